@@ -1,0 +1,92 @@
+#include "instrument/compiler.h"
+
+#include "suite/error.h"
+
+#include <string.h>
+
+static const char *const launchers[] = {"ccache", "sccache", NULL};
+static const char *const source_suffixes[] = {".c", ".i", ".cc", ".cp",  ".cpp", ".cxx", ".c++",
+                                              ".C", ".h", ".hh", ".CPP", ".ii",  ".hpp", ".hxx",
+                                              NULL};
+
+/* Link-time optimisation would generate the code where no assembler is run for it. */
+static const char *const common_flags[] = {"-mno-red-zone", "-fno-lto", "-D__TESTKIN__", NULL};
+/* Without the last two, gcc would merge functions with equal code, and would count on callees
+ * that it has seen to leave the flags alone. */
+static const char *const gcc_flags[] = {"-ffixed-r11", "-fno-ipa-icf", "-fno-ipa-ra", NULL};
+static const char *const clang_flags[] = {"-fno-integrated-as", "-Qunused-arguments", NULL};
+
+/* A response file or a language option may bring sources that no suffix shows. */
+static gboolean may_compile(const char *const *arguments) {
+    for (; *arguments; arguments++) {
+        const char *suffix = strrchr(*arguments, '.');
+        const char *language = g_str_equal(*arguments, "-x") ? arguments[1] : NULL;
+        if (!language && g_str_has_prefix(*arguments, "-x"))
+            language = *arguments + strlen("-x");
+        if (**arguments == '@' || (language && language[0] == 'c') ||
+            (**arguments != '-' && suffix && g_strv_contains(source_suffixes, suffix)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static char *ask_compiler(const char *compiler, const char *question, GError **error) {
+    const char *arguments[] = {compiler, question, NULL};
+    char *answer = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (g_spawn_sync(NULL, (char **)arguments, NULL,
+                     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &answer, NULL,
+                     NULL, &cause))
+        return g_strstrip(answer);
+    tk_fail(error, "cannot run the compiler: %s", cause->message);
+    return NULL;
+}
+
+/* Blocks are named after their source files, so the line tables must exist and hold true paths. */
+static void add_users_argument(GStrvBuilder *builder, const char *argument) {
+    if (g_str_has_prefix(argument, "-ffile-prefix-map=")) {
+        g_autofree char *macros_only = g_strconcat("-fmacro", argument + strlen("-ffile"), NULL);
+        g_strv_builder_add(builder, macros_only);
+    } else if (!g_str_equal(argument, "-g0") && !g_str_has_prefix(argument, "-fdebug-prefix-map=")) {
+        g_strv_builder_add(builder, argument);
+    }
+}
+
+gboolean tk_compiler_command(const char *const *original, const char *support_folder,
+                             gboolean is_light, TkCompilerCommand *command, GError **error) {
+    g_autofree char *program = g_path_get_basename(original[0]);
+    guint words = g_strv_contains(launchers, program) && original[1] ? 2 : 1;
+    if (!may_compile(original + words)) {
+        command->arguments = g_strdupv((char **)original);
+        return TRUE;
+    }
+    const char *compiler = original[words - 1];
+    g_autofree char *version = ask_compiler(compiler, "--version", error);
+    command->assembler = version ? ask_compiler(compiler, "-print-prog-name=as", error) : NULL;
+    if (!command->assembler)
+        return FALSE;
+    if (!*command->assembler)
+        return tk_fail(error, "%s is neither gcc nor clang: it does not name its assembler",
+                       compiler);
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *search_first = g_strconcat("-B", support_folder, "/", NULL);
+    for (guint index = 0; index < words; index++)
+        g_strv_builder_add(builder, original[index]);
+    /* Line tables, unless a later option asks for more. */
+    g_strv_builder_add_many(builder, search_first, "-g1", NULL);
+    for (guint index = words; original[index]; index++)
+        add_users_argument(builder, original[index]);
+    g_strv_builder_add_many(builder, "-idirafter", support_folder, NULL);
+    g_strv_builder_addv(builder, (const char **)common_flags);
+    g_strv_builder_addv(builder, (const char **)(strstr(version, "clang") ? clang_flags : gcc_flags));
+    if (is_light)
+        g_strv_builder_add(builder, "-Wa," TK_ASSEMBLER_LIGHT);
+    command->arguments = g_strv_builder_end(builder);
+    return TRUE;
+}
+
+void tk_compiler_command_clear(TkCompilerCommand *command) {
+    g_clear_pointer(&command->arguments, g_strfreev);
+    g_clear_pointer(&command->assembler, g_free);
+}

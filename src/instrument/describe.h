@@ -1,0 +1,8 @@
+/* Writes a function's description (wire/description.h) and its slot, as assembly. */
+#pragma once
+
+#include "instrument/graph.h"
+
+/* Defines .Ltestkin_description_NUMBER and .Ltestkin_slot_NUMBER. The function's own section must
+ * be the current one. */
+void tk_describe(GString *output, const TkGraph *graph, guint number, gboolean is_light);

@@ -1,0 +1,204 @@
+#include "instrument/graph.h"
+
+#include "instrument/references.h"
+#include "instrument/x86.h"
+
+#include <string.h>
+
+typedef struct {
+    guint first; /* entries */
+    guint end;
+    guint mention; /* the first instruction that names it */
+} SwitchTable;
+
+static const TkLine *line_at(const TkGraph *graph, guint index) {
+    return tk_assembly_line(graph->assembly, index);
+}
+
+guint tk_graph_block_at(const TkGraph *graph, const char *label) {
+    gpointer block = NULL;
+    if (!label || !g_hash_table_lookup_extended(graph->label_block, label, NULL, &block))
+        return TK_NONE;
+    return GPOINTER_TO_UINT(block);
+}
+
+static char *entry_target(const TkLine *entry) {
+    const char *cursor = entry->operands;
+    return tk_assembly_next_symbol(&cursor);
+}
+
+static void note_switch_tables(const TkGraph *graph, guint index, GArray *tables,
+                               GHashTable *targets) {
+    const char *cursor = line_at(graph, index)->operands;
+    for (char *symbol = NULL; (symbol = tk_assembly_next_symbol(&cursor));) {
+        SwitchTable table = {.mention = index};
+        if (!tk_references_is_switch_table(symbol) || g_hash_table_contains(targets, symbol) ||
+            !tk_assembly_data(graph->assembly, symbol, &table.first, &table.end)) {
+            g_free(symbol);
+            continue;
+        }
+        g_hash_table_add(targets, symbol);
+        g_array_append_val(tables, table);
+        for (guint entry = table.first; entry < table.end; entry++) {
+            char *target = entry_target(line_at(graph, entry));
+            if (target)
+                g_hash_table_add(targets, target);
+        }
+    }
+}
+
+/* Collects the labels that jumps lead to, the switch tables and the comparisons. */
+static void survey(TkGraph *graph, GArray *tables, GHashTable *targets) {
+    for (guint index = graph->function->first; index < graph->function->end; index++) {
+        const TkLine *line = line_at(graph, index);
+        if (line->kind != TK_LINE_INSTRUCTION)
+            continue;
+        g_auto(TkComparison) comparison = {0};
+        if (tk_x86_comparison(line, &comparison))
+            g_array_append_val(graph->comparisons, index);
+        else if (!tk_x86_is_direct_jump(line))
+            note_switch_tables(graph, index, tables, targets);
+        else if (g_str_has_prefix(line->operands, ".L") && !strchr(line->operands, '$'))
+            g_hash_table_add(targets, g_strdup(line->operands));
+    }
+}
+
+static void find_blocks(TkGraph *graph, GHashTable *targets) {
+    const TkBlock unstarted = {.head = TK_NONE, .first_in = TK_NONE};
+    TkBlock next = unstarted;
+    gboolean is_open = FALSE;
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (guint index = graph->function->first; index < graph->function->end; index++) {
+        const TkLine *line = line_at(graph, index);
+        if (line->kind == TK_LINE_LABEL) {
+            gboolean is_arrival = g_hash_table_contains(graph->assembly->arrivals, line->word);
+            if (!is_arrival && !g_hash_table_contains(targets, line->word))
+                continue;
+            next.head = MIN(next.head, index);
+            next.has_arrival |= is_arrival;
+            g_ptr_array_add(labels, (char *)line->word);
+            is_open = FALSE;
+        } else if (line->kind == TK_LINE_INSTRUCTION || line->kind == TK_LINE_INLINE) {
+            if (!is_open) {
+                while (labels->len > 0)
+                    g_hash_table_insert(graph->label_block, g_ptr_array_steal_index_fast(labels, 0),
+                                        GUINT_TO_POINTER(graph->blocks->len));
+                next.head = MIN(next.head, index);
+                next.first = index;
+                g_array_append_val(graph->blocks, next);
+                next = unstarted;
+            }
+            tk_graph_block(graph, graph->blocks->len - 1)->last = index;
+            is_open = tk_x86_flow(line) == TK_FLOW_NEXT || tk_x86_flow(line) == TK_FLOW_CALL;
+        }
+    }
+}
+
+static guint add_edge(TkGraph *graph, TkEdgeKind kind, guint from, guint to) {
+    TkBlock *target = tk_graph_block(graph, to);
+    TkEdge edge = {kind, from, to, target->first_in};
+    target->first_in = graph->edges->len;
+    g_array_append_val(graph->edges, edge);
+    return target->first_in;
+}
+
+static void tie_line(TkGraph *graph, guint line, guint edge) {
+    g_hash_table_insert(graph->line_edge, GUINT_TO_POINTER(line), GUINT_TO_POINTER(edge));
+}
+
+static void add_direct_edges(TkGraph *graph, guint index) {
+    const TkBlock *block = tk_graph_block(graph, index);
+    const TkLine *last = line_at(graph, block->last);
+    TkFlow flow = tk_x86_flow(last);
+    guint target = tk_x86_is_direct_jump(last) ? tk_graph_block_at(graph, last->operands) : TK_NONE;
+    if (block->has_arrival)
+        add_edge(graph, TK_EDGE_ARRIVAL, TK_NONE, index);
+    if (target != TK_NONE) {
+        TkEdgeKind kind = flow == TK_FLOW_JUMP ? TK_EDGE_JUMP : TK_EDGE_BRANCH;
+        tie_line(graph, block->last, add_edge(graph, kind, index, target));
+    }
+    gboolean falls = flow == TK_FLOW_NEXT || flow == TK_FLOW_CALL || flow == TK_FLOW_BRANCH;
+    if (falls && index + 1 < graph->blocks->len)
+        add_edge(graph, TK_EDGE_FALL, index, index + 1);
+}
+
+gboolean tk_graph_ends_in_indirect_jump(const TkGraph *graph, const TkBlock *block) {
+    return tk_x86_flow(line_at(graph, block->last)) == TK_FLOW_INDIRECT_JUMP;
+}
+
+static gboolean block_mentions(const TkGraph *graph, const TkBlock *block, const char *text) {
+    for (guint index = block->first; index <= block->last; index++) {
+        if (strstr(line_at(graph, index)->operands, text))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The block that jumps through a table. gcc puts the table right after that jump. clang names the
+ * table in that block or, out of a loop, loads its address into a register earlier on. */
+static guint switch_source(const TkGraph *graph, const SwitchTable *table) {
+    gboolean follows_jump = table->first < graph->function->end;
+    const char *loaded = strrchr(line_at(graph, table->mention)->operands, '%');
+    g_autofree char *indexed = g_strdup_printf("(%s,", loaded ? loaded : "%");
+    for (guint index = 0; index < graph->blocks->len; index++) {
+        const TkBlock *block = tk_graph_block(graph, index);
+        if (!tk_graph_ends_in_indirect_jump(graph, block))
+            continue;
+        if (follows_jump) {
+            gboolean is_last = index + 1 == graph->blocks->len;
+            if (block->last < table->first && (is_last || table->first < block[1].first))
+                return index;
+        } else if (table->mention <= block->last &&
+                   (block->first <= table->mention || block_mentions(graph, block, indexed))) {
+            return index;
+        }
+    }
+    return TK_NONE;
+}
+
+static void add_switch_edges(TkGraph *graph, const SwitchTable *table) {
+    guint from = switch_source(graph, table);
+    guint first_edge = graph->edges->len;
+    for (guint entry = table->first; entry < table->end; entry++) {
+        g_autofree char *label = entry_target(line_at(graph, entry));
+        guint to = tk_graph_block_at(graph, label);
+        if (to == TK_NONE)
+            continue;
+        guint edge = tk_graph_block(graph, to)->first_in;
+        if (edge == TK_NONE || edge < first_edge)
+            edge = add_edge(graph, TK_EDGE_SWITCH, from, to);
+        tie_line(graph, entry, edge);
+    }
+}
+
+TkGraph *tk_graph_new(const TkAssembly *assembly, const TkAssemblyFunction *function) {
+    TkGraph *graph = g_new0(TkGraph, 1);
+    graph->assembly = assembly;
+    graph->function = function;
+    graph->blocks = g_array_new(FALSE, FALSE, sizeof(TkBlock));
+    graph->edges = g_array_new(FALSE, FALSE, sizeof(TkEdge));
+    graph->comparisons = g_array_new(FALSE, FALSE, sizeof(guint));
+    graph->label_block = g_hash_table_new(g_str_hash, g_str_equal);
+    graph->line_edge = g_hash_table_new(NULL, NULL);
+
+    g_autoptr(GArray) tables = g_array_new(FALSE, FALSE, sizeof(SwitchTable));
+    g_autoptr(GHashTable) targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    survey(graph, tables, targets);
+    find_blocks(graph, targets);
+    if (graph->blocks->len > 0)
+        add_edge(graph, TK_EDGE_ENTRY, TK_NONE, 0);
+    for (guint index = 0; index < graph->blocks->len; index++)
+        add_direct_edges(graph, index);
+    for (guint index = 0; index < tables->len; index++)
+        add_switch_edges(graph, &g_array_index(tables, SwitchTable, index));
+    return graph;
+}
+
+void tk_graph_free(TkGraph *graph) {
+    g_array_unref(graph->blocks);
+    g_array_unref(graph->edges);
+    g_array_unref(graph->comparisons);
+    g_hash_table_unref(graph->label_block);
+    g_hash_table_unref(graph->line_edge);
+    g_free(graph);
+}

@@ -1,0 +1,157 @@
+/* Gives each function, on each thread, the tally that its probes count into.
+ *
+ * A probe adds the thread's `mirror_distance` to the address of its function's slot and loads the
+ * tally's address from there. Only when that is 0 does it come here, so emptying a slot is how a
+ * new test or a new slice gets a function's attention. A new thread's distance is 0, which leads
+ * to the program's own slots; while recording, those stay empty. */
+#include "runtime/runtime.h"
+
+#include <pthread.h>
+
+#pragma GCC visibility push(hidden)
+/* The linker defines these three. */
+extern TkWireSlot first_slot[] __asm__("__start_testkin_slots");
+extern TkWireSlot end_of_slots[] __asm__("__stop_testkin_slots");
+/* Large enough for any function. Takes the counts that nobody records. */
+extern TkWireTally scratch_tally __asm__("__testkin_scratch");
+
+__attribute__((tls_model("initial-exec"))) _Thread_local intptr_t
+    mirror_distance __asm__("__testkin_mirror");
+#pragma GCC visibility pop
+
+/* Comes just before a thread's slots. */
+typedef struct {
+    _Alignas(TK_WIRE_ALIGNMENT) TkWireOffset timeline;
+} Mirror;
+
+static bool has_started;
+static int64_t scratch_steps;
+static _Atomic uint32_t mirror_count;
+
+static TkWireSlot *mirror_of(TkWireSlot *slot) {
+    return (TkWireSlot *)((intptr_t)slot + mirror_distance); // NOLINT(performance-no-int-to-ptr)
+}
+
+static Mirror *own_mirror(void) {
+    if (!mirror_distance) {
+        uint64_t size = sizeof(Mirror) + ((uintptr_t)end_of_slots - (uintptr_t)first_slot);
+        Mirror *mirror = tk_mapping_at(tk_mapping_allocate(size));
+        if (!mirror)
+            return NULL;
+        mirror_distance = (intptr_t)(mirror + 1) - (intptr_t)first_slot;
+    }
+    return (Mirror *)mirror_of(first_slot) - 1;
+}
+
+static TkWireOffset new_tally(const TkWireDescription *description, const TkWireSlot *slot,
+                              TkWireOffset description_copy, TkWireOffset timeline_offset) {
+    TkWireOffset offset = tk_mapping_allocate(tk_wire_tally_size(description));
+    TkWireTally *tally = tk_mapping_at(offset);
+    if (!tally)
+        return 0;
+    TkWireTimeline *timeline = tk_mapping_at(timeline_offset);
+    TkWireSegment *segment = tk_mapping_at(timeline->segment);
+    tally->steps_left = (uint64_t)&timeline->steps_left;
+    tally->description = description_copy;
+    tally->timeline = timeline_offset;
+    tally->slot = (TkWireOffset)((const char *)slot - (char *)tk_recording);
+    tally->next = segment->tallies;
+    while (!atomic_compare_exchange_weak(&segment->tallies, &tally->next, offset))
+        continue;
+    return offset;
+}
+
+/* NULL if the recording is full. */
+static TkWireTally *recorded_tally(const TkWireDescription *description, TkWireSlot *original) {
+    Mirror *mirror = own_mirror();
+    TkWireOffset segment = tk_recording->segment;
+    if (!mirror || !original->record || !tk_mapping_at(segment))
+        return NULL;
+    const TkWireTimeline *timeline = tk_mapping_at(mirror->timeline);
+    if (!timeline || timeline->segment != segment)
+        mirror->timeline = tk_slices_timeline(segment);
+    if (!mirror->timeline)
+        return NULL;
+
+    TkWireSlot *slot = mirror_of(original);
+    TkWireTally *tally = tk_mapping_at(slot->record);
+    if (!tally || tally->timeline != mirror->timeline) {
+        slot->record = new_tally(description, slot, original->record, mirror->timeline);
+        tally = tk_mapping_at(slot->record);
+        if (!tally)
+            return NULL;
+    }
+    tk_slices_activate(slot->record);
+
+    /* Every entry to a test function must be seen. */
+    if (original->role != TK_WIRE_TEST_FUNCTION)
+        slot->tally_address = (uint64_t)tally;
+    /* Whoever ended the segment meanwhile may have missed this slot. */
+    if (tk_recording->segment != segment)
+        slot->tally_address = 0;
+    return tally;
+}
+
+TkWireTally *tk_tallies_find(const TkWireDescription *description, const uint64_t *stack,
+                             bool entered) {
+    TkWireSlot *original = (TkWireSlot *)((char *)description + description->slot);
+    if (!mirror_distance)
+        mirror_count++;
+    if (tk_recording) {
+        if (!original->record) {
+            original->role = tk_segments_role_of((const char *)(description + 1));
+            atomic_signal_fence(memory_order_seq_cst);
+            original->record = tk_mapping_copy(description, description->size);
+        }
+        tk_segments_follow(description, original->role, stack, entered);
+        TkWireTally *tally = recorded_tally(description, original);
+        if (tally)
+            return tally;
+    }
+    scratch_tally.steps_left = (uint64_t)&scratch_steps;
+    if (has_started && !tk_recording)
+        original->tally_address = (uint64_t)&scratch_tally;
+    return &scratch_tally;
+}
+
+void tk_tallies_unlink(const TkWireTally *tally) {
+    TkWireSlot *slot = tk_mapping_at(tally->slot);
+    if (slot)
+        slot->tally_address = 0;
+}
+
+static void leave_parents_tallies(void) {
+    mirror_distance = 0;
+    mirror_count = 0;
+}
+
+static void start_runtime(void) {
+    tk_mapping_open();
+    mirror_count = 0;
+    has_started = true;
+    if (tk_recording)
+        pthread_atfork(NULL, NULL, leave_parents_tallies);
+}
+
+/* Unmapping spares the address space of a program that loads a library over and over. At exit,
+ * other threads may still be counting, so it is only done if there never was one. */
+static void stop_runtime(void) {
+    TkWireHeader *header = tk_recording;
+    if (!header)
+        return;
+    tk_segments_leave_process();
+    uint32_t own_mirrors = mirror_distance ? 1 : 0;
+    if (mirror_count > own_mirrors)
+        return;
+    mirror_distance = 0;
+    tk_recording = NULL;
+    atomic_thread_fence(memory_order_seq_cst);
+    if (mirror_count > own_mirrors)
+        tk_recording = header;
+    else
+        tk_mapping_close(header);
+}
+
+/* Before every constructor and after every destructor of the program's own. */
+__attribute__((used, section(".init_array.00000"))) static void (*start_hook)(void) = start_runtime;
+__attribute__((used, section(".fini_array.00000"))) static void (*stop_hook)(void) = stop_runtime;
