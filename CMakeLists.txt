@@ -42,6 +42,10 @@ endfunction()
 
 add_part(suite PkgConfig::GLIB m)
 add_part(instrument suite stdc++) # for its demangler
+add_part(store suite PkgConfig::SQLITE PkgConfig::ZSTD)
+add_part(formats suite PkgConfig::ARCHIVE)
+add_part(measure suite)
+add_part(advise measure OpenMP::OpenMP_C)
 #PARTS
 
 # What `testkin cc` needs beside the program.

@@ -1,0 +1,172 @@
+#include "advise/redundancy.h"
+
+#include "advise/nearest.h"
+#include "advise/standing.h"
+
+#include <fnmatch.h>
+#include <math.h>
+
+typedef struct {
+    const TkElements *elements;
+    const TkOverlap *overlap;
+    TkNearest *nearest;
+    guint test_count;
+    const guint *ranks;
+    gboolean *is_keeper;
+    gboolean *must_stay;
+    guint *keepers_holding; /* for each element */
+    guint64 *added_cost;    /* for each keeper: what dropping it would add */
+    GArray *flags;
+} Search;
+
+gboolean tk_name_matches(const char *glob, const char *name) {
+    return g_str_equal(glob, name) || fnmatch(glob, name, 0) == 0;
+}
+
+static gboolean is_pinned(const TkTest *test, const char *const *globs) {
+    for (; globs && *globs; globs++) {
+        if (tk_name_matches(*globs, test->name))
+            return TRUE;
+    }
+    return tk_test_has_tag(test, TK_TAG_FIXTURE);
+}
+
+static void count_as_holder(Search *search, guint test, int change) {
+    guint count = 0;
+    const guint32 *held = tk_elements_of(search->elements, test, &count);
+    for (guint index = 0; index < count; index++)
+        search->keepers_holding[held[index]] += change;
+}
+
+static gboolean is_last_holder_of_an_arc(const Search *search, guint test) {
+    guint count = 0;
+    const guint32 *held = tk_elements_of(search->elements, test, &count);
+    for (guint index = 0; index < count; index++) {
+        if (search->keepers_holding[held[index]] == 1 &&
+            tk_elements_family(search->elements, held[index]) == TK_FAMILY_ARCS)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A dropped keeper moves to its own nearest, and those that it covers to their second nearest. */
+static void price_drops(Search *search) {
+    for (guint test = 0; test < search->test_count; test++) {
+        if (!search->is_keeper[test] || search->must_stay[test])
+            continue;
+        TkNeighbour nearest = tk_nearest_two(search->nearest, test)[0];
+        search->added_cost[test] = nearest.cost;
+        search->must_stay[test] = nearest.test == TK_NO_TEST;
+    }
+    for (guint index = 0; index < search->flags->len; index++) {
+        guint test = g_array_index(search->flags, TkFlag, index).test;
+        const TkNeighbour *two = tk_nearest_two(search->nearest, test);
+        if (two[1].test != TK_NO_TEST)
+            search->added_cost[two[0].test] += two[1].cost - two[0].cost;
+    }
+}
+
+/* What a test's nearest keeper has that the test lacks. */
+static guint64 reverse_cost(const Search *search, guint test) {
+    TkNeighbour nearest = tk_nearest_two(search->nearest, test)[0];
+    return (guint64)tk_overlap_total(search->overlap, nearest.test) + nearest.cost -
+           tk_overlap_total(search->overlap, test);
+}
+
+static gboolean is_better_drop(const Search *search, guint test, guint other) {
+    if (search->added_cost[test] != search->added_cost[other])
+        return search->added_cost[test] < search->added_cost[other];
+    if (reverse_cost(search, test) != reverse_cost(search, other))
+        return reverse_cost(search, test) < reverse_cost(search, other);
+    return search->ranks[test] > search->ranks[other];
+}
+
+static guint cheapest_drop(Search *search) {
+    price_drops(search);
+    guint best = TK_NO_TEST;
+    for (guint test = 0; test < search->test_count; test++) {
+        if (!search->is_keeper[test] || search->must_stay[test] ||
+            (best != TK_NO_TEST && !is_better_drop(search, test, best)))
+            continue;
+        /* Holders only ever leave, so a last holder stays one. */
+        search->must_stay[test] = is_last_holder_of_an_arc(search, test);
+        if (!search->must_stay[test])
+            best = test;
+    }
+    return best;
+}
+
+static void drop_tests(Search *search, const TkRedundancyRule *rule) {
+    while (search->flags->len < rule->most_flags) {
+        guint test = cheapest_drop(search);
+        if (test == TK_NO_TEST || (double)search->added_cost[test] / TK_COST_UNIT > rule->threshold)
+            break;
+        search->is_keeper[test] = FALSE;
+        count_as_holder(search, test, -1);
+        TkFlag flag = {test, TK_NO_TEST};
+        g_array_append_val(search->flags, flag);
+    }
+    for (guint index = 0; index < search->flags->len; index++) {
+        TkFlag *flag = &g_array_index(search->flags, TkFlag, index);
+        flag->keeper = tk_nearest_two(search->nearest, flag->test)[0].test;
+    }
+}
+
+GArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
+                           const TkRedundancyRule *rule) {
+    guint count = tk_suite_size(suite);
+    g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
+    g_autofree guint *ranks = tk_preference_ranks(suite);
+    g_autofree gboolean *is_keeper = g_new(gboolean, count);
+    g_autofree gboolean *must_stay = g_new(gboolean, count);
+    g_autofree guint *keepers_holding = g_new0(guint, elements->weights->len + 1);
+    g_autofree guint64 *added_cost = g_new0(guint64, count);
+    Search search = {elements,  overlap,         NULL,       count, ranks, is_keeper,
+                     must_stay, keepers_holding, added_cost, g_array_new(FALSE, FALSE, sizeof(TkFlag))};
+    for (guint test = 0; test < count; test++) {
+        is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
+        must_stay[test] = is_pinned(tk_suite_test(suite, test), rule->keep);
+        if (is_keeper[test])
+            count_as_holder(&search, test, 1);
+    }
+    g_autoptr(TkNearest) nearest = tk_nearest_new(overlap, count, ranks, is_keeper);
+    search.nearest = nearest;
+    drop_tests(&search, rule);
+    return search.flags;
+}
+
+gboolean tk_redundancy_sees_values(const TkSuite *suite) {
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_profile_has_compared_values(&tk_suite_test(suite, test)->profile))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+double tk_redundancy_default_threshold(const TkSuite *suite) {
+    return tk_redundancy_sees_values(suite) ? TK_DEFAULT_THRESHOLD : 0;
+}
+
+guint tk_redundancy_share(const TkSuite *suite, double percent) {
+    const double rounding_slack = 1e-9;
+    return (guint)floor(tk_suite_size(suite) * percent / 100 + rounding_slack);
+}
+
+const char *tk_redundancy_confidence(const TkTest *test, double cost) {
+    if (!tk_profile_has_compared_values(&test->profile) || cost > TK_DEFAULT_THRESHOLD)
+        return "low";
+    return cost <= TK_DEFAULT_THRESHOLD / 2 ? "high" : "medium";
+}
+
+guint tk_redundancy_coverage(const TkSuite *suite, const GArray *flags, TkKind kind) {
+    g_autofree gboolean *is_dropped = g_new0(gboolean, tk_suite_size(suite) + 1);
+    for (guint index = 0; flags && index < flags->len; index++)
+        is_dropped[g_array_index(flags, TkFlag, index).test] = TRUE;
+    g_autoptr(TkNumbering) features = tk_numbering_new();
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        const TkFeatureSet *set = tk_suite_test(suite, test)->profile.sets[kind];
+        for (gsize index = 0; !is_dropped[test] && index < tk_feature_set_size(set); index++)
+            tk_numbering_add(features, set->features[index]);
+    }
+    return tk_numbering_size(features);
+}

@@ -1,0 +1,14 @@
+/* %XX, which spells a byte that would otherwise be syntax. */
+#pragma once
+
+#include <glib.h>
+
+/* Spells out control characters, bytes that are not UTF-8, `%` and the bytes in `syntax`. */
+void tk_escape_append(GString *output, const char *text, const char *syntax);
+
+/* For output that people read too: leaves a `%` alone where it cannot be taken for an escape. */
+char *tk_escape_for_display(const char *text);
+
+/* In place. Returns FALSE if some `%` was not followed by two hexadecimal digits, or spelt NUL;
+ * those are left as they were. */
+gboolean tk_unescape(char *text);

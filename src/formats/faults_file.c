@@ -1,0 +1,68 @@
+#include "formats/faults_file.h"
+
+#include "formats/escape.h"
+#include "formats/lines.h"
+#include "suite/error.h"
+
+typedef struct {
+    const TkSuite *suite;
+    TkSites *fault_numbers;
+    GPtrArray *items; /* for each test */
+    guint unknown_lines;
+    char *first_unknown;
+} Reader;
+
+static gboolean read_line(Reader *reader, const TkLines *lines, char *line, GError **error) {
+    char *fields[3] = {NULL};
+    guint count = tk_lines_split(line, fields, G_N_ELEMENTS(fields));
+    if (count < 2 || !*fields[0] || !*fields[1] || (count > 2 && *fields[2]))
+        return tk_lines_fail(lines, error, "a line must be TEST<TAB>FAULT, with one tab");
+
+    /* A name may be as it was typed, or as the profile table spells it. */
+    guint test = 0;
+    if (!tk_suite_find(reader->suite, fields[0], &test))
+        tk_unescape(fields[0]);
+    if (tk_suite_find(reader->suite, fields[0], &test)) {
+        tk_items_add(reader->items->pdata[test], tk_sites_intern(reader->fault_numbers, fields[1]), 1);
+    } else if (reader->unknown_lines++ == 0) {
+        g_autofree char *cause = g_strdup_printf("the store has no test \"%s\"", fields[0]);
+        reader->first_unknown = tk_lines_locate(lines, cause);
+    }
+    return TRUE;
+}
+
+TkFaults *tk_faults_file_read(const char *path, const TkSuite *suite, GPtrArray *warnings,
+                              GError **error) {
+    g_autoptr(TkLines) lines = tk_lines_open(path, error);
+    if (!lines)
+        return NULL;
+    g_autoptr(TkSites) fault_numbers = tk_sites_new();
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        g_ptr_array_add(items, tk_items_new());
+    Reader reader = {suite, fault_numbers, items, 0, NULL};
+    char *line = tk_lines_next(lines, error);
+    while (line && read_line(&reader, lines, line, error))
+        line = tk_lines_next(lines, error);
+
+    g_autofree char *first_unknown = reader.first_unknown;
+    if (*error)
+        return NULL;
+    if (tk_sites_count(fault_numbers) == 0) {
+        if (first_unknown)
+            tk_fail(error, "%s, nor any other that the file names", first_unknown);
+        else
+            tk_fail(error, "%s: the file holds no faults", path);
+        return NULL;
+    }
+    if (first_unknown)
+        g_ptr_array_add(warnings, g_strdup_printf("%s; lines left out for that reason: %u",
+                                                  first_unknown, reader.unknown_lines));
+
+    TkFaults *faults = g_new(TkFaults, 1);
+    faults->count = tk_sites_count(fault_numbers);
+    faults->revealed = g_ptr_array_new_with_free_func((GDestroyNotify)tk_feature_set_free);
+    for (guint test = 0; test < items->len; test++)
+        g_ptr_array_add(faults->revealed, tk_feature_set_new(items->pdata[test]));
+    return faults;
+}

@@ -1,0 +1,82 @@
+#include "measure/containment.h"
+
+static const guint8 weights[TK_FAMILY_COUNT] = {
+    [TK_FAMILY_ARCS] = TK_COST_UNIT,       [TK_FAMILY_COUNTS] = TK_COST_UNIT / 4,
+    [TK_FAMILY_NEAR] = TK_COST_UNIT,       [TK_FAMILY_VALUES] = TK_COST_UNIT / 4,
+    [TK_FAMILY_DEF_USE] = TK_COST_UNIT / 2,
+};
+
+/* No arc leads here, so a block can stand among the arcs as (block, NO_TARGET). */
+#define NO_TARGET G_MAXUINT32
+
+/* For each site, whether some test ran it without taking an arc into or out of it. */
+static gboolean *find_lone_blocks(const TkSuite *suite) {
+    guint32 site_count = tk_sites_count(suite->sites);
+    gboolean *is_lone = g_new0(gboolean, site_count + 1);
+    g_autofree guint *last_toucher = g_new0(guint, site_count + 1);
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        const TkFeatureSet *arcs = tk_suite_test(suite, test)->profile.sets[TK_KIND_ARC];
+        const TkFeatureSet *blocks = tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK];
+        for (gsize index = 0; index < tk_feature_set_size(arcs); index++) {
+            last_toucher[tk_feature_site(arcs->features[index])] = test + 1;
+            last_toucher[tk_feature_detail(arcs->features[index])] = test + 1;
+        }
+        for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
+            guint32 site = tk_feature_site(blocks->features[index]);
+            is_lone[site] |= last_toucher[site] != test + 1;
+        }
+    }
+    return is_lone;
+}
+
+static void add_arc(TkFamily *arcs, TkFamily *counts, guint test, TkFeature arc, guint64 count) {
+    guint32 element = tk_family_add(arcs, test, arc);
+    for (guint32 power = 0; count > 0; power++, count >>= 1)
+        tk_family_add(counts, test, tk_feature(element, power));
+}
+
+static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite) {
+    g_autofree gboolean *is_lone = find_lone_blocks(suite);
+    g_auto(TkFamily) arcs = tk_family_start(elements, TK_FAMILY_ARCS, weights[TK_FAMILY_ARCS]);
+    g_auto(TkFamily) counts = tk_family_start(elements, TK_FAMILY_COUNTS, weights[TK_FAMILY_COUNTS]);
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        const TkFeatureSet *set = tk_suite_test(suite, test)->profile.sets[TK_KIND_ARC];
+        for (gsize index = 0; index < tk_feature_set_size(set); index++)
+            add_arc(&arcs, &counts, test, set->features[index], tk_feature_set_count_at(set, index));
+        set = tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK];
+        for (gsize index = 0; index < tk_feature_set_size(set); index++) {
+            guint32 site = tk_feature_site(set->features[index]);
+            if (is_lone[site])
+                add_arc(&arcs, &counts, test, tk_feature(site, NO_TARGET),
+                        tk_feature_set_count_at(set, index));
+        }
+    }
+}
+
+TkElements *tk_containment_elements(const TkSuite *suite) {
+    TkElements *elements = tk_elements_new(tk_suite_size(suite));
+    add_arcs_and_counts(elements, suite);
+    tk_elements_add_kind(elements, suite, TK_KIND_NEAR, TK_FAMILY_NEAR, weights[TK_FAMILY_NEAR]);
+    tk_elements_add_kind(elements, suite, TK_KIND_VALUE, TK_FAMILY_VALUES, weights[TK_FAMILY_VALUES]);
+    tk_elements_add_kind(elements, suite, TK_KIND_DEF_USE, TK_FAMILY_DEF_USE,
+                         weights[TK_FAMILY_DEF_USE]);
+    return elements;
+}
+
+TkExcess tk_containment_excess(const TkElements *elements, guint test, guint keeper) {
+    g_autofree guint8 *keeper_has = g_new0(guint8, elements->weights->len / 8 + 1);
+    guint count = 0;
+    const guint32 *held = tk_elements_of(elements, keeper, &count);
+    for (guint index = 0; index < count; index++)
+        keeper_has[held[index] / 8] |= 1 << held[index] % 8;
+
+    TkExcess excess = {0};
+    held = tk_elements_of(elements, test, &count);
+    for (guint index = 0; index < count; index++) {
+        if (keeper_has[held[index] / 8] & 1 << held[index] % 8)
+            continue;
+        excess.elements[tk_elements_family(elements, held[index])]++;
+        excess.cost += (double)tk_elements_weight(elements, held[index]) / TK_COST_UNIT;
+    }
+    return excess;
+}

@@ -1,0 +1,14 @@
+/* What one test has that another lacks, told by function and source line. */
+#pragma once
+
+#include "suite/suite.h"
+
+typedef struct {
+    const char *kind;           /* a kind of feature, or "count" */
+    const TkFunction *function; /* NULL for an imported site */
+    TkPlace place;              /* `file` is NULL if unknown */
+    char *detail;
+} TkDifference;
+
+/* TkDifference rows in order of file and line; they point into the suite's sites. */
+GArray *tk_difference(const TkSites *sites, const TkProfile *profile, const TkProfile *other);

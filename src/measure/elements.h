@@ -1,0 +1,48 @@
+/* A suite's profiles as plain sets: each test is a list of numbered elements. */
+#pragma once
+
+#include "suite/numbering.h"
+#include "suite/suite.h"
+
+typedef struct {
+    GArray *weights;   /* of guint8, for each element */
+    GArray *families;  /* of guint8, for each element: whatever the maker wants to tell apart */
+    GPtrArray *of_test; /* for each test, a GArray of guint32 without repeats */
+} TkElements;
+
+/* Numbers the elements of one family, which all have one weight. */
+typedef struct {
+    TkElements *elements;
+    guint8 id;
+    guint8 weight;
+    TkNumbering *keys;
+    GArray *element_of_key;
+} TkFamily;
+
+TkElements *tk_elements_new(guint test_count);
+void tk_elements_free(TkElements *elements);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkElements, tk_elements_free)
+
+TkFamily tk_family_start(TkElements *elements, guint8 id, guint8 weight);
+void tk_family_clear(TkFamily *family);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkFamily, tk_family_clear)
+
+/* Gives a test the family's element for `key`, and returns it. */
+guint32 tk_family_add(TkFamily *family, guint test, guint64 key);
+/* A family with an element for each feature of one kind. */
+void tk_elements_add_kind(TkElements *elements, const TkSuite *suite, TkKind kind, guint8 id,
+                          guint8 weight);
+
+static inline const guint32 *tk_elements_of(const TkElements *elements, guint test, guint *count) {
+    const GArray *list = elements->of_test->pdata[test];
+    *count = list->len;
+    return (const guint32 *)(const void *)list->data;
+}
+
+static inline guint8 tk_elements_weight(const TkElements *elements, guint32 element) {
+    return g_array_index(elements->weights, guint8, element);
+}
+
+static inline guint8 tk_elements_family(const TkElements *elements, guint32 element) {
+    return g_array_index(elements->families, guint8, element);
+}

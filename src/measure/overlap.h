@@ -1,0 +1,17 @@
+/* The weight that one test shares with each test of its suite, a row at a time, so that no N x N
+ * matrix is needed. Rows may be computed on several threads at once. */
+#pragma once
+
+#include "measure/elements.h"
+
+typedef struct TkOverlap TkOverlap;
+
+/* `elements` must outlive it. */
+TkOverlap *tk_overlap_new(const TkElements *elements);
+void tk_overlap_free(TkOverlap *overlap);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkOverlap, tk_overlap_free)
+
+/* The weight of all of a test's elements. */
+guint32 tk_overlap_total(const TkOverlap *overlap, guint test);
+/* Fills `shared`, which has room for every test. */
+void tk_overlap_row(const TkOverlap *overlap, guint test, guint32 *shared);

@@ -1,0 +1,193 @@
+#include "store/database.h"
+
+#include "store/schema.h"
+#include "suite/error.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { BUSY_MILLISECONDS = 10 * 60 * 1000 };
+
+static void check(TkStore *store, int status) {
+    if (store->failure || status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return;
+    const char *cause = sqlite3_errmsg(store->database);
+    int system_error = sqlite3_system_errno(store->database);
+    if (status == SQLITE_NOTADB)
+        tk_fail(&store->failure, "%s: not a testkin store (%s)", store->path, cause);
+    else if (status == SQLITE_CORRUPT || status == SQLITE_ERROR)
+        tk_database_report_damage(store, cause);
+    else if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && system_error)
+        tk_fail(&store->failure, "%s: %s: %s", store->path, cause, g_strerror(system_error));
+    else
+        tk_fail(&store->failure, "%s: %s", store->path, cause);
+}
+
+void tk_database_report_damage(TkStore *store, const char *what) {
+    if (!store->failure)
+        tk_fail(&store->failure, "%s: the store is damaged (%s): restore it, or record a new one",
+                store->path, what);
+}
+
+static void execute(TkStore *store, const char *sql) {
+    if (!store->failure)
+        check(store, sqlite3_exec(store->database, sql, NULL, NULL, NULL));
+}
+
+static int bind_argument(sqlite3_stmt *statement, int position, char type, va_list *arguments) {
+    if (type == 'i')
+        return sqlite3_bind_int64(statement, position, va_arg(*arguments, gint64));
+    if (type == 'd')
+        return sqlite3_bind_double(statement, position, va_arg(*arguments, double));
+    if (type == 's')
+        return sqlite3_bind_text(statement, position, va_arg(*arguments, char *), -1, SQLITE_STATIC);
+    GBytes *bytes = va_arg(*arguments, GBytes *);
+    gsize size = 0;
+    gconstpointer data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    return sqlite3_bind_blob64(statement, position, data, size, SQLITE_STATIC);
+}
+
+static sqlite3_stmt *prepare(TkStore *store, const char *sql, const char *types,
+                             va_list *arguments) {
+    if (store->failure)
+        return NULL;
+    sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
+    if (!statement) {
+        check(store, sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL));
+        g_hash_table_insert(store->statements, (char *)sql, statement);
+    }
+    sqlite3_reset(statement);
+    for (int index = 0; types[index] && !store->failure; index++)
+        check(store, bind_argument(statement, index + 1, types[index], arguments));
+    return statement;
+}
+
+sqlite3_stmt *tk_database_query(TkStore *store, const char *sql, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    sqlite3_stmt *statement = prepare(store, sql, types, &arguments);
+    va_end(arguments);
+    return statement;
+}
+
+gboolean tk_database_next_row(TkStore *store, sqlite3_stmt *statement) {
+    if (store->failure)
+        return FALSE;
+    int status = sqlite3_step(statement);
+    check(store, status);
+    return status == SQLITE_ROW;
+}
+
+gint64 tk_database_run(TkStore *store, const char *sql, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    sqlite3_stmt *statement = prepare(store, sql, types, &arguments);
+    va_end(arguments);
+    gint64 result = -1;
+    while (tk_database_next_row(store, statement))
+        result = sqlite3_column_int64(statement, 0);
+    return result;
+}
+
+/* The default rollback journal keeps the store in one file, which can be copied and read from a
+ * read-only place. Readers ask for write access only to roll back after a killed writer. */
+static void connect_to_file(TkStore *store, int extra_flags) {
+    /* SQLite gives names such as ":memory:" and "file:x" a meaning of their own. */
+    g_autofree char *path = g_strconcat(g_path_is_absolute(store->path) ? "" : "./", store->path, NULL);
+    check(store, sqlite3_open_v2(path, &store->database, SQLITE_OPEN_READWRITE | extra_flags, NULL));
+    sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
+    sqlite3_db_config(store->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+}
+
+static void create_tables(TkStore *store) {
+    g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                             TK_STORE_APPLICATION_ID, TK_STORE_FORMAT);
+    execute(store, tk_store_schema);
+    execute(store, stamp);
+}
+
+gboolean tk_database_begin(TkStore *store, TkTransaction transaction) {
+    gboolean writes = transaction == TK_TRANSACTION_WRITE;
+    if (!store->database && !writes)
+        return FALSE;
+    if (!store->database)
+        connect_to_file(store, SQLITE_OPEN_CREATE);
+    execute(store, writes ? "BEGIN IMMEDIATE" : "BEGIN");
+
+    gint64 application = tk_database_run(store, "PRAGMA application_id", "");
+    gint64 format = tk_database_run(store, "PRAGMA user_version", "");
+    gint64 tables = tk_database_run(store, "SELECT count(*) FROM sqlite_schema", "");
+    if (store->failure)
+        return FALSE;
+    if (application == 0 && format == 0 && tables == 0) {
+        if (writes)
+            create_tables(store);
+        return writes && !store->failure;
+    }
+    if (application != TK_STORE_APPLICATION_ID || format < 1)
+        return tk_fail(&store->failure, "%s: not a testkin store (it is another SQLite database)",
+                       store->path);
+    if (format > TK_STORE_FORMAT)
+        return tk_fail(&store->failure,
+                       "%s: the store has format version %" G_GINT64_FORMAT
+                       ", from a newer testkin; this one reads up to %d: upgrade testkin",
+                       store->path, format, TK_STORE_FORMAT);
+    return TRUE;
+}
+
+static void reset_statement(gpointer sql, gpointer statement, gpointer unused) {
+    (void)sql;
+    (void)unused;
+    sqlite3_reset(statement);
+}
+
+gboolean tk_database_end(TkStore *store, GError **error) {
+    g_hash_table_foreach(store->statements, reset_statement, NULL);
+    if (store->database)
+        execute(store, "COMMIT");
+    if (!store->failure)
+        return TRUE;
+    sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    g_array_set_size(store->site_ids, 0);
+    g_propagate_error(error, g_steal_pointer(&store->failure));
+    return FALSE;
+}
+
+static void finalize_statement(gpointer statement) {
+    sqlite3_finalize(statement);
+}
+
+/* Finds out now, rather than after the first test has run. */
+static gboolean check_access(const char *path, TkStoreMode mode, gboolean exists, GError **error) {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return tk_fail(error, "%s: a folder, not a testkin store", path);
+    if (mode == TK_STORE_READ && !exists)
+        return tk_fail(error, "%s: no such store: run \"testkin record\" or \"testkin import\" "
+                              "first, or name the store with --db", path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (mode == TK_STORE_WRITE && (access(folder, W_OK) != 0 || (exists && access(path, W_OK) != 0)))
+        return tk_fail(error, "%s: cannot write the store: %s", path, g_strerror(errno));
+    return TRUE;
+}
+
+TkStore *tk_store_open(const char *path, TkStoreMode mode, GError **error) {
+    gboolean exists = g_file_test(path, G_FILE_TEST_EXISTS);
+    if (!check_access(path, mode, exists, error))
+        return NULL;
+    g_autoptr(TkStore) store = g_new0(TkStore, 1);
+    store->path = g_strdup(path);
+    store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
+    store->site_ids = g_array_new(FALSE, TRUE, sizeof(guint32));
+    if (exists)
+        connect_to_file(store, 0);
+    tk_database_begin(store, TK_TRANSACTION_READ);
+    return tk_database_end(store, error) ? g_steal_pointer(&store) : NULL;
+}
+
+void tk_store_close(TkStore *store) {
+    g_hash_table_unref(store->statements);
+    sqlite3_close(store->database);
+    g_array_unref(store->site_ids);
+    g_free(store->path);
+    g_free(store);
+}

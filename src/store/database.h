@@ -1,0 +1,39 @@
+/* The inside of a TkStore: SQLite, with sticky errors.
+ *
+ * After a failure every call does nothing, and tk_database_end() rolls back and reports it. Code
+ * between begin and end therefore reads as if nothing could fail. */
+#pragma once
+
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+struct TkStore {
+    char *path;
+    sqlite3 *database;      /* NULL while there is no file */
+    GHashTable *statements; /* by the address of their text */
+    GError *failure;
+    GArray *site_ids; /* the writer's site numbers -> 1 + their ids here, or 0 */
+};
+
+typedef enum {
+    TK_TRANSACTION_READ,
+    TK_TRANSACTION_WRITE,
+} TkTransaction;
+
+/* Checks the format. Returns FALSE on failure, and when reading a store that has no tables yet. */
+gboolean tk_database_begin(TkStore *store, TkTransaction transaction);
+gboolean tk_database_end(TkStore *store, GError **error);
+
+void tk_database_report_damage(TkStore *store, const char *what);
+
+/* `sql` must be a string constant. Each letter of `types` takes one argument:
+ * i gint64, d double (NAN is NULL), s string, b GBytes. */
+sqlite3_stmt *tk_database_query(TkStore *store, const char *sql, const char *types, ...);
+gboolean tk_database_next_row(TkStore *store, sqlite3_stmt *statement);
+/* Runs a statement to its end. Returns the first column of its last row, or -1 if it has none. */
+gint64 tk_database_run(TkStore *store, const char *sql, const char *types, ...);
+
+static inline const char *tk_column_text(sqlite3_stmt *statement, int column) {
+    return (const char *)sqlite3_column_text(statement, column);
+}

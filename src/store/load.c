@@ -1,0 +1,151 @@
+/* Reads a suite out of the store. Nothing in the file is trusted. */
+#include "store/blob.h"
+#include "store/database.h"
+#include "store/schema.h"
+
+#include <math.h>
+
+typedef struct {
+    TkStore *store;
+    TkSuite *suite;
+    GHashTable *tests; /* by id */
+} Loader;
+
+static const char *required_text(Loader *loader, sqlite3_stmt *row, int column) {
+    const char *text = tk_column_text(row, column);
+    if (!text)
+        tk_database_report_damage(loader->store, "a name is missing");
+    return text ? text : "";
+}
+
+static gpointer id_key(sqlite3_stmt *row) {
+    return GUINT_TO_POINTER((guint)sqlite3_column_int64(row, 0));
+}
+
+static void load_sites(Loader *loader) {
+    TkSites *sites = loader->suite->sites;
+    sqlite3_stmt *row = tk_database_query(
+        loader->store,
+        "SELECT site.id, site.name, file, symbol, function.name, code_hash "
+        "FROM site LEFT JOIN function ON function.id = site.function ORDER BY site.id",
+        "");
+    while (tk_database_next_row(loader->store, row)) {
+        guint32 number = tk_sites_intern(sites, required_text(loader, row, 1));
+        if (number != sqlite3_column_int64(row, 0))
+            tk_database_report_damage(loader->store, "a site is missing");
+        if (sqlite3_column_type(row, 2) == SQLITE_NULL)
+            continue;
+        TkFunction function = {required_text(loader, row, 2), required_text(loader, row, 3),
+                               required_text(loader, row, 4), sqlite3_column_int64(row, 5)};
+        tk_sites_get(sites, number)->function = tk_sites_intern_function(sites, &function);
+    }
+}
+
+static void load_places(Loader *loader) {
+    TkSites *sites = loader->suite->sites;
+    sqlite3_stmt *row = tk_database_query(
+        loader->store,
+        "SELECT site, file, line FROM place WHERE site BETWEEN 0 AND ? ORDER BY site, position",
+        "i", (gint64)tk_sites_count(sites) - 1);
+    while (tk_database_next_row(loader->store, row))
+        tk_sites_add_place(sites, sqlite3_column_int(row, 0), required_text(loader, row, 1),
+                           sqlite3_column_int(row, 2));
+}
+
+static GStrv column_strings(sqlite3_stmt *row, int column) {
+    const char *data = sqlite3_column_blob(row, column);
+    return tk_blob_to_strings(data, sqlite3_column_bytes(row, column));
+}
+
+static void load_tests(Loader *loader) {
+    sqlite3_stmt *row = tk_database_query(
+        loader->store,
+        "SELECT id, name, runner, selector, command, folder, environment, partial_reason "
+        "FROM test WHERE NOT retired ORDER BY name",
+        "");
+    while (tk_database_next_row(loader->store, row)) {
+        TkTest *test = tk_suite_ensure(loader->suite, required_text(loader, row, 1));
+        g_hash_table_insert(loader->tests, id_key(row), test);
+        tk_launch_clear(&test->launch);
+        test->launch = (TkLaunch){g_strdup(tk_column_text(row, 2)), g_strdup(tk_column_text(row, 3)),
+                                  column_strings(row, 4), g_strdup(tk_column_text(row, 5)),
+                                  column_strings(row, 6)};
+        if (tk_column_text(row, 7))
+            tk_test_mark_partial(test, tk_column_text(row, 7));
+    }
+}
+
+static void load_tags(Loader *loader) {
+    sqlite3_stmt *row = tk_database_query(loader->store, "SELECT test, name FROM tag", "");
+    while (tk_database_next_row(loader->store, row)) {
+        TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
+        if (test)
+            tk_test_add_tag(test, required_text(loader, row, 1));
+    }
+}
+
+static void load_runs(Loader *loader) {
+    sqlite3_stmt *row = tk_database_query(
+        loader->store, "SELECT test, outcome, seconds, message FROM run ORDER BY id", "");
+    while (tk_database_next_row(loader->store, row)) {
+        TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
+        TkOutcome outcome = TK_OUTCOME_UNKNOWN;
+        gboolean is_timed = sqlite3_column_type(row, 2) != SQLITE_NULL;
+        if (!tk_outcome_from_name(required_text(loader, row, 1), &outcome))
+            tk_database_report_damage(loader->store, "a run has no known outcome");
+        else if (test)
+            tk_test_add_run(test, outcome, is_timed ? sqlite3_column_double(row, 2) : NAN,
+                            tk_column_text(row, 3));
+    }
+}
+
+/* `slot` is NULL for time slices. */
+static void load_blob(Loader *loader, sqlite3_stmt *row, TkTest *test, TkKind kind,
+                      TkFeatureSet **slot) {
+    const void *data = sqlite3_column_blob(row, 2);
+    g_autoptr(GPtrArray) sets = tk_blob_decode(data, sqlite3_column_bytes(row, 2), kind,
+                                               tk_sites_count(loader->suite->sites));
+    if (!sets || (slot && (sets->len != 1 || *slot))) {
+        g_autofree char *what = g_strdup_printf("the profile of %s is unreadable", test->name);
+        tk_database_report_damage(loader->store, what);
+    } else if (slot) {
+        *slot = g_ptr_array_steal_index(sets, 0);
+    } else if (!test->profile.slices) {
+        test->profile.slices = g_steal_pointer(&sets);
+    }
+}
+
+static void load_profiles(Loader *loader, TkLoadFlags flags, const char *const *only) {
+    sqlite3_stmt *row = tk_database_query(
+        loader->store, "SELECT test, kind, data FROM profile WHERE ? OR kind != ?", "is",
+        (gint64)(flags & TK_LOAD_SLICES), TK_STORE_SLICES);
+    while (tk_database_next_row(loader->store, row)) {
+        TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
+        if (!test || (only && !g_strv_contains(only, test->name)))
+            continue;
+        const char *name = required_text(loader, row, 1);
+        TkKind kind = TK_KIND_BLOCK;
+        if (g_str_equal(name, TK_STORE_SLICES))
+            load_blob(loader, row, test, TK_KIND_BLOCK, NULL);
+        else if (!tk_kind_from_name(name, &kind))
+            tk_database_report_damage(loader->store, "a profile is of no known kind");
+        else if (kind <= TK_KIND_ARC || (flags & TK_LOAD_VALUES))
+            load_blob(loader, row, test, kind, &test->profile.sets[kind]);
+    }
+}
+
+TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, const char *const *only, GError **error) {
+    g_autoptr(TkSuite) suite = tk_suite_new();
+    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
+    Loader loader = {store, suite, tests};
+    if (tk_database_begin(store, TK_TRANSACTION_READ)) {
+        load_sites(&loader);
+        if (flags & TK_LOAD_PLACES)
+            load_places(&loader);
+        load_tests(&loader);
+        load_tags(&loader);
+        load_runs(&loader);
+        load_profiles(&loader, flags, only);
+    }
+    return tk_database_end(store, error) ? g_steal_pointer(&suite) : NULL;
+}

@@ -1,0 +1,75 @@
+/* Which recording saw which test: what resuming and retiring rest on. */
+#include "store/save.h"
+
+char *tk_store_latest_root(TkStore *store, GError **error) {
+    g_autofree char *root = NULL;
+    if (tk_database_begin(store, TK_TRANSACTION_READ)) {
+        sqlite3_stmt *row =
+            tk_database_query(store, "SELECT root FROM recording ORDER BY id DESC LIMIT 1", "");
+        if (tk_database_next_row(store, row))
+            root = g_strdup(tk_column_text(row, 0));
+    }
+    return tk_database_end(store, error) ? g_steal_pointer(&root) : NULL;
+}
+
+gboolean tk_store_resume(TkStore *store, TkRecording *recording, GHashTable *jobs, GError **error) {
+    if (tk_database_begin(store, TK_TRANSACTION_READ)) {
+        gint64 id = tk_database_run(store,
+                                    "SELECT id FROM recording WHERE NOT finished AND id = "
+                                    "(SELECT max(id) FROM recording WHERE suite = ?)",
+                                    "s", recording->suite);
+        recording->id = MAX(id, 0);
+        sqlite3_stmt *row = tk_database_query(
+            store, "SELECT job FROM test WHERE recording = ? AND job IS NOT NULL", "i", id);
+        while (tk_database_next_row(store, row))
+            g_hash_table_add(jobs, g_strdup(tk_column_text(row, 0)));
+    }
+    return tk_database_end(store, error);
+}
+
+static void note_other_suite(TkStore *store, TkRecording *recording, const TkTest *test) {
+    sqlite3_stmt *row = tk_database_query(
+        store,
+        "SELECT suite FROM test JOIN recording ON recording.id = test.recording "
+        "WHERE name = ? AND suite != ? AND NOT retired",
+        "ss", test->name, recording->suite);
+    if (!recording->other_suite && tk_database_next_row(store, row))
+        recording->other_suite = g_strdup(tk_column_text(row, 0));
+    sqlite3_reset(row);
+}
+
+gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
+                          const TkSites *sites, const GPtrArray *tests, GError **error) {
+    tk_database_begin(store, TK_TRANSACTION_WRITE);
+    gint64 id = recording->id;
+    if (!id)
+        id = tk_database_run(store, "INSERT INTO recording (suite, root) VALUES (?, ?) RETURNING id",
+                             "ss", recording->suite, recording->root);
+    for (guint index = 0; index < tests->len; index++) {
+        note_other_suite(store, recording, tests->pdata[index]);
+        gint64 test_id = tk_save_test(store, sites, tests->pdata[index]);
+        /* Of two recordings of one suite that run at once, the later one owns what both saw. */
+        tk_database_run(store,
+                        "UPDATE test SET recording = ?1, job = ?2 WHERE id = ?3 AND NOT EXISTS "
+                        "(SELECT 1 FROM recording WHERE id = test.recording AND id > ?1 "
+                        "AND suite = ?4)",
+                        "isis", id, job, test_id, recording->suite);
+    }
+    if (!tk_database_end(store, error))
+        return FALSE;
+    recording->id = id;
+    return TRUE;
+}
+
+gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
+                         GError **error) {
+    if (tk_database_begin(store, TK_TRANSACTION_WRITE)) {
+        tk_database_run(store,
+                        "UPDATE test SET retired = 1 WHERE NOT retired AND recording IN "
+                        "(SELECT id FROM recording WHERE suite = ?1 AND id < ?2)",
+                        "si", recording->suite, recording->id);
+        *retired = sqlite3_changes(store->database);
+        tk_database_run(store, "UPDATE recording SET finished = 1 WHERE id = ?", "i", recording->id);
+    }
+    return tk_database_end(store, error);
+}

@@ -1,0 +1,122 @@
+#include "store/save.h"
+
+#include "store/blob.h"
+#include "store/schema.h"
+
+/* The same code may have moved within its file, so the latest lines replace earlier ones. */
+static void save_source(TkStore *store, gint64 id, const TkSite *site) {
+    const TkFunction *function = site->function;
+    gint64 function_id = tk_database_run(
+        store,
+        "INSERT INTO function (file, symbol, code_hash, name) VALUES (?, ?, ?, ?) "
+        "ON CONFLICT DO UPDATE SET name = excluded.name RETURNING id",
+        "ssis", function->file, function->symbol, (gint64)function->code_hash, function->name);
+    tk_database_run(store, "UPDATE site SET function = ? WHERE id = ?", "ii", function_id, id);
+    tk_database_run(store, "DELETE FROM place WHERE site = ?", "i", id);
+    for (guint index = 0; index < site->place_count; index++)
+        tk_database_run(store, "INSERT INTO place VALUES (?, ?, ?, ?)", "iisi", id, (gint64)index,
+                        site->places[index].file, (gint64)site->places[index].line);
+}
+
+static guint32 site_id(TkStore *store, const TkSites *sites, guint32 number) {
+    if (number >= store->site_ids->len)
+        g_array_set_size(store->site_ids, tk_sites_count(sites));
+    guint32 *known = &g_array_index(store->site_ids, guint32, number);
+    if (*known)
+        return *known - 1;
+
+    const TkSite *site = tk_sites_get(sites, number);
+    gint64 id = tk_database_run(store, "SELECT id FROM site WHERE name = ?", "s", site->name);
+    if (id < 0) {
+        id = tk_database_run(store, "SELECT coalesce(max(id) + 1, 0) FROM site", "");
+        tk_database_run(store, "INSERT INTO site (id, name) VALUES (?, ?)", "is", id, site->name);
+    }
+    if (site->function)
+        save_source(store, id, site);
+    *known = (guint32)id + 1;
+    return (guint32)id;
+}
+
+static TkFeatureSet *with_store_ids(TkStore *store, const TkSites *sites, TkKind kind,
+                                    const TkFeatureSet *set) {
+    g_autoptr(GArray) items = tk_items_new();
+    for (gsize index = 0; index < set->size; index++) {
+        guint32 site = site_id(store, sites, tk_feature_site(set->features[index]));
+        guint32 detail = tk_feature_detail(set->features[index]);
+        if (kind == TK_KIND_ARC)
+            detail = site_id(store, sites, detail);
+        tk_items_add(items, tk_feature(site, detail), tk_feature_set_count_at(set, index));
+    }
+    return tk_feature_set_new(items);
+}
+
+static void save_blob(TkStore *store, gint64 test_id, const char *kind_name,
+                      TkFeatureSet *const *sets, guint set_count) {
+    g_autoptr(GBytes) blob = tk_blob_encode(sets, set_count);
+    tk_database_run(store, "INSERT INTO profile VALUES (?, ?, ?)", "isb", test_id, kind_name, blob);
+}
+
+static void save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
+                         const TkProfile *profile) {
+    tk_database_run(store, "DELETE FROM profile WHERE test = ?", "i", test_id);
+    for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
+        if (!profile->sets[kind])
+            continue;
+        g_autoptr(TkFeatureSet) set = with_store_ids(store, sites, kind, profile->sets[kind]);
+        save_blob(store, test_id, tk_kind_name(kind), &set, 1);
+    }
+    if (!profile->slices)
+        return;
+    TkProfile stored = {0};
+    for (guint index = 0; index < profile->slices->len; index++)
+        tk_profile_add_slice(
+            &stored, with_store_ids(store, sites, TK_KIND_BLOCK, profile->slices->pdata[index]));
+    if (stored.slices)
+        save_blob(store, test_id, TK_STORE_SLICES, (TkFeatureSet **)stored.slices->pdata,
+                  stored.slices->len);
+    tk_profile_clear(&stored);
+}
+
+static void save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch) {
+    g_autoptr(GBytes) command = tk_blob_from_strings(launch->command);
+    g_autoptr(GBytes) environment = tk_blob_from_strings(launch->environment);
+    tk_database_run(store,
+                    "UPDATE test SET runner = ?, selector = ?, command = ?, folder = ?, "
+                    "environment = ? WHERE id = ?",
+                    "ssbsbi", launch->runner, launch->selector, command, launch->folder,
+                    environment, test_id);
+}
+
+static void save_run(TkStore *store, gint64 test_id, const TkRun *run) {
+    tk_database_run(
+        store, "INSERT INTO run (test, stored_at, outcome, seconds, message) VALUES (?, ?, ?, ?, ?)",
+        "iisds", test_id, g_get_real_time(), tk_outcome_name(run->outcome), run->seconds,
+        run->message);
+}
+
+gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
+    gint64 id = tk_database_run(store,
+                                "INSERT INTO test (name, partial_reason) VALUES (?1, ?2) "
+                                "ON CONFLICT DO UPDATE SET partial_reason = ?2, retired = 0 "
+                                "RETURNING id",
+                                "ss", test->name, test->partial_reason);
+    if (test->launch.runner)
+        save_launch(store, id, &test->launch);
+    tk_database_run(store, "DELETE FROM tag WHERE test = ?", "i", id);
+    for (guint index = 0; index < test->tags->len; index++)
+        tk_database_run(store, "INSERT INTO tag VALUES (?, ?)", "is", id, test->tags->pdata[index]);
+    for (guint index = 0; index + 1 < test->runs->len; index++)
+        save_run(store, id, &g_array_index(test->runs, TkRun, index));
+    save_run(store, id, tk_test_latest_run(test));
+    save_profile(store, id, sites, &test->profile);
+    return id;
+}
+
+gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
+    g_array_set_size(store->site_ids, 0);
+    tk_database_begin(store, TK_TRANSACTION_WRITE);
+    for (guint index = 0; index < tk_suite_size(suite) && !store->failure; index++)
+        tk_save_test(store, suite->sites, tk_suite_test(suite, index));
+    g_array_set_size(store->site_ids, 0);
+    return tk_database_end(store, error);
+}

@@ -1,0 +1,56 @@
+/* The store: one SQLite file. Every change is one transaction, and any number of processes may
+ * read and write at once. One TkStore serves one thread at a time. */
+#pragma once
+
+#include "suite/suite.h"
+
+typedef struct TkStore TkStore;
+
+typedef enum {
+    TK_STORE_READ,
+    /* If there is no store yet, the file only appears with the first write. */
+    TK_STORE_WRITE,
+} TkStoreMode;
+
+/* Returns NULL and sets `error` if `path` is no store, or was written by a newer testkin. */
+TkStore *tk_store_open(const char *path, TkStoreMode mode, GError **error);
+void tk_store_close(TkStore *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkStore, tk_store_close)
+
+/* What to load besides tests, blocks and arcs. */
+typedef enum {
+    TK_LOAD_VALUES = 1, /* the other kinds of feature */
+    TK_LOAD_SLICES = 2,
+    TK_LOAD_PLACES = 4,
+} TkLoadFlags;
+
+/* The tests that are not retired. `only` is NULL, or names the tests whose profiles are wanted. */
+TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, const char *const *only, GError **error);
+
+/* Replaces the profiles of a suite's tests and adds their runs to their histories. */
+gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error);
+
+/* One pass over the jobs of a suite. A job is a command, which runs one test or many. */
+typedef struct {
+    const char *suite;
+    const char *root; /* the folder that source paths are relative to */
+    gint64 id;        /* 0 until something is stored, or an earlier one is resumed */
+    /* Set when tests are taken over from another suite. The caller frees it. */
+    char *other_suite;
+} TkRecording;
+
+/* The root of the latest recording; NULL, without an error, if there is none. */
+char *tk_store_latest_root(TkStore *store, GError **error);
+
+/* Continues the suite's latest recording if it is unfinished, and adds the names of its finished
+ * jobs to the set `jobs`, which frees its keys. */
+gboolean tk_store_resume(TkStore *store, TkRecording *recording, GHashTable *jobs, GError **error);
+
+/* Stores the tests (TkTest) of one job, as tk_store_import() does. Every call on one TkStore must
+ * pass the same `sites`. */
+gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
+                          const TkSites *sites, const GPtrArray *tests, GError **error);
+
+/* Retires the suite's tests that the recording did not see, and counts them. */
+gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
+                         GError **error);

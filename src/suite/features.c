@@ -1,0 +1,91 @@
+#include "suite/features.h"
+
+static const char *const kind_names[TK_KIND_COUNT] = {"block", "arc", "near", "value", "def-use"};
+
+const char *tk_kind_name(TkKind kind) {
+    return kind_names[kind];
+}
+
+gboolean tk_kind_from_name(const char *name, TkKind *kind) {
+    for (*kind = 0; *kind < TK_KIND_COUNT; (*kind)++) {
+        if (g_str_equal(name, kind_names[*kind]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GArray *tk_items_new(void) {
+    return g_array_new(FALSE, FALSE, sizeof(TkItem));
+}
+
+void tk_items_add(GArray *items, TkFeature feature, guint64 count) {
+    TkItem item = {feature, count};
+    g_array_append_val(items, item);
+}
+
+void tk_items_add_set(GArray *items, const TkFeatureSet *set) {
+    for (gsize index = 0; index < tk_feature_set_size(set); index++)
+        tk_items_add(items, set->features[index], tk_feature_set_count_at(set, index));
+}
+
+static int compare_items(gconstpointer first, gconstpointer second) {
+    TkFeature left = ((const TkItem *)first)->feature;
+    TkFeature right = ((const TkItem *)second)->feature;
+    return (left > right) - (left < right);
+}
+
+static void sort_items(GArray *items) {
+    const TkItem *item = &g_array_index(items, TkItem, 0);
+    for (guint index = 1; index < items->len; index++) {
+        if (item[index - 1].feature > item[index].feature) {
+            g_array_sort(items, compare_items);
+            return;
+        }
+    }
+}
+
+TkFeatureSet *tk_feature_set_new(GArray *items) {
+    TkFeatureSet *set = g_new0(TkFeatureSet, 1);
+    if (items->len == 0)
+        return set;
+    sort_items(items);
+    set->features = g_new(TkFeature, items->len);
+    set->counts = g_new(guint64, items->len);
+    gboolean all_one = TRUE;
+    for (guint index = 0; index < items->len; index++) {
+        TkItem item = g_array_index(items, TkItem, index);
+        if (set->size > 0 && set->features[set->size - 1] == item.feature) {
+            set->size--;
+            item.count += MIN(set->counts[set->size], G_MAXUINT64 - item.count);
+        }
+        set->features[set->size] = item.feature;
+        set->counts[set->size++] = item.count;
+        all_one &= item.count == 1;
+    }
+    if (all_one)
+        g_clear_pointer(&set->counts, g_free);
+    return set;
+}
+
+void tk_feature_set_free(TkFeatureSet *set) {
+    if (!set)
+        return;
+    g_free(set->features);
+    g_free(set->counts);
+    g_free(set);
+}
+
+guint64 tk_feature_set_count(const TkFeatureSet *set, TkFeature feature) {
+    gsize low = 0;
+    gsize high = tk_feature_set_size(set);
+    while (low < high) {
+        gsize middle = low + (high - low) / 2;
+        if (set->features[middle] == feature)
+            return tk_feature_set_count_at(set, middle);
+        if (set->features[middle] < feature)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return 0;
+}

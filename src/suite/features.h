@@ -1,0 +1,78 @@
+/* Features, the facts that a profile is made of, and sets of them. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    TK_KIND_BLOCK,
+    TK_KIND_ARC,
+    TK_KIND_NEAR,
+    TK_KIND_VALUE,
+    TK_KIND_DEF_USE,
+    TK_KIND_COUNT,
+} TkKind;
+
+/* Its name in the profile table and in the store. */
+const char *tk_kind_name(TkKind kind);
+gboolean tk_kind_from_name(const char *name, TkKind *kind);
+
+/* A site (suite/sites.h) in the upper half, and a detail in the lower: for an arc the site that it
+ * leads to, for `near` and `value` what tk_detail_of() makes of a number, and otherwise 0. */
+typedef guint64 TkFeature;
+
+enum { TK_DETAIL_LIMIT = 1 << 20 };
+
+static inline TkFeature tk_feature(guint32 site, guint32 detail) {
+    return (guint64)site << 32 | detail;
+}
+
+static inline guint32 tk_feature_site(TkFeature feature) {
+    return (guint32)(feature >> 32);
+}
+
+static inline guint32 tk_feature_detail(TkFeature feature) {
+    return (guint32)feature;
+}
+
+/* For numbers strictly between -TK_DETAIL_LIMIT and TK_DETAIL_LIMIT. Never 0. */
+static inline guint32 tk_detail_of(int number) {
+    return (guint32)(number + TK_DETAIL_LIMIT);
+}
+
+static inline int tk_detail_number(guint32 detail) {
+    return (int)detail - TK_DETAIL_LIMIT;
+}
+
+typedef struct {
+    TkFeature feature;
+    guint64 count;
+} TkItem;
+
+/* `features` ascend strictly. Counts are at least 1; `counts` is NULL if all are 1. */
+typedef struct {
+    gsize size;
+    TkFeature *features;
+    guint64 *counts;
+} TkFeatureSet;
+
+GArray *tk_items_new(void);
+void tk_items_add(GArray *items, TkFeature feature, guint64 count);
+
+/* Sorts `items` on the way. The counts of a repeated feature add up, to at most 2^64 - 1. */
+TkFeatureSet *tk_feature_set_new(GArray *items);
+void tk_feature_set_free(TkFeatureSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkFeatureSet, tk_feature_set_free)
+
+/* These take NULL for an empty set. */
+
+static inline gsize tk_feature_set_size(const TkFeatureSet *set) {
+    return set ? set->size : 0;
+}
+
+static inline guint64 tk_feature_set_count_at(const TkFeatureSet *set, gsize index) {
+    return set->counts ? set->counts[index] : 1;
+}
+
+/* 0 if the set lacks the feature. */
+guint64 tk_feature_set_count(const TkFeatureSet *set, TkFeature feature);
+void tk_items_add_set(GArray *items, const TkFeatureSet *set);

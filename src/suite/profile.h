@@ -1,0 +1,21 @@
+/* What one test did. */
+#pragma once
+
+#include "suite/features.h"
+
+typedef struct {
+    TkFeatureSet *sets[TK_KIND_COUNT]; /* NULL for a kind that was not recorded */
+    GPtrArray *slices;                 /* of TkFeatureSet: the blocks of each time slice, or NULL */
+} TkProfile;
+
+void tk_profile_clear(TkProfile *profile);
+void tk_profile_add_slice(TkProfile *profile, TkFeatureSet *blocks);
+
+/* Empty: no sign that any code ran. */
+gboolean tk_profile_is_empty(const TkProfile *profile);
+gboolean tk_profile_has_compared_values(const TkProfile *profile);
+
+/* Keeps what all runs of one test agree on, in `runs[0]`: the features that each has, at their
+ * smallest count. A comparison whose values differ loses all of them, since those that random
+ * values share are shared by chance. Returns whether anything differed. */
+gboolean tk_profile_keep_steady(TkProfile **runs, guint run_count);

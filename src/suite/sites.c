@@ -1,0 +1,80 @@
+#include "suite/sites.h"
+
+struct TkSites {
+    GArray *sites;
+    GHashTable *numbers;
+    GHashTable *functions;
+    GStringChunk *strings;
+};
+
+static guint hash_function(gconstpointer key) {
+    const TkFunction *function = key;
+    return g_str_hash(function->symbol) ^ (guint)function->code_hash;
+}
+
+static gboolean are_equal_functions(gconstpointer first, gconstpointer second) {
+    const TkFunction *left = first;
+    const TkFunction *right = second;
+    return left->code_hash == right->code_hash && g_str_equal(left->symbol, right->symbol) &&
+           g_str_equal(left->file, right->file);
+}
+
+static void clear_site(gpointer site) {
+    g_free(((TkSite *)site)->places);
+}
+
+TkSites *tk_sites_new(void) {
+    TkSites *sites = g_new(TkSites, 1);
+    sites->sites = g_array_new(FALSE, FALSE, sizeof(TkSite));
+    g_array_set_clear_func(sites->sites, clear_site);
+    sites->numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    sites->functions = g_hash_table_new_full(hash_function, are_equal_functions, g_free, NULL);
+    sites->strings = g_string_chunk_new(1 << 16);
+    return sites;
+}
+
+void tk_sites_free(TkSites *sites) {
+    g_array_unref(sites->sites);
+    g_hash_table_unref(sites->numbers);
+    g_hash_table_unref(sites->functions);
+    g_string_chunk_free(sites->strings);
+    g_free(sites);
+}
+
+guint32 tk_sites_count(const TkSites *sites) {
+    return sites->sites->len;
+}
+
+guint32 tk_sites_intern(TkSites *sites, const char *name) {
+    gpointer number = NULL;
+    if (g_hash_table_lookup_extended(sites->numbers, name, NULL, &number))
+        return GPOINTER_TO_UINT(number);
+    TkSite site = {.name = g_string_chunk_insert(sites->strings, name)};
+    g_hash_table_insert(sites->numbers, (char *)site.name, GUINT_TO_POINTER(sites->sites->len));
+    g_array_append_val(sites->sites, site);
+    return sites->sites->len - 1;
+}
+
+TkSite *tk_sites_get(const TkSites *sites, guint32 number) {
+    return &g_array_index(sites->sites, TkSite, number);
+}
+
+const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *function) {
+    TkFunction *known = g_hash_table_lookup(sites->functions, function);
+    if (known)
+        return known;
+    known = g_new(TkFunction, 1);
+    known->file = g_string_chunk_insert_const(sites->strings, function->file);
+    known->symbol = g_string_chunk_insert(sites->strings, function->symbol);
+    known->name = g_string_chunk_insert(sites->strings, function->name);
+    known->code_hash = function->code_hash;
+    g_hash_table_add(sites->functions, known);
+    return known;
+}
+
+void tk_sites_add_place(TkSites *sites, guint32 number, const char *file, guint line) {
+    TkSite *site = tk_sites_get(sites, number);
+    site->places = g_renew(TkPlace, site->places, site->place_count + 1);
+    site->places[site->place_count++] =
+        (TkPlace){g_string_chunk_insert_const(sites->strings, file), line};
+}

@@ -1,0 +1,42 @@
+/* Sites: the blocks and comparisons that features are about, numbered by name.
+ *
+ * A recorded site's name holds its file, its function, the hash of that function's code and its
+ * ordinal, so two versions of a function share no site. An imported site is only a name. */
+#pragma once
+
+#include <glib.h>
+
+/* All strings in this module belong to the TkSites. */
+typedef struct {
+    const char *file;
+    const char *symbol;
+    const char *name; /* as in the source */
+    guint64 code_hash;
+} TkFunction;
+
+typedef struct {
+    const char *file;
+    guint line;
+} TkPlace;
+
+typedef struct {
+    const char *name;
+    const TkFunction *function; /* NULL if unknown */
+    TkPlace *places;            /* its source lines, in the order of its code */
+    guint place_count;
+} TkSite;
+
+typedef struct TkSites TkSites;
+
+TkSites *tk_sites_new(void);
+void tk_sites_free(TkSites *sites);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkSites, tk_sites_free)
+
+guint32 tk_sites_count(const TkSites *sites);
+guint32 tk_sites_intern(TkSites *sites, const char *name);
+/* Valid until the next site is added. */
+TkSite *tk_sites_get(const TkSites *sites, guint32 number);
+
+/* Equal functions give the same pointer. */
+const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *function);
+void tk_sites_add_place(TkSites *sites, guint32 number, const char *file, guint line);

@@ -1,0 +1,32 @@
+/* A suite: tests with distinct names, and the sites that their features refer to. */
+#pragma once
+
+#include "suite/sites.h"
+#include "suite/test.h"
+
+typedef struct {
+    TkSites *sites;
+    GPtrArray *tests;    /* of TkTest; in order of name when loaded from a store */
+    GHashTable *numbers; /* name -> position in `tests` */
+} TkSuite;
+
+TkSuite *tk_suite_new(void);
+void tk_suite_free(TkSuite *suite);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkSuite, tk_suite_free)
+
+/* The test of that name, added if it is new. */
+TkTest *tk_suite_ensure(TkSuite *suite, const char *name);
+gboolean tk_suite_find(const TkSuite *suite, const char *name, guint *number);
+
+static inline guint tk_suite_size(const TkSuite *suite) {
+    return suite->tests->len;
+}
+
+static inline const TkTest *tk_suite_test(const TkSuite *suite, guint number) {
+    return suite->tests->pdata[number];
+}
+
+/* One TkFunction for each function that these tests ran in more than one version, by file and
+ * name. The array does not own them. */
+GPtrArray *tk_suite_changed_functions(const TkSuite *suite, const TkTest *const *tests,
+                                      guint test_count);

@@ -1,0 +1,109 @@
+#include "suite/test.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const outcome_names[TK_OUTCOME_COUNT] = {
+    "passed", "failed", "error", "crashed", "timeout", "skipped", "unknown"};
+
+const char *tk_outcome_name(TkOutcome outcome) {
+    return outcome_names[outcome];
+}
+
+gboolean tk_outcome_from_name(const char *name, TkOutcome *outcome) {
+    for (*outcome = 0; *outcome < TK_OUTCOME_COUNT; (*outcome)++) {
+        if (g_ascii_strcasecmp(name, outcome_names[*outcome]) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tk_outcome_is_failure(TkOutcome outcome) {
+    return outcome >= TK_OUTCOME_FAILED && outcome <= TK_OUTCOME_TIMEOUT;
+}
+
+static void clear_run(gpointer run) {
+    g_free(((TkRun *)run)->message);
+}
+
+TkTest *tk_test_new(const char *name) {
+    TkTest *test = g_new0(TkTest, 1);
+    test->name = g_strdup(name);
+    test->tags = g_ptr_array_new_with_free_func(g_free);
+    test->runs = g_array_new(FALSE, FALSE, sizeof(TkRun));
+    g_array_set_clear_func(test->runs, clear_run);
+    return test;
+}
+
+void tk_test_free(TkTest *test) {
+    if (!test)
+        return;
+    g_free(test->name);
+    tk_launch_clear(&test->launch);
+    g_ptr_array_unref(test->tags);
+    g_free(test->partial_reason);
+    g_array_unref(test->runs);
+    tk_profile_clear(&test->profile);
+    g_free(test);
+}
+
+void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch) {
+    *copy = (TkLaunch){g_strdup(launch->runner), g_strdup(launch->selector),
+                       g_strdupv(launch->command), g_strdup(launch->folder),
+                       g_strdupv(launch->environment)};
+}
+
+void tk_launch_clear(TkLaunch *launch) {
+    g_free(launch->runner);
+    g_free(launch->selector);
+    g_strfreev(launch->command);
+    g_free(launch->folder);
+    g_strfreev(launch->environment);
+    *launch = (TkLaunch){0};
+}
+
+void tk_test_add_tag(TkTest *test, const char *tag) {
+    guint position = test->tags->len;
+    while (position > 0 && strcmp(test->tags->pdata[position - 1], tag) > 0)
+        position--;
+    if (position == 0 || !g_str_equal(test->tags->pdata[position - 1], tag))
+        g_ptr_array_insert(test->tags, (int)position, g_strdup(tag));
+}
+
+gboolean tk_test_has_tag(const TkTest *test, const char *tag) {
+    return g_ptr_array_find_with_equal_func(test->tags, tag, g_str_equal, NULL);
+}
+
+void tk_test_mark_partial(TkTest *test, const char *reason) {
+    tk_test_add_tag(test, TK_TAG_PARTIAL);
+    if (!test->partial_reason)
+        test->partial_reason = g_strdup(reason);
+}
+
+void tk_test_add_run(TkTest *test, TkOutcome outcome, double seconds, const char *message) {
+    TkRun run = {outcome, seconds, g_strdup(message)};
+    g_array_append_val(test->runs, run);
+}
+
+const TkRun *tk_test_latest_run(const TkTest *test) {
+    static const TkRun presumed = {TK_OUTCOME_PASSED, NAN, NULL};
+    return test->runs->len > 0 ? &g_array_index(test->runs, TkRun, test->runs->len - 1) : &presumed;
+}
+
+static gboolean has_failed_within(const TkTest *test, guint latest_runs) {
+    guint count = test->runs->len;
+    for (guint index = count - MIN(count, latest_runs); index < count; index++) {
+        if (tk_outcome_is_failure(g_array_index(test->runs, TkRun, index).outcome))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tk_test_has_ever_failed(const TkTest *test) {
+    return has_failed_within(test, G_MAXUINT);
+}
+
+gboolean tk_test_is_flaky(const TkTest *test) {
+    return tk_test_latest_run(test)->outcome == TK_OUTCOME_PASSED &&
+           (tk_test_has_tag(test, TK_TAG_FLAKY) || has_failed_within(test, TK_STEADY_RUNS));
+}

@@ -1,0 +1,71 @@
+/* One test: how to run it, how it fared, and its latest profile. */
+#pragma once
+
+#include "suite/profile.h"
+
+typedef enum {
+    TK_OUTCOME_PASSED,
+    TK_OUTCOME_FAILED,
+    TK_OUTCOME_ERROR,
+    TK_OUTCOME_CRASHED,
+    TK_OUTCOME_TIMEOUT,
+    TK_OUTCOME_SKIPPED,
+    TK_OUTCOME_UNKNOWN,
+    TK_OUTCOME_COUNT,
+} TkOutcome;
+
+const char *tk_outcome_name(TkOutcome outcome);
+gboolean tk_outcome_from_name(const char *name, TkOutcome *outcome);
+gboolean tk_outcome_is_failure(TkOutcome outcome);
+
+/* The tags that mean something to testkin. */
+#define TK_TAG_PARTIAL "partial" /* the profile is incomplete, or holds another test's work */
+#define TK_TAG_FIXTURE "fixture" /* other tests depend on it */
+#define TK_TAG_FLAKY "flaky"     /* it does not pass every time */
+#define TK_TAG_VARIES "varies"   /* features that differed between runs were masked */
+
+/* How many of its latest runs a test must have passed to count as steady. */
+enum { TK_STEADY_RUNS = 3 };
+
+typedef struct {
+    TkOutcome outcome;
+    double seconds; /* NAN if unknown */
+    char *message;  /* or NULL */
+} TkRun;
+
+/* All NULL for an imported test. */
+typedef struct {
+    char *runner;
+    char *selector; /* what the runner knows it by */
+    GStrv command;
+    char *folder;
+    GStrv environment; /* only what the test changes: NAME=VALUE, or NAME to unset it */
+} TkLaunch;
+
+typedef struct {
+    char *name;
+    TkLaunch launch;
+    GPtrArray *tags;      /* sorted, without repeats */
+    char *partial_reason; /* or NULL, even with the tag */
+    GArray *runs;         /* of TkRun, oldest first */
+    TkProfile profile;
+} TkTest;
+
+TkTest *tk_test_new(const char *name);
+void tk_test_free(TkTest *test);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkTest, tk_test_free)
+
+void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch);
+void tk_launch_clear(TkLaunch *launch);
+
+void tk_test_add_tag(TkTest *test, const char *tag);
+gboolean tk_test_has_tag(const TkTest *test, const char *tag);
+/* The first reason given stays. */
+void tk_test_mark_partial(TkTest *test, const char *reason);
+
+void tk_test_add_run(TkTest *test, TkOutcome outcome, double seconds, const char *message);
+/* A test without runs counts as passed, in unknown time. */
+const TkRun *tk_test_latest_run(const TkTest *test);
+gboolean tk_test_has_ever_failed(const TkTest *test);
+/* Passed last time, but has the tag or a recent failure. */
+gboolean tk_test_is_flaky(const TkTest *test);
