@@ -46,7 +46,12 @@ add_part(store suite PkgConfig::SQLITE PkgConfig::ZSTD)
 add_part(formats suite PkgConfig::ARCHIVE)
 add_part(measure suite)
 add_part(advise measure OpenMP::OpenMP_C)
-#PARTS
+add_part(record store formats PkgConfig::JANSSON)
+add_part(cli advise instrument record)
+
+add_executable(testkin src/cli/main.c)
+target_compile_definitions(testkin PRIVATE TK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(testkin PRIVATE cli)
 
 # What `testkin cc` needs beside the program.
 set(support_folder "${PROJECT_BINARY_DIR}/lib/testkin")

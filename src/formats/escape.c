@@ -6,15 +6,25 @@ static gboolean starts_escape(const char *text) {
     return text[0] == '%' && g_ascii_isxdigit(text[1]) && g_ascii_isxdigit(text[2]);
 }
 
-static void append_escaped(GString *output, const char *text, const char *syntax,
-                           gboolean spells_every_percent) {
+typedef enum {
+    SPELL_NO_PERCENT,
+    SPELL_AMBIGUOUS_PERCENT,
+    SPELL_EVERY_PERCENT,
+} PercentRule;
+
+static gboolean is_plain(const char *text, const char *syntax, PercentRule rule) {
     const gunichar byte_order_mark = 0xfeff;
+    if (*text == '%')
+        return rule == SPELL_NO_PERCENT || (rule == SPELL_AMBIGUOUS_PERCENT && !starts_escape(text));
+    gunichar character = g_utf8_get_char_validated(text, -1);
+    return g_unichar_validate(character) && !g_unichar_iscntrl(character) &&
+           character != byte_order_mark && !strchr(syntax, *text);
+}
+
+static GString *append_escaped(GString *output, const char *text, const char *syntax,
+                               PercentRule rule) {
     while (*text) {
-        gunichar character = g_utf8_get_char_validated(text, -1);
-        gboolean is_plain = character < (gunichar)-2 && !g_unichar_iscntrl(character) &&
-                            character != byte_order_mark && !strchr(syntax, *text) &&
-                            !(spells_every_percent ? *text == '%' : starts_escape(text));
-        if (is_plain) {
+        if (is_plain(text, syntax, rule)) {
             const char *next = g_utf8_next_char(text);
             while (text < next)
                 g_string_append_c(output, *text++);
@@ -22,16 +32,19 @@ static void append_escaped(GString *output, const char *text, const char *syntax
             g_string_append_printf(output, "%%%02X", (guchar)*text++);
         }
     }
+    return output;
 }
 
 void tk_escape_append(GString *output, const char *text, const char *syntax) {
-    append_escaped(output, text, syntax, TRUE);
+    append_escaped(output, text, syntax, SPELL_EVERY_PERCENT);
 }
 
-char *tk_escape_for_display(const char *text) {
-    GString *output = g_string_new(NULL);
-    append_escaped(output, text, "", FALSE);
-    return g_string_free(output, FALSE);
+char *tk_escape_cell(const char *text) {
+    return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_AMBIGUOUS_PERCENT), FALSE);
+}
+
+char *tk_escape_controls(const char *text) {
+    return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_NO_PERCENT), FALSE);
 }
 
 gboolean tk_unescape(char *text) {

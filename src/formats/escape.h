@@ -6,8 +6,10 @@
 /* Spells out control characters, bytes that are not UTF-8, `%` and the bytes in `syntax`. */
 void tk_escape_append(GString *output, const char *text, const char *syntax);
 
-/* For output that people read too: leaves a `%` alone where it cannot be taken for an escape. */
-char *tk_escape_for_display(const char *text);
+/* For tables, which people read too: leaves `%` alone where it cannot be taken for an escape. */
+char *tk_escape_cell(const char *text);
+/* For messages, which are never read back: leaves every `%` alone. */
+char *tk_escape_controls(const char *text);
 
 /* In place. Returns FALSE if some `%` was not followed by two hexadecimal digits, or spelt NUL;
  * those are left as they were. */

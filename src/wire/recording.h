@@ -48,7 +48,6 @@ typedef struct {
     uint32_t version;
     _Atomic uint32_t trouble;
 
-    uint64_t capacity;
     _Atomic uint64_t used;
     _Atomic TkWireOffset segment; /* the current one, which links to all before it */
     _Atomic TkWireOffset timelines[TK_WIRE_TIMELINE_BUCKETS]; /* the latest, by thread id */

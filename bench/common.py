@@ -1,0 +1,79 @@
+"""What the benchmarks share: finding testkin, running and timing commands, Debian's sources."""
+
+import csv
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TESTKIN = ROOT / "build" / "testkin"
+MUTANTS = ROOT.parent / "shared" / "data" / "mutants"
+
+Word = str | Path
+
+
+@dataclass
+class Measurement:
+    seconds: float
+    megabytes: float
+
+
+def run(*command: Word, folder: Path | None = None) -> str:
+    """The command's output. Its complaints are shown only if it fails."""
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-4000:]}")
+    return done.stdout
+
+
+def table(*arguments: Word) -> list[dict[str, str]]:
+    """The rows that a testkin command prints."""
+    lines = run(TESTKIN, *arguments, "--format", "tsv").splitlines()
+    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def measure(*command: Word, folder: Path) -> Measurement:
+    """Wall time and peak memory. GNU time keeps this process's own memory out of the figure."""
+    report = folder / "memory.txt"
+    start = time.perf_counter()
+    run("/usr/bin/time", "--format=%M", f"--output={report}", *command, folder=folder)
+    return Measurement(time.perf_counter() - start, int(report.read_text()) / 1024)
+
+
+def debian_source(package: str, work: Path) -> Path:
+    """Unpacks a source package under `work`, through package lists that are private to it."""
+    if not list(work.glob(f"{package}-*/debian")):
+        (work / "apt" / "lists" / "partial").mkdir(parents=True, exist_ok=True)
+        targets = run(
+            "apt-get",
+            "indextargets",
+            "--format",
+            "$(ORIGIN) deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)",
+            "Identifier: Packages",
+        )
+        lines = {
+            line.split(" ", 1)[1]
+            for line in targets.splitlines()
+            if line.startswith(("Debian ", "Ubuntu "))
+        }
+        (work / "apt" / "sources.list").write_text("\n".join(sorted(lines)) + "\n")
+        private = [
+            f"-oDir::Etc::SourceList={work}/apt/sources.list",
+            "-oDir::Etc::SourceParts=/nonexistent",
+            f"-oDir::State::Lists={work}/apt/lists",
+            f"-oDir::Cache={work}/apt",
+        ]
+        run("apt-get", *private, "update")
+        run("apt-get", *private, "source", package, folder=work)
+    return next(work.glob(f"{package}-*/debian")).parent
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def verdict(claim: str, holds: bool) -> bool:
+    print(f"{'met   ' if holds else 'MISSED'}  {claim}")
+    return holds

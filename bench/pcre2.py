@@ -1,0 +1,100 @@
+#!/usr/bin/env python3
+"""Builds pcre2 with `testkin cc`, records its suite, and measures accuracy and speed."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import accuracy
+import overhead
+import pcre2_suite
+from common import MUTANTS, TESTKIN, cores, debian_source, measure, run, table, verdict
+
+PARTS = ("suite", "imported", "overhead")
+MUTATED_VERSION = "pcre2-10.42"
+ROUNDS = 5
+
+
+def score_recording(store: Path) -> bool:
+    faults = MUTANTS / "pcre2" / "faults.tsv.xz"
+    print(run(TESTKIN, "evaluate", "--db", store, "--faults", faults))
+    scores = accuracy.evaluate(store, faults)
+    ours, theirs = (
+        int(scores[method, "share 20%"]["false_positives"])
+        for method in ("containment", "coverage")
+    )
+    default = scores["containment", "threshold 8"]
+    share, lost = float(default["share"]), int(default["faults_lost"])
+    results = [
+        verdict(
+            f"{ours / theirs:.2f} times the false positives of coverage alone (at most 0.7)",
+            ours <= 0.7 * theirs,
+        ),
+        verdict(f"{share:.1%} flagged by default (at least 10%)", share >= 0.1),
+        verdict(f"{lost} mutants lost by default (at most 1)", lost <= 1),
+    ]
+    return all(results)
+
+
+def report_suite(source: Path, work: Path, compiler: str, level: str) -> bool:
+    can_score = MUTANTS.is_dir() and source.name == MUTATED_VERSION
+    wanted = {test for test, _ in accuracy.read_lines("pcre2", "profiles")} if can_score else None
+    built = pcre2_suite.build(source, work / "suite", compiler, level, f"{TESTKIN};cc")
+    tests = pcre2_suite.write_list(source, built, wanted)
+    store = work / "pcre2.db"
+    store.unlink(missing_ok=True)
+    recording = measure(
+        *(TESTKIN, "record", "--db", store, "--each", tests, f"-j{cores()}"),
+        *("--exclude", "pcre2test.c", "--exclude", "pcre2_printint.c"),
+        folder=work,
+    )
+    count = len(table("tests", "--db", store))
+    print(f"\n{compiler} {level}: recorded {count} tests in {recording.seconds:.1f} s", end=", ")
+    print(f"into {store.stat().st_size / 2**20:.1f} MB")
+    print(*run(TESTKIN, "redundant", "--db", store).splitlines()[-2:], sep="\n", end="\n\n")
+
+    runs = [measure(TESTKIN, "redundant", "--db", store, folder=work) for _ in range(ROUNDS)]
+    seconds = sorted(each.seconds for each in runs)[ROUNDS // 2]
+    megabytes = max(each.megabytes for each in runs)
+    if not can_score:
+        print(f"skipped the score: it needs {MUTATED_VERSION} and {MUTANTS}")
+    is_accurate = not can_score or score_recording(store)
+    claim = f"redundant takes {seconds:.2f} s and {megabytes:.0f} MB (at most 1 s and 200 MB)"
+    return verdict(claim, seconds <= 1 and megabytes <= 200) and is_accurate
+
+
+def report(options: argparse.Namespace, work: Path) -> bool:
+    parts = options.part or PARTS
+    results = []
+    if "suite" in parts:
+        source = debian_source("pcre2", work)
+        results.append(report_suite(source, work, options.compiler, f"-O{options.level}"))
+    if "imported" in parts and not MUTANTS.is_dir():
+        print(f"skipped the imported profiles: they need {MUTANTS}")
+    elif "imported" in parts:
+        accuracy.report_imported("pcre2", work)
+        accuracy.report_imported("grep", work)
+    if "overhead" in parts:
+        source = debian_source("pcre2", work)
+        results += [overhead.report(source, work, options.compiler, o) for o in ("-O0", "-O2")]
+    return all(results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", action="append", choices=PARTS, help="default: all of them")
+    parser.add_argument("--compiler", default="gcc")
+    parser.add_argument("--level", default="0", help="the optimisation level for the suite")
+    parser.add_argument("--work", type=Path, help="keep the files in this folder")
+    options = parser.parse_args()
+    if not TESTKIN.exists():
+        parser.error("build testkin first, with scripts/build")
+    with tempfile.TemporaryDirectory() as temporary:
+        work = (options.work or Path(temporary)).resolve()
+        work.mkdir(parents=True, exist_ok=True)
+        return 0 if report(options, work) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,51 @@
+#include "cli/caveats.h"
+
+#include "advise/redundancy.h"
+#include "advise/standing.h"
+#include "cli/messages.h"
+
+static const char *const standing_phrases[TK_STANDING_COUNT] = {
+    [TK_STANDING_FAILING] = "failing",
+    [TK_STANDING_FLAKY] = "not passing steadily",
+    [TK_STANDING_UNPROVEN] = "skipped or of unknown outcome",
+    [TK_STANDING_PARTIAL] = "with a partial profile",
+    [TK_STANDING_EMPTY] = "with an empty profile",
+};
+
+static void tell_unsound_tests(const guint *standings) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (TkStanding standing = TK_STANDING_FAILING; standing < TK_STANDING_COUNT; standing++) {
+        if (standings[standing] > 0)
+            g_string_append_printf(list, "%s%u %s", list->len > 0 ? ", " : "", standings[standing],
+                                   standing_phrases[standing]);
+    }
+    if (list->len > 0)
+        tk_notice("kept without being judged: %s (see \"testkin tests\")", list->str);
+}
+
+void tk_caveats_tell(const TkSuite *suite) {
+    guint standings[TK_STANDING_COUNT] = {0};
+    guint without_values = 0;
+    guint varying = 0;
+    for (guint index = 0; index < tk_suite_size(suite); index++) {
+        const TkTest *test = tk_suite_test(suite, index);
+        TkStanding standing = tk_standing(test);
+        standings[standing]++;
+        if (standing != TK_STANDING_SOUND)
+            continue;
+        without_values += !tk_profile_has_compared_values(&test->profile);
+        varying += tk_test_has_tag(test, TK_TAG_VARIES);
+    }
+    tk_notice_changed_functions(suite, (const TkTest **)suite->tests->pdata, tk_suite_size(suite));
+    tell_unsound_tests(standings);
+    if (!tk_redundancy_sees_values(suite))
+        tk_notice("the store has no compared values, so it cannot tell f(1) from f(2): the default "
+                  "threshold is 0, and every flag has low confidence");
+    else if (without_values > 0)
+        tk_notice("tests without compared values, which can only be flagged with low confidence: %u",
+                  without_values);
+    if (varying > 0)
+        tk_notice("tests that do something else on each run, and are judged only by what they "
+                  "always do: %u (tagged \"varies\"; protect a randomised test with --keep)",
+                  varying);
+}

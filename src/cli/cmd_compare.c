@@ -1,0 +1,142 @@
+#include "cli/messages.h"
+#include "cli/options.h"
+#include "formats/escape.h"
+#include "measure/containment.h"
+#include "measure/difference.h"
+#include "measure/relation.h"
+#include "suite/error.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const TkTest *test;
+    const TkTest *other;
+    TkExcess excess;
+    GArray *differences;
+} Side;
+
+/* A name may be given as it is, or as a table spells it. */
+static GStrv possible_names(GStrv operands) {
+    GStrv names = g_strdupv((char *[]){operands[0], operands[1], operands[0], operands[1], NULL});
+    tk_unescape(names[2]);
+    tk_unescape(names[3]);
+    return names;
+}
+
+static gboolean find_test(const TkSuite *suite, GStrv names, guint side, guint *number, GError **error) {
+    return tk_suite_find(suite, names[side], number) || tk_suite_find(suite, names[side + 2], number) ||
+           tk_fail(error, "the store has no test \"%s\": \"testkin tests\" lists them", names[side]);
+}
+
+static void add_summary_row(TkTable *table, const char *test, const char *kind, const char *value) {
+    const char *cells[] = {test, kind, NULL, NULL, NULL, value};
+    for (gsize index = 0; index < G_N_ELEMENTS(cells); index++)
+        tk_table_add_text(table, cells[index]);
+}
+
+static void add_data_rows(TkTable *table, const Side *side) {
+    g_autofree char *cost = g_strdup_printf("%.6f", side->excess.cost);
+    add_summary_row(table, side->test->name, "relation",
+                    tk_relation(&side->test->profile, &side->other->profile));
+    add_summary_row(table, side->test->name, "cost", cost);
+    for (guint index = 0; index < side->differences->len; index++) {
+        const TkDifference *row = &g_array_index(side->differences, TkDifference, index);
+        tk_table_add_text(table, side->test->name);
+        tk_table_add_text(table, row->kind);
+        tk_table_add_text(table, row->function ? row->function->name : NULL);
+        tk_table_add_text(table, row->place.file);
+        if (row->place.file)
+            tk_table_add_integer(table, row->place.line);
+        else
+            tk_table_add_text(table, NULL);
+        tk_table_add_text(table, row->detail);
+    }
+}
+
+static gboolean is_on_same_line(const TkDifference *first, const TkDifference *second) {
+    return first->place.file && first->place.file == second->place.file &&
+           first->place.line == second->place.line && first->function == second->function;
+}
+
+/* One row for each source line. Of a line that only this test runs, that is all there is to say. */
+static void add_text_rows(TkTable *table, const GArray *differences) {
+    const TkDifference *rows = (const TkDifference *)(const void *)differences->data;
+    for (guint first = 0, end = 1; first < differences->len; first = end++) {
+        g_autoptr(GString) what = g_string_new(rows[first].detail);
+        for (; end < differences->len && is_on_same_line(&rows[first], &rows[end]); end++) {
+            if (!g_str_equal(rows[first].kind, "block"))
+                g_string_append_printf(what, "; %s", rows[end].detail);
+        }
+        TkPlace place = rows[first].place;
+        g_autofree char *where = place.file ? g_strdup_printf("%s:%u", place.file, place.line) : NULL;
+        tk_table_add_text(table, where);
+        tk_table_add_text(table, rows[first].function ? rows[first].function->name : NULL);
+        tk_table_add_text(table, what->str);
+    }
+}
+
+static void print_side(const Side *side) {
+    putchar('\n');
+    if (side->differences->len == 0) {
+        tk_say("%s has nothing that %s lacks.", side->test->name, side->other->name);
+        return;
+    }
+    const guint *own = side->excess.elements;
+    tk_say("Only %s (cost %.2f; arcs %u, counts %u, near %u, values %u):", side->test->name,
+           side->excess.cost, own[TK_FAMILY_ARCS], own[TK_FAMILY_COUNTS], own[TK_FAMILY_NEAR],
+           own[TK_FAMILY_VALUES]);
+    g_autoptr(TkTable) table = tk_table_new(TK_FORMAT_TEXT, "place function what");
+    add_text_rows(table, side->differences);
+    tk_table_print(table);
+}
+
+static void print_comparison(const Side *sides, TkTableFormat format) {
+    if (format == TK_FORMAT_TEXT) {
+        tk_say("Coverage of %s against %s: %s", sides[0].test->name, sides[1].test->name,
+               tk_relation(&sides[0].test->profile, &sides[1].test->profile));
+        print_side(&sides[0]);
+        print_side(&sides[1]);
+        printf("\nA profile cannot see what a test asserts.\n");
+        return;
+    }
+    g_autoptr(TkTable) table = tk_table_new(format, "test kind function file line detail");
+    add_data_rows(table, &sides[0]);
+    add_data_rows(table, &sides[1]);
+    tk_table_print(table);
+}
+
+static void tell_caveats(const TkSuite *suite, const TkTest *const *tests) {
+    tk_notice_changed_functions(suite, tests, 2);
+    for (guint side = 0; side < 2; side++) {
+        const char *reason = tests[side]->partial_reason;
+        if (tk_test_has_tag(tests[side], TK_TAG_PARTIAL))
+            tk_notice("the profile of %s is partial%s%s", tests[side]->name, reason ? ": " : "",
+                      reason ? reason : "");
+        else if (tk_profile_is_empty(&tests[side]->profile))
+            tk_notice("the profile of %s is empty", tests[side]->name);
+    }
+}
+
+TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **error) {
+    g_auto(TkOptions) options = {0};
+    if (!tk_options_parse(command, &(TkSyntax){NULL, 2, 2}, arguments, &options, error))
+        return TK_EXIT_BAD_INPUT;
+    g_auto(GStrv) names = possible_names(options.operands);
+    g_autoptr(TkSuite) suite =
+        tk_options_load(&options, TK_LOAD_VALUES | TK_LOAD_PLACES, (const char **)names, error);
+    guint numbers[2] = {0};
+    if (!suite || !find_test(suite, names, 0, &numbers[0], error) ||
+        !find_test(suite, names, 1, &numbers[1], error))
+        return TK_EXIT_BAD_INPUT;
+
+    const TkTest *tests[] = {tk_suite_test(suite, numbers[0]), tk_suite_test(suite, numbers[1])};
+    g_autoptr(TkElements) elements = tk_containment_elements(suite);
+    g_autoptr(GArray) only_first = tk_difference(suite->sites, &tests[0]->profile, &tests[1]->profile);
+    g_autoptr(GArray) only_second = tk_difference(suite->sites, &tests[1]->profile, &tests[0]->profile);
+    const Side sides[] = {
+        {tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first},
+        {tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second}};
+    tell_caveats(suite, tests);
+    print_comparison(sides, options.format);
+    return TK_EXIT_DONE;
+}

@@ -1,0 +1,221 @@
+#include "cli/messages.h"
+#include "cli/options.h"
+#include "cli/record_report.h"
+#include "record/runners.h"
+#include "suite/error.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+enum {
+    MOST_THREADS = 1024,
+    MOST_REPEATS = 1000,
+};
+
+static const char *const usual_setups[] = {"*setup*", "*setUp*", "*SetUp*", "*set_up*", "*_SETUP", NULL};
+static const char *const usual_teardowns[] = {"*teardown*",  "*tearDown*",  "*TearDown*",
+                                              "*tear_down*", "*_TEAR_DOWN", NULL};
+
+typedef struct {
+    char *listings[TK_RUNNER_COUNT];
+    char *name;
+    char *suite;
+    char *root;
+    char *timeout;
+    GStrv include;
+    GStrv exclude;
+    GStrv test_functions;
+    GStrv setup_functions;
+    GStrv teardown_functions;
+    int threads;
+    int repeats;
+    gboolean is_light;
+    gboolean resumes;
+} Flags;
+
+static void clear_flags(Flags *flags) {
+    for (guint runner = 0; runner < TK_RUNNER_COUNT; runner++)
+        g_free(flags->listings[runner]);
+    g_free(flags->name);
+    g_free(flags->suite);
+    g_free(flags->root);
+    g_free(flags->timeout);
+    g_strfreev(flags->include);
+    g_strfreev(flags->exclude);
+    g_strfreev(flags->test_functions);
+    g_strfreev(flags->setup_functions);
+    g_strfreev(flags->teardown_functions);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, clear_flags)
+
+static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *flags,
+                            TkOptions *options, GError **error) {
+    const GOptionArg text = G_OPTION_ARG_FILENAME;
+    const GOptionArg list = G_OPTION_ARG_FILENAME_ARRAY;
+    GOptionEntry entries[] = {
+        [TK_RUNNER_COUNT] = {"name", 0, 0, text, &flags->name, "Name the test that COMMAND runs", "NAME"},
+        {"test-function", 0, 0, list, &flags->test_functions,
+         "Each call of such a function is a test (repeatable)", "GLOB"},
+        {"setup-function", 0, 0, list, &flags->setup_functions,
+         "Charge such functions to the next test (default: *setup* and its spellings)", "GLOB"},
+        {"teardown-function", 0, 0, list, &flags->teardown_functions,
+         "Charge such functions to the last test (default: *teardown* and its spellings)", "GLOB"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags->threads, "Run this many commands at once", "N"},
+        {"timeout", 0, 0, text, &flags->timeout,
+         "End a command and its process group after this long", "SECONDS"},
+        {"repeat", 0, 0, G_OPTION_ARG_INT, &flags->repeats,
+         "Run each test N times and mask the features that differ", "N"},
+        {"resume", 0, 0, G_OPTION_ARG_NONE, &flags->resumes, "Continue an interrupted recording", NULL},
+        {"include", 0, 0, list, &flags->include,
+         "Take features only from these source files (repeatable)", "GLOB"},
+        {"exclude", 0, 0, list, &flags->exclude,
+         "Take no features from these source files (repeatable)", "GLOB"},
+        {"light", 0, 0, G_OPTION_ARG_NONE, &flags->is_light,
+         "Store counts only (to run faster, build with \"testkin cc --light\")", NULL},
+        {"root", 0, 0, text, &flags->root, "Name source files relative to this folder", "DIR"},
+        {"suite", 0, 0, text, &flags->suite,
+         "Name the suite (default: after what lists its tests)", "NAME"},
+        G_OPTION_ENTRY_NULL};
+    for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
+        const TkRunner *runner = &tk_runners[index];
+        entries[index] = (GOptionEntry){runner->name,           0,           0, text,
+                                        &flags->listings[index], runner->help, runner->argument};
+    }
+    return tk_options_parse(command, &(TkSyntax){entries, 0, TK_ANY_NUMBER}, arguments, options, error);
+}
+
+static gboolean check_flags(const Flags *flags, const TkOptions *options, GError **error) {
+    guint sources = options->operands != NULL;
+    for (guint runner = 0; runner < TK_RUNNER_COUNT; runner++)
+        sources += flags->listings[runner] != NULL;
+    if (sources != 1)
+        return tk_fail(error, "record needs exactly one of --each FILE, --ctest DIR, --gtest EXE "
+                              "and -- COMMAND");
+    if (flags->name && (!options->operands || !*flags->name))
+        return tk_fail(error, "--name takes a name for the test that -- COMMAND runs");
+    if (flags->threads < 1 || flags->threads > MOST_THREADS)
+        return tk_fail(error, "-j takes a number from 1 to %d, not %d", MOST_THREADS, flags->threads);
+    if (flags->repeats < 1 || flags->repeats > MOST_REPEATS)
+        return tk_fail(error, "--repeat takes a number from 1 to %d, not %d", MOST_REPEATS,
+                       flags->repeats);
+    if ((flags->setup_functions || flags->teardown_functions) && !flags->test_functions)
+        return tk_fail(error, "--setup-function and --teardown-function need --test-function");
+    return TRUE;
+}
+
+/* Outside a checkout, stay with the store's root, so that files keep their names wherever the next
+ * recording is started from. */
+static char *choose_root(const Flags *flags, TkStore *store, GError **error) {
+    g_autofree char *folder = flags->root ? g_strdup(flags->root) : tk_scope_checkout();
+    if (!folder) {
+        folder = tk_store_latest_root(store, error);
+        if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+            g_clear_pointer(&folder, g_free);
+    }
+    if (*error)
+        return NULL;
+    char *root = realpath(folder ? folder : ".", NULL);
+    if (!root)
+        tk_fail(error, "%s: cannot be the root: %s", folder ? folder : ".", g_strerror(errno));
+    return root;
+}
+
+/* Also gives the suite its default name. */
+static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScope *scope,
+                            GError **error) {
+    for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
+        const char *listing = flags->listings[index];
+        if (!listing)
+            continue;
+        g_autofree char *path = realpath(listing, NULL);
+        if (!flags->suite)
+            flags->suite = g_strjoin(" ", tk_runners[index].name,
+                                     path ? tk_scope_name(scope, path) : listing, NULL);
+        return tk_runners[index].list(listing, error);
+    }
+    GPtrArray *jobs = tk_runner_command(flags->name, (const char **)options->operands, error);
+    if (jobs && !flags->suite)
+        flags->suite = g_strconcat("command ", ((TkJob *)jobs->pdata[0])->name, NULL);
+    return jobs;
+}
+
+static int interrupt_descriptor;
+static volatile sig_atomic_t caught_signal;
+
+static void interrupt(int signal_number) {
+    const guint64 one = 1;
+    caught_signal = signal_number;
+    if (write(interrupt_descriptor, &one, sizeof one) < 0)
+        _exit(TK_EXIT_BAD_INPUT);
+}
+
+/* The tests have process groups of their own, which the terminal's signals do not reach. */
+static int catch_interrupts(void) {
+    interrupt_descriptor = eventfd(0, EFD_CLOEXEC);
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
+    if (signal(SIGHUP, interrupt) == SIG_IGN) // NOLINT(performance-no-int-to-ptr)
+        signal(SIGHUP, SIG_IGN);              // NOLINT(performance-no-int-to-ptr)
+    return interrupt_descriptor;
+}
+
+static TkExit record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *settings,
+                     const char *store_path, GError **error) {
+    g_auto(TkRecordSummary) summary = {0};
+    gboolean has_succeeded = tk_record(store, jobs, settings, &summary, error);
+    tk_record_report_clear_progress();
+    if ((!has_succeeded || summary.was_interrupted) && summary.has_stored)
+        tk_notice("stopped early; the finished tests are stored: run the same command with --resume "
+                  "to go on");
+    else if (summary.was_interrupted)
+        tk_notice("interrupted before any test was stored");
+    if (!has_succeeded)
+        return TK_EXIT_BAD_INPUT;
+    if (summary.was_interrupted) {
+        signal(caught_signal, SIG_DFL);
+        raise(caught_signal);
+    }
+    tk_record_report_summary(&summary, store_path);
+    return summary.has_failures ? TK_EXIT_FAILED : TK_EXIT_DONE;
+}
+
+static TkFunctionGlobs function_globs(const Flags *flags) {
+    if (!flags->test_functions)
+        return (TkFunctionGlobs){0};
+    return (TkFunctionGlobs){
+        (const char **)flags->test_functions,
+        flags->setup_functions ? (const char **)flags->setup_functions : usual_setups,
+        flags->teardown_functions ? (const char **)flags->teardown_functions : usual_teardowns};
+}
+
+TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **error) {
+    g_auto(Flags) flags = {.threads = 1, .repeats = 1};
+    g_auto(TkOptions) options = {0};
+    double timeout = 0;
+    if (!parse_flags(command, arguments, &flags, &options, error) ||
+        !check_flags(&flags, &options, error) ||
+        (flags.timeout && !tk_options_number("--timeout", flags.timeout, "s", G_MAXDOUBLE,
+                                             "a number of seconds", &timeout, error)))
+        return TK_EXIT_BAD_INPUT;
+    g_autoptr(TkStore) store = tk_store_open(options.store_path, TK_STORE_WRITE, error);
+    g_autofree char *root = store ? choose_root(&flags, store, error) : NULL;
+    TkScope scope = {root, (const char **)flags.include, (const char **)flags.exclude};
+    g_autoptr(GPtrArray) jobs = root ? list_jobs(&flags, &options, &scope, error) : NULL;
+    if (!jobs)
+        return TK_EXIT_BAD_INPUT;
+
+    TkRecordOptions settings = {.suite = flags.suite,
+                                .scope = scope,
+                                .functions = function_globs(&flags),
+                                .threads = flags.threads,
+                                .repeats = flags.repeats,
+                                .timeout = timeout,
+                                .is_light = flags.is_light,
+                                .resumes = flags.resumes,
+                                .interrupt = catch_interrupts(),
+                                .observer = tk_record_report_job};
+    return record(store, jobs, &settings, options.store_path, error);
+}

@@ -1,0 +1,155 @@
+#include "advise/redundancy.h"
+#include "cli/caveats.h"
+#include "cli/messages.h"
+#include "cli/options.h"
+#include "suite/error.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct {
+    TkFlag flag;
+    TkExcess excess;
+} Row;
+
+static int compare_rows(gconstpointer first, gconstpointer second) {
+    const Row *left = first;
+    const Row *right = second;
+    if (left->excess.cost != right->excess.cost)
+        return left->excess.cost < right->excess.cost ? -1 : 1;
+    return (left->flag.test > right->flag.test) - (left->flag.test < right->flag.test);
+}
+
+static void print_rows(const TkSuite *suite, const TkElements *elements, const GArray *flags,
+                       TkTableFormat format) {
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    for (guint index = 0; index < flags->len; index++) {
+        TkFlag flag = g_array_index(flags, TkFlag, index);
+        Row row = {flag, tk_containment_excess(elements, flag.test, flag.keeper)};
+        g_array_append_val(rows, row);
+    }
+    g_array_sort(rows, compare_rows);
+
+    g_autoptr(TkTable) table = tk_table_new(
+        format, "test covered_by cost confidence seconds own_arcs own_counts own_near own_values");
+    for (guint index = 0; index < rows->len; index++) {
+        const Row *row = &g_array_index(rows, Row, index);
+        const TkTest *test = tk_suite_test(suite, row->flag.test);
+        tk_table_add_text(table, test->name);
+        tk_table_add_text(table, tk_suite_test(suite, row->flag.keeper)->name);
+        tk_table_add_real(table, row->excess.cost, 2);
+        tk_table_add_text(table, tk_redundancy_confidence(test, row->excess.cost));
+        tk_table_add_real(table, tk_test_latest_run(test)->seconds, 3);
+        for (TkContainmentFamily family = TK_FAMILY_ARCS; family <= TK_FAMILY_VALUES; family++)
+            tk_table_add_integer(table, row->excess.elements[family]);
+    }
+    tk_table_print(table);
+}
+
+static double known_seconds(const TkSuite *suite, guint test) {
+    double seconds = tk_test_latest_run(tk_suite_test(suite, test))->seconds;
+    return isnan(seconds) ? 0 : seconds;
+}
+
+static void print_savings(const TkSuite *suite, const GArray *flags) {
+    double total = 0;
+    double saved = 0;
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        total += known_seconds(suite, test);
+    for (guint index = 0; index < flags->len; index++)
+        saved += known_seconds(suite, g_array_index(flags, TkFlag, index).test);
+    g_autofree char *saved_text = tk_describe_seconds(saved);
+    g_autofree char *total_text = tk_describe_seconds(total);
+    g_autofree char *time = total > 0 ? g_strdup_printf(" and %s of %s (%.1f%%)", saved_text,
+                                                        total_text, 100 * saved / total)
+                                      : g_strdup("; the store has no run times");
+    tk_say("Dropping these saves %u of %u tests (%.1f%%)%s.", flags->len, tk_suite_size(suite),
+           100.0 * flags->len / tk_suite_size(suite), time);
+}
+
+/* Counted again from the profiles, not taken from the search. */
+static gboolean confirm_coverage(const TkSuite *suite, const GArray *flags) {
+    guint all[] = {tk_redundancy_coverage(suite, NULL, TK_KIND_BLOCK),
+                   tk_redundancy_coverage(suite, NULL, TK_KIND_ARC)};
+    guint kept[] = {tk_redundancy_coverage(suite, flags, TK_KIND_BLOCK),
+                    tk_redundancy_coverage(suite, flags, TK_KIND_ARC)};
+    g_autoptr(GString) claim = g_string_new(NULL);
+    for (int kind = TK_KIND_ARC; kind >= TK_KIND_BLOCK; kind--) {
+        if (all[kind] > 0)
+            g_string_append_printf(claim, "%s%s %s (%u of %u)", claim->len > 0 ? " and " : "",
+                                   kept[kind] == all[kind] ? "every" : "NOT every",
+                                   tk_kind_name(kind), kept[kind], all[kind]);
+    }
+    tk_say("The kept tests still cover %s.", claim->str);
+    return kept[TK_KIND_BLOCK] == all[TK_KIND_BLOCK] && kept[TK_KIND_ARC] == all[TK_KIND_ARC];
+}
+
+static TkExit print_conclusion(const TkSuite *suite, const GArray *flags, double threshold) {
+    if (flags->len == 0) {
+        g_autofree char *limit =
+            isinf(threshold) ? g_strdup("this share") : g_strdup_printf("threshold %g", threshold);
+        tk_say("No test is redundant at %s: all %u are kept, so no time is saved.", limit,
+               tk_suite_size(suite));
+        return TK_EXIT_DONE;
+    }
+    printf("\nA profile cannot see what a test asserts: read each test before you delete it.\n"
+           "\"testkin compare TEST COVERED_BY\" shows the evidence by source line.\n\n");
+    print_savings(suite, flags);
+    return confirm_coverage(suite, flags) ? TK_EXIT_DONE : TK_EXIT_FAILED;
+}
+
+/* A mistyped glob would leave the test that it meant unprotected. */
+static void warn_of_idle_globs(const TkSuite *suite, GStrv globs) {
+    for (; globs && *globs; globs++) {
+        guint test = 0;
+        while (test < tk_suite_size(suite) && !tk_name_matches(*globs, tk_suite_test(suite, test)->name))
+            test++;
+        if (test == tk_suite_size(suite))
+            tk_notice("--keep \"%s\" matches no test", *globs);
+    }
+}
+
+TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **error) {
+    g_autofree char *method = NULL;
+    g_autofree char *threshold = NULL;
+    g_autofree char *share = NULL;
+    g_auto(GStrv) keep = NULL;
+    const GOptionEntry entries[] = {
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
+         "The most that dropping one test may cost (default 8; 4 is cautious)", "X"},
+        {"share", 0, 0, G_OPTION_ARG_FILENAME, &share, "Flag this share of the tests instead", "P%"},
+        {"keep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &keep, "Never flag these tests (repeatable)", "GLOB"},
+        {"method", 0, 0, G_OPTION_ARG_FILENAME, &method, "How to compare tests", "containment"},
+        G_OPTION_ENTRY_NULL};
+    g_auto(TkOptions) options = {0};
+    TkRedundancyRule rule = {INFINITY, G_MAXUINT, NULL};
+    double percent = 0;
+    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) ||
+        (threshold && !tk_options_threshold(threshold, &rule.threshold, error)) ||
+        (share && !tk_options_share(share, &percent, error)))
+        return TK_EXIT_BAD_INPUT;
+    if (threshold && share)
+        tk_fail(error, "--threshold and --share exclude each other: give one");
+    else if (method && !g_str_equal(method, "containment"))
+        tk_fail(error, "--method takes containment, not \"%s\"", method);
+    g_autoptr(TkSuite) suite = *error ? NULL : tk_options_load(&options, TK_LOAD_VALUES, NULL, error);
+    if (!suite)
+        return TK_EXIT_BAD_INPUT;
+
+    rule.keep = (const char **)keep;
+    if (share)
+        rule.most_flags = tk_redundancy_share(suite, percent);
+    else if (!threshold)
+        rule.threshold = tk_redundancy_default_threshold(suite);
+    g_autoptr(TkElements) elements = tk_containment_elements(suite);
+    g_autoptr(GArray) flags = tk_redundancy_find(suite, elements, &rule);
+
+    tk_caveats_tell(suite);
+    warn_of_idle_globs(suite, keep);
+    if (share && flags->len < rule.most_flags)
+        tk_notice("only %u of the %u tests asked for can be flagged: the rest are protected or hold "
+                  "an arc alone", flags->len, rule.most_flags);
+    print_rows(suite, elements, flags, options.format);
+    return options.format == TK_FORMAT_TEXT ? print_conclusion(suite, flags, rule.threshold)
+                                            : TK_EXIT_DONE;
+}

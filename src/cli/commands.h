@@ -1,0 +1,30 @@
+/* The commands. Each takes the words after its name, and returns its exit status. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    TK_EXIT_DONE = 0,
+    TK_EXIT_FAILED = 1,
+    TK_EXIT_BAD_INPUT = 2, /* with `error` set */
+} TkExit;
+
+typedef struct TkCommand TkCommand;
+typedef TkExit TkCommandFunction(const TkCommand *command, GStrv arguments, GError **error);
+
+struct TkCommand {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *example;
+    TkCommandFunction *run;
+};
+
+TkCommandFunction tk_command_cc;
+TkCommandFunction tk_command_compare;
+TkCommandFunction tk_command_evaluate;
+TkCommandFunction tk_command_export;
+TkCommandFunction tk_command_import;
+TkCommandFunction tk_command_record;
+TkCommandFunction tk_command_redundant;
+TkCommandFunction tk_command_tests;

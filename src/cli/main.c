@@ -1,0 +1,91 @@
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "suite/error.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const TkCommand commands[] = {
+    {"cc", "COMPILER ARGUMENT...", "Compile or link with recording built in",
+     "make CC=\"testkin cc gcc\"", tk_command_cc},
+    {"record", "[-- COMMAND...]", "Run tests and store what each one does",
+     "testkin record --ctest build -j 4", tk_command_record},
+    {"tests", "", "List the stored tests", "testkin tests --format tsv", tk_command_tests},
+    {"redundant", "", "List the tests that repeat a kept test",
+     "testkin redundant --threshold 4 --keep 'regression*'", tk_command_redundant},
+    {"compare", "TEST TEST", "Show what each of two tests has alone, by source line",
+     "testkin compare parse_empty parse_blank", tk_command_compare},
+    {"evaluate", "", "Score the redundant tests against known faults",
+     "testkin evaluate --faults mutants.tsv --share 20%", tk_command_evaluate},
+    {"import", "KIND FILE...", "Read profiles from files; KIND is profiles",
+     "testkin import profiles profiles.tsv.xz", tk_command_import},
+    {"export", "KIND", "Write the store to standard output; KIND is profiles",
+     "testkin export profiles > profiles.tsv", tk_command_export},
+};
+
+static void print_usage(FILE *output) {
+    fprintf(output, "Usage: testkin COMMAND [OPTION...]\n\n"
+                    "Records what every test of a suite does, and finds those that repeat others.\n\n");
+    for (gsize index = 0; index < G_N_ELEMENTS(commands); index++)
+        fprintf(output, "  %-10s %s\n", commands[index].name, commands[index].summary);
+    fprintf(output, "\nThe store is --db FILE, else $TESTKIN_DB, else ./testkin.db.\n"
+                    "\"testkin COMMAND --help\" lists a command's options.\n");
+}
+
+/* --db may also stand before the command, and is then passed on as if it came just after. */
+static void move_command_first(GStrv words) {
+    guint position = 0;
+    if (g_str_has_prefix(words[0], "--db="))
+        position = 1;
+    else if (g_str_equal(words[0], "--db") && words[1])
+        position = 2;
+    char *name = words[position];
+    if (!name)
+        return;
+    memmove(words + 1, words, position * sizeof *words);
+    words[0] = name;
+}
+
+static TkExit run(GStrv words, GError **error) {
+    move_command_first(words);
+    gboolean asks_for_help = g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, words[0]);
+    const char *name = asks_for_help && words[1] ? words[1] : words[0];
+    for (gsize index = 0; index < G_N_ELEMENTS(commands); index++) {
+        if (g_str_equal(name, commands[index].name))
+            return commands[index].run(&commands[index],
+                                       asks_for_help ? (char *[]){"--help", NULL} : words + 1, error);
+    }
+    if (asks_for_help)
+        print_usage(stdout);
+    else if (g_str_equal(name, "--version"))
+        printf("testkin %s\n", TK_VERSION);
+    else
+        tk_fail(error, "unknown command \"%s\": \"testkin --help\" lists the commands", name);
+    return *error ? TK_EXIT_BAD_INPUT : TK_EXIT_DONE;
+}
+
+/* Unlike SIG_IGN, a handler is not inherited by the tests. */
+static void let_the_write_fail(int signal_number) {
+    (void)signal_number;
+}
+
+int main(int count, char **arguments) {
+    if (count < 2) {
+        print_usage(stderr);
+        return TK_EXIT_BAD_INPUT;
+    }
+    /* Output is UTF-8 with decimal points, whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    signal(SIGXFSZ, let_the_write_fail);
+
+    g_autoptr(GError) error = NULL;
+    TkExit status = run(arguments + 1, &error);
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        tk_fail(&error, "cannot write the output: %s", g_strerror(errno));
+    if (error)
+        tk_notice("%s", error->message);
+    return error ? TK_EXIT_BAD_INPUT : (int)status;
+}

@@ -1,0 +1,52 @@
+#include "cli/messages.h"
+
+#include "formats/escape.h"
+
+#include <math.h>
+#include <stdio.h>
+
+G_GNUC_PRINTF(3, 0)
+static void print_line(FILE *output, const char *prefix, const char *format, va_list arguments) {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *safe = tk_escape_controls(text);
+    fprintf(output, "%s%s\n", prefix, safe);
+}
+
+void tk_notice(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stderr, "testkin: ", format, arguments);
+    va_end(arguments);
+}
+
+void tk_notice_each(const GPtrArray *messages) {
+    for (guint index = 0; index < messages->len; index++)
+        tk_notice("%s", (const char *)messages->pdata[index]);
+}
+
+void tk_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stdout, "", format, arguments);
+    va_end(arguments);
+}
+
+char *tk_describe_seconds(double seconds) {
+    const double minute = 60;
+    if (seconds < 1)
+        return g_strdup_printf("%.*f ms", seconds < 0.001 ? 3 : 1, seconds * 1000);
+    if (seconds < minute)
+        return g_strdup_printf("%.1f s", seconds);
+    return g_strdup_printf("%.0f min %.0f s", floor(seconds / minute), floor(fmod(seconds, minute)));
+}
+
+void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *tests, guint count) {
+    g_autoptr(GPtrArray) changed = tk_suite_changed_functions(suite, tests, count);
+    if (changed->len == 0)
+        return;
+    const TkFunction *first = changed->pdata[0];
+    tk_notice("%u function%s ran in different versions (%s%s in %s), and different versions never "
+              "count as matching; if the code changed between recordings, record all tests again",
+              changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "", first->name,
+              first->file);
+}

@@ -1,0 +1,21 @@
+/* Text for people. Control characters in it are spelt out, so a test's name cannot drive the
+ * terminal. */
+#pragma once
+
+#include "suite/suite.h"
+
+/* One line on standard error, after "testkin: ". */
+void tk_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void tk_notice_each(const GPtrArray *messages);
+/* One line on standard output. */
+void tk_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+static inline const char *tk_plural(guint count) {
+    return count == 1 ? "" : "s";
+}
+
+/* Such as "3.2 ms", "1.5 s" or "12 min 5 s". */
+char *tk_describe_seconds(double seconds);
+
+/* Says so, if these tests ran some function in different versions. */
+void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *tests, guint count);

@@ -1,0 +1,37 @@
+/* Parsing a command's options, and what most commands have in common. */
+#pragma once
+
+#include "cli/commands.h"
+#include "cli/table.h"
+#include "store/store.h"
+
+#define TK_ANY_NUMBER G_MAXUINT
+
+typedef struct {
+    const GOptionEntry *entries; /* the command's own; may be NULL */
+    guint fewest_operands;
+    guint most_operands;
+} TkSyntax;
+
+typedef struct {
+    char *store_path;
+    TkTableFormat format;
+    GStrv operands;
+} TkOptions;
+
+/* Declare text options as G_OPTION_ARG_FILENAME, which takes bytes as they are in any locale. */
+gboolean tk_options_parse(const TkCommand *command, const TkSyntax *syntax, GStrv arguments,
+                          TkOptions *options, GError **error);
+void tk_options_clear(TkOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkOptions, tk_options_clear)
+
+/* Reads the value of `option`: a number from 0 to `most`, which `unit` may follow. `wanted` says so
+ * in words. */
+gboolean tk_options_number(const char *option, const char *text, const char *unit, double most,
+                           const char *wanted, double *number, GError **error);
+gboolean tk_options_threshold(const char *text, double *threshold, GError **error);
+gboolean tk_options_share(const char *text, double *percent, GError **error);
+
+/* The store's suite; it is an error if that has no tests. */
+TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, const char *const *only,
+                         GError **error);

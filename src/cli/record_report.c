@@ -1,0 +1,103 @@
+#include "cli/record_report.h"
+
+#include "cli/messages.h"
+#include "formats/escape.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    BAR_WIDTH = 30,
+    OUTPUT_LINES_SHOWN = 5,
+    FILES_SHOWN = 8,
+};
+
+void tk_record_report_clear_progress(void) {
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+}
+
+static void show_progress(const TkRecordSummary *summary) {
+    if (!isatty(STDERR_FILENO))
+        return;
+    g_autofree char *filled = g_strnfill((gsize)BAR_WIDTH * summary->jobs_done / summary->job_count, '#');
+    fprintf(stderr, "[%-*s] %u/%u", BAR_WIDTH, filled, summary->jobs_done, summary->job_count);
+}
+
+/* A message is its cause, and then the end of the output. */
+static void tell_failure(const char *name, const char *outcome, const char *message,
+                         gboolean shows_output) {
+    g_auto(GStrv) lines = g_strsplit(message ? message : "", "\n", -1);
+    guint count = g_strv_length(lines);
+    tk_notice("%s: %s%s%s", name, outcome, count > 0 ? ": " : "", count > 0 ? lines[0] : "");
+    guint first = count > OUTPUT_LINES_SHOWN ? count - OUTPUT_LINES_SHOWN : 1;
+    for (guint index = first; shows_output && index < count; index++) {
+        g_autofree char *line = tk_escape_controls(g_strdelimit(lines[index], "\t", ' '));
+        fprintf(stderr, "    %s\n", line);
+    }
+}
+
+void tk_record_report_job(const TkJob *job, const GPtrArray *tests, const char *failure,
+                          const TkRecordSummary *summary) {
+    tk_record_report_clear_progress();
+    for (guint index = 0; index < tests->len; index++) {
+        const TkTest *test = tests->pdata[index];
+        for (guint number = 0; number < test->runs->len; number++) {
+            const TkRun *run = &g_array_index(test->runs, TkRun, number);
+            if (tk_outcome_is_failure(run->outcome)) {
+                tell_failure(test->name, tk_outcome_name(run->outcome), run->message, !job->is_attached);
+                break;
+            }
+        }
+    }
+    if (failure)
+        tell_failure(job->name, "failed, without saying in which test", failure, !job->is_attached);
+    show_progress(summary);
+}
+
+static void tell_files(const char *heading, GStrv files) {
+    guint count = g_strv_length(files);
+    if (count == 0)
+        return;
+    g_autoptr(GString) list = g_string_new(files[0]);
+    for (guint index = 1; index < MIN(count, FILES_SHOWN); index++)
+        g_string_append_printf(list, ", %s", files[index]);
+    if (count > FILES_SHOWN)
+        g_string_append_printf(list, " and %u more", count - FILES_SHOWN);
+    tk_notice("%s: %s", heading, list->str);
+}
+
+static void tell_count(guint count, const char *what) {
+    if (count > 0)
+        tk_notice("%u test%s %s", count, tk_plural(count), what);
+}
+
+void tk_record_report_summary(const TkRecordSummary *summary, const char *store_path) {
+    g_autoptr(GString) outcomes = g_string_new(NULL);
+    for (TkOutcome outcome = 0; outcome < TK_OUTCOME_COUNT; outcome++) {
+        if (summary->outcomes[outcome] > 0)
+            g_string_append_printf(outcomes, "%s%u %s", outcomes->len > 0 ? ", " : ": ",
+                                   summary->outcomes[outcome], tk_outcome_name(outcome));
+    }
+    if (summary->jobs_resumed > 0)
+        g_string_append_printf(outcomes, " (%u recorded before the resume)", summary->jobs_resumed);
+    tk_notice("recorded %u test%s in %s%s", summary->test_count, tk_plural(summary->test_count),
+              store_path, outcomes->str);
+    tell_files("features come from", summary->files[TK_SOURCE_RECORDED]);
+    tell_files("left out as test code (--include overrides)", summary->files[TK_SOURCE_TEST_CODE]);
+    tell_files("left out as asked", summary->files[TK_SOURCE_EXCLUDED]);
+    tell_count(summary->flaky, "failed on some runs only");
+    tell_count(summary->varying, "differed between runs; those features are masked");
+    tell_count(summary->partial, "left a partial profile; \"testkin tests\" says why");
+    tell_count(summary->empty, "passed without running any recorded code");
+    tell_count(summary->retired, "of an earlier recording did not appear, and will no longer be used");
+    if (summary->has_code_outside_tests)
+        tk_notice("some code ran between tests, and is charged to none");
+    if (summary->has_inlined_code)
+        tk_notice("code under test was inlined into test code, where no other test can match it: "
+                  "build with -fno-inline to find more");
+    if (summary->other_suite)
+        tk_notice("some tests replaced those of the same name from \"%s\"; if that is this suite, "
+                  "give it as --suite, so that the tests it has lost are retired",
+                  summary->other_suite);
+}

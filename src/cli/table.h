@@ -1,0 +1,26 @@
+/* The one printer of results: text for people, TSV, or a JSON array of objects. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    TK_FORMAT_TEXT,
+    TK_FORMAT_TSV,
+    TK_FORMAT_JSON,
+} TkTableFormat;
+
+typedef struct TkTable TkTable;
+
+/* `columns` are names split by spaces. Cells are then added in reading order. */
+TkTable *tk_table_new(TkTableFormat format, const char *columns);
+void tk_table_free(TkTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkTable, tk_table_free)
+
+/* NULL and NAN stand for a missing value. */
+void tk_table_add_text(TkTable *table, const char *text);
+void tk_table_add_integer(TkTable *table, guint64 number);
+/* `text_decimals` is for people; the other formats have six. */
+void tk_table_add_real(TkTable *table, double number, int text_decimals);
+
+/* For people, a table without rows prints nothing. */
+void tk_table_print(const TkTable *table);

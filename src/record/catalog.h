@@ -1,0 +1,38 @@
+/* Turns functions' descriptions (wire/description.h) into sites, once for each function. */
+#pragma once
+
+#include "record/scope.h"
+#include "suite/sites.h"
+#include "wire/description.h"
+
+#define TK_NO_SITE G_MAXUINT32
+
+/* A site is TK_NO_SITE where there is none, or it is out of scope. */
+typedef struct {
+    guint32 from;
+    guint32 to;
+} TkCounter;
+
+typedef struct {
+    TkWireDescription header;
+    TkCounter *counters;
+    guint32 *comparisons;
+    TkSourceKind source_kind;
+    gboolean has_sites; /* even out of scope, it may hold inlined code that is not */
+} TkCatalogEntry;
+
+typedef struct TkCatalog TkCatalog;
+
+/* The functions that `test_globs` name are test code wherever they are. All three arguments must
+ * outlive the catalog. */
+TkCatalog *tk_catalog_new(TkSites *sites, const TkScope *scope, const char *const *test_globs);
+void tk_catalog_free(TkCatalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkCatalog, tk_catalog_free)
+
+/* NULL if the bytes are no description. */
+const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, const void *data, gsize size);
+
+/* The files of one kind that held a function that ran, sorted. The array does not own them. */
+GPtrArray *tk_catalog_files(const TkCatalog *catalog, TkSourceKind kind);
+/* How many functions of test code hold inlined code that is in scope. */
+guint tk_catalog_inlining_tests(const TkCatalog *catalog);

@@ -1,0 +1,84 @@
+#include "record/job.h"
+
+#include <string.h>
+
+enum { LONGEST_MESSAGE = 4096 };
+
+TkJob *tk_job_new(const char *name, const char *runner, const char *const *command) {
+    TkJob *job = g_new0(TkJob, 1);
+    job->name = g_strdup(name);
+    job->launch = (TkLaunch){g_strdup(runner), g_strdup(name), g_strdupv((char **)command),
+                             g_get_current_dir(), NULL};
+    job->skip_status = TK_NO_SKIP_STATUS;
+    job->after = g_ptr_array_new();
+    job->setups = g_ptr_array_new();
+    return job;
+}
+
+void tk_job_free(TkJob *job) {
+    g_free(job->name);
+    tk_launch_clear(&job->launch);
+    g_strfreev(job->tags);
+    g_free(job->refusal);
+    g_clear_pointer(&job->pass_pattern, g_regex_unref);
+    g_clear_pointer(&job->fail_pattern, g_regex_unref);
+    g_clear_pointer(&job->skip_pattern, g_regex_unref);
+    g_strfreev(job->required_files);
+    g_ptr_array_unref(job->after);
+    g_ptr_array_unref(job->setups);
+    g_strfreev(job->locks);
+    g_free(job);
+}
+
+GPtrArray *tk_jobs_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)tk_job_free);
+}
+
+char *tk_output_tail(const char *text, gsize length) {
+    gsize kept = MIN(length, LONGEST_MESSAGE);
+    return g_strstrip(g_utf8_make_valid(text + length - kept, (gssize)kept));
+}
+
+static gboolean is_found(const GRegex *pattern, const GString *output) {
+    return pattern && g_regex_match_full(pattern, output->str, (gssize)output->len, 0, 0, NULL, NULL);
+}
+
+/* Why an ordinary exit counts as a failure, before `must_fail`; NULL if it does not. */
+static char *find_fault(const TkJob *job, const TkProcessResult *result) {
+    if (is_found(job->fail_pattern, result->output))
+        return g_strdup("its output matches a pattern of failure");
+    if (job->pass_pattern)
+        return is_found(job->pass_pattern, result->output)
+                   ? NULL
+                   : g_strdup("its output matches no pattern of success");
+    return result->status != 0 ? g_strdup_printf("exit status %d", result->status) : NULL;
+}
+
+static TkOutcome judge(const TkJob *job, const TkProcessResult *result, char **cause) {
+    if (result->end == TK_PROCESS_TIMED_OUT) {
+        *cause = g_strdup_printf("stopped after %.1f s", result->seconds);
+        return TK_OUTCOME_TIMEOUT;
+    }
+    if (result->end == TK_PROCESS_SIGNALLED) {
+        *cause = g_strdup_printf("signal %d (%s)", result->status, g_strsignal(result->status));
+        return TK_OUTCOME_CRASHED;
+    }
+    if (result->status == job->skip_status || is_found(job->skip_pattern, result->output))
+        return TK_OUTCOME_SKIPPED;
+    *cause = find_fault(job, result);
+    if (job->must_fail && *cause)
+        g_clear_pointer(cause, g_free);
+    else if (job->must_fail)
+        *cause = g_strdup("it succeeded, but is expected to fail");
+    return *cause ? TK_OUTCOME_FAILED : TK_OUTCOME_PASSED;
+}
+
+TkOutcome tk_job_judge(const TkJob *job, const TkProcessResult *result, char **message) {
+    g_autofree char *cause = NULL;
+    TkOutcome outcome = judge(job, result, &cause);
+    if (cause) {
+        g_autofree char *tail = tk_output_tail(result->output->str, result->output->len);
+        *message = g_strchomp(g_strconcat(cause, "\n", tail, NULL));
+    }
+    return outcome;
+}

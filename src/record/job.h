@@ -1,0 +1,48 @@
+/* A job is one command of a suite. It runs one test, or many that mark their boundaries. */
+#pragma once
+
+#include "record/process.h"
+#include "suite/test.h"
+
+#define TK_NO_SKIP_STATUS (-1)
+/* Automake's and Meson's convention. */
+#define TK_USUAL_SKIP_STATUS 77
+
+typedef struct {
+    char *name;
+    TkLaunch launch;
+    GStrv tags;
+    gboolean is_anonymous; /* its name is only its command, and no prefix for its tests' names */
+    gboolean is_attached;  /* it reads testkin's input and writes to its output */
+    gboolean is_fixture;
+    double timeout; /* seconds; 0 for none of its own */
+
+    /* If set, the job is not run but given this outcome, for this reason. */
+    char *refusal;
+    TkOutcome refused_outcome;
+
+    /* How its outcome is judged. The patterns are searched in its output, and may be NULL. */
+    GRegex *pass_pattern;
+    GRegex *fail_pattern;
+    GRegex *skip_pattern;
+    int skip_status;
+    gboolean must_fail;
+    GStrv required_files;
+
+    /* When it may start. The arrays hold other jobs of the plan. */
+    GPtrArray *after;
+    GPtrArray *setups; /* a part of `after`: it is skipped if one of them fails */
+    GStrv locks;       /* no two jobs hold the same one at once */
+    gboolean runs_alone;
+} TkJob;
+
+TkJob *tk_job_new(const char *name, const char *runner, const char *const *command);
+void tk_job_free(TkJob *job);
+/* An empty list that owns its jobs. */
+GPtrArray *tk_jobs_new(void);
+
+/* The outcome of a finished command, and in `message` why, if it did not pass. */
+TkOutcome tk_job_judge(const TkJob *job, const TkProcessResult *result, char **message);
+
+/* The end of some output, as valid UTF-8 and short enough to store. */
+char *tk_output_tail(const char *text, gsize length);

@@ -1,0 +1,181 @@
+#include "record/process.h"
+
+#include "suite/error.h"
+#include "wire/recording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    CHUNK_SIZE = 1 << 16,
+    KEPT_OUTPUT = 32 << 20,
+};
+
+/* A library that is opened at run time needs all its thread-local data in glibc's small reserve
+ * once it has probes, so make the reserve larger. */
+#define TLS_RESERVE "glibc.rtld.optional_static_tls=65536"
+
+GStrv tk_process_environment(GStrv changes) {
+    GStrv environment = g_get_environ();
+    for (; changes && *changes; changes++) {
+        const char *equals = strchr(*changes, '=');
+        g_autofree char *name = g_strndup(*changes, strcspn(*changes, "="));
+        environment = equals ? g_environ_setenv(environment, name, equals + 1, TRUE)
+                             : g_environ_unsetenv(environment, name);
+    }
+    return environment;
+}
+
+static GStrv recording_environment(const TkProcessRequest *request) {
+    GStrv environment = tk_process_environment(request->launch->environment);
+    g_autofree char *tunables =
+        g_strjoin(":", TLS_RESERVE, g_environ_getenv(environment, "GLIBC_TUNABLES"), NULL);
+    environment = g_environ_setenv(environment, "GLIBC_TUNABLES", tunables, TRUE);
+    return g_environ_setenv(environment, TK_WIRE_VARIABLE, request->recording_path, TRUE);
+}
+
+static void prepare_child(gpointer unused) {
+    (void)unused;
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+/* Returns the number of bytes read; 0 at the end of the output. */
+static gssize collect_output(const TkProcessRequest *request, int output, GString *text) {
+    char chunk[CHUNK_SIZE];
+    gssize size = TEMP_FAILURE_RETRY(read(output, chunk, sizeof chunk));
+    if (size <= 0)
+        return 0;
+    if (text->len > 2 * (gsize)KEPT_OUTPUT)
+        g_string_erase(text, 0, (gssize)text->len - KEPT_OUTPUT);
+    g_string_append_len(text, chunk, size);
+    if (request->is_attached) {
+        fwrite(chunk, 1, size, stdout);
+        fflush(stdout);
+    }
+    return size;
+}
+
+static gpointer discard_output(gpointer output) {
+    char chunk[CHUNK_SIZE];
+    while (TEMP_FAILURE_RETRY(read(GPOINTER_TO_INT(output), chunk, sizeof chunk)) > 0)
+        continue;
+    close(GPOINTER_TO_INT(output));
+    return NULL;
+}
+
+/* A server that the command left running may keep writing, and must not die of SIGPIPE. */
+static void finish_output(const TkProcessRequest *request, int output, GString *text) {
+    int waiting = 0;
+    ioctl(output, FIONREAD, &waiting);
+    for (gssize size = 1; waiting > 0 && size > 0; waiting -= (int)size)
+        size = collect_output(request, output, text);
+    struct pollfd state = {output, POLLIN, 0};
+    if (poll(&state, 1, 0) == 1 && (state.revents & POLLHUP))
+        close(output);
+    else
+        g_thread_unref(g_thread_new("discard", discard_output, GINT_TO_POINTER(output)));
+}
+
+static TkProcessEnd await_end(const TkProcessRequest *request, int process, int output,
+                              GTimer *timer, GString *text) {
+    enum { PROCESS, INTERRUPT, OUTPUT, WATCHED };
+    struct pollfd watched[WATCHED] = {
+        {process, POLLIN, 0}, {request->interrupt, POLLIN, 0}, {output, POLLIN, 0}};
+    while (TRUE) {
+        double left = request->timeout - g_timer_elapsed(timer, NULL);
+        int milliseconds = request->timeout > 0 ? (int)CLAMP(ceil(left * 1000), 0, G_MAXINT) : -1;
+        if (poll(watched, WATCHED, milliseconds) < 0)
+            continue;
+        if (watched[INTERRUPT].revents)
+            return TK_PROCESS_INTERRUPTED;
+        if (watched[PROCESS].revents)
+            return TK_PROCESS_EXITED;
+        if (milliseconds == 0)
+            return TK_PROCESS_TIMED_OUT;
+        if (watched[OUTPUT].revents && collect_output(request, output, text) == 0)
+            watched[OUTPUT].fd = -1;
+    }
+}
+
+static gboolean start(const TkProcessRequest *request, int output, GPid *child, GError **error) {
+    g_auto(GStrv) environment = recording_environment(request);
+    GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP;
+    /* A process group in the background would be stopped if it read the terminal. */
+    if (request->is_attached && !isatty(STDIN_FILENO))
+        flags |= G_SPAWN_CHILD_INHERITS_STDIN;
+    return g_spawn_async_with_fds(request->launch->folder, request->launch->command, environment,
+                                  flags, prepare_child, NULL, child, -1, output, output, error);
+}
+
+gboolean tk_process_run(const TkProcessRequest *request, TkProcessResult *result, GError **error) {
+    int pipe_ends[2];
+    if (!g_unix_open_pipe(pipe_ends, FD_CLOEXEC, error))
+        return FALSE;
+    /* So that a repeated run reads a redirected file from the same place. */
+    off_t input_position = request->is_attached ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
+    g_autoptr(GTimer) timer = g_timer_new();
+    GPid child = 0;
+    gboolean has_started = start(request, pipe_ends[1], &child, error);
+    close(pipe_ends[1]);
+    if (!has_started) {
+        close(pipe_ends[0]);
+        return FALSE;
+    }
+
+    result->output = g_string_new(NULL);
+    int process = (int)syscall(SYS_pidfd_open, child, 0);
+    int cause = errno;
+    result->end = process < 0 ? TK_PROCESS_INTERRUPTED
+                              : await_end(request, process, pipe_ends[0], timer, result->output);
+    result->seconds = g_timer_elapsed(timer, NULL);
+    if (result->end != TK_PROCESS_EXITED) {
+        kill(-child, SIGKILL);
+        kill(child, SIGKILL);
+    }
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (result->end == TK_PROCESS_EXITED && WIFSIGNALED(status))
+        result->end = TK_PROCESS_SIGNALLED;
+    result->status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    finish_output(request, pipe_ends[0], result->output);
+    if (input_position >= 0)
+        lseek(STDIN_FILENO, input_position, SEEK_SET);
+    if (process < 0)
+        return tk_fail(error, "cannot wait for the command: %s", g_strerror(cause));
+    close(process);
+    return TRUE;
+}
+
+void tk_process_result_clear(TkProcessResult *result) {
+    if (result->output)
+        g_string_free(g_steal_pointer(&result->output), TRUE);
+}
+
+char *tk_process_ask(const char *const *command, const char *folder, GStrv changes, GError **error) {
+    g_auto(GStrv) environment = tk_process_environment(changes);
+    g_autofree char *answer = NULL;
+    g_autofree char *complaint = NULL;
+    g_autoptr(GError) cause = NULL;
+    int status = 0;
+    if (g_spawn_sync(folder, (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &answer,
+                     &complaint, &status, &cause) &&
+        g_spawn_check_wait_status(status, &cause))
+        return g_steal_pointer(&answer);
+    g_autofree char *line = g_strjoinv(" ", (char **)command);
+    const char *detail = complaint ? g_strstrip(g_strdelimit(complaint, "\n", ' ')) : "";
+    tk_fail(error, "\"%s\" could not list the tests: %s%s%.300s", line, cause->message,
+            *detail ? ": " : "", detail);
+    return NULL;
+}

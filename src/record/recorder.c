@@ -1,0 +1,225 @@
+#include "record/recorder.h"
+
+#include "record/attempt.h"
+#include "record/repeats.h"
+#include "record/schedule.h"
+#include "suite/error.h"
+
+#include <string.h>
+
+typedef struct {
+    const TkJob *job;
+    GPtrArray *tests;
+} FinishedJob;
+
+/* The context's mutex guards all of it. */
+typedef struct {
+    const TkRecordOptions *options;
+    TkAttemptContext context;
+    TkStore *store;
+    TkSites *sites;
+    TkRecording recording;
+    GArray *unstored; /* of FinishedJob */
+    gboolean has_profiles;
+    gboolean has_boundaries;
+    TkRecordSummary *summary;
+    GError *error;
+} Recorder;
+
+static void clear_finished_job(gpointer finished) {
+    g_ptr_array_unref(((FinishedJob *)finished)->tests);
+}
+
+static void describe_test(TkTest *test, const TkJob *job) {
+    tk_launch_copy(&test->launch, &job->launch);
+    for (GStrv tag = job->tags; tag && *tag; tag++)
+        tk_test_add_tag(test, *tag);
+    if (job->is_fixture)
+        tk_test_add_tag(test, TK_TAG_FIXTURE);
+}
+
+static void count_test(TkRecordSummary *summary, const TkTest *test) {
+    TkOutcome outcome = tk_test_latest_run(test)->outcome;
+    summary->test_count++;
+    summary->outcomes[outcome]++;
+    summary->flaky += tk_test_is_flaky(test);
+    summary->varying += tk_test_has_tag(test, TK_TAG_VARIES);
+    summary->partial += tk_test_has_tag(test, TK_TAG_PARTIAL);
+    summary->empty += outcome == TK_OUTCOME_PASSED && tk_profile_is_empty(&test->profile);
+}
+
+/* A program that was built without probes must not wipe out the profiles that the store has. */
+static gboolean store_finished_jobs(Recorder *recorder) {
+    if (!recorder->has_profiles)
+        return TRUE;
+    for (guint index = 0; index < recorder->unstored->len && !recorder->error; index++) {
+        FinishedJob finished = g_array_index(recorder->unstored, FinishedJob, index);
+        recorder->summary->has_stored |=
+            tk_store_add_job(recorder->store, &recorder->recording, finished.job->name,
+                             recorder->sites, finished.tests, &recorder->error);
+    }
+    g_array_set_size(recorder->unstored, 0);
+    return recorder->error == NULL;
+}
+
+/* `notes` gathers what the attempts' splits said. */
+static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, GPtrArray *attempts,
+                           const TkSplit *notes) {
+    FinishedJob finished = {job, tk_repeats_join(attempts)};
+    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
+    TkRecordSummary *summary = recorder->summary;
+    recorder->has_boundaries |= notes->has_boundaries;
+    summary->has_code_outside_tests |= notes->has_code_outside_tests;
+    gboolean counts = recorder->has_boundaries || !recorder->options->functions.tests;
+    gboolean has_failed = notes->unexplained_failure != NULL;
+    for (guint index = 0; index < finished.tests->len; index++) {
+        TkTest *test = finished.tests->pdata[index];
+        describe_test(test, job);
+        count_test(summary, test);
+        has_failed |= tk_test_has_ever_failed(test);
+        recorder->has_profiles |= counts && !tk_profile_is_empty(&test->profile);
+    }
+    summary->has_failures |= has_failed;
+    summary->jobs_done++;
+    recorder->options->observer(job, finished.tests, notes->unexplained_failure, summary);
+
+    g_array_append_val(recorder->unstored, finished);
+    if (!store_finished_jobs(recorder))
+        return TK_JOB_STOPS_ALL;
+    return has_failed ? TK_JOB_FAILED : TK_JOB_SUCCEEDED;
+}
+
+/* Takes `error`, which is NULL after an interrupt. */
+static TkJobEnd stop(Recorder *recorder, GError *error) {
+    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
+    recorder->summary->was_interrupted |= error == NULL;
+    if (recorder->error)
+        g_clear_error(&error);
+    else
+        recorder->error = error;
+    return TK_JOB_STOPS_ALL;
+}
+
+static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer data) {
+    Recorder *recorder = data;
+    g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_auto(TkSplit) notes = {0};
+    /* A fixture may not bear being set up twice. */
+    guint repeats = job->refusal || failed_setup || job->is_fixture ? 1 : recorder->options->repeats;
+    for (guint attempt = 0; attempt < repeats; attempt++) {
+        g_auto(TkSplit) split = {0};
+        GError *error = NULL;
+        if (job->refusal) {
+            split = tk_attempt_refused(job, job->refused_outcome, job->refusal);
+        } else if (failed_setup) {
+            g_autofree char *reason = g_strdup_printf("its fixture %s failed", failed_setup->name);
+            split = tk_attempt_refused(job, TK_OUTCOME_SKIPPED, reason);
+        } else if (!tk_attempt(&recorder->context, job, &split, &error)) {
+            return stop(recorder, error);
+        }
+        g_ptr_array_add(attempts, g_steal_pointer(&split.tests));
+        notes.has_boundaries |= split.has_boundaries;
+        notes.has_code_outside_tests |= split.has_code_outside_tests;
+        if (!notes.unexplained_failure)
+            notes.unexplained_failure = g_steal_pointer(&split.unexplained_failure);
+    }
+    TkJobEnd end = finish_job(recorder, job, attempts, &notes);
+    return failed_setup && end == TK_JOB_SUCCEEDED ? TK_JOB_FAILED : end;
+}
+
+/* Fixtures run again: what they set up may be gone. */
+static GPtrArray *jobs_to_run(Recorder *recorder, const GPtrArray *jobs, GError **error) {
+    g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (recorder->options->resumes &&
+        !tk_store_resume(recorder->store, &recorder->recording, done, error))
+        return NULL;
+    recorder->has_profiles = recorder->recording.id != 0;
+    GPtrArray *remaining = g_ptr_array_new();
+    for (guint index = 0; index < jobs->len; index++) {
+        TkJob *job = jobs->pdata[index];
+        if (job->is_fixture || !g_hash_table_contains(done, job->name))
+            g_ptr_array_add(remaining, job);
+    }
+    recorder->summary->job_count = remaining->len;
+    recorder->summary->jobs_resumed = jobs->len - remaining->len;
+    return remaining;
+}
+
+static void summarise_sources(TkRecordSummary *summary, const TkCatalog *catalog) {
+    for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++) {
+        g_autoptr(GPtrArray) files = tk_catalog_files(catalog, kind);
+        g_ptr_array_add(files, NULL);
+        summary->files[kind] = g_strdupv((char **)files->pdata);
+    }
+    summary->has_inlined_code = tk_catalog_inlining_tests(catalog) > 0;
+}
+
+static gboolean explain_empty_recording(const Recorder *recorder, GError **error) {
+    const TkRecordSummary *summary = recorder->summary;
+    const char *recorded = summary->files[TK_SOURCE_RECORDED][0];
+    const char *excluded = summary->files[TK_SOURCE_EXCLUDED][0];
+    const char *test_code = summary->files[TK_SOURCE_TEST_CODE][0];
+    gboolean saw_code = recorded || excluded || test_code;
+    if (!saw_code && summary->outcomes[TK_OUTCOME_SKIPPED] == summary->test_count)
+        return tk_fail(error, "no tests were recorded: every test was skipped");
+    if (!saw_code)
+        return tk_fail(error, "no tests were recorded: %swas the program built with \"testkin cc\"?",
+                       summary->outcomes[TK_OUTCOME_PASSED] ? "" : "can the commands be run, and ");
+    if (recorder->options->functions.tests && !recorder->has_boundaries)
+        return tk_fail(error, "no tests were recorded: no function that matches --test-function ran; "
+                              "was it built with \"testkin cc\", and not inlined (-fno-inline)?");
+    if (recorded)
+        return tk_fail(error, "no tests were recorded: code from %s ran, but none within a test",
+                       recorded);
+    if (excluded)
+        return tk_fail(error, "no tests were recorded: --include and --exclude leave out all code "
+                              "that ran, such as %s", excluded);
+    return tk_fail(error, "no tests were recorded: only test code ran, such as %s; build the code "
+                          "under test with \"testkin cc\" too, or name it with --include", test_code);
+}
+
+static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError **error) {
+    TkRecordSummary *summary = recorder->summary;
+    g_autoptr(GPtrArray) remaining = jobs_to_run(recorder, jobs, error);
+    if (!remaining || !tk_schedule(remaining, recorder->options->threads, run_job, recorder, error))
+        return FALSE;
+    summarise_sources(summary, recorder->context.catalog);
+    if (recorder->error) {
+        g_propagate_error(error, recorder->error);
+        return FALSE;
+    }
+    if (summary->was_interrupted)
+        return TRUE;
+    if (!recorder->has_profiles)
+        return explain_empty_recording(recorder, error);
+    return tk_store_finish(recorder->store, &recorder->recording, &summary->retired, error);
+}
+
+gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
+                   TkRecordSummary *summary, GError **error) {
+    g_autoptr(TkSites) sites = tk_sites_new();
+    g_autoptr(TkCatalog) catalog = tk_catalog_new(sites, &options->scope, options->functions.tests);
+    g_autoptr(GPtrArray) strays = g_ptr_array_new_with_free_func((GDestroyNotify)tk_channel_free);
+    g_autoptr(GArray) unstored = g_array_new(FALSE, FALSE, sizeof(FinishedJob));
+    g_array_set_clear_func(unstored, clear_finished_job);
+    GMutex mutex;
+    g_mutex_init(&mutex);
+    Recorder recorder = {.options = options,
+                         .context = {options->functions, options->timeout, options->is_light,
+                                     options->interrupt, &mutex, catalog, strays},
+                         .store = store,
+                         .sites = sites,
+                         .recording = {options->suite, options->scope.root, 0, NULL},
+                         .unstored = unstored,
+                         .summary = summary};
+    gboolean has_succeeded = run_recording(&recorder, jobs, error);
+    summary->other_suite = recorder.recording.other_suite;
+    g_mutex_clear(&mutex);
+    return has_succeeded;
+}
+
+void tk_record_summary_clear(TkRecordSummary *summary) {
+    g_clear_pointer(&summary->other_suite, g_free);
+    for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++)
+        g_clear_pointer(&summary->files[kind], g_strfreev);
+}

@@ -1,0 +1,52 @@
+/* Runs a suite's jobs and stores each one's tests as it finishes. */
+#pragma once
+
+#include "record/catalog.h"
+#include "record/channel.h"
+#include "record/job.h"
+#include "store/store.h"
+
+typedef struct {
+    guint job_count; /* to run this time */
+    guint jobs_done;
+    guint jobs_resumed; /* done by the recording that this one continues */
+    guint test_count;
+    guint outcomes[TK_OUTCOME_COUNT];
+    guint flaky;
+    guint varying;
+    guint partial;
+    guint empty;   /* of those that passed */
+    guint retired;
+    gboolean has_failures;
+    gboolean has_code_outside_tests;
+    gboolean has_inlined_code;
+    gboolean was_interrupted;
+    gboolean has_stored;
+    char *other_suite; /* see TkRecording */
+    GStrv files[TK_SOURCE_KIND_COUNT];
+} TkRecordSummary;
+
+/* Told of each finished job, on one thread at a time. `failure` is NULL, or says why its command
+ * failed although none of its `tests` (TkTest) did. */
+typedef void (*TkRecordObserver)(const TkJob *job, const GPtrArray *tests, const char *failure,
+                                 const TkRecordSummary *summary);
+
+typedef struct {
+    const char *suite;
+    TkScope scope;
+    TkFunctionGlobs functions;
+    guint threads;
+    guint repeats;
+    double timeout;
+    gboolean is_light;
+    gboolean resumes;
+    int interrupt; /* see TkProcessRequest */
+    TkRecordObserver observer;
+} TkRecordOptions;
+
+/* Nothing is stored until some test has a profile; if none has, that is an error. Failing tests and
+ * an interrupt are not. */
+gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
+                   TkRecordSummary *summary, GError **error);
+void tk_record_summary_clear(TkRecordSummary *summary);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkRecordSummary, tk_record_summary_clear)

@@ -1,0 +1,58 @@
+/* A GoogleTest program: each test runs in a process of its own, so that static initialisers and
+ * lazily filled caches are charged to every test alike. */
+#include "record/runners.h"
+#include "suite/error.h"
+
+#include <string.h>
+
+/* Any of these in the user's environment would change which tests run, or how often. */
+static char *unset_variables[] = {"GTEST_FILTER", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX",
+                                  "GTEST_REPEAT", "GTEST_COLOR",        NULL};
+
+static TkJob *new_job(const char *program, const char *name, GRegex *skip_pattern) {
+    g_autofree char *filter = g_strconcat("--gtest_filter=", name, NULL);
+    TkJob *job = tk_job_new(name, "gtest", (const char *[]){program, filter, NULL});
+    job->launch.environment = g_strdupv(unset_variables);
+    job->skip_pattern = g_regex_ref(skip_pattern);
+    if (g_regex_match_simple("(^|[./])DISABLED_", name, 0, 0)) {
+        job->refusal = g_strdup("disabled");
+        job->refused_outcome = TK_OUTCOME_SKIPPED;
+    }
+    return job;
+}
+
+/* The list has "Suite." lines and, under each, "  Name" lines. Either may end in a comment, and
+ * the program may print anything else besides. */
+static void read_list(GPtrArray *jobs, const char *program, char *list) {
+    g_autoptr(GRegex) skip_pattern =
+        g_regex_new("^\\[  SKIPPED \\] ", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    const char *suite = NULL;
+    for (char *line = NULL; (line = strsep(&list, "\n"));) {
+        char *comment = strstr(line, "  # ");
+        if (comment)
+            *comment = '\0';
+        gboolean is_indented = g_str_has_prefix(line, "  ");
+        const char *word = is_indented ? line + 2 : line;
+        gboolean is_name = *word && !strchr(word, ' ');
+        if (!is_indented) {
+            suite = is_name && g_str_has_suffix(word, ".") ? word : NULL;
+        } else if (suite && is_name) {
+            g_autofree char *name = g_strconcat(suite, word, NULL);
+            g_ptr_array_add(jobs, new_job(program, name, skip_pattern));
+        }
+    }
+}
+
+GPtrArray *tk_runner_gtest(const char *program, GError **error) {
+    g_autofree char *path = g_canonicalize_filename(program, NULL);
+    g_autofree char *list = tk_process_ask((const char *[]){path, "--gtest_list_tests", NULL}, NULL,
+                                           unset_variables, error);
+    if (!list)
+        return NULL;
+    g_autoptr(GPtrArray) jobs = tk_jobs_new();
+    read_list(jobs, path, list);
+    if (jobs->len > 0)
+        return g_steal_pointer(&jobs);
+    tk_fail(error, "%s lists no tests: is it a GoogleTest program?", program);
+    return NULL;
+}

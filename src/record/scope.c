@@ -1,0 +1,102 @@
+#include "record/scope.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const system_folders[] = {
+    "/usr/include", "/usr/local/include", "/usr/lib*", "/usr/local/lib*", "/usr/src/googletest",
+    "*/include/c++", "*/lib/gcc", "*/lib/clang", "*/sysroot/usr/include", NULL};
+
+static const char *const test_folders[] = {
+    "[Tt]est",     "[Tt]ests",    "testsuite", "unittest", "unittests", "unit[-_]tests",
+    "googletest*", "googlemock*", "gtest",     "gmock",    "[Cc]atch2", "doctest",
+    "cmocka",      "[Cc]mock",    NULL};
+
+static const char *const test_files[] = {
+    "test.*",   "tests.*",    "test[-_]*",  "tests[-_]*",        "*[-_]test.*", "*[-_]tests.*",
+    "*Test.*",  "*Tests.*",   "Test[A-Z]*", "*unittest.*",       "unity.[ch]",  "unity_*.[ch]",
+    "cmocka.*", "catch.hpp",  "doctest.h",  "catch_amalgamated.*", "munit.[ch]",  "greatest.h",
+    "acutest.h", "utest.h",   "minunit.h",  "gtest*.cc",         "gmock*.cc",   NULL};
+
+/* `*` also matches `/`, and a folder matches all that it holds. */
+static gboolean matches_any(const char *const *globs, const char *text) {
+    for (; globs && *globs; globs++) {
+        if (fnmatch(*globs, text, FNM_LEADING_DIR) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The path after the folders that it shares with the root. Where a project is kept says nothing
+ * about its files: it may well lie under some "tests" folder. */
+static const char *after_shared_folders(const char *root, const char *path) {
+    const char *rest = path + 1;
+    for (gsize index = 0; path[index]; index++) {
+        if (path[index] == '/' && (root[index] == '/' || !root[index]))
+            rest = path + index + 1;
+        if (path[index] != root[index])
+            break;
+    }
+    return rest;
+}
+
+const char *tk_scope_name(const TkScope *scope, const char *path) {
+    const char *rest = after_shared_folders(scope->root, path);
+    return (gsize)(rest - path) >= strlen(scope->root) ? rest : path;
+}
+
+/* A user's glob may spell the whole path, or start at any folder within the project. */
+static gboolean user_glob_matches(const char *glob, const char *path, const char *own_part) {
+    g_autofree char *plain = g_strdup(g_str_has_prefix(glob, "./") ? glob + 2 : glob);
+    if (g_str_has_suffix(plain, "/"))
+        plain[strlen(plain) - 1] = '\0';
+    const char *globs[] = {plain, NULL};
+    for (const char *slash = own_part - 1; slash; slash = strchr(slash + 1, '/')) {
+        if (matches_any(globs, slash + 1))
+            return TRUE;
+    }
+    return (plain[0] == '/' || g_str_has_prefix(plain, "*/")) && matches_any(globs, path);
+}
+
+static gboolean user_globs_match(const char *const *globs, const char *path, const char *own_part) {
+    for (; globs && *globs; globs++) {
+        if (user_glob_matches(*globs, path, own_part))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_test_code(const char *own_part) {
+    g_auto(GStrv) parts = g_strsplit(own_part, "/", -1);
+    for (GStrv part = parts; *part; part++) {
+        if (matches_any(part[1] ? test_folders : test_files, *part))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+TkSourceKind tk_scope_classify(const TkScope *scope, const char *path) {
+    const char *own_part = after_shared_folders(scope->root, path);
+    gboolean is_excluded = user_globs_match(scope->exclude, path, own_part);
+    if (!is_excluded && user_globs_match(scope->include, path, own_part))
+        return TK_SOURCE_RECORDED;
+    if (matches_any(system_folders, path) && !matches_any(system_folders, scope->root))
+        return TK_SOURCE_SYSTEM;
+    if (is_excluded || scope->include)
+        return TK_SOURCE_EXCLUDED;
+    return is_test_code(own_part) ? TK_SOURCE_TEST_CODE : TK_SOURCE_RECORDED;
+}
+
+char *tk_scope_checkout(void) {
+    char *folder = realpath(".", NULL);
+    while (folder && !g_str_equal(folder, "/")) {
+        g_autofree char *marker = g_build_filename(folder, ".git", NULL);
+        if (g_file_test(marker, G_FILE_TEST_EXISTS))
+            return folder;
+        g_autofree char *child = folder;
+        folder = g_path_get_dirname(child);
+    }
+    g_free(folder);
+    return NULL;
+}

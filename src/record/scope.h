@@ -1,0 +1,27 @@
+/* Which source files give features, and what they are called in the store.
+ * A test's own code is unique to it, and would make every test look novel. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *root; /* absolute */
+    const char *const *include; /* globs, or NULL */
+    const char *const *exclude;
+} TkScope;
+
+typedef enum {
+    TK_SOURCE_RECORDED,
+    TK_SOURCE_TEST_CODE, /* by the default rules */
+    TK_SOURCE_EXCLUDED,  /* by the user's globs */
+    TK_SOURCE_SYSTEM,
+    TK_SOURCE_KIND_COUNT,
+} TkSourceKind;
+
+/* Paths are absolute. */
+TkSourceKind tk_scope_classify(const TkScope *scope, const char *path);
+/* The part of `path` below the root, or all of it if it lies elsewhere. */
+const char *tk_scope_name(const TkScope *scope, const char *path);
+
+/* The top of the git checkout that holds the working folder; NULL if there is none. */
+char *tk_scope_checkout(void);

@@ -1,0 +1,178 @@
+#include "record/split.h"
+
+#include "record/harvest.h"
+#include "record/verdicts.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Check's START_TEST(name) defines the function name_fn. */
+#define CHECK_SUFFIX "_fn"
+
+/* A test's own segment, and the tallies of it and its fixtures. */
+typedef struct {
+    const TkWireSegment *segment;
+    char *name;
+    GArray *views;
+} Part;
+
+typedef struct {
+    const TkFinishedRun *run;
+    TkOutcome outcome; /* of the whole command */
+    char *message;
+    TkVerdicts *verdicts;
+} Splitter;
+
+static GArray *new_views(void) {
+    return g_array_new(FALSE, FALSE, sizeof(TkTallyView));
+}
+
+static void clear_part(gpointer data) {
+    Part *part = data;
+    g_free(part->name);
+    g_array_unref(part->views);
+}
+
+/* Set-up goes to the test after it, and tear-down to the test before. */
+static GArray *find_parts(TkChannel *channel, const GArray *segments, GArray *outside) {
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    g_array_set_clear_func(parts, clear_part);
+    g_autoptr(GArray) upcoming = new_views();
+    for (guint index = 0; index < segments->len; index++) {
+        const TkWireSegment *segment = &g_array_index(segments, TkWireSegment, index);
+        GArray *views = segment->role == TK_WIRE_SETUP ? upcoming : outside;
+        if (segment->role == TK_WIRE_TEST_FUNCTION || segment->role == TK_WIRE_MARKED_TEST) {
+            Part part = {segment, tk_channel_string(channel, segment->name), upcoming};
+            g_array_append_val(parts, part);
+            views = upcoming;
+            upcoming = new_views();
+        } else if (segment->role == TK_WIRE_TEARDOWN && parts->len > 0) {
+            views = g_array_index(parts, Part, parts->len - 1).views;
+        }
+        tk_channel_tallies(channel, segment, views);
+    }
+    g_array_append_vals(outside, upcoming->data, upcoming->len);
+    return parts;
+}
+
+static void remove_check_suffixes(GArray *parts) {
+    for (guint index = 0; index < parts->len; index++) {
+        const Part *part = &g_array_index(parts, Part, index);
+        if (part->segment->role != TK_WIRE_TEST_FUNCTION || !g_str_has_suffix(part->name, CHECK_SUFFIX))
+            return;
+    }
+    for (guint index = 0; index < parts->len; index++) {
+        char *name = g_array_index(parts, Part, index).name;
+        name[strlen(name) - strlen(CHECK_SUFFIX)] = '\0';
+    }
+}
+
+/* Tests that share a name, such as the turns of a loop test, become name[1], name[2], ... */
+static GStrv distinct_names(const TkJob *job, const GArray *parts) {
+    g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < parts->len; index++) {
+        char *name = g_array_index(parts, Part, index).name;
+        g_hash_table_insert(uses, name, GUINT_TO_POINTER(g_hash_table_contains(uses, name)));
+    }
+    GStrv names = g_new0(char *, parts->len + 1);
+    for (guint index = 0; index < parts->len; index++) {
+        char *name = g_array_index(parts, Part, index).name;
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name));
+        g_autofree char *own = g_strdup(*name ? name : "unnamed");
+        if (number > 0) {
+            do {
+                g_free(own);
+                own = g_strdup_printf("%s[%u]", name, number++);
+            } while (g_hash_table_contains(uses, own));
+            g_hash_table_insert(uses, name, GUINT_TO_POINTER(number));
+        }
+        names[index] = job->is_anonymous ? g_strdup(own) : g_strconcat(job->name, "/", own, NULL);
+    }
+    return names;
+}
+
+static gboolean was_cut_short(const Splitter *splitter) {
+    return splitter->run->result->end != TK_PROCESS_EXITED;
+}
+
+static TkOutcome judge_part(const Splitter *splitter, const Part *part, const char **message) {
+    static const TkOutcome marked[] = {TK_OUTCOME_UNKNOWN, TK_OUTCOME_PASSED, TK_OUTCOME_FAILED,
+                                       TK_OUTCOME_SKIPPED};
+    const TkWireSegment *segment = part->segment;
+    TkOutcome outcome = TK_OUTCOME_UNKNOWN;
+    if (segment->role == TK_WIRE_TEST_FUNCTION)
+        outcome = tk_verdicts_find(splitter->verdicts, part->name, message);
+    else
+        outcome = segment->outcome < G_N_ELEMENTS(marked) ? marked[segment->outcome] : TK_OUTCOME_FAILED;
+
+    if (!segment->ended && tk_outcome_is_failure(splitter->outcome) &&
+        (outcome == TK_OUTCOME_UNKNOWN || was_cut_short(splitter)) && !tk_outcome_is_failure(outcome)) {
+        *message = splitter->message;
+        return splitter->outcome;
+    }
+    /* A command that had to fail says nothing about its parts. */
+    if (outcome == TK_OUTCOME_UNKNOWN && segment->role == TK_WIRE_TEST_FUNCTION &&
+        !tk_outcome_is_failure(splitter->outcome) && !splitter->run->job->must_fail)
+        return splitter->outcome;
+    return outcome;
+}
+
+static TkTest *test_of_part(const Splitter *splitter, const Part *part, const char *name) {
+    const TkFinishedRun *run = splitter->run;
+    const TkWireSegment *segment = part->segment;
+    TkTest *test = tk_test_new(name);
+    const char *message = NULL;
+    TkOutcome outcome = judge_part(splitter, part, &message);
+    double seconds = segment->ended >= segment->started ? (double)(segment->ended - segment->started) / 1e9 : NAN;
+    tk_test_add_run(test, outcome, seconds, message);
+    tk_harvest(run->channel, run->catalog, part->views, run->is_light, &test->profile);
+    if (segment->overlapped)
+        tk_test_mark_partial(test, "it ran at the same time as another test of its command");
+    if (!segment->ended && was_cut_short(splitter))
+        tk_test_mark_partial(test, "it was cut short");
+    return test;
+}
+
+static void split_parts(Splitter *splitter, GArray *parts, TkSplit *split) {
+    g_autoptr(TkVerdicts) verdicts = tk_verdicts_read(splitter->run->result->output);
+    splitter->verdicts = verdicts;
+    remove_check_suffixes(parts);
+    g_auto(GStrv) names = distinct_names(splitter->run->job, parts);
+    gboolean is_explained = !tk_outcome_is_failure(splitter->outcome);
+    for (guint index = 0; index < parts->len; index++) {
+        TkTest *test = test_of_part(splitter, &g_array_index(parts, Part, index), names[index]);
+        is_explained |= tk_outcome_is_failure(tk_test_latest_run(test)->outcome);
+        g_ptr_array_add(split->tests, test);
+    }
+    if (!is_explained)
+        split->unexplained_failure = g_strdup(splitter->message);
+}
+
+TkSplit tk_split(const TkFinishedRun *run) {
+    g_autofree char *message = NULL;
+    TkOutcome outcome = tk_job_judge(run->job, run->result, &message);
+    Splitter splitter = {run, outcome, message, NULL};
+    g_autoptr(GArray) segments = tk_channel_segments(run->channel);
+    g_autoptr(GArray) outside = new_views();
+    g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
+
+    TkSplit split = {.tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free),
+                     .has_boundaries = parts->len > 0};
+    g_autoptr(TkTest) whole = tk_test_new(run->job->name);
+    tk_harvest(run->channel, run->catalog, outside, run->is_light, &whole->profile);
+    if (split.has_boundaries) {
+        split.has_code_outside_tests = !tk_profile_is_empty(&whole->profile);
+        split_parts(&splitter, parts, &split);
+        return split;
+    }
+    tk_test_add_run(whole, outcome, run->result->seconds, message);
+    if (was_cut_short(&splitter))
+        tk_test_mark_partial(whole, "it was cut short");
+    g_ptr_array_add(split.tests, g_steal_pointer(&whole));
+    return split;
+}
+
+void tk_split_clear(TkSplit *split) {
+    g_clear_pointer(&split->tests, g_ptr_array_unref);
+    g_clear_pointer(&split->unexplained_failure, g_free);
+}
