@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(testkin VERSION 0.1.0 LANGUAGES C)
 
+option(TESTKIN_TESTS "Build the tests; needs cmocka and pytest" OFF)
 option(TESTKIN_WERROR "Treat compiler warnings as errors" OFF)
 option(TESTKIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -62,4 +63,9 @@ set_target_properties(assembler PROPERTIES OUTPUT_NAME as
                       RUNTIME_OUTPUT_DIRECTORY "${support_folder}")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   include(cmake/runtime.cmake)
+endif()
+
+if(TESTKIN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
 endif()

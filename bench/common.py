@@ -2,6 +2,7 @@
 
 import csv
 import os
+import platform
 import subprocess
 import time
 from dataclasses import dataclass
@@ -52,6 +53,8 @@ def debian_source(package: str, work: Path) -> Path:
             "--format",
             "$(ORIGIN) deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)",
             "Identifier: Packages",
+            # The release itself, which unlike its updates stays as it is.
+            f"Release: {platform.freedesktop_os_release()['VERSION_CODENAME']}",
         )
         lines = {
             line.split(" ", 1)[1]

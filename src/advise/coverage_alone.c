@@ -55,7 +55,8 @@ TkCoverageAlone *tk_coverage_alone_new(const TkSuite *suite, GError **error) {
     }
     baseline->ranks = tk_preference_ranks(suite);
     baseline->blocks = tk_elements_new(tk_suite_size(suite));
-    tk_elements_add_kind(baseline->blocks, suite, has_blocks(suite) ? TK_KIND_BLOCK : TK_KIND_ARC, 0, 1);
+    tk_elements_add_kind(baseline->blocks, suite, has_blocks(suite) ? TK_KIND_BLOCK : TK_KIND_ARC,
+                         0, 1);
     baseline->overlap = tk_overlap_new(baseline->blocks);
 
     guint points = baseline->tests->len;
@@ -88,7 +89,8 @@ GArray *tk_coverage_alone_flags(const TkCoverageAlone *baseline, guint count) {
     for (guint point = 0; point < points; point++) {
         guint test = test_at(baseline, point);
         /* A cluster is named by its lowest point, which therefore comes first. */
-        if (cluster[point] == point || represents_better(baseline, test, representative[cluster[point]]))
+        if (cluster[point] == point ||
+            represents_better(baseline, test, representative[cluster[point]]))
             representative[cluster[point]] = test;
     }
     GArray *flags = g_array_new(FALSE, FALSE, sizeof(TkFlag));

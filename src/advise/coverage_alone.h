@@ -5,7 +5,9 @@
 #include "suite/suite.h"
 
 /* It holds a distance for every pair. */
-enum { TK_COVERAGE_ALONE_LIMIT = 40000 };
+enum {
+    TK_COVERAGE_ALONE_LIMIT = 40000
+};
 
 typedef struct TkCoverageAlone TkCoverageAlone;
 

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { LIST_LENGTH = 32 };
+enum {
+    LIST_LENGTH = 32
+};
 
 /* Nearest first. Unless it is complete, every keeper that it omits is further than all in it. */
 typedef struct {
@@ -37,7 +39,8 @@ static void offer(const TkNearest *nearest, List *list, TkNeighbour neighbour) {
         list->length--;
     }
     guint position = list->length++;
-    for (; position > 0 && is_nearer(nearest, neighbour, list->neighbours[position - 1]); position--)
+    for (; position > 0 && is_nearer(nearest, neighbour, list->neighbours[position - 1]);
+         position--)
         list->neighbours[position] = list->neighbours[position - 1];
     list->neighbours[position] = neighbour;
 }

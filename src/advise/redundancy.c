@@ -121,8 +121,11 @@ GArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     g_autofree gboolean *must_stay = g_new(gboolean, count);
     g_autofree guint *keepers_holding = g_new0(guint, elements->weights->len + 1);
     g_autofree guint64 *added_cost = g_new0(guint64, count);
-    Search search = {elements,  overlap,         NULL,       count, ranks, is_keeper,
-                     must_stay, keepers_holding, added_cost, g_array_new(FALSE, FALSE, sizeof(TkFlag))};
+    Search search = {elements,   overlap,
+                     NULL,       count,
+                     ranks,      is_keeper,
+                     must_stay,  keepers_holding,
+                     added_cost, g_array_new(FALSE, FALSE, sizeof(TkFlag))};
     for (guint test = 0; test < count; test++) {
         is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
         must_stay[test] = is_pinned(tk_suite_test(suite, test), rule->keep);

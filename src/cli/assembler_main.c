@@ -8,8 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static const char *const options_with_value[] = {"-o",   "-I",       "--defsym",
-                                                 "--MD", "-MD", "--debug-prefix-map", NULL};
+static const char *const options_with_value[] = {
+    "-o", "-I", "--defsym", "--MD", "-MD", "--debug-prefix-map", NULL};
 static const char *const other_targets[] = {"--32", "--x32", NULL};
 
 typedef struct {

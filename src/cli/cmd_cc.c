@@ -19,8 +19,10 @@ static char *find_support_folder(GError **error) {
         if (g_file_test(runtime, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&folder);
     }
-    tk_fail(error, "%s/lib/testkin/runtime.s is missing: link to the program instead of copying it "
-                   "(and native recording needs x86-64)", home);
+    tk_fail(error,
+            "%s/lib/testkin/runtime.s is missing: link to the program instead of copying it "
+            "(and native recording needs x86-64)",
+            home);
     return NULL;
 }
 

@@ -23,9 +23,12 @@ static GStrv possible_names(GStrv operands) {
     return names;
 }
 
-static gboolean find_test(const TkSuite *suite, GStrv names, guint side, guint *number, GError **error) {
-    return tk_suite_find(suite, names[side], number) || tk_suite_find(suite, names[side + 2], number) ||
-           tk_fail(error, "the store has no test \"%s\": \"testkin tests\" lists them", names[side]);
+static gboolean find_test(const TkSuite *suite, GStrv names, guint side, guint *number,
+                          GError **error) {
+    return tk_suite_find(suite, names[side], number) ||
+           tk_suite_find(suite, names[side + 2], number) ||
+           tk_fail(error, "the store has no test \"%s\": \"testkin tests\" lists them",
+                   names[side]);
 }
 
 static void add_summary_row(TkTable *table, const char *test, const char *kind, const char *value) {
@@ -68,7 +71,8 @@ static void add_text_rows(TkTable *table, const GArray *differences) {
                 g_string_append_printf(what, "; %s", rows[end].detail);
         }
         TkPlace place = rows[first].place;
-        g_autofree char *where = place.file ? g_strdup_printf("%s:%u", place.file, place.line) : NULL;
+        g_autofree char *where =
+            place.file ? g_strdup_printf("%s:%u", place.file, place.line) : NULL;
         tk_table_add_text(table, where);
         tk_table_add_text(table, rows[first].function ? rows[first].function->name : NULL);
         tk_table_add_text(table, what->str);
@@ -131,8 +135,10 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
 
     const TkTest *tests[] = {tk_suite_test(suite, numbers[0]), tk_suite_test(suite, numbers[1])};
     g_autoptr(TkElements) elements = tk_containment_elements(suite);
-    g_autoptr(GArray) only_first = tk_difference(suite->sites, &tests[0]->profile, &tests[1]->profile);
-    g_autoptr(GArray) only_second = tk_difference(suite->sites, &tests[1]->profile, &tests[0]->profile);
+    g_autoptr(GArray) only_first =
+        tk_difference(suite->sites, &tests[0]->profile, &tests[1]->profile);
+    g_autoptr(GArray) only_second =
+        tk_difference(suite->sites, &tests[1]->profile, &tests[0]->profile);
     const Side sides[] = {
         {tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first},
         {tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second}};

@@ -34,7 +34,8 @@ static void add_row(const Evaluation *evaluation, const char *method, const char
     tk_table_add_integer(table, flags->len);
     tk_table_add_real(table, (double)flags->len / tk_suite_size(evaluation->suite), 3);
     tk_table_add_integer(table, score.false_positives);
-    tk_table_add_real(table, flags->len > 0 ? 1 - (double)score.false_positives / flags->len : NAN, 3);
+    tk_table_add_real(table, flags->len > 0 ? 1 - (double)score.false_positives / flags->len : NAN,
+                      3);
     tk_table_add_integer(table, score.faults_lost);
     tk_table_add_integer(table, evaluation->faults->count);
 }
@@ -42,7 +43,8 @@ static void add_row(const Evaluation *evaluation, const char *method, const char
 static void evaluate(const Evaluation *evaluation, Setting setting) {
     TkRedundancyRule rule = {setting.value, G_MAXUINT, NULL};
     if (setting.is_share)
-        rule = (TkRedundancyRule){INFINITY, tk_redundancy_share(evaluation->suite, setting.value), NULL};
+        rule = (TkRedundancyRule){INFINITY, tk_redundancy_share(evaluation->suite, setting.value),
+                                  NULL};
     g_autofree char *label = setting.is_share ? g_strdup_printf("share %g%%", setting.value)
                                               : g_strdup_printf("threshold %g", setting.value);
     g_autoptr(GArray) flags = tk_redundancy_find(evaluation->suite, evaluation->elements, &rule);
@@ -70,11 +72,12 @@ static void add_usual_settings(const TkSuite *suite, GArray *settings) {
     }
 }
 
-static gboolean print_evaluation(const TkOptions *options, const char *faults_path, GArray *settings,
-                                 GError **error) {
+static gboolean print_evaluation(const TkOptions *options, const char *faults_path,
+                                 GArray *settings, GError **error) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(TkSuite) suite = tk_options_load(options, TK_LOAD_VALUES, NULL, error);
-    g_autoptr(TkFaults) faults = suite ? tk_faults_file_read(faults_path, suite, warnings, error) : NULL;
+    g_autoptr(TkFaults) faults =
+        suite ? tk_faults_file_read(faults_path, suite, warnings, error) : NULL;
     g_autoptr(TkCoverageAlone) baseline = faults ? tk_coverage_alone_new(suite, error) : NULL;
     if (!baseline)
         return FALSE;
@@ -84,16 +87,18 @@ static gboolean print_evaluation(const TkOptions *options, const char *faults_pa
         add_usual_settings(suite, settings);
 
     g_autoptr(TkElements) elements = tk_containment_elements(suite);
-    g_autoptr(TkTable) table = tk_table_new(
-        options->format, "method setting flagged share false_positives precision faults_lost faults");
+    g_autoptr(TkTable) table =
+        tk_table_new(options->format,
+                     "method setting flagged share false_positives precision faults_lost faults");
     Evaluation evaluation = {suite, elements, baseline, faults, table};
     for (guint index = 0; index < settings->len; index++)
         evaluate(&evaluation, g_array_index(settings, Setting, index));
     tk_table_print(table);
     if (options->format == TK_FORMAT_TEXT)
-        printf("\nA false positive is a flagged test that reveals a fault that its keeper does not.\n"
-               "A fault is lost if no kept test reveals it. \"coverage\" flags as many tests by "
-               "their blocks alone.\n");
+        printf(
+            "\nA false positive is a flagged test that reveals a fault that its keeper does not.\n"
+            "A fault is lost if no kept test reveals it. \"coverage\" flags as many tests by "
+            "their blocks alone.\n");
     return TRUE;
 }
 
@@ -101,12 +106,14 @@ TkExit tk_command_evaluate(const TkCommand *command, GStrv arguments, GError **e
     g_autofree char *faults = NULL;
     g_auto(GStrv) thresholds = NULL;
     g_auto(GStrv) shares = NULL;
-    const GOptionEntry entries[] = {
-        {"faults", 0, 0, G_OPTION_ARG_FILENAME, &faults,
-         "One TEST<TAB>FAULT line for each fault that a test reveals", "FILE"},
-        {"threshold", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &thresholds, "Score this threshold (repeatable)", "X"},
-        {"share", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shares, "Score this share (repeatable)", "P%"},
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {{"faults", 0, 0, G_OPTION_ARG_FILENAME, &faults,
+                                     "One TEST<TAB>FAULT line for each fault that a test reveals",
+                                     "FILE"},
+                                    {"threshold", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &thresholds,
+                                     "Score this threshold (repeatable)", "X"},
+                                    {"share", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shares,
+                                     "Score this share (repeatable)", "P%"},
+                                    G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(Setting));
     gboolean is_done =

@@ -7,7 +7,8 @@ TkExit tk_command_import(const TkCommand *command, GStrv arguments, GError **err
     if (!tk_options_parse(command, &(TkSyntax){NULL, 2, TK_ANY_NUMBER}, arguments, &options, error))
         return TK_EXIT_BAD_INPUT;
     const TkFormat *format = tk_format_find(options.operands[0], error);
-    g_autoptr(TkStore) store = format ? tk_store_open(options.store_path, TK_STORE_WRITE, error) : NULL;
+    g_autoptr(TkStore) store =
+        format ? tk_store_open(options.store_path, TK_STORE_WRITE, error) : NULL;
     g_autoptr(TkSuite) suite = tk_suite_new();
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     if (!store || !format->read((const char **)options.operands + 1, suite, warnings, error) ||

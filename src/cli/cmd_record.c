@@ -15,7 +15,8 @@ enum {
     MOST_REPEATS = 1000,
 };
 
-static const char *const usual_setups[] = {"*setup*", "*setUp*", "*SetUp*", "*set_up*", "*_SETUP", NULL};
+static const char *const usual_setups[] = {"*setup*",  "*setUp*", "*SetUp*",
+                                           "*set_up*", "*_SETUP", NULL};
 static const char *const usual_teardowns[] = {"*teardown*",  "*tearDown*",  "*TearDown*",
                                               "*tear_down*", "*_TEAR_DOWN", NULL};
 
@@ -56,7 +57,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionArg list = G_OPTION_ARG_FILENAME_ARRAY;
     GOptionEntry entries[] = {
-        [TK_RUNNER_COUNT] = {"name", 0, 0, text, &flags->name, "Name the test that COMMAND runs", "NAME"},
+        [TK_RUNNER_COUNT] = {"name", 0, 0, text, &flags->name, "Name the test that COMMAND runs",
+                             "NAME"},
         {"test-function", 0, 0, list, &flags->test_functions,
          "Each call of such a function is a test (repeatable)", "GLOB"},
         {"setup-function", 0, 0, list, &flags->setup_functions,
@@ -68,7 +70,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
          "End a command and its process group after this long", "SECONDS"},
         {"repeat", 0, 0, G_OPTION_ARG_INT, &flags->repeats,
          "Run each test N times and mask the features that differ", "N"},
-        {"resume", 0, 0, G_OPTION_ARG_NONE, &flags->resumes, "Continue an interrupted recording", NULL},
+        {"resume", 0, 0, G_OPTION_ARG_NONE, &flags->resumes, "Continue an interrupted recording",
+         NULL},
         {"include", 0, 0, list, &flags->include,
          "Take features only from these source files (repeatable)", "GLOB"},
         {"exclude", 0, 0, list, &flags->exclude,
@@ -76,15 +79,16 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
         {"light", 0, 0, G_OPTION_ARG_NONE, &flags->is_light,
          "Store counts only (to run faster, build with \"testkin cc --light\")", NULL},
         {"root", 0, 0, text, &flags->root, "Name source files relative to this folder", "DIR"},
-        {"suite", 0, 0, text, &flags->suite,
-         "Name the suite (default: after what lists its tests)", "NAME"},
+        {"suite", 0, 0, text, &flags->suite, "Name the suite (default: after what lists its tests)",
+         "NAME"},
         G_OPTION_ENTRY_NULL};
     for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
         const TkRunner *runner = &tk_runners[index];
-        entries[index] = (GOptionEntry){runner->name,           0,           0, text,
-                                        &flags->listings[index], runner->help, runner->argument};
+        entries[index] = (GOptionEntry){
+            runner->name, 0, 0, text, &flags->listings[index], runner->help, runner->argument};
     }
-    return tk_options_parse(command, &(TkSyntax){entries, 0, TK_ANY_NUMBER}, arguments, options, error);
+    return tk_options_parse(command, &(TkSyntax){entries, 0, TK_ANY_NUMBER}, arguments, options,
+                            error);
 }
 
 static gboolean check_flags(const Flags *flags, const TkOptions *options, GError **error) {
@@ -97,7 +101,8 @@ static gboolean check_flags(const Flags *flags, const TkOptions *options, GError
     if (flags->name && (!options->operands || !*flags->name))
         return tk_fail(error, "--name takes a name for the test that -- COMMAND runs");
     if (flags->threads < 1 || flags->threads > MOST_THREADS)
-        return tk_fail(error, "-j takes a number from 1 to %d, not %d", MOST_THREADS, flags->threads);
+        return tk_fail(error, "-j takes a number from 1 to %d, not %d", MOST_THREADS,
+                       flags->threads);
     if (flags->repeats < 1 || flags->repeats > MOST_REPEATS)
         return tk_fail(error, "--repeat takes a number from 1 to %d, not %d", MOST_REPEATS,
                        flags->repeats);
@@ -136,7 +141,8 @@ static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScop
                                      path ? tk_scope_name(scope, path) : listing, NULL);
         return tk_runners[index].list(listing, error);
     }
-    GPtrArray *jobs = tk_runner_command(flags->name, (const char **)options->operands, error);
+    GPtrArray *jobs =
+        tk_runner_command(flags->name, (const char **)options->operands, stdout, error);
     if (jobs && !flags->suite)
         flags->suite = g_strconcat("command ", ((TkJob *)jobs->pdata[0])->name, NULL);
     return jobs;
@@ -157,8 +163,8 @@ static int catch_interrupts(void) {
     interrupt_descriptor = eventfd(0, EFD_CLOEXEC);
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
-    if (signal(SIGHUP, interrupt) == SIG_IGN) // NOLINT(performance-no-int-to-ptr)
-        signal(SIGHUP, SIG_IGN);              // NOLINT(performance-no-int-to-ptr)
+    if (signal(SIGHUP, interrupt) == SIG_IGN)
+        signal(SIGHUP, SIG_IGN);
     return interrupt_descriptor;
 }
 
@@ -168,8 +174,9 @@ static TkExit record(TkStore *store, const GPtrArray *jobs, const TkRecordOption
     gboolean has_succeeded = tk_record(store, jobs, settings, &summary, error);
     tk_record_report_clear_progress();
     if ((!has_succeeded || summary.was_interrupted) && summary.has_stored)
-        tk_notice("stopped early; the finished tests are stored: run the same command with --resume "
-                  "to go on");
+        tk_notice(
+            "stopped early; the finished tests are stored: run the same command with --resume "
+            "to go on");
     else if (summary.was_interrupted)
         tk_notice("interrupted before any test was stored");
     if (!has_succeeded)

@@ -102,7 +102,8 @@ static TkExit print_conclusion(const TkSuite *suite, const GArray *flags, double
 static void warn_of_idle_globs(const TkSuite *suite, GStrv globs) {
     for (; globs && *globs; globs++) {
         guint test = 0;
-        while (test < tk_suite_size(suite) && !tk_name_matches(*globs, tk_suite_test(suite, test)->name))
+        while (test < tk_suite_size(suite) &&
+               !tk_name_matches(*globs, tk_suite_test(suite, test)->name))
             test++;
         if (test == tk_suite_size(suite))
             tk_notice("--keep \"%s\" matches no test", *globs);
@@ -117,8 +118,10 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
     const GOptionEntry entries[] = {
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
          "The most that dropping one test may cost (default 8; 4 is cautious)", "X"},
-        {"share", 0, 0, G_OPTION_ARG_FILENAME, &share, "Flag this share of the tests instead", "P%"},
-        {"keep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &keep, "Never flag these tests (repeatable)", "GLOB"},
+        {"share", 0, 0, G_OPTION_ARG_FILENAME, &share, "Flag this share of the tests instead",
+         "P%"},
+        {"keep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &keep, "Never flag these tests (repeatable)",
+         "GLOB"},
         {"method", 0, 0, G_OPTION_ARG_FILENAME, &method, "How to compare tests", "containment"},
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
@@ -132,7 +135,8 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
         tk_fail(error, "--threshold and --share exclude each other: give one");
     else if (method && !g_str_equal(method, "containment"))
         tk_fail(error, "--method takes containment, not \"%s\"", method);
-    g_autoptr(TkSuite) suite = *error ? NULL : tk_options_load(&options, TK_LOAD_VALUES, NULL, error);
+    g_autoptr(TkSuite) suite =
+        *error ? NULL : tk_options_load(&options, TK_LOAD_VALUES, NULL, error);
     if (!suite)
         return TK_EXIT_BAD_INPUT;
 
@@ -147,8 +151,10 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
     tk_caveats_tell(suite);
     warn_of_idle_globs(suite, keep);
     if (share && flags->len < rule.most_flags)
-        tk_notice("only %u of the %u tests asked for can be flagged: the rest are protected or hold "
-                  "an arc alone", flags->len, rule.most_flags);
+        tk_notice(
+            "only %u of the %u tests asked for can be flagged: the rest are protected or hold "
+            "an arc alone",
+            flags->len, rule.most_flags);
     print_rows(suite, elements, flags, options.format);
     return options.format == TK_FORMAT_TEXT ? print_conclusion(suite, flags, rule.threshold)
                                             : TK_EXIT_DONE;

@@ -15,7 +15,8 @@ static char *note_on(const TkTest *test) {
 static void add_row(TkTable *table, const TkTest *test) {
     g_autoptr(GString) tags = g_string_new(NULL);
     for (guint index = 0; index < test->tags->len; index++)
-        g_string_append_printf(tags, "%s%s", index > 0 ? "," : "", (char *)test->tags->pdata[index]);
+        g_string_append_printf(tags, "%s%s", index > 0 ? "," : "",
+                               (char *)test->tags->pdata[index]);
     g_autofree char *note = note_on(test);
     tk_table_add_text(table, test->name);
     tk_table_add_text(table, tk_outcome_name(tk_test_latest_run(test)->outcome));

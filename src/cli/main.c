@@ -27,8 +27,9 @@ static const TkCommand commands[] = {
 };
 
 static void print_usage(FILE *output) {
-    fprintf(output, "Usage: testkin COMMAND [OPTION...]\n\n"
-                    "Records what every test of a suite does, and finds those that repeat others.\n\n");
+    fprintf(output,
+            "Usage: testkin COMMAND [OPTION...]\n\n"
+            "Records what every test of a suite does, and finds those that repeat others.\n\n");
     for (gsize index = 0; index < G_N_ELEMENTS(commands); index++)
         fprintf(output, "  %-10s %s\n", commands[index].name, commands[index].summary);
     fprintf(output, "\nThe store is --db FILE, else $TESTKIN_DB, else ./testkin.db.\n"
@@ -51,12 +52,13 @@ static void move_command_first(GStrv words) {
 
 static TkExit run(GStrv words, GError **error) {
     move_command_first(words);
-    gboolean asks_for_help = g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, words[0]);
+    gboolean asks_for_help =
+        g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, words[0]);
     const char *name = asks_for_help && words[1] ? words[1] : words[0];
     for (gsize index = 0; index < G_N_ELEMENTS(commands); index++) {
         if (g_str_equal(name, commands[index].name))
-            return commands[index].run(&commands[index],
-                                       asks_for_help ? (char *[]){"--help", NULL} : words + 1, error);
+            return commands[index].run(
+                &commands[index], asks_for_help ? (char *[]){"--help", NULL} : words + 1, error);
     }
     if (asks_for_help)
         print_usage(stdout);

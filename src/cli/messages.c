@@ -37,7 +37,8 @@ char *tk_describe_seconds(double seconds) {
         return g_strdup_printf("%.*f ms", seconds < 0.001 ? 3 : 1, seconds * 1000);
     if (seconds < minute)
         return g_strdup_printf("%.1f s", seconds);
-    return g_strdup_printf("%.0f min %.0f s", floor(seconds / minute), floor(fmod(seconds, minute)));
+    return g_strdup_printf("%.0f min %.0f s", floor(seconds / minute),
+                           floor(fmod(seconds, minute)));
 }
 
 void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *tests, guint count) {
@@ -47,6 +48,6 @@ void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *test
     const TkFunction *first = changed->pdata[0];
     tk_notice("%u function%s ran in different versions (%s%s in %s), and different versions never "
               "count as matching; if the code changed between recordings, record all tests again",
-              changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "", first->name,
-              first->file);
+              changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "",
+              first->name, first->file);
 }

@@ -85,7 +85,8 @@ gboolean tk_options_threshold(const char *text, double *threshold, GError **erro
 }
 
 gboolean tk_options_share(const char *text, double *percent, GError **error) {
-    if (!tk_options_number("--share", text, "%", 100, "a percentage from 0% to 100%", percent, error))
+    if (!tk_options_number("--share", text, "%", 100, "a percentage from 0% to 100%", percent,
+                           error))
         return FALSE;
     if (*percent > 0 && *percent <= 1 && !g_str_has_suffix(text, "%"))
         return tk_fail(error, "--share %s could mean %g%% or %g%%: write the percent sign", text,
@@ -99,7 +100,8 @@ TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, const char
     g_autoptr(TkSuite) suite = store ? tk_store_load(store, flags, only, error) : NULL;
     if (!suite || tk_suite_size(suite) > 0)
         return g_steal_pointer(&suite);
-    tk_fail(error, "%s: the store holds no tests: run \"testkin record\" or \"testkin import\" first",
+    tk_fail(error,
+            "%s: the store holds no tests: run \"testkin record\" or \"testkin import\" first",
             options->store_path);
     return NULL;
 }

@@ -20,7 +20,8 @@ void tk_record_report_clear_progress(void) {
 static void show_progress(const TkRecordSummary *summary) {
     if (!isatty(STDERR_FILENO))
         return;
-    g_autofree char *filled = g_strnfill((gsize)BAR_WIDTH * summary->jobs_done / summary->job_count, '#');
+    g_autofree char *filled =
+        g_strnfill((gsize)BAR_WIDTH * summary->jobs_done / summary->job_count, '#');
     fprintf(stderr, "[%-*s] %u/%u", BAR_WIDTH, filled, summary->jobs_done, summary->job_count);
 }
 
@@ -45,13 +46,13 @@ void tk_record_report_job(const TkJob *job, const GPtrArray *tests, const char *
         for (guint number = 0; number < test->runs->len; number++) {
             const TkRun *run = &g_array_index(test->runs, TkRun, number);
             if (tk_outcome_is_failure(run->outcome)) {
-                tell_failure(test->name, tk_outcome_name(run->outcome), run->message, !job->is_attached);
+                tell_failure(test->name, tk_outcome_name(run->outcome), run->message, !job->echo);
                 break;
             }
         }
     }
     if (failure)
-        tell_failure(job->name, "failed, without saying in which test", failure, !job->is_attached);
+        tell_failure(job->name, "failed, without saying in which test", failure, !job->echo);
     show_progress(summary);
 }
 
@@ -90,7 +91,8 @@ void tk_record_report_summary(const TkRecordSummary *summary, const char *store_
     tell_count(summary->varying, "differed between runs; those features are masked");
     tell_count(summary->partial, "left a partial profile; \"testkin tests\" says why");
     tell_count(summary->empty, "passed without running any recorded code");
-    tell_count(summary->retired, "of an earlier recording did not appear, and will no longer be used");
+    tell_count(summary->retired,
+               "of an earlier recording did not appear, and will no longer be used");
     if (summary->has_code_outside_tests)
         tk_notice("some code ran between tests, and is charged to none");
     if (summary->has_inlined_code)

@@ -6,7 +6,9 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { DATA_DECIMALS = 6 };
+enum {
+    DATA_DECIMALS = 6
+};
 
 struct TkTable {
     TkTableFormat format;

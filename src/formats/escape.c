@@ -15,7 +15,8 @@ typedef enum {
 static gboolean is_plain(const char *text, const char *syntax, PercentRule rule) {
     const gunichar byte_order_mark = 0xfeff;
     if (*text == '%')
-        return rule == SPELL_NO_PERCENT || (rule == SPELL_AMBIGUOUS_PERCENT && !starts_escape(text));
+        return rule == SPELL_NO_PERCENT ||
+               (rule == SPELL_AMBIGUOUS_PERCENT && !starts_escape(text));
     gunichar character = g_utf8_get_char_validated(text, -1);
     return g_unichar_validate(character) && !g_unichar_iscntrl(character) &&
            character != byte_order_mark && !strchr(syntax, *text);
@@ -40,7 +41,8 @@ void tk_escape_append(GString *output, const char *text, const char *syntax) {
 }
 
 char *tk_escape_cell(const char *text) {
-    return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_AMBIGUOUS_PERCENT), FALSE);
+    return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_AMBIGUOUS_PERCENT),
+                         FALSE);
 }
 
 char *tk_escape_controls(const char *text) {

@@ -23,7 +23,8 @@ static gboolean read_line(Reader *reader, const TkLines *lines, char *line, GErr
     if (!tk_suite_find(reader->suite, fields[0], &test))
         tk_unescape(fields[0]);
     if (tk_suite_find(reader->suite, fields[0], &test)) {
-        tk_items_add(reader->items->pdata[test], tk_sites_intern(reader->fault_numbers, fields[1]), 1);
+        tk_items_add(reader->items->pdata[test], tk_sites_intern(reader->fault_numbers, fields[1]),
+                     1);
     } else if (reader->unknown_lines++ == 0) {
         g_autofree char *cause = g_strdup_printf("the store has no test \"%s\"", fields[0]);
         reader->first_unknown = tk_lines_locate(lines, cause);

@@ -8,7 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK_SIZE = 1 << 16 };
+enum {
+    CHUNK_SIZE = 1 << 16
+};
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -116,7 +118,8 @@ char *tk_lines_next(TkLines *lines, GError **error) {
             return NULL;
         }
         if (strchr(line->str, '\r')) {
-            tk_lines_fail(lines, error, "a carriage return within a line: end lines with LF or CRLF");
+            tk_lines_fail(lines, error,
+                          "a carriage return within a line: end lines with LF or CRLF");
             return NULL;
         }
         /* Files that were joined have a mark in the middle too. */

@@ -4,7 +4,9 @@
 
 #include <glib.h>
 
-enum { TK_LONGEST_LINE_MIB = 256 };
+enum {
+    TK_LONGEST_LINE_MIB = 256
+};
 
 typedef struct TkLines TkLines;
 

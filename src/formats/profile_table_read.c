@@ -120,9 +120,9 @@ static gboolean read_seconds(Reader *reader, TkTest *test, const char *text, GEr
     char *end = NULL;
     double seconds = g_ascii_strtod(text, &end);
     if (end == text || *end || !isfinite(seconds) || seconds < 0)
-        return tk_lines_fail(reader->lines, error,
-                             "seconds needs one number that is not negative, such as 0.25, not " QUOTED,
-                             text);
+        return tk_lines_fail(
+            reader->lines, error,
+            "seconds needs one number that is not negative, such as 0.25, not " QUOTED, text);
     TkRun *run = own_run(test);
     if (!isnan(run->seconds) && run->seconds != seconds)
         return tk_lines_fail(reader->lines, error, "%s already has other seconds", test->name);
@@ -200,8 +200,9 @@ static gboolean read_line(Reader *reader, char *line, GError **error) {
         return read_long_form(reader, test, fields[1], fields[2], error);
     if (is_kind(fields[1]) && reader->warnings->len == 0)
         g_ptr_array_add(reader->warnings,
-                        tk_lines_locate(reader->lines, "a lone word that is also a kind was read as "
-                                                       "a block: end an empty list with a tab"));
+                        tk_lines_locate(reader->lines,
+                                        "a lone word that is also a kind was read as "
+                                        "a block: end an empty list with a tab"));
     return read_features(reader, test, TK_KIND_BLOCK, fields[1], error);
 }
 

@@ -223,6 +223,9 @@ static void read_statement(Parser *parser, TkLine *line, const char *text) {
     } else if (parser->section == SECTION_CODE && !g_str_equal(line->word, "endbr64")) {
         /* endbr64 must stay first in its block, so it counts as part of the label. */
         line->kind = TK_LINE_INSTRUCTION;
+        /* clang pads thread-local accesses with these, and GNU as would warn of each. */
+        if (g_str_equal(text, "data16"))
+            line->text = "\t.byte 0x66";
     }
 }
 

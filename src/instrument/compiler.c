@@ -5,9 +5,9 @@
 #include <string.h>
 
 static const char *const launchers[] = {"ccache", "sccache", NULL};
-static const char *const source_suffixes[] = {".c", ".i", ".cc", ".cp",  ".cpp", ".cxx", ".c++",
-                                              ".C", ".h", ".hh", ".CPP", ".ii",  ".hpp", ".hxx",
-                                              NULL};
+static const char *const source_suffixes[] = {".c",   ".i",   ".cc",  ".cp",  ".cpp",
+                                              ".cxx", ".c++", ".C",   ".h",   ".hh",
+                                              ".CPP", ".ii",  ".hpp", ".hxx", NULL};
 
 /* Link-time optimisation would generate the code where no assembler is run for it. */
 static const char *const common_flags[] = {"-mno-red-zone", "-fno-lto", "-D__TESTKIN__", NULL};
@@ -47,7 +47,8 @@ static void add_users_argument(GStrvBuilder *builder, const char *argument) {
     if (g_str_has_prefix(argument, "-ffile-prefix-map=")) {
         g_autofree char *macros_only = g_strconcat("-fmacro", argument + strlen("-ffile"), NULL);
         g_strv_builder_add(builder, macros_only);
-    } else if (!g_str_equal(argument, "-g0") && !g_str_has_prefix(argument, "-fdebug-prefix-map=")) {
+    } else if (!g_str_equal(argument, "-g0") &&
+               !g_str_has_prefix(argument, "-fdebug-prefix-map=")) {
         g_strv_builder_add(builder, argument);
     }
 }
@@ -79,7 +80,8 @@ gboolean tk_compiler_command(const char *const *original, const char *support_fo
         add_users_argument(builder, original[index]);
     g_strv_builder_add_many(builder, "-idirafter", support_folder, NULL);
     g_strv_builder_addv(builder, (const char **)common_flags);
-    g_strv_builder_addv(builder, (const char **)(strstr(version, "clang") ? clang_flags : gcc_flags));
+    g_strv_builder_addv(builder,
+                        (const char **)(strstr(version, "clang") ? clang_flags : gcc_flags));
     if (is_light)
         g_strv_builder_add(builder, "-Wa," TK_ASSEMBLER_LIGHT);
     command->arguments = g_strv_builder_end(builder);

@@ -6,14 +6,18 @@
 #include <string.h>
 
 /* Template instances have names of many kilobytes. */
-enum { LONGEST_NAME = 200 };
+enum {
+    LONGEST_NAME = 200
+};
 
-char *demangle(const char *symbol, char *buffer, size_t *size, int *status) __asm__("__cxa_demangle");
+char *demangle(const char *symbol, char *buffer, size_t *size,
+               int *status) __asm__("__cxa_demangle");
 
 /* The name as the programmer wrote it: no parameters, and no `.part.0` from the optimiser. */
 static char *source_name(const char *symbol) {
     g_autofree char *plain = g_strndup(symbol, strcspn(symbol, "."));
-    g_autofree char *name = g_str_has_prefix(plain, "_Z") ? demangle(plain, NULL, NULL, NULL) : NULL;
+    g_autofree char *name =
+        g_str_has_prefix(plain, "_Z") ? demangle(plain, NULL, NULL, NULL) : NULL;
     if (!name)
         return g_steal_pointer(&plain);
     char *cursor = strrchr(name, ')');

@@ -32,7 +32,7 @@ static void make_indirect_jumps_live(Solver *solver) {
 
 gboolean *tk_liveness(const TkGraph *graph, TkUseFunction use_of) {
     guint blocks = graph->blocks->len;
-    g_autofree TkUse *uses = g_new(TkUse, blocks);
+    g_autofree TkUse *uses = g_new0(TkUse, blocks);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(guint));
     Solver solver = {graph, uses, g_new0(gboolean, blocks), pending};
     for (guint block = 0; block < blocks; block++) {

@@ -40,7 +40,11 @@ typedef struct {
 } Register;
 
 /* An instruction names at most three registers, so two of these are always free. */
-static const Register scratch_registers[] = {{"%r10", "%r10d", "%r10"}, {"%r9", "%r9d", "%r9"}, {"%r8", "%r8d", "%r8"}, {"%rsi", "%esi", "%si"}, {"%rdi", "%edi", "%di"}};
+static const Register scratch_registers[] = {{"%r10", "%r10d", "%r10"},
+                                             {"%r9", "%r9d", "%r9"},
+                                             {"%r8", "%r8d", "%r8"},
+                                             {"%rsi", "%esi", "%si"},
+                                             {"%rdi", "%edi", "%di"}};
 
 G_GNUC_PRINTF(2, 3) static void emit(TkProbes *probes, const char *format, ...) {
     va_list arguments;

@@ -50,8 +50,7 @@ static void redirect_lines(Rewriter *rewriter, const TkGraph *graph) {
         const char *rest = line->operands + strcspn(line->operands, "-");
         g_hash_table_insert(rewriter->redirected, index,
                             g_strdup_printf("\t%s .Ltestkin_%s_%u_%u%s", line->word,
-                                            is_counted ? "body" : "stub",
-                                            rewriter->number,
+                                            is_counted ? "body" : "stub", rewriter->number,
                                             is_counted ? edge->to : GPOINTER_TO_UINT(edge_index),
                                             rest));
     }
@@ -79,8 +78,8 @@ static GArray *edges_counted_at(const TkGraph *graph, const TkBlock *block) {
 }
 
 static void jump_to_body(Rewriter *rewriter, guint block) {
-    g_string_append_printf(rewriter->output, "\tjmp .Ltestkin_body_%u_%u\n",
-                           rewriter->number, block);
+    g_string_append_printf(rewriter->output, "\tjmp .Ltestkin_body_%u_%u\n", rewriter->number,
+                           block);
 }
 
 static void write_ways_in(Rewriter *rewriter, guint block_index) {
@@ -100,8 +99,7 @@ static void write_ways_in(Rewriter *rewriter, guint block_index) {
         write_line(rewriter, line);
     for (guint position = 0; position < counted_here->len; position++) {
         guint edge = g_array_index(counted_here, guint, position);
-        g_string_append_printf(rewriter->output, ".Ltestkin_stub_%u_%u:\n", rewriter->number,
-                               edge);
+        g_string_append_printf(rewriter->output, ".Ltestkin_stub_%u_%u:\n", rewriter->number, edge);
         tk_probes_edge(probes, edge);
         if (position + 1 < counted_here->len)
             jump_to_body(rewriter, block_index);

@@ -4,8 +4,8 @@
 
 /* Every instruction that reads the flags must be here: a miss would corrupt programs. */
 static const char *const flag_reader_prefixes[] = {
-    "j",     "set",  "cmov", "fcmov", "cfcmov", "adc",  "adox",  "sbb", "rcl",
-    "rcr",   "cmc",  "lahf", "pushf", "loop",   "ccmp", "ctest", NULL};
+    "j",   "set", "cmov", "fcmov", "cfcmov", "adc",  "adox",  "sbb", "rcl",
+    "rcr", "cmc", "lahf", "pushf", "loop",   "ccmp", "ctest", NULL};
 
 /* A miss here only costs speed. */
 static const char *const flag_writers[] = {"cmp", "test", "add", "sub", "and",  "or", "xor",

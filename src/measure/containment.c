@@ -1,8 +1,8 @@
 #include "measure/containment.h"
 
 static const guint8 weights[TK_FAMILY_COUNT] = {
-    [TK_FAMILY_ARCS] = TK_COST_UNIT,       [TK_FAMILY_COUNTS] = TK_COST_UNIT / 4,
-    [TK_FAMILY_NEAR] = TK_COST_UNIT,       [TK_FAMILY_VALUES] = TK_COST_UNIT / 4,
+    [TK_FAMILY_ARCS] = TK_COST_UNIT,        [TK_FAMILY_COUNTS] = TK_COST_UNIT / 4,
+    [TK_FAMILY_NEAR] = TK_COST_UNIT,        [TK_FAMILY_VALUES] = TK_COST_UNIT / 4,
     [TK_FAMILY_DEF_USE] = TK_COST_UNIT / 2,
 };
 
@@ -38,11 +38,13 @@ static void add_arc(TkFamily *arcs, TkFamily *counts, guint test, TkFeature arc,
 static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite) {
     g_autofree gboolean *is_lone = find_lone_blocks(suite);
     g_auto(TkFamily) arcs = tk_family_start(elements, TK_FAMILY_ARCS, weights[TK_FAMILY_ARCS]);
-    g_auto(TkFamily) counts = tk_family_start(elements, TK_FAMILY_COUNTS, weights[TK_FAMILY_COUNTS]);
+    g_auto(TkFamily) counts =
+        tk_family_start(elements, TK_FAMILY_COUNTS, weights[TK_FAMILY_COUNTS]);
     for (guint test = 0; test < tk_suite_size(suite); test++) {
         const TkFeatureSet *set = tk_suite_test(suite, test)->profile.sets[TK_KIND_ARC];
         for (gsize index = 0; index < tk_feature_set_size(set); index++)
-            add_arc(&arcs, &counts, test, set->features[index], tk_feature_set_count_at(set, index));
+            add_arc(&arcs, &counts, test, set->features[index],
+                    tk_feature_set_count_at(set, index));
         set = tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK];
         for (gsize index = 0; index < tk_feature_set_size(set); index++) {
             guint32 site = tk_feature_site(set->features[index]);
@@ -57,7 +59,8 @@ TkElements *tk_containment_elements(const TkSuite *suite) {
     TkElements *elements = tk_elements_new(tk_suite_size(suite));
     add_arcs_and_counts(elements, suite);
     tk_elements_add_kind(elements, suite, TK_KIND_NEAR, TK_FAMILY_NEAR, weights[TK_FAMILY_NEAR]);
-    tk_elements_add_kind(elements, suite, TK_KIND_VALUE, TK_FAMILY_VALUES, weights[TK_FAMILY_VALUES]);
+    tk_elements_add_kind(elements, suite, TK_KIND_VALUE, TK_FAMILY_VALUES,
+                         weights[TK_FAMILY_VALUES]);
     tk_elements_add_kind(elements, suite, TK_KIND_DEF_USE, TK_FAMILY_DEF_USE,
                          weights[TK_FAMILY_DEF_USE]);
     return elements;

@@ -16,7 +16,9 @@ typedef enum {
 } TkContainmentFamily;
 
 /* Weights are whole numbers, so that ties are exact. A cost of 1 is this many of them. */
-enum { TK_COST_UNIT = 4 };
+enum {
+    TK_COST_UNIT = 4
+};
 
 TkElements *tk_containment_elements(const TkSuite *suite);
 

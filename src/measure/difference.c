@@ -31,7 +31,8 @@ static void add_row(Differ *differ, const char *kind, const TkSite *site, TkPlac
 static char *describe_jump(const TkSite *source, const TkSite *target) {
     TkPlace place = first_place(target);
     if (!place.file)
-        return g_strdup_printf("goes to %s", target->function ? "an unnumbered line" : target->name);
+        return g_strdup_printf("goes to %s",
+                               target->function ? "an unnumbered line" : target->name);
     if (g_strcmp0(place.file, last_place(source).file) == 0)
         return g_strdup_printf("goes to line %u", place.line);
     return g_strdup_printf("goes to %s:%u", place.file, place.line);
@@ -59,7 +60,8 @@ static void add_blocks(Differ *differ) {
         guint64 count = tk_feature_set_count_at(blocks, index);
         guint64 other = block_count(differ->other, number);
         if (is_clearly_more(count, other))
-            add_row(differ, "count", site, first_place(site), describe_counts("runs", count, other));
+            add_row(differ, "count", site, first_place(site),
+                    describe_counts("runs", count, other));
         for (guint place = 0; other == 0 && place < MAX(site->place_count, 1); place++)
             add_row(differ, "block", site, site->places ? site->places[place] : (TkPlace){0},
                     g_strdup("runs"));
@@ -85,9 +87,9 @@ static void add_arc(Differ *differ, TkFeature arc, guint64 count) {
 }
 
 static char *describe_near(guint32 detail) {
-    static const char *const phrases[] = {"compares a value 2 or more below", "compares a value 1 below",
-                                          "compares equal values", "compares a value 1 above",
-                                          "compares a value 2 or more above"};
+    static const char *const phrases[] = {
+        "compares a value 2 or more below", "compares a value 1 below", "compares equal values",
+        "compares a value 1 above", "compares a value 2 or more above"};
     int position = tk_detail_number(detail) + (int)G_N_ELEMENTS(phrases) / 2;
     gboolean is_known = position >= 0 && position < (int)G_N_ELEMENTS(phrases);
     return g_strdup(is_known ? phrases[position] : "compares differently");
@@ -100,9 +102,10 @@ static void add_details(Differ *differ, TkKind kind) {
         if (tk_feature_set_count(differ->other->sets[kind], feature) > 0)
             continue;
         const TkSite *site = tk_sites_get(differ->sites, tk_feature_site(feature));
-        char *detail = kind == TK_KIND_NEAR ? describe_near(tk_feature_detail(feature))
-                                            : g_strdup(kind == TK_KIND_VALUE ? "compares other values"
-                                                                             : "is exercised");
+        char *detail =
+            kind == TK_KIND_NEAR
+                ? describe_near(tk_feature_detail(feature))
+                : g_strdup(kind == TK_KIND_VALUE ? "compares other values" : "is exercised");
         add_row(differ, tk_kind_name(kind), site, first_place(site), detail);
     }
 }

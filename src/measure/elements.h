@@ -5,8 +5,8 @@
 #include "suite/suite.h"
 
 typedef struct {
-    GArray *weights;   /* of guint8, for each element */
-    GArray *families;  /* of guint8, for each element: whatever the maker wants to tell apart */
+    GArray *weights;    /* of guint8, for each element */
+    GArray *families;   /* of guint8, for each element: whatever the maker wants to tell apart */
     GPtrArray *of_test; /* for each test, a GArray of guint32 without repeats */
 } TkElements;
 

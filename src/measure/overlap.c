@@ -52,7 +52,8 @@ static guint32 *lay_out(TkOverlap *overlap, const guint32 *holder_counts) {
         guint8 weight = tk_elements_weight(overlap->elements, element);
         guint32 holders = holder_counts[element];
         gboolean is_listed = is_rare(overlap, holders);
-        overlap->first_holder[element + 1] = overlap->first_holder[element] + (is_listed ? holders : 0);
+        overlap->first_holder[element + 1] =
+            overlap->first_holder[element] + (is_listed ? holders : 0);
         columns[element] = NO_COLUMN;
         if (!is_listed && holders == overlap->test_count)
             overlap->universal_weight += weight;

@@ -23,7 +23,7 @@ static char *find_missing_file(const TkJob *job) {
 }
 
 static guint64 stray_activity(const TkAttemptContext *context) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(context->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(context->mutex);
     return tk_strays_activity(context->strays);
 }
 
@@ -44,7 +44,7 @@ gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *
         return FALSE;
     TkProcessRequest request = {&job->launch, tk_channel_path(channel),
                                 job->timeout > 0 ? job->timeout : context->timeout,
-                                context->interrupt, job->is_attached};
+                                context->interrupt, job->echo};
     g_auto(TkProcessResult) result = {0};
     g_autoptr(GError) cause = NULL;
     g_autofree char *missing = find_missing_file(job);
@@ -61,7 +61,7 @@ gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *
     gboolean is_outlived = tk_strays_outlive(channel);
     gboolean was_served = stray_activity(context) != activity_before;
 
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(context->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(context->mutex);
     *split = tk_split(&(TkFinishedRun){job, &result, channel, context->catalog, context->is_light});
     const char *gap = find_gap(channel, is_outlived, was_served);
     for (guint index = 0; gap && index < split->tests->len; index++)

@@ -44,10 +44,13 @@ static void free_source(gpointer source) {
 
 TkCatalog *tk_catalog_new(TkSites *sites, const TkScope *scope, const char *const *test_globs) {
     TkCatalog *catalog = g_new(TkCatalog, 1);
-    *catalog = (TkCatalog){
-        sites, scope, test_globs,
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_entry),
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source), 0};
+    *catalog = (TkCatalog){sites,
+                           scope,
+                           test_globs,
+                           g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                                 (GDestroyNotify)g_bytes_unref, free_entry),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source),
+                           0};
     return catalog;
 }
 
@@ -125,7 +128,8 @@ static guint32 read_site(Reader *reader, char letter, guint ordinal, gsize place
         guint file = (guint)tk_varint_read_below(&reader->bytes, reader->sources->len);
         guint line = (guint)tk_varint_read(&reader->bytes);
         const Source *source = reader->sources->pdata[file];
-        gboolean is_inlined = source != reader->sources->pdata[0] && source->kind == TK_SOURCE_RECORDED;
+        gboolean is_inlined =
+            source != reader->sources->pdata[0] && source->kind == TK_SOURCE_RECORDED;
         if (!reader->is_in_scope && !is_inlined)
             continue;
         if (site == TK_NO_SITE)

@@ -60,8 +60,9 @@ static gboolean map_memory(TkChannel *channel) {
     if (channel->file < 0 || ftruncate(channel->file, (off_t)channel->capacity) != 0 ||
         fcntl(channel->file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW) != 0)
         return FALSE;
-    void *memory = mmap(NULL, channel->capacity, PROT_READ | PROT_WRITE, MAP_SHARED, channel->file, 0);
-    channel->header = memory == MAP_FAILED ? NULL : memory; // NOLINT(performance-no-int-to-ptr)
+    void *memory =
+        mmap(NULL, channel->capacity, PROT_READ | PROT_WRITE, MAP_SHARED, channel->file, 0);
+    channel->header = memory == MAP_FAILED ? NULL : memory;
     return channel->header != NULL;
 }
 
@@ -167,7 +168,8 @@ void tk_channel_tallies(TkChannel *channel, const TkWireSegment *segment, GArray
     TkTallyView view = {0};
     for (TkWireOffset offset = segment->tallies;
          follow(channel, seen, offset, &view.tally, sizeof view.tally); offset = view.tally.next) {
-        const TkWireDescription *sizes = tk_channel_at(channel, view.tally.description, sizeof *sizes);
+        const TkWireDescription *sizes =
+            tk_channel_at(channel, view.tally.description, sizeof *sizes);
         if (!sizes)
             continue;
         view.sizes = *sizes;

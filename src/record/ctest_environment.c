@@ -35,7 +35,8 @@ static gboolean apply(const char *operation, const char *operand, const char *or
 /* A modification is NAME=OPERATION:OPERAND. */
 static char *resolve(const char *modification, GStrv before, GStrv current) {
     g_auto(GStrv) assignment = g_strsplit(modification, "=", 2);
-    g_auto(GStrv) action = g_strv_length(assignment) == 2 ? g_strsplit(assignment[1], ":", 2) : NULL;
+    g_auto(GStrv) action =
+        g_strv_length(assignment) == 2 ? g_strsplit(assignment[1], ":", 2) : NULL;
     if (!action || g_strv_length(action) != 2)
         return NULL;
     const char *name = assignment[0];

@@ -18,7 +18,9 @@ typedef struct {
     guint32 level;     /* at which all of them fit into TK_WIRE_SLICES */
 } Harvest;
 
-enum { HIGHEST_LEVEL = 40 };
+enum {
+    HIGHEST_LEVEL = 40
+};
 
 static int compare_timelines(gconstpointer first, gconstpointer second) {
     TkWireOffset left = ((const Timeline *)first)->offset;
@@ -33,7 +35,8 @@ static void lay_out_timelines(Harvest *harvest, TkChannel *channel, const GArray
         const TkWireTimeline *shared = tk_channel_at(channel, offset, sizeof *shared);
         if (!shared || !g_hash_table_add(seen, GUINT_TO_POINTER(offset)))
             continue;
-        Timeline timeline = {offset, shared->level % HIGHEST_LEVEL, shared->slice % TK_WIRE_SLICES, 0};
+        Timeline timeline = {offset, shared->level % HIGHEST_LEVEL, shared->slice % TK_WIRE_SLICES,
+                             0};
         g_array_append_val(harvest->timelines, timeline);
     }
     g_array_sort(harvest->timelines, compare_timelines);
@@ -69,7 +72,8 @@ static void add_slices(Harvest *harvest, const TkCatalogEntry *entry, const TkTa
     for (guint index = 0; index < entry->header.counters; index++) {
         if (view->counts[index] == 0 || entry->counters[index].to == TK_NO_SITE)
             continue;
-        guint32 slices = tk_wire_merge_slices(marks[index].slices, timeline.level - view->tally.level);
+        guint32 slices =
+            tk_wire_merge_slices(marks[index].slices, timeline.level - view->tally.level);
         if (marks[index].count_seen != (guint32)view->counts[index])
             slices |= 1U << timeline.slice;
         for (; slices; slices &= slices - 1) {
@@ -80,7 +84,8 @@ static void add_slices(Harvest *harvest, const TkCatalogEntry *entry, const TkTa
     }
 }
 
-static void add_comparisons(Harvest *harvest, const TkCatalogEntry *entry, const TkTallyView *view) {
+static void add_comparisons(Harvest *harvest, const TkCatalogEntry *entry,
+                            const TkTallyView *view) {
     const char *tally = (const char *)view->counts - sizeof(TkWireTally);
     const TkWireComparison *comparisons =
         (const TkWireComparison *)(tally + tk_wire_comparisons_offset(entry->header.counters));
@@ -96,7 +101,8 @@ static void add_comparisons(Harvest *harvest, const TkCatalogEntry *entry, const
         }
         for (int value = 0; value < (int)sizeof marks->values; value++) {
             if (marks->values[value])
-                tk_items_add(harvest->items[TK_KIND_VALUE], tk_feature(site, tk_detail_of(value)), 1);
+                tk_items_add(harvest->items[TK_KIND_VALUE], tk_feature(site, tk_detail_of(value)),
+                             1);
         }
     }
 }
@@ -121,7 +127,8 @@ static void fill_profile(const Harvest *harvest, gboolean is_full, TkProfile *pr
     }
 }
 
-static const TkCatalogEntry *entry_of(TkChannel *channel, TkCatalog *catalog, const TkTallyView *view) {
+static const TkCatalogEntry *entry_of(TkChannel *channel, TkCatalog *catalog,
+                                      const TkTallyView *view) {
     const TkCatalogEntry *entry = tk_catalog_find(catalog, view->description, view->sizes.size);
     if (entry && tk_wire_tally_size(&entry->header) == tk_wire_tally_size(&view->sizes))
         return entry;

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { LONGEST_MESSAGE = 4096 };
+enum {
+    LONGEST_MESSAGE = 4096
+};
 
 TkJob *tk_job_new(const char *name, const char *runner, const char *const *command) {
     TkJob *job = g_new0(TkJob, 1);
@@ -40,7 +42,8 @@ char *tk_output_tail(const char *text, gsize length) {
 }
 
 static gboolean is_found(const GRegex *pattern, const GString *output) {
-    return pattern && g_regex_match_full(pattern, output->str, (gssize)output->len, 0, 0, NULL, NULL);
+    return pattern &&
+           g_regex_match_full(pattern, output->str, (gssize)output->len, 0, 0, NULL, NULL);
 }
 
 /* Why an ordinary exit counts as a failure, before `must_fail`; NULL if it does not. */

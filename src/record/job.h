@@ -13,7 +13,7 @@ typedef struct {
     TkLaunch launch;
     GStrv tags;
     gboolean is_anonymous; /* its name is only its command, and no prefix for its tests' names */
-    gboolean is_attached;  /* it reads testkin's input and writes to its output */
+    FILE *echo;            /* if set, it reads testkin's own input, and its output is copied here */
     gboolean is_fixture;
     double timeout; /* seconds; 0 for none of its own */
 

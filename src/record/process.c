@@ -9,7 +9,6 @@
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -60,9 +59,9 @@ static gssize collect_output(const TkProcessRequest *request, int output, GStrin
     if (text->len > 2 * (gsize)KEPT_OUTPUT)
         g_string_erase(text, 0, (gssize)text->len - KEPT_OUTPUT);
     g_string_append_len(text, chunk, size);
-    if (request->is_attached) {
-        fwrite(chunk, 1, size, stdout);
-        fflush(stdout);
+    if (request->echo) {
+        fwrite(chunk, 1, size, request->echo);
+        fflush(request->echo);
     }
     return size;
 }
@@ -90,7 +89,12 @@ static void finish_output(const TkProcessRequest *request, int output, GString *
 
 static TkProcessEnd await_end(const TkProcessRequest *request, int process, int output,
                               GTimer *timer, GString *text) {
-    enum { PROCESS, INTERRUPT, OUTPUT, WATCHED };
+    enum {
+        PROCESS,
+        INTERRUPT,
+        OUTPUT,
+        WATCHED
+    };
     struct pollfd watched[WATCHED] = {
         {process, POLLIN, 0}, {request->interrupt, POLLIN, 0}, {output, POLLIN, 0}};
     while (TRUE) {
@@ -113,7 +117,7 @@ static gboolean start(const TkProcessRequest *request, int output, GPid *child, 
     g_auto(GStrv) environment = recording_environment(request);
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP;
     /* A process group in the background would be stopped if it read the terminal. */
-    if (request->is_attached && !isatty(STDIN_FILENO))
+    if (request->echo && !isatty(STDIN_FILENO))
         flags |= G_SPAWN_CHILD_INHERITS_STDIN;
     return g_spawn_async_with_fds(request->launch->folder, request->launch->command, environment,
                                   flags, prepare_child, NULL, child, -1, output, output, error);
@@ -124,7 +128,7 @@ gboolean tk_process_run(const TkProcessRequest *request, TkProcessResult *result
     if (!g_unix_open_pipe(pipe_ends, FD_CLOEXEC, error))
         return FALSE;
     /* So that a repeated run reads a redirected file from the same place. */
-    off_t input_position = request->is_attached ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
+    off_t input_position = request->echo ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
     g_autoptr(GTimer) timer = g_timer_new();
     GPid child = 0;
     gboolean has_started = start(request, pipe_ends[1], &child, error);
@@ -163,14 +167,15 @@ void tk_process_result_clear(TkProcessResult *result) {
         g_string_free(g_steal_pointer(&result->output), TRUE);
 }
 
-char *tk_process_ask(const char *const *command, const char *folder, GStrv changes, GError **error) {
+char *tk_process_ask(const char *const *command, const char *folder, GStrv changes,
+                     GError **error) {
     g_auto(GStrv) environment = tk_process_environment(changes);
     g_autofree char *answer = NULL;
     g_autofree char *complaint = NULL;
     g_autoptr(GError) cause = NULL;
     int status = 0;
-    if (g_spawn_sync(folder, (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &answer,
-                     &complaint, &status, &cause) &&
+    if (g_spawn_sync(folder, (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                     &answer, &complaint, &status, &cause) &&
         g_spawn_check_wait_status(status, &cause))
         return g_steal_pointer(&answer);
     g_autofree char *line = g_strjoinv(" ", (char **)command);

@@ -3,6 +3,8 @@
 
 #include "suite/test.h"
 
+#include <stdio.h>
+
 typedef enum {
     TK_PROCESS_EXITED,
     TK_PROCESS_SIGNALLED,
@@ -13,9 +15,9 @@ typedef enum {
 typedef struct {
     const TkLaunch *launch;
     const char *recording_path;
-    double timeout;       /* seconds; 0 for none */
-    int interrupt;        /* a descriptor that becomes readable when everything must stop */
-    gboolean is_attached; /* see TkJob */
+    double timeout; /* seconds; 0 for none */
+    int interrupt;  /* a descriptor that becomes readable when everything must stop */
+    FILE *echo;     /* see TkJob */
 } TkProcessRequest;
 
 typedef struct {

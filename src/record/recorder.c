@@ -66,7 +66,7 @@ static gboolean store_finished_jobs(Recorder *recorder) {
 static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, GPtrArray *attempts,
                            const TkSplit *notes) {
     FinishedJob finished = {job, tk_repeats_join(attempts)};
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
     TkRecordSummary *summary = recorder->summary;
     recorder->has_boundaries |= notes->has_boundaries;
     summary->has_code_outside_tests |= notes->has_code_outside_tests;
@@ -91,7 +91,7 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, GPtrArray *atte
 
 /* Takes `error`, which is NULL after an interrupt. */
 static TkJobEnd stop(Recorder *recorder, GError *error) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
     recorder->summary->was_interrupted |= error == NULL;
     if (recorder->error)
         g_clear_error(&error);
@@ -102,10 +102,12 @@ static TkJobEnd stop(Recorder *recorder, GError *error) {
 
 static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer data) {
     Recorder *recorder = data;
-    g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) attempts =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_auto(TkSplit) notes = {0};
     /* A fixture may not bear being set up twice. */
-    guint repeats = job->refusal || failed_setup || job->is_fixture ? 1 : recorder->options->repeats;
+    guint repeats =
+        job->refusal || failed_setup || job->is_fixture ? 1 : recorder->options->repeats;
     for (guint attempt = 0; attempt < repeats; attempt++) {
         g_auto(TkSplit) split = {0};
         GError *error = NULL;
@@ -163,19 +165,25 @@ static gboolean explain_empty_recording(const Recorder *recorder, GError **error
     if (!saw_code && summary->outcomes[TK_OUTCOME_SKIPPED] == summary->test_count)
         return tk_fail(error, "no tests were recorded: every test was skipped");
     if (!saw_code)
-        return tk_fail(error, "no tests were recorded: %swas the program built with \"testkin cc\"?",
+        return tk_fail(error,
+                       "no tests were recorded: %swas the program built with \"testkin cc\"?",
                        summary->outcomes[TK_OUTCOME_PASSED] ? "" : "can the commands be run, and ");
     if (recorder->options->functions.tests && !recorder->has_boundaries)
-        return tk_fail(error, "no tests were recorded: no function that matches --test-function ran; "
-                              "was it built with \"testkin cc\", and not inlined (-fno-inline)?");
+        return tk_fail(error,
+                       "no tests were recorded: no function that matches --test-function ran; "
+                       "was it built with \"testkin cc\", and not inlined (-fno-inline)?");
     if (recorded)
         return tk_fail(error, "no tests were recorded: code from %s ran, but none within a test",
                        recorded);
     if (excluded)
-        return tk_fail(error, "no tests were recorded: --include and --exclude leave out all code "
-                              "that ran, such as %s", excluded);
-    return tk_fail(error, "no tests were recorded: only test code ran, such as %s; build the code "
-                          "under test with \"testkin cc\" too, or name it with --include", test_code);
+        return tk_fail(error,
+                       "no tests were recorded: --include and --exclude leave out all code "
+                       "that ran, such as %s",
+                       excluded);
+    return tk_fail(error,
+                   "no tests were recorded: only test code ran, such as %s; build the code "
+                   "under test with \"testkin cc\" too, or name it with --include",
+                   test_code);
 }
 
 static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError **error) {

@@ -15,7 +15,7 @@ typedef struct {
     guint flaky;
     guint varying;
     guint partial;
-    guint empty;   /* of those that passed */
+    guint empty; /* of those that passed */
     guint retired;
     gboolean has_failures;
     gboolean has_code_outside_tests;

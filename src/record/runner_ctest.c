@@ -37,7 +37,8 @@ static void append_pattern(GString *output, const char *pattern) {
     for (const char *cursor = pattern; *cursor; cursor++) {
         gboolean is_quoted = !set && *cursor == '\\' && cursor[1];
         cursor += is_quoted;
-        gboolean is_literal = is_quoted || *cursor == '\\' || *cursor == '{' || (set && *cursor == '[');
+        gboolean is_literal =
+            is_quoted || *cursor == '\\' || *cursor == '{' || (set && *cursor == '[');
         if (is_literal && !g_ascii_isalnum(*cursor))
             g_string_append_c(output, '\\');
         g_string_append_c(output, *cursor);
@@ -118,7 +119,8 @@ static void link_job(GPtrArray *jobs, GHashTable *numbers, const json_t *tests, 
         const json_t *earlier_test = json_array_get(tests, GPOINTER_TO_UINT(found));
         g_ptr_array_add(job->after, earlier);
         earlier->is_fixture |= !property(test, "FIXTURES_CLEANUP");
-        if (lists_overlap(property(test, "FIXTURES_REQUIRED"), property(earlier_test, "FIXTURES_SETUP")))
+        if (lists_overlap(property(test, "FIXTURES_REQUIRED"),
+                          property(earlier_test, "FIXTURES_SETUP")))
             g_ptr_array_add(job->setups, earlier);
     }
 }
@@ -163,9 +165,12 @@ GPtrArray *tk_runner_ctest(const char *folder, GError **error) {
     if (json_array_size(tests) > 0)
         return read_jobs(tests, error);
     if (!document && *list)
-        tk_fail(error, "%s: ctest's list is not JSON: line %d: %s", folder, problem.line, problem.text);
+        tk_fail(error, "%s: ctest's list is not JSON: line %d: %s", folder, problem.line,
+                problem.text);
     else
-        tk_fail(error, "%s: ctest lists no tests: is it the build folder, and does the project "
-                       "call enable_testing()?", folder);
+        tk_fail(error,
+                "%s: ctest lists no tests: is it the build folder, and does the project "
+                "call enable_testing()?",
+                folder);
     return NULL;
 }

@@ -8,7 +8,8 @@ const TkRunner tk_runners[TK_RUNNER_COUNT] = {
     {"gtest", "EXE", "Run each test of a GoogleTest program", tk_runner_gtest},
 };
 
-GPtrArray *tk_runner_command(const char *name, const char *const *command, GError **error) {
+GPtrArray *tk_runner_command(const char *name, const char *const *command, FILE *echo,
+                             GError **error) {
     g_autofree char *program = g_find_program_in_path(command[0]);
     if (!program) {
         tk_fail(error, "%s: no such program, or it is not executable", command[0]);
@@ -17,7 +18,7 @@ GPtrArray *tk_runner_command(const char *name, const char *const *command, GErro
     g_autofree char *line = g_strjoinv(" ", (char **)command);
     TkJob *job = tk_job_new(name ? name : line, "command", command);
     job->is_anonymous = name == NULL;
-    job->is_attached = TRUE;
+    job->echo = echo;
     job->skip_status = TK_USUAL_SKIP_STATUS;
     GPtrArray *jobs = tk_jobs_new();
     g_ptr_array_add(jobs, job);

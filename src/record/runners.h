@@ -10,7 +10,9 @@ typedef struct {
     GPtrArray *(*list)(const char *path, GError **error);
 } TkRunner;
 
-enum { TK_RUNNER_COUNT = 3 };
+enum {
+    TK_RUNNER_COUNT = 3
+};
 extern const TkRunner tk_runners[TK_RUNNER_COUNT];
 
 GPtrArray *tk_runner_each(const char *path, GError **error);
@@ -18,4 +20,5 @@ GPtrArray *tk_runner_ctest(const char *folder, GError **error);
 GPtrArray *tk_runner_gtest(const char *program, GError **error);
 
 /* One command as it was typed. `name` may be NULL. */
-GPtrArray *tk_runner_command(const char *name, const char *const *command, GError **error);
+GPtrArray *tk_runner_command(const char *name, const char *const *command, FILE *echo,
+                             GError **error);

@@ -4,20 +4,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const system_folders[] = {
-    "/usr/include", "/usr/local/include", "/usr/lib*", "/usr/local/lib*", "/usr/src/googletest",
-    "*/include/c++", "*/lib/gcc", "*/lib/clang", "*/sysroot/usr/include", NULL};
+static const char *const system_folders[] = {"/usr/include",
+                                             "/usr/local/include",
+                                             "/usr/lib*",
+                                             "/usr/local/lib*",
+                                             "/usr/src/googletest",
+                                             "*/include/c++",
+                                             "*/lib/gcc",
+                                             "*/lib/clang",
+                                             "*/sysroot/usr/include",
+                                             NULL};
 
 static const char *const test_folders[] = {
-    "[Tt]est",     "[Tt]ests",    "testsuite", "unittest", "unittests", "unit[-_]tests",
-    "googletest*", "googlemock*", "gtest",     "gmock",    "[Cc]atch2", "doctest",
-    "cmocka",      "[Cc]mock",    NULL};
+    "[Tt]est",       "[Tt]ests",    "testsuite",   "unittest", "unittests",
+    "unit[-_]tests", "googletest*", "googlemock*", "gtest",    "gmock",
+    "[Cc]atch2",     "doctest",     "cmocka",      "[Cc]mock", NULL};
 
 static const char *const test_files[] = {
-    "test.*",   "tests.*",    "test[-_]*",  "tests[-_]*",        "*[-_]test.*", "*[-_]tests.*",
-    "*Test.*",  "*Tests.*",   "Test[A-Z]*", "*unittest.*",       "unity.[ch]",  "unity_*.[ch]",
-    "cmocka.*", "catch.hpp",  "doctest.h",  "catch_amalgamated.*", "munit.[ch]",  "greatest.h",
-    "acutest.h", "utest.h",   "minunit.h",  "gtest*.cc",         "gmock*.cc",   NULL};
+    "test.*",    "tests.*",   "test[-_]*",  "tests[-_]*",          "*[-_]test.*", "*[-_]tests.*",
+    "*Test.*",   "*Tests.*",  "Test[A-Z]*", "*unittest.*",         "unity.[ch]",  "unity_*.[ch]",
+    "cmocka.*",  "catch.hpp", "doctest.h",  "catch_amalgamated.*", "munit.[ch]",  "greatest.h",
+    "acutest.h", "utest.h",   "minunit.h",  "gtest*.cc",           "gmock*.cc",   NULL};
 
 /* `*` also matches `/`, and a folder matches all that it holds. */
 static gboolean matches_any(const char *const *globs, const char *text) {

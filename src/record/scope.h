@@ -5,7 +5,7 @@
 #include <glib.h>
 
 typedef struct {
-    const char *root; /* absolute */
+    const char *root;           /* absolute */
     const char *const *include; /* globs, or NULL */
     const char *const *exclude;
 } TkScope;

@@ -58,7 +58,8 @@ static GArray *find_parts(TkChannel *channel, const GArray *segments, GArray *ou
 static void remove_check_suffixes(GArray *parts) {
     for (guint index = 0; index < parts->len; index++) {
         const Part *part = &g_array_index(parts, Part, index);
-        if (part->segment->role != TK_WIRE_TEST_FUNCTION || !g_str_has_suffix(part->name, CHECK_SUFFIX))
+        if (part->segment->role != TK_WIRE_TEST_FUNCTION ||
+            !g_str_has_suffix(part->name, CHECK_SUFFIX))
             return;
     }
     for (guint index = 0; index < parts->len; index++) {
@@ -103,10 +104,12 @@ static TkOutcome judge_part(const Splitter *splitter, const Part *part, const ch
     if (segment->role == TK_WIRE_TEST_FUNCTION)
         outcome = tk_verdicts_find(splitter->verdicts, part->name, message);
     else
-        outcome = segment->outcome < G_N_ELEMENTS(marked) ? marked[segment->outcome] : TK_OUTCOME_FAILED;
+        outcome =
+            segment->outcome < G_N_ELEMENTS(marked) ? marked[segment->outcome] : TK_OUTCOME_FAILED;
 
     if (!segment->ended && tk_outcome_is_failure(splitter->outcome) &&
-        (outcome == TK_OUTCOME_UNKNOWN || was_cut_short(splitter)) && !tk_outcome_is_failure(outcome)) {
+        (outcome == TK_OUTCOME_UNKNOWN || was_cut_short(splitter)) &&
+        !tk_outcome_is_failure(outcome)) {
         *message = splitter->message;
         return splitter->outcome;
     }
@@ -123,7 +126,9 @@ static TkTest *test_of_part(const Splitter *splitter, const Part *part, const ch
     TkTest *test = tk_test_new(name);
     const char *message = NULL;
     TkOutcome outcome = judge_part(splitter, part, &message);
-    double seconds = segment->ended >= segment->started ? (double)(segment->ended - segment->started) / 1e9 : NAN;
+    double seconds = segment->ended >= segment->started
+                         ? (double)(segment->ended - segment->started) / 1e9
+                         : NAN;
     tk_test_add_run(test, outcome, seconds, message);
     tk_harvest(run->channel, run->catalog, part->views, run->is_light, &test->profile);
     if (segment->overlapped)

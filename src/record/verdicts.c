@@ -49,7 +49,8 @@ static void add_verdict(TkVerdicts *verdicts, char *name, TkOutcome outcome, con
         return;
     }
     Verdict *verdict = g_new(Verdict, 1);
-    *verdict = (Verdict){outcome, tk_outcome_is_failure(outcome) ? tk_output_tail(text, length) : NULL};
+    *verdict =
+        (Verdict){outcome, tk_outcome_is_failure(outcome) ? tk_output_tail(text, length) : NULL};
     g_hash_table_replace(verdicts->by_name, name, verdict);
 }
 
@@ -83,7 +84,8 @@ TkVerdicts *tk_verdicts_read(const GString *output) {
     for (; g_match_info_matches(summary); g_match_info_next(summary, NULL)) {
         g_autofree char *failures = g_match_info_fetch(summary, 1);
         g_autofree char *errors = g_match_info_fetch(summary, 2);
-        failures_counted += g_ascii_strtoull(failures, NULL, 10) + g_ascii_strtoull(errors, NULL, 10);
+        failures_counted +=
+            g_ascii_strtoull(failures, NULL, 10) + g_ascii_strtoull(errors, NULL, 10);
     }
     verdicts->silence_means_passed = failures_counted > 0 && failures_counted == failures_named;
     return verdicts;

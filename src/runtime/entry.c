@@ -8,8 +8,8 @@
 #include "runtime/runtime.h"
 
 /* The operands of the conditional moves that clamp a difference. */
-__attribute__((visibility("hidden")))
-const int64_t tk_near_limits[] __asm__("__testkin_near") = {-TK_WIRE_NEAR_LIMIT, TK_WIRE_NEAR_LIMIT};
+__attribute__((visibility("hidden"))) const int64_t tk_near_limits[] __asm__("__testkin_near") = {
+    -TK_WIRE_NEAR_LIMIT, TK_WIRE_NEAR_LIMIT};
 
 #define ENTRY(name)                                                                                \
     ".globl " name "\n.hidden " name "\n.type " name ", @function\n" name ":\n"                    \

@@ -7,7 +7,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { SMALLEST_MAPPING = 1 << 20 };
+enum {
+    SMALLEST_MAPPING = 1 << 20
+};
 
 TkWireHeader *tk_recording;
 static uint64_t mapped_size;

@@ -7,7 +7,9 @@
 #include <time.h>
 
 /* Frames further apart than this are on different stacks. */
-enum { DEEPEST_STACK = 64 << 20 };
+enum {
+    DEEPEST_STACK = 64 << 20
+};
 
 #pragma GCC visibility push(hidden)
 void tk_segments_begin_test(const char *name) __asm__("__testkin_begin");

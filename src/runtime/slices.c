@@ -55,7 +55,7 @@ static void mark_moved_counters(TkWireTally *tally, uint32_t level, uint32_t sli
 void tk_slices_cut(TkWireTally *running) {
     TkWireTimeline *timeline = tk_mapping_at(running->timeline);
     if (!timeline) {
-        *(int64_t *)running->steps_left = INT64_MAX; // NOLINT(performance-no-int-to-ptr)
+        *(int64_t *)running->steps_left = INT64_MAX;
         return;
     }
     /* Keeps a signal handler from cutting in the middle of this cut. */

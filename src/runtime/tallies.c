@@ -19,6 +19,9 @@ __attribute__((tls_model("initial-exec"))) _Thread_local intptr_t
     mirror_distance __asm__("__testkin_mirror");
 #pragma GCC visibility pop
 
+/* gcc does not pass the visibility of a renamed symbol on to the linker. */
+__asm__(".hidden __start_testkin_slots, __stop_testkin_slots");
+
 /* Comes just before a thread's slots. */
 typedef struct {
     _Alignas(TK_WIRE_ALIGNMENT) TkWireOffset timeline;
@@ -29,7 +32,7 @@ static int64_t scratch_steps;
 static _Atomic uint32_t mirror_count;
 
 static TkWireSlot *mirror_of(TkWireSlot *slot) {
-    return (TkWireSlot *)((intptr_t)slot + mirror_distance); // NOLINT(performance-no-int-to-ptr)
+    return (TkWireSlot *)((intptr_t)slot + mirror_distance);
 }
 
 static Mirror *own_mirror(void) {

@@ -6,7 +6,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { BUSY_MILLISECONDS = 10 * 60 * 1000 };
+enum {
+    BUSY_MILLISECONDS = 10 * 60 * 1000
+};
 
 static void check(TkStore *store, int status) {
     if (store->failure || status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
@@ -40,7 +42,8 @@ static int bind_argument(sqlite3_stmt *statement, int position, char type, va_li
     if (type == 'd')
         return sqlite3_bind_double(statement, position, va_arg(*arguments, double));
     if (type == 's')
-        return sqlite3_bind_text(statement, position, va_arg(*arguments, char *), -1, SQLITE_STATIC);
+        return sqlite3_bind_text(statement, position, va_arg(*arguments, char *), -1,
+                                 SQLITE_STATIC);
     GBytes *bytes = va_arg(*arguments, GBytes *);
     gsize size = 0;
     gconstpointer data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
@@ -93,8 +96,10 @@ gint64 tk_database_run(TkStore *store, const char *sql, const char *types, ...) 
  * read-only place. Readers ask for write access only to roll back after a killed writer. */
 static void connect_to_file(TkStore *store, int extra_flags) {
     /* SQLite gives names such as ":memory:" and "file:x" a meaning of their own. */
-    g_autofree char *path = g_strconcat(g_path_is_absolute(store->path) ? "" : "./", store->path, NULL);
-    check(store, sqlite3_open_v2(path, &store->database, SQLITE_OPEN_READWRITE | extra_flags, NULL));
+    g_autofree char *path =
+        g_strconcat(g_path_is_absolute(store->path) ? "" : "./", store->path, NULL);
+    check(store,
+          sqlite3_open_v2(path, &store->database, SQLITE_OPEN_READWRITE | extra_flags, NULL));
     sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
     sqlite3_db_config(store->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 }
@@ -162,10 +167,13 @@ static gboolean check_access(const char *path, TkStoreMode mode, gboolean exists
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return tk_fail(error, "%s: a folder, not a testkin store", path);
     if (mode == TK_STORE_READ && !exists)
-        return tk_fail(error, "%s: no such store: run \"testkin record\" or \"testkin import\" "
-                              "first, or name the store with --db", path);
+        return tk_fail(error,
+                       "%s: no such store: run \"testkin record\" or \"testkin import\" "
+                       "first, or name the store with --db",
+                       path);
     g_autofree char *folder = g_path_get_dirname(path);
-    if (mode == TK_STORE_WRITE && (access(folder, W_OK) != 0 || (exists && access(path, W_OK) != 0)))
+    if (mode == TK_STORE_WRITE &&
+        (access(folder, W_OK) != 0 || (exists && access(path, W_OK) != 0)))
         return tk_fail(error, "%s: cannot write the store: %s", path, g_strerror(errno));
     return TRUE;
 }

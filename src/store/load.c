@@ -67,9 +67,9 @@ static void load_tests(Loader *loader) {
         TkTest *test = tk_suite_ensure(loader->suite, required_text(loader, row, 1));
         g_hash_table_insert(loader->tests, id_key(row), test);
         tk_launch_clear(&test->launch);
-        test->launch = (TkLaunch){g_strdup(tk_column_text(row, 2)), g_strdup(tk_column_text(row, 3)),
-                                  column_strings(row, 4), g_strdup(tk_column_text(row, 5)),
-                                  column_strings(row, 6)};
+        test->launch = (TkLaunch){g_strdup(tk_column_text(row, 2)),
+                                  g_strdup(tk_column_text(row, 3)), column_strings(row, 4),
+                                  g_strdup(tk_column_text(row, 5)), column_strings(row, 6)};
         if (tk_column_text(row, 7))
             tk_test_mark_partial(test, tk_column_text(row, 7));
     }

@@ -28,11 +28,11 @@ gboolean tk_store_resume(TkStore *store, TkRecording *recording, GHashTable *job
 }
 
 static void note_other_suite(TkStore *store, TkRecording *recording, const TkTest *test) {
-    sqlite3_stmt *row = tk_database_query(
-        store,
-        "SELECT suite FROM test JOIN recording ON recording.id = test.recording "
-        "WHERE name = ? AND suite != ? AND NOT retired",
-        "ss", test->name, recording->suite);
+    sqlite3_stmt *row =
+        tk_database_query(store,
+                          "SELECT suite FROM test JOIN recording ON recording.id = test.recording "
+                          "WHERE name = ? AND suite != ? AND NOT retired",
+                          "ss", test->name, recording->suite);
     if (!recording->other_suite && tk_database_next_row(store, row))
         recording->other_suite = g_strdup(tk_column_text(row, 0));
     sqlite3_reset(row);
@@ -43,8 +43,9 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
     tk_database_begin(store, TK_TRANSACTION_WRITE);
     gint64 id = recording->id;
     if (!id)
-        id = tk_database_run(store, "INSERT INTO recording (suite, root) VALUES (?, ?) RETURNING id",
-                             "ss", recording->suite, recording->root);
+        id =
+            tk_database_run(store, "INSERT INTO recording (suite, root) VALUES (?, ?) RETURNING id",
+                            "ss", recording->suite, recording->root);
     for (guint index = 0; index < tests->len; index++) {
         note_other_suite(store, recording, tests->pdata[index]);
         gint64 test_id = tk_save_test(store, sites, tests->pdata[index]);
@@ -69,7 +70,8 @@ gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *re
                         "(SELECT id FROM recording WHERE suite = ?1 AND id < ?2)",
                         "si", recording->suite, recording->id);
         *retired = sqlite3_changes(store->database);
-        tk_database_run(store, "UPDATE recording SET finished = 1 WHERE id = ?", "i", recording->id);
+        tk_database_run(store, "UPDATE recording SET finished = 1 WHERE id = ?", "i",
+                        recording->id);
     }
     return tk_database_end(store, error);
 }

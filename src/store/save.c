@@ -89,7 +89,8 @@ static void save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch) 
 
 static void save_run(TkStore *store, gint64 test_id, const TkRun *run) {
     tk_database_run(
-        store, "INSERT INTO run (test, stored_at, outcome, seconds, message) VALUES (?, ?, ?, ?, ?)",
+        store,
+        "INSERT INTO run (test, stored_at, outcome, seconds, message) VALUES (?, ?, ?, ?, ?)",
         "iisds", test_id, g_get_real_time(), tk_outcome_name(run->outcome), run->seconds,
         run->message);
 }

@@ -20,7 +20,9 @@ gboolean tk_kind_from_name(const char *name, TkKind *kind);
  * leads to, for `near` and `value` what tk_detail_of() makes of a number, and otherwise 0. */
 typedef guint64 TkFeature;
 
-enum { TK_DETAIL_LIMIT = 1 << 20 };
+enum {
+    TK_DETAIL_LIMIT = 1 << 20
+};
 
 static inline TkFeature tk_feature(guint32 site, guint32 detail) {
     return (guint64)site << 32 | detail;

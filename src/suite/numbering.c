@@ -1,6 +1,8 @@
 #include "suite/numbering.h"
 
-enum { FIRST_BITS = 8 };
+enum {
+    FIRST_BITS = 8
+};
 
 typedef struct {
     guint64 key;

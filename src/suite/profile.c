@@ -34,7 +34,8 @@ static GHashTable *unsteady_sites(TkProfile **runs, guint run_count, TkKind kind
         const TkFeatureSet *set = runs[run]->sets[kind];
         for (gsize index = 0; index < tk_feature_set_size(set); index++) {
             TkFeature feature = set->features[index];
-            if (smallest_count(runs, run_count, kind, feature) != tk_feature_set_count_at(set, index))
+            if (smallest_count(runs, run_count, kind, feature) !=
+                tk_feature_set_count_at(set, index))
                 g_hash_table_add(sites, GUINT_TO_POINTER(tk_feature_site(feature)));
         }
     }
@@ -51,8 +52,9 @@ static gboolean keep_steady_kind(TkProfile **runs, guint run_count, TkKind kind)
     for (gsize index = 0; index < runs[0]->sets[kind]->size; index++) {
         TkFeature feature = runs[0]->sets[kind]->features[index];
         guint64 count = smallest_count(runs, run_count, kind, feature);
-        if (count > 0 && !(masks_sites && g_hash_table_contains(
-                                              unsteady, GUINT_TO_POINTER(tk_feature_site(feature)))))
+        if (count > 0 &&
+            !(masks_sites &&
+              g_hash_table_contains(unsteady, GUINT_TO_POINTER(tk_feature_site(feature)))))
             tk_items_add(items, feature, count);
     }
     tk_feature_set_free(runs[0]->sets[kind]);

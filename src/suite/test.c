@@ -48,9 +48,9 @@ void tk_test_free(TkTest *test) {
 }
 
 void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch) {
-    *copy = (TkLaunch){g_strdup(launch->runner), g_strdup(launch->selector),
-                       g_strdupv(launch->command), g_strdup(launch->folder),
-                       g_strdupv(launch->environment)};
+    *copy =
+        (TkLaunch){g_strdup(launch->runner), g_strdup(launch->selector), g_strdupv(launch->command),
+                   g_strdup(launch->folder), g_strdupv(launch->environment)};
 }
 
 void tk_launch_clear(TkLaunch *launch) {

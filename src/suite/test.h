@@ -25,7 +25,9 @@ gboolean tk_outcome_is_failure(TkOutcome outcome);
 #define TK_TAG_VARIES "varies"   /* features that differed between runs were masked */
 
 /* How many of its latest runs a test must have passed to count as steady. */
-enum { TK_STEADY_RUNS = 3 };
+enum {
+    TK_STEADY_RUNS = 3
+};
 
 typedef struct {
     TkOutcome outcome;

@@ -1,0 +1,30 @@
+# Unit tests mirror src/. The system tests drive the program with real compilers and runners.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+
+add_library(test_support STATIC support/random_suite.c)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC advise record PkgConfig::CMOCKA)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
+foreach(source IN LISTS unit_tests)
+  string(REGEX REPLACE "/test_(.*)\\.c" ".\\1" name "${source}")
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
+foreach(source IN LISTS system_tests)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "system.\\1" name "${source}")
+  add_test(NAME ${name} COMMAND "${PYTEST}" -q -rs -p no:cacheprovider "${source}")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "TESTKIN=$<TARGET_FILE:testkin>;PYTHONDONTWRITEBYTECODE=1"
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+endforeach()
+
+# Never built: it tells clang-tidy and editors how the other C files are compiled.
+file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS system/programs/*.c ../examples/*.c)
+add_library(other_objects OBJECT EXCLUDE_FROM_ALL ${other_sources})
+target_include_directories(other_objects PRIVATE ../include ../examples/calculator/src)
+target_compile_options(other_objects PRIVATE -Wno-missing-prototypes)

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "suite/suite.h"
+
+/* Families of similar tests, with many exact copies and ties, and some of every standing. */
+TkSuite *random_suite(guint32 seed, guint test_count);

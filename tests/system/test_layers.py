@@ -1,0 +1,27 @@
+"""Includes run one way, and only the command line prints or exits."""
+
+import re
+
+import pytest
+
+from project import ROOT
+
+MAY_INCLUDE = {
+    "wire": set(),
+    "runtime": {"wire"},
+    "suite": set(),
+    "instrument": {"suite", "wire"},
+    "store": {"suite"},
+    "formats": {"suite"},
+    "record": {"suite", "wire", "store", "formats"},
+    "measure": {"suite"},
+    "advise": {"suite", "measure"},
+}
+
+
+@pytest.mark.parametrize("part", sorted({path.name for path in (ROOT / "src").iterdir()} - {"cli"}))
+def test_a_part_keeps_to_its_layer(part):
+    for path in (ROOT / "src" / part).iterdir():
+        text = path.read_text()
+        assert set(re.findall(r'#include "(\w+)/', text)) <= MAY_INCLUDE[part] | {part}, path
+        assert not re.search(r"\b(printf|puts|exit|g_print\w*)\(|\bstd(out|err)\b", text), path

@@ -1,0 +1,61 @@
+"""Bad usage ends with status 2, a message that names the cause, and an unchanged store."""
+
+import shlex
+
+import pytest
+
+COMMANDS = ["cc", "record", "tests", "redundant", "compare", "evaluate", "import", "export"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("", "Usage: testkin COMMAND"),
+        ("redundnat", 'unknown command "redundnat"'),
+        ("tests --colour", "--colour"),
+        ("tests extra", 'unexpected argument "extra"'),
+        ("tests --format csv", '--format takes text, tsv or json, not "csv"'),
+        ("tests --db ''", "--db needs"),
+        ("redundant --threshold", "--threshold"),
+        ("redundant --threshold -1", 'not "-1"'),
+        ("redundant --threshold nan", 'not "nan"'),
+        ("redundant --threshold 1,5", 'not "1,5"'),
+        ("redundant --share 101%", 'not "101%"'),
+        ("redundant --share 0.2", "could mean 0.2% or 20%"),
+        ("redundant --share 5% --threshold 1", "exclude each other"),
+        ("redundant --method magic", 'not "magic"'),
+        ("compare a", "compare needs TEST TEST"),
+        ("compare a nobody", 'no test "nobody"'),
+        ("evaluate", "needs --faults"),
+        ("evaluate --faults nonesuch", "nonesuch: cannot read: No such file"),
+        ("import profiles", "import needs KIND FILE"),
+        ("import profiles .", ".: cannot read: Is a directory"),
+        ("import poetry x", 'unknown kind "poetry"'),
+        ("export poetry", 'unknown kind "poetry"'),
+        ("record", "exactly one of"),
+        ("record --each x -- true", "exactly one of"),
+        ("record --each x --name n", "--name"),
+        ("record -j 0 -- true", "-j takes"),
+        ("record -j many -- true", "many"),
+        ("record --repeat 0 -- true", "--repeat takes"),
+        ("record --timeout soon -- true", 'not "soon"'),
+        ("record --root nonesuch -- true", "nonesuch: cannot be the root"),
+        ("record --test-function 't[ab]' -- true", "only * and ?"),
+    ],
+)
+def test_bad_usage_is_refused(project, line, message):
+    project.load("a\tx\n")
+    assert message in project.refuses(*shlex.split(line))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_with_an_example(project, command):
+    assert f"  {command} " in project.testkin("--help").stdout
+    assert "Example:" in project.testkin(command, "--help").stdout
+    assert project.testkin("help", command).stdout == project.testkin(command, "--help").stdout
+
+
+def test_arguments_and_output_are_the_same_in_any_locale(project):
+    project.load("größe\tx\nü\tx\n")
+    project.environment["LC_ALL"] = "C"
+    assert project.redundant("--keep", "?") == {"größe": "ü"}
