@@ -22,8 +22,8 @@ guint tk_graph_block_at(const TkGraph *graph, const char *label) {
     return GPOINTER_TO_UINT(block);
 }
 
-static char *entry_target(const TkLine *entry) {
-    const char *cursor = entry->operands;
+static char *first_symbol(const TkLine *line) {
+    const char *cursor = line->operands;
     return tk_assembly_next_symbol(&cursor);
 }
 
@@ -40,7 +40,7 @@ static void note_switch_tables(const TkGraph *graph, guint index, GArray *tables
         g_hash_table_add(targets, symbol);
         g_array_append_val(tables, table);
         for (guint entry = table.first; entry < table.end; entry++) {
-            char *target = entry_target(line_at(graph, entry));
+            char *target = first_symbol(line_at(graph, entry));
             if (target)
                 g_hash_table_add(targets, target);
         }
@@ -96,7 +96,7 @@ static void find_blocks(TkGraph *graph, GHashTable *targets) {
 
 static guint add_edge(TkGraph *graph, TkEdgeKind kind, guint from, guint to) {
     TkBlock *target = tk_graph_block(graph, to);
-    TkEdge edge = {kind, from, to, target->first_in};
+    TkEdge edge = {kind, from, to, target->first_in, TK_NONE};
     target->first_in = graph->edges->len;
     g_array_append_val(graph->edges, edge);
     return target->first_in;
@@ -122,51 +122,65 @@ static void add_direct_edges(TkGraph *graph, guint index) {
         add_edge(graph, TK_EDGE_FALL, index, index + 1);
 }
 
-gboolean tk_graph_ends_in_indirect_jump(const TkGraph *graph, const TkBlock *block) {
-    return tk_x86_flow(line_at(graph, block->last)) == TK_FLOW_INDIRECT_JUMP;
-}
-
-static gboolean block_mentions(const TkGraph *graph, const TkBlock *block, const char *text) {
-    for (guint index = block->first; index <= block->last; index++) {
-        if (strstr(line_at(graph, index)->operands, text))
+/* Whether one of the lines [first, last] reads a table whose address `loader` put in a register. */
+static gboolean indexes_loaded_table(const TkGraph *graph, guint loader, guint first, guint last) {
+    const char *loaded = strrchr(line_at(graph, loader)->operands, '%');
+    g_autofree char *indexed = g_strdup_printf("(%s,", loaded ? loaded : "%");
+    for (guint index = first; index <= last; index++) {
+        if (strstr(line_at(graph, index)->operands, indexed))
             return TRUE;
     }
     return FALSE;
 }
 
-/* The block that jumps through a table. gcc puts the table right after that jump. clang names the
- * table in that block or, out of a loop, loads its address into a register earlier on. */
+static guint table_read_by(const TkGraph *graph, const TkBlock *block) {
+    guint table = TK_NONE;
+    for (guint index = block->first; index <= block->last; index++) {
+        const TkLine *line = line_at(graph, index);
+        g_autofree char *symbol = first_symbol(line);
+        guint end = 0;
+        if (!symbol || !tk_references_is_switch_table(symbol))
+            continue;
+        gboolean is_read = strstr(line->operands, "(,") ||
+                           indexes_loaded_table(graph, index, index + 1, block->last);
+        if (table != TK_NONE || !is_read ||
+            !tk_assembly_data(graph->assembly, symbol, &table, &end))
+            return TK_NONE;
+    }
+    return table;
+}
+
+/* The block that jumps through a table. gcc puts the table right after that jump. clang reads it in
+ * that block, but may have loaded its address earlier on, out of a loop. */
 static guint switch_source(const TkGraph *graph, const SwitchTable *table) {
     gboolean follows_jump = table->first < graph->function->end;
-    const char *loaded = strrchr(line_at(graph, table->mention)->operands, '%');
-    g_autofree char *indexed = g_strdup_printf("(%s,", loaded ? loaded : "%");
-    for (guint index = 0; index < graph->blocks->len; index++) {
-        const TkBlock *block = tk_graph_block(graph, index);
-        if (!tk_graph_ends_in_indirect_jump(graph, block))
-            continue;
-        if (follows_jump) {
-            gboolean is_last = index + 1 == graph->blocks->len;
-            if (block->last < table->first && (is_last || table->first < block[1].first))
-                return index;
-        } else if (table->mention <= block->last &&
-                   (block->first <= table->mention || block_mentions(graph, block, indexed))) {
-            return index;
-        }
+    guint guess = TK_NONE;
+    for (guint index = 0; index < graph->indirect_jumps->len; index++) {
+        TkIndirectJump jump = g_array_index(graph->indirect_jumps, TkIndirectJump, index);
+        const TkBlock *block = tk_graph_block(graph, jump.block);
+        if (jump.table == table->first)
+            return jump.block;
+        if (follows_jump
+                ? block->last < table->first
+                : guess == TK_NONE && jump.table == TK_NONE && table->mention <= block->last &&
+                      indexes_loaded_table(graph, table->mention, block->first, block->last))
+            guess = jump.block;
     }
-    return TK_NONE;
+    return guess;
 }
 
 static void add_switch_edges(TkGraph *graph, const SwitchTable *table) {
     guint from = switch_source(graph, table);
     guint first_edge = graph->edges->len;
     for (guint entry = table->first; entry < table->end; entry++) {
-        g_autofree char *label = entry_target(line_at(graph, entry));
+        g_autofree char *label = first_symbol(line_at(graph, entry));
         guint to = tk_graph_block_at(graph, label);
         if (to == TK_NONE)
             continue;
         guint edge = tk_graph_block(graph, to)->first_in;
         if (edge == TK_NONE || edge < first_edge)
             edge = add_edge(graph, TK_EDGE_SWITCH, from, to);
+        tk_graph_edge(graph, edge)->table = table->first;
         tie_line(graph, entry, edge);
     }
 }
@@ -177,6 +191,7 @@ TkGraph *tk_graph_new(const TkAssembly *assembly, const TkAssemblyFunction *func
     graph->function = function;
     graph->blocks = g_array_new(FALSE, FALSE, sizeof(TkBlock));
     graph->edges = g_array_new(FALSE, FALSE, sizeof(TkEdge));
+    graph->indirect_jumps = g_array_new(FALSE, FALSE, sizeof(TkIndirectJump));
     graph->comparisons = g_array_new(FALSE, FALSE, sizeof(guint));
     graph->label_block = g_hash_table_new(g_str_hash, g_str_equal);
     graph->line_edge = g_hash_table_new(NULL, NULL);
@@ -187,8 +202,14 @@ TkGraph *tk_graph_new(const TkAssembly *assembly, const TkAssemblyFunction *func
     find_blocks(graph, targets);
     if (graph->blocks->len > 0)
         add_edge(graph, TK_EDGE_ENTRY, TK_NONE, 0);
-    for (guint index = 0; index < graph->blocks->len; index++)
+    for (guint index = 0; index < graph->blocks->len; index++) {
         add_direct_edges(graph, index);
+        const TkBlock *block = tk_graph_block(graph, index);
+        if (tk_x86_flow(line_at(graph, block->last)) == TK_FLOW_INDIRECT_JUMP) {
+            TkIndirectJump jump = {index, table_read_by(graph, block)};
+            g_array_append_val(graph->indirect_jumps, jump);
+        }
+    }
     for (guint index = 0; index < tables->len; index++)
         add_switch_edges(graph, &g_array_index(tables, SwitchTable, index));
     return graph;
@@ -197,6 +218,7 @@ TkGraph *tk_graph_new(const TkAssembly *assembly, const TkAssemblyFunction *func
 void tk_graph_free(TkGraph *graph) {
     g_array_unref(graph->blocks);
     g_array_unref(graph->edges);
+    g_array_unref(graph->indirect_jumps);
     g_array_unref(graph->comparisons);
     g_hash_table_unref(graph->label_block);
     g_hash_table_unref(graph->line_edge);

@@ -21,12 +21,16 @@ static void make_live(Solver *solver, guint block) {
     g_array_append_val(solver->pending, block);
 }
 
-/* Safety must not rest on knowing which jump uses which table, so any of them may lead anywhere. */
-static void make_indirect_jumps_live(Solver *solver) {
-    const TkGraph *graph = solver->graph;
-    for (guint block = 0; block < graph->blocks->len; block++) {
-        if (tk_graph_ends_in_indirect_jump(graph, tk_graph_block(graph, block)))
-            make_live(solver, block);
+static void make_sources_live(Solver *solver, const TkEdge *edge) {
+    if (tk_edge_is_direct(edge)) {
+        make_live(solver, edge->from);
+        return;
+    }
+    const GArray *jumps = solver->graph->indirect_jumps;
+    for (guint index = 0; index < jumps->len; index++) {
+        const TkIndirectJump *jump = &g_array_index(jumps, TkIndirectJump, index);
+        if (tk_jump_may_take(jump, edge))
+            make_live(solver, jump->block);
     }
 }
 
@@ -41,19 +45,11 @@ gboolean *tk_liveness(const TkGraph *graph, TkUseFunction use_of) {
             make_live(&solver, block);
     }
 
-    gboolean has_crossed_indirect_jump = FALSE;
     for (guint done = 0; done < pending->len; done++) {
         const TkBlock *block = tk_graph_block(graph, g_array_index(pending, guint, done));
         for (guint index = block->first_in; index != TK_NONE;
-             index = tk_graph_edge(graph, index)->next_in) {
-            const TkEdge *edge = tk_graph_edge(graph, index);
-            if (tk_edge_is_direct(edge)) {
-                make_live(&solver, edge->from);
-            } else if (edge->kind != TK_EDGE_ENTRY && !has_crossed_indirect_jump) {
-                has_crossed_indirect_jump = TRUE;
-                make_indirect_jumps_live(&solver);
-            }
-        }
+             index = tk_graph_edge(graph, index)->next_in)
+            make_sources_live(&solver, tk_graph_edge(graph, index));
     }
     return solver.is_live;
 }

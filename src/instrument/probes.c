@@ -20,7 +20,6 @@ struct TkProbes {
     gboolean *needs_flags;
     gboolean *needs_r11;
     gboolean *ends_with_tally;
-    gboolean switches_with_tally;
 
     gboolean holds_tally; /* in %r11, at the line being written */
     guint labels_used;
@@ -130,11 +129,16 @@ static void count(TkProbes *probes, guint edge_index, gboolean keeps_flags) {
     emit(probes, "movq " FIRST_SPARE ", %%r10");
 }
 
-/* Any indirect jump may be the one that reads a switch's table. */
 static gboolean arrives_with_tally(const TkProbes *probes, const TkEdge *edge) {
-    if (tk_edge_is_direct(edge))
-        return probes->ends_with_tally[edge->from];
-    return edge->kind == TK_EDGE_SWITCH && probes->switches_with_tally;
+    if (edge->kind != TK_EDGE_SWITCH)
+        return tk_edge_is_direct(edge) && probes->ends_with_tally[edge->from];
+    const GArray *jumps = probes->graph->indirect_jumps;
+    for (guint index = 0; index < jumps->len; index++) {
+        const TkIndirectJump *jump = &g_array_index(jumps, TkIndirectJump, index);
+        if (tk_jump_may_take(jump, edge) && !probes->ends_with_tally[jump->block])
+            return FALSE;
+    }
+    return TRUE;
 }
 
 /* Leaves the tally in %r11 unless the target block needs the program's own value there. */
@@ -320,16 +324,13 @@ TkProbes *tk_probes_new(GString *output, const TkGraph *graph, guint number, gbo
                          .is_light = is_light,
                          .needs_flags = tk_liveness(graph, tk_x86_flags_use),
                          .needs_r11 = tk_liveness(graph, tk_x86_r11_use),
-                         .ends_with_tally = g_new(gboolean, graph->blocks->len),
-                         .switches_with_tally = TRUE};
+                         .ends_with_tally = g_new(gboolean, graph->blocks->len)};
     for (guint index = 0; index < graph->blocks->len; index++) {
         const TkBlock *block = tk_graph_block(graph, index);
         gboolean holds = !probes->needs_r11[index];
         for (guint line = block->first; line <= block->last; line++)
             holds = holds_tally_after(tk_assembly_line(graph->assembly, line), holds);
         probes->ends_with_tally[index] = holds;
-        if (tk_graph_ends_in_indirect_jump(graph, block))
-            probes->switches_with_tally &= holds;
     }
     return probes;
 }
