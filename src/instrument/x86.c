@@ -85,10 +85,12 @@ TkUse tk_x86_r11_use(const TkLine *line) {
         return g_str_equal(line->word, "syscall") ? TK_USE_OVERWRITES : TK_USE_NONE;
 
     gboolean is_only_target = g_str_equal(mention, "%r11") || g_str_equal(mention, "%r11d");
-    gboolean is_zeroed =
-        g_str_equal(line->word, "xorl") && g_str_equal(line->operands, "%r11d, %r11d");
+    gboolean is_with_itself =
+        g_str_equal(line->operands, "%r11d, %r11d") || g_str_equal(line->operands, "%r11, %r11");
+    /* Both give a result that does not depend on the register. */
+    gboolean cancels = is_with_itself && (sized(line->word, "xor") || sized(line->word, "sbb"));
     gboolean is_loaded = is_only_target && g_strv_contains(loads, line->word);
-    return is_loaded || is_zeroed ? TK_USE_OVERWRITES : TK_USE_READS;
+    return is_loaded || cancels ? TK_USE_OVERWRITES : TK_USE_READS;
 }
 
 /* AT&T order: the right-hand side comes first. */
