@@ -9,6 +9,8 @@ TkStanding tk_standing(const TkTest *test) {
         return TK_STANDING_FAILING;
     if (outcome != TK_OUTCOME_PASSED)
         return TK_STANDING_UNPROVEN;
+    if (test->is_unconfirmed)
+        return TK_STANDING_UNCONFIRMED;
     if (tk_test_is_flaky(test))
         return TK_STANDING_FLAKY;
     if (tk_test_has_tag(test, TK_TAG_PARTIAL))

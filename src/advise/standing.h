@@ -8,6 +8,7 @@ typedef enum {
     TK_STANDING_FAILING,
     TK_STANDING_FLAKY,
     TK_STANDING_UNPROVEN, /* skipped, or of unknown outcome */
+    TK_STANDING_UNCONFIRMED,
     TK_STANDING_PARTIAL,
     TK_STANDING_EMPTY,
     TK_STANDING_COUNT,

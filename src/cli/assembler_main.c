@@ -2,6 +2,7 @@
 #include "instrument/compiler.h"
 #include "instrument/rewrite.h"
 #include "suite/error.h"
+#include "wire/description.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,7 +16,7 @@ static const char *const other_targets[] = {"--32", "--x32", NULL};
 typedef struct {
     GPtrArray *options;
     const char *input;
-    gboolean is_light;
+    guint flags;
     gboolean is_other_target;
 } Request;
 
@@ -23,7 +24,9 @@ static void read_request(char **arguments, Request *request) {
     for (; *arguments; arguments++) {
         const char *argument = *arguments;
         if (g_str_equal(argument, TK_ASSEMBLER_LIGHT)) {
-            request->is_light = TRUE;
+            request->flags &= ~TK_WIRE_FULL;
+        } else if (g_str_equal(argument, TK_ASSEMBLER_OPTIMISED)) {
+            request->flags |= TK_WIRE_OPTIMISED;
         } else if (argument[0] != '-' && argument[0] != '@') {
             request->input = argument;
         } else if (!g_str_equal(argument, "-")) {
@@ -58,7 +61,7 @@ static gboolean assemble(char **arguments, GError **error) {
         return tk_fail(error, "this assembler only works under \"testkin cc\"");
     g_autoptr(GPtrArray) command = g_ptr_array_new();
     g_ptr_array_add(command, (char *)assembler);
-    Request request = {.options = command, .input = "/dev/stdin"};
+    Request request = {.options = command, .input = "/dev/stdin", .flags = TK_WIRE_FULL};
     read_request(arguments, &request);
 
     g_autofree char *text = NULL;
@@ -66,7 +69,7 @@ static gboolean assemble(char **arguments, GError **error) {
     g_autofree char *runtime = runtime_path(error);
     if (!runtime || !g_file_get_contents(request.input, &text, &size, error))
         return FALSE;
-    g_autoptr(GString) rewritten = tk_rewrite(text, size, request.is_light, error);
+    g_autoptr(GString) rewritten = tk_rewrite(text, size, request.flags, error);
     if (*error)
         return FALSE;
     if (rewritten && request.is_other_target)

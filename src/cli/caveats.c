@@ -8,6 +8,7 @@ static const char *const standing_phrases[TK_STANDING_COUNT] = {
     [TK_STANDING_FAILING] = "failing",
     [TK_STANDING_FLAKY] = "not passing steadily",
     [TK_STANDING_UNPROVEN] = "skipped or of unknown outcome",
+    [TK_STANDING_UNCONFIRMED] = "not reached by an unfinished recording",
     [TK_STANDING_PARTIAL] = "with a partial profile",
     [TK_STANDING_EMPTY] = "with an empty profile",
 };
@@ -49,4 +50,27 @@ void tk_caveats_tell(const TkSuite *suite) {
         tk_notice("tests that do something else on each run, and are judged only by what they "
                   "always do: %u (tagged \"varies\"; protect a randomised test with --keep)",
                   varying);
+}
+
+/* A command that was given a name is a suite of its own, and says nothing about the others. */
+static gboolean is_named_command(const TkTest *test) {
+    return g_strcmp0(test->launch.runner, "command") == 0 && test->suite &&
+           g_str_has_prefix(test->suite, "name ");
+}
+
+void tk_caveats_tell_other_suites(const TkSuite *suite, const GArray *flags) {
+    for (guint index = 0; index < flags->len; index++) {
+        const TkTest *test = tk_suite_test(suite, g_array_index(flags, TkFlag, index).test);
+        const TkTest *keeper = tk_suite_test(suite, g_array_index(flags, TkFlag, index).keeper);
+        if (g_strcmp0(test->suite, keeper->suite) == 0 ||
+            (is_named_command(test) && is_named_command(keeper)))
+            continue;
+        tk_notice(
+            "some tests are covered by tests of another suite, such as %s (\"%s\") by %s "
+            "(\"%s\"); if the same tests were recorded in two ways, remove one recording with "
+            "\"testkin forget --suite NAME '*'\"",
+            test->name, test->suite ? test->suite : "imported", keeper->name,
+            keeper->suite ? keeper->suite : "imported");
+        return;
+    }
 }

@@ -4,3 +4,6 @@
 #include "suite/suite.h"
 
 void tk_caveats_tell(const TkSuite *suite);
+
+/* Says so, if some of `flags` (TkFlag) may be one test that was recorded in two ways. */
+void tk_caveats_tell_other_suites(const TkSuite *suite, const GArray *flags);

@@ -29,7 +29,7 @@ static char *find_support_folder(GError **error) {
 /* The options are read by hand, since all that follows the compiler's name is the compiler's. */
 TkExit tk_command_cc(const TkCommand *command, GStrv arguments, GError **error) {
     gboolean is_light = FALSE;
-    for (; *arguments && **arguments == '-'; arguments++) {
+    for (; *arguments; arguments++) {
         if (g_str_equal(*arguments, "--help") || g_str_equal(*arguments, "-h")) {
             printf("Usage:\n  testkin cc [--light] %s\n\n%s\n\nOptions:\n"
                    "  --light    Count blocks and arcs only: faster, but blind to values\n\n"
@@ -37,9 +37,12 @@ TkExit tk_command_cc(const TkCommand *command, GStrv arguments, GError **error) 
                    command->operands, command->summary, command->example);
             return TK_EXIT_DONE;
         }
-        if (!g_str_equal(*arguments, "--light"))
+        if (g_str_equal(*arguments, "--light"))
+            is_light = TRUE;
+        else if (g_str_has_suffix(*arguments, "testkin") && g_strcmp0(arguments[1], "cc") == 0)
+            arguments++; /* it is both the launcher and CC */
+        else
             break;
-        is_light = TRUE;
     }
     if (!*arguments || **arguments == '-') {
         tk_fail(error, "cc needs the compiler's name first, as in: %s", command->example);

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -21,7 +22,7 @@ static const char *const usual_teardowns[] = {"*teardown*",  "*tearDown*",  "*Te
                                               "*tear_down*", "*_TEAR_DOWN", NULL};
 
 typedef struct {
-    char *listings[TK_RUNNER_COUNT];
+    GStrv listings[TK_RUNNER_COUNT];
     char *name;
     char *suite;
     char *root;
@@ -39,7 +40,7 @@ typedef struct {
 
 static void clear_flags(Flags *flags) {
     for (guint runner = 0; runner < TK_RUNNER_COUNT; runner++)
-        g_free(flags->listings[runner]);
+        g_strfreev(flags->listings[runner]);
     g_free(flags->name);
     g_free(flags->suite);
     g_free(flags->root);
@@ -85,7 +86,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
     for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
         const TkRunner *runner = &tk_runners[index];
         entries[index] = (GOptionEntry){
-            runner->name, 0, 0, text, &flags->listings[index], runner->help, runner->argument};
+            runner->name, 0, 0, list, &flags->listings[index], runner->help, runner->argument};
     }
     return tk_options_parse(command, &(TkSyntax){entries, 0, TK_ANY_NUMBER}, arguments, options,
                             error);
@@ -94,7 +95,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
 static gboolean check_flags(const Flags *flags, const TkOptions *options, GError **error) {
     guint sources = options->operands != NULL;
     for (guint runner = 0; runner < TK_RUNNER_COUNT; runner++)
-        sources += flags->listings[runner] != NULL;
+        sources += flags->listings[runner] ? g_strv_length(flags->listings[runner]) : 0;
     if (sources != 1)
         return tk_fail(error, "record needs exactly one of --each FILE, --ctest DIR, --gtest EXE "
                               "and -- COMMAND");
@@ -111,20 +112,26 @@ static gboolean check_flags(const Flags *flags, const TkOptions *options, GError
     return TRUE;
 }
 
+static gboolean is_within(const char *folder, const char *outer) {
+    return g_str_has_prefix(folder, outer) && folder[strlen(outer)] == '/';
+}
+
 /* Outside a checkout, stay with the store's root, so that files keep their names wherever the next
  * recording is started from. */
 static char *choose_root(const Flags *flags, TkStore *store, GError **error) {
-    g_autofree char *folder = flags->root ? g_strdup(flags->root) : tk_scope_checkout();
-    if (!folder) {
-        folder = tk_store_latest_root(store, error);
-        if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR))
-            g_clear_pointer(&folder, g_free);
-    }
+    g_autofree char *earlier = tk_store_latest_root(store, error);
     if (*error)
         return NULL;
-    char *root = realpath(folder ? folder : ".", NULL);
+    g_autofree char *folder = flags->root ? g_strdup(flags->root) : tk_scope_checkout();
+    if (!folder)
+        folder = g_strdup(earlier && g_file_test(earlier, G_FILE_TEST_IS_DIR) ? earlier : ".");
+    char *root = realpath(folder, NULL);
     if (!root)
-        tk_fail(error, "%s: cannot be the root: %s", folder ? folder : ".", g_strerror(errno));
+        tk_fail(error, "%s: cannot be the root: %s", folder, g_strerror(errno));
+    else if (earlier && (is_within(root, earlier) || is_within(earlier, root)))
+        tk_notice("the root was %s and is now %s, so source files get other names, and will not "
+                  "match those in earlier profiles",
+                  earlier, root);
     return root;
 }
 
@@ -132,9 +139,9 @@ static char *choose_root(const Flags *flags, TkStore *store, GError **error) {
 static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScope *scope,
                             GError **error) {
     for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
-        const char *listing = flags->listings[index];
-        if (!listing)
+        if (!flags->listings[index])
             continue;
+        const char *listing = flags->listings[index][0];
         g_autofree char *path = realpath(listing, NULL);
         if (!flags->suite)
             flags->suite = g_strjoin(" ", tk_runners[index].name,
@@ -144,7 +151,8 @@ static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScop
     GPtrArray *jobs =
         tk_runner_command(flags->name, (const char **)options->operands, stdout, error);
     if (jobs && !flags->suite)
-        flags->suite = g_strconcat("command ", ((TkJob *)jobs->pdata[0])->name, NULL);
+        flags->suite =
+            g_strconcat(flags->name ? "name " : "command ", ((TkJob *)jobs->pdata[0])->name, NULL);
     return jobs;
 }
 

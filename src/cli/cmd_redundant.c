@@ -149,6 +149,7 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
     g_autoptr(GArray) flags = tk_redundancy_find(suite, elements, &rule);
 
     tk_caveats_tell(suite);
+    tk_caveats_tell_other_suites(suite, flags);
     warn_of_idle_globs(suite, keep);
     if (share && flags->len < rule.most_flags)
         tk_notice(

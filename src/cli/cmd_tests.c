@@ -7,6 +7,8 @@ static char *note_on(const TkTest *test) {
     const char *message = tk_test_latest_run(test)->message;
     if (message)
         return g_strndup(message, strcspn(message, "\n"));
+    if (test->is_unconfirmed)
+        return g_strdup("the latest recording of its suite has not reached it");
     if (test->partial_reason)
         return g_strdup(test->partial_reason);
     return g_strdup(tk_test_is_flaky(test) ? "it does not pass steadily" : NULL);
@@ -24,6 +26,7 @@ static void add_row(TkTable *table, const TkTest *test) {
     tk_table_add_integer(table, tk_feature_set_size(test->profile.sets[TK_KIND_BLOCK]));
     tk_table_add_integer(table, tk_feature_set_size(test->profile.sets[TK_KIND_ARC]));
     tk_table_add_integer(table, test->runs->len);
+    tk_table_add_text(table, test->suite);
     tk_table_add_text(table, tags->str);
     tk_table_add_text(table, note);
 }
@@ -36,7 +39,7 @@ TkExit tk_command_tests(const TkCommand *command, GStrv arguments, GError **erro
     if (!suite)
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkTable) table =
-        tk_table_new(options.format, "test outcome seconds blocks arcs runs tags note");
+        tk_table_new(options.format, "test outcome seconds blocks arcs runs suite tags note");
     for (guint index = 0; index < tk_suite_size(suite); index++)
         add_row(table, tk_suite_test(suite, index));
     tk_table_print(table);

@@ -24,6 +24,7 @@ TkCommandFunction tk_command_cc;
 TkCommandFunction tk_command_compare;
 TkCommandFunction tk_command_evaluate;
 TkCommandFunction tk_command_export;
+TkCommandFunction tk_command_forget;
 TkCommandFunction tk_command_import;
 TkCommandFunction tk_command_record;
 TkCommandFunction tk_command_redundant;

@@ -14,6 +14,8 @@ static const TkCommand commands[] = {
     {"record", "[-- COMMAND...]", "Run tests and store what each one does",
      "testkin record --ctest build -j 4", tk_command_record},
     {"tests", "", "List the stored tests", "testkin tests --format tsv", tk_command_tests},
+    {"forget", "GLOB...", "Stop using tests that no longer exist",
+     "testkin forget --suite 'ctest old-build' '*'", tk_command_forget},
     {"redundant", "", "List the tests that repeat a kept test",
      "testkin redundant --threshold 4 --keep 'regression*'", tk_command_redundant},
     {"compare", "TEST TEST", "Show what each of two tests has alone, by source line",

@@ -94,12 +94,16 @@ void tk_record_report_summary(const TkRecordSummary *summary, const char *store_
     tell_count(summary->retired,
                "of an earlier recording did not appear, and will no longer be used");
     if (summary->has_code_outside_tests)
-        tk_notice("some code ran between tests, and is charged to none");
-    if (summary->has_inlined_code)
-        tk_notice("code under test was inlined into test code, where no other test can match it: "
-                  "build with -fno-inline to find more");
+        tk_notice("some code ran between tests, and is charged to none (a test function that was "
+                  "inlined is not seen: -fno-inline prevents that)");
+    if (summary->has_optimised_code)
+        tk_notice("the code is optimised, so tests of different source branches may look alike%s: "
+                  "a build with -O0 gives safer verdicts",
+                  summary->has_inlined_code ? ", and what was inlined into a test matches no other"
+                                            : "");
     if (summary->other_suite)
-        tk_notice("some tests replaced those of the same name from \"%s\"; if that is this suite, "
-                  "give it as --suite, so that the tests it has lost are retired",
-                  summary->other_suite);
+        tk_notice("tests such as %s replaced those of the same name from the suite \"%s\"; if this "
+                  "is that suite, name it with --suite, so that the tests it has lost are retired; "
+                  "if they are other tests, tell them apart with --name, --each or another --db",
+                  summary->taken_test, summary->other_suite);
 }

@@ -126,6 +126,10 @@ char *tk_lines_next(TkLines *lines, GError **error) {
         char *text = line->str;
         if (g_str_has_prefix(text, BYTE_ORDER_MARK))
             text += strlen(BYTE_ORDER_MARK);
+        if (text[0] == '"' && strstr(text, "\"\t\"") && g_str_has_suffix(text, "\"")) {
+            tk_lines_fail(lines, error, "the fields are in quotes: save the file without quoting");
+            return NULL;
+        }
         if (text[strspn(text, " \t")] && text[strspn(text, " ")] != '#')
             return text;
     }

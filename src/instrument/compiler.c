@@ -30,6 +30,15 @@ static gboolean may_compile(const char *const *arguments) {
     return FALSE;
 }
 
+static gboolean is_optimised(const char *const *arguments) {
+    const char *level = "-O0";
+    for (; *arguments; arguments++) {
+        if (g_str_has_prefix(*arguments, "-O"))
+            level = *arguments;
+    }
+    return !g_str_equal(level, "-O0");
+}
+
 static char *ask_compiler(const char *compiler, const char *question, GError **error) {
     const char *arguments[] = {compiler, question, NULL};
     char *answer = NULL;
@@ -84,6 +93,8 @@ gboolean tk_compiler_command(const char *const *original, const char *support_fo
                         (const char **)(strstr(version, "clang") ? clang_flags : gcc_flags));
     if (is_light)
         g_strv_builder_add(builder, "-Wa," TK_ASSEMBLER_LIGHT);
+    if (is_optimised(original + words))
+        g_strv_builder_add(builder, "-Wa," TK_ASSEMBLER_OPTIMISED);
     command->arguments = g_strv_builder_end(builder);
     return TRUE;
 }

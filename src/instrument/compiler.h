@@ -9,8 +9,9 @@
 
 /* Tells the stand-in which assembler is the real one. */
 #define TK_ASSEMBLER_VARIABLE "TESTKIN_ASSEMBLER"
-/* An option of the stand-in, so that compiler caches tell light objects from full ones. */
+/* Options of the stand-in. Being on the command line, they are seen by compiler caches. */
 #define TK_ASSEMBLER_LIGHT "--testkin-light"
+#define TK_ASSEMBLER_OPTIMISED "--testkin-optimised"
 
 typedef struct {
     GStrv arguments;

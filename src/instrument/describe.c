@@ -76,13 +76,12 @@ static void write_sites(GString *output, const TkGraph *graph, GPtrArray *files,
     }
 }
 
-void tk_describe(GString *output, const TkGraph *graph, guint number, gboolean is_light) {
+void tk_describe(GString *output, const TkGraph *graph, guint number, guint flags) {
     const char *quoted = graph->function->symbol;
     g_autofree char *symbol =
         quoted[0] == '"' ? g_strndup(quoted + 1, strlen(quoted) - 2) : g_strdup(quoted);
     g_autofree char *name = source_name(symbol);
-    guint comparisons = is_light ? 0 : graph->comparisons->len;
-    guint flags = is_light ? 0 : TK_WIRE_FULL;
+    guint comparisons = flags & TK_WIRE_FULL ? graph->comparisons->len : 0;
     if (g_hash_table_contains(graph->assembly->tail_called, quoted))
         flags |= TK_WIRE_TAIL_CALLED;
 

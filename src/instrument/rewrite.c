@@ -22,7 +22,7 @@ typedef struct {
     const TkAssembly *assembly;
     GString *output;
     GHashTable *redirected; /* line -> its new text */
-    gboolean is_light;
+    guint flags;
     guint64 largest_tally;
     /* Of the function being written. */
     const TkGraph *graph;
@@ -126,12 +126,12 @@ static void write_body(Rewriter *rewriter, guint block_index) {
 
 /* Returns the first line that it has not written. */
 static guint write_function(Rewriter *rewriter, const TkGraph *graph) {
-    g_autoptr(TkProbes) probes =
-        tk_probes_new(rewriter->output, graph, ++rewriter->number, rewriter->is_light);
+    g_autoptr(TkProbes) probes = tk_probes_new(rewriter->output, graph, ++rewriter->number,
+                                               !(rewriter->flags & TK_WIRE_FULL));
     rewriter->graph = graph;
     rewriter->probes = probes;
     redirect_lines(rewriter, graph);
-    tk_describe(rewriter->output, graph, rewriter->number, rewriter->is_light);
+    tk_describe(rewriter->output, graph, rewriter->number, rewriter->flags);
 
     guint next = graph->function->first;
     for (guint index = 0; index < graph->blocks->len; index++) {
@@ -150,13 +150,13 @@ static guint write_function(Rewriter *rewriter, const TkGraph *graph) {
     return next;
 }
 
-GString *tk_rewrite(const char *text, gsize size, gboolean is_light, GError **error) {
+GString *tk_rewrite(const char *text, gsize size, guint flags, GError **error) {
     g_autoptr(TkAssembly) assembly = tk_assembly_parse(text, size, error);
     if (!assembly)
         return NULL;
     g_autoptr(GString) output = g_string_sized_new(2 * size);
     g_autoptr(GHashTable) redirected = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Rewriter rewriter = {assembly, output, redirected, is_light};
+    Rewriter rewriter = {assembly, output, redirected, flags};
 
     guint next = 0;
     for (guint index = 0; index < assembly->functions->len; index++) {

@@ -7,5 +7,5 @@
 #include <glib.h>
 
 /* Returns the text with probes, which needs the runtime to follow it. Returns NULL without an
- * error if it has no function to instrument. */
-GString *tk_rewrite(const char *text, gsize size, gboolean is_light, GError **error);
+ * error if it has no function to instrument. `flags` are TK_WIRE_FULL and TK_WIRE_OPTIMISED. */
+GString *tk_rewrite(const char *text, gsize size, guint flags, GError **error);

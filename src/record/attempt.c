@@ -37,6 +37,13 @@ static const char *find_gap(const TkChannel *channel, gboolean is_outlived, gboo
     return was_served ? "a process that an earlier test left running was at work meanwhile" : NULL;
 }
 
+static void remove_unfinished(GPtrArray *tests) {
+    for (guint index = tests->len; index-- > 0;) {
+        if (tk_test_latest_run(tests->pdata[index])->outcome == TK_OUTCOME_UNKNOWN)
+            g_ptr_array_remove_index(tests, index);
+    }
+}
+
 gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *split,
                     GError **error) {
     g_autoptr(TkChannel) channel = tk_channel_new(&context->functions, error);
@@ -53,12 +60,11 @@ gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *
         *split = tk_attempt_refused(job, TK_OUTCOME_ERROR, missing ? missing : cause->message);
         return TRUE;
     }
-    if (result.end == TK_PROCESS_INTERRUPTED)
-        return FALSE;
     if (tk_channel_trouble(channel) == TK_WIRE_TROUBLE_VERSION && !tk_channel_is_damaged(channel))
         return tk_fail(error, "%s runs code that another version of testkin built: rebuild it",
                        job->name);
-    gboolean is_outlived = tk_strays_outlive(channel);
+    gboolean was_interrupted = result.end == TK_PROCESS_INTERRUPTED;
+    gboolean is_outlived = !was_interrupted && tk_strays_outlive(channel);
     gboolean was_served = stray_activity(context) != activity_before;
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(context->mutex);
@@ -68,5 +74,7 @@ gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *
         tk_test_mark_partial(split->tests->pdata[index], gap);
     if (is_outlived)
         g_ptr_array_add(context->strays, g_steal_pointer(&channel));
-    return TRUE;
+    if (was_interrupted)
+        remove_unfinished(split->tests);
+    return !was_interrupted;
 }

@@ -17,6 +17,7 @@ typedef struct {
 /* A job that is not run: one test with an outcome and no profile. */
 TkSplit tk_attempt_refused(const TkJob *job, TkOutcome outcome, const char *reason);
 
-/* Returns FALSE if the recording cannot go on; without an error, if it was interrupted. */
+/* Returns FALSE if the recording cannot go on; without an error, if it was interrupted. `split`
+ * then holds the tests that had finished. */
 gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *split,
                     GError **error);

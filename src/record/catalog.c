@@ -2,7 +2,6 @@
 
 #include "suite/varint.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 typedef struct {
@@ -15,10 +14,11 @@ typedef struct {
 struct TkCatalog {
     TkSites *sites;
     const TkScope *scope;
-    const char *const *test_globs;
+    GHashTable *test_functions;
     GHashTable *entries; /* by their description's bytes */
     GHashTable *sources; /* by path */
     guint inlining_tests;
+    gboolean has_optimised_code;
 };
 
 typedef struct {
@@ -42,19 +42,19 @@ static void free_source(gpointer source) {
     g_free(source);
 }
 
-TkCatalog *tk_catalog_new(TkSites *sites, const TkScope *scope, const char *const *test_globs) {
-    TkCatalog *catalog = g_new(TkCatalog, 1);
-    *catalog = (TkCatalog){sites,
-                           scope,
-                           test_globs,
-                           g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                                 (GDestroyNotify)g_bytes_unref, free_entry),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source),
-                           0};
+TkCatalog *tk_catalog_new(TkSites *sites, const TkScope *scope) {
+    TkCatalog *catalog = g_new0(TkCatalog, 1);
+    catalog->sites = sites;
+    catalog->scope = scope;
+    catalog->test_functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    catalog->entries = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                             (GDestroyNotify)g_bytes_unref, free_entry);
+    catalog->sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source);
     return catalog;
 }
 
 void tk_catalog_free(TkCatalog *catalog) {
+    g_hash_table_unref(catalog->test_functions);
     g_hash_table_unref(catalog->entries);
     g_hash_table_unref(catalog->sources);
     g_free(catalog);
@@ -80,12 +80,13 @@ static Source *find_source(TkCatalog *catalog, const char *path) {
     return source;
 }
 
+void tk_catalog_add_test_function(TkCatalog *catalog, const char *name) {
+    g_hash_table_add(catalog->test_functions, g_strdup(name));
+}
+
 static gboolean is_test_function(const TkCatalog *catalog, const char *name) {
-    for (const char *const *glob = catalog->test_globs; glob && *glob; glob++) {
-        if (fnmatch(*glob, name, 0) == 0)
-            return TRUE;
-    }
-    return g_str_has_suffix(name, "::TestBody");
+    return g_hash_table_contains(catalog->test_functions, name) ||
+           g_str_has_suffix(name, "::TestBody");
 }
 
 static gboolean read_function(Reader *reader) {
@@ -175,6 +176,7 @@ static TkCatalogEntry *read_entry(TkCatalog *catalog, GBytes *description) {
     }
     if (entry->has_sites && !reader.is_in_scope && entry->source_kind != TK_SOURCE_SYSTEM)
         catalog->inlining_tests++;
+    catalog->has_optimised_code |= entry->has_sites && (entry->header.flags & TK_WIRE_OPTIMISED);
     return entry;
 }
 
@@ -214,4 +216,8 @@ GPtrArray *tk_catalog_files(const TkCatalog *catalog, TkSourceKind kind) {
 
 guint tk_catalog_inlining_tests(const TkCatalog *catalog) {
     return catalog->inlining_tests;
+}
+
+gboolean tk_catalog_has_optimised_code(const TkCatalog *catalog) {
+    return catalog->has_optimised_code;
 }

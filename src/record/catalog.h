@@ -23,11 +23,13 @@ typedef struct {
 
 typedef struct TkCatalog TkCatalog;
 
-/* The functions that `test_globs` name are test code wherever they are. All three arguments must
- * outlive the catalog. */
-TkCatalog *tk_catalog_new(TkSites *sites, const TkScope *scope, const char *const *test_globs);
+/* Both arguments must outlive the catalog. */
+TkCatalog *tk_catalog_new(TkSites *sites, const TkScope *scope);
 void tk_catalog_free(TkCatalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkCatalog, tk_catalog_free)
+
+/* From now on, a function of this name is test code in whatever file it is. */
+void tk_catalog_add_test_function(TkCatalog *catalog, const char *name);
 
 /* NULL if the bytes are no description. */
 const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, const void *data, gsize size);
@@ -36,3 +38,5 @@ const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, const void *data, gsiz
 GPtrArray *tk_catalog_files(const TkCatalog *catalog, TkSourceKind kind);
 /* How many functions of test code hold inlined code that is in scope. */
 guint tk_catalog_inlining_tests(const TkCatalog *catalog);
+/* Whether some function in scope was compiled with optimisation. */
+gboolean tk_catalog_has_optimised_code(const TkCatalog *catalog);

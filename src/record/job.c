@@ -58,6 +58,8 @@ static char *find_fault(const TkJob *job, const TkProcessResult *result) {
 }
 
 static TkOutcome judge(const TkJob *job, const TkProcessResult *result, char **cause) {
+    if (result->end == TK_PROCESS_INTERRUPTED)
+        return TK_OUTCOME_UNKNOWN;
     if (result->end == TK_PROCESS_TIMED_OUT) {
         *cause = g_strdup_printf("stopped after %.1f s", result->seconds);
         return TK_OUTCOME_TIMEOUT;

@@ -21,9 +21,10 @@ enum {
     KEPT_OUTPUT = 32 << 20,
 };
 
-/* A library that is opened at run time needs all its thread-local data in glibc's small reserve
- * once it has probes, so make the reserve larger. */
-#define TLS_RESERVE "glibc.rtld.optional_static_tls=65536"
+/* Once a library that is opened at run time has probes, all its thread-local data must fit in
+ * glibc's small reserve. That comes out of every thread's stack, so it is enlarged only a little.
+ */
+#define TLS_RESERVE "glibc.rtld.optional_static_tls=4096"
 
 GStrv tk_process_environment(GStrv changes) {
     GStrv environment = g_get_environ();

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct {
-    const TkJob *job;
+    const char *name; /* NULL if it was interrupted, and must run again */
     GPtrArray *tests;
 } FinishedJob;
 
@@ -55,17 +55,16 @@ static gboolean store_finished_jobs(Recorder *recorder) {
     for (guint index = 0; index < recorder->unstored->len && !recorder->error; index++) {
         FinishedJob finished = g_array_index(recorder->unstored, FinishedJob, index);
         recorder->summary->has_stored |=
-            tk_store_add_job(recorder->store, &recorder->recording, finished.job->name,
-                             recorder->sites, finished.tests, &recorder->error);
+            tk_store_add_job(recorder->store, &recorder->recording, finished.name, recorder->sites,
+                             finished.tests, &recorder->error);
     }
     g_array_set_size(recorder->unstored, 0);
     return recorder->error == NULL;
 }
 
 /* `notes` gathers what the attempts' splits said. */
-static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, GPtrArray *attempts,
+static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob finished,
                            const TkSplit *notes) {
-    FinishedJob finished = {job, tk_repeats_join(attempts)};
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
     TkRecordSummary *summary = recorder->summary;
     recorder->has_boundaries |= notes->has_boundaries;
@@ -117,6 +116,9 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
             g_autofree char *reason = g_strdup_printf("its fixture %s failed", failed_setup->name);
             split = tk_attempt_refused(job, TK_OUTCOME_SKIPPED, reason);
         } else if (!tk_attempt(&recorder->context, job, &split, &error)) {
+            if (repeats == 1 && split.tests && split.tests->len > 0)
+                finish_job(recorder, job, (FinishedJob){NULL, g_ptr_array_ref(split.tests)},
+                           &split);
             return stop(recorder, error);
         }
         g_ptr_array_add(attempts, g_steal_pointer(&split.tests));
@@ -125,21 +127,25 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
         if (!notes.unexplained_failure)
             notes.unexplained_failure = g_steal_pointer(&split.unexplained_failure);
     }
-    TkJobEnd end = finish_job(recorder, job, attempts, &notes);
+    TkJobEnd end =
+        finish_job(recorder, job, (FinishedJob){job->name, tk_repeats_join(attempts)}, &notes);
     return failed_setup && end == TK_JOB_SUCCEEDED ? TK_JOB_FAILED : end;
 }
 
-/* Fixtures run again: what they set up may be gone. */
+/* A job runs again if its command has changed, or if it is a fixture: what it set up may be gone.
+ */
 static GPtrArray *jobs_to_run(Recorder *recorder, const GPtrArray *jobs, GError **error) {
-    g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (recorder->options->resumes &&
-        !tk_store_resume(recorder->store, &recorder->recording, done, error))
+    g_autoptr(GHashTable) done = recorder->options->resumes
+                                     ? tk_store_resume(recorder->store, &recorder->recording, error)
+                                     : g_hash_table_new(NULL, NULL);
+    if (!done)
         return NULL;
     recorder->has_profiles = recorder->recording.id != 0;
     GPtrArray *remaining = g_ptr_array_new();
     for (guint index = 0; index < jobs->len; index++) {
         TkJob *job = jobs->pdata[index];
-        if (job->is_fixture || !g_hash_table_contains(done, job->name))
+        const TkLaunch *earlier = g_hash_table_lookup(done, job->name);
+        if (job->is_fixture || !earlier || !tk_launch_equal(earlier, &job->launch))
             g_ptr_array_add(remaining, job);
     }
     recorder->summary->job_count = remaining->len;
@@ -153,6 +159,7 @@ static void summarise_sources(TkRecordSummary *summary, const TkCatalog *catalog
         g_ptr_array_add(files, NULL);
         summary->files[kind] = g_strdupv((char **)files->pdata);
     }
+    summary->has_optimised_code = tk_catalog_has_optimised_code(catalog);
     summary->has_inlined_code = tk_catalog_inlining_tests(catalog) > 0;
 }
 
@@ -206,7 +213,7 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
                    TkRecordSummary *summary, GError **error) {
     g_autoptr(TkSites) sites = tk_sites_new();
-    g_autoptr(TkCatalog) catalog = tk_catalog_new(sites, &options->scope, options->functions.tests);
+    g_autoptr(TkCatalog) catalog = tk_catalog_new(sites, &options->scope);
     g_autoptr(GPtrArray) strays = g_ptr_array_new_with_free_func((GDestroyNotify)tk_channel_free);
     g_autoptr(GArray) unstored = g_array_new(FALSE, FALSE, sizeof(FinishedJob));
     g_array_set_clear_func(unstored, clear_finished_job);
@@ -217,16 +224,18 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
                                      options->interrupt, &mutex, catalog, strays},
                          .store = store,
                          .sites = sites,
-                         .recording = {options->suite, options->scope.root, 0, NULL},
+                         .recording = {options->suite, options->scope.root},
                          .unstored = unstored,
                          .summary = summary};
     gboolean has_succeeded = run_recording(&recorder, jobs, error);
+    summary->taken_test = recorder.recording.taken_test;
     summary->other_suite = recorder.recording.other_suite;
     g_mutex_clear(&mutex);
     return has_succeeded;
 }
 
 void tk_record_summary_clear(TkRecordSummary *summary) {
+    g_clear_pointer(&summary->taken_test, g_free);
     g_clear_pointer(&summary->other_suite, g_free);
     for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++)
         g_clear_pointer(&summary->files[kind], g_strfreev);

@@ -19,10 +19,12 @@ typedef struct {
     guint retired;
     gboolean has_failures;
     gboolean has_code_outside_tests;
+    gboolean has_optimised_code;
     gboolean has_inlined_code;
     gboolean was_interrupted;
     gboolean has_stored;
-    char *other_suite; /* see TkRecording */
+    char *taken_test; /* see TkRecording */
+    char *other_suite;
     GStrv files[TK_SOURCE_KIND_COUNT];
 } TkRecordSummary;
 

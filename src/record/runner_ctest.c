@@ -151,8 +151,13 @@ static GPtrArray *read_jobs(const json_t *tests, GError **error) {
 }
 
 GPtrArray *tk_runner_ctest(const char *folder, GError **error) {
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        tk_fail(error, "%s: no such folder: --ctest takes a CMake build folder", folder);
+    /* Checked first, since ctest leaves a log in whatever folder it is run in. */
+    g_autofree char *test_file = g_build_filename(folder, "CTestTestfile.cmake", NULL);
+    if (!g_file_test(test_file, G_FILE_TEST_EXISTS)) {
+        tk_fail(error,
+                "%s does not exist: --ctest takes the build folder of a CMake project that "
+                "calls enable_testing()",
+                test_file);
         return NULL;
     }
     g_autofree char *list =
@@ -168,9 +173,6 @@ GPtrArray *tk_runner_ctest(const char *folder, GError **error) {
         tk_fail(error, "%s: ctest's list is not JSON: line %d: %s", folder, problem.line,
                 problem.text);
     else
-        tk_fail(error,
-                "%s: ctest lists no tests: is it the build folder, and does the project "
-                "call enable_testing()?",
-                folder);
+        tk_fail(error, "%s: ctest lists no tests", folder);
     return NULL;
 }

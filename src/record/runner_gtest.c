@@ -24,8 +24,8 @@ static TkJob *new_job(const char *program, const char *name, GRegex *skip_patter
 /* The list has "Suite." lines and, under each, "  Name" lines. Either may end in a comment, and
  * the program may print anything else besides. */
 static void read_list(GPtrArray *jobs, const char *program, char *list) {
-    g_autoptr(GRegex) skip_pattern =
-        g_regex_new("^\\[  SKIPPED \\] ", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) skip_pattern = g_regex_new("^\\[(  SKIPPED \\] |=+\\] 0 tests from)",
+                                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     const char *suite = NULL;
     for (char *line = NULL; (line = strsep(&list, "\n"));) {
         char *comment = strstr(line, "  # ");

@@ -20,7 +20,6 @@ typedef struct {
     const TkFinishedRun *run;
     TkOutcome outcome; /* of the whole command */
     char *message;
-    TkVerdicts *verdicts;
 } Splitter;
 
 static GArray *new_views(void) {
@@ -96,40 +95,39 @@ static gboolean was_cut_short(const Splitter *splitter) {
     return splitter->run->result->end != TK_PROCESS_EXITED;
 }
 
-static TkOutcome judge_part(const Splitter *splitter, const Part *part, const char **message) {
-    static const TkOutcome marked[] = {TK_OUTCOME_UNKNOWN, TK_OUTCOME_PASSED, TK_OUTCOME_FAILED,
-                                       TK_OUTCOME_SKIPPED};
-    const TkWireSegment *segment = part->segment;
-    TkOutcome outcome = TK_OUTCOME_UNKNOWN;
-    if (segment->role == TK_WIRE_TEST_FUNCTION)
-        outcome = tk_verdicts_find(splitter->verdicts, part->name, message);
-    else
-        outcome =
-            segment->outcome < G_N_ELEMENTS(marked) ? marked[segment->outcome] : TK_OUTCOME_FAILED;
-
-    if (!segment->ended && tk_outcome_is_failure(splitter->outcome) &&
-        (outcome == TK_OUTCOME_UNKNOWN || was_cut_short(splitter)) &&
-        !tk_outcome_is_failure(outcome)) {
-        *message = splitter->message;
-        return splitter->outcome;
-    }
-    /* A command that had to fail says nothing about its parts. */
-    if (outcome == TK_OUTCOME_UNKNOWN && segment->role == TK_WIRE_TEST_FUNCTION &&
-        !tk_outcome_is_failure(splitter->outcome) && !splitter->run->job->must_fail)
-        return splitter->outcome;
-    return outcome;
+/* For a marked test the name is of no use, and the verdict is ignored. */
+static GArray *read_verdicts(const Splitter *splitter, const GArray *parts) {
+    g_autofree const char **names = g_new0(const char *, parts->len + 1);
+    for (guint index = 0; index < parts->len; index++)
+        names[index] = g_array_index(parts, Part, index).name;
+    /* A command that failed, or had to, says nothing about each of its parts. */
+    gboolean is_telling =
+        !tk_outcome_is_failure(splitter->outcome) && !splitter->run->job->must_fail;
+    return tk_verdicts(splitter->run->result->output, names,
+                       is_telling ? splitter->outcome : TK_OUTCOME_UNKNOWN);
 }
 
-static TkTest *test_of_part(const Splitter *splitter, const Part *part, const char *name) {
+static TkRun judge_part(const Splitter *splitter, const TkWireSegment *segment, TkRun verdict) {
+    static const TkOutcome marked[] = {TK_OUTCOME_UNKNOWN, TK_OUTCOME_PASSED, TK_OUTCOME_FAILED,
+                                       TK_OUTCOME_SKIPPED};
+    if (segment->role == TK_WIRE_MARKED_TEST)
+        verdict = (TkRun){segment->outcome < G_N_ELEMENTS(marked) ? marked[segment->outcome]
+                                                                  : TK_OUTCOME_FAILED};
+    if (!segment->ended && was_cut_short(splitter) && verdict.outcome == TK_OUTCOME_UNKNOWN)
+        return (TkRun){splitter->outcome, NAN, splitter->message};
+    return verdict;
+}
+
+static TkTest *test_of_part(const Splitter *splitter, const Part *part, const char *name,
+                            TkRun verdict) {
     const TkFinishedRun *run = splitter->run;
     const TkWireSegment *segment = part->segment;
     TkTest *test = tk_test_new(name);
-    const char *message = NULL;
-    TkOutcome outcome = judge_part(splitter, part, &message);
+    verdict = judge_part(splitter, segment, verdict);
     double seconds = segment->ended >= segment->started
                          ? (double)(segment->ended - segment->started) / 1e9
                          : NAN;
-    tk_test_add_run(test, outcome, seconds, message);
+    tk_test_add_run(test, verdict.outcome, seconds, verdict.message);
     tk_harvest(run->channel, run->catalog, part->views, run->is_light, &test->profile);
     if (segment->overlapped)
         tk_test_mark_partial(test, "it ran at the same time as another test of its command");
@@ -138,14 +136,14 @@ static TkTest *test_of_part(const Splitter *splitter, const Part *part, const ch
     return test;
 }
 
-static void split_parts(Splitter *splitter, GArray *parts, TkSplit *split) {
-    g_autoptr(TkVerdicts) verdicts = tk_verdicts_read(splitter->run->result->output);
-    splitter->verdicts = verdicts;
+static void split_parts(const Splitter *splitter, GArray *parts, TkSplit *split) {
     remove_check_suffixes(parts);
+    g_autoptr(GArray) verdicts = read_verdicts(splitter, parts);
     g_auto(GStrv) names = distinct_names(splitter->run->job, parts);
     gboolean is_explained = !tk_outcome_is_failure(splitter->outcome);
     for (guint index = 0; index < parts->len; index++) {
-        TkTest *test = test_of_part(splitter, &g_array_index(parts, Part, index), names[index]);
+        TkTest *test = test_of_part(splitter, &g_array_index(parts, Part, index), names[index],
+                                    g_array_index(verdicts, TkRun, index));
         is_explained |= tk_outcome_is_failure(tk_test_latest_run(test)->outcome);
         g_ptr_array_add(split->tests, test);
     }
@@ -156,10 +154,16 @@ static void split_parts(Splitter *splitter, GArray *parts, TkSplit *split) {
 TkSplit tk_split(const TkFinishedRun *run) {
     g_autofree char *message = NULL;
     TkOutcome outcome = tk_job_judge(run->job, run->result, &message);
-    Splitter splitter = {run, outcome, message, NULL};
+    Splitter splitter = {run, outcome, message};
     g_autoptr(GArray) segments = tk_channel_segments(run->channel);
     g_autoptr(GArray) outside = new_views();
     g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
+
+    for (guint index = 0; index < parts->len; index++) {
+        const Part *part = &g_array_index(parts, Part, index);
+        if (part->segment->role == TK_WIRE_TEST_FUNCTION)
+            tk_catalog_add_test_function(run->catalog, part->name);
+    }
 
     TkSplit split = {.tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free),
                      .has_boundaries = parts->len > 0};

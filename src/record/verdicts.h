@@ -1,13 +1,9 @@
-/* The outcomes of single tests, as Unity, cmocka and Check print them. */
+/* The outcomes of test functions, from what Unity, cmocka and Check print. */
 #pragma once
 
 #include "suite/test.h"
 
-typedef struct TkVerdicts TkVerdicts;
-
-TkVerdicts *tk_verdicts_read(const GString *output);
-void tk_verdicts_free(TkVerdicts *verdicts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkVerdicts, tk_verdicts_free)
-
-/* The worst that the output says of a test; TK_OUTCOME_UNKNOWN if it says nothing. */
-TkOutcome tk_verdicts_find(const TkVerdicts *verdicts, const char *name, const char **message);
+/* A TkRun, without a time, for each of the functions that ran, which `names` lists in order.
+ * `otherwise` is the outcome of one that the output gives no reason to doubt. Where it is unclear
+ * which test a report is about, the outcome is TK_OUTCOME_UNKNOWN. */
+GArray *tk_verdicts(const GString *output, const char *const *names, TkOutcome otherwise);

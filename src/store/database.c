@@ -1,5 +1,6 @@
 #include "store/database.h"
 
+#include "store/blob.h"
 #include "store/schema.h"
 #include "suite/error.h"
 
@@ -90,6 +91,19 @@ gint64 tk_database_run(TkStore *store, const char *sql, const char *types, ...) 
     while (tk_database_next_row(store, statement))
         result = sqlite3_column_int64(statement, 0);
     return result;
+}
+
+static GStrv column_strings(sqlite3_stmt *statement, int column) {
+    const char *data = sqlite3_column_blob(statement, column);
+    return tk_blob_to_strings(data, sqlite3_column_bytes(statement, column));
+}
+
+TkLaunch tk_column_launch(sqlite3_stmt *statement, int column) {
+    return (TkLaunch){.runner = g_strdup(tk_column_text(statement, column)),
+                      .selector = g_strdup(tk_column_text(statement, column + 1)),
+                      .command = column_strings(statement, column + 2),
+                      .folder = g_strdup(tk_column_text(statement, column + 3)),
+                      .environment = column_strings(statement, column + 4)};
 }
 
 /* The default rollback journal keeps the store in one file, which can be copied and read from a

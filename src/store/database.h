@@ -37,3 +37,7 @@ gint64 tk_database_run(TkStore *store, const char *sql, const char *types, ...);
 static inline const char *tk_column_text(sqlite3_stmt *statement, int column) {
     return (const char *)sqlite3_column_text(statement, column);
 }
+
+#define TK_LAUNCH_COLUMNS "runner, selector, command, folder, environment"
+/* Reads those columns, starting at `column`. */
+TkLaunch tk_column_launch(sqlite3_stmt *statement, int column);

@@ -52,26 +52,26 @@ static void load_places(Loader *loader) {
                            sqlite3_column_int(row, 2));
 }
 
-static GStrv column_strings(sqlite3_stmt *row, int column) {
-    const char *data = sqlite3_column_blob(row, column);
-    return tk_blob_to_strings(data, sqlite3_column_bytes(row, column));
-}
-
 static void load_tests(Loader *loader) {
     sqlite3_stmt *row = tk_database_query(
         loader->store,
-        "SELECT id, name, runner, selector, command, folder, environment, partial_reason "
-        "FROM test WHERE NOT retired ORDER BY name",
+        "SELECT test.id, name, partial_reason, own.suite, "
+        "own.id < (SELECT max(id) FROM recording WHERE suite = own.suite), " TK_LAUNCH_COLUMNS
+        " FROM test LEFT JOIN recording AS own ON own.id = test.recording "
+        "WHERE NOT retired ORDER BY name",
         "");
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = tk_suite_ensure(loader->suite, required_text(loader, row, 1));
         g_hash_table_insert(loader->tests, id_key(row), test);
-        tk_launch_clear(&test->launch);
-        test->launch = (TkLaunch){g_strdup(tk_column_text(row, 2)),
-                                  g_strdup(tk_column_text(row, 3)), column_strings(row, 4),
-                                  g_strdup(tk_column_text(row, 5)), column_strings(row, 6)};
-        if (tk_column_text(row, 7))
-            tk_test_mark_partial(test, tk_column_text(row, 7));
+        if (tk_suite_size(loader->suite) != g_hash_table_size(loader->tests)) {
+            tk_database_report_damage(loader->store, "two tests have one name");
+            return;
+        }
+        if (tk_column_text(row, 2))
+            tk_test_mark_partial(test, tk_column_text(row, 2));
+        test->suite = g_strdup(tk_column_text(row, 3));
+        test->is_unconfirmed = sqlite3_column_int(row, 4);
+        test->launch = tk_column_launch(row, 5);
     }
 }
 

@@ -12,19 +12,32 @@ char *tk_store_latest_root(TkStore *store, GError **error) {
     return tk_database_end(store, error) ? g_steal_pointer(&root) : NULL;
 }
 
-gboolean tk_store_resume(TkStore *store, TkRecording *recording, GHashTable *jobs, GError **error) {
+static void free_launch(gpointer launch) {
+    tk_launch_clear(launch);
+    g_free(launch);
+}
+
+GHashTable *tk_store_resume(TkStore *store, TkRecording *recording, GError **error) {
+    g_autoptr(GHashTable) jobs =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_launch);
     if (tk_database_begin(store, TK_TRANSACTION_READ)) {
         gint64 id = tk_database_run(store,
                                     "SELECT id FROM recording WHERE NOT finished AND id = "
                                     "(SELECT max(id) FROM recording WHERE suite = ?)",
                                     "s", recording->suite);
         recording->id = MAX(id, 0);
-        sqlite3_stmt *row = tk_database_query(
-            store, "SELECT job FROM test WHERE recording = ? AND job IS NOT NULL", "i", id);
-        while (tk_database_next_row(store, row))
-            g_hash_table_add(jobs, g_strdup(tk_column_text(row, 0)));
+        sqlite3_stmt *row =
+            tk_database_query(store,
+                              "SELECT job, " TK_LAUNCH_COLUMNS " FROM test "
+                              "WHERE recording = ? AND job IS NOT NULL AND NOT retired",
+                              "i", id);
+        while (tk_database_next_row(store, row)) {
+            TkLaunch launch = tk_column_launch(row, 1);
+            g_hash_table_insert(jobs, g_strdup(tk_column_text(row, 0)),
+                                g_memdup2(&launch, sizeof launch));
+        }
     }
-    return tk_database_end(store, error);
+    return tk_database_end(store, error) ? g_steal_pointer(&jobs) : NULL;
 }
 
 static void note_other_suite(TkStore *store, TkRecording *recording, const TkTest *test) {
@@ -33,8 +46,10 @@ static void note_other_suite(TkStore *store, TkRecording *recording, const TkTes
                           "SELECT suite FROM test JOIN recording ON recording.id = test.recording "
                           "WHERE name = ? AND suite != ? AND NOT retired",
                           "ss", test->name, recording->suite);
-    if (!recording->other_suite && tk_database_next_row(store, row))
+    if (!recording->other_suite && tk_database_next_row(store, row)) {
+        recording->taken_test = g_strdup(test->name);
         recording->other_suite = g_strdup(tk_column_text(row, 0));
+    }
     sqlite3_reset(row);
 }
 
@@ -73,5 +88,12 @@ gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *re
         tk_database_run(store, "UPDATE recording SET finished = 1 WHERE id = ?", "i",
                         recording->id);
     }
+    return tk_database_end(store, error);
+}
+
+gboolean tk_store_retire(TkStore *store, const char *const *names, GError **error) {
+    tk_database_begin(store, TK_TRANSACTION_WRITE);
+    for (; *names; names++)
+        tk_database_run(store, "UPDATE test SET retired = 1 WHERE name = ?", "s", *names);
     return tk_database_end(store, error);
 }

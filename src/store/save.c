@@ -116,8 +116,15 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
 gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
     g_array_set_size(store->site_ids, 0);
     tk_database_begin(store, TK_TRANSACTION_WRITE);
-    for (guint index = 0; index < tk_suite_size(suite) && !store->failure; index++)
-        tk_save_test(store, suite->sites, tk_suite_test(suite, index));
+    for (guint index = 0; index < tk_suite_size(suite) && !store->failure; index++) {
+        gint64 id = tk_save_test(store, suite->sites, tk_suite_test(suite, index));
+        /* A test that a recording retired, and an import brings back, has left that suite. */
+        tk_database_run(store,
+                        "UPDATE test SET recording = NULL WHERE id = ? AND recording < "
+                        "(SELECT max(id) FROM recording WHERE suite = "
+                        "(SELECT suite FROM recording WHERE id = test.recording))",
+                        "i", id);
+    }
     g_array_set_size(store->site_ids, 0);
     return tk_database_end(store, error);
 }

@@ -35,22 +35,26 @@ typedef struct {
     const char *suite;
     const char *root; /* the folder that source paths are relative to */
     gint64 id;        /* 0 until something is stored, or an earlier one is resumed */
-    /* Set when tests are taken over from another suite. The caller frees it. */
+    /* The first test that was taken over from another suite, if any. The caller frees both. */
+    char *taken_test;
     char *other_suite;
 } TkRecording;
 
 /* The root of the latest recording; NULL, without an error, if there is none. */
 char *tk_store_latest_root(TkStore *store, GError **error);
 
-/* Continues the suite's latest recording if it is unfinished, and adds the names of its finished
- * jobs to the set `jobs`, which frees its keys. */
-gboolean tk_store_resume(TkStore *store, TkRecording *recording, GHashTable *jobs, GError **error);
+/* Continues the suite's latest recording if it is unfinished. Returns how its finished jobs were
+ * run, as a TkLaunch for each name. */
+GHashTable *tk_store_resume(TkStore *store, TkRecording *recording, GError **error);
 
 /* Stores the tests (TkTest) of one job, as tk_store_import() does. Every call on one TkStore must
- * pass the same `sites`. */
+ * pass the same `sites`. `job` is NULL for one that has not finished. */
 gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
                           const TkSites *sites, const GPtrArray *tests, GError **error);
 
 /* Retires the suite's tests that the recording did not see, and counts them. */
 gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
                          GError **error);
+
+/* A retired test keeps its history, but is not loaded until it is recorded or imported again. */
+gboolean tk_store_retire(TkStore *store, const char *const *names, GError **error);

@@ -26,12 +26,17 @@ static void clear_run(gpointer run) {
     g_free(((TkRun *)run)->message);
 }
 
+GArray *tk_runs_new(void) {
+    GArray *runs = g_array_new(FALSE, TRUE, sizeof(TkRun));
+    g_array_set_clear_func(runs, clear_run);
+    return runs;
+}
+
 TkTest *tk_test_new(const char *name) {
     TkTest *test = g_new0(TkTest, 1);
     test->name = g_strdup(name);
     test->tags = g_ptr_array_new_with_free_func(g_free);
-    test->runs = g_array_new(FALSE, FALSE, sizeof(TkRun));
-    g_array_set_clear_func(test->runs, clear_run);
+    test->runs = tk_runs_new();
     return test;
 }
 
@@ -39,6 +44,7 @@ void tk_test_free(TkTest *test) {
     if (!test)
         return;
     g_free(test->name);
+    g_free(test->suite);
     tk_launch_clear(&test->launch);
     g_ptr_array_unref(test->tags);
     g_free(test->partial_reason);
@@ -60,6 +66,18 @@ void tk_launch_clear(TkLaunch *launch) {
     g_free(launch->folder);
     g_strfreev(launch->environment);
     *launch = (TkLaunch){0};
+}
+
+static gboolean are_equal_lists(GStrv first, GStrv second) {
+    const char *empty[] = {NULL};
+    return g_strv_equal(first ? (const char **)first : empty,
+                        second ? (const char **)second : empty);
+}
+
+gboolean tk_launch_equal(const TkLaunch *first, const TkLaunch *second) {
+    return are_equal_lists(first->command, second->command) &&
+           g_strcmp0(first->folder, second->folder) == 0 &&
+           are_equal_lists(first->environment, second->environment);
 }
 
 void tk_test_add_tag(TkTest *test, const char *tag) {

@@ -35,6 +35,9 @@ typedef struct {
     char *message;  /* or NULL */
 } TkRun;
 
+/* An empty list of TkRun that owns their messages. */
+GArray *tk_runs_new(void);
+
 /* All NULL for an imported test. */
 typedef struct {
     char *runner;
@@ -46,6 +49,9 @@ typedef struct {
 
 typedef struct {
     char *name;
+    char *suite; /* that last recorded it; NULL if it was only imported */
+    /* A later recording of its suite stopped before it, so it may no longer exist. */
+    gboolean is_unconfirmed;
     TkLaunch launch;
     GPtrArray *tags;      /* sorted, without repeats */
     char *partial_reason; /* or NULL, even with the tag */
@@ -59,6 +65,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkTest, tk_test_free)
 
 void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch);
 void tk_launch_clear(TkLaunch *launch);
+/* Whether both run the same command in the same way. */
+gboolean tk_launch_equal(const TkLaunch *first, const TkLaunch *second);
 
 void tk_test_add_tag(TkTest *test, const char *tag);
 gboolean tk_test_has_tag(const TkTest *test, const char *tag);

@@ -12,6 +12,7 @@ enum {
     TK_WIRE_FULL = 1,
     /* Another function of its file jumps to it in place of calling it. */
     TK_WIRE_TAIL_CALLED = 2,
+    TK_WIRE_OPTIMISED = 4,
 };
 
 /* Followed by NUL-terminated strings and unsigned LEB128 numbers:

@@ -2,39 +2,42 @@
 #include "record/verdicts.h"
 #include "support/check.h"
 
-#include <string.h>
-
-static TkOutcome outcome_in(const char *text, const char *name) {
+static void expect_outcomes(const char *text, const char *names, const char *expected) {
     g_autoptr(GString) output = g_string_new(text);
-    g_autoptr(TkVerdicts) verdicts = tk_verdicts_read(output);
-    const char *message = NULL;
-    TkOutcome outcome = tk_verdicts_find(verdicts, name, &message);
-    assert_int_equal(message && strstr(message, name), tk_outcome_is_failure(outcome));
-    return outcome;
+    g_auto(GStrv) list = g_strsplit(names, " ", -1);
+    g_autoptr(GArray) verdicts = tk_verdicts(output, (const char **)list, TK_OUTCOME_UNKNOWN);
+    g_autoptr(GString) outcomes = g_string_new(NULL);
+    for (guint index = 0; index < verdicts->len; index++) {
+        const TkRun *verdict = &g_array_index(verdicts, TkRun, index);
+        assert_int_equal(verdict->message != NULL, tk_outcome_is_failure(verdict->outcome));
+        g_string_append_printf(outcomes, "%s ", tk_outcome_name(verdict->outcome));
+    }
+    assert_string_equal(g_strchomp(outcomes->str), expected);
 }
 
 TEST(unity_lines_are_read_with_colours_and_parameters) {
-    const char *output = "t.c:9:test_a:PASS\n"
-                         "t.c:14:test_b:\033[41mFAIL\033[00m: Expected 1 Was 2\n"
-                         "t.c:20:test_c:IGNORE\n"
-                         "t.c:25:test_d(1, 2):FAIL\n"
-                         "t.c:25:test_d(3, 4):PASS\n";
-    assert_int_equal(outcome_in(output, "test_a"), TK_OUTCOME_PASSED);
-    assert_int_equal(outcome_in(output, "test_b"), TK_OUTCOME_FAILED);
-    assert_int_equal(outcome_in(output, "test_c"), TK_OUTCOME_SKIPPED);
-    assert_int_equal(outcome_in(output, "test_d"), TK_OUTCOME_FAILED);
-    assert_int_equal(outcome_in(output, "test_e"), TK_OUTCOME_UNKNOWN);
+    expect_outcomes("t.c:9:a:PASS\n"
+                    "t.c:14:b:\033[41mFAIL\033[00m: Expected 1 Was 2\n"
+                    "t.c:20:c:IGNORE\n"
+                    "t.c:25:d(1, 2):FAIL\n"
+                    "t.c:25:d(3, 4):PASS\n",
+                    "a b c d d e", "passed failed skipped failed passed unknown");
 }
 
 TEST(silence_is_no_pass_if_check_counts_a_failure_that_it_does_not_name) {
-    assert_int_equal(outcome_in("50%: Checks: 2, Failures: 1, Errors: 0\n", "test_a"),
-                     TK_OUTCOME_UNKNOWN);
+    expect_outcomes("50%: Checks: 2, Failures: 1, Errors: 0\n", "a b", "unknown unknown");
+}
+
+TEST(one_failure_among_the_turns_of_a_loop_is_pinned_on_none) {
+    expect_outcomes("66%: Checks: 3, Failures: 1, Errors: 0\nt.c:5:F:core:loop:7: Failed\n",
+                    "loop loop other", "unknown unknown passed");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unity_lines_are_read_with_colours_and_parameters),
         cmocka_unit_test(silence_is_no_pass_if_check_counts_a_failure_that_it_does_not_name),
+        cmocka_unit_test(one_failure_among_the_turns_of_a_loop_is_pinned_on_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 """Many tests in one process: test functions, and the public header."""
 
+import signal
+
 import pytest
 
 from project import COMPILERS, ROOT
@@ -22,7 +24,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_sign), cmocka_unit_test(test_fails), cmocka_unit_test(test_copy),
         cmocka_unit_test_setup_teardown(test_fixture, setup, teardown),
-        cmocka_unit_test(test_skips)};
+        {.name = "its own name", .test_func = test_skips}};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 """
@@ -129,7 +131,7 @@ def test_cmocka_tests_get_their_own_profiles_and_outcomes(project, compiler, lev
     outcomes = project.tests()
     assert (outcomes.pop("test_fails"), outcomes.pop("test_skips")) == ("failed", "skipped")
     assert set(outcomes.values()) == {"passed"}
-    assert "0x4 != 0x5" in project.sql("SELECT message FROM run WHERE outcome = 'failed'")[0][0]
+    assert project.tests("note")["test_fails"] == "0x4 != 0x5"
     assert set(*project.redundant().items()) == {"test_sign", "test_copy"}
 
 
@@ -170,6 +172,23 @@ def test_a_crash_is_charged_to_the_test_in_flight(project):
     build(project, OWN_RUNNER)
     record_functions(project, "env", "CRASH=1", "./a.out", status=1)
     assert project.tests() == {"test_first": "unknown", "test_second": "crashed"}
+
+
+def test_code_under_test_may_be_named_like_a_test(project):
+    project.write("bits.c", "int test_bit(int word) { return word & 1; }")
+    build(project, "int test_bit(int); void test_a(void) { test_bit(1); } int main() { test_a(); }", "bits.c")
+    record_functions(project, "./a.out", status=0)
+    assert symbols(project) == {"test_a": {"test_bit"}}
+
+
+def test_an_interrupt_keeps_the_tests_that_had_finished(project):
+    stop = 'if (unlink("once") == 0) { kill(getppid(), SIGINT); pause(); }'
+    build(project, "#include <signal.h>\n#include <unistd.h>" + MARKED.replace("return 0;", stop))
+    project.write("once", "")
+    project.testkin("record", "--", "./a.out", status=-signal.SIGINT)
+    assert list(project.tests().values()) == ["passed", "failed", "skipped"]
+    project.testkin("record", "--resume", "--", "./a.out", status=1)
+    assert "unended" in project.tests()
 
 
 def test_listed_commands_prefix_their_tests(project):

@@ -120,6 +120,11 @@ def test_what_cannot_be_instrumented_is_refused(project, flag, cause):
     assert not (project.folder / "library.o").exists()
 
 
+def test_it_may_be_both_launcher_and_compiler(project):
+    project.cc(TESTKIN, "cc", "gcc", *SOURCES)
+    assert project.record_one("./a.out", "1").calls("sign") == 1
+
+
 def test_bad_calls_name_the_cause(project):
     assert "compiler's name" in project.refuses("cc", "-c", "library.c")
     assert "nonesuch" in project.refuses("cc", "nonesuch", "-c", "library.c")

@@ -83,6 +83,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(project, content):
         ("t\ta\n".encode("utf-16"), "bad:1: not UTF-8"),
         (b"t\ta\ru\tb\r", "bad:1: a carriage return"),
         (lzma.compress(b"t\ta\n" * 99999)[:-30], "bad: cannot read"),
+        (b'"t"\t"a b"\n', "bad:1: the fields are in quotes"),
         (b"", "bad: the file holds no tests"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

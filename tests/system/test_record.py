@@ -49,10 +49,39 @@ def test_an_interrupted_recording_keeps_what_finished_and_resumes(echo, stop):
         assert ("--resume" in recorder.stderr.read()) == (stop != signal.SIGKILL)
     assert recorder.returncode == -stop
     assert list(echo.tests()) == ["first", "stale"]
+    assert echo.redundant() == {}
+    assert "1 not reached by an unfinished recording" in echo.testkin("redundant").stderr
 
     echo.testkin("record", "--each", "list", "--resume")
     assert echo.tests("runs") == {"first": 1, "second": 1, "third": 1}
     assert (echo.folder / "log").read_text() == "x\n"
+
+
+def test_resuming_runs_a_changed_command_again(echo):
+    echo.record_each({"a": "./echo 1", "stop": "kill $PPID; sleep 100"}, status=-signal.SIGTERM)
+    echo.record_each({"a": "./echo twice"}, "--resume")
+    assert echo.profiles()["a"].symbols() == {"twice"}
+
+
+def test_one_test_recorded_in_two_ways_is_pointed_out_and_can_be_forgotten(echo):
+    echo.testkin("record", "--", "./echo", "1")
+    echo.record_each({"a": "./echo 1"})
+    assert "recorded in two ways" in echo.testkin("redundant").stderr
+    echo.testkin("forget", "--suite", "command ./echo 1", "*")
+    assert echo.tests("suite") == {"a": "each list"}
+
+
+def test_a_retired_test_that_is_imported_again_counts(echo):
+    echo.record_each({"a": "./echo 1", "b": "./echo 1"})
+    table = echo.export()
+    echo.record_each({"a": "./echo 1"})
+    echo.load(table)
+    assert len(echo.redundant()) == 1
+
+
+def test_a_changed_root_is_pointed_out(echo):
+    assert "the root was" not in echo.record_each({"a": "./echo 1"}).stderr
+    assert "the root was" in echo.record_each({"a": "./echo 1"}, "--root", "..").stderr
 
 
 def test_jobs_run_side_by_side_with_profiles_of_their_own(echo):
@@ -106,7 +135,7 @@ def test_code_inlined_into_a_test_still_counts(project):
         "test.c", '#include "clamp.h"\nint main(int n, char **v) { return clamp(n) - 1; }'
     )
     project.cc("gcc", "-O2", "test.c")
-    assert "-fno-inline" in project.testkin("record", "--", "./a.out").stderr
+    assert "what was inlined into a test" in project.testkin("record", "--", "./a.out").stderr
     assert project.sql("SELECT DISTINCT file, line FROM place") == [("clamp.h", 2)]
 
 

@@ -145,7 +145,8 @@ def test_googletest_tests_are_recorded_one_by_one(project, c, cpp):
 
 
 def test_what_lists_no_tests_is_refused(echo):
-    assert "no such folder" in echo.refuses("record", "--ctest", "nonesuch")
+    assert "CTestTestfile.cmake does not exist" in echo.refuses("record", "--ctest", ".")
+    echo.write("CTestTestfile.cmake", "")
     assert "ctest lists no tests" in echo.refuses("record", "--ctest", ".")
     assert "GoogleTest program" in echo.refuses("record", "--gtest", "echo")
     assert "nonesuch" in echo.refuses("record", "--gtest", "nonesuch")

@@ -65,7 +65,7 @@ def test_one_library_has_one_set_of_blocks_however_it_is_linked(project, compile
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_libraries_opened_and_closed_by_a_plain_program_are_counted(project, compiler):
     project.copy("library.c")
-    project.write("other.c", "_Thread_local int big[2000]; int other(int x) { return big[x]++; }")
+    project.write("other.c", "_Thread_local int big[900]; int other(int x) { return big[x]++; }")
     project.write("loader.c", LOADER)
     project.cc(compiler, "-shared", "-fPIC", "library.c", "-o", "one.so")
     project.cc(compiler, "-shared", "-fPIC", "other.c", "-o", "two.so")

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-COMMANDS = ["cc", "record", "tests", "redundant", "compare", "evaluate", "import", "export"]
+COMMANDS = ["cc", "record", "tests", "forget", "redundant", "compare", "evaluate", "import", "export"]
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,8 @@ COMMANDS = ["cc", "record", "tests", "redundant", "compare", "evaluate", "import
         ("export poetry", 'unknown kind "poetry"'),
         ("record", "exactly one of"),
         ("record --each x -- true", "exactly one of"),
+        ("record --each x --each y", "exactly one of"),
+        ("forget a b", 'no test matches "b"'),
         ("record --each x --name n", "--name"),
         ("record -j 0 -- true", "-j takes"),
         ("record -j many -- true", "many"),
