@@ -74,8 +74,11 @@ static gboolean assemble(char **arguments, GError **error) {
         return FALSE;
     if (rewritten && request.is_other_target)
         return tk_fail(error, "only x86-64 code can be instrumented: build without -m32 or -mx32");
-    if (!replace_standard_input(rewritten ? rewritten->str : text,
-                                rewritten ? rewritten->len : size, error))
+    g_autoptr(GString) untouched = rewritten ? NULL : g_string_new_len(text, (gssize)size);
+    GString *output = rewritten ? rewritten : untouched;
+    /* clang writes an empty section of this type for C++20, and GNU as would warn of it. */
+    g_string_replace(output, "\"e\",@llvm_linker_options", "\"e\",@progbits", 1);
+    if (!replace_standard_input(output->str, output->len, error))
         return FALSE;
 
     g_ptr_array_add(command, "-");

@@ -1,6 +1,7 @@
 #include "instrument/assembly.h"
 
 #include "instrument/references.h"
+#include "instrument/x86.h"
 #include "suite/error.h"
 
 #include <stdlib.h>
@@ -19,15 +20,15 @@ typedef struct {
     GHashTable *code_sections;
     GHashTable *function_symbols;
     GHashTable *indirect_symbols;
-    GHashTable *resolvers;
     TkAssemblyPlace place;
     TkAssemblyFunction function; /* `symbol` is NULL between functions */
     gboolean in_inline;
 } Parser;
 
 static const char *const prefixes[] = {"notrack", "bnd", "rep", "repz", "cs", "ds", NULL};
-static const char *const data_directives[] = {".byte", ".value",   ".short", ".long",
-                                              ".quad", ".uleb128", NULL};
+static const char *const data_directives[] = {".byte",  ".value",   ".short", ".long",
+                                              ".quad",  ".uleb128", ".zero",  ".ascii",
+                                              ".asciz", ".string",  NULL};
 
 static const char *skip_space(const char *text) {
     return text + strspn(text, " \t");
@@ -147,9 +148,9 @@ static void read_symbol_directive(Parser *parser, const TkLine *line) {
         g_hash_table_add(parser->function_symbols, (char *)symbol);
     } else if (strstr(rest, "@gnu_indirect_function")) {
         g_hash_table_add(parser->indirect_symbols, (char *)symbol);
-    } else if (g_hash_table_contains(parser->indirect_symbols, symbol)) {
-        const char *target = first_symbol(parser, rest + strspn(rest, ",= \t"));
-        g_hash_table_add(parser->resolvers, (char *)target);
+    } else if (g_str_equal(line->word, ".set")) {
+        g_hash_table_insert(parser->assembly->aliases, (char *)symbol,
+                            (char *)rest + strspn(rest, ",= \t"));
     }
 }
 
@@ -187,6 +188,18 @@ static void add_label(Parser *parser, const char *name, gsize length) {
     g_array_append_val(assembly->lines, line);
 }
 
+static gsize length_before_comment(const char *text) {
+    gboolean is_quoted = FALSE;
+    gsize length = 0;
+    for (; text[length] && (is_quoted || text[length] != '#'); length++) {
+        if (text[length] == '\\' && text[length + 1])
+            length++;
+        else if (text[length] == '"')
+            is_quoted = !is_quoted;
+    }
+    return length;
+}
+
 static void split_statement(Parser *parser, TkLine *line, const char *text) {
     do {
         gsize length = strcspn(text, " \t;");
@@ -194,7 +207,7 @@ static void split_statement(Parser *parser, TkLine *line, const char *text) {
         text += length + strspn(text + length, " \t;");
     } while (*text && g_strv_contains(prefixes, line->word));
 
-    gsize length = strchr(text, '"') ? strlen(text) : strcspn(text, "#");
+    gsize length = length_before_comment(text);
     while (length > 0 && g_ascii_isspace(text[length - 1]))
         length--;
     line->operands = keep(parser, text, length);
@@ -257,13 +270,31 @@ static gboolean read_line(Parser *parser, const char *whole, GError **error) {
     return TRUE;
 }
 
+static void drop_with_callees(TkAssembly *assembly, const char *text) {
+    g_autofree char *symbol = tk_assembly_next_symbol(&text);
+    for (guint index = 0; symbol && index < assembly->functions->len; index++) {
+        TkAssemblyFunction function = g_array_index(assembly->functions, TkAssemblyFunction, index);
+        if (!g_str_equal(function.symbol, symbol))
+            continue;
+        g_array_remove_index(assembly->functions, index);
+        for (guint number = function.first; number < function.end; number++) {
+            const TkLine *line = tk_assembly_line(assembly, number);
+            if (tk_x86_flow(line) == TK_FLOW_CALL || tk_x86_is_direct_jump(line))
+                drop_with_callees(assembly, line->operands);
+        }
+        return;
+    }
+}
+
 /* The loader runs an ifunc's resolver before a probe could reach thread-local storage. */
 static void drop_resolvers(Parser *parser) {
-    GArray *functions = parser->assembly->functions;
-    for (guint index = functions->len; index-- > 0;) {
-        const char *symbol = g_array_index(functions, TkAssemblyFunction, index).symbol;
-        if (g_hash_table_contains(parser->resolvers, symbol))
-            g_array_remove_index(functions, index);
+    GHashTableIter iterator;
+    gpointer symbol = NULL;
+    g_hash_table_iter_init(&iterator, parser->indirect_symbols);
+    while (g_hash_table_iter_next(&iterator, &symbol, NULL)) {
+        const char *resolver = g_hash_table_lookup(parser->assembly->aliases, symbol);
+        if (resolver)
+            drop_with_callees(parser->assembly, resolver);
     }
 }
 
@@ -277,6 +308,7 @@ TkAssembly *tk_assembly_parse(const char *text, gsize size, GError **error) {
     assembly->functions = g_array_new(FALSE, FALSE, sizeof(TkAssemblyFunction));
     assembly->files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     assembly->data_labels = new_name_set();
+    assembly->aliases = new_name_set();
     assembly->arrivals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     assembly->tail_called = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     assembly->strings = g_string_chunk_new(1 << 16);
@@ -284,12 +316,10 @@ TkAssembly *tk_assembly_parse(const char *text, gsize size, GError **error) {
     g_autoptr(GHashTable) code_sections = new_name_set();
     g_autoptr(GHashTable) function_symbols = new_name_set();
     g_autoptr(GHashTable) indirect_symbols = new_name_set();
-    g_autoptr(GHashTable) resolvers = new_name_set();
     Parser parser = {.assembly = assembly,
                      .code_sections = code_sections,
                      .function_symbols = function_symbols,
-                     .indirect_symbols = indirect_symbols,
-                     .resolvers = resolvers};
+                     .indirect_symbols = indirect_symbols};
     for (gsize start = 0; start < size;) {
         const char *newline = memchr(text + start, '\n', size - start);
         gsize length = newline ? (gsize)(newline - text) - start : size - start;
@@ -307,6 +337,7 @@ void tk_assembly_free(TkAssembly *assembly) {
     g_array_unref(assembly->functions);
     g_hash_table_unref(assembly->files);
     g_hash_table_unref(assembly->data_labels);
+    g_hash_table_unref(assembly->aliases);
     g_hash_table_unref(assembly->arrivals);
     g_hash_table_unref(assembly->tail_called);
     g_string_chunk_free(assembly->strings);

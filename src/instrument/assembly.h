@@ -41,6 +41,7 @@ typedef struct {
     GArray *functions;       /* of TkAssemblyFunction: those that can be instrumented */
     GHashTable *files;       /* file number -> absolute path */
     GHashTable *data_labels; /* name -> index of its line */
+    GHashTable *aliases;     /* name -> what `.set` made it */
     /* Code labels that are reached otherwise than by a direct jump or a switch: landing pads,
      * and the targets of computed and `asm` gotos. */
     GHashTable *arrivals;

@@ -5,9 +5,19 @@
 #include <string.h>
 
 static const char *const launchers[] = {"ccache", "sccache", NULL};
-static const char *const source_suffixes[] = {".c",   ".i",   ".cc",  ".cp",  ".cpp",
-                                              ".cxx", ".c++", ".C",   ".h",   ".hh",
-                                              ".CPP", ".ii",  ".hpp", ".hxx", NULL};
+static const char *const source_suffixes[] = {
+    ".c",   ".i",  ".cc",  ".cp",  ".cpp",  ".cxx", ".c++",  ".C",    ".h", ".hh",
+    ".CPP", ".ii", ".hpp", ".hxx", ".cppm", ".ccm", ".cxxm", ".c++m", NULL};
+
+/* These turn line tables off or disguise them, or need LTO or clang's own assembler. */
+static const char *const dropped_prefixes[] = {"-g0",
+                                               "-ggdb0",
+                                               "-gtoggle",
+                                               "-fdebug-prefix-map=",
+                                               "-gembed-source",
+                                               "-fwhole-program-vtables",
+                                               "-fsanitize=cfi",
+                                               NULL};
 
 /* Link-time optimisation would generate the code where no assembler is run for it. */
 static const char *const common_flags[] = {"-mno-red-zone", "-fno-lto", "-D__TESTKIN__", NULL};
@@ -51,15 +61,16 @@ static char *ask_compiler(const char *compiler, const char *question, GError **e
     return NULL;
 }
 
-/* Blocks are named after their source files, so the line tables must exist and hold true paths. */
 static void add_users_argument(GStrvBuilder *builder, const char *argument) {
-    if (g_str_has_prefix(argument, "-ffile-prefix-map=")) {
-        g_autofree char *macros_only = g_strconcat("-fmacro", argument + strlen("-ffile"), NULL);
-        g_strv_builder_add(builder, macros_only);
-    } else if (!g_str_equal(argument, "-g0") &&
-               !g_str_has_prefix(argument, "-fdebug-prefix-map=")) {
-        g_strv_builder_add(builder, argument);
+    for (const char *const *prefix = dropped_prefixes; *prefix; prefix++) {
+        if (g_str_has_prefix(argument, *prefix))
+            return;
     }
+    /* Blocks are named after their source files, so the line tables must hold true paths. */
+    g_autofree char *macros_only = g_str_has_prefix(argument, "-ffile-prefix-map=")
+                                       ? g_strconcat("-fmacro", argument + strlen("-ffile"), NULL)
+                                       : NULL;
+    g_strv_builder_add(builder, macros_only ? macros_only : argument);
 }
 
 gboolean tk_compiler_command(const char *const *original, const char *support_folder,
@@ -70,6 +81,8 @@ gboolean tk_compiler_command(const char *const *original, const char *support_fo
         command->arguments = g_strdupv((char **)original);
         return TRUE;
     }
+    if (g_strv_contains(original, "-mspeculative-load-hardening"))
+        return tk_fail(error, "probes would trip -mspeculative-load-hardening: build without it");
     const char *compiler = original[words - 1];
     g_autofree char *version = ask_compiler(compiler, "--version", error);
     command->assembler = version ? ask_compiler(compiler, "-print-prog-name=as", error) : NULL;
@@ -85,8 +98,9 @@ gboolean tk_compiler_command(const char *const *original, const char *support_fo
         g_strv_builder_add(builder, original[index]);
     /* Line tables, unless a later option asks for more. */
     g_strv_builder_add_many(builder, search_first, "-g1", NULL);
-    for (guint index = words; original[index]; index++)
-        add_users_argument(builder, original[index]);
+    const char *const *rest = original + words;
+    for (; *rest && !g_str_equal(*rest, "--"); rest++)
+        add_users_argument(builder, *rest);
     g_strv_builder_add_many(builder, "-idirafter", support_folder, NULL);
     g_strv_builder_addv(builder, (const char **)common_flags);
     g_strv_builder_addv(builder,
@@ -95,6 +109,7 @@ gboolean tk_compiler_command(const char *const *original, const char *support_fo
         g_strv_builder_add(builder, "-Wa," TK_ASSEMBLER_LIGHT);
     if (is_optimised(original + words))
         g_strv_builder_add(builder, "-Wa," TK_ASSEMBLER_OPTIMISED);
+    g_strv_builder_addv(builder, (const char **)rest);
     command->arguments = g_strv_builder_end(builder);
     return TRUE;
 }

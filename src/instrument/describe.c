@@ -15,7 +15,7 @@ char *demangle(const char *symbol, char *buffer, size_t *size,
 
 /* The name as the programmer wrote it: no parameters, and no `.part.0` from the optimiser. */
 static char *source_name(const char *symbol) {
-    g_autofree char *plain = g_strndup(symbol, strcspn(symbol, "."));
+    g_autofree char *plain = g_strndup(symbol, 1 + strcspn(symbol + 1, "."));
     g_autofree char *name =
         g_str_has_prefix(plain, "_Z") ? demangle(plain, NULL, NULL, NULL) : NULL;
     if (!name)

@@ -63,10 +63,19 @@ static void survey(TkGraph *graph, GArray *tables, GHashTable *targets) {
     }
 }
 
+static gboolean is_asm_goto(const TkGraph *graph, const TkLine *line) {
+    const char *cursor = line->kind == TK_LINE_INLINE ? line->text : "";
+    gboolean names_label = FALSE;
+    for (char *symbol = NULL; (symbol = tk_assembly_next_symbol(&cursor)); g_free(symbol))
+        names_label |= g_hash_table_contains(graph->assembly->arrivals, symbol);
+    return names_label;
+}
+
 static void find_blocks(TkGraph *graph, GHashTable *targets) {
     const TkBlock unstarted = {.head = TK_NONE, .first_in = TK_NONE};
     TkBlock next = unstarted;
     gboolean is_open = FALSE;
+    gboolean may_have_jumped = FALSE; /* within the `asm` statement being read */
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint index = graph->function->first; index < graph->function->end; index++) {
         const TkLine *line = line_at(graph, index);
@@ -79,7 +88,8 @@ static void find_blocks(TkGraph *graph, GHashTable *targets) {
             g_ptr_array_add(labels, (char *)line->word);
             is_open = FALSE;
         } else if (line->kind == TK_LINE_INSTRUCTION || line->kind == TK_LINE_INLINE) {
-            if (!is_open) {
+            if (!is_open || (may_have_jumped && line->kind == TK_LINE_INSTRUCTION)) {
+                may_have_jumped = FALSE;
                 while (labels->len > 0)
                     g_hash_table_insert(graph->label_block, g_ptr_array_steal_index_fast(labels, 0),
                                         GUINT_TO_POINTER(graph->blocks->len));
@@ -89,6 +99,7 @@ static void find_blocks(TkGraph *graph, GHashTable *targets) {
                 next = unstarted;
             }
             tk_graph_block(graph, graph->blocks->len - 1)->last = index;
+            may_have_jumped |= is_asm_goto(graph, line);
             is_open = tk_x86_flow(line) == TK_FLOW_NEXT || tk_x86_flow(line) == TK_FLOW_CALL;
         }
     }

@@ -300,8 +300,13 @@ static gboolean holds_tally_after(const TkLine *line, gboolean held_before) {
     return reloads_after(line) || (held_before && tk_x86_r11_use(line) == TK_USE_NONE);
 }
 
+/* No edge is known to the block that __morestack resumes at, so no probe comes before it. */
+static gboolean starts_with_tally(const TkProbes *probes, guint block) {
+    return !probes->needs_r11[block] && tk_graph_block(probes->graph, block)->first_in != TK_NONE;
+}
+
 void tk_probes_start_block(TkProbes *probes, guint block) {
-    probes->holds_tally = !probes->needs_r11[block];
+    probes->holds_tally = starts_with_tally(probes, block);
 }
 
 void tk_probes_before(TkProbes *probes, const TkLine *line) {
@@ -327,7 +332,7 @@ TkProbes *tk_probes_new(GString *output, const TkGraph *graph, guint number, gbo
                          .ends_with_tally = g_new(gboolean, graph->blocks->len)};
     for (guint index = 0; index < graph->blocks->len; index++) {
         const TkBlock *block = tk_graph_block(graph, index);
-        gboolean holds = !probes->needs_r11[index];
+        gboolean holds = starts_with_tally(probes, index);
         for (guint line = block->first; line <= block->last; line++)
             holds = holds_tally_after(tk_assembly_line(graph->assembly, line), holds);
         probes->ends_with_tally[index] = holds;

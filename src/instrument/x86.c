@@ -78,6 +78,9 @@ TkUse tk_x86_r11_use(const TkLine *line) {
                                         "movsbq", "movswq", NULL};
     if (line->kind != TK_LINE_INSTRUCTION)
         return line->kind == TK_LINE_INLINE ? TK_USE_READS : TK_USE_NONE;
+    /* A retpoline thunk has its register in its name. */
+    if (strstr(line->operands, "_r11"))
+        return TK_USE_READS;
     const char *mention = strstr(line->operands, "%r11");
     if (!mention && tk_x86_flow(line) == TK_FLOW_CALL)
         return tk_x86_is_preserving_call(line) ? TK_USE_READS : TK_USE_OVERWRITES;

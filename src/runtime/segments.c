@@ -4,11 +4,14 @@
  * ended once its thread runs instrumented code while the function's frame is gone. */
 #include "runtime/runtime.h"
 
+#include <errno.h>
 #include <time.h>
 
-/* Frames further apart than this are on different stacks. */
 enum {
-    DEEPEST_STACK = 64 << 20
+    PAGE_SIZE = 4096,
+    /* How far above a function's frame its callers' are looked for. Further off lies another
+     * stack: a coroutine's, or a signal handler's. */
+    CALLERS_REACH = 64 << 10,
 };
 
 #pragma GCC visibility push(hidden)
@@ -110,11 +113,25 @@ static void start_segment(TkWireRole role, const char *name, const uint64_t *fra
         tk_tallies_unlink(tally);
 }
 
+/* A coroutine's stack may be gone. Given a bad request, this call only tries to read the word. */
+static bool is_readable(const uint64_t *word) {
+    register long size __asm__("r10") = sizeof *word;
+    long result = SYS_rt_sigprocmask;
+    __asm__ volatile("syscall"
+                     : "+a"(result)
+                     : "D"(-1L), "S"(word), "d"(0L), "r"(size)
+                     : "rcx", "r11", "memory");
+    return result != -EFAULT;
+}
+
 /* True in the function's own thread, and in a process that it forked. */
 static bool is_inside_function(const TkWireSegment *segment, const uint64_t *stack) {
-    uint64_t depth = segment->frame - (uint64_t)stack;
-    return segment->thread_pointer == own_thread_pointer() && depth < DEEPEST_STACK &&
-           stack[depth / sizeof *stack] == segment->return_address;
+    const uint64_t *frame = (const uint64_t *)segment->frame;
+    int64_t depth = (int64_t)(segment->frame - (uint64_t)stack);
+    if (!frame || segment->thread_pointer != own_thread_pointer() ||
+        (depth < 0 && depth > -CALLERS_REACH))
+        return false;
+    return ((uint64_t)depth < PAGE_SIZE || is_readable(frame)) && *frame == segment->return_address;
 }
 
 /* A runner's loop enters each test on the very frame of the last, and so does a tail call. */

@@ -27,7 +27,8 @@ typedef struct {
     _Alignas(TK_WIRE_ALIGNMENT) TkWireOffset timeline;
 } Mirror;
 
-static bool has_started;
+static bool is_unrecorded;
+static _Atomic bool has_unmapped;
 static int64_t scratch_steps;
 static _Atomic uint32_t mirror_count;
 
@@ -100,6 +101,9 @@ TkWireTally *tk_tallies_find(const TkWireDescription *description, const uint64_
     TkWireSlot *original = (TkWireSlot *)((char *)description + description->slot);
     if (!mirror_distance)
         mirror_count++;
+    /* Another library's destructor may call in after this one's has run. */
+    if (has_unmapped && atomic_exchange(&has_unmapped, false))
+        tk_mapping_open();
     if (tk_recording) {
         if (!original->record) {
             original->role = tk_segments_role_of((const char *)(description + 1));
@@ -112,7 +116,7 @@ TkWireTally *tk_tallies_find(const TkWireDescription *description, const uint64_
             return tally;
     }
     scratch_tally.steps_left = (uint64_t)&scratch_steps;
-    if (has_started && !tk_recording)
+    if (is_unrecorded)
         original->tally_address = (uint64_t)&scratch_tally;
     return &scratch_tally;
 }
@@ -131,7 +135,7 @@ static void leave_parents_tallies(void) {
 static void start_runtime(void) {
     tk_mapping_open();
     mirror_count = 0;
-    has_started = true;
+    is_unrecorded = !tk_recording;
     if (tk_recording)
         pthread_atfork(NULL, NULL, leave_parents_tallies);
 }
@@ -149,10 +153,12 @@ static void stop_runtime(void) {
     mirror_distance = 0;
     tk_recording = NULL;
     atomic_thread_fence(memory_order_seq_cst);
-    if (mirror_count > own_mirrors)
+    if (mirror_count > own_mirrors) {
         tk_recording = header;
-    else
-        tk_mapping_close(header);
+        return;
+    }
+    tk_mapping_close(header);
+    has_unmapped = true;
 }
 
 /* Before every constructor and after every destructor of the program's own. */

@@ -62,6 +62,23 @@ int main(void) {
 }
 """
 
+COROUTINE = """
+#include <stdlib.h>
+#include <ucontext.h>
+static ucontext_t home, away;
+static void elsewhere(void) { twice(1); }
+void test_switches(void) {
+    sign(1);
+    getcontext(&away);
+    away.uc_stack = (stack_t){.ss_sp = malloc(65536), .ss_size = 65536};
+    away.uc_link = &home;
+    makecontext(&away, elsewhere, 0);
+    swapcontext(&home, &away);
+    thrice(1);
+}
+int main(void) { test_switches(); closed(); }
+"""
+
 MARKED = """
 #include <testkin.h>
 int main(void) {
@@ -174,9 +191,19 @@ def test_a_crash_is_charged_to_the_test_in_flight(project):
     assert project.tests() == {"test_first": "unknown", "test_second": "crashed"}
 
 
+def test_a_test_goes_on_while_it_runs_on_another_stack(project):
+    build(project, COROUTINE)
+    record_functions(project, "./a.out", status=0)
+    assert symbols(project) == {"test_switches": {"sign", "twice", "thrice"}}
+
+
 def test_code_under_test_may_be_named_like_a_test(project):
     project.write("bits.c", "int test_bit(int word) { return word & 1; }")
-    build(project, "int test_bit(int); void test_a(void) { test_bit(1); } int main() { test_a(); }", "bits.c")
+    build(
+        project,
+        "int test_bit(int); void test_a(void) { test_bit(1); } int main() { test_a(); }",
+        "bits.c",
+    )
     record_functions(project, "./a.out", status=0)
     assert symbols(project) == {"test_a": {"test_bit"}}
 

@@ -37,6 +37,24 @@ int main() {
 }
 """
 
+UNUSUAL_PROGRAM = """
+#include <stdio.h>
+int größe = 1000;
+__attribute__((noinline)) static int is_fast(void) { return größe > 1; }
+static int fast(void) { return 1; }
+static int slow(void) { return 2; }
+static int (*resolve(void))(void) { return is_fast() ? fast : slow; }
+int chosen(void) __attribute__((ifunc("resolve")));
+int (*volatile pointer)(int);
+__attribute__((noinline)) int forward(int a, int (*next)(int)) { if (a > 5) größe++; return next(a); }
+__attribute__((noinline)) int deep(int n) {
+    volatile char room[500] = {1};
+    if (größe == 1000 && n < 0) puts("\\"#");
+    return n == 0 ? 0 : forward(n - 1, pointer) + room[0];
+}
+int main(void) { pointer = deep; printf("%d %d\\n", deep(2000), chosen()); }
+"""
+
 
 def check_behaviour(project, compiler, *arguments):
     """Returns the plain program's output, which the instrumented one must match."""
@@ -83,10 +101,29 @@ def test_awkward_c_behaves_as_before(project, compiler, level):
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_cpp_exceptions_unwind_and_are_counted(project, compiler, level):
     project.write("shop.cpp", CPP_PROGRAM)
-    assert "code 7" in check_behaviour(project, compiler, level, "-std=c++17", "shop.cpp")
+    assert "code 7" in check_behaviour(project, compiler, level, "-std=c++20", "shop.cpp")
     symbols = dict(project.sql("SELECT name, symbol FROM function"))
     assert project.profiles()["one"].calls(symbols["shop::price"]) == 3
     assert {line for (line,) in project.sql("SELECT line FROM place")} >= {11, 12, 21, 22}
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["clang -mretpoline", "gcc -fverbose-asm", "gcc -fsplit-stack", "gcc -static", "clang -static"],
+)
+def test_unusual_code_generation_behaves_as_before(project, command):
+    project.write("unusual.c", UNUSUAL_PROGRAM)
+    check_behaviour(project, *command.split(), "-O2", "unusual.c")
+    assert project.profiles()["one"].calls("deep") > 1000
+
+
+def test_lines_that_an_asm_goto_skips_do_not_count(project):
+    project.write(
+        "skip.c", 'int main(void) {\nasm goto("jmp %l0" :::: out);\nreturn 1;\nout: return 0; }'
+    )
+    project.cc("gcc", "skip.c")
+    project.record_one("./a.out")
+    assert project.sql("SELECT DISTINCT line FROM place ORDER BY line") == [(1,), (2,), (4,)]
 
 
 def test_lines_that_ran_are_those_that_gcov_finds(project):

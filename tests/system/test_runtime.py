@@ -93,6 +93,17 @@ def test_exec_and_closed_descriptors_lose_nothing(echo):
     assert [profile.calls(name) for name in ("twice", "thrice", "sign")] == [2, 1, 1]
 
 
+def test_a_library_may_call_back_after_the_programs_own_destructors(project):
+    project.copy("library.c")
+    project.write(
+        "late.c", "int (*hook)(int); __attribute__((destructor)) void late() { hook(1); }"
+    )
+    project.write("test.c", "int sign(int); extern int (*hook)(int); int main() { hook = sign; }")
+    project.run("gcc", "-shared", "-fPIC", "late.c", "-o", "late.so")
+    project.cc("gcc", "test.c", "library.c", "./late.so")
+    assert project.record_one("./a.out").calls("sign") == 1
+
+
 def test_a_test_that_dies_keeps_its_profile(echo):
     ends = ["segv", "kill", "fail", "hang"]
     echo.record_each({end: f"exec ./echo 1 2 {end}" for end in ends}, "--timeout", "2", status=1)

@@ -4,7 +4,17 @@ import shlex
 
 import pytest
 
-COMMANDS = ["cc", "record", "tests", "forget", "redundant", "compare", "evaluate", "import", "export"]
+COMMANDS = [
+    "cc",
+    "record",
+    "tests",
+    "forget",
+    "redundant",
+    "compare",
+    "evaluate",
+    "import",
+    "export",
+]
 
 
 @pytest.mark.parametrize(
