@@ -33,6 +33,8 @@ def _sources(project):
     ],
 )
 def test_flags_do_not_get_in_the_way(project, compiler, flags):
+    if "gold" in flags and not shutil.which("ld.gold"):
+        pytest.skip("newer binutils come without gold")
     project.cc(compiler, *flags.split(), *SOURCES, "-o", "echo")
     profile = project.record_one("./echo", "1", "2", "twice")
     assert (profile.calls("sign"), profile.calls("twice")) == (2, 1)

@@ -46,7 +46,8 @@ static int slow(void) { return 2; }
 static int (*resolve(void))(void) { return is_fast() ? fast : slow; }
 int chosen(void) __attribute__((ifunc("resolve")));
 int (*volatile pointer)(int);
-__attribute__((noinline)) int forward(int a, int (*next)(int)) { if (a > 5) größe++; return next(a); }
+__attribute__((noinline))
+int forward(int a, int (*next)(int)) { if (a > 5) größe++; return next(a); }
 __attribute__((noinline)) int deep(int n) {
     volatile char room[500] = {1};
     if (größe == 1000 && n < 0) puts("\\"#");
@@ -196,5 +197,5 @@ def test_slices_keep_the_order_are_bounded_and_repeat(echo, calls):
 
 def test_counts_pass_32_bits(project):
     project.write("spin.c", 'int main(void) { for (long i = 0; i < 4300000000; i++) asm(""); }')
-    project.cc("--light", "gcc", "-O2", "spin.c", "-o", "spin")
+    project.cc("--light", "gcc", "-O1", "spin.c", "-o", "spin")
     assert max(project.record_one("./spin").kinds["block"].values()) == 4300000000
