@@ -47,7 +47,9 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
         self.store = folder / "testkin.db"
-        self.environment = {**os.environ, "TESTKIN_DB": ""}
+        # By default a sanitizer's report would pass for the status of a failed test.
+        reports = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), "exitcode=99")
+        self.environment = {**os.environ, **reports, "TESTKIN_DB": ""}
 
     def write(self, name, content):
         path = self.folder / name
