@@ -2,39 +2,62 @@
 """Builds pcre2 with `testkin cc`, records its suite, and measures accuracy and speed."""
 
 import argparse
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import mean, median
 
 import accuracy
 import overhead
 import pcre2_suite
-from common import MUTANTS, TESTKIN, cores, debian_source, measure, run, table, verdict
+from common import MUTANTS, ROOT, TESTKIN, cores, debian_source, measure, run, table, verdict
 
 PARTS = ("suite", "imported", "overhead")
 MUTATED_VERSION = "pcre2-10.42"
 ROUNDS = 5
 
 
-def score_recording(store: Path) -> bool:
+def judge_scores(results: list[accuracy.Scores]) -> bool:
+    print(f"Over {len(results)} recordings: % false positives at 10 / 20 / 30% flagged")
+    accuracy.print_rates("coverage alone", "coverage", results)
+    accuracy.print_rates("containment", "containment", results)
+    accuracy.print_default(results)
+    ratios = [
+        accuracy.false_positive_rate(scores["containment", "share 20%"])
+        / accuracy.false_positive_rate(scores["coverage", "share 20%"])
+        for scores in results
+    ]
+    defaults = [scores["containment", "threshold 8"] for scores in results]
+    share = min(float(row["share"]) for row in defaults)
+    lost = max(int(row["faults_lost"]) for row in defaults)
+    claims = {
+        f"{mean(ratios):.3f} times the false positives of coverage alone at 20% (at most 0.7); "
+        f"single recordings {min(ratios):.2f} to {max(ratios):.2f}": mean(ratios) <= 0.7,
+        f"{share:.1%} flagged by default (at least 10%)": share >= 0.1,
+        f"{lost} mutants lost by default (at most 1)": lost <= 1,
+    }
+    return all([verdict(claim, holds) for claim, holds in claims.items()])
+
+
+def record(tests: Path, store: Path) -> float:
+    store.unlink(missing_ok=True)
+    return measure(
+        *(TESTKIN, "record", "--db", store, "--each", tests, f"-j{cores()}"),
+        *("--exclude", "pcre2test.c", "--exclude", "pcre2_printint.c"),
+        folder=store.parent,
+    ).seconds
+
+
+def report_accuracy(tests: Path, store: Path) -> bool:
+    """Run times break ties, so each recording is another tie-break."""
     faults = MUTANTS / "pcre2" / "faults.tsv.xz"
     print(run(TESTKIN, "evaluate", "--db", store, "--faults", faults))
-    scores = accuracy.evaluate(store, faults)
-    ours, theirs = (
-        int(scores[method, "share 20%"]["false_positives"])
-        for method in ("containment", "coverage")
-    )
-    default = scores["containment", "threshold 8"]
-    share, lost = float(default["share"]), int(default["faults_lost"])
-    results = [
-        verdict(
-            f"{ours / theirs:.2f} times the false positives of coverage alone (at most 0.7)",
-            ours <= 0.7 * theirs,
-        ),
-        verdict(f"{share:.1%} flagged by default (at least 10%)", share >= 0.1),
-        verdict(f"{lost} mutants lost by default (at most 1)", lost <= 1),
-    ]
-    return all(results)
+    results = [accuracy.evaluate(store, faults)]
+    while len(results) < accuracy.TIE_BREAKS:
+        record(tests, store)
+        results.append(accuracy.evaluate(store, faults))
+    return judge_scores(results)
 
 
 def report_suite(source: Path, work: Path, compiler: str, level: str) -> bool:
@@ -43,23 +66,18 @@ def report_suite(source: Path, work: Path, compiler: str, level: str) -> bool:
     built = pcre2_suite.build(source, work / "suite", compiler, level, f"{TESTKIN};cc")
     tests = pcre2_suite.write_list(source, built, wanted)
     store = work / "pcre2.db"
-    store.unlink(missing_ok=True)
-    recording = measure(
-        *(TESTKIN, "record", "--db", store, "--each", tests, f"-j{cores()}"),
-        *("--exclude", "pcre2test.c", "--exclude", "pcre2_printint.c"),
-        folder=work,
-    )
+    seconds = record(tests, store)
     count = len(table("tests", "--db", store))
-    print(f"\n{compiler} {level}: recorded {count} tests in {recording.seconds:.1f} s", end=", ")
+    print(f"\n{compiler} {level}: recorded {count} tests in {seconds:.1f} s", end=", ")
     print(f"into {store.stat().st_size / 2**20:.1f} MB")
     print(*run(TESTKIN, "redundant", "--db", store).splitlines()[-2:], sep="\n", end="\n\n")
 
     runs = [measure(TESTKIN, "redundant", "--db", store, folder=work) for _ in range(ROUNDS)]
-    seconds = sorted(each.seconds for each in runs)[ROUNDS // 2]
+    seconds = median(each.seconds for each in runs)
     megabytes = max(each.megabytes for each in runs)
     if not can_score:
         print(f"skipped the score: it needs {MUTATED_VERSION} and {MUTANTS}")
-    is_accurate = not can_score or score_recording(store)
+    is_accurate = not can_score or report_accuracy(tests, store)
     claim = f"redundant takes {seconds:.2f} s and {megabytes:.0f} MB (at most 1 s and 200 MB)"
     return verdict(claim, seconds <= 1 and megabytes <= 200) and is_accurate
 
@@ -88,8 +106,8 @@ def main() -> int:
     parser.add_argument("--level", default="0", help="the optimisation level for the suite")
     parser.add_argument("--work", type=Path, help="keep the files in this folder")
     options = parser.parse_args()
-    if not TESTKIN.exists():
-        parser.error("build testkin first, with scripts/build")
+    subprocess.run([ROOT / "scripts" / "install-packages", "build", "bench"], check=True)
+    run(ROOT / "scripts" / "build")
     with tempfile.TemporaryDirectory() as temporary:
         work = (options.work or Path(temporary)).resolve()
         work.mkdir(parents=True, exist_ok=True)
