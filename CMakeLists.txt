@@ -45,8 +45,8 @@ add_part(suite PkgConfig::GLIB m)
 add_part(instrument suite stdc++) # for its demangler
 add_part(store suite PkgConfig::SQLITE PkgConfig::ZSTD)
 add_part(formats suite PkgConfig::ARCHIVE)
-add_part(measure suite)
-add_part(advise measure OpenMP::OpenMP_C)
+add_part(measure suite OpenMP::OpenMP_C)
+add_part(advise measure)
 add_part(record store formats PkgConfig::JANSSON)
 add_part(cli advise instrument record)
 

@@ -5,20 +5,21 @@
 #include <math.h>
 
 typedef struct {
-    float *distances;
+    double *distances;
     guint count;
-    gboolean *is_merged_away;
+    TkLinkage linkage;
+    guint *sizes; /* 0 for a cluster that was merged away */
 } Clusters;
 
 /* `preferred` wins ties, which keeps the chain from cycling; it is `cluster` if there is none. */
 static guint nearest_cluster(const Clusters *clusters, guint cluster, guint preferred) {
     guint nearest = preferred;
-    float least =
+    double least =
         preferred == cluster ? INFINITY : clusters->distances[tk_pair_index(cluster, preferred)];
     for (guint other = 0; other < clusters->count; other++) {
-        if (other == cluster || clusters->is_merged_away[other])
+        if (other == cluster || clusters->sizes[other] == 0)
             continue;
-        float distance = clusters->distances[tk_pair_index(cluster, other)];
+        double distance = clusters->distances[tk_pair_index(cluster, other)];
         if (distance < least) {
             least = distance;
             nearest = other;
@@ -27,28 +28,43 @@ static guint nearest_cluster(const Clusters *clusters, guint cluster, guint pref
     return nearest;
 }
 
+static double linked_distance(TkLinkage linkage, double first, double second,
+                              double share_of_second) {
+    if (linkage == TK_LINKAGE_COMPLETE)
+        return MAX(first, second);
+    if (linkage == TK_LINKAGE_SINGLE)
+        return MIN(first, second);
+    /* Rounding must not put a merge below one that it builds on. */
+    return MAX(first + (second - first) * share_of_second, MIN(first, second));
+}
+
 static TkMerge merge_clusters(Clusters *clusters, guint staying, guint leaving) {
-    clusters->is_merged_away[leaving] = TRUE;
+    clusters->sizes[staying] += clusters->sizes[leaving];
+    double share = (double)clusters->sizes[leaving] / clusters->sizes[staying];
+    clusters->sizes[leaving] = 0;
     for (guint other = 0; other < clusters->count; other++) {
-        if (other == staying || clusters->is_merged_away[other])
+        if (other == staying || clusters->sizes[other] == 0)
             continue;
-        float *distance = &clusters->distances[tk_pair_index(staying, other)];
-        *distance = MAX(*distance, clusters->distances[tk_pair_index(leaving, other)]);
+        double *distance = &clusters->distances[tk_pair_index(staying, other)];
+        *distance = linked_distance(clusters->linkage, *distance,
+                                    clusters->distances[tk_pair_index(leaving, other)], share);
     }
     return (TkMerge){staying, leaving, clusters->distances[tk_pair_index(staying, leaving)]};
 }
 
 static int compare_heights(gconstpointer first, gconstpointer second) {
-    float left = ((const TkMerge *)first)->height;
-    float right = ((const TkMerge *)second)->height;
+    double left = ((const TkMerge *)first)->height;
+    double right = ((const TkMerge *)second)->height;
     return (left > right) - (left < right);
 }
 
-GArray *tk_linkage(float *distances, guint point_count) {
+GArray *tk_linkage(double *distances, guint point_count, TkLinkage linkage) {
     GArray *merges = g_array_new(FALSE, FALSE, sizeof(TkMerge));
-    g_autofree gboolean *is_merged_away = g_new0(gboolean, point_count);
+    g_autofree guint *sizes = g_new0(guint, point_count);
+    for (guint point = 0; point < point_count; point++)
+        sizes[point] = 1;
     g_autofree guint *chain = g_new(guint, point_count);
-    Clusters clusters = {distances, point_count, is_merged_away};
+    Clusters clusters = {distances, point_count, linkage, sizes};
     guint length = 0;
     while (merges->len + 1 < point_count) {
         /* The lower point stays in each merge, so point 0 always names a cluster. */

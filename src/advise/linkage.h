@@ -1,13 +1,20 @@
-/* Agglomerative clustering with complete linkage, in O(N^2) time. */
+/* Agglomerative clustering in O(N^2) time. */
 #pragma once
 
 #include <glib.h>
 
-/* Joins the clusters that hold two points. */
+/* The distance between two clusters is the largest, the mean or the least between their points. */
+typedef enum {
+    TK_LINKAGE_COMPLETE,
+    TK_LINKAGE_AVERAGE,
+    TK_LINKAGE_SINGLE,
+} TkLinkage;
+
+/* Joins two clusters, each named by its lowest point; `first` is the lower. */
 typedef struct {
     guint first;
     guint second;
-    float height;
+    double height;
 } TkMerge;
 
 /* Where the distance between two different points lies in a matrix of N (N - 1) / 2. */
@@ -17,7 +24,7 @@ static inline gsize tk_pair_index(guint first, guint second) {
 }
 
 /* The N - 1 merges (TkMerge), lowest first. Overwrites `distances`. */
-GArray *tk_linkage(float *distances, guint point_count);
+GArray *tk_linkage(double *distances, guint point_count, TkLinkage linkage);
 
 /* Each point's cluster after the first `merge_count` merges, named by its lowest point. */
 guint *tk_linkage_cut(const GArray *merges, guint point_count, guint merge_count);

@@ -23,7 +23,7 @@ gboolean tk_name_matches(const char *glob, const char *name) {
     return g_str_equal(glob, name) || fnmatch(glob, name, 0) == 0;
 }
 
-static gboolean is_pinned(const TkTest *test, const char *const *globs) {
+gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs) {
     for (; globs && *globs; globs++) {
         if (tk_name_matches(*globs, test->name))
             return TRUE;
@@ -128,7 +128,7 @@ GArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
                      added_cost, g_array_new(FALSE, FALSE, sizeof(TkFlag))};
     for (guint test = 0; test < count; test++) {
         is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
-        must_stay[test] = is_pinned(tk_suite_test(suite, test), rule->keep);
+        must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(suite, test), rule->keep);
         if (is_keeper[test])
             count_as_holder(&search, test, 1);
     }

@@ -33,6 +33,9 @@ const char *tk_redundancy_confidence(const TkTest *test, double cost);
 /* A name matches a glob, or is that very text: names may hold brackets. */
 gboolean tk_name_matches(const char *glob, const char *name);
 
+/* Whether it is a fixture, or one of `globs` matches it. */
+gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs);
+
 /* How many distinct features of a kind the suite has, without the tests that `flags` drop. It
  * reads the profiles afresh, to serve as a check. `flags` may be NULL. */
 guint tk_redundancy_coverage(const TkSuite *suite, const GArray *flags, TkKind kind);

@@ -40,7 +40,8 @@ void tk_caveats_tell(const TkSuite *suite) {
     tk_notice_changed_functions(suite, (const TkTest **)suite->tests->pdata, tk_suite_size(suite));
     tell_unsound_tests(standings);
     if (!tk_redundancy_sees_values(suite))
-        tk_notice("the store has no compared values, so it cannot tell f(1) from f(2): the default "
+        tk_notice("the store has no compared values, so it cannot tell f(1) from f(2): "
+                  "containment's default "
                   "threshold is 0, and every flag has low confidence");
     else if (without_values > 0)
         tk_notice(

@@ -1,4 +1,5 @@
 #include "cli/messages.h"
+#include "cli/metric_options.h"
 #include "cli/options.h"
 #include "formats/escape.h"
 #include "measure/containment.h"
@@ -13,6 +14,7 @@ typedef struct {
     const TkTest *other;
     TkExcess excess;
     GArray *differences;
+    const char *relation;
 } Side;
 
 /* A name may be given as it is, or as a table spells it. */
@@ -39,8 +41,7 @@ static void add_summary_row(TkTable *table, const char *test, const char *kind, 
 
 static void add_data_rows(TkTable *table, const Side *side) {
     g_autofree char *cost = g_strdup_printf("%.6f", side->excess.cost);
-    add_summary_row(table, side->test->name, "relation",
-                    tk_relation(&side->test->profile, &side->other->profile));
+    add_summary_row(table, side->test->name, "relation", side->relation);
     add_summary_row(table, side->test->name, "cost", cost);
     for (guint index = 0; index < side->differences->len; index++) {
         const TkDifference *row = &g_array_index(side->differences, TkDifference, index);
@@ -94,10 +95,33 @@ static void print_side(const Side *side) {
     tk_table_print(table);
 }
 
-static void print_comparison(const Side *sides, TkTableFormat format) {
+/* As rows of `table`, or else as a line of text. */
+static void print_metrics(const TkSuite *suite, const guint *numbers, TkTable *table) {
+    g_autoptr(TkDistance) distance = tk_distance_new(suite);
+    for (const TkMetric *const *metric = tk_metrics; *metric; metric++)
+        tk_distance_add(distance, *metric, (*metric)->default_weight);
+    g_autofree double *rows = tk_distance_rows(distance, numbers[0], numbers[1]);
+    for (gsize row = 0; row <= distance->terms->len; row++) {
+        const char *name =
+            row == 0 ? "distance" : g_array_index(distance->terms, TkTerm, row - 1).metric->name;
+        double value = rows[row * tk_suite_size(suite) + numbers[1]];
+        g_autofree char *kind = g_strconcat(row == 0 ? "" : "distance:", name, NULL);
+        g_autofree char *digits = g_strdup_printf("%.6f", value);
+        if (table)
+            add_summary_row(table, NULL, kind, digits);
+        else
+            printf("%s %.3f%s", name, value, row == distance->terms->len ? "\n" : "; ");
+    }
+    if (!table && distance->left_out->len > 0)
+        tk_say("No data for: %s", distance->left_out->str);
+}
+
+static void print_comparison(const TkSuite *suite, const guint *numbers, const Side *sides,
+                             TkTableFormat format) {
     if (format == TK_FORMAT_TEXT) {
         tk_say("Coverage of %s against %s: %s", sides[0].test->name, sides[1].test->name,
-               tk_relation(&sides[0].test->profile, &sides[1].test->profile));
+               sides[0].relation);
+        print_metrics(suite, numbers, NULL);
         print_side(&sides[0]);
         print_side(&sides[1]);
         printf("\nA profile cannot see what a test asserts.\n");
@@ -106,6 +130,7 @@ static void print_comparison(const Side *sides, TkTableFormat format) {
     g_autoptr(TkTable) table = tk_table_new(format, "test kind function file line detail");
     add_data_rows(table, &sides[0]);
     add_data_rows(table, &sides[1]);
+    print_metrics(suite, numbers, table);
     tk_table_print(table);
 }
 
@@ -127,7 +152,7 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
         return TK_EXIT_BAD_INPUT;
     g_auto(GStrv) names = possible_names(options.operands);
     g_autoptr(TkSuite) suite =
-        tk_options_load(&options, TK_LOAD_VALUES | TK_LOAD_PLACES, (const char **)names, error);
+        tk_options_load(&options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES, error);
     guint numbers[2] = {0};
     if (!suite || !find_test(suite, names, 0, &numbers[0], error) ||
         !find_test(suite, names, 1, &numbers[1], error))
@@ -139,10 +164,15 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
         tk_difference(suite->sites, &tests[0]->profile, &tests[1]->profile);
     g_autoptr(GArray) only_second =
         tk_difference(suite->sites, &tests[1]->profile, &tests[0]->profile);
+    g_autoptr(TkRelations) relations = tk_relations_new(suite);
+    g_autofree const char **from_first = tk_relations_row(relations, numbers[0]);
+    g_autofree const char **from_second = tk_relations_row(relations, numbers[1]);
     const Side sides[] = {
-        {tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first},
-        {tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second}};
+        {tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first,
+         from_first[numbers[1]]},
+        {tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second,
+         from_second[numbers[0]]}};
     tell_caveats(suite, tests);
-    print_comparison(sides, options.format);
+    print_comparison(suite, numbers, sides, options.format);
     return TK_EXIT_DONE;
 }

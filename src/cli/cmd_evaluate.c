@@ -1,4 +1,4 @@
-#include "advise/coverage_alone.h"
+#include "advise/clusters.h"
 #include "advise/redundancy.h"
 #include "advise/score.h"
 #include "cli/caveats.h"
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const TkSuite *suite;
     const TkElements *elements;
-    const TkCoverageAlone *baseline;
+    const TkClusters *baseline;
     const TkFaults *faults;
     TkTable *table;
 } Evaluation;
@@ -48,7 +48,7 @@ static void evaluate(const Evaluation *evaluation, Setting setting) {
     g_autofree char *label = setting.is_share ? g_strdup_printf("share %g%%", setting.value)
                                               : g_strdup_printf("threshold %g", setting.value);
     g_autoptr(GArray) flags = tk_redundancy_find(evaluation->suite, evaluation->elements, &rule);
-    g_autoptr(GArray) rival = tk_coverage_alone_flags(evaluation->baseline, flags->len);
+    g_autoptr(GArray) rival = tk_clusters_flags(evaluation->baseline, flags->len, NULL);
     add_row(evaluation, "containment", label, flags);
     add_row(evaluation, "coverage", label, rival);
 }
@@ -72,13 +72,20 @@ static void add_usual_settings(const TkSuite *suite, GArray *settings) {
     }
 }
 
+static TkClusters *cluster_by_coverage(const TkSuite *suite, GError **error) {
+    g_autoptr(TkDistance) distance = tk_distance_new(suite);
+    tk_distance_add(distance,
+                    tk_suite_has_kind(suite, TK_KIND_BLOCK) ? &tk_metric_block : &tk_metric_arc, 1);
+    return tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, error);
+}
+
 static gboolean print_evaluation(const TkOptions *options, const char *faults_path,
                                  GArray *settings, GError **error) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(TkSuite) suite = tk_options_load(options, TK_LOAD_VALUES, NULL, error);
+    g_autoptr(TkSuite) suite = tk_options_load(options, TK_LOAD_VALUES, error);
     g_autoptr(TkFaults) faults =
         suite ? tk_faults_file_read(faults_path, suite, warnings, error) : NULL;
-    g_autoptr(TkCoverageAlone) baseline = faults ? tk_coverage_alone_new(suite, error) : NULL;
+    g_autoptr(TkClusters) baseline = faults ? cluster_by_coverage(suite, error) : NULL;
     if (!baseline)
         return FALSE;
     tk_notice_each(warnings);

@@ -39,7 +39,7 @@ TkExit tk_command_forget(const TkCommand *command, GStrv arguments, GError **err
     if (!tk_options_parse(command, &(TkSyntax){entries, 1, TK_ANY_NUMBER}, arguments, &options,
                           error))
         return TK_EXIT_BAD_INPUT;
-    g_autoptr(TkSuite) suite = tk_options_load(&options, 0, (const char *[]){NULL}, error);
+    g_autoptr(TkSuite) suite = tk_options_load(&options, 0, error);
     g_autoptr(GHashTable) chosen =
         suite ? choose_tests(suite, suite_name, options.operands, error) : NULL;
     g_autoptr(TkStore) store =

@@ -1,6 +1,8 @@
+#include "advise/clusters.h"
 #include "advise/redundancy.h"
 #include "cli/caveats.h"
 #include "cli/messages.h"
+#include "cli/metric_options.h"
 #include "cli/options.h"
 #include "suite/error.h"
 
@@ -68,7 +70,7 @@ static void print_savings(const TkSuite *suite, const GArray *flags) {
 }
 
 /* Counted again from the profiles, not taken from the search. */
-static gboolean confirm_coverage(const TkSuite *suite, const GArray *flags) {
+static void confirm_coverage(const TkSuite *suite, const GArray *flags) {
     guint all[] = {tk_redundancy_coverage(suite, NULL, TK_KIND_BLOCK),
                    tk_redundancy_coverage(suite, NULL, TK_KIND_ARC)};
     guint kept[] = {tk_redundancy_coverage(suite, flags, TK_KIND_BLOCK),
@@ -81,21 +83,20 @@ static gboolean confirm_coverage(const TkSuite *suite, const GArray *flags) {
                                    tk_kind_name(kind), kept[kind], all[kind]);
     }
     tk_say("The kept tests still cover %s.", claim->str);
-    return kept[TK_KIND_BLOCK] == all[TK_KIND_BLOCK] && kept[TK_KIND_ARC] == all[TK_KIND_ARC];
 }
 
-static TkExit print_conclusion(const TkSuite *suite, const GArray *flags, double threshold) {
+static void print_conclusion(const TkSuite *suite, const GArray *flags, double threshold) {
     if (flags->len == 0) {
         g_autofree char *limit =
             isinf(threshold) ? g_strdup("this share") : g_strdup_printf("threshold %g", threshold);
         tk_say("No test is redundant at %s: all %u are kept, so no time is saved.", limit,
                tk_suite_size(suite));
-        return TK_EXIT_DONE;
+        return;
     }
     printf("\nA profile cannot see what a test asserts: read each test before you delete it.\n"
            "\"testkin compare TEST COVERED_BY\" shows the evidence by source line.\n\n");
     print_savings(suite, flags);
-    return confirm_coverage(suite, flags) ? TK_EXIT_DONE : TK_EXIT_FAILED;
+    confirm_coverage(suite, flags);
 }
 
 /* A mistyped glob would leave the test that it meant unprotected. */
@@ -110,11 +111,69 @@ static void warn_of_idle_globs(const TkSuite *suite, GStrv globs) {
     }
 }
 
+typedef struct {
+    gboolean clusters;
+    GStrv metrics;
+    TkLinkage linkage;
+    double threshold; /* these two are NAN if they were not given */
+    double percent;
+    GStrv keep;
+} Request;
+
+static TkRedundancyRule make_rule(const TkSuite *suite, const Request *request) {
+    TkRedundancyRule rule = {request->threshold, G_MAXUINT, (const char **)request->keep};
+    if (!isnan(request->percent)) {
+        rule.threshold = INFINITY;
+        rule.most_flags = tk_redundancy_share(suite, request->percent);
+    } else if (isnan(rule.threshold)) {
+        rule.threshold =
+            request->clusters ? TK_DEFAULT_CUT : tk_redundancy_default_threshold(suite);
+    }
+    return rule;
+}
+
+static GArray *find_by_clustering(const TkSuite *suite, const Request *request,
+                                  const TkRedundancyRule *rule, GError **error) {
+    g_autoptr(TkDistance) distance = tk_metric_option_distance(suite, request->metrics, error);
+    g_autoptr(TkClusters) clusters =
+        distance ? tk_clusters_new(distance, request->linkage, TRUE, error) : NULL;
+    if (!clusters)
+        return NULL;
+    guint merges = tk_clusters_merges_within(clusters, rule->threshold);
+    return tk_clusters_flags(clusters, MIN(merges, rule->most_flags), rule->keep);
+}
+
+static gboolean report(const TkOptions *options, const Request *request, GError **error) {
+    g_autoptr(TkSuite) suite =
+        tk_options_load(options, request->clusters ? TK_LOAD_FOR_METRICS : TK_LOAD_VALUES, error);
+    if (!suite)
+        return FALSE;
+    TkRedundancyRule rule = make_rule(suite, request);
+    g_autoptr(TkElements) elements = tk_containment_elements(suite);
+    g_autoptr(GArray) flags = request->clusters ? find_by_clustering(suite, request, &rule, error)
+                                                : tk_redundancy_find(suite, elements, &rule);
+    if (!flags)
+        return FALSE;
+
+    tk_caveats_tell(suite);
+    tk_caveats_tell_other_suites(suite, flags);
+    warn_of_idle_globs(suite, request->keep);
+    if (!isnan(request->percent) && flags->len < rule.most_flags)
+        tk_notice("only %u of the %u tests asked for can be flagged: the rest are protected%s",
+                  flags->len, rule.most_flags, request->clusters ? "" : " or hold an arc alone");
+    print_rows(suite, elements, flags, options->format);
+    if (options->format == TK_FORMAT_TEXT)
+        print_conclusion(suite, flags, rule.threshold);
+    return TRUE;
+}
+
 TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **error) {
     g_autofree char *method = NULL;
     g_autofree char *threshold = NULL;
     g_autofree char *share = NULL;
+    g_autofree char *linkage = NULL;
     g_auto(GStrv) keep = NULL;
+    g_auto(GStrv) metrics = NULL;
     const GOptionEntry entries[] = {
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
          "The most that dropping one test may cost (default 8; 4 is cautious)", "X"},
@@ -122,41 +181,30 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
          "P%"},
         {"keep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &keep, "Never flag these tests (repeatable)",
          "GLOB"},
-        {"method", 0, 0, G_OPTION_ARG_FILENAME, &method, "How to compare tests", "containment"},
+        {"method", 0, 0, G_OPTION_ARG_FILENAME, &method,
+         "With cluster, the threshold is a distance, and the next two apply",
+         "containment|cluster"},
+        tk_metric_option(&metrics),
+        tk_linkage_option(&linkage),
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
-    TkRedundancyRule rule = {INFINITY, G_MAXUINT, NULL};
-    double percent = 0;
-    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) ||
-        (threshold && !tk_options_threshold(threshold, &rule.threshold, error)) ||
-        (share && !tk_options_share(share, &percent, error)))
+    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error))
         return TK_EXIT_BAD_INPUT;
+    Request request = {
+        g_strcmp0(method, "cluster") == 0, metrics, TK_LINKAGE_COMPLETE, NAN, NAN, keep};
     if (threshold && share)
         tk_fail(error, "--threshold and --share exclude each other: give one");
-    else if (method && !g_str_equal(method, "containment"))
-        tk_fail(error, "--method takes containment, not \"%s\"", method);
-    g_autoptr(TkSuite) suite =
-        *error ? NULL : tk_options_load(&options, TK_LOAD_VALUES, NULL, error);
-    if (!suite)
-        return TK_EXIT_BAD_INPUT;
-
-    rule.keep = (const char **)keep;
-    if (share)
-        rule.most_flags = tk_redundancy_share(suite, percent);
-    else if (!threshold)
-        rule.threshold = tk_redundancy_default_threshold(suite);
-    g_autoptr(TkElements) elements = tk_containment_elements(suite);
-    g_autoptr(GArray) flags = tk_redundancy_find(suite, elements, &rule);
-
-    tk_caveats_tell(suite);
-    tk_caveats_tell_other_suites(suite, flags);
-    warn_of_idle_globs(suite, keep);
-    if (share && flags->len < rule.most_flags)
-        tk_notice(
-            "only %u of the %u tests asked for can be flagged: the rest are protected or hold "
-            "an arc alone",
-            flags->len, rule.most_flags);
-    print_rows(suite, elements, flags, options.format);
-    return options.format == TK_FORMAT_TEXT ? print_conclusion(suite, flags, rule.threshold)
-                                            : TK_EXIT_DONE;
+    else if (!request.clusters && method && !g_str_equal(method, "containment"))
+        tk_fail(error, "--method takes containment or cluster, not \"%s\"", method);
+    else if (!request.clusters && (metrics || linkage))
+        tk_fail(error, "--metric and --linkage need --method cluster");
+    else if (threshold && request.clusters)
+        tk_options_distance("--threshold", threshold, &request.threshold, error);
+    else if (threshold)
+        tk_options_threshold(threshold, &request.threshold, error);
+    else if (share)
+        tk_options_share(share, &request.percent, error);
+    gboolean is_done = !*error && tk_linkage_option_read(linkage, &request.linkage, error) &&
+                       report(&options, &request, error);
+    return is_done ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
 }

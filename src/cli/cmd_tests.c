@@ -35,7 +35,7 @@ TkExit tk_command_tests(const TkCommand *command, GStrv arguments, GError **erro
     g_auto(TkOptions) options = {0};
     if (!tk_options_parse(command, &(TkSyntax){NULL, 0, 0}, arguments, &options, error))
         return TK_EXIT_BAD_INPUT;
-    g_autoptr(TkSuite) suite = tk_options_load(&options, 0, NULL, error);
+    g_autoptr(TkSuite) suite = tk_options_load(&options, 0, error);
     if (!suite)
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkTable) table =

@@ -21,7 +21,9 @@ struct TkCommand {
 };
 
 TkCommandFunction tk_command_cc;
+TkCommandFunction tk_command_cluster;
 TkCommandFunction tk_command_compare;
+TkCommandFunction tk_command_distances;
 TkCommandFunction tk_command_evaluate;
 TkCommandFunction tk_command_export;
 TkCommandFunction tk_command_forget;

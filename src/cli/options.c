@@ -84,6 +84,11 @@ gboolean tk_options_threshold(const char *text, double *threshold, GError **erro
                              threshold, error);
 }
 
+gboolean tk_options_distance(const char *option, const char *text, double *distance,
+                             GError **error) {
+    return tk_options_number(option, text, "", 1, "a distance from 0 to 1", distance, error);
+}
+
 gboolean tk_options_share(const char *text, double *percent, GError **error) {
     if (!tk_options_number("--share", text, "%", 100, "a percentage from 0% to 100%", percent,
                            error))
@@ -94,10 +99,9 @@ gboolean tk_options_share(const char *text, double *percent, GError **error) {
     return TRUE;
 }
 
-TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, const char *const *only,
-                         GError **error) {
+TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error) {
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
-    g_autoptr(TkSuite) suite = store ? tk_store_load(store, flags, only, error) : NULL;
+    g_autoptr(TkSuite) suite = store ? tk_store_load(store, flags, error) : NULL;
     if (!suite || tk_suite_size(suite) > 0)
         return g_steal_pointer(&suite);
     tk_fail(error,

@@ -30,8 +30,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkOptions, tk_options_clear)
 gboolean tk_options_number(const char *option, const char *text, const char *unit, double most,
                            const char *wanted, double *number, GError **error);
 gboolean tk_options_threshold(const char *text, double *threshold, GError **error);
+gboolean tk_options_distance(const char *option, const char *text, double *distance,
+                             GError **error);
 gboolean tk_options_share(const char *text, double *percent, GError **error);
 
 /* The store's suite; it is an error if that has no tests. */
-TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, const char *const *only,
-                         GError **error);
+TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error);

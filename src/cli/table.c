@@ -15,11 +15,12 @@ struct TkTable {
     GStrv columns;
     guint column_count;
     gboolean *is_numeric; /* for each column */
-    GPtrArray *cells;     /* as they will be printed */
+    GPtrArray *cells;     /* as they will be printed; only text waits for more than a row */
+    gboolean has_started;
 };
 
 TkTable *tk_table_new(TkTableFormat format, const char *columns) {
-    TkTable *table = g_new(TkTable, 1);
+    TkTable *table = g_new0(TkTable, 1);
     table->format = format;
     table->columns = g_strsplit(columns, " ", -1);
     table->column_count = g_strv_length(table->columns);
@@ -35,6 +36,37 @@ void tk_table_free(TkTable *table) {
     g_free(table);
 }
 
+static void start_data(TkTable *table) {
+    if (table->has_started)
+        return;
+    table->has_started = TRUE;
+    g_autofree char *header = g_strjoinv("\t", table->columns);
+    printf("%s", table->format == TK_FORMAT_JSON ? "[" : header);
+}
+
+/* Each row starts by ending the line before it. */
+static void print_data_row(TkTable *table) {
+    gboolean is_json = table->format == TK_FORMAT_JSON;
+    fputs(is_json && table->has_started ? "," : "", stdout);
+    start_data(table);
+    for (guint column = 0; column < table->column_count; column++) {
+        if (is_json)
+            printf("%s\"%s\": ", column > 0 ? ", " : "\n  {", table->columns[column]);
+        else
+            putchar(column > 0 ? '\t' : '\n');
+        fputs(table->cells->pdata[column], stdout);
+    }
+    fputs(is_json ? "}" : "", stdout);
+    g_ptr_array_set_size(table->cells, 0);
+}
+
+/* Takes `cell`. */
+static void add_cell(TkTable *table, char *cell) {
+    g_ptr_array_add(table->cells, cell);
+    if (table->format != TK_FORMAT_TEXT && table->cells->len == table->column_count)
+        print_data_row(table);
+}
+
 static char *as_json(const char *text) {
     g_autofree char *spelt = g_utf8_validate(text, -1, NULL) ? NULL : tk_escape_cell(text);
     json_t *string = json_string(spelt ? spelt : text);
@@ -45,15 +77,15 @@ static char *as_json(const char *text) {
 
 void tk_table_add_text(TkTable *table, const char *text) {
     if (table->format == TK_FORMAT_JSON)
-        g_ptr_array_add(table->cells, text ? as_json(text) : g_strdup("null"));
+        add_cell(table, text ? as_json(text) : g_strdup("null"));
     else
-        g_ptr_array_add(table->cells, tk_escape_cell(text ? text : ""));
+        add_cell(table, tk_escape_cell(text ? text : ""));
 }
 
 /* Takes `digits`. */
 static void add_number(TkTable *table, char *digits) {
     table->is_numeric[table->cells->len % table->column_count] = TRUE;
-    g_ptr_array_add(table->cells, digits);
+    add_cell(table, digits);
 }
 
 void tk_table_add_integer(TkTable *table, guint64 number) {
@@ -108,30 +140,12 @@ static void print_text(const TkTable *table) {
     }
 }
 
-static void print_tsv(const TkTable *table) {
-    for (guint row = 0; row <= row_count(table); row++) {
-        for (guint column = 0; column < table->column_count; column++)
-            printf("%s%c", cell_at(table, row, column), table->columns[column + 1] ? '\t' : '\n');
-    }
-}
-
-static void print_json(const TkTable *table) {
-    printf("[");
-    for (guint row = 1; row <= row_count(table); row++) {
-        printf("%s\n  {", row > 1 ? "," : "");
-        for (guint column = 0; column < table->column_count; column++)
-            printf("%s\"%s\": %s", column > 0 ? ", " : "", table->columns[column],
-                   cell_at(table, row, column));
-        printf("}");
-    }
-    printf("%s]\n", row_count(table) > 0 ? "\n" : "");
-}
-
-void tk_table_print(const TkTable *table) {
-    if (table->format == TK_FORMAT_JSON)
-        print_json(table);
-    else if (table->format == TK_FORMAT_TSV)
-        print_tsv(table);
-    else if (row_count(table) > 0)
+void tk_table_print(TkTable *table) {
+    if (table->format != TK_FORMAT_TEXT) {
+        const char *end_of_json = table->has_started ? "\n]" : "]";
+        start_data(table);
+        puts(table->format == TK_FORMAT_JSON ? end_of_json : "");
+    } else if (row_count(table) > 0) {
         print_text(table);
+    }
 }

@@ -22,5 +22,5 @@ void tk_table_add_integer(TkTable *table, guint64 number);
 /* `text_decimals` is for people; the other formats have six. */
 void tk_table_add_real(TkTable *table, double number, int text_decimals);
 
-/* For people, a table without rows prints nothing. */
-void tk_table_print(const TkTable *table);
+/* Ends the table. TSV and JSON have been printed as they came; text without rows prints nothing. */
+void tk_table_print(TkTable *table);

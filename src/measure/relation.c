@@ -1,36 +1,66 @@
 #include "measure/relation.h"
 
+#include "measure/jaccard.h"
+
+struct TkRelations {
+    guint test_count;
+    TkJaccard *blocks; /* either may be NULL */
+    TkJaccard *arcs;
+};
+
 typedef struct {
-    gsize only_first;
-    gsize only_second;
-    gsize shared;
+    guint32 only_first;
+    guint32 only_second;
+    guint32 shared;
 } Tally;
 
-static void tally_kind(Tally *tally, const TkFeatureSet *first, const TkFeatureSet *second) {
-    gsize shared = 0;
-    for (gsize index = 0; index < tk_feature_set_size(first); index++)
-        shared += tk_feature_set_count(second, first->features[index]) > 0;
-    tally->shared += shared;
-    tally->only_first += tk_feature_set_size(first) - shared;
-    tally->only_second += tk_feature_set_size(second) - shared;
+TkRelations *tk_relations_new(const TkSuite *suite) {
+    TkRelations *relations = g_new(TkRelations, 1);
+    *relations = (TkRelations){tk_suite_size(suite), tk_jaccard_of_kind(suite, TK_KIND_BLOCK),
+                               tk_jaccard_of_kind(suite, TK_KIND_ARC)};
+    return relations;
 }
 
-const char *tk_relation(const TkProfile *first, const TkProfile *second) {
-    Tally arcs = {0};
-    Tally blocks = {0};
-    gboolean has_arcs = tk_feature_set_size(first->sets[TK_KIND_ARC]) > 0 &&
-                        tk_feature_set_size(second->sets[TK_KIND_ARC]) > 0;
-    if (has_arcs)
-        tally_kind(&arcs, first->sets[TK_KIND_ARC], second->sets[TK_KIND_ARC]);
-    tally_kind(&blocks, first->sets[TK_KIND_BLOCK], second->sets[TK_KIND_BLOCK]);
+void tk_relations_free(TkRelations *relations) {
+    g_clear_pointer(&relations->blocks, tk_jaccard_free);
+    g_clear_pointer(&relations->arcs, tk_jaccard_free);
+    g_free(relations);
+}
 
-    if ((has_arcs ? arcs.shared : blocks.shared) == 0 &&
-        arcs.only_first + arcs.only_second + blocks.only_first + blocks.only_second > 0)
-        return "disjoint";
-    /* A function of one block has no arc, so blocks have a say even then. */
+static Tally *tally_row(const TkJaccard *sets, guint test, guint count) {
+    Tally *tallies = g_new0(Tally, count);
+    if (!sets)
+        return tallies;
+    g_autofree guint32 *shared = g_new(guint32, count);
+    tk_overlap_row(sets->overlap, test, shared);
+    for (guint other = 0; other < count; other++)
+        tallies[other] =
+            (Tally){tk_overlap_total(sets->overlap, test) - shared[other],
+                    tk_overlap_total(sets->overlap, other) - shared[other], shared[other]};
+    return tallies;
+}
+
+static const char *name_relation(Tally blocks, Tally arcs) {
+    gboolean both_have_arcs = arcs.shared > 0 || (arcs.only_first > 0 && arcs.only_second > 0);
+    if (!both_have_arcs && blocks.only_first + blocks.only_second + blocks.shared > 0)
+        arcs = (Tally){0};
+    /* A function of one block has no arc, so blocks have a say even where there are arcs. */
     gboolean first_has_more = arcs.only_first + blocks.only_first > 0;
     gboolean second_has_more = arcs.only_second + blocks.only_second > 0;
-    if (first_has_more)
-        return second_has_more ? "overlap" : "superset";
-    return second_has_more ? "subset" : "equal";
+    if (!first_has_more && !second_has_more)
+        return "equal";
+    if ((both_have_arcs ? arcs.shared : blocks.shared) == 0)
+        return "disjoint";
+    if (first_has_more && second_has_more)
+        return "overlap";
+    return first_has_more ? "superset" : "subset";
+}
+
+const char **tk_relations_row(const TkRelations *relations, guint test) {
+    g_autofree Tally *blocks = tally_row(relations->blocks, test, relations->test_count);
+    g_autofree Tally *arcs = tally_row(relations->arcs, test, relations->test_count);
+    const char **names = g_new(const char *, relations->test_count);
+    for (guint other = 0; other < relations->test_count; other++)
+        names[other] = name_relation(blocks[other], arcs[other]);
+    return names;
 }

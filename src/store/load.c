@@ -115,13 +115,13 @@ static void load_blob(Loader *loader, sqlite3_stmt *row, TkTest *test, TkKind ki
     }
 }
 
-static void load_profiles(Loader *loader, TkLoadFlags flags, const char *const *only) {
+static void load_profiles(Loader *loader, TkLoadFlags flags) {
     sqlite3_stmt *row = tk_database_query(
         loader->store, "SELECT test, kind, data FROM profile WHERE ? OR kind != ?", "is",
         (gint64)(flags & TK_LOAD_SLICES), TK_STORE_SLICES);
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
-        if (!test || (only && !g_strv_contains(only, test->name)))
+        if (!test)
             continue;
         const char *name = required_text(loader, row, 1);
         TkKind kind = TK_KIND_BLOCK;
@@ -134,7 +134,7 @@ static void load_profiles(Loader *loader, TkLoadFlags flags, const char *const *
     }
 }
 
-TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, const char *const *only, GError **error) {
+TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
     g_autoptr(TkSuite) suite = tk_suite_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
     Loader loader = {store, suite, tests};
@@ -145,7 +145,7 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, const char *const *onl
         load_tests(&loader);
         load_tags(&loader);
         load_runs(&loader);
-        load_profiles(&loader, flags, only);
+        load_profiles(&loader, flags);
     }
     return tk_database_end(store, error) ? g_steal_pointer(&suite) : NULL;
 }

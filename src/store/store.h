@@ -24,8 +24,8 @@ typedef enum {
     TK_LOAD_PLACES = 4,
 } TkLoadFlags;
 
-/* The tests that are not retired. `only` is NULL, or names the tests whose profiles are wanted. */
-TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, const char *const *only, GError **error);
+/* The tests that are not retired. */
+TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error);
 
 /* Replaces the profiles of a suite's tests and adds their runs to their histories. */
 gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error);

@@ -34,6 +34,22 @@ TkTest *tk_suite_ensure(TkSuite *suite, const char *name) {
     return test;
 }
 
+gboolean tk_suite_has_kind(const TkSuite *suite, TkKind kind) {
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_feature_set_size(tk_suite_test(suite, test)->profile.sets[kind]) > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tk_suite_has_slices(const TkSuite *suite) {
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_suite_test(suite, test)->profile.slices)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static int compare_functions(gconstpointer first, gconstpointer second) {
     const TkFunction *left = *(const TkFunction *const *)first;
     const TkFunction *right = *(const TkFunction *const *)second;

@@ -26,6 +26,10 @@ static inline const TkTest *tk_suite_test(const TkSuite *suite, guint number) {
     return suite->tests->pdata[number];
 }
 
+/* Whether any test has some. */
+gboolean tk_suite_has_kind(const TkSuite *suite, TkKind kind);
+gboolean tk_suite_has_slices(const TkSuite *suite);
+
 /* One TkFunction for each function that these tests ran in more than one version, by file and
  * name. The array does not own them. */
 GPtrArray *tk_suite_changed_functions(const TkSuite *suite, const TkTest *const *tests,

@@ -1,0 +1,92 @@
+#include "advise/clusters.h"
+
+#include "advise/redundancy.h"
+#include "advise/standing.h"
+#include "suite/error.h"
+
+static guint test_at(const TkClusters *clusters, guint point) {
+    return g_array_index(clusters->tests, guint, point);
+}
+
+static void fill_matrix(const TkClusters *clusters, const TkDistance *distance, double *matrix) {
+#pragma omp parallel for schedule(dynamic, 8)
+    for (guint point = 0; point < clusters->tests->len; point++) {
+        guint test = test_at(clusters, point);
+        double *row = tk_distance_rows(distance, test, test + 1);
+        for (guint other = point + 1; other < clusters->tests->len; other++)
+            matrix[tk_pair_index(point, other)] = row[test_at(clusters, other)];
+        g_free(row);
+    }
+}
+
+TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_sound,
+                            GError **error) {
+    const TkSuite *suite = distance->suite;
+    if (tk_suite_size(suite) > TK_CLUSTER_LIMIT) {
+        tk_fail(error, "the store has %u tests, and at most %d can be clustered",
+                tk_suite_size(suite), TK_CLUSTER_LIMIT);
+        return NULL;
+    }
+    TkClusters *clusters = g_new(TkClusters, 1);
+    clusters->suite = suite;
+    clusters->tests = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (!only_sound || tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND)
+            g_array_append_val(clusters->tests, test);
+    }
+    g_autofree double *matrix = g_new(double, tk_pair_index(clusters->tests->len + 1, 0));
+    fill_matrix(clusters, distance, matrix);
+    clusters->merges = tk_linkage(matrix, clusters->tests->len, linkage);
+    return clusters;
+}
+
+void tk_clusters_free(TkClusters *clusters) {
+    g_array_unref(clusters->tests);
+    g_array_unref(clusters->merges);
+    g_free(clusters);
+}
+
+guint tk_clusters_merges_within(const TkClusters *clusters, double height) {
+    guint count = 0;
+    while (count < clusters->merges->len &&
+           g_array_index(clusters->merges, TkMerge, count).height <= height + TK_ROUNDING_SLACK)
+        count++;
+    return count;
+}
+
+/* Arcs stand in where a profile has no blocks. */
+static gsize size_of(const TkSuite *suite, guint test) {
+    TkFeatureSet *const *sets = tk_suite_test(suite, test)->profile.sets;
+    return tk_feature_set_size(sets[TK_KIND_BLOCK] ? sets[TK_KIND_BLOCK] : sets[TK_KIND_ARC]);
+}
+
+guint *tk_clusters_representatives(const TkClusters *clusters, guint merge_count) {
+    const TkSuite *suite = clusters->suite;
+    guint points = clusters->tests->len;
+    g_autofree guint *ranks = tk_preference_ranks(suite);
+    g_autofree guint *cluster = tk_linkage_cut(clusters->merges, points, merge_count);
+    guint *representatives = g_memdup2(clusters->tests->data, points * sizeof(guint));
+    for (guint point = 0; point < points; point++) {
+        guint test = test_at(clusters, point);
+        guint *best = &representatives[cluster[point]];
+        if (size_of(suite, test) != size_of(suite, *best)
+                ? size_of(suite, test) > size_of(suite, *best)
+                : ranks[test] < ranks[*best])
+            *best = test;
+    }
+    for (guint point = 0; point < points; point++)
+        representatives[point] = representatives[cluster[point]];
+    return representatives;
+}
+
+GArray *tk_clusters_flags(const TkClusters *clusters, guint merge_count, const char *const *keep) {
+    g_autofree guint *representatives = tk_clusters_representatives(clusters, merge_count);
+    GArray *flags = g_array_new(FALSE, FALSE, sizeof(TkFlag));
+    for (guint point = 0; point < clusters->tests->len; point++) {
+        TkFlag flag = {test_at(clusters, point), representatives[point]};
+        if (flag.test != flag.keeper &&
+            !tk_redundancy_is_pinned(tk_suite_test(clusters->suite, flag.test), keep))
+            g_array_append_val(flags, flag);
+    }
+    return flags;
+}

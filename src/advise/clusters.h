@@ -1,0 +1,34 @@
+/* Hierarchical clusters of tests, each with the test that represents it. */
+#pragma once
+
+#include "advise/linkage.h"
+#include "measure/distance.h"
+
+/* Clustering holds a distance for every pair. */
+enum {
+    TK_CLUSTER_LIMIT = 30000
+};
+#define TK_DEFAULT_CUT 0.1
+
+typedef struct {
+    const TkSuite *suite;
+    GArray *tests;  /* of guint: those that were clustered, in order. They are the points */
+    GArray *merges; /* of TkMerge */
+} TkClusters;
+
+/* With `only_sound`, leaves out the tests that may neither be flagged nor cover another. */
+TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_sound,
+                            GError **error);
+void tk_clusters_free(TkClusters *clusters);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkClusters, tk_clusters_free)
+
+/* The number of merges at or below a height. */
+guint tk_clusters_merges_within(const TkClusters *clusters, double height);
+
+/* For each point, the test that represents its cluster after `merge_count` merges: the one with the
+ * most blocks, and of those the best ranked. The caller frees the array. */
+guint *tk_clusters_representatives(const TkClusters *clusters, guint merge_count);
+
+/* SPIRiT's redundant tests, as TkFlag rows: all but each cluster's representative, fixtures and
+ * those that `keep` matches. */
+GArray *tk_clusters_flags(const TkClusters *clusters, guint merge_count, const char *const *keep);

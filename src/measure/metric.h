@@ -1,0 +1,33 @@
+/* SPIRiT's metrics. Each is a distance in [0, 1], with 0/0 taken as 0; docs/distances.md defines
+ * them. A new one is a file metric_NAME.c and a row in the table of metrics.c. */
+#pragma once
+
+#include "suite/suite.h"
+
+typedef struct {
+    const char *name;
+    double default_weight;
+    /* NULL if the suite has no data for it. The suite must outlive the result. */
+    gpointer (*prepare)(const TkSuite *suite);
+    /* Sets distances[other] for every other test from `first` on. Safe on several threads. */
+    void (*measure)(gconstpointer prepared, guint test, guint first, double *distances);
+    GDestroyNotify release; /* or NULL */
+} TkMetric;
+
+extern const TkMetric tk_metric_block;
+extern const TkMetric tk_metric_arc;
+extern const TkMetric tk_metric_control;
+extern const TkMetric tk_metric_temporal;
+extern const TkMetric tk_metric_temporal_width;
+extern const TkMetric tk_metric_def_use;
+extern const TkMetric tk_metric_data;
+extern const TkMetric tk_metric_time;
+
+/* Ends with NULL. */
+extern const TkMetric *const tk_metrics[];
+
+const TkMetric *tk_metric_find(const char *name, GError **error);
+
+static inline double tk_ratio(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+}

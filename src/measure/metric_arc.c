@@ -1,0 +1,9 @@
+/* The Jaccard distance on executed arcs. */
+#include "measure/jaccard.h"
+#include "measure/metric.h"
+
+static gpointer prepare(const TkSuite *suite) {
+    return tk_jaccard_of_kind(suite, TK_KIND_ARC);
+}
+
+const TkMetric tk_metric_arc = {"arc", 1, prepare, tk_jaccard_measure, tk_jaccard_free};
