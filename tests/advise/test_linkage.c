@@ -41,7 +41,7 @@ TEST(every_merge_joins_two_of_the_closest_clusters) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         guint count = 2 + seed % 17;
         gsize pairs = tk_pair_index(count, 0);
-        g_autofree double *distances = g_new(double, pairs);
+        g_autofree double *distances = g_new0(double, pairs);
         for (gsize pair = 0; pair < pairs; pair++)
             distances[pair] = (double)g_rand_int_range(random, 0, seed % 2 ? 4 : 100000);
         g_autofree double *scratch = g_memdup2(distances, pairs * sizeof *distances);

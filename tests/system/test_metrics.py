@@ -128,7 +128,9 @@ def test_sampled_temporal_pairs_estimate_the_true_distance(project):
 def test_max_distance_is_inclusive_and_missing_metrics_get_one_notice(project):
     project.load("a\t1 2 3 4 5 6 7 8 9 10\nb\t1 2 3 4 5 6 7\nc\tx\n")
     rows = project.rows("distances", "--max-distance", "0.3")
-    assert [(row["test1"], row["test2"], row["relation"]) for row in rows] == [("a", "b", "superset")]
+    assert [(row["test1"], row["test2"], row["relation"]) for row in rows] == [
+        ("a", "b", "superset")
+    ]
     assert project.rows("distances", "--max-distance", "0.29") == []
     (notice,) = project.testkin("distances").stderr.splitlines()
     assert "arc, control, temporal, temporal-width, def-use" in notice
@@ -151,7 +153,10 @@ def test_clusters_and_dendrogram_equal_scipys(project, linkage):
     assert found == pytest.approx(list(tree.flat), abs=1e-6)
     for option, value, criterion in (("--count", 7, "maxclust"), ("--threshold", 0.05, "distance")):
         theirs = dict(zip(counts, hierarchy.fcluster(tree, value, criterion), strict=True))
-        pairs = {(row["cluster"], theirs[row["test"]]) for row in project.rows(*cluster, option, str(value))}
+        pairs = {
+            (row["cluster"], theirs[row["test"]])
+            for row in project.rows(*cluster, option, str(value))
+        }
         assert 1 < len(pairs) == len(set(theirs.values())) == len({ours for ours, _ in pairs}) < 60
 
 
@@ -172,4 +177,7 @@ def test_redundancy_by_clustering_keeps_protected_tests_and_owns_up_to_lost_cove
     assert project.redundant(*method) == {}
     assert project.redundant(*method, "--share", "20%") == {"c": "a"}
     assert project.redundant(*method, "--threshold", "0.5", "--keep", "c") == {"a": "b"}
-    assert "NOT every block (6 of 7)" in project.testkin("redundant", *method, "--threshold", "0.5").stdout
+    assert (
+        "NOT every block (6 of 7)"
+        in project.testkin("redundant", *method, "--threshold", "0.5").stdout
+    )
