@@ -17,20 +17,10 @@ typedef struct {
     const char *relation;
 } Side;
 
-/* A name may be given as it is, or as a table spells it. */
-static GStrv possible_names(GStrv operands) {
-    GStrv names = g_strdupv((char *[]){operands[0], operands[1], operands[0], operands[1], NULL});
-    tk_unescape(names[2]);
-    tk_unescape(names[3]);
-    return names;
-}
-
-static gboolean find_test(const TkSuite *suite, GStrv names, guint side, guint *number,
-                          GError **error) {
-    return tk_suite_find(suite, names[side], number) ||
-           tk_suite_find(suite, names[side + 2], number) ||
-           tk_fail(error, "the store has no test \"%s\": \"testkin tests\" lists them",
-                   names[side]);
+static gboolean find_test(const TkSuite *suite, const char *name, guint *number, GError **error) {
+    g_autofree char *copy = g_strdup(name);
+    return tk_find_spelt_test(suite, copy, number) ||
+           tk_fail(error, "the store has no test \"%s\": \"testkin tests\" lists them", name);
 }
 
 static void add_summary_row(TkTable *table, const char *test, const char *kind, const char *value) {
@@ -150,12 +140,11 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
     g_auto(TkOptions) options = {0};
     if (!tk_options_parse(command, &(TkSyntax){NULL, 2, 2}, arguments, &options, error))
         return TK_EXIT_BAD_INPUT;
-    g_auto(GStrv) names = possible_names(options.operands);
     g_autoptr(TkSuite) suite =
         tk_options_load(&options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES, error);
     guint numbers[2] = {0};
-    if (!suite || !find_test(suite, names, 0, &numbers[0], error) ||
-        !find_test(suite, names, 1, &numbers[1], error))
+    if (!suite || !find_test(suite, options.operands[0], &numbers[0], error) ||
+        !find_test(suite, options.operands[1], &numbers[1], error))
         return TK_EXIT_BAD_INPUT;
 
     const TkTest *tests[] = {tk_suite_test(suite, numbers[0]), tk_suite_test(suite, numbers[1])};

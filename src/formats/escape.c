@@ -65,3 +65,10 @@ gboolean tk_unescape(char *text) {
     *text = '\0';
     return is_well_formed;
 }
+
+gboolean tk_find_spelt_test(const TkSuite *suite, char *name, guint *number) {
+    if (tk_suite_find(suite, name, number))
+        return TRUE;
+    tk_unescape(name);
+    return tk_suite_find(suite, name, number);
+}

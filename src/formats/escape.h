@@ -1,7 +1,7 @@
 /* %XX, which spells a byte that would otherwise be syntax. */
 #pragma once
 
-#include <glib.h>
+#include "suite/suite.h"
 
 /* Spells out control characters, bytes that are not UTF-8, `%` and the bytes in `syntax`. */
 void tk_escape_append(GString *output, const char *text, const char *syntax);
@@ -14,3 +14,7 @@ char *tk_escape_controls(const char *text);
 /* In place. Returns FALSE if some `%` was not followed by two hexadecimal digits, or spelt NUL;
  * those are left as they were. */
 gboolean tk_unescape(char *text);
+
+/* Finds a test by its name as it is or, failing that, as a table spells it: `name` is then
+ * unescaped in place. */
+gboolean tk_find_spelt_test(const TkSuite *suite, char *name, guint *number);

@@ -18,11 +18,8 @@ static gboolean read_line(Reader *reader, const TkLines *lines, char *line, GErr
     if (count < 2 || !*fields[0] || !*fields[1] || (count > 2 && *fields[2]))
         return tk_lines_fail(lines, error, "a line must be TEST<TAB>FAULT, with one tab");
 
-    /* A name may be as it was typed, or as the profile table spells it. */
     guint test = 0;
-    if (!tk_suite_find(reader->suite, fields[0], &test))
-        tk_unescape(fields[0]);
-    if (tk_suite_find(reader->suite, fields[0], &test)) {
+    if (tk_find_spelt_test(reader->suite, fields[0], &test)) {
         tk_items_add(reader->items->pdata[test], tk_sites_intern(reader->fault_numbers, fields[1]),
                      1);
     } else if (reader->unknown_lines++ == 0) {

@@ -48,20 +48,13 @@ static void end_line(Writer *writer) {
     fwrite(writer->line->str, 1, writer->line->len, writer->output);
 }
 
-static TkFeatureSet *by_rank(const Writer *writer, TkKind kind, const TkFeatureSet *set) {
-    g_autoptr(GArray) items = tk_items_new();
-    for (gsize index = 0; index < set->size; index++) {
-        guint32 detail = tk_feature_detail(set->features[index]);
-        TkFeature ranked = tk_feature(writer->rank_of_site[tk_feature_site(set->features[index])],
-                                      kind == TK_KIND_ARC ? writer->rank_of_site[detail] : detail);
-        tk_items_add(items, ranked, tk_feature_set_count_at(set, index));
-    }
-    return tk_feature_set_new(items);
+static guint32 rank_of(guint32 site, gpointer writer) {
+    return ((const Writer *)writer)->rank_of_site[site];
 }
 
 static void write_items(Writer *writer, TkKind kind, const TkFeatureSet *set) {
     GString *line = writer->line;
-    g_autoptr(TkFeatureSet) ranked = by_rank(writer, kind, set);
+    g_autoptr(TkFeatureSet) ranked = tk_feature_set_renumber(set, kind, rank_of, writer);
     for (gsize index = 0; index < ranked->size; index++) {
         guint32 detail = tk_feature_detail(ranked->features[index]);
         if (index > 0)

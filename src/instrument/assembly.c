@@ -271,7 +271,7 @@ static gboolean read_line(Parser *parser, const char *whole, GError **error) {
 }
 
 static void drop_with_callees(TkAssembly *assembly, const char *text) {
-    g_autofree char *symbol = tk_assembly_next_symbol(&text);
+    g_autofree char *symbol = tk_assembly_first_symbol(text);
     for (guint index = 0; symbol && index < assembly->functions->len; index++) {
         TkAssemblyFunction function = g_array_index(assembly->functions, TkAssemblyFunction, index);
         if (!g_str_equal(function.symbol, symbol))

@@ -64,3 +64,7 @@ gboolean tk_assembly_data(const TkAssembly *assembly, const char *label, guint *
 /* The next symbol in `*cursor`, which moves past it; NULL at the end. Skips registers, numbers
  * and relocation names. The caller frees it. */
 char *tk_assembly_next_symbol(const char **cursor);
+
+static inline char *tk_assembly_first_symbol(const char *text) {
+    return tk_assembly_next_symbol(&text);
+}

@@ -22,11 +22,6 @@ guint tk_graph_block_at(const TkGraph *graph, const char *label) {
     return GPOINTER_TO_UINT(block);
 }
 
-static char *first_symbol(const TkLine *line) {
-    const char *cursor = line->operands;
-    return tk_assembly_next_symbol(&cursor);
-}
-
 static void note_switch_tables(const TkGraph *graph, guint index, GArray *tables,
                                GHashTable *targets) {
     const char *cursor = line_at(graph, index)->operands;
@@ -40,7 +35,7 @@ static void note_switch_tables(const TkGraph *graph, guint index, GArray *tables
         g_hash_table_add(targets, symbol);
         g_array_append_val(tables, table);
         for (guint entry = table.first; entry < table.end; entry++) {
-            char *target = first_symbol(line_at(graph, entry));
+            char *target = tk_assembly_first_symbol(line_at(graph, entry)->operands);
             if (target)
                 g_hash_table_add(targets, target);
         }
@@ -148,7 +143,7 @@ static guint table_read_by(const TkGraph *graph, const TkBlock *block) {
     guint table = TK_NONE;
     for (guint index = block->first; index <= block->last; index++) {
         const TkLine *line = line_at(graph, index);
-        g_autofree char *symbol = first_symbol(line);
+        g_autofree char *symbol = tk_assembly_first_symbol(line->operands);
         guint end = 0;
         if (!symbol || !tk_references_is_switch_table(symbol))
             continue;
@@ -184,7 +179,7 @@ static void add_switch_edges(TkGraph *graph, const SwitchTable *table) {
     guint from = switch_source(graph, table);
     guint first_edge = graph->edges->len;
     for (guint entry = table->first; entry < table->end; entry++) {
-        g_autofree char *label = first_symbol(line_at(graph, entry));
+        g_autofree char *label = tk_assembly_first_symbol(line_at(graph, entry)->operands);
         guint to = tk_graph_block_at(graph, label);
         if (to == TK_NONE)
             continue;

@@ -48,8 +48,7 @@ static void read_instruction(TkAssembly *assembly, const TkLine *line) {
         add_arrivals(assembly, line->operands);
         return;
     }
-    const char *cursor = line->operands;
-    char *target = tk_assembly_next_symbol(&cursor);
+    char *target = tk_assembly_first_symbol(line->operands);
     if (target)
         g_hash_table_add(assembly->tail_called, target);
 }

@@ -17,7 +17,7 @@ struct TkCatalog {
     GHashTable *test_functions;
     GHashTable *entries; /* by their description's bytes */
     GHashTable *sources; /* by path */
-    guint inlining_tests;
+    gboolean has_inlined_code;
     gboolean has_optimised_code;
 };
 
@@ -104,7 +104,6 @@ static gboolean read_function(Reader *reader) {
     Source *source = reader->sources->pdata[0];
     source->holds_function = TRUE;
     reader->function.file = source->name;
-    reader->entry->source_kind = source->kind;
     reader->is_in_scope = source->kind == TK_SOURCE_RECORDED &&
                           !is_test_function(reader->catalog, reader->function.name);
     return TRUE;
@@ -174,8 +173,9 @@ static TkCatalogEntry *read_entry(TkCatalog *catalog, GBytes *description) {
         free_entry(entry);
         return NULL;
     }
-    if (entry->has_sites && !reader.is_in_scope && entry->source_kind != TK_SOURCE_SYSTEM)
-        catalog->inlining_tests++;
+    const Source *home = sources->pdata[0];
+    catalog->has_inlined_code |=
+        entry->has_sites && !reader.is_in_scope && home->kind != TK_SOURCE_SYSTEM;
     catalog->has_optimised_code |= entry->has_sites && (entry->header.flags & TK_WIRE_OPTIMISED);
     return entry;
 }
@@ -214,8 +214,8 @@ GPtrArray *tk_catalog_files(const TkCatalog *catalog, TkSourceKind kind) {
     return names;
 }
 
-guint tk_catalog_inlining_tests(const TkCatalog *catalog) {
-    return catalog->inlining_tests;
+gboolean tk_catalog_has_inlined_code(const TkCatalog *catalog) {
+    return catalog->has_inlined_code;
 }
 
 gboolean tk_catalog_has_optimised_code(const TkCatalog *catalog) {

@@ -17,7 +17,6 @@ typedef struct {
     TkWireDescription header;
     TkCounter *counters;
     guint32 *comparisons;
-    TkSourceKind source_kind;
     gboolean has_sites; /* even out of scope, it may hold inlined code that is not */
 } TkCatalogEntry;
 
@@ -36,7 +35,7 @@ const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, const void *data, gsiz
 
 /* The files of one kind that held a function that ran, sorted. The array does not own them. */
 GPtrArray *tk_catalog_files(const TkCatalog *catalog, TkSourceKind kind);
-/* How many functions of test code hold inlined code that is in scope. */
-guint tk_catalog_inlining_tests(const TkCatalog *catalog);
+/* Whether some function of test code holds inlined code that is in scope. */
+gboolean tk_catalog_has_inlined_code(const TkCatalog *catalog);
 /* Whether some function in scope was compiled with optimisation. */
 gboolean tk_catalog_has_optimised_code(const TkCatalog *catalog);

@@ -160,7 +160,7 @@ static void summarise_sources(TkRecordSummary *summary, const TkCatalog *catalog
         summary->files[kind] = g_strdupv((char **)files->pdata);
     }
     summary->has_optimised_code = tk_catalog_has_optimised_code(catalog);
-    summary->has_inlined_code = tk_catalog_inlining_tests(catalog) > 0;
+    summary->has_inlined_code = tk_catalog_has_inlined_code(catalog);
 }
 
 static gboolean explain_empty_recording(const Recorder *recorder, GError **error) {

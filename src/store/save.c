@@ -18,7 +18,14 @@ static void save_source(TkStore *store, gint64 id, const TkSite *site) {
                         site->places[index].file, (gint64)site->places[index].line);
 }
 
-static guint32 site_id(TkStore *store, const TkSites *sites, guint32 number) {
+typedef struct {
+    TkStore *store;
+    const TkSites *sites;
+} SiteSaver;
+
+static guint32 site_id(guint32 number, gpointer saver) {
+    TkStore *store = ((SiteSaver *)saver)->store;
+    const TkSites *sites = ((SiteSaver *)saver)->sites;
     if (number >= store->site_ids->len)
         g_array_set_size(store->site_ids, tk_sites_count(sites));
     guint32 *known = &g_array_index(store->site_ids, guint32, number);
@@ -37,19 +44,6 @@ static guint32 site_id(TkStore *store, const TkSites *sites, guint32 number) {
     return (guint32)id;
 }
 
-static TkFeatureSet *with_store_ids(TkStore *store, const TkSites *sites, TkKind kind,
-                                    const TkFeatureSet *set) {
-    g_autoptr(GArray) items = tk_items_new();
-    for (gsize index = 0; index < set->size; index++) {
-        guint32 site = site_id(store, sites, tk_feature_site(set->features[index]));
-        guint32 detail = tk_feature_detail(set->features[index]);
-        if (kind == TK_KIND_ARC)
-            detail = site_id(store, sites, detail);
-        tk_items_add(items, tk_feature(site, detail), tk_feature_set_count_at(set, index));
-    }
-    return tk_feature_set_new(items);
-}
-
 static void save_blob(TkStore *store, gint64 test_id, const char *kind_name,
                       TkFeatureSet *const *sets, guint set_count) {
     g_autoptr(GBytes) blob = tk_blob_encode(sets, set_count);
@@ -58,19 +52,21 @@ static void save_blob(TkStore *store, gint64 test_id, const char *kind_name,
 
 static void save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
                          const TkProfile *profile) {
+    SiteSaver saver = {store, sites};
     tk_database_run(store, "DELETE FROM profile WHERE test = ?", "i", test_id);
     for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
         if (!profile->sets[kind])
             continue;
-        g_autoptr(TkFeatureSet) set = with_store_ids(store, sites, kind, profile->sets[kind]);
+        g_autoptr(TkFeatureSet) set =
+            tk_feature_set_renumber(profile->sets[kind], kind, site_id, &saver);
         save_blob(store, test_id, tk_kind_name(kind), &set, 1);
     }
     if (!profile->slices)
         return;
     TkProfile stored = {0};
     for (guint index = 0; index < profile->slices->len; index++)
-        tk_profile_add_slice(
-            &stored, with_store_ids(store, sites, TK_KIND_BLOCK, profile->slices->pdata[index]));
+        tk_profile_add_slice(&stored, tk_feature_set_renumber(profile->slices->pdata[index],
+                                                              TK_KIND_BLOCK, site_id, &saver));
     if (stored.slices)
         save_blob(store, test_id, TK_STORE_SLICES, (TkFeatureSet **)stored.slices->pdata,
                   stored.slices->len);

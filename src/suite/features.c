@@ -67,6 +67,19 @@ TkFeatureSet *tk_feature_set_new(GArray *items) {
     return set;
 }
 
+TkFeatureSet *tk_feature_set_renumber(const TkFeatureSet *set, TkKind kind,
+                                      TkRenumberFunction renumber, gpointer data) {
+    g_autoptr(GArray) items = tk_items_new();
+    for (gsize index = 0; index < set->size; index++) {
+        guint32 site = renumber(tk_feature_site(set->features[index]), data);
+        guint32 detail = tk_feature_detail(set->features[index]);
+        if (kind == TK_KIND_ARC)
+            detail = renumber(detail, data);
+        tk_items_add(items, tk_feature(site, detail), tk_feature_set_count_at(set, index));
+    }
+    return tk_feature_set_new(items);
+}
+
 void tk_feature_set_free(TkFeatureSet *set) {
     if (!set)
         return;

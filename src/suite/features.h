@@ -62,6 +62,10 @@ void tk_items_add(GArray *items, TkFeature feature, guint64 count);
 
 /* Sorts `items` on the way. The counts of a repeated feature add up, to at most 2^64 - 1. */
 TkFeatureSet *tk_feature_set_new(GArray *items);
+/* A copy with other numbers for its sites, the targets of arcs among them. */
+typedef guint32 (*TkRenumberFunction)(guint32 site, gpointer data);
+TkFeatureSet *tk_feature_set_renumber(const TkFeatureSet *set, TkKind kind,
+                                      TkRenumberFunction renumber, gpointer data);
 void tk_feature_set_free(TkFeatureSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkFeatureSet, tk_feature_set_free)
 
