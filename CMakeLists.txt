@@ -32,6 +32,8 @@ pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libdw libelf)
+pkg_check_modules(CAPSTONE REQUIRED IMPORTED_TARGET capstone>=4)
 
 # One library for each folder of src/.
 function(add_part name)
@@ -41,13 +43,15 @@ function(add_part name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_part(suite PkgConfig::GLIB m)
-add_part(instrument suite stdc++) # for its demangler
+add_part(suite PkgConfig::GLIB m stdc++) # the last for its demangler
+add_part(instrument suite)
+add_part(flow suite)
+add_part(native flow PkgConfig::ELFUTILS PkgConfig::CAPSTONE)
 add_part(store suite PkgConfig::SQLITE PkgConfig::ZSTD)
 add_part(formats suite PkgConfig::ARCHIVE)
 add_part(measure suite OpenMP::OpenMP_C)
 add_part(advise measure)
-add_part(record store formats PkgConfig::JANSSON)
+add_part(record store formats native PkgConfig::JANSSON)
 add_part(cli advise instrument record)
 
 add_executable(testkin src/cli/main.c)

@@ -35,6 +35,7 @@ typedef struct {
     int threads;
     int repeats;
     gboolean is_light;
+    gboolean is_binary;
     gboolean resumes;
 } Flags;
 
@@ -60,6 +61,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
     GOptionEntry entries[] = {
         [TK_RUNNER_COUNT] = {"name", 0, 0, text, &flags->name, "Name the test that COMMAND runs",
                              "NAME"},
+        {"binary", 0, 0, G_OPTION_ARG_NONE, &flags->is_binary,
+         "Record programs that were not built with \"testkin cc\", through Valgrind", NULL},
         {"test-function", 0, 0, list, &flags->test_functions,
          "Each call of such a function is a test (repeatable)", "GLOB"},
         {"setup-function", 0, 0, list, &flags->setup_functions,
@@ -74,9 +77,9 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
         {"resume", 0, 0, G_OPTION_ARG_NONE, &flags->resumes, "Continue an interrupted recording",
          NULL},
         {"include", 0, 0, list, &flags->include,
-         "Take features only from these source files (repeatable)", "GLOB"},
+         "Take features only from these source files or binaries (repeatable)", "GLOB"},
         {"exclude", 0, 0, list, &flags->exclude,
-         "Take no features from these source files (repeatable)", "GLOB"},
+         "Take no features from these source files or binaries (repeatable)", "GLOB"},
         {"light", 0, 0, G_OPTION_ARG_NONE, &flags->is_light,
          "Store counts only (to run faster, build with \"testkin cc --light\")", NULL},
         {"root", 0, 0, text, &flags->root, "Name source files relative to this folder", "DIR"},
@@ -109,6 +112,9 @@ static gboolean check_flags(const Flags *flags, const TkOptions *options, GError
                        flags->repeats);
     if ((flags->setup_functions || flags->teardown_functions) && !flags->test_functions)
         return tk_fail(error, "--setup-function and --teardown-function need --test-function");
+    if (flags->is_binary && flags->test_functions)
+        return tk_fail(error, "--binary takes each command as one test, and so excludes "
+                              "--test-function: list the tests with --each, --ctest or --gtest");
     return TRUE;
 }
 
@@ -229,6 +235,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                                 .repeats = flags.repeats,
                                 .timeout = timeout,
                                 .is_light = flags.is_light,
+                                .is_binary = flags.is_binary,
                                 .resumes = flags.resumes,
                                 .interrupt = catch_interrupts(),
                                 .observer = tk_record_report_job};

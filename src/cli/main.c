@@ -26,6 +26,8 @@ static const TkCommand commands[] = {
      tk_command_cluster},
     {"evaluate", "", "Score the redundant tests against known faults",
      "testkin evaluate --faults mutants.tsv --share 20%", tk_command_evaluate},
+    {"inspect", "FILE", "List the functions of a program or library, as testkin sees them",
+     "testkin inspect /usr/bin/grep", tk_command_inspect},
     {"import", "KIND FILE...", "Read profiles from files; KIND is profiles",
      "testkin import profiles profiles.tsv.xz", tk_command_import},
     {"export", "KIND", "Write the store to standard output; KIND is profiles",

@@ -9,7 +9,7 @@
 enum {
     BAR_WIDTH = 30,
     OUTPUT_LINES_SHOWN = 5,
-    FILES_SHOWN = 8,
+    NAMES_SHOWN = 8,
 };
 
 void tk_record_report_clear_progress(void) {
@@ -56,16 +56,28 @@ void tk_record_report_job(const TkJob *job, const GPtrArray *tests, const char *
     show_progress(summary);
 }
 
-static void tell_files(const char *heading, GStrv files) {
-    guint count = g_strv_length(files);
+static void tell_list(const char *heading, char *const *names, guint count) {
     if (count == 0)
         return;
-    g_autoptr(GString) list = g_string_new(files[0]);
-    for (guint index = 1; index < MIN(count, FILES_SHOWN); index++)
-        g_string_append_printf(list, ", %s", files[index]);
-    if (count > FILES_SHOWN)
-        g_string_append_printf(list, " and %u more", count - FILES_SHOWN);
+    g_autoptr(GString) list = g_string_new(names[0]);
+    for (guint index = 1; index < MIN(count, NAMES_SHOWN); index++)
+        g_string_append_printf(list, ", %s", names[index]);
+    if (count > NAMES_SHOWN)
+        g_string_append_printf(list, " and %u more", count - NAMES_SHOWN);
     tk_notice("%s: %s", heading, list->str);
+}
+
+static void tell_files(const char *heading, GStrv files) {
+    tell_list(heading, files, g_strv_length(files));
+}
+
+static void tell_gaps(const GPtrArray *gaps) {
+    for (guint index = 0; index < MIN(gaps->len, NAMES_SHOWN); index++) {
+        const TkGap *gap = gaps->pdata[index];
+        tell_list(gap->what, (char **)gap->subjects->pdata, gap->subjects->len);
+    }
+    if (gaps->len > NAMES_SHOWN)
+        tk_notice("and %u more such gaps", gaps->len - NAMES_SHOWN);
 }
 
 static void tell_count(guint count, const char *what) {
@@ -87,6 +99,7 @@ void tk_record_report_summary(const TkRecordSummary *summary, const char *store_
     tell_files("features come from", summary->files[TK_SOURCE_RECORDED]);
     tell_files("left out as test code (--include overrides)", summary->files[TK_SOURCE_TEST_CODE]);
     tell_files("left out as asked", summary->files[TK_SOURCE_EXCLUDED]);
+    tell_gaps(summary->gaps);
     tell_count(summary->flaky, "failed on some runs only");
     tell_count(summary->varying, "differed between runs; those features are masked");
     tell_count(summary->partial, "left a partial profile; \"testkin tests\" says why");

@@ -51,14 +51,24 @@ static guint32 cut_detail(char *name) {
     return tk_detail_of((int)strtol(slash + 1, NULL, 10));
 }
 
+/* The sign in "from>to"; NULL if the item is not of that form. */
+static char *find_arrow(char *name) {
+    char *arrow = strchr(name, '>');
+    return arrow && arrow > name && arrow[1] && !strchr(arrow + 1, '>') ? arrow : NULL;
+}
+
 static gboolean read_feature(Reader *reader, TkKind kind, char *name, TkFeature *feature,
                              GError **error) {
     guint32 site = 0;
     guint32 detail = 0;
-    char *target = kind == TK_KIND_ARC ? strchr(name, '>') : NULL;
-    if (kind == TK_KIND_ARC && (!target || target == name || !target[1] || strchr(target + 1, '>')))
+    char *target = tk_kind_joins_sites(kind) ? find_arrow(name) : NULL;
+    if (kind == TK_KIND_ARC && !target)
         return tk_lines_fail(reader->lines, error, "the arc " QUOTED " is not of the form from>to",
                              name);
+    /* A definition and a use that share a name are one name, as "x" is not "x>x". */
+    if (kind == TK_KIND_DEF_USE && target && (gsize)(target - name) == strlen(target + 1) &&
+        g_str_has_prefix(name, target + 1))
+        target = NULL;
     if (target)
         *target++ = '\0';
     if (kind == TK_KIND_NEAR || kind == TK_KIND_VALUE)
@@ -66,7 +76,7 @@ static gboolean read_feature(Reader *reader, TkKind kind, char *name, TkFeature 
     if (!read_site(reader, name, &site, error) ||
         (target && !read_site(reader, target, &detail, error)))
         return FALSE;
-    *feature = tk_feature(site, detail);
+    *feature = tk_feature(site, kind == TK_KIND_DEF_USE && !target ? site : detail);
     return TRUE;
 }
 

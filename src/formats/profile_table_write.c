@@ -56,14 +56,15 @@ static void write_items(Writer *writer, TkKind kind, const TkFeatureSet *set) {
     GString *line = writer->line;
     g_autoptr(TkFeatureSet) ranked = tk_feature_set_renumber(set, kind, rank_of, writer);
     for (gsize index = 0; index < ranked->size; index++) {
+        guint32 site = tk_feature_site(ranked->features[index]);
         guint32 detail = tk_feature_detail(ranked->features[index]);
         if (index > 0)
             g_string_append_c(line, ' ');
-        g_string_append(line, writer->names->pdata[tk_feature_site(ranked->features[index])]);
-        if (kind == TK_KIND_ARC) {
+        g_string_append(line, writer->names->pdata[site]);
+        if (kind == TK_KIND_ARC || (kind == TK_KIND_DEF_USE && detail != site)) {
             g_string_append_c(line, '>');
             g_string_append(line, writer->names->pdata[detail]);
-        } else if (detail) {
+        } else if (detail && !tk_kind_joins_sites(kind)) {
             g_string_append_printf(line, "/%d", tk_detail_number(detail));
         }
         if (tk_feature_set_count_at(ranked, index) != 1)

@@ -1,35 +1,11 @@
 #include "instrument/describe.h"
 
 #include "instrument/code_hash.h"
+#include "instrument/runs.h"
+#include "suite/symbol.h"
 #include "wire/recording.h"
 
 #include <string.h>
-
-/* Template instances have names of many kilobytes. */
-enum {
-    LONGEST_NAME = 200
-};
-
-char *demangle(const char *symbol, char *buffer, size_t *size,
-               int *status) __asm__("__cxa_demangle");
-
-/* The name as the programmer wrote it: no parameters, and no `.part.0` from the optimiser. */
-static char *source_name(const char *symbol) {
-    g_autofree char *plain = g_strndup(symbol, 1 + strcspn(symbol + 1, "."));
-    g_autofree char *name =
-        g_str_has_prefix(plain, "_Z") ? demangle(plain, NULL, NULL, NULL) : NULL;
-    if (!name)
-        return g_steal_pointer(&plain);
-    char *cursor = strrchr(name, ')');
-    for (int depth = 0; cursor && cursor > name; cursor--) {
-        depth += (*cursor == ')') - (*cursor == '(');
-        if (depth == 0) {
-            *cursor = '\0';
-            break;
-        }
-    }
-    return g_utf8_make_valid(name, (gssize)MIN(strlen(name), LONGEST_NAME));
-}
 
 static void write_string(GString *output, const char *text) {
     g_autofree char *escaped = g_strescape(text, NULL);
@@ -37,14 +13,19 @@ static void write_string(GString *output, const char *text) {
 }
 
 /* `files` gathers the file numbers in use; a place names its file by position there. */
-static void write_place(GString *output, const TkGraph *graph, GPtrArray *files,
-                        TkAssemblyPlace place) {
+static TkAssemblyPlace own_place(const TkGraph *graph, GPtrArray *files, TkAssemblyPlace place) {
     if (!place.line)
         place = graph->function->place;
     guint position = files->len;
     if (!g_ptr_array_find(files, GUINT_TO_POINTER(place.file), &position))
         g_ptr_array_add(files, GUINT_TO_POINTER(place.file));
-    g_string_append_printf(output, "\t.uleb128 %u, %u\n", position, place.line);
+    return (TkAssemblyPlace){position, place.line};
+}
+
+static void write_place(GString *output, const TkGraph *graph, GPtrArray *files,
+                        TkAssemblyPlace place) {
+    place = own_place(graph, files, place);
+    g_string_append_printf(output, "\t.uleb128 %u, %u\n", place.file, place.line);
 }
 
 static void write_block(GString *output, const TkGraph *graph, GPtrArray *files,
@@ -76,11 +57,24 @@ static void write_sites(GString *output, const TkGraph *graph, GPtrArray *files,
     }
 }
 
-void tk_describe(GString *output, const TkGraph *graph, guint number, guint flags) {
+static void write_runs(GString *output, const TkGraph *graph, GPtrArray *files, guint number,
+                       const GArray *runs) {
+    g_string_append(output, "\t.balign 4\n");
+    for (guint index = 0; index < runs->len; index++) {
+        TkInstructionRun run = g_array_index(runs, TkInstructionRun, index);
+        TkAssemblyPlace place = own_place(graph, files, run.place);
+        g_string_append_printf(
+            output, "\t.long " TK_RUN_START "-., " TK_RUN_END "-" TK_RUN_START ", %u, %u, %u\n",
+            number, index, number, index, number, index, run.block, place.file, place.line);
+    }
+}
+
+void tk_describe(GString *output, const TkGraph *graph, guint number, guint flags,
+                 const GArray *runs) {
     const char *quoted = graph->function->symbol;
     g_autofree char *symbol =
         quoted[0] == '"' ? g_strndup(quoted + 1, strlen(quoted) - 2) : g_strdup(quoted);
-    g_autofree char *name = source_name(symbol);
+    g_autofree char *name = tk_symbol_source_name(symbol);
     guint comparisons = flags & TK_WIRE_FULL ? graph->comparisons->len : 0;
     if (g_hash_table_contains(graph->assembly->tail_called, quoted))
         flags |= TK_WIRE_TAIL_CALLED;
@@ -89,28 +83,31 @@ void tk_describe(GString *output, const TkGraph *graph, guint number, guint flag
     g_autoptr(GString) sites = g_string_new(NULL);
     g_ptr_array_add(files, GUINT_TO_POINTER(graph->function->place.file));
     write_sites(sites, graph, files, comparisons);
+    g_string_append_printf(sites, ".Ltestkin_described_%u:\n", number);
+    write_runs(sites, graph, files, number, runs);
 
-    /* The "?" joins the function's COMDAT group, if it has one, to be kept or dropped with it. */
-    g_string_append_printf(output,
-                           "\t.pushsection .rodata.testkin,\"a?\",@progbits\n"
-                           "\t.balign 8\n"
-                           ".Ltestkin_description_%u:\n"
-                           "\t.quad %#" G_GINT64_MODIFIER "x\n"
-                           "\t.long .Ltestkin_described_%u-.Ltestkin_description_%u, %u, %u, %u\n"
-                           "\t.long .Ltestkin_slot_%u-.Ltestkin_description_%u, 0\n",
-                           number, tk_code_hash(graph), number, number, graph->edges->len,
-                           comparisons, flags, number, number);
+    /* It points at its function, so it must be dropped whenever the linker would drop that. Hence a
+     * section of its own, and the "?", which joins the function's COMDAT group if it has one. */
+    g_string_append_printf(
+        output,
+        "\t.pushsection .rodata.testkin.%u,\"a?\",@progbits\n"
+        "\t.balign 8\n"
+        ".Ltestkin_description_%u:\n"
+        "\t.quad %#" G_GINT64_MODIFIER "x\n"
+        "\t.long .Ltestkin_described_%u-.Ltestkin_description_%u, %u, %u, %u, %u\n"
+        "\t.long .Ltestkin_slot_%u-.Ltestkin_description_%u, 0, 0, 0, 0\n",
+        number, number, tk_code_hash(graph), number, number, graph->edges->len, comparisons, flags,
+        runs->len, number, number);
     write_string(output, name);
     write_string(output, symbol);
     g_string_append_printf(output, "\t.uleb128 %u\n", files->len);
     for (guint index = 0; index < files->len; index++)
         write_string(output, g_hash_table_lookup(graph->assembly->files, files->pdata[index]));
     g_string_append_printf(output,
-                           "%s.Ltestkin_described_%u:\n"
-                           "\t.section testkin_slots,\"aw\",@nobits\n"
+                           "%s\t.section testkin_slots,\"aw\",@nobits\n"
                            "\t.balign %d\n"
                            ".Ltestkin_slot_%u:\n"
                            "\t.zero %zu\n"
                            "\t.popsection\n",
-                           sites->str, number, TK_WIRE_ALIGNMENT, number, sizeof(TkWireSlot));
+                           sites->str, TK_WIRE_ALIGNMENT, number, sizeof(TkWireSlot));
 }

@@ -4,5 +4,7 @@
 #include "instrument/graph.h"
 
 /* Defines .Ltestkin_description_NUMBER and .Ltestkin_slot_NUMBER. The function's own section must
- * be the current one. `flags` are those that hold for its whole file. */
-void tk_describe(GString *output, const TkGraph *graph, guint number, guint flags);
+ * be the current one. `flags` are those that hold for its whole file, and `runs` holds
+ * TkInstructionRun rows. */
+void tk_describe(GString *output, const TkGraph *graph, guint number, guint flags,
+                 const GArray *runs);

@@ -14,6 +14,7 @@
 
 #include "instrument/describe.h"
 #include "instrument/probes.h"
+#include "instrument/runs.h"
 #include "wire/recording.h"
 
 #include <string.h>
@@ -28,12 +29,16 @@ typedef struct {
     const TkGraph *graph;
     TkProbes *probes;
     guint number;
+    TkRuns runs;
 } Rewriter;
 
-static void write_line(Rewriter *rewriter, guint index) {
+static const char *text_of(const Rewriter *rewriter, guint index) {
     const char *text = g_hash_table_lookup(rewriter->redirected, GUINT_TO_POINTER(index));
-    g_string_append(rewriter->output,
-                    text ? text : tk_assembly_line(rewriter->assembly, index)->text);
+    return text ? text : tk_assembly_line(rewriter->assembly, index)->text;
+}
+
+static void write_line(Rewriter *rewriter, guint index) {
+    g_string_append(rewriter->output, text_of(rewriter, index));
     g_string_append_c(rewriter->output, '\n');
 }
 
@@ -119,9 +124,13 @@ static void write_body(Rewriter *rewriter, guint block_index) {
                                          &edge))
             tk_probes_edge(rewriter->probes, GPOINTER_TO_UINT(edge));
         tk_probes_before(rewriter->probes, line);
-        write_line(rewriter, index);
+        if (rewriter->flags & TK_WIRE_FULL)
+            tk_runs_write(&rewriter->runs, line, text_of(rewriter, index), block_index);
+        else
+            write_line(rewriter, index);
         tk_probes_after(rewriter->probes, line);
     }
+    tk_runs_close(&rewriter->runs);
 }
 
 /* Returns the first line that it has not written. */
@@ -130,9 +139,11 @@ static guint write_function(Rewriter *rewriter, const TkGraph *graph) {
                                                !(rewriter->flags & TK_WIRE_FULL));
     rewriter->graph = graph;
     rewriter->probes = probes;
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(TkInstructionRun));
+    rewriter->runs = (TkRuns){rewriter->output, rewriter->number, runs};
     redirect_lines(rewriter, graph);
-    tk_describe(rewriter->output, graph, rewriter->number, rewriter->flags);
 
+    gssize start = (gssize)rewriter->output->len;
     guint next = graph->function->first;
     for (guint index = 0; index < graph->blocks->len; index++) {
         const TkBlock *block = tk_graph_block(graph, index);
@@ -142,6 +153,9 @@ static guint write_function(Rewriter *rewriter, const TkGraph *graph) {
         write_body(rewriter, index);
         next = block->last + 1;
     }
+    g_autoptr(GString) description = g_string_new(NULL);
+    tk_describe(description, graph, rewriter->number, rewriter->flags, runs);
+    g_string_insert(rewriter->output, start, description->str);
 
     TkWireDescription sizes = {.counters = graph->edges->len,
                                .comparisons = graph->comparisons->len,

@@ -17,25 +17,30 @@ static TkPlace last_place(const TkSite *site) {
     return site->place_count > 0 ? site->places[site->place_count - 1] : (TkPlace){0};
 }
 
+/* Such as "b12" for a recorded site: its function is told apart. */
+static const char *short_name(const TkSite *site) {
+    const char *colon = site->function ? strrchr(site->name, ':') : NULL;
+    return colon ? colon + 1 : site->name;
+}
+
 /* Takes `detail`. A site without a place is told by its name. */
 static void add_row(Differ *differ, const char *kind, const TkSite *site, TkPlace place,
                     char *detail) {
     TkDifference row = {kind, site->function, place, detail};
-    if (!site->function) {
-        row.detail = g_strdup_printf("%s: %s", site->name, detail);
+    if (!place.file) {
+        row.detail = g_strdup_printf("%s: %s", short_name(site), detail);
         g_free(detail);
     }
     g_array_append_val(differ->rows, row);
 }
 
-static char *describe_jump(const TkSite *source, const TkSite *target) {
-    TkPlace place = first_place(target);
+static char *describe_other_site(TkPlace here, const TkSite *other) {
+    TkPlace place = first_place(other);
     if (!place.file)
-        return g_strdup_printf("goes to %s",
-                               target->function ? "an unnumbered line" : target->name);
-    if (g_strcmp0(place.file, last_place(source).file) == 0)
-        return g_strdup_printf("goes to line %u", place.line);
-    return g_strdup_printf("goes to %s:%u", place.file, place.line);
+        return g_strdup(short_name(other));
+    if (g_strcmp0(place.file, here.file) == 0)
+        return g_strdup_printf("line %u", place.line);
+    return g_strdup_printf("%s:%u", place.file, place.line);
 }
 
 /* Containment only tells counts apart by their power of two. */
@@ -81,7 +86,9 @@ static void add_arc(Differ *differ, TkFeature arc, guint64 count) {
     if (!is_new && !is_more)
         return;
     const TkSite *source = tk_sites_get(differ->sites, from);
-    g_autofree char *action = describe_jump(source, tk_sites_get(differ->sites, to));
+    g_autofree char *target =
+        describe_other_site(last_place(source), tk_sites_get(differ->sites, to));
+    g_autofree char *action = g_strconcat("goes to ", target, NULL);
     add_row(differ, is_new ? "arc" : "count", source, last_place(source),
             is_new ? g_strdup(action) : describe_counts(action, count, other));
 }
@@ -95,6 +102,13 @@ static char *describe_near(guint32 detail) {
     return g_strdup(is_known ? phrases[position] : "compares differently");
 }
 
+static char *describe_pair(const TkSite *definition, const TkSite *use) {
+    if (definition == use)
+        return g_strdup("is exercised");
+    g_autofree char *origin = describe_other_site(first_place(use), definition);
+    return g_strconcat("uses a value from ", origin, NULL);
+}
+
 static void add_details(Differ *differ, TkKind kind) {
     const TkFeatureSet *set = differ->profile->sets[kind];
     for (gsize index = 0; index < tk_feature_set_size(set); index++) {
@@ -102,11 +116,14 @@ static void add_details(Differ *differ, TkKind kind) {
         if (tk_feature_set_count(differ->other->sets[kind], feature) > 0)
             continue;
         const TkSite *site = tk_sites_get(differ->sites, tk_feature_site(feature));
-        char *detail =
-            kind == TK_KIND_NEAR
-                ? describe_near(tk_feature_detail(feature))
-                : g_strdup(kind == TK_KIND_VALUE ? "compares other values" : "is exercised");
-        add_row(differ, tk_kind_name(kind), site, first_place(site), detail);
+        if (kind == TK_KIND_DEF_USE) {
+            const TkSite *use = tk_sites_get(differ->sites, tk_feature_detail(feature));
+            add_row(differ, tk_kind_name(kind), use, first_place(use), describe_pair(site, use));
+        } else {
+            add_row(differ, tk_kind_name(kind), site, first_place(site),
+                    kind == TK_KIND_NEAR ? describe_near(tk_feature_detail(feature))
+                                         : g_strdup("compares other values"));
+        }
     }
 }
 

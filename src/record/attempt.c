@@ -1,16 +1,22 @@
 #include "record/attempt.h"
 
+#include "record/binary_harvest.h"
+#include "record/callgrind.h"
 #include "record/strays.h"
 #include "suite/error.h"
 
 #include <math.h>
 
-TkSplit tk_attempt_refused(const TkJob *job, TkOutcome outcome, const char *reason) {
+static TkSplit split_of_one(TkTest *test) {
     TkSplit split = {.tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free)};
-    TkTest *test = tk_test_new(job->name);
-    tk_test_add_run(test, outcome, NAN, reason);
     g_ptr_array_add(split.tests, test);
     return split;
+}
+
+TkSplit tk_attempt_refused(const TkJob *job, TkOutcome outcome, const char *reason) {
+    TkTest *test = tk_test_new(job->name);
+    tk_test_add_run(test, outcome, NAN, reason);
+    return split_of_one(test);
 }
 
 static char *find_missing_file(const TkJob *job) {
@@ -44,20 +50,17 @@ static void remove_unfinished(GPtrArray *tests) {
     }
 }
 
-gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *split,
-                    GError **error) {
+static gboolean attempt_probed(const TkAttemptContext *context, const TkJob *job,
+                               TkProcessRequest request, TkSplit *split, GError **error) {
     g_autoptr(TkChannel) channel = tk_channel_new(&context->functions, error);
     if (!channel)
         return FALSE;
-    TkProcessRequest request = {&job->launch, tk_channel_path(channel),
-                                job->timeout > 0 ? job->timeout : context->timeout,
-                                context->interrupt, job->echo};
+    request.recording_path = tk_channel_path(channel);
     g_auto(TkProcessResult) result = {0};
     g_autoptr(GError) cause = NULL;
-    g_autofree char *missing = find_missing_file(job);
     guint64 activity_before = stray_activity(context);
-    if (missing || !tk_process_run(&request, &result, &cause)) {
-        *split = tk_attempt_refused(job, TK_OUTCOME_ERROR, missing ? missing : cause->message);
+    if (!tk_process_run(&request, &result, &cause)) {
+        *split = tk_attempt_refused(job, TK_OUTCOME_ERROR, cause->message);
         return TRUE;
     }
     if (tk_channel_trouble(channel) == TK_WIRE_TROUBLE_VERSION && !tk_channel_is_damaged(channel))
@@ -77,4 +80,61 @@ gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *
     if (was_interrupted)
         remove_unfinished(split->tests);
     return !was_interrupted;
+}
+
+/* Callgrind cannot be asked whether a process has been at work, only whether it is there. */
+static gboolean has_binary_strays(const TkAttemptContext *context) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(context->mutex);
+    for (guint index = context->strays->len; index-- > 0;) {
+        if (!tk_callgrind_is_outlived(context->strays->pdata[index]))
+            g_ptr_array_remove_index(context->strays, index);
+    }
+    return context->strays->len > 0;
+}
+
+static gboolean attempt_binary(const TkAttemptContext *context, const TkJob *job,
+                               TkProcessRequest request, TkSplit *split, GError **error) {
+    g_autoptr(TkCallgrind) callgrind =
+        tk_callgrind_new(context->inventory->scope, !context->is_light, error);
+    if (!callgrind)
+        return FALSE;
+    g_auto(TkProcessResult) result = {0};
+    g_autoptr(GError) cause = NULL;
+    gboolean has_strays = has_binary_strays(context);
+    if (!tk_callgrind_run(callgrind, request, &result, &cause)) {
+        *split = tk_attempt_refused(job, TK_OUTCOME_ERROR, cause->message);
+        return TRUE;
+    }
+    if (result.end == TK_PROCESS_INTERRUPTED)
+        return FALSE;
+    if (result.end != TK_PROCESS_EXITED || tk_callgrind_gap(callgrind))
+        tk_callgrind_append_log(callgrind, result.output);
+    TkTest *test = tk_test_new(job->name);
+    *split = split_of_one(test);
+    tk_split_judge_whole(job, &result, test);
+    if (tk_callgrind_gap(callgrind))
+        tk_test_mark_partial(test, tk_callgrind_gap(callgrind));
+    if (has_strays)
+        tk_test_mark_partial(test, "a process that an earlier test started was still running");
+
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(context->mutex);
+    tk_binary_harvest(context->binaries, context->inventory, tk_callgrind_trace(callgrind),
+                      context->is_light, test);
+    if (result.end != TK_PROCESS_TIMED_OUT && tk_callgrind_is_outlived(callgrind))
+        g_ptr_array_add(context->strays, g_steal_pointer(&callgrind));
+    return TRUE;
+}
+
+gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *split,
+                    GError **error) {
+    g_autofree char *missing = find_missing_file(job);
+    if (missing) {
+        *split = tk_attempt_refused(job, TK_OUTCOME_ERROR, missing);
+        return TRUE;
+    }
+    TkProcessRequest request = {&job->launch, NULL,
+                                job->timeout > 0 ? job->timeout : context->timeout,
+                                context->interrupt, job->echo};
+    return (context->binaries ? attempt_binary : attempt_probed)(context, job, request, split,
+                                                                 error);
 }

@@ -1,17 +1,21 @@
 /* One run of one job, from starting its command to its tests. */
 #pragma once
 
+#include "record/binaries.h"
 #include "record/split.h"
 
-/* What the attempts of a recording share. `mutex` guards the catalog and the strays. */
+/* What the attempts of a recording share. `mutex` guards all that follows it. */
 typedef struct {
     TkFunctionGlobs functions;
     double timeout; /* for a job that has none of its own */
     gboolean is_light;
     int interrupt; /* see TkProcessRequest */
     GMutex *mutex;
-    TkCatalog *catalog;
-    GPtrArray *strays; /* of TkChannel: see record/strays.h */
+    TkInventory *inventory;
+    TkCatalog *catalog;   /* for programs that `testkin cc` built */
+    TkBinaries *binaries; /* if set, unmodified programs are recorded instead */
+    /* Of TkChannel (see record/strays.h), or of TkCallgrind: for the runs that were outlived. */
+    GPtrArray *strays;
 } TkAttemptContext;
 
 /* A job that is not run: one test with an outcome and no profile. */

@@ -4,30 +4,20 @@
 
 #include <string.h>
 
-typedef struct {
-    char *path;
-    const char *name;
-    TkSourceKind kind;
-    gboolean holds_function;
-} Source;
-
 struct TkCatalog {
-    TkSites *sites;
-    const TkScope *scope;
+    TkInventory *inventory;
     GHashTable *test_functions;
     GHashTable *entries; /* by their description's bytes */
-    GHashTable *sources; /* by path */
-    gboolean has_inlined_code;
-    gboolean has_optimised_code;
 };
 
 typedef struct {
     TkCatalog *catalog;
     TkByteReader bytes;
     TkCatalogEntry *entry;
-    GPtrArray *sources;
-    TkFunction function;
-    gboolean is_in_scope;
+    GPtrArray *files;
+    GArray *blocks; /* of guint32: their sites */
+    GArray *arcs;
+    TkSiteMaker maker;
 } Reader;
 
 static void free_entry(gpointer data) {
@@ -37,27 +27,23 @@ static void free_entry(gpointer data) {
     g_free(entry);
 }
 
-static void free_source(gpointer source) {
-    g_free(((Source *)source)->path);
-    g_free(source);
-}
-
-TkCatalog *tk_catalog_new(TkSites *sites, const TkScope *scope) {
+TkCatalog *tk_catalog_new(TkInventory *inventory) {
     TkCatalog *catalog = g_new0(TkCatalog, 1);
-    catalog->sites = sites;
-    catalog->scope = scope;
+    catalog->inventory = inventory;
     catalog->test_functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     catalog->entries = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                              (GDestroyNotify)g_bytes_unref, free_entry);
-    catalog->sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source);
     return catalog;
 }
 
 void tk_catalog_free(TkCatalog *catalog) {
     g_hash_table_unref(catalog->test_functions);
     g_hash_table_unref(catalog->entries);
-    g_hash_table_unref(catalog->sources);
     g_free(catalog);
+}
+
+TkInventory *tk_catalog_inventory(const TkCatalog *catalog) {
+    return catalog->inventory;
 }
 
 static const char *read_string(TkByteReader *bytes) {
@@ -66,18 +52,6 @@ static const char *read_string(TkByteReader *bytes) {
     bytes->has_failed |= end == NULL;
     bytes->next = end ? end + 1 : bytes->end;
     return end ? text : "";
-}
-
-static Source *find_source(TkCatalog *catalog, const char *path) {
-    Source *source = g_hash_table_lookup(catalog->sources, path);
-    if (source)
-        return source;
-    source = g_new0(Source, 1);
-    source->path = g_strdup(path);
-    source->name = tk_scope_name(catalog->scope, source->path);
-    source->kind = tk_scope_classify(catalog->scope, path);
-    g_hash_table_insert(catalog->sources, source->path, source);
-    return source;
 }
 
 void tk_catalog_add_test_function(TkCatalog *catalog, const char *name) {
@@ -90,53 +64,33 @@ static gboolean is_test_function(const TkCatalog *catalog, const char *name) {
 }
 
 static gboolean read_function(Reader *reader) {
-    reader->function.name = read_string(&reader->bytes);
-    reader->function.symbol = read_string(&reader->bytes);
-    reader->function.code_hash = reader->entry->header.code_hash;
+    TkInventory *inventory = reader->catalog->inventory;
+    TkFunction function = {.code_hash = reader->entry->header.code_hash};
+    function.name = read_string(&reader->bytes);
+    function.symbol = read_string(&reader->bytes);
     for (gsize count = tk_varint_read_length(&reader->bytes); count > 0; count--) {
         const char *path = read_string(&reader->bytes);
         if (path[0] != '/')
             return FALSE;
-        g_ptr_array_add(reader->sources, find_source(reader->catalog, path));
+        g_ptr_array_add(
+            reader->files,
+            tk_inventory_file(inventory, path, tk_scope_classify(inventory->scope, path)));
     }
-    if (reader->bytes.has_failed || reader->sources->len == 0)
+    if (reader->bytes.has_failed || reader->files->len == 0)
         return FALSE;
-    Source *source = reader->sources->pdata[0];
-    source->holds_function = TRUE;
-    reader->function.file = source->name;
-    reader->is_in_scope = source->kind == TK_SOURCE_RECORDED &&
-                          !is_test_function(reader->catalog, reader->function.name);
+    reader->maker = tk_site_maker_start(inventory, function, reader->files->pdata[0], reader->files,
+                                        is_test_function(reader->catalog, function.name));
     return TRUE;
 }
 
-static guint32 make_site(Reader *reader, char letter, guint ordinal) {
-    TkSites *sites = reader->catalog->sites;
-    const TkFunction *function = tk_sites_intern_function(sites, &reader->function);
-    g_autofree char *name = g_strdup_printf("%s:%s@%016" G_GINT64_MODIFIER "x:%c%u", function->file,
-                                            function->symbol, function->code_hash, letter, ordinal);
-    guint32 number = tk_sites_intern(sites, name);
-    tk_sites_get(sites, number)->function = function;
-    tk_sites_get(sites, number)->place_count = 0;
-    reader->entry->has_sites = TRUE;
-    return number;
-}
-
-/* In a function that is out of scope, only code inlined from a recorded file makes a site. */
-static guint32 read_site(Reader *reader, char letter, guint ordinal, gsize place_count) {
-    guint32 site = reader->is_in_scope ? make_site(reader, letter, ordinal) : TK_NO_SITE;
+static guint32 read_site(Reader *reader, TkSitePart part, guint ordinal, gsize place_count) {
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(TkFlowPlace));
     for (; place_count > 0; place_count--) {
-        guint file = (guint)tk_varint_read_below(&reader->bytes, reader->sources->len);
-        guint line = (guint)tk_varint_read(&reader->bytes);
-        const Source *source = reader->sources->pdata[file];
-        gboolean is_inlined =
-            source != reader->sources->pdata[0] && source->kind == TK_SOURCE_RECORDED;
-        if (!reader->is_in_scope && !is_inlined)
-            continue;
-        if (site == TK_NO_SITE)
-            site = make_site(reader, letter, ordinal);
-        tk_sites_add_place(reader->catalog->sites, site, source->name, line);
+        TkFlowPlace place = {(guint32)tk_varint_read_below(&reader->bytes, reader->files->len)};
+        place.line = (guint32)tk_varint_read(&reader->bytes);
+        g_array_append_val(places, place);
     }
-    return site;
+    return tk_site_maker_add(&reader->maker, part, ordinal, places);
 }
 
 static gboolean read_sites(Reader *reader) {
@@ -146,78 +100,81 @@ static gboolean read_sites(Reader *reader) {
     if (block_count == 0 || entry->header.counters > entry->header.size ||
         entry->header.comparisons > entry->header.size)
         return FALSE;
-    g_autofree guint32 *blocks = g_new(guint32, block_count);
+    g_array_set_size(reader->blocks, block_count);
+    guint32 *blocks = &g_array_index(reader->blocks, guint32, 0);
     for (guint block = 0; block < block_count; block++)
-        blocks[block] = read_site(reader, 'b', block, tk_varint_read_length(bytes));
+        blocks[block] = read_site(reader, TK_PART_BLOCK, block, tk_varint_read_length(bytes));
 
     entry->counters = g_new(TkCounter, entry->header.counters);
     for (guint index = 0; index < entry->header.counters; index++) {
-        gsize from = tk_varint_read_below(bytes, block_count + 1);
-        gsize to = tk_varint_read_below(bytes, block_count);
+        guint32 from = tk_varint_read_below(bytes, block_count + 1);
+        guint32 to = tk_varint_read_below(bytes, block_count);
         entry->counters[index] = (TkCounter){from > 0 ? blocks[from - 1] : TK_NO_SITE, blocks[to]};
+        if (from > 0)
+            g_array_append_vals(reader->arcs, &(TkFlowArc){from - 1, to}, 1);
     }
     entry->comparisons = g_new(guint32, entry->header.comparisons);
     for (guint index = 0; index < entry->header.comparisons; index++)
-        entry->comparisons[index] = read_site(reader, 'c', index, 1);
+        entry->comparisons[index] = read_site(reader, TK_PART_COMPARISON, index, 1);
     return !bytes->has_failed;
 }
 
-static TkCatalogEntry *read_entry(TkCatalog *catalog, GBytes *description) {
-    gsize size = 0;
-    const guint8 *data = g_bytes_get_data(description, &size);
+static void read_flow(Reader *reader, const TkWireDescription *description, TkChannel *channel,
+                      TkProbedCode *code) {
+    g_autofree char *path = tk_channel_string(channel, description->module);
+    TkProbedFunction function = {path, description, reader->blocks->len, reader->arcs,
+                                 reader->files->len};
+    g_auto(TkFlow) flow = {0};
+    g_autoptr(GError) cause = NULL;
+    if (tk_probed_code_flow(code, &function, &flow, &cause)) {
+        g_autoptr(GPtrArray) names = tk_source_file_names(reader->files);
+        tk_site_maker_add_flow(&reader->maker, &flow, (void *)reader->blocks->data, names);
+        return;
+    }
+    g_autofree char *what = g_strdup_printf("no def-use pairs (%s)", cause->message);
+    tk_inventory_note_gap(reader->catalog->inventory, what, reader->maker.function.name);
+}
+
+static TkCatalogEntry *read_entry(TkCatalog *catalog, const TkWireDescription *description,
+                                  TkChannel *channel, TkProbedCode *code) {
     TkCatalogEntry *entry = g_new0(TkCatalogEntry, 1);
-    memcpy(&entry->header, data, sizeof entry->header);
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    Reader reader = {catalog, {data + sizeof entry->header, data + size, FALSE}, entry, sources};
-    if (entry->header.size != size || !read_function(&reader) || !read_sites(&reader)) {
+    entry->header = *description;
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(TkFlowArc));
+    const guint8 *start = (const guint8 *)description;
+    Reader reader = {catalog, {start + sizeof *description, start + description->size, FALSE},
+                     entry,   files,
+                     blocks,  arcs};
+    if (!read_function(&reader) || !read_sites(&reader)) {
         free_entry(entry);
         return NULL;
     }
-    const Source *home = sources->pdata[0];
-    catalog->has_inlined_code |=
-        entry->has_sites && !reader.is_in_scope && home->kind != TK_SOURCE_SYSTEM;
-    catalog->has_optimised_code |= entry->has_sites && (entry->header.flags & TK_WIRE_OPTIMISED);
+    entry->has_sites = reader.maker.has_sites;
+    catalog->inventory->has_optimised_code |=
+        entry->has_sites && (description->flags & TK_WIRE_OPTIMISED);
+    if (code && reader.maker.is_in_scope && (description->flags & TK_WIRE_FULL))
+        read_flow(&reader, description, channel, code);
     return entry;
 }
 
-const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, const void *data, gsize size) {
+const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, TkChannel *channel,
+                                      const TkTallyView *view, TkProbedCode *code) {
+    gsize size = view->sizes.size;
     if (size < sizeof(TkWireDescription))
         return NULL;
-    /* A copy, as a running program can still change the original. Only the slot differs between
-     * the programs that a function is linked into. */
-    TkWireDescription *copy = g_memdup2(data, size);
-    copy->slot = 0;
-    g_autoptr(GBytes) description = g_bytes_new_take(copy, size);
-    TkCatalogEntry *entry = g_hash_table_lookup(catalog->entries, description);
+    /* A copy, as a running program can still change the original. */
+    g_autofree TkWireDescription *description = g_memdup2(view->description, size);
+    if (description->size != size)
+        return NULL;
+    TkWireDescription *unlinked = g_memdup2(description, size);
+    memset(&unlinked->slot, 0, sizeof *unlinked - offsetof(TkWireDescription, slot));
+    g_autoptr(GBytes) key = g_bytes_new_take(unlinked, size);
+    TkCatalogEntry *entry = g_hash_table_lookup(catalog->entries, key);
     if (entry)
         return entry;
-    entry = read_entry(catalog, description);
+    entry = read_entry(catalog, description, channel, code);
     if (entry)
-        g_hash_table_insert(catalog->entries, g_steal_pointer(&description), entry);
+        g_hash_table_insert(catalog->entries, g_steal_pointer(&key), entry);
     return entry;
-}
-
-static int compare_names(gconstpointer first, gconstpointer second) {
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
-GPtrArray *tk_catalog_files(const TkCatalog *catalog, TkSourceKind kind) {
-    GPtrArray *names = g_ptr_array_new();
-    GHashTableIter iterator;
-    const Source *source = NULL;
-    g_hash_table_iter_init(&iterator, catalog->sources);
-    while (g_hash_table_iter_next(&iterator, NULL, (gpointer *)&source)) {
-        if (source->holds_function && source->kind == kind)
-            g_ptr_array_add(names, (char *)source->name);
-    }
-    g_ptr_array_sort(names, compare_names);
-    return names;
-}
-
-gboolean tk_catalog_has_inlined_code(const TkCatalog *catalog) {
-    return catalog->has_inlined_code;
-}
-
-gboolean tk_catalog_has_optimised_code(const TkCatalog *catalog) {
-    return catalog->has_optimised_code;
 }

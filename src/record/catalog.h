@@ -1,11 +1,9 @@
 /* Turns functions' descriptions (wire/description.h) into sites, once for each function. */
 #pragma once
 
-#include "record/scope.h"
-#include "suite/sites.h"
-#include "wire/description.h"
-
-#define TK_NO_SITE G_MAXUINT32
+#include "record/channel.h"
+#include "record/inventory.h"
+#include "record/probed_code.h"
 
 /* A site is TK_NO_SITE where there is none, or it is out of scope. */
 typedef struct {
@@ -22,20 +20,17 @@ typedef struct {
 
 typedef struct TkCatalog TkCatalog;
 
-/* Both arguments must outlive the catalog. */
-TkCatalog *tk_catalog_new(TkSites *sites, const TkScope *scope);
+/* `inventory` must outlive the catalog. */
+TkCatalog *tk_catalog_new(TkInventory *inventory);
 void tk_catalog_free(TkCatalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkCatalog, tk_catalog_free)
+
+TkInventory *tk_catalog_inventory(const TkCatalog *catalog);
 
 /* From now on, a function of this name is test code in whatever file it is. */
 void tk_catalog_add_test_function(TkCatalog *catalog, const char *name);
 
-/* NULL if the bytes are no description. */
-const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, const void *data, gsize size);
-
-/* The files of one kind that held a function that ran, sorted. The array does not own them. */
-GPtrArray *tk_catalog_files(const TkCatalog *catalog, TkSourceKind kind);
-/* Whether some function of test code holds inlined code that is in scope. */
-gboolean tk_catalog_has_inlined_code(const TkCatalog *catalog);
-/* Whether some function in scope was compiled with optimisation. */
-gboolean tk_catalog_has_optimised_code(const TkCatalog *catalog);
+/* NULL if the view holds no description. A new function's data flow is read through `code`, unless
+ * that is NULL. */
+const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, TkChannel *channel,
+                                      const TkTallyView *view, TkProbedCode *code);

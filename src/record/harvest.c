@@ -1,5 +1,7 @@
 #include "record/harvest.h"
 
+#include "record/draft.h"
+
 #include <string.h>
 
 /* A timeline's place when those of all threads and processes are laid end to end, in the order
@@ -12,8 +14,7 @@ typedef struct {
 } Timeline;
 
 typedef struct {
-    GArray *items[TK_KIND_COUNT];
-    GArray *slices[TK_WIRE_SLICES];
+    TkDraft *draft;
     GArray *timelines; /* in order of offset */
     guint32 level;     /* at which all of them fit into TK_WIRE_SLICES */
 } Harvest;
@@ -56,9 +57,10 @@ static void add_counts(Harvest *harvest, const TkCatalogEntry *entry, const TkTa
         guint64 count = view->counts[index];
         if (count == 0 || counter.to == TK_NO_SITE)
             continue;
-        tk_items_add(harvest->items[TK_KIND_BLOCK], tk_feature(counter.to, 0), count);
+        tk_items_add(harvest->draft->items[TK_KIND_BLOCK], tk_feature(counter.to, 0), count);
         if (counter.from != TK_NO_SITE)
-            tk_items_add(harvest->items[TK_KIND_ARC], tk_feature(counter.from, counter.to), count);
+            tk_items_add(harvest->draft->items[TK_KIND_ARC], tk_feature(counter.from, counter.to),
+                         count);
     }
 }
 
@@ -78,7 +80,7 @@ static void add_slices(Harvest *harvest, const TkCatalogEntry *entry, const TkTa
             slices |= 1U << timeline.slice;
         for (; slices; slices &= slices - 1) {
             guint64 start = timeline.start + ((guint64)__builtin_ctz(slices) << timeline.level);
-            tk_items_add(harvest->slices[MIN(start >> harvest->level, TK_WIRE_SLICES - 1)],
+            tk_items_add(harvest->draft->slices[MIN(start >> harvest->level, TK_WIRE_SLICES - 1)],
                          tk_feature(entry->counters[index].to, 0), 1);
         }
     }
@@ -97,39 +99,20 @@ static void add_comparisons(Harvest *harvest, const TkCatalogEntry *entry,
             continue;
         for (int near = -TK_WIRE_NEAR_LIMIT; near <= TK_WIRE_NEAR_LIMIT; near++) {
             if (marks->near[near + TK_WIRE_NEAR_LIMIT])
-                tk_items_add(harvest->items[TK_KIND_NEAR], tk_feature(site, tk_detail_of(near)), 1);
+                tk_items_add(harvest->draft->items[TK_KIND_NEAR],
+                             tk_feature(site, tk_detail_of(near)), 1);
         }
         for (int value = 0; value < (int)sizeof marks->values; value++) {
             if (marks->values[value])
-                tk_items_add(harvest->items[TK_KIND_VALUE], tk_feature(site, tk_detail_of(value)),
-                             1);
+                tk_items_add(harvest->draft->items[TK_KIND_VALUE],
+                             tk_feature(site, tk_detail_of(value)), 1);
         }
-    }
-}
-
-/* Several threads or edges may bring the same feature, which is still one fact. */
-static TkFeatureSet *set_without_counts(GArray *items) {
-    TkFeatureSet *set = tk_feature_set_new(items);
-    g_clear_pointer(&set->counts, g_free);
-    return set;
-}
-
-static void fill_profile(const Harvest *harvest, gboolean is_full, TkProfile *profile) {
-    profile->sets[TK_KIND_BLOCK] = tk_feature_set_new(harvest->items[TK_KIND_BLOCK]);
-    profile->sets[TK_KIND_ARC] = tk_feature_set_new(harvest->items[TK_KIND_ARC]);
-    if (!is_full || tk_profile_is_empty(profile))
-        return;
-    profile->sets[TK_KIND_NEAR] = set_without_counts(harvest->items[TK_KIND_NEAR]);
-    profile->sets[TK_KIND_VALUE] = set_without_counts(harvest->items[TK_KIND_VALUE]);
-    for (guint slice = 0; slice < TK_WIRE_SLICES; slice++) {
-        if (harvest->slices[slice]->len > 0)
-            tk_profile_add_slice(profile, set_without_counts(harvest->slices[slice]));
     }
 }
 
 static const TkCatalogEntry *entry_of(TkChannel *channel, TkCatalog *catalog,
-                                      const TkTallyView *view) {
-    const TkCatalogEntry *entry = tk_catalog_find(catalog, view->description, view->sizes.size);
+                                      const TkTallyView *view, TkProbedCode *code) {
+    const TkCatalogEntry *entry = tk_catalog_find(catalog, channel, view, code);
     if (entry && tk_wire_tally_size(&entry->header) == tk_wire_tally_size(&view->sizes))
         return entry;
     tk_channel_note_damage(channel);
@@ -138,19 +121,16 @@ static const TkCatalogEntry *entry_of(TkChannel *channel, TkCatalog *catalog,
 
 void tk_harvest(TkChannel *channel, TkCatalog *catalog, const GArray *views, gboolean is_light,
                 TkProfile *profile) {
-    g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_auto(TkDraft) draft = tk_draft_start();
     g_autoptr(GArray) timelines = g_array_new(FALSE, FALSE, sizeof(Timeline));
-    Harvest harvest = {.timelines = timelines};
-    for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++)
-        g_ptr_array_add(arrays, harvest.items[kind] = tk_items_new());
-    for (guint slice = 0; slice < TK_WIRE_SLICES; slice++)
-        g_ptr_array_add(arrays, harvest.slices[slice] = tk_items_new());
+    g_autoptr(TkProbedCode) code = is_light ? NULL : tk_probed_code_new();
+    Harvest harvest = {&draft, timelines};
     lay_out_timelines(&harvest, channel, views);
 
     gboolean is_full = !is_light;
     for (guint index = 0; index < views->len; index++) {
         const TkTallyView *view = &g_array_index(views, TkTallyView, index);
-        const TkCatalogEntry *entry = entry_of(channel, catalog, view);
+        const TkCatalogEntry *entry = entry_of(channel, catalog, view, code);
         if (!entry || !entry->has_sites)
             continue;
         add_counts(&harvest, entry, view);
@@ -160,5 +140,10 @@ void tk_harvest(TkChannel *channel, TkCatalog *catalog, const GArray *views, gbo
             add_comparisons(&harvest, entry, view);
         }
     }
-    fill_profile(&harvest, is_full, profile);
+    tk_draft_fill_counts(&draft, profile);
+    if (!is_full || tk_profile_is_empty(profile))
+        return;
+    tk_draft_fill_compared_values(&draft, profile);
+    tk_draft_fill_slices(&draft, profile);
+    tk_inventory_derive_pairs(tk_catalog_inventory(catalog), profile);
 }

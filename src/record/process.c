@@ -39,6 +39,8 @@ GStrv tk_process_environment(GStrv changes) {
 
 static GStrv recording_environment(const TkProcessRequest *request) {
     GStrv environment = tk_process_environment(request->launch->environment);
+    if (!request->recording_path)
+        return g_environ_unsetenv(environment, TK_WIRE_VARIABLE);
     g_autofree char *tunables =
         g_strjoin(":", TLS_RESERVE, g_environ_getenv(environment, "GLIBC_TUNABLES"), NULL);
     environment = g_environ_setenv(environment, "GLIBC_TUNABLES", tunables, TRUE);
@@ -94,10 +96,14 @@ static TkProcessEnd await_end(const TkProcessRequest *request, int process, int 
         PROCESS,
         INTERRUPT,
         OUTPUT,
+        OTHER,
         WATCHED
     };
     struct pollfd watched[WATCHED] = {
-        {process, POLLIN, 0}, {request->interrupt, POLLIN, 0}, {output, POLLIN, 0}};
+        {process, POLLIN, 0},
+        {request->interrupt, POLLIN, 0},
+        {output, POLLIN, 0},
+        {request->watch ? request->watch->descriptor : -1, POLLIN, 0}};
     while (TRUE) {
         double left = request->timeout - g_timer_elapsed(timer, NULL);
         int milliseconds = request->timeout > 0 ? (int)CLAMP(ceil(left * 1000), 0, G_MAXINT) : -1;
@@ -111,6 +117,8 @@ static TkProcessEnd await_end(const TkProcessRequest *request, int process, int 
             return TK_PROCESS_TIMED_OUT;
         if (watched[OUTPUT].revents && collect_output(request, output, text) == 0)
             watched[OUTPUT].fd = -1;
+        if (request->watch && watched[OTHER].revents)
+            request->watch->read(request->watch->data);
     }
 }
 

@@ -12,12 +12,20 @@ typedef enum {
     TK_PROCESS_INTERRUPTED,
 } TkProcessEnd;
 
+/* `read` is called whenever the descriptor is readable. */
+typedef struct {
+    int descriptor;
+    gboolean (*read)(gpointer data);
+    gpointer data;
+} TkProcessWatch;
+
 typedef struct {
     const TkLaunch *launch;
-    const char *recording_path;
-    double timeout; /* seconds; 0 for none */
-    int interrupt;  /* a descriptor that becomes readable when everything must stop */
-    FILE *echo;     /* see TkJob */
+    const char *recording_path;  /* or NULL */
+    double timeout;              /* seconds; 0 for none */
+    int interrupt;               /* a descriptor that becomes readable when everything must stop */
+    FILE *echo;                  /* see TkJob */
+    const TkProcessWatch *watch; /* or NULL */
 } TkProcessRequest;
 
 typedef struct {

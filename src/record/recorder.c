@@ -1,6 +1,7 @@
 #include "record/recorder.h"
 
 #include "record/attempt.h"
+#include "record/callgrind.h"
 #include "record/repeats.h"
 #include "record/schedule.h"
 #include "suite/error.h"
@@ -17,7 +18,6 @@ typedef struct {
     const TkRecordOptions *options;
     TkAttemptContext context;
     TkStore *store;
-    TkSites *sites;
     TkRecording recording;
     GArray *unstored; /* of FinishedJob */
     gboolean has_profiles;
@@ -55,8 +55,8 @@ static gboolean store_finished_jobs(Recorder *recorder) {
     for (guint index = 0; index < recorder->unstored->len && !recorder->error; index++) {
         FinishedJob finished = g_array_index(recorder->unstored, FinishedJob, index);
         recorder->summary->has_stored |=
-            tk_store_add_job(recorder->store, &recorder->recording, finished.name, recorder->sites,
-                             finished.tests, &recorder->error);
+            tk_store_add_job(recorder->store, &recorder->recording, finished.name,
+                             recorder->context.inventory->sites, finished.tests, &recorder->error);
     }
     g_array_set_size(recorder->unstored, 0);
     return recorder->error == NULL;
@@ -153,14 +153,12 @@ static GPtrArray *jobs_to_run(Recorder *recorder, const GPtrArray *jobs, GError 
     return remaining;
 }
 
-static void summarise_sources(TkRecordSummary *summary, const TkCatalog *catalog) {
-    for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++) {
-        g_autoptr(GPtrArray) files = tk_catalog_files(catalog, kind);
-        g_ptr_array_add(files, NULL);
-        summary->files[kind] = g_strdupv((char **)files->pdata);
-    }
-    summary->has_optimised_code = tk_catalog_has_optimised_code(catalog);
-    summary->has_inlined_code = tk_catalog_has_inlined_code(catalog);
+static void summarise_sources(TkRecordSummary *summary, const TkInventory *inventory) {
+    for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++)
+        summary->files[kind] = tk_inventory_file_names(inventory, kind);
+    summary->gaps = g_ptr_array_ref(inventory->gaps);
+    summary->has_optimised_code = inventory->has_optimised_code;
+    summary->has_inlined_code = inventory->has_inlined_code;
 }
 
 static gboolean explain_empty_recording(const Recorder *recorder, GError **error) {
@@ -171,9 +169,19 @@ static gboolean explain_empty_recording(const Recorder *recorder, GError **error
     gboolean saw_code = recorded || excluded || test_code;
     if (!saw_code && summary->outcomes[TK_OUTCOME_SKIPPED] == summary->test_count)
         return tk_fail(error, "no tests were recorded: every test was skipped");
+    if (!saw_code && recorder->options->is_binary && summary->gaps->len > 0)
+        return tk_fail(error, "no tests were recorded: %s",
+                       (char *)((TkGap *)summary->gaps->pdata[0])->subjects->pdata[0]);
+    if (!saw_code && recorder->options->is_binary)
+        return tk_fail(error,
+                       "no tests were recorded: %s only the shell and the C library ran, which "
+                       "give no features unless --include names them",
+                       summary->outcomes[TK_OUTCOME_PASSED] ? "it seems that"
+                                                            : "can the commands be run? At most");
     if (!saw_code)
         return tk_fail(error,
-                       "no tests were recorded: %swas the program built with \"testkin cc\"?",
+                       "no tests were recorded: %swas the program built with \"testkin cc\"? "
+                       "If it cannot be, use --binary",
                        summary->outcomes[TK_OUTCOME_PASSED] ? "" : "can the commands be run, and ");
     if (recorder->options->functions.tests && !recorder->has_boundaries)
         return tk_fail(error,
@@ -198,7 +206,7 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
     g_autoptr(GPtrArray) remaining = jobs_to_run(recorder, jobs, error);
     if (!remaining || !tk_schedule(remaining, recorder->options->threads, run_job, recorder, error))
         return FALSE;
-    summarise_sources(summary, recorder->context.catalog);
+    summarise_sources(summary, recorder->context.inventory);
     if (recorder->error) {
         g_propagate_error(error, recorder->error);
         return FALSE;
@@ -212,18 +220,20 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
 
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
                    TkRecordSummary *summary, GError **error) {
-    g_autoptr(TkSites) sites = tk_sites_new();
-    g_autoptr(TkCatalog) catalog = tk_catalog_new(sites, &options->scope);
-    g_autoptr(GPtrArray) strays = g_ptr_array_new_with_free_func((GDestroyNotify)tk_channel_free);
+    g_autoptr(TkInventory) inventory = tk_inventory_new(&options->scope);
+    g_autoptr(TkCatalog) catalog = tk_catalog_new(inventory);
+    g_autoptr(TkBinaries) binaries = options->is_binary ? tk_binaries_new(inventory) : NULL;
+    g_autoptr(GPtrArray) strays = g_ptr_array_new_with_free_func(
+        binaries ? (GDestroyNotify)tk_callgrind_free : (GDestroyNotify)tk_channel_free);
     g_autoptr(GArray) unstored = g_array_new(FALSE, FALSE, sizeof(FinishedJob));
     g_array_set_clear_func(unstored, clear_finished_job);
     GMutex mutex;
     g_mutex_init(&mutex);
     Recorder recorder = {.options = options,
                          .context = {options->functions, options->timeout, options->is_light,
-                                     options->interrupt, &mutex, catalog, strays},
+                                     options->interrupt, &mutex, inventory, catalog, binaries,
+                                     strays},
                          .store = store,
-                         .sites = sites,
                          .recording = {options->suite, options->scope.root},
                          .unstored = unstored,
                          .summary = summary};
@@ -237,6 +247,7 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
 void tk_record_summary_clear(TkRecordSummary *summary) {
     g_clear_pointer(&summary->taken_test, g_free);
     g_clear_pointer(&summary->other_suite, g_free);
+    g_clear_pointer(&summary->gaps, g_ptr_array_unref);
     for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++)
         g_clear_pointer(&summary->files[kind], g_strfreev);
 }

@@ -1,8 +1,8 @@
 /* Runs a suite's jobs and stores each one's tests as it finishes. */
 #pragma once
 
-#include "record/catalog.h"
 #include "record/channel.h"
+#include "record/inventory.h"
 #include "record/job.h"
 #include "store/store.h"
 
@@ -26,6 +26,7 @@ typedef struct {
     char *taken_test; /* see TkRecording */
     char *other_suite;
     GStrv files[TK_SOURCE_KIND_COUNT];
+    GPtrArray *gaps; /* of TkGap; or NULL */
 } TkRecordSummary;
 
 /* Told of each finished job, on one thread at a time. `failure` is NULL, or says why its command
@@ -41,6 +42,7 @@ typedef struct {
     guint repeats;
     double timeout;
     gboolean is_light;
+    gboolean is_binary; /* the programs were not built with `testkin cc` */
     gboolean resumes;
     int interrupt; /* see TkProcessRequest */
     TkRecordObserver observer;

@@ -26,6 +26,12 @@ static const char *const test_files[] = {
     "cmocka.*",  "catch.hpp", "doctest.h",  "catch_amalgamated.*", "munit.[ch]",  "greatest.h",
     "acutest.h", "utest.h",   "minunit.h",  "gtest*.cc",           "gmock*.cc",   NULL};
 
+static const char *const system_binaries[] = {
+    "ld-linux*", "ld-musl*",    "ld-2.*",      "libc.so*",     "libc-2.*",    "libm.so*",
+    "libm-2.*",  "libdl[.-]*",  "librt[.-]*",  "libpthread*",  "libgcc_s.*",  "libstdc++.*",
+    "libc++.*",  "libc++abi.*", "libunwind.*", "libtinfo.so*", "vgpreload_*", "sh",
+    "dash",      "bash",        "busybox",     "env",          NULL};
+
 /* `*` also matches `/`, and a folder matches all that it holds. */
 static gboolean matches_any(const char *const *globs, const char *text) {
     for (; globs && *globs; globs++) {
@@ -93,6 +99,18 @@ TkSourceKind tk_scope_classify(const TkScope *scope, const char *path) {
     if (is_excluded || scope->include)
         return TK_SOURCE_EXCLUDED;
     return is_test_code(own_part) ? TK_SOURCE_TEST_CODE : TK_SOURCE_RECORDED;
+}
+
+TkBinaryScope tk_scope_classify_binary(const TkScope *scope, const char *path) {
+    const char *own_part = after_shared_folders(scope->root, path);
+    gboolean is_excluded = user_globs_match(scope->exclude, path, own_part);
+    if (!is_excluded && user_globs_match(scope->include, path, own_part))
+        return TK_BINARY_TAKEN;
+    if (matches_any(system_binaries, strrchr(path, '/') + 1))
+        return TK_BINARY_SYSTEM;
+    if (is_excluded)
+        return TK_BINARY_EXCLUDED;
+    return scope->include ? TK_BINARY_BY_SOURCE : TK_BINARY_TAKEN;
 }
 
 char *tk_scope_checkout(void) {

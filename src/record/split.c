@@ -152,9 +152,6 @@ static void split_parts(const Splitter *splitter, GArray *parts, TkSplit *split)
 }
 
 TkSplit tk_split(const TkFinishedRun *run) {
-    g_autofree char *message = NULL;
-    TkOutcome outcome = tk_job_judge(run->job, run->result, &message);
-    Splitter splitter = {run, outcome, message};
     g_autoptr(GArray) segments = tk_channel_segments(run->channel);
     g_autoptr(GArray) outside = new_views();
     g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
@@ -171,14 +168,22 @@ TkSplit tk_split(const TkFinishedRun *run) {
     tk_harvest(run->channel, run->catalog, outside, run->is_light, &whole->profile);
     if (split.has_boundaries) {
         split.has_code_outside_tests = !tk_profile_is_empty(&whole->profile);
-        split_parts(&splitter, parts, &split);
+        g_autofree char *message = NULL;
+        TkOutcome outcome = tk_job_judge(run->job, run->result, &message);
+        split_parts(&(Splitter){run, outcome, message}, parts, &split);
         return split;
     }
-    tk_test_add_run(whole, outcome, run->result->seconds, message);
-    if (was_cut_short(&splitter))
-        tk_test_mark_partial(whole, "it was cut short");
+    tk_split_judge_whole(run->job, run->result, whole);
     g_ptr_array_add(split.tests, g_steal_pointer(&whole));
     return split;
+}
+
+void tk_split_judge_whole(const TkJob *job, const TkProcessResult *result, TkTest *test) {
+    g_autofree char *message = NULL;
+    TkOutcome outcome = tk_job_judge(job, result, &message);
+    tk_test_add_run(test, outcome, result->seconds, message);
+    if (result->end != TK_PROCESS_EXITED)
+        tk_test_mark_partial(test, "it was cut short");
 }
 
 void tk_split_clear(TkSplit *split) {

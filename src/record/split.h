@@ -23,5 +23,7 @@ typedef struct {
 
 /* Where no test marked its boundaries, the job is one test. */
 TkSplit tk_split(const TkFinishedRun *run);
+/* Adds the run to a test that is the whole of its job. */
+void tk_split_judge_whole(const TkJob *job, const TkProcessResult *result, TkTest *test);
 void tk_split_clear(TkSplit *split);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkSplit, tk_split_clear)

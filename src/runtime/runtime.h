@@ -28,6 +28,12 @@ TkWireOffset tk_mapping_copy(const void *bytes, uint64_t size);
 /* NULL for offset 0, and for one beyond what this copy of the runtime could map. */
 void *tk_mapping_at(TkWireOffset offset);
 
+/* module.c */
+
+/* Calls the C library, and so is not for probes. */
+void tk_module_find(void);
+TkWireOffset tk_module_copy_description(const TkWireDescription *description);
+
 /* segments.c */
 
 TkWireRole tk_segments_role_of(const char *function_name);

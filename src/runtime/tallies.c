@@ -108,7 +108,7 @@ TkWireTally *tk_tallies_find(const TkWireDescription *description, const uint64_
         if (!original->record) {
             original->role = tk_segments_role_of((const char *)(description + 1));
             atomic_signal_fence(memory_order_seq_cst);
-            original->record = tk_mapping_copy(description, description->size);
+            original->record = tk_module_copy_description(description);
         }
         tk_segments_follow(description, original->role, stack, entered);
         TkWireTally *tally = recorded_tally(description, original);
@@ -136,8 +136,10 @@ static void start_runtime(void) {
     tk_mapping_open();
     mirror_count = 0;
     is_unrecorded = !tk_recording;
-    if (tk_recording)
-        pthread_atfork(NULL, NULL, leave_parents_tallies);
+    if (!tk_recording)
+        return;
+    tk_module_find();
+    pthread_atfork(NULL, NULL, leave_parents_tallies);
 }
 
 /* Unmapping spares the address space of a program that loads a library over and over. At exit,

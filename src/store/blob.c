@@ -59,7 +59,7 @@ static TkFeatureSet *read_set(TkByteReader *reader, TkKind kind, guint32 site_co
 
     guint64 site = 0;
     guint32 detail = 0;
-    guint64 detail_limit = kind == TK_KIND_ARC ? site_count : 2 * TK_DETAIL_LIMIT;
+    guint64 detail_limit = tk_kind_joins_sites(kind) ? site_count : 2 * TK_DETAIL_LIMIT;
     for (gsize index = 0; index < set->size; index++) {
         site += tk_varint_read_below(reader, site_count - site);
         detail += unzigzag((guint32)tk_varint_read(reader));

@@ -73,7 +73,7 @@ TkFeatureSet *tk_feature_set_renumber(const TkFeatureSet *set, TkKind kind,
     for (gsize index = 0; index < set->size; index++) {
         guint32 site = renumber(tk_feature_site(set->features[index]), data);
         guint32 detail = tk_feature_detail(set->features[index]);
-        if (kind == TK_KIND_ARC)
+        if (tk_kind_joins_sites(kind))
             detail = renumber(detail, data);
         tk_items_add(items, tk_feature(site, detail), tk_feature_set_count_at(set, index));
     }

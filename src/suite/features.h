@@ -16,8 +16,14 @@ typedef enum {
 const char *tk_kind_name(TkKind kind);
 gboolean tk_kind_from_name(const char *name, TkKind *kind);
 
+/* Whether the details of its features are sites. */
+static inline gboolean tk_kind_joins_sites(TkKind kind) {
+    return kind == TK_KIND_ARC || kind == TK_KIND_DEF_USE;
+}
+
 /* A site (suite/sites.h) in the upper half, and a detail in the lower: for an arc the site that it
- * leads to, for `near` and `value` what tk_detail_of() makes of a number, and otherwise 0. */
+ * leads to, for a def-use pair the site of the use, for `near` and `value` what tk_detail_of()
+ * makes of a number, and otherwise 0. An imported pair that is only a name has that site twice. */
 typedef guint64 TkFeature;
 
 enum {
@@ -62,7 +68,7 @@ void tk_items_add(GArray *items, TkFeature feature, guint64 count);
 
 /* Sorts `items` on the way. The counts of a repeated feature add up, to at most 2^64 - 1. */
 TkFeatureSet *tk_feature_set_new(GArray *items);
-/* A copy with other numbers for its sites, the targets of arcs among them. */
+/* A copy with other numbers for its sites, those in its details among them. */
 typedef guint32 (*TkRenumberFunction)(guint32 site, gpointer data);
 TkFeatureSet *tk_feature_set_renumber(const TkFeatureSet *set, TkKind kind,
                                       TkRenumberFunction renumber, gpointer data);

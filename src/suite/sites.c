@@ -72,6 +72,16 @@ const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *fun
     return known;
 }
 
+guint32 tk_sites_add_part(TkSites *sites, const TkFunction *function, TkSitePart part,
+                          guint ordinal) {
+    g_autofree char *name = g_strdup_printf("%s:%s@%016" G_GINT64_MODIFIER "x:%c%u", function->file,
+                                            function->symbol, function->code_hash, part, ordinal);
+    guint32 number = tk_sites_intern(sites, name);
+    tk_sites_get(sites, number)->function = function;
+    tk_sites_get(sites, number)->place_count = 0;
+    return number;
+}
+
 void tk_sites_add_place(TkSites *sites, guint32 number, const char *file, guint line) {
     TkSite *site = tk_sites_get(sites, number);
     site->places = g_renew(TkPlace, site->places, site->place_count + 1);

@@ -1,4 +1,4 @@
-/* Sites: the blocks and comparisons that features are about, numbered by name.
+/* Sites: the blocks, comparisons, definitions and uses that features are about, numbered by name.
  *
  * A recorded site's name holds its file, its function, the hash of that function's code and its
  * ordinal, so two versions of a function share no site. An imported site is only a name. */
@@ -39,4 +39,16 @@ TkSite *tk_sites_get(const TkSites *sites, guint32 number);
 
 /* Equal functions give the same pointer. */
 const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *function);
+
+/* The letter that stands before a site's ordinal in its name. */
+typedef enum {
+    TK_PART_BLOCK = 'b',
+    TK_PART_COMPARISON = 'c',
+    TK_PART_DEFINITION = 'd',
+    TK_PART_USE = 'u',
+} TkSitePart;
+
+/* The site of one part of an interned function, so far without places. */
+guint32 tk_sites_add_part(TkSites *sites, const TkFunction *function, TkSitePart part,
+                          guint ordinal);
 void tk_sites_add_place(TkSites *sites, guint32 number, const char *file, guint line);

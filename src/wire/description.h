@@ -22,6 +22,8 @@ enum {
  *     number of blocks; for each, its number of places and each place as (file, line)
  *     for each counter, (1 + the block it leaves, or 0 if it leaves none; the block it enters)
  *     for each comparison, (file, line)
+ *
+ * In the program, but not in the recording, its TkWireRun rows come after that.
  */
 typedef struct {
     uint64_t code_hash;
@@ -29,6 +31,26 @@ typedef struct {
     uint32_t counters;
     uint32_t comparisons;
     uint32_t flags;
+    uint32_t runs;
+    /* The rest differs between the programs that a function is linked into. */
     int32_t slot; /* from the start of this description to the function's TkWireSlot */
+    /* Only set in the recording: where the path of the program or library lies there, or 0, and the
+     * address that the linker gave this description. */
+    uint32_t module;
     uint32_t unused;
+    uint64_t address;
 } TkWireDescription;
+
+/* Instructions that the compiler wrote for one block and one line, with no probe among them. Runs
+ * come in order of block. Only a TK_WIRE_FULL function has any. */
+typedef struct {
+    int32_t start; /* from this row */
+    uint32_t size;
+    uint32_t block;
+    uint32_t file;
+    uint32_t line;
+} TkWireRun;
+
+static inline uint64_t tk_wire_runs_offset(const TkWireDescription *description) {
+    return ((uint64_t)description->size + 3) / 4 * 4;
+}

@@ -18,7 +18,7 @@ typedef uint32_t TkWireOffset;
 
 enum {
     /* Raise this with any change to this folder's layouts or to the probes. */
-    TK_WIRE_VERSION = 1,
+    TK_WIRE_VERSION = 2,
     TK_WIRE_ALIGNMENT = 16,
     TK_WIRE_TIMELINE_BUCKETS = 512,
     TK_WIRE_GLOBS_SIZE = 1024,

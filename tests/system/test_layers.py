@@ -13,7 +13,9 @@ MAY_INCLUDE = {
     "instrument": {"suite", "wire"},
     "store": {"suite"},
     "formats": {"suite"},
-    "record": {"suite", "wire", "store", "formats"},
+    "flow": {"suite"},
+    "native": {"suite", "flow"},
+    "record": {"suite", "wire", "store", "formats", "flow", "native"},
     "measure": {"suite"},
     "advise": {"suite", "measure"},
 }

@@ -1,0 +1,139 @@
+#include "native/source.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+
+/* Holds until the next row. */
+typedef struct {
+    guint64 address;
+    TkFlowPlace place;
+    gboolean ends_sequence;
+} Row;
+
+struct TkSource {
+    Dwfl *session;
+    Dwfl_Module *module; /* or NULL */
+    GPtrArray *files;
+    GArray *rows;
+};
+
+static int compare_rows(gconstpointer first, gconstpointer second) {
+    const Row *left = first;
+    const Row *right = second;
+    if (left->address != right->address)
+        return left->address < right->address ? -1 : 1;
+    return right->ends_sequence - left->ends_sequence;
+}
+
+static guint32 number_file(TkSource *source, GHashTable *numbers, const char *folder,
+                           const char *name) {
+    /* libdw has already put a relative folder before the names in it. */
+    gboolean is_whole = !folder || g_path_is_absolute(name) || !g_path_is_absolute(folder);
+    g_autofree char *path = is_whole ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    gpointer number = NULL;
+    if (g_hash_table_lookup_extended(numbers, path, NULL, &number))
+        return GPOINTER_TO_UINT(number);
+    g_hash_table_insert(numbers, path, GUINT_TO_POINTER(source->files->len));
+    g_ptr_array_add(source->files, g_steal_pointer(&path));
+    return source->files->len - 1;
+}
+
+static void read_unit(TkSource *source, GHashTable *numbers, Dwarf_Die *unit, Dwarf_Addr bias) {
+    Dwarf_Lines *lines = NULL;
+    size_t count = 0;
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    if (dwarf_getsrclines(unit, &lines, &count) != 0)
+        return;
+    const char *previous_name = NULL;
+    guint32 file = 0;
+    for (size_t index = 0; index < count; index++) {
+        Dwarf_Line *line = dwarf_onesrcline(lines, index);
+        const char *name = dwarf_linesrc(line, NULL, NULL);
+        Dwarf_Addr address = 0;
+        int number = 0;
+        bool is_end = false;
+        if (!name || dwarf_lineaddr(line, &address) != 0 || dwarf_lineno(line, &number) != 0 ||
+            dwarf_lineendsequence(line, &is_end) != 0)
+            continue;
+        if (name != previous_name)
+            file = number_file(source, numbers, folder, name);
+        previous_name = name;
+        Row row = {address + bias, {file, is_end ? 0 : number}, is_end};
+        g_array_append_val(source->rows, row);
+    }
+}
+
+TkSource *tk_source_new(const TkImage *image) {
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo};
+    TkSource *source = g_new(TkSource, 1);
+    *source = (TkSource){dwfl_begin(&callbacks), NULL, g_ptr_array_new_with_free_func(g_free),
+                         g_array_new(FALSE, FALSE, sizeof(Row))};
+    source->module = dwfl_report_elf(source->session, image->path, image->path, -1, 0, true);
+    dwfl_report_end(source->session, NULL, NULL);
+
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    Dwarf_Addr bias = 0;
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(source->module, unit, &bias));)
+        read_unit(source, numbers, unit, bias);
+    g_array_sort(source->rows, compare_rows);
+    return source;
+}
+
+void tk_source_free(TkSource *source) {
+    dwfl_end(source->session);
+    g_ptr_array_unref(source->files);
+    g_array_unref(source->rows);
+    g_free(source);
+}
+
+void tk_source_symbols(const TkSource *source, GArray *extents) {
+    /* A symbol table has its local symbols first. */
+    for (int index = dwfl_module_getsymtab(source->module) - 1; index > 0; index--) {
+        GElf_Sym symbol;
+        GElf_Addr address = 0;
+        const char *name =
+            dwfl_module_getsym_info(source->module, index, &symbol, &address, NULL, NULL, NULL);
+        if (!name || !*name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||
+            symbol.st_shndx == SHN_UNDEF)
+            continue;
+        TkExtent extent = {address, symbol.st_size, name};
+        g_array_append_val(extents, extent);
+    }
+}
+
+GPtrArray *tk_source_files(const TkSource *source) {
+    return source->files;
+}
+
+static const Row *row_at(const TkSource *source, guint index) {
+    return &g_array_index(source->rows, Row, index);
+}
+
+static guint rows_up_to(const TkSource *source, guint64 address) {
+    guint low = 0;
+    guint high = source->rows->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (row_at(source, middle)->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+TkFlowPlace tk_source_place(const TkSource *source, guint64 address) {
+    guint count = rows_up_to(source, address);
+    return count > 0 ? row_at(source, count - 1)->place : (TkFlowPlace){0};
+}
+
+TkFlowPlace tk_source_function_place(const TkSource *source, guint64 address) {
+    TkFlowPlace place = tk_source_place(source, address);
+    for (guint count = rows_up_to(source, address);
+         count > 0 && row_at(source, count - 1)->address == address; count--) {
+        if (row_at(source, count - 1)->place.line)
+            place = row_at(source, count - 1)->place;
+    }
+    return place;
+}

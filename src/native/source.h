@@ -1,0 +1,28 @@
+/* What an image tells of its source: symbols and lines. They come from the file itself, or from one
+ * that is installed for its build id under /usr/lib/debug. No server is asked. */
+#pragma once
+
+#include "native/image.h"
+
+typedef struct {
+    guint64 address;
+    guint64 size;       /* 0 if unknown */
+    const char *symbol; /* or NULL */
+} TkExtent;
+
+typedef struct TkSource TkSource;
+
+/* Never fails: what cannot be read is missing. */
+TkSource *tk_source_new(const TkImage *image);
+void tk_source_free(TkSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkSource, tk_source_free)
+
+/* Appends a TkExtent for each function's symbol, global ones first. The source owns the names. */
+void tk_source_symbols(const TkSource *source, GArray *extents);
+
+/* The paths that places refer to; empty without debug information. Some may be relative. */
+GPtrArray *tk_source_files(const TkSource *source);
+/* Several lines can begin at one address. An instruction belongs to the last, and a function that
+ * starts there to the first. */
+TkFlowPlace tk_source_place(const TkSource *source, guint64 address);
+TkFlowPlace tk_source_function_place(const TkSource *source, guint64 address);

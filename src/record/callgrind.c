@@ -1,0 +1,195 @@
+#include "record/callgrind.h"
+
+#include "suite/error.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+/* Both are followed by a process id. A dump before a process's last also has ".NUMBER". */
+#define DUMP_PREFIX "dump."
+#define LOG_PREFIX "log."
+
+enum {
+    EVENT_BUFFER_SIZE = 4096
+};
+
+struct TkCallgrind {
+    char *valgrind;
+    char *folder;
+    int watcher;
+    gboolean cuts_slices;
+    TkTrace *trace;
+    GHashTable *finished; /* the ids of the processes whose last dump was read */
+    const char *gap;
+};
+
+static const char *const constant_options[] = {
+    "--command-line-only=yes", "--tool=callgrind", "--quiet", "--vgdb=no", "--demangle=no",
+    "--trace-children=yes", "--dump-instr=yes", "--dump-line=no", "--collect-jumps=yes",
+    "--compress-pos=no", "--compress-strings=no",
+    /* Or a stub's instructions would be added to the count of the call. */
+    "--skip-plt=no",
+    /* Or a child would report its parent's counts again, and an exec would lose them. */
+    "--dump-before=fork", "--dump-before=vfork", "--dump-before=clone", "--dump-before=execve",
+    NULL};
+
+/* Callgrind looks at its clock no more often than this. */
+#define SLICE_OPTION "--dump-every-bb=5000"
+
+TkCallgrind *tk_callgrind_new(const TkScope *scope, gboolean cuts_slices, GError **error) {
+    g_autoptr(TkCallgrind) callgrind = g_new(TkCallgrind, 1);
+    *callgrind = (TkCallgrind){g_find_program_in_path("valgrind"),
+                               NULL,
+                               inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
+                               cuts_slices,
+                               tk_trace_new(scope),
+                               g_hash_table_new(NULL, NULL)};
+    if (callgrind->watcher < 0)
+        tk_fail(error, "cannot watch for Valgrind's output: %s", g_strerror(errno));
+    else if (!callgrind->valgrind)
+        tk_fail(error, "--binary needs Valgrind: install the package valgrind");
+    else
+        callgrind->folder = g_dir_make_tmp("testkin-XXXXXX", error);
+    if (!callgrind->folder)
+        return NULL;
+    if (inotify_add_watch(callgrind->watcher, callgrind->folder, IN_CLOSE_WRITE) >= 0)
+        return g_steal_pointer(&callgrind);
+    tk_fail(error, "cannot watch %s: %s", callgrind->folder, g_strerror(errno));
+    return NULL;
+}
+
+static GPtrArray *list_files(const TkCallgrind *callgrind, const char *prefix) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) folder = callgrind->folder ? g_dir_open(callgrind->folder, 0, NULL) : NULL;
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
+        if (g_str_has_prefix(name, prefix))
+            g_ptr_array_add(paths, g_build_filename(callgrind->folder, name, NULL));
+    }
+    return paths;
+}
+
+void tk_callgrind_free(TkCallgrind *callgrind) {
+    g_autoptr(GPtrArray) paths = list_files(callgrind, "");
+    for (guint index = 0; index < paths->len; index++)
+        g_unlink(paths->pdata[index]);
+    if (callgrind->folder)
+        g_rmdir(callgrind->folder);
+    if (callgrind->watcher >= 0)
+        close(callgrind->watcher);
+    g_free(callgrind->valgrind);
+    g_free(callgrind->folder);
+    tk_trace_free(callgrind->trace);
+    g_hash_table_unref(callgrind->finished);
+    g_free(callgrind);
+}
+
+/* Callgrind also opens and closes the file of a process's last dump as soon as it starts. */
+static void read_dump(TkCallgrind *callgrind, const char *name) {
+    g_autofree char *path = g_build_filename(callgrind->folder, name, NULL);
+    g_autofree char *text = NULL;
+    char *rest = NULL;
+    int process = (int)strtol(name + strlen(DUMP_PREFIX), &rest, 10);
+    gboolean is_last = *rest == '\0';
+    if (!g_file_get_contents(path, &text, NULL, NULL) || !g_strrstr(text, "\ntotals:")) {
+        if (!is_last)
+            callgrind->gap = "some of Valgrind's output was lost; is the disk full?";
+        return;
+    }
+    g_unlink(path);
+    tk_trace_add_dump(callgrind->trace, text);
+    if (is_last)
+        g_hash_table_add(callgrind->finished, GINT_TO_POINTER(process));
+}
+
+/* Returns whether there were any. */
+static gboolean read_new_dumps(gpointer data) {
+    TkCallgrind *callgrind = data;
+    _Alignas(struct inotify_event) char buffer[EVENT_BUFFER_SIZE];
+    gssize size = read(callgrind->watcher, buffer, sizeof buffer);
+    for (gssize offset = 0; offset < size;) {
+        const struct inotify_event *event = (const void *)(buffer + offset);
+        if (event->mask & IN_Q_OVERFLOW)
+            callgrind->gap = "Valgrind's output came faster than it could be read";
+        else if (event->len > 0 && g_str_has_prefix(event->name, DUMP_PREFIX))
+            read_dump(callgrind, event->name);
+        offset += (gssize)(sizeof *event + event->len);
+    }
+    return size > 0;
+}
+
+/* The id of each process that has begun a log and not written its last dump. */
+static GArray *unfinished_processes(TkCallgrind *callgrind) {
+    g_autoptr(GPtrArray) logs = list_files(callgrind, LOG_PREFIX);
+    while (read_new_dumps(callgrind))
+        continue;
+    GArray *processes = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint index = 0; index < logs->len; index++) {
+        int process = (int)strtol(strrchr(logs->pdata[index], '.') + 1, NULL, 10);
+        if (process > 0 && !g_hash_table_contains(callgrind->finished, GINT_TO_POINTER(process)))
+            g_array_append_val(processes, process);
+    }
+    return processes;
+}
+
+gboolean tk_callgrind_is_outlived(TkCallgrind *callgrind) {
+    g_autoptr(GArray) processes = unfinished_processes(callgrind);
+    for (guint index = 0; index < processes->len; index++) {
+        if (kill(g_array_index(processes, int, index), 0) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static GStrv wrap_command(const TkCallgrind *callgrind, GStrv command) {
+    g_autofree char *absolute = g_canonicalize_filename(callgrind->folder, NULL);
+    g_autoptr(GString) folder = g_string_new(absolute);
+    g_string_replace(folder, "%", "%%", 0);
+    g_autofree char *dumps =
+        g_strconcat("--callgrind-out-file=", folder->str, "/" DUMP_PREFIX "%p", NULL);
+    g_autofree char *logs = g_strconcat("--log-file=", folder->str, "/" LOG_PREFIX "%p", NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, callgrind->valgrind);
+    g_strv_builder_addv(builder, (const char **)constant_options);
+    g_strv_builder_add_many(builder, dumps, logs, callgrind->cuts_slices ? SLICE_OPTION : NULL,
+                            NULL);
+    g_strv_builder_add(builder, "--");
+    g_strv_builder_addv(builder, (const char **)command);
+    return g_strv_builder_end(builder);
+}
+
+gboolean tk_callgrind_run(TkCallgrind *callgrind, TkProcessRequest request, TkProcessResult *result,
+                          GError **error) {
+    g_auto(GStrv) command = wrap_command(callgrind, request.launch->command);
+    TkLaunch launch = *request.launch;
+    launch.command = command;
+    request.launch = &launch;
+    request.watch = &(TkProcessWatch){callgrind->watcher, read_new_dumps, callgrind};
+    if (!tk_process_run(&request, result, error))
+        return FALSE;
+    g_autoptr(GArray) unfinished = unfinished_processes(callgrind);
+    if (unfinished->len > 0 && !callgrind->gap)
+        callgrind->gap = "one of its processes was killed, or was still running at its end";
+    return TRUE;
+}
+
+TkTrace *tk_callgrind_trace(TkCallgrind *callgrind) {
+    return callgrind->trace;
+}
+
+const char *tk_callgrind_gap(const TkCallgrind *callgrind) {
+    return callgrind->gap;
+}
+
+void tk_callgrind_append_log(const TkCallgrind *callgrind, GString *output) {
+    g_autoptr(GPtrArray) logs = list_files(callgrind, LOG_PREFIX);
+    for (guint index = 0; index < logs->len; index++) {
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(logs->pdata[index], &text, NULL, NULL))
+            g_string_append(output, text);
+    }
+}

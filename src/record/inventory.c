@@ -1,0 +1,134 @@
+#include "record/inventory.h"
+
+#include <string.h>
+
+static void free_file(gpointer file) {
+    g_free(((TkSourceFile *)file)->path);
+    g_free(file);
+}
+
+static void free_gap(gpointer data) {
+    TkGap *gap = data;
+    g_free(gap->what);
+    g_ptr_array_unref(gap->subjects);
+    g_free(gap);
+}
+
+TkInventory *tk_inventory_new(const TkScope *scope) {
+    TkInventory *inventory = g_new(TkInventory, 1);
+    TkSites *sites = tk_sites_new();
+    *inventory = (TkInventory){sites, scope, tk_executor_new(sites),
+                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file),
+                               g_ptr_array_new_with_free_func(free_gap)};
+    return inventory;
+}
+
+void tk_inventory_free(TkInventory *inventory) {
+    tk_executor_free(inventory->executor);
+    tk_sites_free(inventory->sites);
+    g_hash_table_unref(inventory->files);
+    g_ptr_array_unref(inventory->gaps);
+    g_free(inventory);
+}
+
+TkSourceFile *tk_inventory_file(TkInventory *inventory, const char *path, TkSourceKind kind) {
+    g_autofree char *key = g_strdup_printf("%u%s", kind, path);
+    TkSourceFile *file = g_hash_table_lookup(inventory->files, key);
+    if (file)
+        return file;
+    file = g_new0(TkSourceFile, 1);
+    file->path = g_strdup(path);
+    file->name = tk_scope_name(inventory->scope, file->path);
+    file->kind = kind;
+    g_hash_table_insert(inventory->files, g_steal_pointer(&key), file);
+    return file;
+}
+
+static int compare_names(gconstpointer first, gconstpointer second) {
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+GStrv tk_inventory_file_names(const TkInventory *inventory, TkSourceKind kind) {
+    GPtrArray *names = g_ptr_array_new();
+    GHashTableIter iterator;
+    const TkSourceFile *file = NULL;
+    g_hash_table_iter_init(&iterator, inventory->files);
+    while (g_hash_table_iter_next(&iterator, NULL, (gpointer *)&file)) {
+        if (file->holds_function && file->kind == kind)
+            g_ptr_array_add(names, g_strdup(file->name));
+    }
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+static gboolean is_gap_about(gconstpointer gap, gconstpointer what) {
+    return g_str_equal(((const TkGap *)gap)->what, what);
+}
+
+void tk_inventory_note_gap(TkInventory *inventory, const char *what, const char *subject) {
+    guint index = inventory->gaps->len;
+    if (!g_ptr_array_find_with_equal_func(inventory->gaps, what, is_gap_about, &index)) {
+        TkGap gap = {g_strdup(what), g_ptr_array_new_with_free_func(g_free)};
+        g_ptr_array_add(inventory->gaps, g_memdup2(&gap, sizeof gap));
+    }
+    GPtrArray *subjects = ((TkGap *)inventory->gaps->pdata[index])->subjects;
+    if (!g_ptr_array_find_with_equal_func(subjects, subject, g_str_equal, NULL))
+        g_ptr_array_add(subjects, g_strdup(subject));
+}
+
+void tk_inventory_derive_pairs(TkInventory *inventory, TkProfile *profile) {
+    g_autoptr(GPtrArray) too_large = g_ptr_array_new();
+    tk_executor_run(inventory->executor, profile, too_large);
+    for (guint index = 0; index < too_large->len; index++)
+        tk_inventory_note_gap(inventory, "no def-use pairs where one test had over a million",
+                              ((const TkFunction *)too_large->pdata[index])->name);
+}
+
+TkSiteMaker tk_site_maker_start(TkInventory *inventory, TkFunction function, TkSourceFile *home,
+                                const GPtrArray *files, gboolean is_test_function) {
+    home->holds_function = TRUE;
+    function.file = home->name;
+    return (TkSiteMaker){inventory, function, files, home,
+                         home->kind == TK_SOURCE_RECORDED && !is_test_function};
+}
+
+static guint32 make_site(TkSiteMaker *maker, TkSitePart part, guint ordinal) {
+    TkInventory *inventory = maker->inventory;
+    maker->has_sites = TRUE;
+    inventory->has_inlined_code |= !maker->is_in_scope && maker->home->kind != TK_SOURCE_SYSTEM;
+    return tk_sites_add_part(inventory->sites,
+                             tk_sites_intern_function(inventory->sites, &maker->function), part,
+                             ordinal);
+}
+
+guint32 tk_site_maker_add(TkSiteMaker *maker, TkSitePart part, guint ordinal,
+                          const GArray *places) {
+    guint32 site = maker->is_in_scope ? make_site(maker, part, ordinal) : TK_NO_SITE;
+    for (guint index = 0; index < places->len; index++) {
+        TkFlowPlace place = g_array_index(places, TkFlowPlace, index);
+        const TkSourceFile *file = maker->files->pdata[place.file];
+        gboolean is_inlined = file != maker->home && file->kind == TK_SOURCE_RECORDED;
+        if (!maker->is_in_scope && !is_inlined)
+            continue;
+        if (site == TK_NO_SITE)
+            site = make_site(maker, part, ordinal);
+        tk_sites_add_place(maker->inventory->sites, site, file->name, place.line);
+    }
+    return site;
+}
+
+void tk_site_maker_add_flow(TkSiteMaker *maker, const TkFlow *flow, const guint32 *block_sites,
+                            GPtrArray *file_names) {
+    TkInventory *inventory = maker->inventory;
+    tk_executor_add(inventory->executor,
+                    tk_sites_intern_function(inventory->sites, &maker->function), flow, block_sites,
+                    file_names);
+}
+
+GPtrArray *tk_source_file_names(const GPtrArray *files) {
+    GPtrArray *names = g_ptr_array_sized_new(files->len);
+    for (guint index = 0; index < files->len; index++)
+        g_ptr_array_add(names, (char *)((const TkSourceFile *)files->pdata[index])->name);
+    return names;
+}
