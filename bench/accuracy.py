@@ -9,6 +9,7 @@ from common import MUTANTS, TESTKIN, run, table
 
 SHARES = ("share 10%", "share 20%", "share 30%")
 TIE_BREAKS = 10
+MUTATED_VERSIONS = ("pcre2-10.42", "grep-3.8")
 
 Scores = dict[tuple[str, str], dict[str, str]]
 
@@ -19,8 +20,15 @@ def read_lines(subject: str, name: str) -> list[tuple[str, str]]:
         return [(test, rest) for test, _, rest in (line.partition("\t") for line in lines)]
 
 
-def evaluate(store: Path, faults: Path) -> Scores:
-    rows = table("evaluate", "--db", store, "--faults", faults)
+def mutated_tests(source: Path) -> set[str] | None:
+    """The tests that the mutants were run on; None without mutants for this very version."""
+    if not MUTANTS.is_dir() or source.name not in MUTATED_VERSIONS:
+        return None
+    return {test for test, _ in read_lines(source.name.partition("-")[0], "profiles")}
+
+
+def evaluate(store: Path, faults: Path, *options: str) -> Scores:
+    rows = table("evaluate", "--db", store, "--faults", faults, *options)
     return {(row["method"], row["setting"]): row for row in rows}
 
 

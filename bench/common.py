@@ -1,10 +1,13 @@
 """What the benchmarks share: finding testkin, running and timing commands, Debian's sources."""
 
+import argparse
 import csv
 import os
 import platform
 import subprocess
+import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -77,6 +80,29 @@ def cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
+def record(tests: Path, store: Path, *options: Word) -> float:
+    """Records a list of tests into a fresh store, and returns the seconds that took."""
+    store.unlink(missing_ok=True)
+    command = (TESTKIN, "record", "--db", store, "--each", tests, f"-j{cores()}", *options)
+    return measure(*command, folder=store.parent).seconds
+
+
 def verdict(claim: str, holds: bool) -> bool:
     print(f"{'met   ' if holds else 'MISSED'}  {claim}")
     return holds
+
+
+def launch(
+    parser: argparse.ArgumentParser, report: Callable[[argparse.Namespace, Path], bool]
+) -> int:
+    """Builds testkin and runs a benchmark in a folder of its own. Returns the exit status."""
+    parser.add_argument("--work", type=Path, help="keep the files in this folder")
+    options = parser.parse_args()
+    subprocess.run([ROOT / "scripts" / "install-packages", "build", "bench"], check=True)
+    run(ROOT / "scripts" / "build")
+    with tempfile.TemporaryDirectory() as temporary:
+        work = (options.work or Path(temporary)).resolve()
+        work.mkdir(parents=True, exist_ok=True)
+        os.environ["TESTKIN_SETTINGS"] = os.devnull
+        os.environ["XDG_CACHE_HOME"] = str(work / "cache")
+        return 0 if report(options, work) else 1

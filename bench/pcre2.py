@@ -2,19 +2,16 @@
 """Builds pcre2 with `testkin cc`, records its suite, and measures accuracy and speed."""
 
 import argparse
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from statistics import mean, median
 
 import accuracy
 import overhead
 import pcre2_suite
-from common import MUTANTS, ROOT, TESTKIN, cores, debian_source, measure, run, table, verdict
+from common import MUTANTS, TESTKIN, debian_source, launch, measure, record, run, table, verdict
 
 PARTS = ("suite", "imported", "overhead")
-MUTATED_VERSION = "pcre2-10.42"
 ROUNDS = 5
 
 
@@ -40,33 +37,24 @@ def judge_scores(results: list[accuracy.Scores]) -> bool:
     return all([verdict(claim, holds) for claim, holds in claims.items()])
 
 
-def record(tests: Path, store: Path) -> float:
-    store.unlink(missing_ok=True)
-    return measure(
-        *(TESTKIN, "record", "--db", store, "--each", tests, f"-j{cores()}"),
-        *("--exclude", "pcre2test.c", "--exclude", "pcre2_printint.c"),
-        folder=store.parent,
-    ).seconds
-
-
 def report_accuracy(tests: Path, store: Path) -> bool:
     """Run times break ties, so each recording is another tie-break."""
     faults = MUTANTS / "pcre2" / "faults.tsv.xz"
     print(run(TESTKIN, "evaluate", "--db", store, "--faults", faults))
     results = [accuracy.evaluate(store, faults)]
     while len(results) < accuracy.TIE_BREAKS:
-        record(tests, store)
+        record(tests, store, *pcre2_suite.SCOPE)
         results.append(accuracy.evaluate(store, faults))
     return judge_scores(results)
 
 
 def report_suite(source: Path, work: Path, compiler: str, level: str) -> bool:
-    can_score = MUTANTS.is_dir() and source.name == MUTATED_VERSION
-    wanted = {test for test, _ in accuracy.read_lines("pcre2", "profiles")} if can_score else None
+    wanted = accuracy.mutated_tests(source)
+    can_score = wanted is not None
     built = pcre2_suite.build(source, work / "suite", compiler, level, f"{TESTKIN};cc")
     tests = pcre2_suite.write_list(source, built, wanted)
     store = work / "pcre2.db"
-    seconds = record(tests, store)
+    seconds = record(tests, store, *pcre2_suite.SCOPE)
     count = len(table("tests", "--db", store))
     print(f"\n{compiler} {level}: recorded {count} tests in {seconds:.1f} s", end=", ")
     print(f"into {store.stat().st_size / 2**20:.1f} MB")
@@ -76,7 +64,7 @@ def report_suite(source: Path, work: Path, compiler: str, level: str) -> bool:
     seconds = median(each.seconds for each in runs)
     megabytes = max(each.megabytes for each in runs)
     if not can_score:
-        print(f"skipped the score: it needs {MUTATED_VERSION} and {MUTANTS}")
+        print(f"skipped the score: it needs Debian 12 and {MUTANTS}")
     is_accurate = not can_score or report_accuracy(tests, store)
     claim = f"redundant takes {seconds:.2f} s and {megabytes:.0f} MB (at most 1 s and 200 MB)"
     return verdict(claim, seconds <= 1 and megabytes <= 200) and is_accurate
@@ -104,14 +92,7 @@ def main() -> int:
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all of them")
     parser.add_argument("--compiler", default="gcc")
     parser.add_argument("--level", default="0", help="the optimisation level for the suite")
-    parser.add_argument("--work", type=Path, help="keep the files in this folder")
-    options = parser.parse_args()
-    subprocess.run([ROOT / "scripts" / "install-packages", "build", "bench"], check=True)
-    run(ROOT / "scripts" / "build")
-    with tempfile.TemporaryDirectory() as temporary:
-        work = (options.work or Path(temporary)).resolve()
-        work.mkdir(parents=True, exist_ok=True)
-        return 0 if report(options, work) else 1
+    return launch(parser, report)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from common import cores, run
 
 # A pattern may span lines, blank ones too, up to its closing slash.
 PATTERN = re.compile(rb"/(?:\\.|[^\\/])*/", re.DOTALL)
+# Only the library gives features.
+SCOPE = ("--exclude", "pcre2test.c", "--exclude", "pcre2_printint.c")
 
 
 def build(source: Path, folder: Path, compiler: str, level: str, launcher: str = "") -> Path:

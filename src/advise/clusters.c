@@ -8,15 +8,33 @@ static guint test_at(const TkClusters *clusters, guint point) {
     return g_array_index(clusters->tests, guint, point);
 }
 
-static void fill_matrix(const TkClusters *clusters, const TkDistance *distance, double *matrix) {
+GArray *tk_clusters_points(const TkSuite *suite, gboolean only_sound) {
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (!only_sound || tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND)
+            g_array_append_val(points, test);
+    }
+    return points;
+}
+
+double *tk_clusters_matrix(const TkDistance *distance, const GArray *points) {
+    double *matrix = g_new0(double, tk_pair_index(points->len + 1, 0) + 1);
 #pragma omp parallel for schedule(dynamic, 8)
-    for (guint point = 0; point < clusters->tests->len; point++) {
-        guint test = test_at(clusters, point);
+    for (guint point = 0; point < points->len; point++) {
+        guint test = g_array_index(points, guint, point);
         double *row = tk_distance_rows(distance, test, test + 1);
-        for (guint other = point + 1; other < clusters->tests->len; other++)
-            matrix[tk_pair_index(point, other)] = row[test_at(clusters, other)];
+        for (guint other = point + 1; other < points->len; other++)
+            matrix[tk_pair_index(point, other)] = row[g_array_index(points, guint, other)];
         g_free(row);
     }
+    return matrix;
+}
+
+TkClusters *tk_clusters_of(const TkSuite *suite, GArray *points, double *matrix,
+                           TkLinkage linkage) {
+    TkClusters *clusters = g_new(TkClusters, 1);
+    *clusters = (TkClusters){suite, g_array_ref(points), tk_linkage(matrix, points->len, linkage)};
+    return clusters;
 }
 
 TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_sound,
@@ -27,17 +45,9 @@ TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gbool
                 tk_suite_size(suite), TK_CLUSTER_LIMIT);
         return NULL;
     }
-    TkClusters *clusters = g_new(TkClusters, 1);
-    clusters->suite = suite;
-    clusters->tests = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint test = 0; test < tk_suite_size(suite); test++) {
-        if (!only_sound || tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND)
-            g_array_append_val(clusters->tests, test);
-    }
-    g_autofree double *matrix = g_new(double, tk_pair_index(clusters->tests->len + 1, 0));
-    fill_matrix(clusters, distance, matrix);
-    clusters->merges = tk_linkage(matrix, clusters->tests->len, linkage);
-    return clusters;
+    g_autoptr(GArray) points = tk_clusters_points(suite, only_sound);
+    g_autofree double *matrix = tk_clusters_matrix(distance, points);
+    return tk_clusters_of(suite, points, matrix, linkage);
 }
 
 void tk_clusters_free(TkClusters *clusters) {

@@ -22,6 +22,11 @@ TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gbool
 void tk_clusters_free(TkClusters *clusters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkClusters, tk_clusters_free)
 
+/* The same in three steps. The last overwrites the matrix, and shares `points`. */
+GArray *tk_clusters_points(const TkSuite *suite, gboolean only_sound);
+double *tk_clusters_matrix(const TkDistance *distance, const GArray *points);
+TkClusters *tk_clusters_of(const TkSuite *suite, GArray *points, double *matrix, TkLinkage linkage);
+
 /* The number of merges at or below a height. */
 guint tk_clusters_merges_within(const TkClusters *clusters, double height);
 

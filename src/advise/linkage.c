@@ -99,3 +99,12 @@ guint *tk_linkage_cut(const GArray *merges, guint point_count, guint merge_count
         cluster[point] = cluster[cluster[point]];
     return cluster;
 }
+
+gboolean tk_linkage_from_name(const char *name, TkLinkage *linkage) {
+    static const char *const names[] = {"complete", "average", "single"};
+    for (*linkage = TK_LINKAGE_COMPLETE; *linkage <= TK_LINKAGE_SINGLE; (*linkage)++) {
+        if (g_str_equal(name, names[*linkage]))
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -10,6 +10,8 @@ typedef enum {
     TK_LINKAGE_SINGLE,
 } TkLinkage;
 
+gboolean tk_linkage_from_name(const char *name, TkLinkage *linkage);
+
 /* Joins two clusters, each named by its lowest point; `first` is the lower. */
 typedef struct {
     guint first;

@@ -23,12 +23,16 @@ gboolean tk_name_matches(const char *glob, const char *name) {
     return g_str_equal(glob, name) || fnmatch(glob, name, 0) == 0;
 }
 
-gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs) {
+gboolean tk_name_matches_any(const char *const *globs, const char *name) {
     for (; globs && *globs; globs++) {
-        if (tk_name_matches(*globs, test->name))
+        if (tk_name_matches(*globs, name))
             return TRUE;
     }
-    return tk_test_has_tag(test, TK_TAG_FIXTURE);
+    return FALSE;
+}
+
+gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs) {
+    return tk_name_matches_any(globs, test->name) || tk_test_has_tag(test, TK_TAG_FIXTURE);
 }
 
 static void count_as_holder(Search *search, guint test, int change) {
@@ -96,24 +100,43 @@ static guint cheapest_drop(Search *search) {
     return best;
 }
 
-static void drop_tests(Search *search, const TkRedundancyRule *rule) {
-    while (search->flags->len < rule->most_flags) {
+static GArray *flags_so_far(Search *search) {
+    GArray *flags = g_array_copy(search->flags);
+    for (guint index = 0; index < flags->len; index++) {
+        TkFlag *flag = &g_array_index(flags, TkFlag, index);
+        flag->keeper = tk_nearest_two(search->nearest, flag->test)[0].test;
+    }
+    return flags;
+}
+
+static gboolean allows_drop(const Search *search, const TkRedundancyRule *rule, guint test) {
+    return test != TK_NO_TEST && search->flags->len < rule->most_flags &&
+           (double)search->added_cost[test] / TK_COST_UNIT <= rule->threshold;
+}
+
+/* The order of the drops is the same under every rule. They only differ in where they stop. */
+static GPtrArray *drop_tests(Search *search, const TkRedundancyRule *rules, guint rule_count) {
+    GPtrArray *results = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_ptr_array_set_size(results, (int)rule_count);
+    for (guint unfinished = rule_count; TRUE;) {
         guint test = cheapest_drop(search);
-        if (test == TK_NO_TEST || (double)search->added_cost[test] / TK_COST_UNIT > rule->threshold)
-            break;
+        for (guint rule = 0; rule < rule_count; rule++) {
+            if (results->pdata[rule] || allows_drop(search, &rules[rule], test))
+                continue;
+            results->pdata[rule] = flags_so_far(search);
+            unfinished--;
+        }
+        if (unfinished == 0)
+            return results;
         search->is_keeper[test] = FALSE;
         count_as_holder(search, test, -1);
-        TkFlag flag = {test, TK_NO_TEST};
-        g_array_append_val(search->flags, flag);
-    }
-    for (guint index = 0; index < search->flags->len; index++) {
-        TkFlag *flag = &g_array_index(search->flags, TkFlag, index);
-        flag->keeper = tk_nearest_two(search->nearest, flag->test)[0].test;
+        g_array_append_vals(search->flags, &(TkFlag){test, TK_NO_TEST}, 1);
     }
 }
 
-GArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
-                           const TkRedundancyRule *rule) {
+GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
+                              const char *const *keep, const TkRedundancyRule *rules,
+                              guint rule_count) {
     guint count = tk_suite_size(suite);
     g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
     g_autofree guint *ranks = tk_preference_ranks(suite);
@@ -121,21 +144,18 @@ GArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     g_autofree gboolean *must_stay = g_new(gboolean, count);
     g_autofree guint *keepers_holding = g_new0(guint, elements->weights->len + 1);
     g_autofree guint64 *added_cost = g_new0(guint64, count);
-    Search search = {elements,   overlap,
-                     NULL,       count,
-                     ranks,      is_keeper,
-                     must_stay,  keepers_holding,
-                     added_cost, g_array_new(FALSE, FALSE, sizeof(TkFlag))};
+    g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(TkFlag));
+    Search search = {elements,  overlap,         NULL,       count, ranks, is_keeper,
+                     must_stay, keepers_holding, added_cost, flags};
     for (guint test = 0; test < count; test++) {
         is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
-        must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(suite, test), rule->keep);
+        must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(suite, test), keep);
         if (is_keeper[test])
             count_as_holder(&search, test, 1);
     }
     g_autoptr(TkNearest) nearest = tk_nearest_new(overlap, count, ranks, is_keeper);
     search.nearest = nearest;
-    drop_tests(&search, rule);
-    return search.flags;
+    return drop_tests(&search, rules, rule_count);
 }
 
 gboolean tk_redundancy_sees_values(const TkSuite *suite) {
@@ -150,9 +170,10 @@ double tk_redundancy_default_threshold(const TkSuite *suite) {
     return tk_redundancy_sees_values(suite) ? TK_DEFAULT_THRESHOLD : 0;
 }
 
-guint tk_redundancy_share(const TkSuite *suite, double percent) {
+TkRedundancyRule tk_redundancy_share(const TkSuite *suite, double percent) {
     const double rounding_slack = 1e-9;
-    return (guint)floor(tk_suite_size(suite) * percent / 100 + rounding_slack);
+    return (TkRedundancyRule){INFINITY,
+                              (guint)floor(tk_suite_size(suite) * percent / 100 + rounding_slack)};
 }
 
 const char *tk_redundancy_confidence(const TkTest *test, double cost) {

@@ -13,25 +13,28 @@ typedef struct {
 typedef struct {
     double threshold; /* the most that one drop may add; INFINITY for no limit */
     guint most_flags;
-    const char *const *keep; /* globs for the names of tests that must stay, or NULL */
 } TkRedundancyRule;
 
-/* TkFlag rows in the order that their tests were dropped. `elements` are the suite's, from
- * tk_containment_elements(). */
-GArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
-                           const TkRedundancyRule *rule);
+/* For each rule, a GArray of TkFlag rows in the order that their tests were dropped. `elements` are
+ * the suite's, from tk_containment_elements(). `keep` has globs for the names of tests that must
+ * stay, or is NULL. */
+GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
+                              const char *const *keep, const TkRedundancyRule *rules,
+                              guint rule_count);
 
 /* Without compared values, f(1) and f(2) look alike. */
 gboolean tk_redundancy_sees_values(const TkSuite *suite);
 double tk_redundancy_default_threshold(const TkSuite *suite);
-/* The number of flags that a percentage of the suite allows. */
-guint tk_redundancy_share(const TkSuite *suite, double percent);
+/* The rule that flags a percentage of the suite. */
+TkRedundancyRule tk_redundancy_share(const TkSuite *suite, double percent);
 
 /* "high", "medium" or "low". */
 const char *tk_redundancy_confidence(const TkTest *test, double cost);
 
 /* A name matches a glob, or is that very text: names may hold brackets. */
 gboolean tk_name_matches(const char *glob, const char *name);
+/* `globs` may be NULL. */
+gboolean tk_name_matches_any(const char *const *globs, const char *name);
 
 /* Whether it is a fixture, or one of `globs` matches it. */
 gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs);

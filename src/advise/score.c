@@ -1,8 +1,8 @@
 #include "advise/score.h"
 
-#include "advise/redundancy.h"
-
-static gboolean reveals_more(const TkFeatureSet *test, const TkFeatureSet *keeper) {
+gboolean tk_score_is_false_positive(TkFlag flag, const TkFaults *faults) {
+    const TkFeatureSet *test = faults->revealed->pdata[flag.test];
+    const TkFeatureSet *keeper = faults->revealed->pdata[flag.keeper];
     for (gsize index = 0; index < test->size; index++) {
         if (!tk_feature_set_count(keeper, test->features[index]))
             return TRUE;
@@ -17,7 +17,7 @@ TkScore tk_score(const GArray *flags, const TkFaults *faults) {
     for (guint index = 0; index < flags->len; index++) {
         TkFlag flag = g_array_index(flags, TkFlag, index);
         is_dropped[flag.test] = TRUE;
-        score.false_positives += reveals_more(revealed[flag.test], revealed[flag.keeper]);
+        score.false_positives += tk_score_is_false_positive(flag, faults);
     }
     g_autofree gboolean *is_revealed = g_new0(gboolean, faults->count);
     for (guint test = 0; test < faults->revealed->len; test++) {

@@ -1,6 +1,7 @@
 /* How good a list of redundant tests is, given which tests reveal which faults. */
 #pragma once
 
+#include "advise/redundancy.h"
 #include "suite/faults.h"
 
 typedef struct {
@@ -8,5 +9,6 @@ typedef struct {
     guint faults_lost;     /* faults that no kept test reveals */
 } TkScore;
 
+gboolean tk_score_is_false_positive(TkFlag flag, const TkFaults *faults);
 /* `flags` holds TkFlag rows. */
 TkScore tk_score(const GArray *flags, const TkFaults *faults);

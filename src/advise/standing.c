@@ -28,6 +28,8 @@ static int compare_preference(gconstpointer first, gconstpointer second, gpointe
     const TkTest *right = tk_suite_test(suite, *(const guint *)second);
     int order = tk_test_has_ever_failed(right) - tk_test_has_ever_failed(left);
     if (order == 0)
+        order = (left->priority > right->priority) - (left->priority < right->priority);
+    if (order == 0)
         order = (seconds_of(left) > seconds_of(right)) - (seconds_of(left) < seconds_of(right));
     return order != 0 ? order : strcmp(left->name, right->name);
 }

@@ -17,6 +17,6 @@ typedef enum {
 /* Only a sound test is ever flagged, or covers another. */
 TkStanding tk_standing(const TkTest *test);
 
-/* Each test's rank, 0 for the one most worth keeping: one that has failed before, then the
- * quicker, then the first by name. The caller frees the array. */
+/* Each test's rank, 0 for the one most worth keeping: one that has failed before, then by
+ * priority, then the quicker, then the first by name. The caller frees the array. */
 guint *tk_preference_ranks(const TkSuite *suite);

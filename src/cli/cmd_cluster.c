@@ -1,7 +1,6 @@
 #include "advise/clusters.h"
 #include "cli/messages.h"
-#include "cli/metric_options.h"
-#include "cli/options.h"
+#include "cli/method_options.h"
 #include "suite/error.h"
 #include "suite/numbering.h"
 
@@ -56,14 +55,13 @@ static void print_dendrogram(const TkClusters *clusters, TkTableFormat format) {
 }
 
 TkExit tk_command_cluster(const TkCommand *command, GStrv arguments, GError **error) {
-    g_auto(GStrv) metrics = NULL;
-    g_autofree char *linkage_name = NULL;
+    g_auto(TkMethodFlags) flags = {0};
     g_autofree char *threshold = NULL;
     int count = G_MININT;
     gboolean wants_dendrogram = FALSE;
     const GOptionEntry entries[] = {
-        tk_metric_option(&metrics),
-        tk_linkage_option(&linkage_name),
+        tk_metric_option(&flags),
+        tk_linkage_option(&flags),
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
          "Join clusters up to this distance (default 0.1)", "X"},
         {"count", 0, 0, G_OPTION_ARG_INT, &count, "Make this many clusters instead", "K"},
@@ -71,11 +69,10 @@ TkExit tk_command_cluster(const TkCommand *command, GStrv arguments, GError **er
          NULL},
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
-    TkLinkage linkage = TK_LINKAGE_COMPLETE;
-    double height = TK_DEFAULT_CUT;
+    TkMethod method = {0};
     if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) ||
-        !tk_linkage_option_read(linkage_name, &linkage, error) ||
-        (threshold && !tk_options_distance("--threshold", threshold, &height, error)))
+        !tk_method_flags_read(&flags, &options, TK_METHOD_CLUSTER, &method, error) ||
+        (threshold && !tk_method_read_threshold(method.kind, threshold, &method.threshold, error)))
         return TK_EXIT_BAD_INPUT;
     gboolean has_count = count != G_MININT;
     if (has_count + (threshold != NULL) + wants_dendrogram > 1)
@@ -86,19 +83,21 @@ TkExit tk_command_cluster(const TkCommand *command, GStrv arguments, GError **er
         tk_fail(error, "--count takes a number from 1 to the %u tests of the store, not %d",
                 tk_suite_size(suite), count);
     g_autoptr(TkDistance) distance =
-        suite && !*error ? tk_metric_option_distance(suite, metrics, error) : NULL;
+        suite && !*error ? tk_method_flags_distance(&flags, &method, suite, error) : NULL;
     g_autoptr(TkClusters) clusters =
-        distance ? tk_clusters_new(distance, linkage, FALSE, error) : NULL;
+        distance ? tk_clusters_new(distance, method.linkage, FALSE, error) : NULL;
     if (!clusters)
         return TK_EXIT_BAD_INPUT;
 
+    tk_method_flags_tell(&flags, &options, method.kind);
     tk_notice_changed_functions(suite, (const TkTest **)suite->tests->pdata, tk_suite_size(suite));
     if (wants_dendrogram)
         print_dendrogram(clusters, options.format);
     else
-        print_clusters(clusters,
-                       has_count ? tk_suite_size(suite) - count
-                                 : tk_clusters_merges_within(clusters, height),
-                       options.format);
+        print_clusters(
+            clusters,
+            has_count ? tk_suite_size(suite) - count
+                      : tk_clusters_merges_within(clusters, tk_method_threshold(&method, suite)),
+            options.format);
     return TK_EXIT_DONE;
 }

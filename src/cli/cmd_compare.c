@@ -1,6 +1,5 @@
 #include "cli/messages.h"
-#include "cli/metric_options.h"
-#include "cli/options.h"
+#include "cli/method_options.h"
 #include "formats/escape.h"
 #include "measure/containment.h"
 #include "measure/difference.h"
@@ -77,19 +76,21 @@ static void print_side(const Side *side) {
         return;
     }
     const guint *own = side->excess.elements;
-    tk_say("Only %s (cost %.2f; arcs %u, counts %u, near %u, values %u):", side->test->name,
-           side->excess.cost, own[TK_FAMILY_ARCS], own[TK_FAMILY_COUNTS], own[TK_FAMILY_NEAR],
-           own[TK_FAMILY_VALUES]);
+    tk_say("Only %s (cost %.2f; arcs %u, counts %u, near %u, values %u, pairs %u):",
+           side->test->name, side->excess.cost, own[TK_FAMILY_ARCS], own[TK_FAMILY_COUNTS],
+           own[TK_FAMILY_NEAR], own[TK_FAMILY_VALUES], own[TK_FAMILY_DEF_USE]);
     g_autoptr(TkTable) table = tk_table_new(TK_FORMAT_TEXT, "place function what");
     add_text_rows(table, side->differences);
     tk_table_print(table);
 }
 
 /* As rows of `table`, or else as a line of text. */
-static void print_metrics(const TkSuite *suite, const guint *numbers, TkTable *table) {
+static void print_metrics(const TkSuite *suite, const guint *numbers, const TkSettings *settings,
+                          TkTable *table) {
     g_autoptr(TkDistance) distance = tk_distance_new(suite);
-    for (const TkMetric *const *metric = tk_metrics; *metric; metric++)
-        tk_distance_add(distance, *metric, (*metric)->default_weight);
+    for (guint index = 0; tk_metrics[index]; index++)
+        tk_distance_add(distance, tk_metrics[index],
+                        settings->methods[TK_METHOD_CLUSTER].weights[index]);
     g_autofree double *rows = tk_distance_rows(distance, numbers[0], numbers[1]);
     for (gsize row = 0; row <= distance->terms->len; row++) {
         const char *name =
@@ -107,20 +108,20 @@ static void print_metrics(const TkSuite *suite, const guint *numbers, TkTable *t
 }
 
 static void print_comparison(const TkSuite *suite, const guint *numbers, const Side *sides,
-                             TkTableFormat format) {
-    if (format == TK_FORMAT_TEXT) {
+                             const TkOptions *options) {
+    if (options->format == TK_FORMAT_TEXT) {
         tk_say("Coverage of %s against %s: %s", sides[0].test->name, sides[1].test->name,
                sides[0].relation);
-        print_metrics(suite, numbers, NULL);
+        print_metrics(suite, numbers, &options->settings, NULL);
         print_side(&sides[0]);
         print_side(&sides[1]);
         printf("\nA profile cannot see what a test asserts.\n");
         return;
     }
-    g_autoptr(TkTable) table = tk_table_new(format, "test kind function file line detail");
+    g_autoptr(TkTable) table = tk_table_new(options->format, "test kind function file line detail");
     add_data_rows(table, &sides[0]);
     add_data_rows(table, &sides[1]);
-    print_metrics(suite, numbers, table);
+    print_metrics(suite, numbers, &options->settings, table);
     tk_table_print(table);
 }
 
@@ -148,7 +149,8 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
         return TK_EXIT_BAD_INPUT;
 
     const TkTest *tests[] = {tk_suite_test(suite, numbers[0]), tk_suite_test(suite, numbers[1])};
-    g_autoptr(TkElements) elements = tk_containment_elements(suite);
+    g_autoptr(TkElements) elements =
+        tk_containment_elements(suite, options.settings.methods[TK_METHOD_CONTAINMENT].weights);
     g_autoptr(GArray) only_first =
         tk_difference(suite->sites, &tests[0]->profile, &tests[1]->profile);
     g_autoptr(GArray) only_second =
@@ -161,7 +163,9 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
          from_first[numbers[1]]},
         {tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second,
          from_second[numbers[0]]}};
+    for (TkMethodKind kind = 0; kind < TK_METHOD_COUNT; kind++)
+        tk_method_flags_tell(&(TkMethodFlags){0}, &options, kind);
     tell_caveats(suite, tests);
-    print_comparison(suite, numbers, sides, options.format);
+    print_comparison(suite, numbers, sides, &options);
     return TK_EXIT_DONE;
 }

@@ -1,6 +1,5 @@
 #include "cli/messages.h"
-#include "cli/metric_options.h"
-#include "cli/options.h"
+#include "cli/method_options.h"
 #include "measure/relation.h"
 
 #include <stdio.h>
@@ -54,9 +53,9 @@ static void print_pairs(const TkDistance *distance, double most, TkTableFormat f
 }
 
 TkExit tk_command_distances(const TkCommand *command, GStrv arguments, GError **error) {
-    g_auto(GStrv) metrics = NULL;
+    g_auto(TkMethodFlags) flags = {0};
     g_autofree char *limit = NULL;
-    const GOptionEntry entries[] = {tk_metric_option(&metrics),
+    const GOptionEntry entries[] = {tk_metric_option(&flags),
                                     {"max-distance", 0, 0, G_OPTION_ARG_FILENAME, &limit,
                                      "List only the pairs that are at most this far apart", "X"},
                                     G_OPTION_ENTRY_NULL};
@@ -67,9 +66,12 @@ TkExit tk_command_distances(const TkCommand *command, GStrv arguments, GError **
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkSuite) suite = tk_options_load(&options, TK_LOAD_FOR_METRICS, error);
     g_autoptr(TkDistance) distance =
-        suite ? tk_metric_option_distance(suite, metrics, error) : NULL;
+        suite ? tk_method_flags_distance(&flags, &options.settings.methods[TK_METHOD_CLUSTER],
+                                         suite, error)
+              : NULL;
     if (!distance)
         return TK_EXIT_BAD_INPUT;
+    tk_method_flags_tell(&flags, &options, TK_METHOD_CLUSTER);
     tk_notice_changed_functions(suite, (const TkTest **)suite->tests->pdata, tk_suite_size(suite));
     print_pairs(distance, most, options.format);
     return TK_EXIT_DONE;

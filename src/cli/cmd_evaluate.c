@@ -1,10 +1,8 @@
 #include "advise/clusters.h"
-#include "advise/redundancy.h"
 #include "advise/score.h"
 #include "cli/caveats.h"
 #include "cli/messages.h"
-#include "cli/options.h"
-#include "formats/faults_file.h"
+#include "cli/method_options.h"
 #include "suite/error.h"
 
 #include <math.h>
@@ -18,8 +16,13 @@ typedef struct {
 } Setting;
 
 typedef struct {
+    const TkMethodFlags *flags;
+    TkMethod method;
+    GArray *settings;
+} Request;
+
+typedef struct {
     const TkSuite *suite;
-    const TkElements *elements;
     const TkClusters *baseline;
     const TkFaults *faults;
     TkTable *table;
@@ -40,31 +43,29 @@ static void add_row(const Evaluation *evaluation, const char *method, const char
     tk_table_add_integer(table, evaluation->faults->count);
 }
 
-static void evaluate(const Evaluation *evaluation, Setting setting) {
-    TkRedundancyRule rule = {setting.value, G_MAXUINT, NULL};
-    if (setting.is_share)
-        rule = (TkRedundancyRule){INFINITY, tk_redundancy_share(evaluation->suite, setting.value),
-                                  NULL};
+static void add_rows(const Evaluation *evaluation, TkMethodKind kind, Setting setting,
+                     const GArray *flags) {
     g_autofree char *label = setting.is_share ? g_strdup_printf("share %g%%", setting.value)
                                               : g_strdup_printf("threshold %g", setting.value);
-    g_autoptr(GArray) flags = tk_redundancy_find(evaluation->suite, evaluation->elements, &rule);
     g_autoptr(GArray) rival = tk_clusters_flags(evaluation->baseline, flags->len, NULL);
-    add_row(evaluation, "containment", label, flags);
+    add_row(evaluation, tk_method_name(kind), label, flags);
     add_row(evaluation, "coverage", label, rival);
 }
 
-static gboolean read_settings(GStrv texts, gboolean is_share, GArray *settings, GError **error) {
+static gboolean read_settings(GStrv texts, gboolean is_share, Request *request, GError **error) {
     for (; texts && *texts; texts++) {
         Setting setting = {is_share, 0};
-        if (!(is_share ? tk_options_share : tk_options_threshold)(*texts, &setting.value, error))
+        if (is_share
+                ? !tk_options_share(*texts, &setting.value, error)
+                : !tk_method_read_threshold(request->method.kind, *texts, &setting.value, error))
             return FALSE;
-        g_array_append_val(settings, setting);
+        g_array_append_val(request->settings, setting);
     }
     return TRUE;
 }
 
-static void add_usual_settings(const TkSuite *suite, GArray *settings) {
-    Setting setting = {FALSE, tk_redundancy_default_threshold(suite)};
+static void add_usual_settings(const TkSuite *suite, const TkMethod *method, GArray *settings) {
+    Setting setting = {FALSE, tk_method_threshold(method, suite)};
     g_array_append_val(settings, setting);
     for (gsize index = 0; index < G_N_ELEMENTS(usual_shares); index++) {
         setting = (Setting){TRUE, usual_shares[index]};
@@ -79,27 +80,46 @@ static TkClusters *cluster_by_coverage(const TkSuite *suite, GError **error) {
     return tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, error);
 }
 
+static GPtrArray *find_flags(const TkOptions *options, const Request *request, const TkSuite *suite,
+                             GError **error) {
+    const GArray *settings = request->settings;
+    g_autofree TkRedundancyRule *rules = g_new(TkRedundancyRule, settings->len);
+    for (guint index = 0; index < settings->len; index++) {
+        Setting setting = g_array_index(settings, Setting, index);
+        rules[index] = setting.is_share ? tk_redundancy_share(suite, setting.value)
+                                        : (TkRedundancyRule){setting.value, G_MAXUINT};
+    }
+    const TkMethod *method = &request->method;
+    g_autoptr(TkElements) elements = method->kind == TK_METHOD_CONTAINMENT
+                                         ? tk_containment_elements(suite, method->weights)
+                                         : NULL;
+    TkSearchRequest search = {request->flags, method, suite, elements, options->settings.keep};
+    return tk_method_find(&search, rules, settings->len, error);
+}
+
 static gboolean print_evaluation(const TkOptions *options, const char *faults_path,
-                                 GArray *settings, GError **error) {
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(TkSuite) suite = tk_options_load(options, TK_LOAD_VALUES, error);
-    g_autoptr(TkFaults) faults =
-        suite ? tk_faults_file_read(faults_path, suite, warnings, error) : NULL;
+                                 const Request *request, GError **error) {
+    TkMethodKind kind = request->method.kind;
+    g_autoptr(TkSuite) suite = tk_options_load(options, tk_method_needs(kind), error);
+    g_autoptr(TkFaults) faults = suite ? tk_options_load_faults(faults_path, suite, error) : NULL;
     g_autoptr(TkClusters) baseline = faults ? cluster_by_coverage(suite, error) : NULL;
     if (!baseline)
         return FALSE;
-    tk_notice_each(warnings);
+    if (request->settings->len == 0)
+        add_usual_settings(suite, &request->method, request->settings);
+    g_autoptr(GPtrArray) results = find_flags(options, request, suite, error);
+    if (!results)
+        return FALSE;
+    tk_method_flags_tell(request->flags, options, kind);
     tk_caveats_tell(suite);
-    if (settings->len == 0)
-        add_usual_settings(suite, settings);
 
-    g_autoptr(TkElements) elements = tk_containment_elements(suite);
     g_autoptr(TkTable) table =
         tk_table_new(options->format,
                      "method setting flagged share false_positives precision faults_lost faults");
-    Evaluation evaluation = {suite, elements, baseline, faults, table};
-    for (guint index = 0; index < settings->len; index++)
-        evaluate(&evaluation, g_array_index(settings, Setting, index));
+    Evaluation evaluation = {suite, baseline, faults, table};
+    for (guint index = 0; index < results->len; index++)
+        add_rows(&evaluation, kind, g_array_index(request->settings, Setting, index),
+                 results->pdata[index]);
     tk_table_print(table);
     if (options->format == TK_FORMAT_TEXT)
         printf(
@@ -113,21 +133,25 @@ TkExit tk_command_evaluate(const TkCommand *command, GStrv arguments, GError **e
     g_autofree char *faults = NULL;
     g_auto(GStrv) thresholds = NULL;
     g_auto(GStrv) shares = NULL;
-    const GOptionEntry entries[] = {{"faults", 0, 0, G_OPTION_ARG_FILENAME, &faults,
-                                     "One TEST<TAB>FAULT line for each fault that a test reveals",
-                                     "FILE"},
+    g_auto(TkMethodFlags) flags = {0};
+    const GOptionEntry entries[] = {tk_faults_option(&faults),
                                     {"threshold", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &thresholds,
                                      "Score this threshold (repeatable)", "X"},
                                     {"share", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shares,
                                      "Score this share (repeatable)", "P%"},
+                                    tk_method_option(&flags),
+                                    tk_metric_option(&flags),
+                                    tk_linkage_option(&flags),
                                     G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(Setting));
+    Request request = {&flags, .settings = settings};
     gboolean is_done =
         tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) &&
         (faults || tk_fail(error, "evaluate needs --faults FILE, as in: %s", command->example)) &&
-        read_settings(thresholds, FALSE, settings, error) &&
-        read_settings(shares, TRUE, settings, error) &&
-        print_evaluation(&options, faults, settings, error);
+        tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error) &&
+        read_settings(thresholds, FALSE, &request, error) &&
+        read_settings(shares, TRUE, &request, error) &&
+        print_evaluation(&options, faults, &request, error);
     return is_done ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
 }

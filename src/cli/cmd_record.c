@@ -223,7 +223,10 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkStore) store = tk_store_open(options.store_path, TK_STORE_WRITE, error);
     g_autofree char *root = store ? choose_root(&flags, store, error) : NULL;
-    TkScope scope = {root, (const char **)flags.include, (const char **)flags.exclude};
+    g_auto(GStrv) exclude = tk_settings_join(options.settings.exclude, flags.exclude);
+    TkScope scope = {root,
+                     (const char **)(flags.include ? flags.include : options.settings.include),
+                     (const char **)exclude};
     g_autoptr(GPtrArray) jobs = root ? list_jobs(&flags, &options, &scope, error) : NULL;
     if (!jobs)
         return TK_EXIT_BAD_INPUT;

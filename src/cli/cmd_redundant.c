@@ -1,9 +1,6 @@
-#include "advise/clusters.h"
-#include "advise/redundancy.h"
 #include "cli/caveats.h"
 #include "cli/messages.h"
-#include "cli/metric_options.h"
-#include "cli/options.h"
+#include "cli/method_options.h"
 #include "suite/error.h"
 
 #include <math.h>
@@ -32,8 +29,9 @@ static void print_rows(const TkSuite *suite, const TkElements *elements, const G
     }
     g_array_sort(rows, compare_rows);
 
-    g_autoptr(TkTable) table = tk_table_new(
-        format, "test covered_by cost confidence seconds own_arcs own_counts own_near own_values");
+    g_autoptr(TkTable) table =
+        tk_table_new(format, "test covered_by cost confidence seconds own_arcs own_counts own_near "
+                             "own_values own_pairs");
     for (guint index = 0; index < rows->len; index++) {
         const Row *row = &g_array_index(rows, Row, index);
         const TkTest *test = tk_suite_test(suite, row->flag.test);
@@ -42,7 +40,7 @@ static void print_rows(const TkSuite *suite, const TkElements *elements, const G
         tk_table_add_real(table, row->excess.cost, 2);
         tk_table_add_text(table, tk_redundancy_confidence(test, row->excess.cost));
         tk_table_add_real(table, tk_test_latest_run(test)->seconds, 3);
-        for (TkContainmentFamily family = TK_FAMILY_ARCS; family <= TK_FAMILY_VALUES; family++)
+        for (TkContainmentFamily family = TK_FAMILY_ARCS; family < TK_FAMILY_COUNT; family++)
             tk_table_add_integer(table, row->excess.elements[family]);
     }
     tk_table_print(table);
@@ -100,67 +98,50 @@ static void print_conclusion(const TkSuite *suite, const GArray *flags, double t
 }
 
 /* A mistyped glob would leave the test that it meant unprotected. */
-static void warn_of_idle_globs(const TkSuite *suite, GStrv globs) {
+static void warn_of_idle_globs(const TkSuite *suite, GStrv globs, const char *origin) {
     for (; globs && *globs; globs++) {
         guint test = 0;
         while (test < tk_suite_size(suite) &&
                !tk_name_matches(*globs, tk_suite_test(suite, test)->name))
             test++;
         if (test == tk_suite_size(suite))
-            tk_notice("--keep \"%s\" matches no test", *globs);
+            tk_notice("%s \"%s\" matches no test", origin, *globs);
     }
 }
 
 typedef struct {
-    gboolean clusters;
-    GStrv metrics;
-    TkLinkage linkage;
-    double threshold; /* these two are NAN if they were not given */
-    double percent;
+    const TkMethodFlags *flags;
+    TkMethod method;
+    double percent; /* NAN if it was not given */
     GStrv keep;
 } Request;
 
-static TkRedundancyRule make_rule(const TkSuite *suite, const Request *request) {
-    TkRedundancyRule rule = {request->threshold, G_MAXUINT, (const char **)request->keep};
-    if (!isnan(request->percent)) {
-        rule.threshold = INFINITY;
-        rule.most_flags = tk_redundancy_share(suite, request->percent);
-    } else if (isnan(rule.threshold)) {
-        rule.threshold =
-            request->clusters ? TK_DEFAULT_CUT : tk_redundancy_default_threshold(suite);
-    }
-    return rule;
-}
-
-static GArray *find_by_clustering(const TkSuite *suite, const Request *request,
-                                  const TkRedundancyRule *rule, GError **error) {
-    g_autoptr(TkDistance) distance = tk_metric_option_distance(suite, request->metrics, error);
-    g_autoptr(TkClusters) clusters =
-        distance ? tk_clusters_new(distance, request->linkage, TRUE, error) : NULL;
-    if (!clusters)
-        return NULL;
-    guint merges = tk_clusters_merges_within(clusters, rule->threshold);
-    return tk_clusters_flags(clusters, MIN(merges, rule->most_flags), rule->keep);
-}
-
 static gboolean report(const TkOptions *options, const Request *request, GError **error) {
-    g_autoptr(TkSuite) suite =
-        tk_options_load(options, request->clusters ? TK_LOAD_FOR_METRICS : TK_LOAD_VALUES, error);
+    const TkMethod *method = &request->method;
+    g_autoptr(TkSuite) suite = tk_options_load(options, tk_method_needs(method->kind), error);
     if (!suite)
         return FALSE;
-    TkRedundancyRule rule = make_rule(suite, request);
-    g_autoptr(TkElements) elements = tk_containment_elements(suite);
-    g_autoptr(GArray) flags = request->clusters ? find_by_clustering(suite, request, &rule, error)
-                                                : tk_redundancy_find(suite, elements, &rule);
-    if (!flags)
+    TkRedundancyRule rule = isnan(request->percent)
+                                ? (TkRedundancyRule){tk_method_threshold(method, suite), G_MAXUINT}
+                                : tk_redundancy_share(suite, request->percent);
+    g_autoptr(TkElements) elements =
+        tk_containment_elements(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights);
+    g_auto(GStrv) keep = tk_settings_join(options->settings.keep, request->keep);
+    g_autoptr(GPtrArray) results = tk_method_find(
+        &(TkSearchRequest){request->flags, method, suite, elements, keep}, &rule, 1, error);
+    if (!results)
         return FALSE;
+    const GArray *flags = results->pdata[0];
 
+    tk_method_flags_tell(request->flags, options, method->kind);
     tk_caveats_tell(suite);
     tk_caveats_tell_other_suites(suite, flags);
-    warn_of_idle_globs(suite, request->keep);
+    warn_of_idle_globs(suite, request->keep, "--keep");
+    warn_of_idle_globs(suite, options->settings.keep, "in the settings, keep");
     if (!isnan(request->percent) && flags->len < rule.most_flags)
         tk_notice("only %u of the %u tests asked for can be flagged: the rest are protected%s",
-                  flags->len, rule.most_flags, request->clusters ? "" : " or hold an arc alone");
+                  flags->len, rule.most_flags,
+                  method->kind == TK_METHOD_CLUSTER ? "" : " or hold an arc alone");
     print_rows(suite, elements, flags, options->format);
     if (options->format == TK_FORMAT_TEXT)
         print_conclusion(suite, flags, rule.threshold);
@@ -168,43 +149,34 @@ static gboolean report(const TkOptions *options, const Request *request, GError 
 }
 
 TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **error) {
-    g_autofree char *method = NULL;
     g_autofree char *threshold = NULL;
     g_autofree char *share = NULL;
-    g_autofree char *linkage = NULL;
     g_auto(GStrv) keep = NULL;
-    g_auto(GStrv) metrics = NULL;
+    g_auto(TkMethodFlags) flags = {0};
     const GOptionEntry entries[] = {
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
-         "The most that dropping one test may cost (default 8; 4 is cautious)", "X"},
+         "The most that dropping one test may cost (default 8; 4 is cautious), or for clusters a "
+         "distance",
+         "X"},
         {"share", 0, 0, G_OPTION_ARG_FILENAME, &share, "Flag this share of the tests instead",
          "P%"},
         {"keep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &keep, "Never flag these tests (repeatable)",
          "GLOB"},
-        {"method", 0, 0, G_OPTION_ARG_FILENAME, &method,
-         "With cluster, the threshold is a distance, and the next two apply",
-         "containment|cluster"},
-        tk_metric_option(&metrics),
-        tk_linkage_option(&linkage),
+        tk_method_option(&flags),
+        tk_metric_option(&flags),
+        tk_linkage_option(&flags),
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
-    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error))
+    Request request = {&flags, .percent = NAN};
+    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) ||
+        !tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error))
         return TK_EXIT_BAD_INPUT;
-    Request request = {
-        g_strcmp0(method, "cluster") == 0, metrics, TK_LINKAGE_COMPLETE, NAN, NAN, keep};
+    request.keep = keep;
     if (threshold && share)
         tk_fail(error, "--threshold and --share exclude each other: give one");
-    else if (!request.clusters && method && !g_str_equal(method, "containment"))
-        tk_fail(error, "--method takes containment or cluster, not \"%s\"", method);
-    else if (!request.clusters && (metrics || linkage))
-        tk_fail(error, "--metric and --linkage need --method cluster");
-    else if (threshold && request.clusters)
-        tk_options_distance("--threshold", threshold, &request.threshold, error);
     else if (threshold)
-        tk_options_threshold(threshold, &request.threshold, error);
+        tk_method_read_threshold(request.method.kind, threshold, &request.method.threshold, error);
     else if (share)
         tk_options_share(share, &request.percent, error);
-    gboolean is_done = !*error && tk_linkage_option_read(linkage, &request.linkage, error) &&
-                       report(&options, &request, error);
-    return is_done ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
+    return !*error && report(&options, &request, error) ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
 }

@@ -29,6 +29,7 @@ TkCommandFunction tk_command_export;
 TkCommandFunction tk_command_forget;
 TkCommandFunction tk_command_import;
 TkCommandFunction tk_command_inspect;
+TkCommandFunction tk_command_learn;
 TkCommandFunction tk_command_record;
 TkCommandFunction tk_command_redundant;
 TkCommandFunction tk_command_tests;

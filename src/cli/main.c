@@ -26,6 +26,8 @@ static const TkCommand commands[] = {
      tk_command_cluster},
     {"evaluate", "", "Score the redundant tests against known faults",
      "testkin evaluate --faults mutants.tsv --share 20%", tk_command_evaluate},
+    {"learn", "", "Fit the weights and the threshold to known faults",
+     "testkin learn --faults mutants.tsv", tk_command_learn},
     {"inspect", "FILE", "List the functions of a program or library, as testkin sees them",
      "testkin inspect /usr/bin/grep", tk_command_inspect},
     {"import", "KIND FILE...", "Read profiles from files; KIND is profiles",
@@ -41,6 +43,8 @@ static void print_usage(FILE *output) {
     for (gsize index = 0; index < G_N_ELEMENTS(commands); index++)
         fprintf(output, "  %-10s %s\n", commands[index].name, commands[index].summary);
     fprintf(output, "\nThe store is --db FILE, else $TESTKIN_DB, else ./testkin.db.\n"
+                    "The settings are --settings FILE, else $TESTKIN_SETTINGS, else the project's "
+                    "testkin.json.\n"
                     "\"testkin COMMAND --help\" lists a command's options.\n");
 }
 

@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "cli/messages.h"
+#include "formats/faults_file.h"
 #include "suite/error.h"
 
 static gboolean read_format(const char *name, TkTableFormat *format, GError **error) {
@@ -36,12 +38,20 @@ static gboolean parse(const TkCommand *command, GOptionContext *context, GStrv a
            tk_fail(error, "%s: %s; see \"%s --help\"", command->name, cause->message, program);
 }
 
+static char *from_environment(const char *variable, const char *otherwise) {
+    const char *value = g_getenv(variable);
+    return g_strdup(value && *value ? value : otherwise);
+}
+
 gboolean tk_options_parse(const TkCommand *command, const TkSyntax *syntax, GStrv arguments,
                           TkOptions *options, GError **error) {
     g_autofree char *format = NULL;
+    g_autofree char *settings_path = NULL;
     const GOptionEntry common[] = {
         {"db", 0, 0, G_OPTION_ARG_FILENAME, &options->store_path,
          "The store (default: $TESTKIN_DB, else testkin.db)", "FILE"},
+        {"settings", 0, 0, G_OPTION_ARG_FILENAME, &settings_path,
+         "The project's settings (default: $TESTKIN_SETTINGS, else testkin.json)", "FILE"},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "How to print tables", "text|tsv|json"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL},
         G_OPTION_ENTRY_NULL};
@@ -59,15 +69,20 @@ gboolean tk_options_parse(const TkCommand *command, const TkSyntax *syntax, GStr
     if (count < syntax->fewest_operands)
         return tk_fail(error, "%s needs %s, as in: %s", command->name, command->operands,
                        command->example);
-    const char *variable = g_getenv("TESTKIN_DB");
     if (!options->store_path)
-        options->store_path = g_strdup(variable && *variable ? variable : "testkin.db");
-    return *options->store_path || tk_fail(error, "--db needs the name of a file");
+        options->store_path = from_environment("TESTKIN_DB", "testkin.db");
+    if (!settings_path)
+        settings_path = from_environment("TESTKIN_SETTINGS", NULL);
+    if (!*options->store_path || (settings_path && !*settings_path))
+        return tk_fail(error, "%s needs the name of a file",
+                       *options->store_path ? "--settings" : "--db");
+    return tk_settings_read(settings_path, syntax->writes_settings, &options->settings, error);
 }
 
 void tk_options_clear(TkOptions *options) {
     g_clear_pointer(&options->store_path, g_free);
     g_clear_pointer(&options->operands, g_strfreev);
+    tk_settings_clear(&options->settings);
 }
 
 gboolean tk_options_number(const char *option, const char *text, const char *unit, double most,
@@ -77,11 +92,6 @@ gboolean tk_options_number(const char *option, const char *text, const char *uni
     if (end != text && (!*end || g_str_equal(end, unit)) && *number >= 0 && *number <= most)
         return TRUE;
     return tk_fail(error, "%s takes %s, not \"%s\"", option, wanted, text);
-}
-
-gboolean tk_options_threshold(const char *text, double *threshold, GError **error) {
-    return tk_options_number("--threshold", text, "", G_MAXDOUBLE, "a number that is not negative",
-                             threshold, error);
 }
 
 gboolean tk_options_distance(const char *option, const char *text, double *distance,
@@ -102,10 +112,24 @@ gboolean tk_options_share(const char *text, double *percent, GError **error) {
 TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error) {
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
     g_autoptr(TkSuite) suite = store ? tk_store_load(store, flags, error) : NULL;
+    if (suite)
+        tk_settings_apply(&options->settings, suite);
     if (!suite || tk_suite_size(suite) > 0)
         return g_steal_pointer(&suite);
     tk_fail(error,
             "%s: the store holds no tests: run \"testkin record\" or \"testkin import\" first",
             options->store_path);
     return NULL;
+}
+
+GOptionEntry tk_faults_option(char **path) {
+    return (GOptionEntry){"faults", .arg = G_OPTION_ARG_FILENAME, path,
+                          "One TEST<TAB>FAULT line for each fault that a test reveals", "FILE"};
+}
+
+TkFaults *tk_options_load_faults(const char *path, const TkSuite *suite, GError **error) {
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    TkFaults *faults = tk_faults_file_read(path, suite, warnings, error);
+    tk_notice_each(warnings);
+    return faults;
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "cli/commands.h"
+#include "cli/settings.h"
 #include "cli/table.h"
 #include "store/store.h"
+#include "suite/faults.h"
 
 #define TK_ANY_NUMBER G_MAXUINT
 
@@ -11,12 +13,14 @@ typedef struct {
     const GOptionEntry *entries; /* the command's own; may be NULL */
     guint fewest_operands;
     guint most_operands;
+    gboolean writes_settings; /* so the file that --settings names need not exist */
 } TkSyntax;
 
 typedef struct {
     char *store_path;
     TkTableFormat format;
     GStrv operands;
+    TkSettings settings;
 } TkOptions;
 
 /* Declare text options as G_OPTION_ARG_FILENAME, which takes bytes as they are in any locale. */
@@ -29,10 +33,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkOptions, tk_options_clear)
  * in words. */
 gboolean tk_options_number(const char *option, const char *text, const char *unit, double most,
                            const char *wanted, double *number, GError **error);
-gboolean tk_options_threshold(const char *text, double *threshold, GError **error);
 gboolean tk_options_distance(const char *option, const char *text, double *distance,
                              GError **error);
 gboolean tk_options_share(const char *text, double *percent, GError **error);
 
-/* The store's suite; it is an error if that has no tests. */
+/* The store's suite, with the settings applied; it is an error if that has no tests. */
 TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error);
+
+GOptionEntry tk_faults_option(char **path);
+TkFaults *tk_options_load_faults(const char *path, const TkSuite *suite, GError **error);

@@ -1,10 +1,10 @@
 #include "measure/containment.h"
 
-static const guint8 weights[TK_FAMILY_COUNT] = {
-    [TK_FAMILY_ARCS] = TK_COST_UNIT,        [TK_FAMILY_COUNTS] = TK_COST_UNIT / 4,
-    [TK_FAMILY_NEAR] = TK_COST_UNIT,        [TK_FAMILY_VALUES] = TK_COST_UNIT / 4,
-    [TK_FAMILY_DEF_USE] = TK_COST_UNIT / 2,
-};
+#include <math.h>
+
+const char *const tk_containment_family_names[TK_FAMILY_COUNT] = {"arcs", "counts", "near",
+                                                                  "values", "def-use"};
+const double tk_containment_default_weights[TK_FAMILY_COUNT] = {1, 0.25, 1, 0.25, 0.5};
 
 /* No arc leads here, so a block can stand among the arcs as (block, NO_TARGET). */
 #define NO_TARGET G_MAXUINT32
@@ -37,9 +37,8 @@ static void add_arc(TkFamily *arcs, TkFamily *counts, guint test, TkFeature arc,
 
 static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite) {
     g_autofree gboolean *is_lone = find_lone_blocks(suite);
-    g_auto(TkFamily) arcs = tk_family_start(elements, TK_FAMILY_ARCS, weights[TK_FAMILY_ARCS]);
-    g_auto(TkFamily) counts =
-        tk_family_start(elements, TK_FAMILY_COUNTS, weights[TK_FAMILY_COUNTS]);
+    g_auto(TkFamily) arcs = tk_family_start(elements, TK_FAMILY_ARCS, 0);
+    g_auto(TkFamily) counts = tk_family_start(elements, TK_FAMILY_COUNTS, 0);
     for (guint test = 0; test < tk_suite_size(suite); test++) {
         const TkFeatureSet *set = tk_suite_test(suite, test)->profile.sets[TK_KIND_ARC];
         for (gsize index = 0; index < tk_feature_set_size(set); index++)
@@ -55,14 +54,19 @@ static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite) {
     }
 }
 
-TkElements *tk_containment_elements(const TkSuite *suite) {
+void tk_containment_reweigh(TkElements *elements, const double *weights) {
+    for (guint32 element = 0; element < elements->weights->len; element++)
+        g_array_index(elements->weights, guint8, element) =
+            (guint8)lround(weights[tk_elements_family(elements, element)] * TK_COST_UNIT);
+}
+
+TkElements *tk_containment_elements(const TkSuite *suite, const double *weights) {
     TkElements *elements = tk_elements_new(tk_suite_size(suite));
     add_arcs_and_counts(elements, suite);
-    tk_elements_add_kind(elements, suite, TK_KIND_NEAR, TK_FAMILY_NEAR, weights[TK_FAMILY_NEAR]);
-    tk_elements_add_kind(elements, suite, TK_KIND_VALUE, TK_FAMILY_VALUES,
-                         weights[TK_FAMILY_VALUES]);
-    tk_elements_add_kind(elements, suite, TK_KIND_DEF_USE, TK_FAMILY_DEF_USE,
-                         weights[TK_FAMILY_DEF_USE]);
+    tk_elements_add_kind(elements, suite, TK_KIND_NEAR, TK_FAMILY_NEAR, 0);
+    tk_elements_add_kind(elements, suite, TK_KIND_VALUE, TK_FAMILY_VALUES, 0);
+    tk_elements_add_kind(elements, suite, TK_KIND_DEF_USE, TK_FAMILY_DEF_USE, 0);
+    tk_containment_reweigh(elements, weights);
     return elements;
 }
 
@@ -74,12 +78,14 @@ TkExcess tk_containment_excess(const TkElements *elements, guint test, guint kee
         keeper_has[held[index] / 8] |= 1 << held[index] % 8;
 
     TkExcess excess = {0};
+    guint64 weight = 0;
     held = tk_elements_of(elements, test, &count);
     for (guint index = 0; index < count; index++) {
         if (keeper_has[held[index] / 8] & 1 << held[index] % 8)
             continue;
         excess.elements[tk_elements_family(elements, held[index])]++;
-        excess.cost += (double)tk_elements_weight(elements, held[index]) / TK_COST_UNIT;
+        weight += tk_elements_weight(elements, held[index]);
     }
+    excess.cost = (double)weight / TK_COST_UNIT;
     return excess;
 }

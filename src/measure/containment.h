@@ -15,12 +15,18 @@ typedef enum {
     TK_FAMILY_COUNT,
 } TkContainmentFamily;
 
-/* Weights are whole numbers, so that ties are exact. A cost of 1 is this many of them. */
+extern const char *const tk_containment_family_names[TK_FAMILY_COUNT];
+extern const double tk_containment_default_weights[TK_FAMILY_COUNT];
+
 enum {
-    TK_COST_UNIT = 4
+    /* Elements' weights are whole numbers, so that ties are exact. A cost of 1 is this many. */
+    TK_COST_UNIT = 20,
+    TK_LARGEST_FAMILY_WEIGHT = 10,
 };
 
-TkElements *tk_containment_elements(const TkSuite *suite);
+/* `weights` has one for each family. */
+TkElements *tk_containment_elements(const TkSuite *suite, const double *weights);
+void tk_containment_reweigh(TkElements *elements, const double *weights);
 
 /* What one test has and another lacks. */
 typedef struct {

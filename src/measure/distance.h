@@ -3,6 +3,10 @@
 
 #include "measure/metric.h"
 
+enum {
+    TK_LARGEST_METRIC_WEIGHT = 1000000
+};
+
 typedef struct {
     const TkMetric *metric;
     double weight;

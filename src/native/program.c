@@ -134,6 +134,14 @@ static void analyse_routine(const Analysis *analysis, TkExtent extent, TkRoutine
         add_block(routine, &code, block);
 }
 
+static guint32 count_twin(GHashTable *twins, const TkRoutine *routine) {
+    char *key = routine->symbol ? g_strdup(routine->symbol)
+                                : g_strdup_printf("%" G_GUINT64_FORMAT, routine->facts.code_hash);
+    guint32 count = GPOINTER_TO_UINT(g_hash_table_lookup(twins, key));
+    g_hash_table_insert(twins, key, GUINT_TO_POINTER(count + 1));
+    return count;
+}
+
 static TkProgram *analyse(const TkImage *image) {
     g_autoptr(TkSource) source = tk_source_new(image);
     g_autoptr(GArray) extents = tk_extents_find(image, source);
@@ -142,16 +150,13 @@ static TkProgram *analyse(const TkImage *image) {
     TkProgram *program = tk_program_new();
     g_ptr_array_unref(program->files);
     program->files = g_ptr_array_ref(tk_source_files(source));
-    g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) twins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint index = 0; index < extents->len; index++) {
         TkRoutine *routine = tk_program_add_routine(program);
         analyse_routine(&(Analysis){image, source, &survey},
                         g_array_index(extents, TkExtent, index), routine);
-        if (routine->symbol)
-            continue;
-        gpointer hash = GSIZE_TO_POINTER(routine->facts.code_hash);
-        routine->facts.earlier_twins = GPOINTER_TO_UINT(g_hash_table_lookup(twins, hash));
-        g_hash_table_insert(twins, hash, GUINT_TO_POINTER(routine->facts.earlier_twins + 1));
+        if (!routine->facts.place.line)
+            routine->facts.earlier_twins = count_twin(twins, routine);
     }
     return program;
 }

@@ -23,7 +23,9 @@ typedef struct {
     guint64 pair_count;
     TkFlowPlace place;
     guint32 unresolved_jumps;
-    guint32 earlier_twins; /* nameless functions with the same hash, if it is nameless too */
+    /* Without a source file to tell them apart: how many before it have the same symbol or, if it
+     * has none, the same hash. */
+    guint32 earlier_twins;
 } TkRoutineFacts;
 
 /* A function of machine code. One that cannot be decoded has no blocks. */

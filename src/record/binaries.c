@@ -103,8 +103,9 @@ const TkProgram *tk_binary_program(const TkBinary *binary) {
 
 /* What stands for a missing symbol has no address in it, so that it lasts from build to build. */
 static char *symbol_of(const TkRoutine *routine) {
-    return routine->symbol ? g_strdup(routine->symbol)
-                           : g_strdup_printf("unnamed.%u", routine->facts.earlier_twins);
+    const char *symbol = routine->symbol ? routine->symbol : "unnamed";
+    guint32 twins = routine->facts.earlier_twins;
+    return twins > 0 ? g_strdup_printf("%s.twin%u", symbol, twins) : g_strdup(symbol);
 }
 
 static TkSiteMaker start_maker(TkBinary *binary, const TkRoutine *routine, const char *symbol,

@@ -54,7 +54,10 @@ static int compare_functions(gconstpointer first, gconstpointer second) {
     const TkFunction *left = *(const TkFunction *const *)first;
     const TkFunction *right = *(const TkFunction *const *)second;
     int order = strcmp(left->file, right->file);
-    return order != 0 ? order : strcmp(left->symbol, right->symbol);
+    if (order == 0)
+        order = strcmp(left->symbol, right->symbol);
+    /* The functions of a stripped program share a stand-in for a symbol. */
+    return order != 0 ? order : strcmp(left->name, right->name);
 }
 
 static GPtrArray *functions_run(const TkSuite *suite, const TkTest *const *tests, guint count) {

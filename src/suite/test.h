@@ -54,6 +54,7 @@ typedef struct {
     gboolean is_unconfirmed;
     TkLaunch launch;
     GPtrArray *tags;      /* sorted, without repeats */
+    guint priority;       /* of its type, from the settings; the lower is the better to keep */
     char *partial_reason; /* or NULL, even with the tag */
     GArray *runs;         /* of TkRun, oldest first */
     TkProfile profile;

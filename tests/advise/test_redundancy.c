@@ -148,9 +148,12 @@ static guint check_suite(guint32 seed, guint size, double threshold) {
     for (guint pair = 0; pair < size * size; pair++)
         naive->cost[pair / size][pair % size] = cost_of(naive, pair / size, pair % size);
 
-    g_autoptr(TkElements) elements = tk_containment_elements(suite);
-    TkRedundancyRule rule = {threshold, G_MAXUINT, (const char *[]){"*7", NULL}};
-    g_autoptr(GArray) flags = tk_redundancy_find(suite, elements, &rule);
+    g_autoptr(TkElements) elements = tk_containment_elements(suite, tk_containment_default_weights);
+    /* Rules that stop earlier and later must not disturb it. */
+    const TkRedundancyRule rules[] = {{threshold, G_MAXUINT}, {INFINITY, 2}, {INFINITY, G_MAXUINT}};
+    g_autoptr(GPtrArray) results = tk_redundancy_find(suite, elements, (const char *[]){"*7", NULL},
+                                                      rules, G_N_ELEMENTS(rules));
+    const GArray *flags = results->pdata[0];
     for (guint index = 0; index < flags->len; index++) {
         guint test = g_array_index(flags, TkFlag, index).test;
         assert_int_equal(test, next_drop(naive, threshold));

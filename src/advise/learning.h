@@ -1,0 +1,41 @@
+/* Fits a method's weights and threshold to known faults. docs/settings.md states the rules. */
+#pragma once
+
+#include "advise/trials.h"
+#include "suite/faults.h"
+
+enum {
+    TK_FOLDS = 5
+};
+
+#define TK_DEFAULT_PENALTY 2.0
+/* Below this share of false positives among flags drawn by lot, the faults are too few. */
+#define TK_LEAST_CHANCE_OF_ERROR 0.25
+
+typedef struct {
+    guint flagged;
+    guint false_positives;
+    double gain; /* the right flags, less the penalty for each false one */
+} TkTally;
+
+typedef enum {
+    TK_LESSON_BEATS_DEFAULTS,
+    TK_LESSON_NO_BETTER,
+    TK_LESSON_WITHIN_CHANCE,
+    TK_LESSON_TOO_FEW_FAULTS,
+} TkLessonKind;
+
+typedef struct {
+    TkLessonKind kind;
+    TkMethod fitted; /* on all tests */
+    TkTally by_default;
+    TkTally held_out; /* each test judged by what was fitted without its fold */
+    TkTally when_fitted;
+    guint lost_by_default; /* faults */
+    guint lost_when_fitted;
+    double chance_of_error;
+} TkLesson;
+
+/* `usual` is what `trials` was made with. The result does not depend on chance. */
+TkLesson tk_learn(const TkSuite *suite, TkTrials *trials, const TkMethod *usual,
+                  const TkFaults *faults, double penalty);

@@ -1,0 +1,129 @@
+#include "advise/learning.h"
+#include "cli/caveats.h"
+#include "cli/messages.h"
+#include "cli/method_options.h"
+#include "suite/error.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    LARGEST_PENALTY = 1000
+};
+
+typedef struct {
+    char *faults_path;
+    double penalty;
+    gboolean is_dry_run;
+    TkMethod usual;
+} Request;
+
+static char *describe_weights(const TkMethod *method) {
+    GString *text = g_string_new(NULL);
+    for (guint index = 0; tk_method_weight_name(method->kind, index); index++)
+        g_string_append_printf(text, "%s%s=%g", index > 0 ? " " : "",
+                               tk_method_weight_name(method->kind, index), method->weights[index]);
+    return g_string_free(text, FALSE);
+}
+
+/* `method` is NULL for the row that mixes those of all folds. */
+static void add_row(TkTable *table, const char *label, TkTally tally, const TkMethod *method,
+                    guint faults_lost) {
+    tk_table_add_text(table, label);
+    tk_table_add_integer(table, tally.flagged);
+    tk_table_add_integer(table, tally.false_positives);
+    tk_table_add_real(
+        table, tally.flagged > 0 ? 1 - (double)tally.false_positives / tally.flagged : NAN, 3);
+    tk_table_add_real(table, tally.gain, 1);
+    if (method)
+        tk_table_add_integer(table, faults_lost);
+    else
+        tk_table_add_text(table, NULL);
+    g_autofree char *weights = method ? describe_weights(method) : NULL;
+    tk_table_add_real(table, method ? method->threshold : NAN, 3);
+    tk_table_add_text(table, weights);
+}
+
+static void print_lesson(const TkLesson *lesson, const Request *request, TkTableFormat format) {
+    g_autoptr(TkTable) table = tk_table_new(
+        format, "settings flagged false_positives precision gain faults_lost threshold weights");
+    if (lesson->kind != TK_LESSON_TOO_FEW_FAULTS) {
+        add_row(table, "defaults", lesson->by_default, &request->usual, lesson->lost_by_default);
+        add_row(table, "cross-validated", lesson->held_out, NULL, 0);
+        add_row(table, "fitted", lesson->when_fitted, &lesson->fitted, lesson->lost_when_fitted);
+    }
+    tk_table_print(table);
+    if (format == TK_FORMAT_TEXT && lesson->kind != TK_LESSON_TOO_FEW_FAULTS)
+        printf("\nThe gain is the right flags, less %g for each false positive. Expect the "
+               "cross-validated one:\nthe fitted row is scored on the very tests that chose it.\n",
+               request->penalty);
+    fflush(stdout);
+}
+
+static gboolean conclude(const TkLesson *lesson, const Request *request, const TkSettings *settings,
+                         GError **error) {
+    if (lesson->kind == TK_LESSON_BEATS_DEFAULTS) {
+        if (!request->is_dry_run && !tk_settings_save(settings, &lesson->fitted, error))
+            return FALSE;
+        tk_notice("the fitted settings beat the defaults on held-out tests, and %s %s",
+                  request->is_dry_run ? "without --dry-run would be saved in" : "are saved in",
+                  settings->path);
+        return TRUE;
+    }
+    if (lesson->kind == TK_LESSON_TOO_FEW_FAULTS)
+        tk_notice("keeping the defaults: the faults are too few to learn from, as even flags drawn "
+                  "by lot are right %.0f%% of the time; add faults or mutants",
+                  100 * (1 - lesson->chance_of_error));
+    else
+        tk_notice("keeping the defaults: on held-out tests, fitting %s",
+                  lesson->kind == TK_LESSON_NO_BETTER ? "does no better"
+                                                      : "leads by no more than chance could");
+    if (!tk_method_is_default(&settings->methods[request->usual.kind]))
+        tk_notice("%s is unchanged, and its own settings for \"%s\" still apply", settings->path,
+                  tk_method_name(request->usual.kind));
+    return TRUE;
+}
+
+static gboolean learn(const TkOptions *options, Request *request, GError **error) {
+    g_autoptr(TkSuite) suite =
+        tk_options_load(options, tk_method_needs(request->usual.kind), error);
+    g_autoptr(TkFaults) faults =
+        suite ? tk_options_load_faults(request->faults_path, suite, error) : NULL;
+    g_autoptr(TkTrials) trials =
+        faults ? tk_trials_new(suite, &request->usual, (const char **)options->settings.keep, error)
+               : NULL;
+    if (!trials)
+        return FALSE;
+    tk_caveats_tell(suite);
+    request->usual.threshold = tk_method_threshold(&request->usual, suite);
+    TkLesson lesson = tk_learn(suite, trials, &request->usual, faults, request->penalty);
+    print_lesson(&lesson, request, options->format);
+    return conclude(&lesson, request, &options->settings, error);
+}
+
+TkExit tk_command_learn(const TkCommand *command, GStrv arguments, GError **error) {
+    g_autofree char *faults = NULL;
+    g_autofree char *penalty = NULL;
+    g_auto(TkMethodFlags) flags = {0};
+    Request request = {.penalty = TK_DEFAULT_PENALTY};
+    const GOptionEntry entries[] = {
+        tk_faults_option(&faults),
+        tk_method_option(&flags),
+        {"penalty", 0, 0, G_OPTION_ARG_FILENAME, &penalty,
+         "How many right flags one false positive outweighs (default 2)", "X"},
+        {"dry-run", 0, 0, G_OPTION_ARG_NONE, &request.is_dry_run, "Save nothing", NULL},
+        G_OPTION_ENTRY_NULL};
+    g_auto(TkOptions) options = {0};
+    TkMethod current = {0};
+    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0, .writes_settings = TRUE}, arguments,
+                          &options, error) ||
+        !(faults || tk_fail(error, "learn needs --faults FILE, as in: %s", command->example)) ||
+        !tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &current, error) ||
+        (penalty && !tk_options_number("--penalty", penalty, "", LARGEST_PENALTY,
+                                       "a number from 0 to 1000", &request.penalty, error)))
+        return TK_EXIT_BAD_INPUT;
+    request.faults_path = faults;
+    request.usual = tk_method_default(current.kind);
+    request.usual.linkage = current.linkage;
+    return learn(&options, &request, error) ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
+}

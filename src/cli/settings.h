@@ -1,0 +1,33 @@
+/* The project's settings file, which docs/settings.md describes. */
+#pragma once
+
+#include "advise/method.h"
+
+typedef struct {
+    char *tag;
+    GStrv globs;
+} TkTagRule;
+
+/* The lists are NULL where the file has none. */
+typedef struct {
+    char *path; /* where the file is, or would be written */
+    GStrv include;
+    GStrv exclude;
+    GStrv keep;
+    GStrv priority;
+    GArray *tags; /* of TkTagRule */
+    TkMethod methods[TK_METHOD_COUNT];
+} TkSettings;
+
+/* Without a `path` it looks for the project's file, and there may be none. */
+gboolean tk_settings_read(const char *path, gboolean may_be_missing, TkSettings *settings,
+                          GError **error);
+void tk_settings_clear(TkSettings *settings);
+
+/* Gives the tests their tags and priorities. */
+void tk_settings_apply(const TkSettings *settings, TkSuite *suite);
+/* Replaces one method's weights and threshold in the file, and keeps all else there. */
+gboolean tk_settings_save(const TkSettings *settings, const TkMethod *method, GError **error);
+
+/* Both lists, as a new one; NULL if both are NULL. */
+GStrv tk_settings_join(GStrv first, GStrv second);
