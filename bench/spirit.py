@@ -131,9 +131,13 @@ def report_speed(pcre2: Subject, work: Path) -> bool:
     fresh = time_rounds(work, TESTKIN, "inspect", LARGE_LIBRARY)
     cached = time_rounds(work, TESTKIN, "inspect", LARGE_LIBRARY, keeps_cache=True)
     functions = table("inspect", LARGE_LIBRARY)
-    totals = (f"{sum(int(row[key] or 0) for row in functions)} {key}" for key in ("blocks", "pairs"))
+    totals = (
+        f"{sum(int(row[key] or 0) for row in functions)} {key}" for key in ("blocks", "pairs")
+    )
     print(f"\n{LARGE_LIBRARY.name}: {len(functions)} functions, {', '.join(totals)}")
-    print(f"from the cache {cached.seconds:.2f} s; objdump only disassembles in {peer.seconds:.2f} s")
+    print(
+        f"from the cache {cached.seconds:.2f} s; objdump only disassembles in {peer.seconds:.2f} s"
+    )
     metrics = [f"--metric={metric}" for metric in METRICS]
     pairs = time_rounds(work, TESTKIN, "distances", "--db", pcre2.store, "--format=tsv", *metrics)
     claims = {

@@ -6,6 +6,7 @@
 #include "suite/error.h"
 
 #include <math.h>
+#include <string.h>
 
 static TkSplit split_of_one(TkTest *test) {
     TkSplit split = {.tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free)};
@@ -92,6 +93,16 @@ static gboolean has_binary_strays(const TkAttemptContext *context) {
     return context->strays->len > 0;
 }
 
+/* Valgrind may be the cause, as when it meets an instruction that it does not know. */
+static void add_log_to_failure(TkRun *run, const TkCallgrind *callgrind) {
+    if (!run->message)
+        return;
+    g_autofree char *log = tk_callgrind_log(callgrind);
+    g_autofree char *tail = tk_output_tail(log, strlen(log));
+    g_autofree char *own = run->message;
+    run->message = g_strchomp(g_strconcat(own, "\n", tail, NULL));
+}
+
 static gboolean attempt_binary(const TkAttemptContext *context, const TkJob *job,
                                TkProcessRequest request, TkSplit *split, GError **error) {
     g_autoptr(TkCallgrind) callgrind =
@@ -107,11 +118,10 @@ static gboolean attempt_binary(const TkAttemptContext *context, const TkJob *job
     }
     if (result.end == TK_PROCESS_INTERRUPTED)
         return FALSE;
-    if (result.end != TK_PROCESS_EXITED || tk_callgrind_gap(callgrind))
-        tk_callgrind_append_log(callgrind, result.output);
     TkTest *test = tk_test_new(job->name);
     *split = split_of_one(test);
     tk_split_judge_whole(job, &result, test);
+    add_log_to_failure(&g_array_index(test->runs, TkRun, 0), callgrind);
     if (tk_callgrind_gap(callgrind))
         tk_test_mark_partial(test, tk_callgrind_gap(callgrind));
     if (has_strays)

@@ -1,5 +1,6 @@
 /* Callgrind counts instructions and taken jumps. A block's count is that of its first instruction,
- * and an arc to the next block gets what the jumps leave over. */
+ * and an arc to the next block gets what the jumps leave over. That takes in a jump to the very
+ * next instruction, which callgrind does not report. */
 #include "record/binary_harvest.h"
 
 #include "record/draft.h"
@@ -95,7 +96,8 @@ static void add_blocks(const Counter *counter) {
         if (counter->sites[block] != TK_NO_SITE)
             tk_draft_add_block(counter->draft, counter->sites[block],
                                MAX(tally->starts + tally->side_entries, 1), tally->slices);
-        if (block + 1 < count && block_at(counter->routine, block)->control <= TK_CONTROL_BRANCH)
+        if (block + 1 < count &&
+            block_at(counter->routine, block)->control <= TK_CONTROL_INDIRECT_JUMP)
             add_arc(counter, block, block + 1,
                     MIN(left_over(tally->ends, tally->jumps_out),
                         left_over(tally[1].starts, tally[1].jumps_in)));
@@ -161,6 +163,10 @@ void tk_binary_harvest(TkBinaries *binaries, TkInventory *inventory, TkTrace *tr
             tk_inventory_note_gap(inventory, "not recorded", cause->message);
         }
     }
+    if (trace->has_unplaced_code)
+        tk_test_mark_partial(test,
+                             "it ran code that was made at run time, or lies in a damaged ELF "
+                             "file or outside a file's .text");
     tk_draft_fill_counts(&draft, &test->profile);
     if (is_light)
         return;

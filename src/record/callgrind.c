@@ -172,8 +172,13 @@ gboolean tk_callgrind_run(TkCallgrind *callgrind, TkProcessRequest request, TkPr
     if (!tk_process_run(&request, result, error))
         return FALSE;
     g_autoptr(GArray) unfinished = unfinished_processes(callgrind);
-    if (unfinished->len > 0 && !callgrind->gap)
-        callgrind->gap = "one of its processes was killed, or was still running at its end";
+    if (unfinished->len == 0 || callgrind->gap)
+        return TRUE;
+    g_autofree char *log = tk_callgrind_log(callgrind);
+    callgrind->gap = strstr(log, "debuginfo reader")
+                         ? "Valgrind cannot read the debug information: strip it, build with "
+                           "-gdwarf-4, or install a newer Valgrind"
+                         : "one of its processes was killed, or was still running at its end";
     return TRUE;
 }
 
@@ -185,11 +190,13 @@ const char *tk_callgrind_gap(const TkCallgrind *callgrind) {
     return callgrind->gap;
 }
 
-void tk_callgrind_append_log(const TkCallgrind *callgrind, GString *output) {
+char *tk_callgrind_log(const TkCallgrind *callgrind) {
+    GString *output = g_string_new(NULL);
     g_autoptr(GPtrArray) logs = list_files(callgrind, LOG_PREFIX);
     for (guint index = 0; index < logs->len; index++) {
         g_autofree char *text = NULL;
         if (g_file_get_contents(logs->pdata[index], &text, NULL, NULL))
             g_string_append(output, text);
     }
+    return g_string_free(output, FALSE);
 }

@@ -24,5 +24,5 @@ const char *tk_callgrind_gap(const TkCallgrind *callgrind);
 /* Whether a process that the command started is still running. It needs its folder of dumps, which
  * lasts until `callgrind` is freed. */
 gboolean tk_callgrind_is_outlived(TkCallgrind *callgrind);
-/* Appends what Valgrind itself had to say. */
-void tk_callgrind_append_log(const TkCallgrind *callgrind, GString *output);
+/* What Valgrind itself had to say. The caller frees it. */
+char *tk_callgrind_log(const TkCallgrind *callgrind);

@@ -161,6 +161,20 @@ static void summarise_sources(TkRecordSummary *summary, const TkInventory *inven
     summary->has_inlined_code = inventory->has_inlined_code;
 }
 
+static gboolean explain_empty_binary_recording(const Recorder *recorder, GError **error) {
+    for (guint index = 0; index < recorder->unstored->len; index++) {
+        const TkTest *test = g_array_index(recorder->unstored, FinishedJob, index).tests->pdata[0];
+        if (test->partial_reason)
+            return tk_fail(error, "no tests were recorded: %s: %s", test->name,
+                           test->partial_reason);
+    }
+    if (recorder->summary->outcomes[TK_OUTCOME_PASSED] == 0)
+        return tk_fail(error, "no tests were recorded: can the commands be run?");
+    return tk_fail(error,
+                   "no tests were recorded: only the shell and the C library ran, which give "
+                   "no features unless --include names them");
+}
+
 static gboolean explain_empty_recording(const Recorder *recorder, GError **error) {
     const TkRecordSummary *summary = recorder->summary;
     const char *recorded = summary->files[TK_SOURCE_RECORDED][0];
@@ -169,15 +183,8 @@ static gboolean explain_empty_recording(const Recorder *recorder, GError **error
     gboolean saw_code = recorded || excluded || test_code;
     if (!saw_code && summary->outcomes[TK_OUTCOME_SKIPPED] == summary->test_count)
         return tk_fail(error, "no tests were recorded: every test was skipped");
-    if (!saw_code && recorder->options->is_binary && summary->gaps->len > 0)
-        return tk_fail(error, "no tests were recorded: %s",
-                       (char *)((TkGap *)summary->gaps->pdata[0])->subjects->pdata[0]);
     if (!saw_code && recorder->options->is_binary)
-        return tk_fail(error,
-                       "no tests were recorded: %s only the shell and the C library ran, which "
-                       "give no features unless --include names them",
-                       summary->outcomes[TK_OUTCOME_PASSED] ? "it seems that"
-                                                            : "can the commands be run? At most");
+        return explain_empty_binary_recording(recorder, error);
     if (!saw_code)
         return tk_fail(error,
                        "no tests were recorded: %swas the program built with \"testkin cc\"? "

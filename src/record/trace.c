@@ -18,6 +18,7 @@ typedef struct {
     TkTrace *trace;
     TkTracedFile *file; /* NULL while the lines are of no interest */
     GHashTable *seen;   /* the files that this dump has named */
+    gboolean is_unplaced;
     gboolean has_events;
     gboolean is_far_call;
     gboolean awaits_source; /* of the jump below */
@@ -61,7 +62,8 @@ static gboolean has_path(gconstpointer file, gconstpointer path) {
 static void enter_file(Parser *parser, const char *path) {
     GPtrArray *files = parser->trace->files;
     parser->file = NULL;
-    if (!g_path_is_absolute(path))
+    parser->is_unplaced = !g_path_is_absolute(path);
+    if (parser->is_unplaced)
         return;
     guint index = files->len;
     if (!g_ptr_array_find_with_equal_func(files, path, has_path, &index)) {
@@ -123,9 +125,22 @@ static void read_position(Parser *parser, const char *line) {
     parser->is_far_call = FALSE;
 }
 
+/* The linker's stubs and every file's _init are unplaced too. But stubs never branch, and _init
+ * only skips one short call. */
+static void read_unplaced_line(Parser *parser, const char *line) {
+    const guint64 skip_in_init = 4;
+    if (parser->awaits_source && parser->jump_target - strtoull(line, NULL, 16) != skip_in_init)
+        parser->trace->has_unplaced_code = TRUE;
+    parser->awaits_source = g_str_has_prefix(line, "jcnd=");
+    if (parser->awaits_source)
+        parser->jump_target = strtoull(line + strcspn(line, " "), NULL, 16);
+}
+
 static void read_line(Parser *parser, const char *line) {
     if (g_str_has_prefix(line, "ob=")) {
         enter_file(parser, line + strlen("ob="));
+    } else if (parser->is_unplaced) {
+        read_unplaced_line(parser, line);
     } else if (!parser->file) {
         return;
     } else if (line[0] == '0') {

@@ -26,9 +26,10 @@ typedef struct {
 
 typedef struct {
     const TkScope *scope;
-    GPtrArray *files; /* of TkTracedFile */
-    guint64 steps;    /* the dumps so far that held code in scope */
-    guint level;      /* a slice is 2^level steps long */
+    GPtrArray *files;           /* of TkTracedFile */
+    guint64 steps;              /* the dumps so far that held code in scope */
+    guint level;                /* a slice is 2^level steps long */
+    gboolean has_unplaced_code; /* more than stubs, outside the .text of every readable file */
 } TkTrace;
 
 TkTrace *tk_trace_new(const TkScope *scope);

@@ -49,7 +49,8 @@ class Project:
         self.store = folder / "testkin.db"
         # By default a sanitizer's report would pass for the status of a failed test.
         reports = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), "exitcode=99")
-        self.environment = {**os.environ, **reports, "TESTKIN_DB": ""}
+        own = {"TESTKIN_DB": "", "TESTKIN_SETTINGS": "", "XDG_CACHE_HOME": str(folder / "cache")}
+        self.environment = {**os.environ, **reports, **own}
 
     def write(self, name, content):
         path = self.folder / name
@@ -128,6 +129,17 @@ class Project:
             else:
                 profiles[unquote(test)].kinds[kind] = items
         return dict(profiles)
+
+    def distance(self, metric):
+        """Between the only two tests."""
+        (row,) = self.rows("distances", "--metric", metric)
+        return row["distance"]
+
+    def pairs(self, test):
+        """A test's def-use pairs, as the line of the definition and that of the use."""
+        lines = dict(self.sql("SELECT name, line FROM site JOIN place ON place.site = site.id"))
+        ends = (pair.split(">") for pair in self.profiles()[test].kinds["def-use"])
+        return {(lines.get(definition), lines.get(use)) for definition, use in ends}
 
     def sql(self, statement):
         with closing(sqlite3.connect(self.store)) as database, database:

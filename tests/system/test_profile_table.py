@@ -12,7 +12,7 @@ EVERY_KIND = (
     "%23odd%09%25%20name\tarc\t%3D%3E%20%FF>a a>b=2\n"
     "%23odd%09%25%20name\tnear\tc/-2 c/1 c/01 plain\n"
     "%23odd%09%25%20name\tvalue\t\n"
-    "%23odd%09%25%20name\tdef-use\td1:u2\n"
+    "%23odd%09%25%20name\tdef-use\td1>u3 d1:u2 x%3Ex\n"
     "%23odd%09%25%20name\tslice\tb\n"
     "%23odd%09%25%20name\tslice\t\n"
     "%23odd%09%25%20name\tslice\ta b\n"
