@@ -83,8 +83,8 @@ def cores() -> int:
 def record(tests: Path, store: Path, *options: Word) -> float:
     """Records a list of tests into a fresh store, and returns the seconds that took."""
     store.unlink(missing_ok=True)
-    command = (TESTKIN, "record", "--db", store, "--each", tests, f"-j{cores()}", *options)
-    return measure(*command, folder=store.parent).seconds
+    command: list[Word] = [TESTKIN, "record", "--db", store, "--each", tests, f"-j{cores()}"]
+    return measure(*command, *options, folder=store.parent).seconds
 
 
 def verdict(claim: str, holds: bool) -> bool:

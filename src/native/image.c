@@ -83,6 +83,7 @@ static gboolean read_header(TkImage *image, GError **error) {
         return tk_fail(error, "%s: the ELF file is not a linked program or library", image->path);
     if (header.e_shoff == 0)
         return tk_fail(error, "%s: the ELF file has no section headers", image->path);
+    image->decoder = image->instruction_set->new_decoder();
     image->is_position_independent = header.e_type == ET_DYN;
     return holds(image, header.e_shoff, (guint64)header.e_shnum * sizeof(GElf_Shdr)) ||
            fail_as_truncated(image, error);
@@ -100,7 +101,6 @@ TkImage *tk_image_open(const char *path, GError **error) {
     image->file = g_mapped_file_new(path, FALSE, error);
     if (!image->file || !read_header(image, error) || !read_sections(image, error))
         return NULL;
-    image->decoder = image->instruction_set->new_decoder();
     return g_steal_pointer(&image);
 }
 

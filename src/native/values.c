@@ -73,7 +73,7 @@ static gboolean meet(TkValues *values, const TkValues *arriving, guint8 stack_po
     gboolean has_changed = !values->is_reached;
     if (!values->is_reached)
         *values = *arriving;
-    for (guint8 number = 0; number < TK_ADDRESS_REGISTERS; number++) {
+    for (guint number = 0; number < TK_ADDRESS_REGISTERS; number++) {
         TkValue *own = &values->registers[number];
         const TkValue *other = &arriving->registers[number];
         if (own->kind == TK_VALUE_UNKNOWN || number == stack_pointer ||
@@ -122,7 +122,7 @@ TkValues *tk_values_solve(const TkCode *code) {
 
 void tk_values_complete(const TkCode *code, TkValues *starts) {
     TkValues frame = values_after(code, starts, 0);
-    for (guint8 number = 0; number < TK_ADDRESS_REGISTERS; number++) {
+    for (guint number = 0; number < TK_ADDRESS_REGISTERS; number++) {
         if (frame.registers[number].kind != TK_VALUE_STACK)
             frame.registers[number] = unknown;
     }

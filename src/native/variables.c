@@ -65,7 +65,7 @@ static void add_memory(Lifter *lifter, TkAccessKind kind, TkValue first) {
 /* A register that points into the frame is only a way to name a slot. */
 static TkRegisterSet frame_registers(const TkValues *values) {
     TkRegisterSet registers = 0;
-    for (guint8 number = 0; number < TK_ADDRESS_REGISTERS; number++)
+    for (guint number = 0; number < TK_ADDRESS_REGISTERS; number++)
         registers |= values->registers[number].kind == TK_VALUE_STACK ? TK_REGISTER(number) : 0;
     return registers;
 }

@@ -61,6 +61,16 @@ static void count_jump(const Counter *counter, guint block, const TkTraceEvent *
     add_arc(counter, block, target, event->count);
 }
 
+static guint64 left_over(guint64 whole, guint64 part) {
+    return whole - MIN(part, whole);
+}
+
+/* An instruction that repeats, such as `rep stos`, also shows as a jump to itself. Its own count
+ * comes first. */
+static void count_instruction(guint64 *count, const TkTraceEvent *event) {
+    *count = event->target ? left_over(*count, event->count) : event->count;
+}
+
 static void count_event(const Counter *counter, const TkTraceEvent *event) {
     guint32 offset = event->address - counter->routine->facts.address;
     guint number = block_holding(counter->routine, offset);
@@ -71,20 +81,11 @@ static void count_event(const Counter *counter, const TkTraceEvent *event) {
             count_jump(counter, number, event);
         return;
     }
-    /* An instruction that repeats, such as `rep stos`, shows as a jump to itself. Its own count
-     * comes first. */
-    guint64 *counts[] = {offset == block->first ? &tally->starts : NULL,
-                         offset == block->last ? &tally->ends : NULL};
-    for (gsize index = 0; index < G_N_ELEMENTS(counts); index++) {
-        if (counts[index])
-            *counts[index] =
-                event->target ? *counts[index] - MIN(event->count, *counts[index]) : event->count;
-    }
+    if (offset == block->first)
+        count_instruction(&tally->starts, event);
+    if (offset == block->last)
+        count_instruction(&tally->ends, event);
     tally->slices |= event->slices;
-}
-
-static guint64 left_over(guint64 whole, guint64 part) {
-    return whole - MIN(part, whole);
 }
 
 static void add_blocks(const Counter *counter) {
