@@ -4,6 +4,8 @@
 
 #include "advise/redundancy.h"
 #include "advise/score.h"
+#include "advise/standing.h"
+#include "suite/numbering.h"
 
 #include <math.h>
 
@@ -35,60 +37,53 @@ typedef struct {
     double penalty;
     GArray *candidates; /* the first has the defaults */
     guint *folds;       /* for each test */
+    guint *signatures;  /* for each test: equal for those that reveal the same faults */
+    double best_untrusted_gain;
 } Learner;
 
-static void add_weighting(GArray *weightings, const TkMethod *method) {
+static void add_weighting(GArray *weightings, TkMethod method) {
     for (guint known = 0; known < weightings->len; known++) {
         const double *weights = g_array_index(weightings, TkMethod, known).weights;
         guint index = 0;
-        while (index < TK_MOST_WEIGHTS && weights[index] == method->weights[index])
+        while (index < TK_MOST_WEIGHTS && weights[index] == method.weights[index])
             index++;
         if (index == TK_MOST_WEIGHTS)
             return;
     }
-    g_array_append_val(weightings, *method);
+    g_array_append_val(weightings, method);
 }
 
-/* The simplest come first, as they win ties: the defaults, those without one weight, those with
- * only one, and then a draw from all the rest. */
+/* The defaults, with one weight times `own` and the other free ones times `others`. */
+static TkMethod scaled(const TkTrials *trials, const TkMethod *usual, guint weight, double own,
+                       double others) {
+    TkMethod method = *usual;
+    for (guint index = 0; index < TK_MOST_WEIGHTS; index++) {
+        if (tk_trials_is_free(trials, index))
+            method.weights[index] *= index == weight ? own : others;
+    }
+    return method;
+}
+
+/* The simplest come first, as they win ties. */
 static GArray *list_weightings(const TkTrials *trials, const TkMethod *usual, GRand *random) {
     GArray *weightings = g_array_new(FALSE, FALSE, sizeof(TkMethod));
-    add_weighting(weightings, usual);
-    for (guint number = 0; number < DRAWS && weightings->len < MOST_WEIGHTINGS; number++) {
+    add_weighting(weightings, *usual);
+    for (guint without = 0; without < TK_MOST_WEIGHTS; without++)
+        add_weighting(weightings, scaled(trials, usual, without, 0, 1));
+    for (guint only = 0; only < TK_MOST_WEIGHTS; only++)
+        add_weighting(weightings, scaled(trials, usual, only, 1, 0));
+    for (guint draw = 0; draw < DRAWS && weightings->len < MOST_WEIGHTINGS; draw++) {
         TkMethod method = *usual;
-        for (guint index = 0; index < TK_MOST_WEIGHTS; index++) {
-            if (!tk_trials_is_free(trials, index))
-                continue;
-            if (number < 2 * TK_MOST_WEIGHTS)
-                method.weights[index] *=
-                    (index == number % TK_MOST_WEIGHTS) == (number >= TK_MOST_WEIGHTS);
-            else
-                method.weights[index] *=
-                    factors[g_rand_int_range(random, 0, G_N_ELEMENTS(factors))];
-        }
-        add_weighting(weightings, &method);
+        for (guint index = 0; index < TK_MOST_WEIGHTS; index++)
+            method = scaled(trials, &method, index,
+                            factors[g_rand_int_range(random, 0, G_N_ELEMENTS(factors))], 1);
+        add_weighting(weightings, method);
     }
     return weightings;
 }
 
 static const Candidate *candidate_at(const Learner *learner, guint index) {
     return &g_array_index(learner->candidates, Candidate, index);
-}
-
-/* None may lose more faults than the defaults do. */
-static void add_candidate(Learner *learner, TkMethod method, const TkCut *cut) {
-    method.threshold = cut->threshold;
-    Candidate candidate = {method, NULL, tk_score(cut->flags, learner->faults).faults_lost};
-    if (learner->candidates->len > 0 &&
-        candidate.faults_lost > candidate_at(learner, 0)->faults_lost)
-        return;
-    candidate.verdicts = g_new0(guint8, tk_suite_size(learner->suite));
-    for (guint index = 0; index < cut->flags->len; index++) {
-        TkFlag flag = g_array_index(cut->flags, TkFlag, index);
-        candidate.verdicts[flag.test] =
-            tk_score_is_false_positive(flag, learner->faults) ? VERDICT_WRONG : VERDICT_RIGHT;
-    }
-    g_array_append_val(learner->candidates, candidate);
 }
 
 static double gain_of(const Learner *learner, Verdict verdict) {
@@ -105,6 +100,48 @@ static TkTally tally(const Learner *learner, const guint8 *verdicts, guint left_
     }
     sum.gain = sum.flagged - sum.false_positives * (1 + learner->penalty);
     return sum;
+}
+
+/* With few faults nearly any flag looks right, in every fold alike. That shows in the kept tests:
+ * although they differ more than the flagged ones, the faults fail to tell them apart. */
+static gboolean is_resolved(const Learner *learner, const guint8 *verdicts) {
+    g_autoptr(TkNumbering) distinct = tk_numbering_new();
+    guint kept = 0;
+    for (guint test = 0; test < tk_suite_size(learner->suite); test++) {
+        if (verdicts[test] != VERDICT_KEPT ||
+            tk_standing(tk_suite_test(learner->suite, test)) != TK_STANDING_SOUND)
+            continue;
+        tk_numbering_add(distinct, learner->signatures[test]);
+        kept++;
+    }
+    return tk_numbering_size(distinct) >= TK_LEAST_RESOLUTION * kept;
+}
+
+static gboolean admits(Learner *learner, const Candidate *candidate) {
+    const Candidate *usual = candidate_at(learner, 0);
+    TkTally own = tally(learner, candidate->verdicts, NO_FOLD);
+    if (candidate->faults_lost > usual->faults_lost)
+        return FALSE;
+    if (own.flagged <= tally(learner, usual->verdicts, NO_FOLD).flagged ||
+        is_resolved(learner, candidate->verdicts))
+        return TRUE;
+    learner->best_untrusted_gain = MAX(learner->best_untrusted_gain, own.gain);
+    return FALSE;
+}
+
+static void offer_candidate(Learner *learner, TkMethod method, const TkCut *cut) {
+    method.threshold = cut->threshold;
+    Candidate candidate = {method, g_new0(guint8, tk_suite_size(learner->suite)),
+                           tk_score(cut->flags, learner->faults).faults_lost};
+    for (guint index = 0; index < cut->flags->len; index++) {
+        TkFlag flag = g_array_index(cut->flags, TkFlag, index);
+        candidate.verdicts[flag.test] =
+            tk_score_is_false_positive(flag, learner->faults) ? VERDICT_WRONG : VERDICT_RIGHT;
+    }
+    if (learner->candidates->len == 0 || admits(learner, &candidate))
+        g_array_append_val(learner->candidates, candidate);
+    else
+        g_free(candidate.verdicts);
 }
 
 static const Candidate *fit(const Learner *learner, guint left_out_fold) {
@@ -148,16 +185,18 @@ static guint *deal_folds(guint count, GRand *random) {
     return folds;
 }
 
-/* With few faults nearly any flag looks right, and the loosest threshold would win. */
-static double chance_of_error(const Learner *learner, GRand *random) {
-    gint32 count = (gint32)tk_suite_size(learner->suite);
-    guint errors = 0;
-    for (guint draw = 0; draw < DRAWS; draw++) {
-        TkFlag flag = {g_rand_int_range(random, 0, count)};
-        flag.keeper = g_rand_int_range(random, 0, count);
-        errors += tk_score_is_false_positive(flag, learner->faults);
+static guint *number_signatures(const TkFaults *faults) {
+    guint *signatures = g_new0(guint, faults->revealed->len);
+    g_autoptr(GHashTable) firsts =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (guint test = 0; test < faults->revealed->len; test++) {
+        const TkFeatureSet *set = faults->revealed->pdata[test];
+        g_autoptr(GBytes) key = g_bytes_new(set->features, set->size * sizeof(TkFeature));
+        if (!g_hash_table_contains(firsts, key))
+            g_hash_table_insert(firsts, g_bytes_ref(key), GUINT_TO_POINTER(test));
+        signatures[test] = GPOINTER_TO_UINT(g_hash_table_lookup(firsts, key));
     }
-    return (double)errors / DRAWS;
+    return signatures;
 }
 
 static void clear_candidate(gpointer candidate) {
@@ -188,18 +227,18 @@ TkLesson tk_learn(const TkSuite *suite, TkTrials *trials, const TkMethod *usual,
     g_autofree guint *folds = deal_folds(tk_suite_size(suite), random);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
-    Learner learner = {suite, faults, penalty, candidates, folds};
-    double chance = chance_of_error(&learner, random);
+    g_autofree guint *signatures = number_signatures(faults);
+    Learner learner = {suite, faults, penalty, candidates, folds, signatures, -INFINITY};
     g_autoptr(GArray) weightings = list_weightings(trials, usual, random);
-    for (guint number = 0; chance >= TK_LEAST_CHANCE_OF_ERROR && number < weightings->len;
-         number++) {
+    for (guint number = 0; number < weightings->len; number++) {
         TkMethod method = g_array_index(weightings, TkMethod, number);
         g_autoptr(GArray) cuts = tk_trials_run(trials, method.weights);
         for (guint index = 0; index < cuts->len; index++)
-            add_candidate(&learner, method, &g_array_index(cuts, TkCut, index));
+            offer_candidate(&learner, method, &g_array_index(cuts, TkCut, index));
     }
-    TkLesson lesson = candidates->len > 0 ? cross_validate(&learner)
-                                          : (TkLesson){TK_LESSON_TOO_FEW_FAULTS, *usual};
-    lesson.chance_of_error = chance;
+    if (candidates->len == 0)
+        return (TkLesson){TK_LESSON_NO_DATA, *usual};
+    TkLesson lesson = cross_validate(&learner);
+    lesson.wants_more_faults = learner.best_untrusted_gain > lesson.when_fitted.gain;
     return lesson;
 }

@@ -9,8 +9,8 @@ enum {
 };
 
 #define TK_DEFAULT_PENALTY 2.0
-/* Below this share of false positives among flags drawn by lot, the faults are too few. */
-#define TK_LEAST_CHANCE_OF_ERROR 0.25
+/* The share of the kept tests that the faults must tell apart before more may be flagged. */
+#define TK_LEAST_RESOLUTION 0.9
 
 typedef struct {
     guint flagged;
@@ -22,7 +22,7 @@ typedef enum {
     TK_LESSON_BEATS_DEFAULTS,
     TK_LESSON_NO_BETTER,
     TK_LESSON_WITHIN_CHANCE,
-    TK_LESSON_TOO_FEW_FAULTS,
+    TK_LESSON_NO_DATA,
 } TkLessonKind;
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     TkTally when_fitted;
     guint lost_by_default; /* faults */
     guint lost_when_fitted;
-    double chance_of_error;
+    gboolean wants_more_faults; /* to trust something that seems better than `fitted` */
 } TkLesson;
 
 /* `usual` is what `trials` was made with. The result does not depend on chance. */

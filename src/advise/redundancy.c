@@ -14,8 +14,9 @@ typedef struct {
     const guint *ranks;
     gboolean *is_keeper;
     gboolean *must_stay;
-    guint *keepers_holding; /* for each element */
-    guint64 *added_cost;    /* for each keeper: what dropping it would add */
+    const gboolean *must_be_contained; /* may only go at no cost */
+    guint *keepers_holding;            /* for each element */
+    guint64 *added_cost;               /* for each keeper: what dropping it would add */
     GArray *flags;
 } Search;
 
@@ -90,6 +91,7 @@ static guint cheapest_drop(Search *search) {
     guint best = TK_NO_TEST;
     for (guint test = 0; test < search->test_count; test++) {
         if (!search->is_keeper[test] || search->must_stay[test] ||
+            (search->must_be_contained[test] && search->added_cost[test] > 0) ||
             (best != TK_NO_TEST && !is_better_drop(search, test, best)))
             continue;
         /* Holders only ever leave, so a last holder stays one. */
@@ -142,14 +144,20 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     g_autofree guint *ranks = tk_preference_ranks(suite);
     g_autofree gboolean *is_keeper = g_new(gboolean, count);
     g_autofree gboolean *must_stay = g_new(gboolean, count);
+    g_autofree gboolean *must_be_contained = g_new(gboolean, count);
+    gboolean sees_values = tk_redundancy_sees_values(suite);
     g_autofree guint *keepers_holding = g_new0(guint, elements->weights->len + 1);
     g_autofree guint64 *added_cost = g_new0(guint64, count);
     g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(TkFlag));
-    Search search = {elements,  overlap,         NULL,       count, ranks, is_keeper,
-                     must_stay, keepers_holding, added_cost, flags};
+    Search search = {elements,        overlap,    NULL,      count,
+                     ranks,           is_keeper,  must_stay, must_be_contained,
+                     keepers_holding, added_cost, flags};
     for (guint test = 0; test < count; test++) {
         is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
         must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(suite, test), keep);
+        /* A threshold that suits tests with compared values is too loose for the others. */
+        must_be_contained[test] =
+            sees_values && !tk_profile_has_compared_values(&tk_suite_test(suite, test)->profile);
         if (is_keeper[test])
             count_as_holder(&search, test, 1);
     }

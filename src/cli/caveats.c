@@ -44,9 +44,9 @@ void tk_caveats_tell(const TkSuite *suite) {
                   "containment's default "
                   "threshold is 0, and every flag has low confidence");
     else if (without_values > 0)
-        tk_notice(
-            "tests without compared values, which can only be flagged with low confidence: %u",
-            without_values);
+        tk_notice("tests without compared values, which are only flagged at cost 0 and with low "
+                  "confidence: %u",
+                  without_values);
     if (varying > 0)
         tk_notice("tests that do something else on each run, and are judged only by what they "
                   "always do: %u (tagged \"varies\"; protect a randomised test with --keep)",

@@ -47,21 +47,23 @@ static void add_row(TkTable *table, const char *label, TkTally tally, const TkMe
 static void print_lesson(const TkLesson *lesson, const Request *request, TkTableFormat format) {
     g_autoptr(TkTable) table = tk_table_new(
         format, "settings flagged false_positives precision gain faults_lost threshold weights");
-    if (lesson->kind != TK_LESSON_TOO_FEW_FAULTS) {
-        add_row(table, "defaults", lesson->by_default, &request->usual, lesson->lost_by_default);
-        add_row(table, "cross-validated", lesson->held_out, NULL, 0);
-        add_row(table, "fitted", lesson->when_fitted, &lesson->fitted, lesson->lost_when_fitted);
-    }
+    add_row(table, "defaults", lesson->by_default, &request->usual, lesson->lost_by_default);
+    add_row(table, "cross-validated", lesson->held_out, NULL, 0);
+    add_row(table, "fitted", lesson->when_fitted, &lesson->fitted, lesson->lost_when_fitted);
     tk_table_print(table);
-    if (format == TK_FORMAT_TEXT && lesson->kind != TK_LESSON_TOO_FEW_FAULTS)
-        printf("\nThe gain is the right flags, less %g for each false positive. Expect the "
-               "cross-validated one:\nthe fitted row is scored on the very tests that chose it.\n",
+    if (format == TK_FORMAT_TEXT)
+        printf("\nThe gain is the right flags, less %g for each false positive. The fitted row is "
+               "scored on the\ntests that chose it, and every row only on the faults that are "
+               "known.\n",
                request->penalty);
     fflush(stdout);
 }
 
 static gboolean conclude(const TkLesson *lesson, const Request *request, const TkSettings *settings,
                          GError **error) {
+    if (lesson->wants_more_faults)
+        tk_notice("settings that flag more seem better, but the faults are too few to trust that: "
+                  "many of the tests that would be kept reveal the same ones");
     if (lesson->kind == TK_LESSON_BEATS_DEFAULTS) {
         if (!request->is_dry_run && !tk_settings_save(settings, &lesson->fitted, error))
             return FALSE;
@@ -70,14 +72,9 @@ static gboolean conclude(const TkLesson *lesson, const Request *request, const T
                   settings->path);
         return TRUE;
     }
-    if (lesson->kind == TK_LESSON_TOO_FEW_FAULTS)
-        tk_notice("keeping the defaults: the faults are too few to learn from, as even flags drawn "
-                  "by lot are right %.0f%% of the time; add faults or mutants",
-                  100 * (1 - lesson->chance_of_error));
-    else
-        tk_notice("keeping the defaults: on held-out tests, fitting %s",
-                  lesson->kind == TK_LESSON_NO_BETTER ? "does no better"
-                                                      : "leads by no more than chance could");
+    tk_notice("keeping the defaults: on held-out tests, fitting %s",
+              lesson->kind == TK_LESSON_NO_BETTER ? "does no better"
+                                                  : "leads by no more than chance could");
     if (!tk_method_is_default(&settings->methods[request->usual.kind]))
         tk_notice("%s is unchanged, and its own settings for \"%s\" still apply", settings->path,
                   tk_method_name(request->usual.kind));
@@ -97,6 +94,8 @@ static gboolean learn(const TkOptions *options, Request *request, GError **error
     tk_caveats_tell(suite);
     request->usual.threshold = tk_method_threshold(&request->usual, suite);
     TkLesson lesson = tk_learn(suite, trials, &request->usual, faults, request->penalty);
+    if (lesson.kind == TK_LESSON_NO_DATA)
+        return tk_fail(error, "the store has no data for any metric");
     print_lesson(&lesson, request, options->format);
     return conclude(&lesson, request, &options->settings, error);
 }

@@ -109,6 +109,16 @@ static void warn_of_idle_globs(const TkSuite *suite, GStrv globs, const char *or
     }
 }
 
+static void warn_of_idle_priorities(const TkSuite *suite, GStrv tags) {
+    for (; tags && *tags; tags++) {
+        gboolean is_used = g_str_equal(*tags, TK_PRIORITY_OF_OTHERS);
+        for (guint test = 0; !is_used && test < tk_suite_size(suite); test++)
+            is_used = tk_test_has_tag(tk_suite_test(suite, test), *tags);
+        if (!is_used)
+            tk_notice("in the settings, priority \"%s\" is the tag of no test", *tags);
+    }
+}
+
 typedef struct {
     const TkMethodFlags *flags;
     TkMethod method;
@@ -138,6 +148,7 @@ static gboolean report(const TkOptions *options, const Request *request, GError 
     tk_caveats_tell_other_suites(suite, flags);
     warn_of_idle_globs(suite, request->keep, "--keep");
     warn_of_idle_globs(suite, options->settings.keep, "in the settings, keep");
+    warn_of_idle_priorities(suite, options->settings.priority);
     if (!isnan(request->percent) && flags->len < rule.most_flags)
         tk_notice("only %u of the %u tests asked for can be flagged: the rest are protected%s",
                   flags->len, rule.most_flags,

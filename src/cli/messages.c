@@ -47,7 +47,8 @@ void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *test
         return;
     const TkFunction *first = changed->pdata[0];
     tk_notice("%u function%s ran in different versions (%s%s in %s), and different versions never "
-              "count as matching; if the code changed between recordings, record all tests again",
+              "count as matching; if the code changed between recordings, or only some used "
+              "--binary, record all tests again",
               changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "",
               first->name, first->file);
 }

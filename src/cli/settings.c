@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 #define FILE_NAME "testkin.json"
-#define OTHER_TESTS "*"
 
 /* The nearest from the working folder up to the top of its checkout; else where a new one goes. */
 static char *find_file(void) {
@@ -179,7 +178,7 @@ static guint priority_of(const TkTest *test, GStrv priority) {
     guint count = priority ? g_strv_length(priority) : 0;
     guint of_others = count;
     for (guint position = 0; position < count; position++) {
-        if (g_str_equal(priority[position], OTHER_TESTS))
+        if (g_str_equal(priority[position], TK_PRIORITY_OF_OTHERS))
             of_others = position;
         else if (tk_test_has_tag(test, priority[position]))
             return position;

@@ -3,6 +3,8 @@
 
 #include "advise/method.h"
 
+#define TK_PRIORITY_OF_OTHERS "*"
+
 typedef struct {
     char *tag;
     GStrv globs;

@@ -13,19 +13,21 @@ static gboolean is_use(const TkAccess *access) {
 /* What one block does to one variable: the accesses [first, end). */
 static void summarise_block(TkFlow *flow, const TkAccess *first, const TkAccess *end) {
     const TkAccess *use = NULL;
-    TkAccess definition = {TK_ACCESS_USE};
+    TkAccess definition = {0};
+    gboolean is_defined = FALSE;
     for (const TkAccess *access = first; access < end; access++) {
-        gboolean is_defined = !is_use(&definition);
-        if (!is_use(access))
+        if (!is_use(access)) {
             definition = *access;
-        else if (!is_defined && (!use || access->kind < use->kind))
-            use = access;
-        else if (definition.kind == TK_ACCESS_DEFINITION && access->kind == TK_ACCESS_USE)
+            is_defined = TRUE;
+        } else if (!is_defined) {
+            use = use && use->kind == TK_ACCESS_USE ? use : access;
+        } else if (definition.kind == TK_ACCESS_DEFINITION && access->kind == TK_ACCESS_USE) {
             definition.kind = TK_ACCESS_SPENT_DEFINITION;
+        }
     }
     if (use)
         g_array_append_val(flow->uses, *use);
-    if (!is_use(&definition))
+    if (is_defined)
         g_array_append_val(flow->definitions, definition);
 }
 

@@ -22,7 +22,7 @@ typedef enum {
      * register in vain, so this counts as a use of a definition that its own block never reads. */
     TK_ACCESS_POSSIBLE_USE,
     TK_ACCESS_DEFINITION,
-    /* A definition that its own block reads, or the entry's. Front ends do not give these. */
+    /* One that no possible use counts for. Those that their own block reads are made so. */
     TK_ACCESS_SPENT_DEFINITION,
     /* Ends a value without starting one. */
     TK_ACCESS_CLOBBER,

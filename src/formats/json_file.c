@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -46,9 +47,12 @@ json_t *tk_json_file_read(const char *path, GError **error) {
 
 gboolean tk_json_file_write(const char *path, const json_t *object, GError **error) {
     g_autofree char *target = realpath(path, NULL);
-    if (target && !g_file_test(target, G_FILE_TEST_IS_REGULAR))
+    struct stat state = {.st_mode = S_IFREG | DEFFILEMODE};
+    if (target && (stat(target, &state) != 0 || !S_ISREG(state.st_mode)))
         return tk_fail(error, "%s: cannot write: not a file", path);
     g_autofree char *dump = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     g_autofree char *text = g_strconcat(dump, "\n", NULL);
-    return g_file_set_contents(target ? target : path, text, -1, error);
+    return g_file_set_contents_full(target ? target : path, text, -1,
+                                    G_FILE_SET_CONTENTS_CONSISTENT,
+                                    (int)(state.st_mode & ACCESSPERMS), error);
 }

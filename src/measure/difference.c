@@ -28,6 +28,7 @@ static void add_row(Differ *differ, const char *kind, const TkSite *site, TkPlac
                     char *detail) {
     TkDifference row = {kind, site->function, place, detail};
     if (!place.file) {
+        row.place.file = site->function ? site->function->file : NULL;
         row.detail = g_strdup_printf("%s: %s", short_name(site), detail);
         g_free(detail);
     }

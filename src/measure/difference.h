@@ -6,7 +6,7 @@
 typedef struct {
     const char *kind;           /* a kind of feature, or "count" */
     const TkFunction *function; /* NULL for an imported site */
-    TkPlace place;              /* `file` is NULL if unknown */
+    TkPlace place;              /* the line is 0 if unknown, and the file may be NULL */
     char *detail;
 } TkDifference;
 

@@ -21,20 +21,15 @@ static void add_file_state(GChecksum *checksum, const char *path) {
     g_checksum_update(checksum, (const guchar *)numbers, sizeof numbers);
 }
 
-/* A build id outlives stripping and patching, so the name also holds a checksum of the loaded
- * bytes, the file's length, the state of its separate debug information, and that of testkin. */
+/* A build id outlives stripping and patching, so the name also holds a checksum of the file, of the
+ * state of its separate debug information, and of that of testkin. */
 char *tk_cache_entry(const TkImage *image) {
     g_autofree char *build_id = tk_image_build_id(image);
     if (!build_id || strlen(build_id) > LONGEST_BUILD_ID)
         return NULL;
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-    for (guint index = 0; index < image->sections->len; index++) {
-        const TkSection *section = &g_array_index(image->sections, TkSection, index);
-        if (section->bytes)
-            g_checksum_update(checksum, section->bytes, (gssize)section->size);
-    }
-    gsize length = g_mapped_file_get_length(image->file);
-    g_checksum_update(checksum, (const guchar *)&length, sizeof length);
+    g_checksum_update(checksum, (const guchar *)g_mapped_file_get_contents(image->file),
+                      (gssize)g_mapped_file_get_length(image->file));
     g_autofree char *debug_path =
         g_strdup_printf("/usr/lib/debug/.build-id/%.2s/%s.debug", build_id, build_id + 2);
     add_file_state(checksum, debug_path);

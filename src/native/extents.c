@@ -33,12 +33,6 @@ static void add_frames(const TkImage *image, const TkSection *section, GArray *e
     }
 }
 
-static int compare_extents(gconstpointer first, gconstpointer second) {
-    guint64 left = ((const TkExtent *)first)->address;
-    guint64 right = ((const TkExtent *)second)->address;
-    return (left > right) - (left < right);
-}
-
 /* All that is said about one address, as one extent. */
 static GArray *find_declared(const TkImage *image, const TkSource *source) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(TkExtent));
@@ -48,7 +42,7 @@ static GArray *find_declared(const TkImage *image, const TkSource *source) {
         if (section->bytes && g_str_equal(section->name, ".eh_frame"))
             add_frames(image, section, all);
     }
-    g_array_sort(all, compare_extents);
+    g_array_sort(all, tk_extent_compare);
     GArray *declared = g_array_new(FALSE, FALSE, sizeof(TkExtent));
     TkExtent *last = NULL;
     for (guint index = 0; index < all->len; index++) {

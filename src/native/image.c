@@ -56,6 +56,11 @@ static gboolean read_sections(TkImage *image, GError **error) {
         g_array_append_val(image->sections, section);
     }
     g_array_sort(image->sections, compare_sections);
+    for (guint index = 1; index < image->sections->len; index++) {
+        const TkSection *section = &g_array_index(image->sections, TkSection, index);
+        if (section[-1].address + section[-1].size > section->address)
+            return tk_fail(error, "%s: the ELF file is damaged: two sections overlap", image->path);
+    }
     return has_code ||
            tk_fail(error, "%s: the ELF file holds no code; is it only debug information?",
                    image->path);

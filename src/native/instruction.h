@@ -15,7 +15,6 @@ typedef guint64 TkRegisterSet;
 
 #define TK_REGISTER(number) ((TkRegisterSet)1 << (number))
 
-/* The first three may go on to the next instruction. */
 typedef enum {
     TK_CONTROL_NEXT,
     TK_CONTROL_CALL,
@@ -44,7 +43,7 @@ typedef struct {
     gboolean is_filler; /* may be padding */
 
     TkRegisterSet reads;
-    TkRegisterSet may_read; /* see TK_ACCESS_POSSIBLE_USE */
+    TkRegisterSet may_read; /* see TK_ACCESS_POSSIBLE_USE; of a jump, if it is a call */
     TkRegisterSet writes;
     TkRegisterSet clobbers;
     TkExpression memory; /* both registers absent and all else 0 if there is no such operand */
@@ -74,7 +73,13 @@ typedef struct {
 extern const TkInstructionSet tk_x86_64;
 
 static inline gboolean tk_instruction_falls_through(const TkInstruction *instruction) {
-    return instruction->control <= TK_CONTROL_BRANCH;
+    return instruction->control == TK_CONTROL_NEXT || instruction->control == TK_CONTROL_CALL ||
+           instruction->control == TK_CONTROL_BRANCH;
+}
+
+static inline gboolean tk_control_jumps(TkControl control) {
+    return control == TK_CONTROL_BRANCH || control == TK_CONTROL_JUMP ||
+           control == TK_CONTROL_INDIRECT_JUMP;
 }
 
 static inline const TkInstruction *tk_instruction_at(const GArray *instructions, guint index) {

@@ -7,6 +7,8 @@
 #include "native/variables.h"
 #include "suite/symbol.h"
 
+#include <string.h>
+
 typedef struct {
     const TkImage *image;
     const TkSource *source;
@@ -47,6 +49,10 @@ TkRoutine *tk_program_add_routine(TkProgram *program) {
 }
 
 char *tk_routine_name(const TkRoutine *routine) {
+    if (routine->symbol && strstr(routine->symbol, ".cold")) {
+        g_autofree char *whole = tk_symbol_source_name(routine->symbol);
+        return g_strconcat(whole, ".cold", NULL);
+    }
     return routine->symbol ? tk_symbol_source_name(routine->symbol)
                            : g_strdup_printf("%#" G_GINT64_MODIFIER "x", routine->facts.address);
 }

@@ -11,11 +11,18 @@ typedef struct {
 } Row;
 
 struct TkSource {
+    const TkImage *image;
     Dwfl *session;
     Dwfl_Module *module; /* or NULL */
     GPtrArray *files;
     GArray *rows;
 };
+
+int tk_extent_compare(gconstpointer first, gconstpointer second) {
+    guint64 left = ((const TkExtent *)first)->address;
+    guint64 right = ((const TkExtent *)second)->address;
+    return (left > right) - (left < right);
+}
 
 static int compare_rows(gconstpointer first, gconstpointer second) {
     const Row *left = first;
@@ -38,6 +45,27 @@ static guint32 number_file(TkSource *source, GHashTable *numbers, const char *fo
     return source->files->len - 1;
 }
 
+static int compare_with_range(gconstpointer range, gconstpointer address) {
+    const TkExtent *extent = range;
+    guint64 wanted = *(const guint64 *)address;
+    return (extent->address > wanted) - (extent->address + extent->size < wanted);
+}
+
+/* A function that the linker dropped keeps its lines, from address 0 on, where they would overlay
+ * other code. Returns TkExtent rows in order. */
+static GArray *find_kept_ranges(const TkSource *source, Dwarf_Die *unit, Dwarf_Addr bias) {
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(TkExtent));
+    Dwarf_Addr base = 0;
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(unit, next, &base, &start, &end)) > 0;) {
+        if (tk_image_memory(source->image, start + bias) == TK_MEMORY_CODE)
+            g_array_append_vals(ranges, &(TkExtent){start + bias, end - start}, 1);
+    }
+    g_array_sort(ranges, tk_extent_compare);
+    return ranges;
+}
+
 static void read_unit(TkSource *source, GHashTable *numbers, Dwarf_Die *unit, Dwarf_Addr bias) {
     Dwarf_Lines *lines = NULL;
     size_t count = 0;
@@ -45,6 +73,7 @@ static void read_unit(TkSource *source, GHashTable *numbers, Dwarf_Die *unit, Dw
     const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
     if (dwarf_getsrclines(unit, &lines, &count) != 0)
         return;
+    g_autoptr(GArray) kept = find_kept_ranges(source, unit, bias);
     const char *previous_name = NULL;
     guint32 file = 0;
     for (size_t index = 0; index < count; index++) {
@@ -54,7 +83,8 @@ static void read_unit(TkSource *source, GHashTable *numbers, Dwarf_Die *unit, Dw
         int number = 0;
         bool is_end = false;
         if (!name || dwarf_lineaddr(line, &address) != 0 || dwarf_lineno(line, &number) != 0 ||
-            dwarf_lineendsequence(line, &is_end) != 0)
+            dwarf_lineendsequence(line, &is_end) != 0 ||
+            !g_array_binary_search(kept, &(guint64){address + bias}, compare_with_range, NULL))
             continue;
         if (name != previous_name)
             file = number_file(source, numbers, folder, name);
@@ -67,8 +97,9 @@ static void read_unit(TkSource *source, GHashTable *numbers, Dwarf_Die *unit, Dw
 TkSource *tk_source_new(const TkImage *image) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo};
     TkSource *source = g_new(TkSource, 1);
-    *source = (TkSource){dwfl_begin(&callbacks), NULL, g_ptr_array_new_with_free_func(g_free),
-                         g_array_new(FALSE, FALSE, sizeof(Row))};
+    *source =
+        (TkSource){image, dwfl_begin(&callbacks), NULL, g_ptr_array_new_with_free_func(g_free),
+                   g_array_new(FALSE, FALSE, sizeof(Row))};
     source->module = dwfl_report_elf(source->session, image->path, image->path, -1, 0, true);
     dwfl_report_end(source->session, NULL, NULL);
 

@@ -10,6 +10,9 @@ typedef struct {
     const char *symbol; /* or NULL */
 } TkExtent;
 
+/* By address. */
+int tk_extent_compare(gconstpointer first, gconstpointer second);
+
 typedef struct TkSource TkSource;
 
 /* Never fails: what cannot be read is missing. */

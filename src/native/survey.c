@@ -3,7 +3,7 @@
 #include <gelf.h>
 
 #define LIBRARY_DEAD_ENDS                                                                          \
-    "^(abort|_?exit|_Exit|quick_exit|pthread_exit|v?errx?|_?longjmp|siglongjmp|__longjmp_chk|"     \
+    "^(abort|_?exit|_Exit|quick_exit|pthread_exit|v?errx|verr|_?longjmp|siglongjmp|__longjmp_chk|" \
     "__assert(_perror)?_fail|__stack_chk_fail|__(chk|fortify)_fail|_Unwind_Resume|"                \
     "__cxa_(re)?throw(_.*)?|__cxa_bad_.*|_ZSt9terminatev|_ZSt[0-9]+__throw_.*)$"
 

@@ -8,6 +8,7 @@ typedef struct {
     GArray *slots; /* of TkValue: the addresses at which some access starts, sorted */
     TkNumbering *variables;
     GArray *accesses;
+    const guint32 *first_arc; /* see tk_flow_index_arcs() */
     guint32 block;
     const TkInstruction *instruction;
 } Lifter;
@@ -76,13 +77,19 @@ static void add_instruction(Lifter *lifter, const TkValues *values) {
     gboolean has_slot = find_slot(lifter, values, &slot);
     TkRegisterSet frame = frame_registers(values);
     add_registers(lifter, TK_ACCESS_USE, instruction->reads & ~frame);
-    add_registers(lifter, TK_ACCESS_POSSIBLE_USE, instruction->may_read & ~frame);
+    gboolean stays = lifter->first_arc[lifter->block + 1] > lifter->first_arc[lifter->block];
+    if (!tk_control_jumps(instruction->control) || !stays)
+        add_registers(lifter, TK_ACCESS_POSSIBLE_USE, instruction->may_read & ~frame);
     if (has_slot && instruction->reads_memory)
         add_memory(lifter, TK_ACCESS_USE, slot);
     if (has_slot && instruction->writes_memory)
         add_memory(lifter, TK_ACCESS_DEFINITION, slot);
     add_registers(lifter, TK_ACCESS_CLOBBER, instruction->clobbers);
-    add_registers(lifter, TK_ACCESS_DEFINITION, instruction->writes);
+    /* A callee may return nothing, so its result says nothing about the next call's arguments. */
+    add_registers(lifter,
+                  instruction->control == TK_CONTROL_CALL ? TK_ACCESS_SPENT_DEFINITION
+                                                          : TK_ACCESS_DEFINITION,
+                  instruction->writes);
 }
 
 static void walk(Lifter *lifter, const TkValues *starts,
@@ -116,7 +123,8 @@ TkFlow tk_variables_flow(const TkCode *code, TkFlowPlace entry) {
     g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(TkValue));
     g_autoptr(TkNumbering) variables = tk_numbering_new();
     g_autoptr(GArray) accesses = g_array_new(FALSE, FALSE, sizeof(TkAccess));
-    Lifter lifter = {code, slots, variables, accesses};
+    g_autofree guint32 *first_arc = tk_flow_index_arcs(code->arcs, code->blocks->len);
+    Lifter lifter = {code, slots, variables, accesses, first_arc};
     walk(&lifter, starts, note_slot);
     sort_without_repeats(slots);
     walk(&lifter, starts, add_instruction);

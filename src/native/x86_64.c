@@ -1,19 +1,19 @@
 /* x86-64 under the System V calling convention, through Capstone.
  *
  * Capstone 4 takes many vector stores for loads, so what an instruction does to its first operand
- * is told from its name here. All further operands are read. */
+ * is told from its name here. Further operands are nearly always read. */
 #include "native/instruction.h"
 
 #include <capstone.h>
 #include <elf.h>
 
 /* clang-format off */
-enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, XMM0 = 16, VECTORS = 32 };
+enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, XMM0 = 16, XMM8 = 24, VECTORS = 32 };
 /* clang-format on */
 
 #define ARGUMENTS                                                                                  \
     (TK_REGISTER(RDI) | TK_REGISTER(RSI) | TK_REGISTER(RDX) | TK_REGISTER(RCX) | TK_REGISTER(R8) | \
-     TK_REGISTER(R9))
+     TK_REGISTER(R9) | (TK_REGISTER(XMM8) - TK_REGISTER(XMM0)))
 #define RESULTS (TK_REGISTER(RAX) | TK_REGISTER(XMM0))
 #define CALLEE_SAVED (TK_REGISTER(RBX) | TK_REGISTER(RBP) | (TK_REGISTER(XMM0) - TK_REGISTER(R12)))
 
@@ -180,10 +180,11 @@ static void add_accesses(Decoder *decoder, TkInstruction *instruction) {
     const cs_insn *decoded = decoder->decoded;
     const cs_detail *detail = decoded->detail;
     Role first = role_of_first_operand(decoder);
-    gboolean exchanges = decoded->id == X86_INS_XCHG || decoded->id == X86_INS_XADD;
+    gboolean has_two_results =
+        decoded->id == X86_INS_XCHG || decoded->id == X86_INS_XADD || decoded->id == X86_INS_MULX;
     for (guint index = 0; index < detail->x86.op_count; index++)
         add_operand(decoder, &detail->x86.operands[index],
-                    index == 0 || exchanges ? first : ROLE_READ, instruction);
+                    index == 0 || (index == 1 && has_two_results) ? first : ROLE_READ, instruction);
     for (guint index = 0; index < detail->regs_read_count; index++)
         instruction->reads |= set_of(decoder->numbers[detail->regs_read[index]]);
     for (guint index = 0; index < detail->regs_write_count; index++)
@@ -249,16 +250,16 @@ static void add_control(const Decoder *decoder, TkInstruction *instruction) {
     } else if (id == X86_INS_JMP) {
         instruction->control = is_direct ? TK_CONTROL_JUMP : TK_CONTROL_INDIRECT_JUMP;
         instruction->value = expression_of(decoder, operand);
+        instruction->may_read = ARGUMENTS;
     } else if (is_direct && is_in_group(decoder, CS_GRP_BRANCH_RELATIVE)) {
         instruction->control = TK_CONTROL_BRANCH;
     } else if (is_in_group(decoder, CS_GRP_RET)) {
         instruction->control = TK_CONTROL_RETURN;
-        instruction->may_read = TK_REGISTER(RAX);
+        instruction->may_read = RESULTS;
     } else if (id == X86_INS_HLT || id == X86_INS_UD2) {
         instruction->control = TK_CONTROL_STOP;
     }
-    if (is_direct && instruction->control > TK_CONTROL_NEXT &&
-        instruction->control < TK_CONTROL_INDIRECT_JUMP) {
+    if (is_direct && (id == X86_INS_CALL || tk_control_jumps(instruction->control))) {
         instruction->target = operand->imm;
         instruction->immediate = 0;
     }

@@ -8,6 +8,11 @@
 #include <math.h>
 #include <string.h>
 
+/* What a test's own time limit is stretched by. */
+enum {
+    VALGRIND_SLOWDOWN = 50
+};
+
 static TkSplit split_of_one(TkTest *test) {
     TkSplit split = {.tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free)};
     g_ptr_array_add(split.tests, test);
@@ -100,7 +105,11 @@ static void add_log_to_failure(TkRun *run, const TkCallgrind *callgrind) {
     g_autofree char *log = tk_callgrind_log(callgrind);
     g_autofree char *tail = tk_output_tail(log, strlen(log));
     g_autofree char *own = run->message;
-    run->message = g_strchomp(g_strconcat(own, "\n", tail, NULL));
+    int cause = (int)strcspn(own, "\n");
+    const char *gap = tk_callgrind_gap(callgrind);
+    run->message =
+        g_strchomp(g_strdup_printf("%.*s under Valgrind%s%s%s\n%s", cause, own, gap ? ", and " : "",
+                                   gap ? gap : "", own + cause, tail));
 }
 
 static gboolean attempt_binary(const TkAttemptContext *context, const TkJob *job,
@@ -111,6 +120,9 @@ static gboolean attempt_binary(const TkAttemptContext *context, const TkJob *job
         return FALSE;
     g_auto(TkProcessResult) result = {0};
     g_autoptr(GError) cause = NULL;
+    if (job->timeout > 0)
+        request.timeout =
+            context->timeout > 0 ? context->timeout : job->timeout * VALGRIND_SLOWDOWN;
     gboolean has_strays = has_binary_strays(context);
     if (!tk_callgrind_run(callgrind, request, &result, &cause)) {
         *split = tk_attempt_refused(job, TK_OUTCOME_ERROR, cause->message);

@@ -61,11 +61,6 @@ static TkBinary *new_binary(TkInventory *inventory, const TkTracedFile *file, Tk
     binary->file_names = tk_source_file_names(binary->files);
     binary->block_sites = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(binary->block_sites, (int)program->routines->len);
-    if (is_taken && program->files->len == 0)
-        tk_inventory_note_gap(inventory,
-                              "no debug information, so no source lines, and any test code in "
-                              "them gives features",
-                              binary->itself->name);
     return binary;
 }
 
@@ -108,13 +103,31 @@ static char *symbol_of(const TkRoutine *routine) {
     return twins > 0 ? g_strdup_printf("%s.twin%u", symbol, twins) : g_strdup(symbol);
 }
 
+/* What the linker and GoogleTest bring along, which seldom has debug information. */
+static gboolean is_scaffolding(const char *name) {
+    static const char *const start_up[] = {"_start",
+                                           "frame_dummy",
+                                           "register_tm_clones",
+                                           "deregister_tm_clones",
+                                           "__do_global_dtors_aux",
+                                           NULL};
+    return g_strv_contains(start_up, name) || strstr(name, "testing::") ||
+           g_str_has_suffix(name, "::TestBody");
+}
+
 static TkSiteMaker start_maker(TkBinary *binary, const TkRoutine *routine, const char *symbol,
                                const char *name) {
     TkFlowPlace place = routine->facts.place;
     TkFunction function = {NULL, symbol, name, routine->facts.code_hash};
-    return tk_site_maker_start(binary->inventory, function,
-                               place.line ? binary->files->pdata[place.file] : binary->itself,
-                               binary->files, FALSE);
+    TkSiteMaker maker = tk_site_maker_start(
+        binary->inventory, function, place.line ? binary->files->pdata[place.file] : binary->itself,
+        binary->files, is_scaffolding(name));
+    if (maker.is_in_scope && !place.line)
+        tk_inventory_note_gap(binary->inventory,
+                              "code without debug information has no source lines, and gives "
+                              "features even if it is test code",
+                              binary->itself->name);
+    return maker;
 }
 
 const guint32 *tk_binary_block_sites(TkBinary *binary, guint routine_number) {

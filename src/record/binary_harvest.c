@@ -5,6 +5,9 @@
 
 #include "record/draft.h"
 
+#define UNPLACED_CODE                                                                              \
+    "code that was made at run time, or lies in a damaged ELF file or outside .text"
+
 typedef struct {
     guint64 starts;    /* runs of its first instruction */
     guint64 ends;      /* and of its last */
@@ -47,7 +50,7 @@ static void add_arc(const Counter *counter, guint from, guint to, guint64 count)
 static void count_jump(const Counter *counter, guint block, const TkTraceEvent *event) {
     const TkRoutine *routine = counter->routine;
     TkControl control = block_at(routine, block)->control;
-    if (control < TK_CONTROL_BRANCH || control > TK_CONTROL_INDIRECT_JUMP)
+    if (!tk_control_jumps(control))
         return;
     counter->tallies[block].jumps_out += event->count;
     guint64 offset = event->target - routine->facts.address;
@@ -97,8 +100,7 @@ static void add_blocks(const Counter *counter) {
         if (counter->sites[block] != TK_NO_SITE)
             tk_draft_add_block(counter->draft, counter->sites[block],
                                MAX(tally->starts + tally->side_entries, 1), tally->slices);
-        if (block + 1 < count &&
-            block_at(counter->routine, block)->control <= TK_CONTROL_INDIRECT_JUMP)
+        if (block + 1 < count && block_at(counter->routine, block)->control != TK_CONTROL_RETURN)
             add_arc(counter, block, block + 1,
                     MIN(left_over(tally->ends, tally->jumps_out),
                         left_over(tally[1].starts, tally[1].jumps_in)));
@@ -164,10 +166,10 @@ void tk_binary_harvest(TkBinaries *binaries, TkInventory *inventory, TkTrace *tr
             tk_inventory_note_gap(inventory, "not recorded", cause->message);
         }
     }
-    if (trace->has_unplaced_code)
-        tk_test_mark_partial(test,
-                             "it ran code that was made at run time, or lies in a damaged ELF "
-                             "file or outside a file's .text");
+    if (trace->has_unplaced_code && inventory->scope->include)
+        tk_inventory_note_gap(inventory, "unseen, in some tests: " UNPLACED_CODE, test->name);
+    else if (trace->has_unplaced_code)
+        tk_test_mark_partial(test, "it ran " UNPLACED_CODE "; to do without that, use --include");
     tk_draft_fill_counts(&draft, &test->profile);
     if (is_light)
         return;

@@ -4,10 +4,11 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <signal.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Both are followed by a process id. A dump before a process's last also has ".NUMBER". */
@@ -15,7 +16,9 @@
 #define LOG_PREFIX "log."
 
 enum {
-    EVENT_BUFFER_SIZE = 4096
+    EVENT_BUFFER_SIZE = 4096,
+    /* No more lie between the start of execve() and its system call. */
+    INSTRUCTIONS_OF_EXEC = 100,
 };
 
 struct TkCallgrind {
@@ -25,6 +28,8 @@ struct TkCallgrind {
     gboolean cuts_slices;
     TkTrace *trace;
     GHashTable *finished; /* the ids of the processes whose last dump was read */
+    GHashTable *busy;     /* and of those that have begun, and have not announced an exec */
+    gboolean has_lost_an_end;
     const char *gap;
 };
 
@@ -35,8 +40,8 @@ static const char *const constant_options[] = {
     /* Or a stub's instructions would be added to the count of the call. */
     "--skip-plt=no",
     /* Or a child would report its parent's counts again, and an exec would lose them. */
-    "--dump-before=fork", "--dump-before=vfork", "--dump-before=clone", "--dump-before=execve",
-    NULL};
+    "--dump-before=fork", "--dump-before=vfork", "--dump-before=clone", "--dump-before=_Fork",
+    "--dump-before=execve", "--dump-before=fexecve", "--dump-before=execveat", NULL};
 
 /* Callgrind looks at its clock no more often than this. */
 #define SLICE_OPTION "--dump-every-bb=5000"
@@ -48,6 +53,7 @@ TkCallgrind *tk_callgrind_new(const TkScope *scope, gboolean cuts_slices, GError
                                inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
                                cuts_slices,
                                tk_trace_new(scope),
+                               g_hash_table_new(NULL, NULL),
                                g_hash_table_new(NULL, NULL)};
     if (callgrind->watcher < 0)
         tk_fail(error, "cannot watch for Valgrind's output: %s", g_strerror(errno));
@@ -57,7 +63,7 @@ TkCallgrind *tk_callgrind_new(const TkScope *scope, gboolean cuts_slices, GError
         callgrind->folder = g_dir_make_tmp("testkin-XXXXXX", error);
     if (!callgrind->folder)
         return NULL;
-    if (inotify_add_watch(callgrind->watcher, callgrind->folder, IN_CLOSE_WRITE) >= 0)
+    if (inotify_add_watch(callgrind->watcher, callgrind->folder, IN_OPEN | IN_CLOSE_WRITE) >= 0)
         return g_steal_pointer(&callgrind);
     tk_fail(error, "cannot watch %s: %s", callgrind->folder, g_strerror(errno));
     return NULL;
@@ -85,7 +91,23 @@ void tk_callgrind_free(TkCallgrind *callgrind) {
     g_free(callgrind->folder);
     tk_trace_free(callgrind->trace);
     g_hash_table_unref(callgrind->finished);
+    g_hash_table_unref(callgrind->busy);
     g_free(callgrind);
+}
+
+static void note_trigger(TkCallgrind *callgrind, int process, const char *dump) {
+    const char *summary = strstr(dump, "\nsummary: ");
+    if (strstr(dump, "\ndesc: Trigger: --dump-before=execve") ||
+        strstr(dump, "\ndesc: Trigger: --dump-before=fexecve"))
+        g_hash_table_remove(callgrind->busy, GINT_TO_POINTER(process));
+    else if (!summary || strtoull(strchr(summary, ' '), NULL, 10) > INSTRUCTIONS_OF_EXEC)
+        g_hash_table_add(callgrind->busy, GINT_TO_POINTER(process));
+}
+
+/* A log is opened when a process begins, and again by each program that it execs. */
+static void note_opened_log(TkCallgrind *callgrind, const char *name) {
+    int process = (int)strtol(name + strlen(LOG_PREFIX), NULL, 10);
+    callgrind->has_lost_an_end |= !g_hash_table_add(callgrind->busy, GINT_TO_POINTER(process));
 }
 
 /* Callgrind also opens and closes the file of a process's last dump as soon as it starts. */
@@ -97,10 +119,12 @@ static void read_dump(TkCallgrind *callgrind, const char *name) {
     gboolean is_last = *rest == '\0';
     if (!g_file_get_contents(path, &text, NULL, NULL) || !g_strrstr(text, "\ntotals:")) {
         if (!is_last)
-            callgrind->gap = "some of Valgrind's output was lost; is the disk full?";
+            callgrind->gap =
+                "some of Valgrind's output was lost: is the disk full, or the machine overloaded?";
         return;
     }
     g_unlink(path);
+    note_trigger(callgrind, process, text);
     tk_trace_add_dump(callgrind->trace, text);
     if (is_last)
         g_hash_table_add(callgrind->finished, GINT_TO_POINTER(process));
@@ -115,8 +139,10 @@ static gboolean read_new_dumps(gpointer data) {
         const struct inotify_event *event = (const void *)(buffer + offset);
         if (event->mask & IN_Q_OVERFLOW)
             callgrind->gap = "Valgrind's output came faster than it could be read";
-        else if (event->len > 0 && g_str_has_prefix(event->name, DUMP_PREFIX))
+        else if (event->mask == IN_CLOSE_WRITE && g_str_has_prefix(event->name, DUMP_PREFIX))
             read_dump(callgrind, event->name);
+        else if (event->mask == IN_OPEN && g_str_has_prefix(event->name, LOG_PREFIX))
+            note_opened_log(callgrind, event->name);
         offset += (gssize)(sizeof *event + event->len);
     }
     return size > 0;
@@ -136,10 +162,20 @@ static GArray *unfinished_processes(TkCallgrind *callgrind) {
     return processes;
 }
 
+/* Unlike a signal, this tells a process that has ended but was never reaped. */
+static gboolean is_running(int process) {
+    struct pollfd end = {(int)syscall(SYS_pidfd_open, process, 0), POLLIN, 0};
+    if (end.fd < 0)
+        return FALSE;
+    gboolean has_ended = poll(&end, 1, 0) == 1;
+    close(end.fd);
+    return !has_ended;
+}
+
 gboolean tk_callgrind_is_outlived(TkCallgrind *callgrind) {
     g_autoptr(GArray) processes = unfinished_processes(callgrind);
     for (guint index = 0; index < processes->len; index++) {
-        if (kill(g_array_index(processes, int, index), 0) == 0)
+        if (is_running(g_array_index(processes, int, index)))
             return TRUE;
     }
     return FALSE;
@@ -172,6 +208,8 @@ gboolean tk_callgrind_run(TkCallgrind *callgrind, TkProcessRequest request, TkPr
     if (!tk_process_run(&request, result, error))
         return FALSE;
     g_autoptr(GArray) unfinished = unfinished_processes(callgrind);
+    if (unfinished->len == 0 && callgrind->has_lost_an_end && !callgrind->gap)
+        callgrind->gap = "it called exec without warning Valgrind, which lost the work before that";
     if (unfinished->len == 0 || callgrind->gap)
         return TRUE;
     g_autofree char *log = tk_callgrind_log(callgrind);

@@ -24,6 +24,7 @@ static void free_entry(gpointer data) {
     TkCatalogEntry *entry = data;
     g_free(entry->counters);
     g_free(entry->comparisons);
+    g_free(entry->unreadable_path);
     g_free(entry);
 }
 
@@ -133,6 +134,7 @@ static void read_flow(Reader *reader, const TkWireDescription *description, TkCh
     }
     g_autofree char *what = g_strdup_printf("no def-use pairs (%s)", cause->message);
     tk_inventory_note_gap(reader->catalog->inventory, what, reader->maker.function.name);
+    reader->entry->unreadable_path = g_steal_pointer(&path);
 }
 
 static TkCatalogEntry *read_entry(TkCatalog *catalog, const TkWireDescription *description,
@@ -171,7 +173,10 @@ const TkCatalogEntry *tk_catalog_find(TkCatalog *catalog, TkChannel *channel,
     memset(&unlinked->slot, 0, sizeof *unlinked - offsetof(TkWireDescription, slot));
     g_autoptr(GBytes) key = g_bytes_new_take(unlinked, size);
     TkCatalogEntry *entry = g_hash_table_lookup(catalog->entries, key);
-    if (entry)
+    g_autofree char *path =
+        entry && entry->unreadable_path ? tk_channel_string(channel, description->module) : NULL;
+    /* Another program may hold the same function, and still be there. */
+    if (entry && g_strcmp0(path, entry->unreadable_path) == 0)
         return entry;
     entry = read_entry(catalog, description, channel, code);
     if (entry)

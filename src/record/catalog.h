@@ -15,7 +15,8 @@ typedef struct {
     TkWireDescription header;
     TkCounter *counters;
     guint32 *comparisons;
-    gboolean has_sites; /* even out of scope, it may hold inlined code that is not */
+    gboolean has_sites;    /* even out of scope, it may hold inlined code that is not */
+    char *unreadable_path; /* the file that its data flow could not be read from, or NULL */
 } TkCatalogEntry;
 
 typedef struct TkCatalog TkCatalog;

@@ -77,6 +77,21 @@ void tk_inventory_note_gap(TkInventory *inventory, const char *what, const char 
         g_ptr_array_add(subjects, g_strdup(subject));
 }
 
+void tk_inventory_note_idle_includes(TkInventory *inventory) {
+    g_autoptr(GList) files = g_hash_table_get_values(inventory->files);
+    for (const char *const *glob = inventory->scope->include; glob && *glob; glob++) {
+        const GList *link = files;
+        while (link && !tk_scope_glob_matches(inventory->scope, *glob,
+                                              ((const TkSourceFile *)link->data)->path))
+            link = link->next;
+        if (!link)
+            tk_inventory_note_gap(inventory,
+                                  "these globs to include match no code that ran (in a binary, a "
+                                  "source file needs debug information)",
+                                  *glob);
+    }
+}
+
 void tk_inventory_derive_pairs(TkInventory *inventory, TkProfile *profile) {
     g_autoptr(GPtrArray) too_large = g_ptr_array_new();
     tk_executor_run(inventory->executor, profile, too_large);
@@ -87,7 +102,7 @@ void tk_inventory_derive_pairs(TkInventory *inventory, TkProfile *profile) {
 
 TkSiteMaker tk_site_maker_start(TkInventory *inventory, TkFunction function, TkSourceFile *home,
                                 const GPtrArray *files, gboolean is_test_function) {
-    home->holds_function = TRUE;
+    home->holds_function |= !is_test_function || home->kind != TK_SOURCE_RECORDED;
     function.file = home->name;
     return (TkSiteMaker){inventory, function, files, home,
                          home->kind == TK_SOURCE_RECORDED && !is_test_function};

@@ -39,6 +39,8 @@ TkSourceFile *tk_inventory_file(TkInventory *inventory, const char *path, TkSour
 GStrv tk_inventory_file_names(const TkInventory *inventory, TkSourceKind kind);
 
 void tk_inventory_note_gap(TkInventory *inventory, const char *what, const char *subject);
+/* A mistyped one would hide the very code that tells tests apart. */
+void tk_inventory_note_idle_includes(TkInventory *inventory);
 /* Static execution, over the functions that were given to tk_site_maker_add_flow(). */
 void tk_inventory_derive_pairs(TkInventory *inventory, TkProfile *profile);
 

@@ -213,6 +213,7 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
     g_autoptr(GPtrArray) remaining = jobs_to_run(recorder, jobs, error);
     if (!remaining || !tk_schedule(remaining, recorder->options->threads, run_job, recorder, error))
         return FALSE;
+    tk_inventory_note_idle_includes(recorder->context.inventory);
     summarise_sources(summary, recorder->context.inventory);
     if (recorder->error) {
         g_propagate_error(error, recorder->error);

@@ -101,10 +101,31 @@ TkSourceKind tk_scope_classify(const TkScope *scope, const char *path) {
     return is_test_code(own_part) ? TK_SOURCE_TEST_CODE : TK_SOURCE_RECORDED;
 }
 
+/* Valgrind gives the real path, but people know a binary as awk or liblzma.so.5. */
+static gboolean is_other_name(const char *glob, const char *path) {
+    g_autofree char *program = g_find_program_in_path(glob);
+    g_autofree char *real = realpath(program ? program : glob, NULL);
+    const char *file = strrchr(path, '/') + 1;
+    return g_strcmp0(real, path) == 0 ||
+           (strstr(glob, ".so") && g_str_has_prefix(file, glob) && file[strlen(glob)] == '.');
+}
+
+gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const char *path) {
+    return user_glob_matches(glob, path, after_shared_folders(scope->root, path)) ||
+           is_other_name(glob, path);
+}
+
+static gboolean names_binary(const TkScope *scope, const char *const *globs, const char *path) {
+    for (; globs && *globs; globs++) {
+        if (tk_scope_glob_matches(scope, *globs, path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 TkBinaryScope tk_scope_classify_binary(const TkScope *scope, const char *path) {
-    const char *own_part = after_shared_folders(scope->root, path);
-    gboolean is_excluded = user_globs_match(scope->exclude, path, own_part);
-    if (!is_excluded && user_globs_match(scope->include, path, own_part))
+    gboolean is_excluded = names_binary(scope, scope->exclude, path);
+    if (!is_excluded && names_binary(scope, scope->include, path))
         return TK_BINARY_TAKEN;
     if (matches_any(system_binaries, strrchr(path, '/') + 1))
         return TK_BINARY_SYSTEM;

@@ -31,6 +31,9 @@ typedef enum {
 
 TkBinaryScope tk_scope_classify_binary(const TkScope *scope, const char *path);
 
+/* Whether a user's glob names a source file or a binary. */
+gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const char *path);
+
 /* The part of `path` below the root, or all of it if it lies elsewhere. */
 const char *tk_scope_name(const TkScope *scope, const char *path);
 

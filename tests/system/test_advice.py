@@ -154,3 +154,8 @@ def test_a_bad_faults_file_is_refused(project, content, message):
     project.load("a\tx\n")
     project.write("faults", content)
     assert message in project.refuses("evaluate", "--faults", "faults")
+
+
+def test_a_test_without_compared_values_never_gets_the_threshold_of_those_with_them(project):
+    project.load("often\tx=4 y\nonce\tx y=4\nagain\tx y=4\nother\tz\nother\tvalue\tc/1\n")
+    assert project.redundant() == {"once": "again"}

@@ -1,6 +1,7 @@
 """Recording unmodified programs through Valgrind."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections import Counter
@@ -45,7 +46,7 @@ def test_counts_conserve_flow_in_random_programs(project, compiler, level):
 
 def test_a_profile_has_all_but_compared_values(plain):
     notices = record(plain, {"one": "./echo 1 -1 twice 5"})
-    assert "features come from: echo, library.c\n" in notices
+    assert "features come from: library.c\n" in notices
     assert "left out as test code (--include overrides): test_echo.c\n" in notices
     profile = plain.profiles()["one"]
     assert set(profile.kinds) == {"block", "arc", "def-use", "seconds", "outcome"}
@@ -108,12 +109,13 @@ def test_a_server_that_outlives_its_test_lives_on_and_makes_later_tests_partial(
 def test_a_stripped_program_gives_the_same_shape_and_says_what_is_missing(plain):
     commands = {"a": "./echo 1", "b": "./echo 2", "c": "./echo -1"}
     plain.run("strip", "echo")
-    assert "no debug information, so no source lines" in record(plain, commands, "-j2")
+    assert "without debug information has no source lines" in record(plain, commands, "-j2")
     assert set(plain.redundant().items()) in ({("a", "b")}, {("b", "a")})
     assert "different versions" not in plain.testkin("redundant").stderr
     rows = [row for row in plain.rows("compare", "a", "c") if row["kind"] == "block"]
     assert rows
-    assert all(row["function"].startswith("0x") and row["file"] is None for row in rows)
+    assert all(row["function"].startswith("0x") and row["file"] == "echo" for row in rows)
+    assert re.search(r"\necho +0x\w+ +block \d+", plain.testkin("compare", "a", "c").stdout)
 
 
 @pytest.mark.parametrize("linking", ["-fPIE -pie", "-fno-pie -no-pie"])
@@ -129,7 +131,7 @@ def test_globs_name_binaries_or_sources(plain):
     plain.run("gcc", "-s", "-shared", "-fPIC", "library.c", "-o", "libsign.so")
     plain.run("gcc", "-g", "test_echo.c", "./libsign.so", "-o", "client")
     choices = {
-        (): "/usr/bin/cat, client, libsign.so",
+        (): "/usr/bin/cat, libsign.so",
         ("--include", "libsign*"): "libsign.so",
         ("--include", "test_echo.c"): "test_echo.c",
         ("--exclude", "cat", "--exclude", "client"): "libsign.so",
@@ -162,6 +164,36 @@ def test_code_that_valgrind_cannot_place_makes_its_test_partial(project):
     project.run("gcc", "main.c", "-o", "program")
     record(project, {"enters": "./program x", "does not": "./program"})
     assert project.tests("tags") == {"enters": "partial", "does not": ""}
+    assert "outside .text: enters" in record(project, {"enters": "./program x"}, "--include=program")
+    assert project.tests("tags") == {"enters": ""}
+
+
+def test_an_exec_that_valgrind_is_not_warned_of_makes_its_test_partial(project):
+    project.write(
+        "main.c",
+        """#include <fcntl.h>
+        #include <sys/syscall.h>
+        #include <unistd.h>
+        int main(int count, char **words) {
+            char *arguments[] = {"true", 0};
+            if (count > 1) syscall(SYS_execve, "/bin/true", arguments, __environ);
+            return fexecve(open("/bin/true", O_RDONLY), arguments, __environ);
+        }""",
+    )
+    project.run("gcc", "main.c", "-o", "program")
+    record(project, {"raw": "./program x", "library": "./program"})
+    assert project.tests("tags") == {"raw": "partial", "library": ""}
+    assert project.profiles()["library"].calls("main") == 1
+
+
+def test_include_knows_links_and_sonames_and_tells_of_a_glob_in_vain(plain):
+    plain.run("gcc", "-shared", "-fPIC", "library.c", "-o", "libsign.so.1.2")
+    plain.run("gcc", "test_echo.c", "./libsign.so.1.2", "-o", "client")
+    (plain.folder / "alias").symlink_to("client")
+    globs = [f"--include={glob}" for glob in ("alias", "libsign.so.1", "library.c")]
+    notices = record(plain, {"one": "./alias 1"}, *globs)
+    assert "features come from: client, libsign.so.1.2\n" in notices
+    assert "needs debug information): library.c\n" in notices
 
 
 def test_a_recording_of_nothing_names_its_cause(plain):

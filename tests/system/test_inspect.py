@@ -117,6 +117,7 @@ def test_a_bad_file_is_refused_with_its_cause(project, program):
     project.run("gcc", "-c", "helpers.c")
     project.run("objcopy", "--only-keep-debug", "program", "debug")
     project.run("clang", "--target=aarch64-linux-gnu", "-c", "helpers.c", "-o", "arm.o")
+    project.run("objcopy", "--change-section-vma", ".bss=0x1100", "program", "overlapping")
     project.run("clang", "-m32", "-c", "helpers.c", "-o", "narrow.o")
     causes = {
         b"": "not an ELF",
@@ -128,6 +129,7 @@ def test_a_bad_file_is_refused_with_its_cause(project, program):
         content[:-1]: "truncated",
         patched(content, 0x28, bytes(8)): "no section headers",
         (project.folder / "helpers.o").read_bytes(): "not a linked program",
+        (project.folder / "overlapping").read_bytes(): "two sections overlap",
         (project.folder / "debug").read_bytes(): "holds no code",
         (project.folder / "arm.o").read_bytes(): "(64-bit), and only x86-64 is known",
         (project.folder / "narrow.o").read_bytes(): "(32-bit), and only x86-64 is known",
@@ -182,3 +184,14 @@ def test_old_entries_go_and_an_unusable_cache_is_no_error(project, program):
     assert not old.exists()
     project.environment["XDG_CACHE_HOME"] = "/dev/null"
     assert project.rows("inspect", program) == expected
+
+
+def test_the_lines_of_a_dropped_function_overlay_nothing(project):
+    body = "\n".join(f"sink = {number};" for number in range(2000))
+    project.write("dead.c", f"volatile int sink; void dead(void) {{\n{body}\n}} void used(void) {{}}")
+    project.write("main.c", "void used(void); int main(void) { used(); }")
+    flags = ["-g", "-ffunction-sections", "-Wl,--gc-sections"]
+    project.run("gcc", *flags, "dead.c", "main.c", "-o", "program")
+    rows = functions(project, "program")
+    assert rows["_start"]["place"] is None
+    assert rows["main"]["place"].endswith("main.c:1")

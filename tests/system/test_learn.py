@@ -120,7 +120,7 @@ def test_defaults_that_are_right_stay_and_the_file_is_untouched(project):
 def test_a_few_faults_teach_nothing(project):
     plant(project, noisy_values, lambda family, _: [f"fault{family}"] * (family < 3))
     rows, notices = learn(project)
-    assert not rows
+    assert rows["fitted"]["flagged"] == 0
     assert "too few" in notices
     assert not (project.folder / "testkin.json").exists()
 

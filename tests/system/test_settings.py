@@ -40,6 +40,8 @@ def test_keep_adds_to_the_option(project):
         assert "c" not in project.redundant("--method", method)
     assert project.redundant("--keep", "b") == {"a": "b"}
     assert '"typo" matches no test' in project.testkin("redundant").stderr
+    write(project, {"priority": ["smoek", "*"]})
+    assert project.testkin("redundant").stderr.count("is the tag of no test") == 1
 
 
 def test_include_and_exclude_choose_the_code(echo):

@@ -198,3 +198,27 @@ def test_the_linker_still_drops_an_unused_function(project, linker):
     flags = ["-ffunction-sections", "-Wl,--gc-sections", f"-fuse-ld={linker}"]
     project.cc("gcc", *flags, "main.c", "-o", "program")
     assert project.record_one("./program").kinds["block"]
+
+
+def test_pairs_are_read_from_the_next_program_that_is_still_there(echo):
+    echo.record_each({"1 gone": "cp echo copy && ./copy 1 && rm copy", "2 there": "./echo 1"})
+    assert echo.profiles()["2 there"].kinds["def-use"]
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_arguments_of_a_tail_call_are_uses(project, way):
+    lines = [
+        "volatile double sink; void consume(double);",
+        "void pick(int overrides, double value) {",
+        "    if (overrides)",
+        '        __asm__ volatile("pxor %0, %0" : "=x"(value));',
+        '    __asm__ volatile("nop");',
+        "    consume(value);",
+        "}",
+    ]
+    project.write("pick.c", "\n".join(lines))
+    main = "void pick(int, double); void consume(double d) {} int main() { pick(1, 2); }"
+    project.write("test_driver.c", main)
+    flags = ["-O1", "-foptimize-sibling-calls", "pick.c", "test_driver.c"]
+    record(project, way, "gcc", flags, {"one": "./program"})
+    assert (4, 6) in project.pairs("one")
