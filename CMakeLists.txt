@@ -52,15 +52,18 @@ add_part(formats suite PkgConfig::ARCHIVE PkgConfig::JANSSON)
 add_part(measure suite OpenMP::OpenMP_C)
 add_part(advise measure)
 add_part(record store formats native)
-add_part(cli advise instrument record)
+add_part(prolog formats)
+add_part(cli advise instrument prolog record)
 
 add_executable(testkin src/cli/main.c)
 target_compile_definitions(testkin PRIVATE TK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(testkin PRIVATE cli)
 
-# What `testkin cc` needs beside the program.
+# What `testkin cc` and `query` need beside the program.
 set(support_folder "${PROJECT_BINARY_DIR}/lib/testkin")
 configure_file(include/testkin.h "${support_folder}/testkin.h" COPYONLY)
+configure_file(src/prolog/testkin.pl "${support_folder}/testkin.pl" COPYONLY)
+configure_file(src/prolog/session.pl "${support_folder}/session.pl" COPYONLY)
 add_executable(assembler src/cli/assembler_main.c)
 target_link_libraries(assembler PRIVATE instrument)
 set_target_properties(assembler PROPERTIES OUTPUT_NAME as

@@ -64,10 +64,13 @@ guint tk_clusters_merges_within(const TkClusters *clusters, double height) {
     return count;
 }
 
-/* Arcs stand in where a profile has no blocks. */
+/* Where a profile has no blocks, the first kind that it has stands in. */
 static gsize size_of(const TkSuite *suite, guint test) {
-    TkFeatureSet *const *sets = tk_suite_test(suite, test)->profile.sets;
-    return tk_feature_set_size(sets[TK_KIND_BLOCK] ? sets[TK_KIND_BLOCK] : sets[TK_KIND_ARC]);
+    static const TkKind kinds[] = {TK_KIND_BLOCK, TK_KIND_ARC, TK_KIND_CALL, TK_KIND_ENDPOINT};
+    gsize size = 0;
+    for (gsize index = 0; size == 0 && index < G_N_ELEMENTS(kinds); index++)
+        size = tk_feature_set_size(tk_suite_test(suite, test)->profile.sets[kinds[index]]);
+    return size;
 }
 
 guint *tk_clusters_representatives(const TkClusters *clusters, guint merge_count) {

@@ -70,7 +70,8 @@ TkExit tk_command_cluster(const TkCommand *command, GStrv arguments, GError **er
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     TkMethod method = {0};
-    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) ||
+    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0, .reads_calls = TRUE}, arguments,
+                          &options, error) ||
         !tk_method_flags_read(&flags, &options, TK_METHOD_CLUSTER, &method, error) ||
         (threshold && !tk_method_read_threshold(method.kind, threshold, &method.threshold, error)))
         return TK_EXIT_BAD_INPUT;

@@ -1,10 +1,8 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "formats/escape.h"
 #include "measure/containment.h"
 #include "measure/difference.h"
 #include "measure/relation.h"
-#include "suite/error.h"
 
 #include <stdio.h>
 
@@ -15,12 +13,6 @@ typedef struct {
     GArray *differences;
     const char *relation;
 } Side;
-
-static gboolean find_test(const TkSuite *suite, const char *name, guint *number, GError **error) {
-    g_autofree char *copy = g_strdup(name);
-    return tk_find_spelt_test(suite, copy, number) ||
-           tk_fail(error, "the store has no test \"%s\": \"testkin tests\" lists them", name);
-}
 
 static void add_summary_row(TkTable *table, const char *test, const char *kind, const char *value) {
     const char *cells[] = {test, kind, NULL, NULL, NULL, value};
@@ -159,13 +151,14 @@ static void tell_caveats(const TkSuite *suite, const TkTest *const *tests) {
 
 TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkOptions) options = {0};
-    if (!tk_options_parse(command, &(TkSyntax){NULL, 2, 2}, arguments, &options, error))
+    if (!tk_options_parse(command, &(TkSyntax){NULL, 2, 2, .reads_calls = TRUE}, arguments,
+                          &options, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkSuite) suite =
         tk_options_load(&options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES, error);
     guint numbers[2] = {0};
-    if (!suite || !find_test(suite, options.operands[0], &numbers[0], error) ||
-        !find_test(suite, options.operands[1], &numbers[1], error))
+    if (!suite || !tk_options_find_test(suite, options.operands[0], &numbers[0], error) ||
+        !tk_options_find_test(suite, options.operands[1], &numbers[1], error))
         return TK_EXIT_BAD_INPUT;
 
     const TkTest *tests[] = {tk_suite_test(suite, numbers[0]), tk_suite_test(suite, numbers[1])};

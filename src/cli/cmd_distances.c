@@ -61,7 +61,8 @@ TkExit tk_command_distances(const TkCommand *command, GStrv arguments, GError **
                                     G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     double most = 1;
-    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) ||
+    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0, .reads_calls = TRUE}, arguments,
+                          &options, error) ||
         (limit && !tk_options_distance("--max-distance", limit, &most, error)))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkSuite) suite = tk_options_load(&options, TK_LOAD_FOR_METRICS, error);

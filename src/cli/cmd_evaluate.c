@@ -75,8 +75,10 @@ static void add_usual_settings(const TkSuite *suite, const TkMethod *method, GAr
 
 static TkClusters *cluster_by_coverage(const TkSuite *suite, GError **error) {
     g_autoptr(TkDistance) distance = tk_distance_new(suite);
-    tk_distance_add(distance,
-                    tk_suite_has_kind(suite, TK_KIND_BLOCK) ? &tk_metric_block : &tk_metric_arc, 1);
+    const TkMetric *const metrics[] = {&tk_metric_block, &tk_metric_arc, &tk_metric_calls,
+                                       &tk_metric_endpoints};
+    for (gsize index = 0; distance->terms->len == 0 && index < G_N_ELEMENTS(metrics); index++)
+        tk_distance_add(distance, metrics[index], 1);
     return tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, error);
 }
 
@@ -147,7 +149,8 @@ TkExit tk_command_evaluate(const TkCommand *command, GStrv arguments, GError **e
     g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(Setting));
     Request request = {&flags, .settings = settings};
     gboolean is_done =
-        tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) &&
+        tk_options_parse(command, &(TkSyntax){entries, 0, 0, .reads_calls = TRUE}, arguments,
+                         &options, error) &&
         (faults || tk_fail(error, "evaluate needs --faults FILE, as in: %s", command->example)) &&
         tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error) &&
         read_settings(thresholds, FALSE, &request, error) &&

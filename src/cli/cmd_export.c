@@ -7,7 +7,9 @@ TkExit tk_command_export(const TkCommand *command, GStrv arguments, GError **err
         return TK_EXIT_BAD_INPUT;
     const TkFormat *format = tk_format_find(options.operands[0], error);
     g_autoptr(TkSuite) suite =
-        format ? tk_options_load(&options, TK_LOAD_VALUES | TK_LOAD_SLICES, error) : NULL;
+        !format               ? NULL
+        : format->holds_facts ? tk_options_load_facts(&options, error)
+                              : tk_options_load(&options, TK_LOAD_VALUES | TK_LOAD_SLICES, error);
     if (!suite)
         return TK_EXIT_BAD_INPUT;
     format->write(suite, stdout);

@@ -69,16 +69,15 @@ static void print_savings(const TkSuite *suite, const GArray *flags) {
 
 /* Counted again from the profiles, not taken from the search. */
 static void confirm_coverage(const TkSuite *suite, const GArray *flags) {
-    guint all[] = {tk_redundancy_coverage(suite, NULL, TK_KIND_BLOCK),
-                   tk_redundancy_coverage(suite, NULL, TK_KIND_ARC)};
-    guint kept[] = {tk_redundancy_coverage(suite, flags, TK_KIND_BLOCK),
-                    tk_redundancy_coverage(suite, flags, TK_KIND_ARC)};
+    static const TkKind kinds[] = {TK_KIND_ARC, TK_KIND_BLOCK, TK_KIND_CALL, TK_KIND_ENDPOINT};
     g_autoptr(GString) claim = g_string_new(NULL);
-    for (int kind = TK_KIND_ARC; kind >= TK_KIND_BLOCK; kind--) {
-        if (all[kind] > 0)
+    for (gsize index = 0; index < G_N_ELEMENTS(kinds); index++) {
+        guint all = tk_redundancy_coverage(suite, NULL, kinds[index]);
+        guint kept = tk_redundancy_coverage(suite, flags, kinds[index]);
+        if (all > 0)
             g_string_append_printf(claim, "%s%s %s (%u of %u)", claim->len > 0 ? " and " : "",
-                                   kept[kind] == all[kind] ? "every" : "NOT every",
-                                   tk_kind_name(kind), kept[kind], all[kind]);
+                                   kept == all ? "every" : "NOT every", tk_kind_name(kinds[index]),
+                                   kept, all);
     }
     tk_say("The kept tests still cover %s.", claim->str);
 }
@@ -179,7 +178,8 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     Request request = {&flags, .percent = NAN};
-    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0}, arguments, &options, error) ||
+    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0, .reads_calls = TRUE}, arguments,
+                          &options, error) ||
         !tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error))
         return TK_EXIT_BAD_INPUT;
     request.keep = keep;

@@ -25,6 +25,7 @@ static void add_row(TkTable *table, const TkTest *test) {
     tk_table_add_real(table, tk_test_latest_run(test)->seconds, 3);
     tk_table_add_integer(table, tk_feature_set_size(test->profile.sets[TK_KIND_BLOCK]));
     tk_table_add_integer(table, tk_feature_set_size(test->profile.sets[TK_KIND_ARC]));
+    tk_table_add_integer(table, test->facts ? test->facts->calls->len : 0);
     tk_table_add_integer(table, test->runs->len);
     tk_table_add_text(table, test->suite);
     tk_table_add_text(table, tags->str);
@@ -35,11 +36,11 @@ TkExit tk_command_tests(const TkCommand *command, GStrv arguments, GError **erro
     g_auto(TkOptions) options = {0};
     if (!tk_options_parse(command, &(TkSyntax){NULL, 0, 0}, arguments, &options, error))
         return TK_EXIT_BAD_INPUT;
-    g_autoptr(TkSuite) suite = tk_options_load(&options, 0, error);
+    g_autoptr(TkSuite) suite = tk_options_load(&options, TK_LOAD_FACTS, error);
     if (!suite)
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkTable) table =
-        tk_table_new(options.format, "test outcome seconds blocks arcs runs suite tags note");
+        tk_table_new(options.format, "test outcome seconds blocks arcs calls runs suite tags note");
     for (guint index = 0; index < tk_suite_size(suite); index++)
         add_row(table, tk_suite_test(suite, index));
     tk_table_print(table);

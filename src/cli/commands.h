@@ -18,6 +18,7 @@ struct TkCommand {
     const char *summary;
     const char *example;
     TkCommandFunction *run;
+    const char *short_name; /* or NULL */
 };
 
 TkCommandFunction tk_command_cc;
@@ -26,10 +27,14 @@ TkCommandFunction tk_command_compare;
 TkCommandFunction tk_command_distances;
 TkCommandFunction tk_command_evaluate;
 TkCommandFunction tk_command_export;
+TkCommandFunction tk_command_extract_similarity;
 TkCommandFunction tk_command_forget;
+TkCommandFunction tk_command_group_similar_tests;
 TkCommandFunction tk_command_import;
 TkCommandFunction tk_command_inspect;
 TkCommandFunction tk_command_learn;
+TkCommandFunction tk_command_query;
 TkCommandFunction tk_command_record;
 TkCommandFunction tk_command_redundant;
+TkCommandFunction tk_command_similar;
 TkCommandFunction tk_command_tests;

@@ -24,24 +24,39 @@ static const TkCommand commands[] = {
      "testkin distances --metric control --metric data=2 --max-distance 0.1", tk_command_distances},
     {"cluster", "", "Group similar tests", "testkin cluster --linkage average --count 20",
      tk_command_cluster},
+    {"similar", "[TEST...]", "List the pairs of tests whose calls meet one of Hyperion's criteria",
+     "testkin similar --domain endpoint --criterion nonemptySubSet --uri-regex openapi.json",
+     tk_command_similar},
+    {"query", "GOAL", "Run a Prolog goal over the facts",
+     "testkin query \"endpoint(Test, _, 'DELETE', URI)\"", tk_command_query},
     {"evaluate", "", "Score the redundant tests against known faults",
      "testkin evaluate --faults mutants.tsv --share 20%", tk_command_evaluate},
     {"learn", "", "Fit the weights and the threshold to known faults",
      "testkin learn --faults mutants.tsv", tk_command_learn},
     {"inspect", "FILE", "List the functions of a program or library, as testkin sees them",
      "testkin inspect /usr/bin/grep", tk_command_inspect},
-    {"import", "KIND FILE...", "Read profiles from files; KIND is profiles",
+    {"import", "KIND FILE...", "Read files into the store; KIND is profiles, facts or endpoints",
      "testkin import profiles profiles.tsv.xz", tk_command_import},
-    {"export", "KIND", "Write the store to standard output; KIND is profiles",
+    {"export", "KIND", "Write the store to standard output; KIND is as for import",
      "testkin export profiles > profiles.tsv", tk_command_export},
+    {"--extract-similarity", "CONFIGURATION",
+     "As in Hyperion: score pairs of tests from fact files",
+     "testkin --extract-similarity similarity.json", tk_command_extract_similarity, "-e"},
+    {"--group-similar-tests", "CONFIGURATION", "As in Hyperion: choose the tests to include",
+     "testkin --group-similar-tests groups.json --seed 7", tk_command_group_similar_tests, "-g"},
 };
 
 static void print_usage(FILE *output) {
     fprintf(output,
             "Usage: testkin COMMAND [OPTION...]\n\n"
             "Records what every test of a suite does, and finds those that repeat others.\n\n");
-    for (gsize index = 0; index < G_N_ELEMENTS(commands); index++)
-        fprintf(output, "  %-10s %s\n", commands[index].name, commands[index].summary);
+    for (const TkCommand *each = commands; each < commands + G_N_ELEMENTS(commands); each++) {
+        if (each->short_name)
+            fprintf(output, "  %s, %s\n  %-10s %s\n", each->short_name, each->name, "",
+                    each->summary);
+        else
+            fprintf(output, "  %-10s %s\n", each->name, each->summary);
+    }
     fprintf(output, "\nThe store is --db FILE, else $TESTKIN_DB, else ./testkin.db.\n"
                     "The settings are --settings FILE, else $TESTKIN_SETTINGS, else the project's "
                     "testkin.json.\n"
@@ -68,7 +83,8 @@ static TkExit run(GStrv words, GError **error) {
         g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, words[0]);
     const char *name = asks_for_help && words[1] ? words[1] : words[0];
     for (gsize index = 0; index < G_N_ELEMENTS(commands); index++) {
-        if (g_str_equal(name, commands[index].name))
+        if (g_str_equal(name, commands[index].name) ||
+            g_strcmp0(name, commands[index].short_name) == 0)
             return commands[index].run(
                 &commands[index], asks_for_help ? (char *[]){"--help", NULL} : words + 1, error);
     }

@@ -5,7 +5,7 @@
 #include "advise/redundancy.h"
 #include "cli/options.h"
 
-#define TK_LOAD_FOR_METRICS (TK_LOAD_VALUES | TK_LOAD_SLICES)
+#define TK_LOAD_FOR_METRICS (TK_LOAD_VALUES | TK_LOAD_SLICES | TK_LOAD_FACTS)
 
 /* As they were typed; NULL if they were not. */
 typedef struct {
@@ -31,7 +31,7 @@ gboolean tk_method_read_threshold(TkMethodKind kind, const char *text, double *t
                                   GError **error);
 
 static inline TkLoadFlags tk_method_needs(TkMethodKind kind) {
-    return kind == TK_METHOD_CLUSTER ? TK_LOAD_FOR_METRICS : TK_LOAD_VALUES;
+    return kind == TK_METHOD_CLUSTER ? TK_LOAD_FOR_METRICS : TK_LOAD_VALUES | TK_LOAD_FACTS;
 }
 
 /* The metrics that --metric names, or else the method's. Tells which were left out for lack of

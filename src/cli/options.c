@@ -1,7 +1,9 @@
 #include "cli/options.h"
 
 #include "cli/messages.h"
+#include "formats/escape.h"
 #include "formats/faults_file.h"
+#include "measure/calls.h"
 #include "suite/error.h"
 
 static gboolean read_format(const char *name, TkTableFormat *format, GError **error) {
@@ -58,6 +60,8 @@ gboolean tk_options_parse(const TkCommand *command, const TkSyntax *syntax, GStr
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
     if (syntax->entries)
         g_option_context_add_main_entries(context, syntax->entries, NULL);
+    if (syntax->reads_calls)
+        tk_call_choices_add_options(&options->calls, context);
     g_option_context_add_main_entries(context, common, NULL);
     if (!parse(command, context, arguments, error) || !read_format(format, &options->format, error))
         return FALSE;
@@ -83,6 +87,7 @@ void tk_options_clear(TkOptions *options) {
     g_clear_pointer(&options->store_path, g_free);
     g_clear_pointer(&options->operands, g_strfreev);
     tk_settings_clear(&options->settings);
+    tk_call_choices_clear(&options->calls);
 }
 
 gboolean tk_options_number(const char *option, const char *text, const char *unit, double most,
@@ -109,17 +114,49 @@ gboolean tk_options_share(const char *text, double *percent, GError **error) {
     return TRUE;
 }
 
-TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error) {
+static gboolean has_facts(const TkSuite *suite) {
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_suite_test(suite, test)->facts)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static TkSuite *load(const TkOptions *options, TkLoadFlags flags, GError **error) {
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
     g_autoptr(TkSuite) suite = store ? tk_store_load(store, flags, error) : NULL;
+    if (!suite)
+        return NULL;
+    tk_settings_apply(&options->settings, suite);
+    if (tk_suite_size(suite) == 0)
+        tk_fail(error,
+                "%s: the store holds no tests: run \"testkin record\" or \"testkin import\" first",
+                options->store_path);
+    else if (has_facts(suite))
+        tk_call_choices_apply(&options->calls, &options->settings.calls, suite, error);
+    return *error ? NULL : g_steal_pointer(&suite);
+}
+
+TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error) {
+    TkSuite *suite = load(options, flags, error);
     if (suite)
-        tk_settings_apply(&options->settings, suite);
-    if (!suite || tk_suite_size(suite) > 0)
-        return g_steal_pointer(&suite);
-    tk_fail(error,
-            "%s: the store holds no tests: run \"testkin record\" or \"testkin import\" first",
-            options->store_path);
-    return NULL;
+        tk_calls_add_features(suite);
+    return suite;
+}
+
+TkSuite *tk_options_load_facts(const TkOptions *options, GError **error) {
+    g_autoptr(TkSuite) suite = load(options, TK_LOAD_FACTS, error);
+    if (suite && !has_facts(suite))
+        tk_fail(error, "%s: the store holds no facts: run \"testkin import facts\" first",
+                options->store_path);
+    return *error ? NULL : g_steal_pointer(&suite);
+}
+
+gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *number,
+                              GError **error) {
+    g_autofree char *copy = g_strdup(name);
+    return tk_find_spelt_test(suite, copy, number) ||
+           tk_fail(error, "the store has no test \"%s\": \"testkin tests\" lists them", name);
 }
 
 GOptionEntry tk_faults_option(char **path) {

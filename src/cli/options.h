@@ -14,6 +14,7 @@ typedef struct {
     guint fewest_operands;
     guint most_operands;
     gboolean writes_settings; /* so the file that --settings names need not exist */
+    gboolean reads_calls;     /* and so takes the options for them */
 } TkSyntax;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     TkTableFormat format;
     GStrv operands;
     TkSettings settings;
+    TkCallChoices calls;
 } TkOptions;
 
 /* Declare text options as G_OPTION_ARG_FILENAME, which takes bytes as they are in any locale. */
@@ -39,6 +41,11 @@ gboolean tk_options_share(const char *text, double *percent, GError **error);
 
 /* The store's suite, with the settings applied; it is an error if that has no tests. */
 TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error);
+/* With annotated facts, but no features made of them; it is an error if it has none. */
+TkSuite *tk_options_load_facts(const TkOptions *options, GError **error);
+/* By its name as it is, or as a table spells it. */
+gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *number,
+                              GError **error);
 
 GOptionEntry tk_faults_option(char **path);
 TkFaults *tk_options_load_faults(const char *path, const TkSuite *suite, GError **error);

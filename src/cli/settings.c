@@ -23,21 +23,6 @@ static char *find_file(void) {
     }
 }
 
-static gboolean read_list(const char *key, const json_t *value, GStrv *list, GError **error) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    gboolean is_valid = json_is_array(value);
-    for (size_t index = 0; is_valid && index < json_array_size(value); index++) {
-        is_valid = json_string_length(json_array_get(value, index)) > 0;
-        if (is_valid)
-            g_strv_builder_add(builder, json_string_value(json_array_get(value, index)));
-    }
-    if (is_valid && json_array_size(value) > 0)
-        *list = g_strv_builder_end(builder);
-    return is_valid ||
-           tk_fail(error, "\"%s\" must be a list of strings that are not empty, such as [\"a*\"]",
-                   key);
-}
-
 static gboolean read_tags(json_t *value, TkSettings *settings, GError **error) {
     if (!json_is_object(value))
         return tk_fail(error,
@@ -48,7 +33,7 @@ static gboolean read_tags(json_t *value, TkSettings *settings, GError **error) {
         TkTagRule rule = {0};
         if (!*tag)
             return tk_fail(error, "a tag has no name");
-        if (!read_list(tag, globs, &rule.globs, error))
+        if (!tk_json_read_strings(tag, globs, &rule.globs, error))
             return FALSE;
         rule.tag = g_strdup(tag);
         g_array_append_val(settings->tags, rule);
@@ -122,17 +107,20 @@ static gboolean read_key(const char *key, json_t *value, TkSettings *settings, G
     GStrv *lists[] = {&settings->include, &settings->exclude, &settings->keep, &settings->priority};
     for (gsize index = 0; index < G_N_ELEMENTS(lists); index++) {
         if (g_str_equal(key, list_keys[index]))
-            return read_list(key, value, lists[index], error);
+            return tk_json_read_strings(key, value, lists[index], error);
     }
     for (TkMethodKind kind = 0; kind < TK_METHOD_COUNT; kind++) {
         if (g_str_equal(key, tk_method_name(kind)))
             return read_method(value, &settings->methods[kind], error);
     }
+    g_autofree char *folder = g_path_get_dirname(settings->path);
+    if (g_str_equal(key, "calls"))
+        return tk_call_choices_read(value, folder, &settings->calls, error);
     if (g_str_equal(key, "tags"))
         return read_tags(value, settings, error);
     return tk_fail(error,
                    "unknown key \"%s\": the keys are include, exclude, keep, tags, priority, "
-                   "containment, cluster",
+                   "containment, cluster, calls",
                    key);
 }
 
@@ -172,6 +160,7 @@ void tk_settings_clear(TkSettings *settings) {
     g_clear_pointer(&settings->keep, g_strfreev);
     g_clear_pointer(&settings->priority, g_strfreev);
     g_clear_pointer(&settings->tags, g_array_unref);
+    tk_call_choices_clear(&settings->calls);
 }
 
 static guint priority_of(const TkTest *test, GStrv priority) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "advise/method.h"
+#include "cli/call_options.h"
 
 #define TK_PRIORITY_OF_OTHERS "*"
 
@@ -19,6 +20,7 @@ typedef struct {
     GStrv priority;
     GArray *tags; /* of TkTagRule */
     TkMethod methods[TK_METHOD_COUNT];
+    TkCallChoices calls;
 } TkSettings;
 
 /* Without a `path` it looks for the project's file, and there may be none. */

@@ -1,22 +1,36 @@
 #include "cli/table.h"
 
 #include "formats/escape.h"
+#include "formats/json_file.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
-    DATA_DECIMALS = 6
+    DATA_DECIMALS = 6,
+    OUTPUT_CHUNK_SIZE = 1 << 16,
+    REMEMBERED_BITS = 10,
 };
+
+/* Scores repeat, and printing a number costs more than finding it. */
+typedef struct {
+    double number;
+    int decimals;
+    char *digits; /* NULL while it is unused */
+} Real;
 
 struct TkTable {
     TkTableFormat format;
     GStrv columns;
     guint column_count;
     gboolean *is_numeric; /* for each column */
-    GPtrArray *cells;     /* as they will be printed; only text waits for more than a row */
-    gboolean has_started;
+    guint column;         /* of the next cell */
+    gboolean has_rows;
+    GPtrArray *cells; /* of text, which waits for its last row */
+    gsize output_size;
+    char output[OUTPUT_CHUNK_SIZE]; /* of the other formats, not yet written */
+    Real reals[1 << REMEMBERED_BITS];
 };
 
 TkTable *tk_table_new(TkTableFormat format, const char *columns) {
@@ -33,71 +47,95 @@ void tk_table_free(TkTable *table) {
     g_strfreev(table->columns);
     g_free(table->is_numeric);
     g_ptr_array_unref(table->cells);
+    for (gsize index = 0; index < G_N_ELEMENTS(table->reals); index++)
+        g_free(table->reals[index].digits);
     g_free(table);
 }
 
-static void start_data(TkTable *table) {
-    if (table->has_started)
+static void write_output(TkTable *table) {
+    fwrite(table->output, 1, table->output_size, stdout);
+    table->output_size = 0;
+}
+
+/* A call into stdio for each piece would take most of the time of a long listing. */
+static inline void put(TkTable *table, const char *text) {
+    gsize length = strlen(text);
+    if (length > OUTPUT_CHUNK_SIZE - table->output_size) {
+        write_output(table);
+        fputs(text, stdout);
         return;
-    table->has_started = TRUE;
+    }
+    memcpy(table->output + table->output_size, text, length);
+    table->output_size += length;
+}
+
+static void start_data(TkTable *table) {
     g_autofree char *header = g_strjoinv("\t", table->columns);
-    printf("%s", table->format == TK_FORMAT_JSON ? "[" : header);
+    put(table, table->format == TK_FORMAT_JSON ? "[" : header);
 }
 
 /* Each row starts by ending the line before it. */
-static void print_data_row(TkTable *table) {
-    gboolean is_json = table->format == TK_FORMAT_JSON;
-    fputs(is_json && table->has_started ? "," : "", stdout);
-    start_data(table);
-    for (guint column = 0; column < table->column_count; column++) {
-        if (is_json)
-            printf("%s\"%s\": ", column > 0 ? ", " : "\n  {", table->columns[column]);
-        else
-            putchar(column > 0 ? '\t' : '\n');
-        fputs(table->cells->pdata[column], stdout);
+static void add_data_cell(TkTable *table, const char *cell) {
+    if (!table->has_rows)
+        start_data(table);
+    if (table->format == TK_FORMAT_JSON) {
+        put(table, table->column > 0 ? ", \"" : table->has_rows ? "},\n  {\"" : "\n  {\"");
+        put(table, table->columns[table->column]);
+        put(table, "\": ");
+    } else if (table->column > 0) {
+        put(table, "\t");
+    } else {
+        put(table, "\n");
     }
-    fputs(is_json ? "}" : "", stdout);
-    g_ptr_array_set_size(table->cells, 0);
+    put(table, cell);
 }
 
-/* Takes `cell`. */
-static void add_cell(TkTable *table, char *cell) {
-    g_ptr_array_add(table->cells, cell);
-    if (table->format != TK_FORMAT_TEXT && table->cells->len == table->column_count)
-        print_data_row(table);
+void tk_table_add_cell(TkTable *table, const char *cell) {
+    if (table->format == TK_FORMAT_TEXT)
+        g_ptr_array_add(table->cells, g_strdup(cell));
+    else
+        add_data_cell(table, cell);
+    table->has_rows = TRUE;
+    if (++table->column == table->column_count)
+        table->column = 0;
 }
 
-static char *as_json(const char *text) {
-    g_autofree char *spelt = g_utf8_validate(text, -1, NULL) ? NULL : tk_escape_cell(text);
-    json_t *string = json_string(spelt ? spelt : text);
-    char *json = json_dumps(string, JSON_ENCODE_ANY);
-    json_decref(string);
-    return json;
+char *tk_table_make_cell(const TkTable *table, const char *text) {
+    if (table->format == TK_FORMAT_JSON)
+        return text ? tk_json_quote(text) : g_strdup("null");
+    return tk_escape_cell(text ? text : "");
 }
 
 void tk_table_add_text(TkTable *table, const char *text) {
-    if (table->format == TK_FORMAT_JSON)
-        add_cell(table, text ? as_json(text) : g_strdup("null"));
-    else
-        add_cell(table, tk_escape_cell(text ? text : ""));
+    g_autofree char *cell = tk_table_make_cell(table, text);
+    tk_table_add_cell(table, cell);
 }
 
-/* Takes `digits`. */
-static void add_number(TkTable *table, char *digits) {
-    table->is_numeric[table->cells->len % table->column_count] = TRUE;
-    add_cell(table, digits);
+void tk_table_add_digits(TkTable *table, const char *digits) {
+    table->is_numeric[table->column] = TRUE;
+    tk_table_add_cell(table, digits);
 }
 
 void tk_table_add_integer(TkTable *table, guint64 number) {
-    add_number(table, g_strdup_printf("%" G_GUINT64_FORMAT, number));
+    g_autofree char *digits = g_strdup_printf("%" G_GUINT64_FORMAT, number);
+    tk_table_add_digits(table, digits);
 }
 
 void tk_table_add_real(TkTable *table, double number, int text_decimals) {
-    int decimals = table->format == TK_FORMAT_TEXT ? text_decimals : DATA_DECIMALS;
-    if (isfinite(number))
-        add_number(table, g_strdup_printf("%.*f", decimals, number));
-    else
+    if (!isfinite(number)) {
         tk_table_add_text(table, NULL);
+        return;
+    }
+    int decimals = table->format == TK_FORMAT_TEXT ? text_decimals : DATA_DECIMALS;
+    guint64 bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    Real *real =
+        &table->reals[bits * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> (64 - REMEMBERED_BITS)];
+    if (!real->digits || real->number != number || real->decimals != decimals) {
+        g_free(real->digits);
+        *real = (Real){number, decimals, g_strdup_printf("%.*f", decimals, number)};
+    }
+    tk_table_add_digits(table, real->digits);
 }
 
 static guint row_count(const TkTable *table) {
@@ -142,9 +180,10 @@ static void print_text(const TkTable *table) {
 
 void tk_table_print(TkTable *table) {
     if (table->format != TK_FORMAT_TEXT) {
-        const char *end_of_json = table->has_started ? "\n]" : "]";
-        start_data(table);
-        puts(table->format == TK_FORMAT_JSON ? end_of_json : "");
+        if (!table->has_rows)
+            start_data(table);
+        put(table, table->format == TK_FORMAT_TSV ? "\n" : table->has_rows ? "}\n]\n" : "]\n");
+        write_output(table);
     } else if (row_count(table) > 0) {
         print_text(table);
     }

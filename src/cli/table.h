@@ -19,8 +19,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkTable, tk_table_free)
 /* NULL and NAN stand for a missing value. */
 void tk_table_add_text(TkTable *table, const char *text);
 void tk_table_add_integer(TkTable *table, guint64 number);
+/* Any number, as JSON would spell it. */
+void tk_table_add_digits(TkTable *table, const char *digits);
 /* `text_decimals` is for people; the other formats have six. */
 void tk_table_add_real(TkTable *table, double number, int text_decimals);
 
-/* Ends the table. TSV and JSON have been printed as they came; text without rows prints nothing. */
+/* tk_table_add_text() in two steps, for text that comes very often. The caller frees the cell. */
+char *tk_table_make_cell(const TkTable *table, const char *text);
+void tk_table_add_cell(TkTable *table, const char *cell);
+
+/* Ends the table. TSV and JSON have mostly been printed as they came; text without rows prints
+ * nothing. */
 void tk_table_print(TkTable *table);

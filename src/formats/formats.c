@@ -4,6 +4,8 @@
 
 static const TkFormat formats[] = {
     {"profiles", tk_profile_table_read, tk_profile_table_write},
+    {"facts", tk_facts_read, tk_facts_write, TRUE},
+    {"endpoints", tk_facts_read, tk_endpoints_write, TRUE},
 };
 
 const TkFormat *tk_format_find(const char *name, GError **error) {

@@ -1,57 +1,89 @@
 #include "formats/json_file.h"
 
+#include "formats/escape.h"
+#include "formats/input.h"
 #include "suite/error.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+enum {
+    CHUNK_SIZE = 1 << 16
+};
 
-static char *read_text(const char *path, GError **error) {
-    const gsize limit = (gsize)TK_LARGEST_JSON_MIB << 20;
-    g_autofree char *text = g_malloc(limit + 2);
-    FILE *file = fopen(path, "re");
-    gsize size = file ? fread(text, 1, limit + 1, file) : 0;
-    text[size] = '\0';
-    if (!file || ferror(file))
-        tk_fail(error, "%s: cannot read: %s", path, g_strerror(errno));
-    else if (size > limit)
-        tk_fail(error, "%s: larger than the limit of %d MiB", path, TK_LARGEST_JSON_MIB);
-    else if (!g_utf8_validate_len(text, size, NULL))
-        tk_fail(error, "%s: not UTF-8 text: save the file in the UTF-8 encoding", path);
-    if (file)
-        fclose(file);
+static GString *read_text(const char *path, guint limit_mib, GError **error) {
+    g_autoptr(TkInput) input = tk_input_open(path, error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    char chunk[CHUNK_SIZE];
+    for (gssize size = 0;
+         !*error && (size = tk_input_read(input, chunk, sizeof chunk, error)) > 0;) {
+        if (text->len + size > (gsize)limit_mib << 20)
+            tk_fail(error, "%s: larger than the limit of %u MiB", path, limit_mib);
+        else
+            g_string_append_len(text, chunk, size);
+    }
+    if (!*error && !g_utf8_validate_len(text->str, text->len, NULL))
+        tk_fail(error, "%s: " TK_NOT_UTF8, path);
+    if (g_str_has_prefix(text->str, TK_BYTE_ORDER_MARK))
+        g_string_erase(text, 0, strlen(TK_BYTE_ORDER_MARK));
     return *error ? NULL : g_steal_pointer(&text);
 }
 
-json_t *tk_json_file_read(const char *path, GError **error) {
-    g_autofree char *whole = read_text(path, error);
-    if (!whole)
+json_t *tk_json_file_read_any(const char *path, guint limit_mib, GError **error) {
+    g_autoptr(GString) text = read_text(path, limit_mib, error);
+    if (!text)
         return NULL;
-    const char *text = whole + (g_str_has_prefix(whole, BYTE_ORDER_MARK) ? 3 : 0);
-    if (!text[strspn(text, " \t\r\n")])
+    if (!text->str[strspn(text->str, " \t\r\n")])
         return json_object();
     json_error_t cause;
-    g_autoptr(json_t) root = json_loads(text, JSON_REJECT_DUPLICATES, &cause);
-    if (json_is_object(root))
-        return g_steal_pointer(&root);
-    if (root)
-        tk_fail(error, "%s: the file must hold one JSON object, in braces", path);
-    else
+    json_t *root = json_loads(text->str, JSON_REJECT_DUPLICATES, &cause);
+    if (!root)
         tk_fail(error, "%s:%d: not valid JSON: %s", path, cause.line, cause.text);
-    return NULL;
+    return root;
+}
+
+json_t *tk_json_file_read(const char *path, GError **error) {
+    g_autoptr(json_t) root = tk_json_file_read_any(path, TK_LARGEST_JSON_MIB, error);
+    if (root && !json_is_object(root))
+        tk_fail(error, "%s: the file must hold one JSON object, in braces", path);
+    return *error ? NULL : g_steal_pointer(&root);
+}
+
+gboolean tk_json_read_strings(const char *key, const json_t *value, GStrv *list, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    gboolean is_valid = json_is_array(value);
+    for (size_t index = 0; is_valid && index < json_array_size(value); index++) {
+        is_valid = json_string_length(json_array_get(value, index)) > 0;
+        if (is_valid)
+            g_strv_builder_add(builder, json_string_value(json_array_get(value, index)));
+    }
+    if (is_valid && json_array_size(value) > 0)
+        *list = g_strv_builder_end(builder);
+    return is_valid ||
+           tk_fail(error, "\"%s\" must be a list of strings that are not empty, such as [\"a*\"]",
+                   key);
+}
+
+char *tk_json_quote(const char *text) {
+    g_autofree char *spelt = g_utf8_validate(text, -1, NULL) ? NULL : tk_escape_cell(text);
+    json_t *string = json_string(spelt ? spelt : text);
+    char *json = json_dumps(string, JSON_ENCODE_ANY);
+    json_decref(string);
+    return json;
 }
 
 gboolean tk_json_file_write(const char *path, const json_t *object, GError **error) {
+    g_autofree char *dump = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    g_autofree char *text = g_strconcat(dump, "\n", NULL);
+    return tk_file_replace(path, text, error);
+}
+
+gboolean tk_file_replace(const char *path, const char *text, GError **error) {
     g_autofree char *target = realpath(path, NULL);
     struct stat state = {.st_mode = S_IFREG | DEFFILEMODE};
     if (target && (stat(target, &state) != 0 || !S_ISREG(state.st_mode)))
         return tk_fail(error, "%s: cannot write: not a file", path);
-    g_autofree char *dump = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    g_autofree char *text = g_strconcat(dump, "\n", NULL);
     return g_file_set_contents_full(target ? target : path, text, -1,
                                     G_FILE_SET_CONTENTS_CONSISTENT,
                                     (int)(state.st_mode & ACCESSPERMS), error);

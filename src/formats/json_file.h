@@ -1,4 +1,4 @@
-/* Small JSON files that people edit: UTF-8, with or without a byte order mark. */
+/* JSON files: UTF-8, with or without a byte order mark. */
 #pragma once
 
 #include <glib.h>
@@ -10,7 +10,16 @@ enum {
     TK_LARGEST_JSON_MIB = 16
 };
 
-/* The file must hold an object, without a repeated key. A blank file is an empty object. */
+/* For a file that people edit. It must hold an object; a blank file is an empty one. */
 json_t *tk_json_file_read(const char *path, GError **error);
-/* Replaces the file, or what it links to, in one step. */
+/* An object or a list. Neither function takes an object with a repeated key. */
+json_t *tk_json_file_read_any(const char *path, guint limit_mib, GError **error);
+
+/* Reads `value`, that of `key`, as a list of strings. An empty list leaves `list` alone. */
+gboolean tk_json_read_strings(const char *key, const json_t *value, GStrv *list, GError **error);
+/* As a JSON string. Text that is not UTF-8 is spelt as in tables. The caller frees it. */
+char *tk_json_quote(const char *text);
+
 gboolean tk_json_file_write(const char *path, const json_t *object, GError **error);
+/* Replaces a file, or what it links to, in one step. */
+gboolean tk_file_replace(const char *path, const char *text, GError **error);

@@ -1,23 +1,16 @@
 #include "formats/lines.h"
 
+#include "formats/input.h"
 #include "suite/error.h"
 
-#include <archive.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     CHUNK_SIZE = 1 << 16
 };
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct TkLines {
-    char *name;
-    int file;
-    struct archive *archive;
+    TkInput *input;
     guint64 number;
     GString *line;
     gboolean is_at_end;
@@ -26,51 +19,25 @@ struct TkLines {
     char chunk[CHUNK_SIZE];
 };
 
-static gboolean fail_to_read(const TkLines *lines, GError **error) {
-    const char *cause = archive_error_string(lines->archive);
-    return tk_fail(error, "%s: cannot read: %s", lines->name, cause ? cause : "damaged data");
-}
-
 TkLines *tk_lines_open(const char *path, GError **error) {
-    gboolean is_standard_input = g_str_equal(path, "-");
-    g_autoptr(TkLines) lines = g_new0(TkLines, 1);
-    lines->name = g_strdup(is_standard_input ? "(standard input)" : path);
+    TkInput *input = tk_input_open(path, error);
+    if (!input)
+        return NULL;
+    TkLines *lines = g_new0(TkLines, 1);
+    lines->input = input;
     lines->line = g_string_new(NULL);
-    lines->archive = archive_read_new();
-    lines->file = is_standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (lines->file < 0 || (!is_standard_input && g_file_test(path, G_FILE_TEST_IS_DIR))) {
-        tk_fail(error, "%s: cannot read: %s", path, g_strerror(lines->file < 0 ? errno : EISDIR));
-        return NULL;
-    }
-    archive_read_support_filter_gzip(lines->archive);
-    archive_read_support_filter_xz(lines->archive);
-    archive_read_support_filter_zstd(lines->archive);
-    archive_read_support_format_raw(lines->archive);
-    archive_read_support_format_empty(lines->archive);
-
-    struct archive_entry *entry = NULL;
-    int status = archive_read_open_fd(lines->archive, lines->file, CHUNK_SIZE);
-    if (status == ARCHIVE_OK)
-        status = archive_read_next_header(lines->archive, &entry);
-    lines->is_at_end = status == ARCHIVE_EOF;
-    if (status < ARCHIVE_OK) {
-        fail_to_read(lines, error);
-        return NULL;
-    }
-    return g_steal_pointer(&lines);
+    return lines;
 }
 
 void tk_lines_close(TkLines *lines) {
-    archive_read_free(lines->archive);
-    if (lines->file >= 0)
-        close(lines->file);
+    tk_input_close(lines->input);
     g_string_free(lines->line, TRUE);
-    g_free(lines->name);
     g_free(lines);
 }
 
 char *tk_lines_locate(const TkLines *lines, const char *message) {
-    return g_strdup_printf("%s:%" G_GUINT64_FORMAT ": %s", lines->name, lines->number, message);
+    return g_strdup_printf("%s:%" G_GUINT64_FORMAT ": %s", tk_input_name(lines->input),
+                           lines->number, message);
 }
 
 gboolean tk_lines_fail(const TkLines *lines, GError **error, const char *format, ...) {
@@ -98,9 +65,9 @@ static gboolean read_line(TkLines *lines, GError **error) {
             lines->chunk_start += length + 1;
             break;
         }
-        la_ssize_t size = archive_read_data(lines->archive, lines->chunk, CHUNK_SIZE);
+        gssize size = tk_input_read(lines->input, lines->chunk, CHUNK_SIZE, error);
         if (size < 0)
-            return fail_to_read(lines, error);
+            return FALSE;
         lines->chunk_start = 0;
         lines->chunk_end = size;
         lines->is_at_end = size == 0;
@@ -114,7 +81,7 @@ char *tk_lines_next(TkLines *lines, GError **error) {
         while (line->len > 0 && line->str[line->len - 1] == '\r')
             g_string_truncate(line, line->len - 1);
         if (!g_utf8_validate_len(line->str, line->len, NULL)) {
-            tk_lines_fail(lines, error, "not UTF-8 text: save the file in the UTF-8 encoding");
+            tk_lines_fail(lines, error, TK_NOT_UTF8);
             return NULL;
         }
         if (strchr(line->str, '\r')) {
@@ -124,8 +91,8 @@ char *tk_lines_next(TkLines *lines, GError **error) {
         }
         /* Files that were joined have a mark in the middle too. */
         char *text = line->str;
-        if (g_str_has_prefix(text, BYTE_ORDER_MARK))
-            text += strlen(BYTE_ORDER_MARK);
+        if (g_str_has_prefix(text, TK_BYTE_ORDER_MARK))
+            text += strlen(TK_BYTE_ORDER_MARK);
         if (text[0] == '"' && strstr(text, "\"\t\"") && g_str_has_suffix(text, "\"")) {
             tk_lines_fail(lines, error, "the fields are in quotes: save the file without quoting");
             return NULL;

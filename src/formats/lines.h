@@ -1,4 +1,4 @@
-/* The one reader of text input, so that every format takes the same files: UTF-8, with or without
+/* The one reader of tables, so that every format takes the same files: UTF-8, with or without
  * a byte order mark, LF or CRLF, plain or compressed, or "-" for standard input. */
 #pragma once
 

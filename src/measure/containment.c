@@ -6,7 +6,8 @@ const char *const tk_containment_family_names[TK_FAMILY_COUNT] = {"arcs", "count
                                                                   "values", "def-use"};
 const double tk_containment_default_weights[TK_FAMILY_COUNT] = {1, 0.25, 1, 0.25, 0.5};
 
-/* No arc leads here, so a block can stand among the arcs as (block, NO_TARGET). */
+/* No arc leads here, so a block can stand among the arcs as (block, NO_TARGET). Calls and
+ * endpoints take the numbers just below. */
 #define NO_TARGET G_MAXUINT32
 
 /* For each site, whether some test ran it without taking an arc into or out of it. */
@@ -35,11 +36,23 @@ static void add_arc(TkFamily *arcs, TkFamily *counts, guint test, TkFeature arc,
         tk_family_add(counts, test, tk_feature(element, power));
 }
 
+static void add_calls(TkFamily *arcs, TkFamily *counts, guint test, const TkProfile *profile) {
+    for (TkKind kind = TK_KIND_CALL; kind <= TK_KIND_ENDPOINT; kind++) {
+        const TkFeatureSet *set = profile->sets[kind];
+        for (gsize index = 0; index < tk_feature_set_size(set); index++)
+            add_arc(arcs, counts, test,
+                    tk_feature(tk_feature_site(set->features[index]), NO_TARGET - kind),
+                    tk_feature_set_count_at(set, index));
+    }
+}
+
 static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite) {
     g_autofree gboolean *is_lone = find_lone_blocks(suite);
     g_auto(TkFamily) arcs = tk_family_start(elements, TK_FAMILY_ARCS, 0);
     g_auto(TkFamily) counts = tk_family_start(elements, TK_FAMILY_COUNTS, 0);
     for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (!tk_profile_has_code(&tk_suite_test(suite, test)->profile))
+            add_calls(&arcs, &counts, test, &tk_suite_test(suite, test)->profile);
         const TkFeatureSet *set = tk_suite_test(suite, test)->profile.sets[TK_KIND_ARC];
         for (gsize index = 0; index < tk_feature_set_size(set); index++)
             add_arc(&arcs, &counts, test, set->features[index],

@@ -6,7 +6,8 @@
 
 typedef enum {
     /* Arcs, and the blocks that some test ran without any arc: functions of a single block, and
-     * all blocks of a profile that has no arcs. */
+     * all blocks of a profile that has no arcs. For a test with neither, its calls and endpoints.
+     */
     TK_FAMILY_ARCS,
     TK_FAMILY_COUNTS, /* (arc, k) for every k with count >= 2^k */
     TK_FAMILY_NEAR,

@@ -128,6 +128,19 @@ static void add_details(Differ *differ, TkKind kind) {
     }
 }
 
+static void add_calls(Differ *differ, TkKind kind, const char *action) {
+    const TkFeatureSet *set = differ->profile->sets[kind];
+    for (gsize index = 0; index < tk_feature_set_size(set); index++) {
+        const TkSite *site = tk_sites_get(differ->sites, tk_feature_site(set->features[index]));
+        guint64 count = tk_feature_set_count_at(set, index);
+        guint64 other = tk_feature_set_count(differ->other->sets[kind], set->features[index]);
+        if (other == 0)
+            add_row(differ, tk_kind_name(kind), site, (TkPlace){0}, g_strdup(action));
+        else if (is_clearly_more(count, other))
+            add_row(differ, "count", site, (TkPlace){0}, describe_counts(action, count, other));
+    }
+}
+
 static int compare_rows(gconstpointer first, gconstpointer second) {
     const TkDifference *left = first;
     const TkDifference *right = second;
@@ -156,8 +169,10 @@ GArray *tk_difference(const TkSites *sites, const TkProfile *profile, const TkPr
     const TkFeatureSet *arcs = profile->sets[TK_KIND_ARC];
     for (gsize index = 0; index < tk_feature_set_size(arcs); index++)
         add_arc(&differ, arcs->features[index], tk_feature_set_count_at(arcs, index));
-    for (TkKind kind = TK_KIND_NEAR; kind < TK_KIND_COUNT; kind++)
+    for (TkKind kind = TK_KIND_NEAR; kind <= TK_KIND_DEF_USE; kind++)
         add_details(&differ, kind);
+    add_calls(&differ, TK_KIND_CALL, "is called");
+    add_calls(&differ, TK_KIND_ENDPOINT, "is requested");
     g_array_sort(rows, compare_rows);
 
     GArray *distinct = g_array_new(FALSE, FALSE, sizeof(TkDifference));

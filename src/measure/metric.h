@@ -1,5 +1,6 @@
-/* SPIRiT's metrics. Each is a distance in [0, 1], with 0/0 taken as 0; docs/distances.md defines
- * them. A new one is a file metric_NAME.c and a row in the table of metrics.c. */
+/* SPIRiT's metrics, and two on Hyperion's facts. Each is a distance in [0, 1], with 0/0 taken as 0;
+ * docs/distances.md defines them. A new one is a file metric_NAME.c and a row in the table of
+ * metrics.c. */
 #pragma once
 
 #include "suite/suite.h"
@@ -22,6 +23,8 @@ extern const TkMetric tk_metric_temporal_width;
 extern const TkMetric tk_metric_def_use;
 extern const TkMetric tk_metric_data;
 extern const TkMetric tk_metric_time;
+extern const TkMetric tk_metric_calls;
+extern const TkMetric tk_metric_endpoints;
 
 /* Ends with NULL. */
 extern const TkMetric *const tk_metrics[];

@@ -11,6 +11,8 @@ const TkMetric *const tk_metrics[] = {
     &tk_metric_def_use,
     &tk_metric_data,
     &tk_metric_time,
+    &tk_metric_calls,
+    &tk_metric_endpoints,
     NULL,
 };
 

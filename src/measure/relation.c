@@ -4,8 +4,8 @@
 
 struct TkRelations {
     guint test_count;
-    TkJaccard *blocks; /* either may be NULL */
-    TkJaccard *arcs;
+    TkJaccard *blocks;
+    TkJaccard *arcs; /* or NULL */
 };
 
 typedef struct {
@@ -14,9 +14,25 @@ typedef struct {
     guint32 shared;
 } Tally;
 
+/* Calls and endpoints stand in for the blocks of a test that has no code. */
+static TkJaccard *blocks_or_calls(const TkSuite *suite) {
+    TkElements *elements = tk_elements_new(tk_suite_size(suite));
+    tk_elements_add_kind(elements, suite, TK_KIND_BLOCK, 0, 1);
+    for (TkKind kind = TK_KIND_CALL; kind <= TK_KIND_ENDPOINT; kind++) {
+        g_auto(TkFamily) family = tk_family_start(elements, 0, 1);
+        for (guint test = 0; test < tk_suite_size(suite); test++) {
+            const TkProfile *profile = &tk_suite_test(suite, test)->profile;
+            const TkFeatureSet *set = tk_profile_has_code(profile) ? NULL : profile->sets[kind];
+            for (gsize index = 0; index < tk_feature_set_size(set); index++)
+                tk_family_add(&family, test, set->features[index]);
+        }
+    }
+    return tk_jaccard_new(elements);
+}
+
 TkRelations *tk_relations_new(const TkSuite *suite) {
     TkRelations *relations = g_new(TkRelations, 1);
-    *relations = (TkRelations){tk_suite_size(suite), tk_jaccard_of_kind(suite, TK_KIND_BLOCK),
+    *relations = (TkRelations){tk_suite_size(suite), blocks_or_calls(suite),
                                tk_jaccard_of_kind(suite, TK_KIND_ARC)};
     return relations;
 }

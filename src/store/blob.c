@@ -10,7 +10,9 @@ enum {
     LARGEST_CONTENT = 1 << 30,
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ZSTD_CCtx, ZSTD_freeCCtx)
+/* Blobs are small, and making a context for each would cost more than the work. */
+static GPrivate compressor = G_PRIVATE_INIT((GDestroyNotify)(void (*)(void))ZSTD_freeCCtx);
+static GPrivate decompressor = G_PRIVATE_INIT((GDestroyNotify)(void (*)(void))ZSTD_freeDCtx);
 
 /* Signed differences as small unsigned numbers: 0, -1, 1, -2, ... */
 static guint32 zigzag(guint32 difference) {
@@ -35,19 +37,37 @@ static void write_set(GString *bytes, const TkFeatureSet *set) {
         tk_varint_write(bytes, set->counts[index]);
 }
 
-GBytes *tk_blob_encode(TkFeatureSet *const *sets, guint set_count) {
-    g_autoptr(GString) plain = g_string_new(NULL);
-    for (guint index = 0; index < set_count; index++)
-        write_set(plain, sets[index]);
-
-    g_autoptr(ZSTD_CCtx) context = ZSTD_createCCtx();
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+GBytes *tk_blob_pack(const GString *plain, int level) {
+    if (!g_private_get(&compressor))
+        g_private_set(&compressor, ZSTD_createCCtx());
+    ZSTD_CCtx *context = g_private_get(&compressor);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     gsize capacity = ZSTD_compressBound(plain->len);
     void *packed = g_malloc(capacity);
     gsize size = ZSTD_compress2(context, packed, capacity, plain->str, plain->len);
     g_assert(!ZSTD_isError(size)); /* only memory can run out */
     return g_bytes_new_take(packed, size);
+}
+
+GBytes *tk_blob_encode(TkFeatureSet *const *sets, guint set_count) {
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (guint index = 0; index < set_count; index++)
+        write_set(plain, sets[index]);
+    return tk_blob_pack(plain, COMPRESSION_LEVEL);
+}
+
+guint8 *tk_blob_unpack(const void *data, gsize size, gsize *plain_size) {
+    *plain_size = ZSTD_getFrameContentSize(data, size);
+    if (*plain_size == 0 || *plain_size > LARGEST_CONTENT)
+        return NULL;
+    if (!g_private_get(&decompressor))
+        g_private_set(&decompressor, ZSTD_createDCtx());
+    g_autofree guint8 *plain = g_malloc(*plain_size);
+    return ZSTD_decompressDCtx(g_private_get(&decompressor), plain, *plain_size, data, size) ==
+                   *plain_size
+               ? g_steal_pointer(&plain)
+               : NULL;
 }
 
 static TkFeatureSet *read_set(TkByteReader *reader, TkKind kind, guint32 site_count) {
@@ -75,11 +95,9 @@ static TkFeatureSet *read_set(TkByteReader *reader, TkKind kind, guint32 site_co
 }
 
 GPtrArray *tk_blob_decode(const void *data, gsize size, TkKind kind, guint32 site_count) {
-    unsigned long long plain_size = ZSTD_getFrameContentSize(data, size);
-    if (plain_size == 0 || plain_size > LARGEST_CONTENT)
-        return NULL;
-    g_autofree guint8 *plain = g_malloc(plain_size);
-    if (ZSTD_decompress(plain, plain_size, data, size) != plain_size)
+    gsize plain_size = 0;
+    g_autofree guint8 *plain = tk_blob_unpack(data, size, &plain_size);
+    if (!plain)
         return NULL;
 
     TkByteReader reader = {plain, plain + plain_size, FALSE};

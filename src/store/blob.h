@@ -12,3 +12,7 @@ GPtrArray *tk_blob_decode(const void *data, gsize size, TkKind kind, guint32 sit
 /* Lists of strings, each ending in NUL. An empty list and NULL are the same. */
 GBytes *tk_blob_from_strings(GStrv strings);
 GStrv tk_blob_to_strings(const char *data, gsize size);
+
+/* One zstd frame with a checksum. The second returns NULL if it is damaged. */
+GBytes *tk_blob_pack(const GString *plain, int level);
+guint8 *tk_blob_unpack(const void *data, gsize size, gsize *plain_size);

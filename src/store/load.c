@@ -1,6 +1,7 @@
 /* Reads a suite out of the store. Nothing in the file is trusted. */
 #include "store/blob.h"
 #include "store/database.h"
+#include "store/facts.h"
 #include "store/schema.h"
 
 #include <math.h>
@@ -134,6 +135,23 @@ static void load_profiles(Loader *loader, TkLoadFlags flags) {
     }
 }
 
+static void load_facts(Loader *loader) {
+    sqlite3_stmt *row = tk_database_query(loader->store, "SELECT test, kind, data FROM facts", "");
+    while (tk_database_next_row(loader->store, row)) {
+        TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
+        if (!test)
+            continue;
+        if (!test->facts)
+            test->facts = tk_facts_new();
+        const void *data = sqlite3_column_blob(row, 2);
+        if (tk_load_facts(test->facts, required_text(loader, row, 1), data,
+                          sqlite3_column_bytes(row, 2)))
+            continue;
+        g_autofree char *what = g_strdup_printf("the facts of %s are unreadable", test->name);
+        tk_database_report_damage(loader->store, what);
+    }
+}
+
 TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
     g_autoptr(TkSuite) suite = tk_suite_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
@@ -146,6 +164,8 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
         load_tags(&loader);
         load_runs(&loader);
         load_profiles(&loader, flags);
+        if (flags & TK_LOAD_FACTS)
+            load_facts(&loader);
     }
     return tk_database_end(store, error) ? g_steal_pointer(&suite) : NULL;
 }

@@ -1,6 +1,7 @@
 #include "store/save.h"
 
 #include "store/blob.h"
+#include "store/facts.h"
 #include "store/schema.h"
 
 /* The same code may have moved within its file, so the latest lines replace earlier ones. */
@@ -109,11 +110,22 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
     return id;
 }
 
+static gint64 import_facts(TkStore *store, const TkTest *test) {
+    tk_database_run(store,
+                    "INSERT INTO test (name) VALUES (?) ON CONFLICT DO UPDATE SET retired = 0", "s",
+                    test->name);
+    gint64 id = tk_database_run(store, "SELECT id FROM test WHERE name = ?", "s", test->name);
+    tk_save_facts(store, id, test->facts);
+    return id;
+}
+
 gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
     g_array_set_size(store->site_ids, 0);
     tk_database_begin(store, TK_TRANSACTION_WRITE);
     for (guint index = 0; index < tk_suite_size(suite) && !store->failure; index++) {
-        gint64 id = tk_save_test(store, suite->sites, tk_suite_test(suite, index));
+        const TkTest *test = tk_suite_test(suite, index);
+        gint64 id =
+            test->facts ? import_facts(store, test) : tk_save_test(store, suite->sites, test);
         /* A test that a recording retired, and an import brings back, has left that suite. */
         tk_database_run(store,
                         "UPDATE test SET recording = NULL WHERE id = ? AND recording < "

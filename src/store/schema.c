@@ -57,4 +57,10 @@ const char tk_store_schema[] = "CREATE TABLE function (\n"
                                "  test INTEGER NOT NULL REFERENCES test,\n"
                                "  kind TEXT NOT NULL,\n"
                                "  data BLOB NOT NULL,\n"
+                               "  PRIMARY KEY (test, kind));\n"
+
+                               "CREATE TABLE facts (\n"
+                               "  test INTEGER NOT NULL REFERENCES test,\n"
+                               "  kind TEXT NOT NULL,\n"
+                               "  data BLOB NOT NULL,\n"
                                "  PRIMARY KEY (test, kind));\n";

@@ -22,12 +22,14 @@ typedef enum {
     TK_LOAD_VALUES = 1, /* the other kinds of feature */
     TK_LOAD_SLICES = 2,
     TK_LOAD_PLACES = 4,
+    TK_LOAD_FACTS = 8,
 } TkLoadFlags;
 
 /* The tests that are not retired. */
 TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error);
 
-/* Replaces the profiles of a suite's tests and adds their runs to their histories. */
+/* Replaces the profiles of a suite's tests and adds their runs to their histories. Of a test that
+ * has facts, only those are replaced. */
 gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error);
 
 /* One pass over the jobs of a suite. A job is a command, which runs one test or many. */

@@ -1,13 +1,14 @@
 #include "suite/features.h"
 
-static const char *const kind_names[TK_KIND_COUNT] = {"block", "arc", "near", "value", "def-use"};
+static const char *const kind_names[TK_KIND_COUNT] = {"block",   "arc",  "near",    "value",
+                                                      "def-use", "call", "endpoint"};
 
 const char *tk_kind_name(TkKind kind) {
     return kind_names[kind];
 }
 
 gboolean tk_kind_from_name(const char *name, TkKind *kind) {
-    for (*kind = 0; *kind < TK_KIND_COUNT; (*kind)++) {
+    for (*kind = 0; *kind < TK_KIND_CALL; (*kind)++) {
         if (g_str_equal(name, kind_names[*kind]))
             return TRUE;
     }

@@ -9,11 +9,15 @@ typedef enum {
     TK_KIND_NEAR,
     TK_KIND_VALUE,
     TK_KIND_DEF_USE,
+    /* These two are not stored, but made from a test's facts. */
+    TK_KIND_CALL,
+    TK_KIND_ENDPOINT,
     TK_KIND_COUNT,
 } TkKind;
 
 /* Its name in the profile table and in the store. */
 const char *tk_kind_name(TkKind kind);
+/* Only for the kinds that are stored. */
 gboolean tk_kind_from_name(const char *name, TkKind *kind);
 
 /* Whether the details of its features are sites. */

@@ -12,9 +12,14 @@ void tk_profile_add_slice(TkProfile *profile, TkFeatureSet *blocks) {
     g_ptr_array_add(profile->slices, blocks);
 }
 
+gboolean tk_profile_has_code(const TkProfile *profile) {
+    return tk_feature_set_size(profile->sets[TK_KIND_BLOCK]) > 0 ||
+           tk_feature_set_size(profile->sets[TK_KIND_ARC]) > 0;
+}
+
 gboolean tk_profile_is_empty(const TkProfile *profile) {
-    return tk_feature_set_size(profile->sets[TK_KIND_BLOCK]) == 0 &&
-           tk_feature_set_size(profile->sets[TK_KIND_ARC]) == 0;
+    return !tk_profile_has_code(profile) && tk_feature_set_size(profile->sets[TK_KIND_CALL]) == 0 &&
+           tk_feature_set_size(profile->sets[TK_KIND_ENDPOINT]) == 0;
 }
 
 gboolean tk_profile_has_compared_values(const TkProfile *profile) {

@@ -11,6 +11,8 @@ typedef struct {
 void tk_profile_clear(TkProfile *profile);
 void tk_profile_add_slice(TkProfile *profile, TkFeatureSet *blocks);
 
+/* Whether it has blocks or arcs. Where it does not, its calls and endpoints stand in for them. */
+gboolean tk_profile_has_code(const TkProfile *profile);
 /* Empty: no sign that any code ran. */
 gboolean tk_profile_is_empty(const TkProfile *profile);
 gboolean tk_profile_has_compared_values(const TkProfile *profile);

@@ -34,6 +34,17 @@ TkTest *tk_suite_ensure(TkSuite *suite, const char *name) {
     return test;
 }
 
+static int compare_tests(gconstpointer first, gconstpointer second) {
+    return strcmp((*(const TkTest *const *)first)->name, (*(const TkTest *const *)second)->name);
+}
+
+void tk_suite_sort(TkSuite *suite) {
+    g_ptr_array_sort(suite->tests, compare_tests);
+    for (guint number = 0; number < tk_suite_size(suite); number++)
+        g_hash_table_insert(suite->numbers, tk_suite_test(suite, number)->name,
+                            GUINT_TO_POINTER(number));
+}
+
 gboolean tk_suite_has_kind(const TkSuite *suite, TkKind kind) {
     for (guint test = 0; test < tk_suite_size(suite); test++) {
         if (tk_feature_set_size(tk_suite_test(suite, test)->profile.sets[kind]) > 0)

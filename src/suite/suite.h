@@ -18,6 +18,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkSuite, tk_suite_free)
 TkTest *tk_suite_ensure(TkSuite *suite, const char *name);
 gboolean tk_suite_find(const TkSuite *suite, const char *name, guint *number);
 
+/* By name. */
+void tk_suite_sort(TkSuite *suite);
+
 static inline guint tk_suite_size(const TkSuite *suite) {
     return suite->tests->len;
 }

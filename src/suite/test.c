@@ -50,6 +50,7 @@ void tk_test_free(TkTest *test) {
     g_free(test->partial_reason);
     g_array_unref(test->runs);
     tk_profile_clear(&test->profile);
+    g_clear_pointer(&test->facts, tk_facts_free);
     g_free(test);
 }
 

@@ -1,6 +1,7 @@
 /* One test: how to run it, how it fared, and its latest profile. */
 #pragma once
 
+#include "suite/facts.h"
 #include "suite/profile.h"
 
 typedef enum {
@@ -58,6 +59,7 @@ typedef struct {
     char *partial_reason; /* or NULL, even with the tag */
     GArray *runs;         /* of TkRun, oldest first */
     TkProfile profile;
+    TkFacts *facts; /* or NULL */
 } TkTest;
 
 TkTest *tk_test_new(const char *name);

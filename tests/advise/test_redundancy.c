@@ -68,7 +68,7 @@ static double cost_of(const Naive *naive, guint test, guint keeper) {
             cost += theirs < power ? 0.25 : 0;
     }
     const double weights[] = {[TK_KIND_NEAR] = 1, [TK_KIND_VALUE] = 0.25, [TK_KIND_DEF_USE] = 0.5};
-    for (TkKind kind = TK_KIND_NEAR; kind < TK_KIND_COUNT; kind++)
+    for (TkKind kind = TK_KIND_NEAR; kind <= TK_KIND_DEF_USE; kind++)
         cost += weights[kind] * lacking(set_of(naive, test, kind), set_of(naive, keeper, kind));
     return cost;
 }

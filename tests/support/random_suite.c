@@ -10,8 +10,8 @@ static gboolean one_in(GRand *random, int odds) {
 
 /* `family` decides most of a profile, and `own` changes a little of it. */
 static void fill_profile(TkProfile *profile, GRand *family, GRand *own) {
-    GArray *items[TK_KIND_COUNT];
-    for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++)
+    GArray *items[TK_KIND_CALL];
+    for (TkKind kind = 0; kind < TK_KIND_CALL; kind++)
         items[kind] = tk_items_new();
     for (guint32 site = 0; site + 1 < SITES; site++) {
         guint64 count = g_rand_int_range(family, 1, 9) * (one_in(own, 30) ? 5 : 1);
@@ -29,7 +29,7 @@ static void fill_profile(TkProfile *profile, GRand *family, GRand *own) {
         if (value == 0)
             tk_items_add(items[TK_KIND_DEF_USE], tk_feature(site, 0), 1);
     }
-    for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
+    for (TkKind kind = 0; kind < TK_KIND_CALL; kind++) {
         profile->sets[kind] = tk_feature_set_new(items[kind]);
         g_array_unref(items[kind]);
     }

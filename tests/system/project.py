@@ -106,6 +106,20 @@ class Project:
     def load(self, text):
         self.testkin("import", "profiles", "-", input=text)
 
+    def load_facts(self, text):
+        return self.testkin("import", "facts", "-", input=text)
+
+    def consult(self, text, goal="true"):
+        """What a goal prints in a plain SWI-Prolog that has loaded `text` without complaint."""
+        self.write("consulted.pl", text)
+        done = self.run("swipl", "-f", "none", "-q", "-g", goal, "-t", "halt", "consulted.pl")
+        assert done.stderr == ""
+        return done.stdout
+
+    def similar(self, criterion, *options):
+        rows = self.rows("similar", "--criterion", criterion, *options)
+        return {(row["test1"], row["test2"]): (row["min_score"], row["max_score"]) for row in rows}
+
     def rows(self, *arguments):
         return json.loads(self.testkin(*arguments, "--format", "json").stdout)
 

@@ -164,7 +164,9 @@ def test_code_that_valgrind_cannot_place_makes_its_test_partial(project):
     project.run("gcc", "main.c", "-o", "program")
     record(project, {"enters": "./program x", "does not": "./program"})
     assert project.tests("tags") == {"enters": "partial", "does not": ""}
-    assert "outside .text: enters" in record(project, {"enters": "./program x"}, "--include=program")
+    assert "outside .text: enters" in record(
+        project, {"enters": "./program x"}, "--include=program"
+    )
     assert project.tests("tags") == {"enters": ""}
 
 

@@ -188,7 +188,9 @@ def test_old_entries_go_and_an_unusable_cache_is_no_error(project, program):
 
 def test_the_lines_of_a_dropped_function_overlay_nothing(project):
     body = "\n".join(f"sink = {number};" for number in range(2000))
-    project.write("dead.c", f"volatile int sink; void dead(void) {{\n{body}\n}} void used(void) {{}}")
+    project.write(
+        "dead.c", f"volatile int sink; void dead(void) {{\n{body}\n}} void used(void) {{}}"
+    )
     project.write("main.c", "void used(void); int main(void) { used(); }")
     flags = ["-g", "-ffunction-sections", "-Wl,--gc-sections"]
     project.run("gcc", *flags, "dead.c", "main.c", "-o", "program")

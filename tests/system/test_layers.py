@@ -16,6 +16,7 @@ MAY_INCLUDE = {
     "flow": {"suite"},
     "native": {"suite", "flow"},
     "record": {"suite", "wire", "store", "formats", "flow", "native"},
+    "prolog": {"suite", "formats"},
     "measure": {"suite"},
     "advise": {"suite", "measure"},
 }

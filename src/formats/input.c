@@ -1,0 +1,71 @@
+#include "formats/input.h"
+
+#include "suite/error.h"
+
+#include <archive.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+    BLOCK_SIZE = 1 << 16
+};
+
+struct TkInput {
+    char *name;
+    int file;
+    struct archive *archive;
+    gboolean is_empty;
+};
+
+static void fail_to_read(const TkInput *input, GError **error) {
+    const char *cause = archive_error_string(input->archive);
+    tk_fail(error, "%s: cannot read: %s", input->name, cause ? cause : "damaged data");
+}
+
+TkInput *tk_input_open(const char *path, GError **error) {
+    gboolean is_standard_input = g_str_equal(path, "-");
+    g_autoptr(TkInput) input = g_new0(TkInput, 1);
+    input->name = g_strdup(is_standard_input ? "(standard input)" : path);
+    input->archive = archive_read_new();
+    input->file = is_standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (input->file < 0 || (!is_standard_input && g_file_test(path, G_FILE_TEST_IS_DIR))) {
+        tk_fail(error, "%s: cannot read: %s", path, g_strerror(input->file < 0 ? errno : EISDIR));
+        return NULL;
+    }
+    archive_read_support_filter_gzip(input->archive);
+    archive_read_support_filter_xz(input->archive);
+    archive_read_support_filter_zstd(input->archive);
+    archive_read_support_format_raw(input->archive);
+    archive_read_support_format_empty(input->archive);
+
+    struct archive_entry *entry = NULL;
+    int status = archive_read_open_fd(input->archive, input->file, BLOCK_SIZE);
+    if (status == ARCHIVE_OK)
+        status = archive_read_next_header(input->archive, &entry);
+    input->is_empty = status == ARCHIVE_EOF;
+    if (status < ARCHIVE_OK) {
+        fail_to_read(input, error);
+        return NULL;
+    }
+    return g_steal_pointer(&input);
+}
+
+void tk_input_close(TkInput *input) {
+    archive_read_free(input->archive);
+    if (input->file >= 0)
+        close(input->file);
+    g_free(input->name);
+    g_free(input);
+}
+
+const char *tk_input_name(const TkInput *input) {
+    return input->name;
+}
+
+gssize tk_input_read(TkInput *input, char *buffer, gsize size, GError **error) {
+    la_ssize_t count = input->is_empty ? 0 : archive_read_data(input->archive, buffer, size);
+    if (count < 0)
+        fail_to_read(input, error);
+    return MAX(count, -1);
+}

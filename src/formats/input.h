@@ -1,0 +1,18 @@
+/* The bytes of an input file: plain or compressed, or "-" for standard input. */
+#pragma once
+
+#include <glib.h>
+
+#define TK_BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define TK_NOT_UTF8 "not UTF-8 text: save the file in the UTF-8 encoding"
+
+typedef struct TkInput TkInput;
+
+TkInput *tk_input_open(const char *path, GError **error);
+void tk_input_close(TkInput *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkInput, tk_input_close)
+
+/* For messages. */
+const char *tk_input_name(const TkInput *input);
+/* The number of bytes read: 0 at the end, and -1 with `error` set. */
+gssize tk_input_read(TkInput *input, char *buffer, gsize size, GError **error);

@@ -1,0 +1,98 @@
+#include "measure/calls.h"
+
+#include "measure/requests.h"
+#include "suite/error.h"
+
+gboolean tk_domain_from_name(const char *name, TkDomain *domain, GError **error) {
+    *domain = g_str_equal(name, "endpoint") ? TK_DOMAIN_ENDPOINT : TK_DOMAIN_INVOKES;
+    return *domain == TK_DOMAIN_ENDPOINT || g_str_equal(name, "invokes") ||
+           tk_fail(error, "unknown domain \"%s\": the domains are invokes, endpoint", name);
+}
+
+static gboolean has_prefix(const char *name, const char *prefix) {
+    for (; *prefix; name++, prefix++) {
+        if (*name != *prefix && !(*name == '/' && *prefix == '.'))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean has_any_prefix(const char *name, GStrv prefixes) {
+    for (; name && prefixes && *prefixes; prefixes++) {
+        if (has_prefix(name, *prefixes))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean annotate_test(TkFacts *facts, const TkCallOptions *options, GError **error) {
+    const GArray *calls = tk_facts_requests(facts);
+    for (guint index = 0; index < calls->len; index++) {
+        TkCall *call = tk_call_at(calls, index);
+        call->is_caller_left_out = has_any_prefix(call->caller, options->left_out_callers);
+        call->is_callee_left_out = has_any_prefix(call->callee, options->left_out_callees);
+        if (!call->uri)
+            continue;
+        const char *pattern = options->uri_patterns
+                                  ? tk_uri_patterns_find(options->uri_patterns, call->uri, error)
+                                  : call->uri;
+        if (!pattern)
+            return FALSE;
+        call->uri_pattern = tk_facts_keep(facts, pattern);
+    }
+    return TRUE;
+}
+
+gboolean tk_calls_annotate(TkSuite *suite, const TkCallOptions *options, GError **error) {
+    g_autoptr(TkEndpointRules) rules = tk_endpoint_rules_new(options->endpoint_rules);
+    for (guint index = 0; index < tk_suite_size(suite); index++) {
+        TkFacts *facts = tk_suite_test(suite, index)->facts;
+        if (!facts)
+            continue;
+        tk_requests_find(facts, rules);
+        if (!annotate_test(facts, options, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+GPtrArray *tk_calls_select(const TkFacts *facts, TkDomain domain) {
+    gboolean wants_endpoints = domain == TK_DOMAIN_ENDPOINT;
+    GPtrArray *selected = g_ptr_array_new();
+    const GArray *calls = !facts ? NULL : wants_endpoints ? tk_facts_requests(facts) : facts->calls;
+    for (guint index = 0; calls && index < calls->len; index++) {
+        TkCall *call = tk_call_at(calls, index);
+        if (!call->is_caller_left_out && (wants_endpoints || !call->is_callee_left_out))
+            g_ptr_array_add(selected, call);
+    }
+    return selected;
+}
+
+char *tk_calls_element(const TkCall *call, TkDomain domain) {
+    if (domain == TK_DOMAIN_INVOKES)
+        return tk_call_canonical_name(call->callee);
+    return call->http_method ? g_strconcat(call->http_method, " ", call->uri_pattern, NULL) : NULL;
+}
+
+static TkFeatureSet *features_of(const TkFacts *facts, TkDomain domain, TkSites *sites) {
+    g_autoptr(GPtrArray) calls = tk_calls_select(facts, domain);
+    g_autoptr(GArray) items = tk_items_new();
+    for (guint index = 0; index < calls->len; index++) {
+        g_autofree char *element = tk_calls_element(calls->pdata[index], domain);
+        if (element)
+            tk_items_add(items, tk_feature(tk_sites_intern(sites, element), 0), 1);
+    }
+    return tk_feature_set_new(items);
+}
+
+void tk_calls_add_features(TkSuite *suite) {
+    for (guint index = 0; index < tk_suite_size(suite); index++) {
+        TkTest *test = suite->tests->pdata[index];
+        if (!test->facts)
+            continue;
+        test->profile.sets[TK_KIND_CALL] =
+            features_of(test->facts, TK_DOMAIN_INVOKES, suite->sites);
+        test->profile.sets[TK_KIND_ENDPOINT] =
+            features_of(test->facts, TK_DOMAIN_ENDPOINT, suite->sites);
+    }
+}

@@ -1,0 +1,34 @@
+#include "measure/traces.h"
+
+#include <string.h>
+
+/* All paths that extend one come right after it. Equal calls keep their order. */
+static int compare_calls(gconstpointer first, gconstpointer second) {
+    const TkCall *left = *(const TkCall *const *)first;
+    const TkCall *right = *(const TkCall *const *)second;
+    int order = strcmp(left->path, right->path);
+    return order != 0 ? order
+                      : (left->sequence > right->sequence) - (left->sequence < right->sequence);
+}
+
+static gboolean leads_to(const GPtrArray *trace, const TkCall *call) {
+    return trace->len == 0 ||
+           g_str_has_prefix(call->path, ((const TkCall *)trace->pdata[trace->len - 1])->path);
+}
+
+gboolean tk_traces_walk(GPtrArray *calls, TkTraceVisitor visit, gpointer data) {
+    g_ptr_array_sort(calls, compare_calls);
+    g_autoptr(GPtrArray) trace = g_ptr_array_new();
+    guint shared = 0;
+    for (guint index = 0; index < calls->len; index++) {
+        if (!leads_to(trace, calls->pdata[index])) {
+            if (!visit(trace, shared, data))
+                return FALSE;
+            while (!leads_to(trace, calls->pdata[index]))
+                g_ptr_array_remove_index(trace, trace->len - 1);
+            shared = trace->len;
+        }
+        g_ptr_array_add(trace, calls->pdata[index]);
+    }
+    return trace->len == 0 || visit(trace, shared, data);
+}

@@ -1,0 +1,137 @@
+#include "prolog/session.h"
+
+#include "formats/prolog_writer.h"
+#include "suite/error.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void append_request(GString *text, const char *test, const TkCall *call) {
+    tk_prolog_append_atom(g_string_append(text, "request("), test);
+    tk_prolog_append_path(g_string_append(text, ", "), call);
+    g_string_append_printf(text, ", %" G_GINT64_FORMAT ", ", call->sequence);
+    tk_prolog_append_atom(text, call->callee);
+    tk_prolog_append_parameters(g_string_append(text, ", "), call);
+    tk_prolog_append_atom(g_string_append(text, ", "), call->http_method);
+    tk_prolog_append_atom(g_string_append(text, ", "), call->uri);
+    g_string_append(text, ").\n");
+}
+
+static void append_test(GString *text, const TkTest *test, GHashTable *uris) {
+    tk_prolog_append_fact(text, "test", test->name, NULL);
+    const GArray *calls = tk_facts_requests(test->facts);
+    for (guint index = 0; index < calls->len; index++) {
+        const TkCall *call = tk_call_at(calls, index);
+        if (call->is_caller_left_out)
+            continue;
+        if (call->callee)
+            tk_prolog_append_call(text, call->is_callee_left_out ? "left_out" : "invokes",
+                                  test->name, call);
+        if (call->callee && call->uri)
+            append_request(text, test->name, call);
+        if (call->uri && g_hash_table_add(uris, (char *)call->uri))
+            tk_prolog_append_fact(text, "uri_pattern", call->uri, call->uri_pattern, NULL);
+    }
+    tk_prolog_append_exceptions(text, test->name, test->facts);
+    tk_prolog_append_endpoints(text, test->name, test->facts);
+}
+
+static gboolean write_input(const TkPrologRequest *request, const char *path, GError **error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GHashTable) uris = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < tk_suite_size(request->suite); index++) {
+        if (tk_suite_test(request->suite, index)->facts)
+            append_test(text, tk_suite_test(request->suite, index), uris);
+    }
+    for (GStrv rules = request->rules; rules && *rules; rules++) {
+        if (access(*rules, R_OK) != 0 || g_file_test(*rules, G_FILE_TEST_IS_DIR))
+            return tk_fail(error, "%s: cannot read: %s", *rules,
+                           g_strerror(access(*rules, R_OK) != 0 ? errno : EISDIR));
+        tk_prolog_append_fact(text, "rules", *rules, NULL);
+    }
+    g_string_append_printf(text, "task(%s).\n", request->task);
+    FILE *file = fopen(path, "we");
+    gboolean is_written = file && fwrite(text->str, 1, text->len, file) == text->len;
+    is_written = file && fclose(file) == 0 && is_written;
+    return is_written || tk_fail(error, "cannot hand the facts to Prolog: %s", g_strerror(errno));
+}
+
+/* The timer outlives the exec, and its signal kills: a goal can catch anything else. */
+static void prepare_child(gpointer timeout) {
+    double seconds = *(const double *)timeout;
+    struct itimerval timer = {.it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * 1e6)}};
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    signal(SIGALRM, SIG_DFL);
+    setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static gboolean run_prolog(const TkPrologRequest *request, const char *input, const char *answers,
+                           GError **error) {
+    g_autofree char *program = g_find_program_in_path("swipl");
+    if (!program)
+        return tk_fail(error, "this needs SWI-Prolog: install the package swi-prolog-core");
+    const char *command[] = {program,    "-f",           "none",    "--no-packs",
+                             "--no-tty", "--no-signals", "--quiet", request->script,
+                             "--",       input,          answers,   NULL};
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C.UTF-8", TRUE);
+    int status = 0;
+    if (!g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_DEFAULT, prepare_child,
+                      (gpointer)&request->timeout, NULL, NULL, &status, error))
+        return FALSE;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        return tk_fail(error,
+                       "Prolog did not finish within the limit of %g s: --timeout sets another",
+                       request->timeout);
+    return !WIFSIGNALED(status) ||
+           tk_fail(error, "SWI-Prolog was killed: %s", g_strsignal(WTERMSIG(status)));
+}
+
+/* With no visitor, only checks that they are complete. */
+static gboolean read_answers(const char *path, TkAnswerVisitor visit, gpointer data,
+                             GError **error) {
+    g_autoptr(TkPrologReader) reader = tk_prolog_open(path, error);
+    if (!reader)
+        return FALSE;
+    tk_prolog_scanner(reader)->has_standard_escapes = TRUE;
+    for (const TkPrologTerm *answer = NULL; (answer = tk_prolog_next(reader, error));) {
+        if (g_str_equal(answer->text, "end"))
+            return TRUE;
+        if (g_str_equal(answer->text, "failure") && answer->part_count == 1)
+            return tk_fail(error, "%.2000s", tk_term_first_part(answer)->text);
+        if (visit)
+            visit(answer, data);
+    }
+    g_prefix_error(error, "Prolog's answer cannot be shown: ");
+    return !*error && tk_fail(error, "Prolog halted before it had finished");
+}
+
+/* A file in memory, which no kill can leave behind. Returns its path. */
+static char *make_file(int *descriptor, GError **error) {
+    *descriptor = memfd_create("prolog", MFD_CLOEXEC);
+    if (*descriptor >= 0)
+        return g_strdup_printf("/proc/%d/fd/%d", getpid(), *descriptor);
+    tk_fail(error, "cannot make a file for Prolog: %s", g_strerror(errno));
+    return NULL;
+}
+
+gboolean tk_prolog_run(const TkPrologRequest *request, TkAnswerVisitor visit, gpointer data,
+                       GError **error) {
+    int descriptors[] = {-1, -1};
+    g_autofree char *input = make_file(&descriptors[0], error);
+    g_autofree char *answers = input ? make_file(&descriptors[1], error) : NULL;
+    gboolean is_done = answers && write_input(request, input, error) &&
+                       run_prolog(request, input, answers, error) &&
+                       read_answers(answers, NULL, NULL, error) &&
+                       read_answers(answers, visit, data, error);
+    for (gsize index = 0; index < G_N_ELEMENTS(descriptors) && descriptors[index] >= 0; index++)
+        close(descriptors[index]);
+    return is_done;
+}

@@ -1,0 +1,89 @@
+#include "suite/facts.h"
+
+#include <string.h>
+
+enum {
+    STRING_BLOCK_SIZE = 2048
+};
+
+TkFacts *tk_facts_new(void) {
+    TkFacts *facts = g_new(TkFacts, 1);
+    *facts = (TkFacts){g_array_new(FALSE, FALSE, sizeof(TkCall)),
+                       g_array_new(FALSE, FALSE, sizeof(TkCall)), g_ptr_array_new(),
+                       g_string_chunk_new(STRING_BLOCK_SIZE)};
+    return facts;
+}
+
+void tk_facts_free(TkFacts *facts) {
+    g_array_unref(facts->calls);
+    g_array_unref(facts->endpoints);
+    g_ptr_array_unref(facts->exceptions);
+    g_string_chunk_free(facts->strings);
+    g_free(facts);
+}
+
+const char *tk_facts_keep(TkFacts *facts, const char *text) {
+    return g_string_chunk_insert_const(facts->strings, text);
+}
+
+void tk_facts_add_endpoint(TkFacts *facts, const char *caller, const char *method,
+                           const char *uri) {
+    TkCall call = {"", .caller = caller, .http_method = method, .uri = uri};
+    g_array_append_val(facts->endpoints, call);
+}
+
+static guint hash_call(gconstpointer key) {
+    const TkCall *call = key;
+    return (guint)(call->sequence * 31 + (gintptr)call->path * 17 + (gintptr)call->callee +
+                   (gintptr)call->parameters * 7 + (gintptr)call->uri + (gintptr)call->caller * 3);
+}
+
+static gboolean are_equal_calls(gconstpointer first, gconstpointer second) {
+    return memcmp(first, second, offsetof(TkCall, uri_pattern)) == 0;
+}
+
+static void remove_repeated_calls(GArray *calls) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(hash_call, are_equal_calls);
+    guint kept = 0;
+    for (guint index = 0; index < calls->len; index++) {
+        if (g_hash_table_contains(seen, tk_call_at(calls, index)))
+            continue;
+        *tk_call_at(calls, kept) = *tk_call_at(calls, index);
+        g_hash_table_add(seen, tk_call_at(calls, kept++));
+    }
+    g_array_set_size(calls, kept);
+}
+
+void tk_facts_remove_repeats(TkFacts *facts) {
+    remove_repeated_calls(facts->calls);
+    remove_repeated_calls(facts->endpoints);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    guint kept = 0;
+    for (guint index = 0; index < facts->exceptions->len; index++) {
+        if (g_hash_table_add(seen, facts->exceptions->pdata[index]))
+            facts->exceptions->pdata[kept++] = facts->exceptions->pdata[index];
+    }
+    g_ptr_array_set_size(facts->exceptions, (int)kept);
+}
+
+char *tk_call_parameter(const TkCall *call, guint index) {
+    const char *start = call->parameters;
+    const char *end = strchr(start, TK_PARAMETER_END);
+    for (; end && index > 0; index--) {
+        start = end + 1;
+        end = strchr(start, TK_PARAMETER_END);
+    }
+    start += end && *start == TK_PARAMETER_TEXT;
+    return end ? g_strndup(start, end - start) : NULL;
+}
+
+char *tk_call_short_name(const char *method) {
+    gsize length = strcspn(method, "(");
+    return g_strndup(method, length - (length > 0 && method[length] && method[length - 1] == ':'));
+}
+
+char *tk_call_canonical_name(const char *method) {
+    const char *descriptor = strchr(method, '(');
+    g_autofree char *name = tk_call_short_name(method);
+    return descriptor ? g_strconcat(name, ":", descriptor, NULL) : g_steal_pointer(&name);
+}

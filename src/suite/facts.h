@@ -1,0 +1,71 @@
+/* Hyperion's facts about one test: the calls that it makes on each of its paths.
+ *
+ * Text is UTF-8, with NUL as the two bytes C0 80. What testkin only carries along, such as a path
+ * condition, is kept as the text of a standard Prolog term. */
+#pragma once
+
+#include <glib.h>
+
+/* Parameters lie in one string. Each is either TK_PARAMETER_TEXT and an atom's text, or any other
+ * term, after a space if it is a compound. Each ends with TK_PARAMETER_END, which no UTF-8 holds.
+ */
+#define TK_PARAMETER_TEXT '\''
+#define TK_PARAMETER_END '\xff'
+
+/* The strings belong to its TkFacts. */
+typedef struct {
+    const char *path; /* its branching points, each followed by a comma */
+    gint64 sequence;
+    const char *caller;
+    const char *program_point; /* a term, as are the next two */
+    const char *frame_epoch;
+    const char *condition;
+    const char *callee;
+    const char *parameters;
+
+    /* Only if it sends an HTTP request; else NULL. */
+    const char *http_method;
+    const char *uri;
+    const char *uri_pattern; /* the URI itself if none matches */
+    gboolean is_caller_left_out;
+    gboolean is_callee_left_out;
+} TkCall;
+
+/* No list has repeats. The fields of a call after `parameters` are not stored, but worked out by
+ * tk_calls_annotate(). */
+typedef struct {
+    GArray *calls;
+    /* Imported endpoint facts, as TkCall rows that have only a caller, a method and a
+     * URI. They only count for a test without calls. */
+    GArray *endpoints;
+    GPtrArray *exceptions; /* terms */
+    GStringChunk *strings;
+} TkFacts;
+
+TkFacts *tk_facts_new(void);
+void tk_facts_free(TkFacts *facts);
+
+/* Equal strings give the same pointer. */
+const char *tk_facts_keep(TkFacts *facts, const char *text);
+/* Its strings must be the facts' own. */
+void tk_facts_add_endpoint(TkFacts *facts, const char *caller, const char *method, const char *uri);
+/* Only for facts whose strings all came from tk_facts_keep(). The first of equals stays. */
+void tk_facts_remove_repeats(TkFacts *facts);
+
+/* The rows among which its requests are. */
+static inline GArray *tk_facts_requests(const TkFacts *facts) {
+    return facts->calls->len > 0 ? facts->calls : facts->endpoints;
+}
+
+static inline TkCall *tk_call_at(const GArray *calls, guint index) {
+    return &g_array_index(calls, TkCall, index);
+}
+
+/* The caller frees the results of these. */
+
+/* The text of an atom, or else of the term; NULL if the call has no such parameter. */
+char *tk_call_parameter(const TkCall *call, guint index);
+/* a/B:m(I)V and a/B:m:(I)V are one method. This gives the second spelling. */
+char *tk_call_canonical_name(const char *method);
+/* a/B:m */
+char *tk_call_short_name(const char *method);
