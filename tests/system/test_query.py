@@ -98,7 +98,7 @@ def test_a_matching_can_be_on_endpoints(facts):
         (["member(X, [1, 2]), (X = 2 -> halt ; true)"], "halted before"),
         (["between(1, inf, X)", "--max-answers=1000"], "more answers than the limit of 1,000"),
         (["repeat, catch(sleep(9), _, true), fail", "--timeout=1"], "the limit of 1 s"),
-        (["set_prolog_flag(stack_limit, 9000000), numlist(1, 9000000, _)"], "Stack limit"),
+        (["set_prolog_flag(stack_limit, 9000000), numlist(1, 9000000, L)"], "Stack limit"),
         (["true", "--rules=nonesuch"], "nonesuch: cannot read"),
         (["true", "--timeout=soon"], 'not "soon"'),
     ],
