@@ -6,6 +6,8 @@
 #include "measure/endpoint_rules.h"
 #include "suite/error.h"
 
+#include <string.h>
+
 enum {
     MOST_PARAMETERS = 255
 };
@@ -14,16 +16,18 @@ void tk_call_choices_clear(TkCallChoices *choices) {
     g_clear_pointer(&choices->left_out, g_strfreev);
     g_clear_pointer(&choices->left_out_callers, g_strfreev);
     g_clear_pointer(&choices->left_out_callees, g_strfreev);
-    g_clear_pointer(&choices->patterns_path, g_free);
+    g_clear_pointer(&choices->pattern_paths, g_strfreev);
     g_clear_pointer(&choices->endpoint_rules, g_array_unref);
 }
 
 void tk_call_choices_add_options(TkCallChoices *choices, GOptionContext *context) {
     const GOptionArg list = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry entries[] = {
-        {"uri-regex", 0, 0, G_OPTION_ARG_FILENAME, &choices->patterns_path,
-         "URIs that match one pattern of this regex list or OpenAPI file are one endpoint", "FILE"},
-        {"openapi", 0, 0, G_OPTION_ARG_FILENAME, &choices->patterns_path, "The same", "FILE"},
+        {"uri-regex", 0, 0, list, &choices->pattern_paths,
+         "URIs that match one pattern of this regex list or OpenAPI file are one endpoint "
+         "(repeatable)",
+         "FILE"},
+        {"openapi", 0, 0, list, &choices->pattern_paths, "The same", "FILE"},
         {"leave-out", 0, 0, list, &choices->left_out,
          "Leave out the calls from and to names that start so (repeatable)", "PREFIX"},
         {"leave-out-caller", 0, 0, list, &choices->left_out_callers, "Only those from them",
@@ -80,8 +84,23 @@ static gboolean read_rules(const json_t *list, TkCallChoices *choices, GError **
     return json_is_array(list) || tk_fail(error, "\"endpoints\" must be a list");
 }
 
-static gboolean read_key(const char *key, const json_t *value, const char *folder,
-                         TkCallChoices *choices, GError **error) {
+static gboolean read_pattern_paths(const char *key, json_t *value, const char *folder,
+                                   TkCallChoices *choices, GError **error) {
+    g_auto(GStrv) paths = NULL;
+    if (!tk_json_read_one_or_more(key, value, &paths, error))
+        return FALSE;
+    g_autofree char *base = g_canonicalize_filename(folder, NULL);
+    for (GStrv path = paths; path && *path; path++) {
+        g_autofree char *relative = *path;
+        *path = g_canonicalize_filename(relative, base);
+    }
+    g_auto(GStrv) earlier = choices->pattern_paths;
+    choices->pattern_paths = tk_settings_join(earlier, paths);
+    return TRUE;
+}
+
+static gboolean read_key(const char *key, json_t *value, const char *folder, TkCallChoices *choices,
+                         GError **error) {
     if (g_str_equal(key, "leave-out"))
         return tk_json_read_strings(key, value, &choices->left_out, error);
     if (g_str_equal(key, "leave-out-caller"))
@@ -95,11 +114,7 @@ static gboolean read_key(const char *key, const json_t *value, const char *folde
                        "unknown key \"%s\": the keys are leave-out, leave-out-caller, "
                        "leave-out-callee, uri-regex, openapi, endpoints",
                        key);
-    if (json_string_length(value) == 0 || choices->patterns_path)
-        return tk_fail(error, "either \"uri-regex\" or \"openapi\" must be the name of one file");
-    g_autofree char *base = g_canonicalize_filename(folder, NULL);
-    choices->patterns_path = g_canonicalize_filename(json_string_value(value), base);
-    return TRUE;
+    return read_pattern_paths(key, value, folder, choices, error);
 }
 
 gboolean tk_call_choices_read(json_t *object, const char *folder, TkCallChoices *choices,
@@ -117,12 +132,26 @@ gboolean tk_call_choices_read(json_t *object, const char *folder, TkCallChoices 
     return TRUE;
 }
 
+static gboolean check_prefixes(GStrv prefixes, GError **error) {
+    for (; prefixes && *prefixes; prefixes++) {
+        if (!**prefixes || strchr(*prefixes, '*'))
+            return tk_fail(error,
+                           "\"%s\" is no prefix to leave out: give the start of a name, "
+                           "such as org.mockito., without *",
+                           *prefixes);
+    }
+    return TRUE;
+}
+
 gboolean tk_call_choices_apply(const TkCallChoices *own, const TkCallChoices *settings,
                                TkSuite *suite, GError **error) {
-    const char *path = own->patterns_path ? own->patterns_path : settings->patterns_path;
-    g_autoptr(TkUriPatterns) patterns = path ? tk_uri_patterns_read(path, error) : NULL;
-    if (path && !patterns)
-        return FALSE;
+    GStrv paths = own->pattern_paths ? own->pattern_paths : settings->pattern_paths;
+    if (paths)
+        suite->uri_patterns = tk_uri_patterns_new();
+    for (; paths && *paths; paths++) {
+        if (!tk_uri_patterns_read(*paths, suite->uri_patterns, error))
+            return FALSE;
+    }
     g_auto(GStrv) both = tk_settings_join(own->left_out, settings->left_out);
     g_auto(GStrv) only_callers =
         tk_settings_join(own->left_out_callers, settings->left_out_callers);
@@ -130,6 +159,7 @@ gboolean tk_call_choices_apply(const TkCallChoices *own, const TkCallChoices *se
         tk_settings_join(own->left_out_callees, settings->left_out_callees);
     g_auto(GStrv) callers = tk_settings_join(both, only_callers);
     g_auto(GStrv) callees = tk_settings_join(both, only_callees);
-    TkCallOptions options = {callers, callees, settings->endpoint_rules, patterns};
-    return tk_calls_annotate(suite, &options, error);
+    TkCallOptions options = {callers, callees, settings->endpoint_rules};
+    return check_prefixes(callers, error) && check_prefixes(callees, error) &&
+           tk_calls_annotate(suite, &options, error);
 }

@@ -10,7 +10,7 @@ typedef struct {
     GStrv left_out;
     GStrv left_out_callers;
     GStrv left_out_callees;
-    char *patterns_path;
+    GStrv pattern_paths;
     GArray *endpoint_rules; /* of TkEndpointRule; only from the settings */
 } TkCallChoices;
 
@@ -22,6 +22,7 @@ void tk_call_choices_add_options(TkCallChoices *choices, GOptionContext *context
 gboolean tk_call_choices_read(json_t *object, const char *folder, TkCallChoices *choices,
                               GError **error);
 
-/* Annotates the suite's facts. The prefixes of both count, and the patterns of `own` come first. */
+/* Annotates the suite's facts. The prefixes of both count, and the patterns of `own` replace the
+ * others. */
 gboolean tk_call_choices_apply(const TkCallChoices *own, const TkCallChoices *settings,
                                TkSuite *suite, GError **error);

@@ -28,6 +28,7 @@ void tk_caveats_tell(const TkSuite *suite) {
     guint standings[TK_STANDING_COUNT] = {0};
     guint without_values = 0;
     guint varying = 0;
+    guint only_facts = 0;
     for (guint index = 0; index < tk_suite_size(suite); index++) {
         const TkTest *test = tk_suite_test(suite, index);
         TkStanding standing = tk_standing(test);
@@ -35,6 +36,7 @@ void tk_caveats_tell(const TkSuite *suite) {
         if (standing != TK_STANDING_SOUND)
             continue;
         without_values += !tk_profile_has_compared_values(&test->profile);
+        only_facts += !tk_profile_has_code(&test->profile);
         varying += tk_test_has_tag(test, TK_TAG_VARIES);
     }
     tk_notice_changed_functions(suite, (const TkTest **)suite->tests->pdata, tk_suite_size(suite));
@@ -47,6 +49,11 @@ void tk_caveats_tell(const TkSuite *suite) {
         tk_notice("tests without compared values, which are only flagged at cost 0 and with low "
                   "confidence: %u",
                   without_values);
+    if (only_facts > 0)
+        tk_notice(
+            "tests that are judged only by the names that they call: %u; unless frameworks are "
+            "left out (--leave-out), two that reach nothing but a mock look alike",
+            only_facts);
     if (varying > 0)
         tk_notice("tests that do something else on each run, and are judged only by what they "
                   "always do: %u (tagged \"varies\"; protect a randomised test with --keep)",

@@ -1,4 +1,5 @@
 #include "advise/grouping.h"
+#include "advise/redundancy.h"
 #include "cli/hyperion.h"
 #include "cli/messages.h"
 #include "suite/error.h"
@@ -81,6 +82,32 @@ static gboolean read_pairs(Request *request, const TkSuite *suite, GError **erro
     return TRUE;
 }
 
+static gboolean find_rivals(const TkHyperionConfiguration *configuration, Request *request,
+                            const TkSuite *suite, GError **error) {
+    if (request->is_random)
+        return TRUE;
+    if (request->similarity_path)
+        return read_pairs(request, suite, error);
+    return tk_hyperion_find_pairs(configuration, suite, request->policy, add_pair, request, error);
+}
+
+/* A test can be left for a similar one that does far less. */
+static void tell_losses(TkSuite *suite, const gboolean *is_included) {
+    g_autoptr(GArray) excluded = g_array_new(FALSE, FALSE, sizeof(TkFlag));
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (!is_included[test])
+            g_array_append_vals(excluded, &(TkFlag){test}, 1);
+    }
+    tk_calls_add_features(suite);
+    for (TkKind kind = TK_KIND_CALL; kind <= TK_KIND_ENDPOINT; kind++) {
+        guint all = tk_redundancy_coverage(suite, NULL, kind);
+        guint kept = tk_redundancy_coverage(suite, excluded, kind);
+        if (kept < all)
+            tk_notice("the included tests have only %u of the %u %ss", kept, all,
+                      tk_kind_name(kind));
+    }
+}
+
 static void append_names(GString *json, const TkSuite *suite, const gboolean *is_included,
                          gboolean wanted) {
     const char *separator = "";
@@ -101,13 +128,16 @@ static gboolean group(const TkHyperionConfiguration *configuration, guint32 seed
     if (!suite)
         return FALSE;
     g_autoptr(TkGrouping) grouping = request.grouping = tk_grouping_new(tk_suite_size(suite));
-    if (!request.is_random &&
-        !(request.similarity_path ? read_pairs(&request, suite, error)
-                                  : tk_hyperion_find_pairs(configuration, suite, request.policy,
-                                                           add_pair, &request, error)))
+    if (!find_rivals(configuration, &request, suite, error))
         return FALSE;
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_name_matches_any((const char **)configuration->options->settings.keep,
+                                tk_suite_test(suite, test)->name))
+            tk_grouping_pin(grouping, test);
+    }
     g_autofree gboolean *is_included = tk_grouping_choose(
         grouping, seed, request.is_random ? (guint)MIN(request.threshold, G_MAXUINT) : G_MAXUINT);
+    tell_losses(suite, is_included);
     g_autoptr(GString) json = g_string_new("{\n  \"include\": [");
     append_names(json, suite, is_included, TRUE);
     append_names(g_string_append(json, "\n  ],\n  \"exclude\": ["), suite, is_included, FALSE);

@@ -70,16 +70,20 @@ static void print_savings(const TkSuite *suite, const GArray *flags) {
 /* Counted again from the profiles, not taken from the search. */
 static void confirm_coverage(const TkSuite *suite, const GArray *flags) {
     static const TkKind kinds[] = {TK_KIND_ARC, TK_KIND_BLOCK, TK_KIND_CALL, TK_KIND_ENDPOINT};
-    g_autoptr(GString) claim = g_string_new(NULL);
+    g_autoptr(GString) whole = g_string_new(NULL);
+    g_autoptr(GString) lost = g_string_new(NULL);
     for (gsize index = 0; index < G_N_ELEMENTS(kinds); index++) {
         guint all = tk_redundancy_coverage(suite, NULL, kinds[index]);
         guint kept = tk_redundancy_coverage(suite, flags, kinds[index]);
+        GString *claim = kept == all ? whole : lost;
         if (all > 0)
-            g_string_append_printf(claim, "%s%s %s (%u of %u)", claim->len > 0 ? " and " : "",
-                                   kept == all ? "every" : "NOT every", tk_kind_name(kinds[index]),
-                                   kept, all);
+            g_string_append_printf(claim, "%severy %s (%u of %u)", claim->len > 0 ? " and " : "",
+                                   tk_kind_name(kinds[index]), kept, all);
     }
-    tk_say("The kept tests still cover %s.", claim->str);
+    if (whole->len > 0)
+        tk_say("The kept tests still cover %s.", whole->str);
+    if (lost->len > 0)
+        tk_say("The kept tests do NOT cover %s.", lost->str);
 }
 
 static void print_conclusion(const TkSuite *suite, const GArray *flags, double threshold) {
@@ -91,7 +95,7 @@ static void print_conclusion(const TkSuite *suite, const GArray *flags, double t
         return;
     }
     printf("\nA profile cannot see what a test asserts: read each test before you delete it.\n"
-           "\"testkin compare TEST COVERED_BY\" shows the evidence by source line.\n\n");
+           "\"testkin compare TEST COVERED_BY\" shows the evidence.\n\n");
     print_savings(suite, flags);
     confirm_coverage(suite, flags);
 }

@@ -14,6 +14,7 @@ typedef struct {
     const char *source;
     const char *criterion;
     gboolean shows_witnesses;
+    double least_score;
     const gboolean *is_first; /* for each test, or NULL */
     TkTraceSource trace_source;
 } Request;
@@ -22,6 +23,7 @@ typedef struct {
     const TkSequences *sequences; /* NULL without witnesses */
     GPtrArray *names;             /* as cells */
     TkTable *table;
+    double least_score;
     guint64 row_count;
 } Printer;
 
@@ -31,6 +33,8 @@ static const char *columns_of(const Request *request) {
 
 static gboolean add_pair(const TkSimilarPair *pair, gpointer data) {
     Printer *printer = data;
+    if (pair->least.score < printer->least_score)
+        return TRUE;
     tk_table_add_cell(printer->table, printer->names->pdata[pair->first]);
     tk_table_add_cell(printer->table, printer->names->pdata[pair->second]);
     tk_table_add_real(printer->table, pair->least.score, 3);
@@ -62,7 +66,8 @@ static gboolean print_by_kernels(const TkSuite *suite, const Request *request, T
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (guint test = 0; test < tk_suite_size(suite); test++)
         g_ptr_array_add(names, tk_table_make_cell(table, tk_suite_test(suite, test)->name));
-    Printer printer = {request->shows_witnesses ? sequences : NULL, names, table};
+    Printer printer = {request->shows_witnesses ? sequences : NULL, names, table,
+                       request->least_score};
     if (!tk_similarity_find(sequences, criterion, request->is_first, add_pair, &printer, error))
         return FALSE;
     tk_table_print(table);
@@ -70,8 +75,10 @@ static gboolean print_by_kernels(const TkSuite *suite, const Request *request, T
     return TRUE;
 }
 
-static char *describe_task(const TkSuite *suite, const Request *request) {
-    GString *task = g_string_new("similar(");
+static gboolean print_by_prolog(const TkSuite *suite, const Request *request,
+                                const TkPrologFlags *flags, TkTableFormat format,
+                                guint64 *row_count, GError **error) {
+    g_autoptr(GString) task = g_string_new("similar(");
     tk_prolog_append_atom(task, request->domain);
     tk_prolog_append_atom(g_string_append(task, ", "), request->source);
     tk_prolog_append_atom(g_string_append(task, ", "), request->criterion);
@@ -83,8 +90,10 @@ static char *describe_task(const TkSuite *suite, const Request *request) {
         tk_prolog_append_atom(g_string_append(task, separator), tk_suite_test(suite, test)->name);
         separator = ", ";
     }
-    g_string_append_printf(task, "], %s)", request->shows_witnesses ? "witnesses" : "scores");
-    return g_string_free(task, FALSE);
+    g_string_append_printf(task, "], %.17f, %s)", request->least_score,
+                           request->shows_witnesses ? "witnesses" : "scores");
+    return tk_prolog_print(flags, suite, &(TkPrologTask){task->str, format, columns_of(request)},
+                           row_count, error);
 }
 
 static gboolean report(const TkOptions *options, const TkPrologFlags *flags, Request request,
@@ -101,21 +110,19 @@ static gboolean report(const TkOptions *options, const TkPrologFlags *flags, Req
         request.is_first = is_first;
     }
     guint64 count = 0;
-    g_autofree char *task = flags->rules ? describe_task(suite, &request) : NULL;
-    if (task ? !tk_prolog_print(flags, suite,
-                                &(TkPrologTask){task, options->format, columns_of(&request)},
-                                &count, error)
-             : !print_by_kernels(suite, &request, options->format, &count, error))
-        return FALSE;
-    if (count == 0 && options->format == TK_FORMAT_TEXT)
+    gboolean is_done = flags->rules
+                           ? print_by_prolog(suite, &request, flags, options->format, &count, error)
+                           : print_by_kernels(suite, &request, options->format, &count, error);
+    if (is_done && count == 0 && options->format == TK_FORMAT_TEXT)
         tk_say("No two tests are similar by %s.", request.criterion);
-    return TRUE;
+    return is_done;
 }
 
 TkExit tk_command_similar(const TkCommand *command, GStrv arguments, GError **error) {
     g_autofree char *domain = NULL;
     g_autofree char *source = NULL;
     g_autofree char *criterion = NULL;
+    g_autofree char *least_score = NULL;
     gboolean shows_witnesses = FALSE;
     g_auto(TkPrologFlags) flags = {0};
     const GOptionEntry entries[] = {
@@ -127,6 +134,8 @@ TkExit tk_command_similar(const TkCommand *command, GStrv arguments, GError **er
          "invokes|endpoint"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME, &source,
          "Take whole traces, or the test method's own calls", "trace|iseq"},
+        {"min-score", 0, 0, G_OPTION_ARG_FILENAME, &least_score,
+         "List only the pairs whose min_score is at least this", "X"},
         {"witnesses", 0, 0, G_OPTION_ARG_NONE, &shows_witnesses,
          "Show the sequences that give each score", NULL},
         tk_rules_option(&flags),
@@ -138,8 +147,12 @@ TkExit tk_command_similar(const TkCommand *command, GStrv arguments, GError **er
         return TK_EXIT_BAD_INPUT;
     Request request = {domain ? domain : "invokes", source ? source : "trace",
                        criterion ? criterion : "nonemptyIntersection", shows_witnesses};
-    if (tk_trace_source_from_name(request.source, &request.trace_source, error) && flags.timeout &&
-        !flags.rules)
-        tk_fail(error, "--timeout is for Prolog, and needs --rules");
-    return !*error && report(&options, &flags, request, error) ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
+    gboolean is_done =
+        tk_trace_source_from_name(request.source, &request.trace_source, error) &&
+        (!least_score || tk_options_number("--min-score", least_score, "", 1, "a score from 0 to 1",
+                                           &request.least_score, error)) &&
+        (!flags.timeout || flags.rules ||
+         tk_fail(error, "--timeout is for Prolog, and needs --rules")) &&
+        report(&options, &flags, request, error);
+    return is_done ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
 }

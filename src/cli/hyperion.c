@@ -5,6 +5,7 @@
 #include "suite/error.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 gboolean tk_hyperion_open(const TkOptions *options, const char *const *keys,
                           TkHyperionConfiguration *configuration, GError **error) {
@@ -32,12 +33,9 @@ gboolean tk_hyperion_text(const TkHyperionConfiguration *configuration, const ch
            tk_fail(error, "%s: \"%s\" must be a string", configuration->path, key);
 }
 
-/* One string will do for a list of one. */
 static gboolean read_list(const TkHyperionConfiguration *configuration, const char *key,
                           GStrv *list, GError **error) {
-    json_t *value = json_object_get(configuration->root, key);
-    g_autoptr(json_t) array = json_is_string(value) ? json_pack("[O]", value) : json_incref(value);
-    if (!array || json_is_null(array) || tk_json_read_strings(key, array, list, error))
+    if (tk_json_read_one_or_more(key, json_object_get(configuration->root, key), list, error))
         return TRUE;
     g_prefix_error(error, "%s: ", configuration->path);
     return FALSE;
@@ -46,20 +44,20 @@ static gboolean read_list(const TkHyperionConfiguration *configuration, const ch
 TkSuite *tk_hyperion_read_facts(const TkHyperionConfiguration *configuration, GError **error) {
     g_auto(GStrv) paths = NULL;
     g_auto(TkCallChoices) choices = {0};
-    const char *patterns_path = NULL;
     if (!read_list(configuration, "invokes", &paths, error) ||
         !read_list(configuration, "invokesBlackList", &choices.left_out, error) ||
-        !tk_hyperion_text(configuration, "regex", &patterns_path, error))
+        !read_list(configuration, "regex", &choices.pattern_paths, error))
         return NULL;
     if (!paths) {
         tk_fail(error, "%s: \"invokes\" must list the fact files", configuration->path);
         return NULL;
     }
-    choices.patterns_path = g_strdup(patterns_path);
+    TkCallChoices from_settings = {.endpoint_rules =
+                                       configuration->options->settings.calls.endpoint_rules};
     g_autoptr(TkSuite) suite = tk_suite_new();
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     if (!tk_facts_read((const char **)paths, suite, warnings, error) ||
-        !tk_call_choices_apply(&choices, &configuration->options->settings.calls, suite, error))
+        !tk_call_choices_apply(&choices, &from_settings, suite, error))
         return NULL;
     tk_notice_each(warnings);
     tk_suite_sort(suite);
@@ -86,11 +84,32 @@ gboolean tk_hyperion_find_pairs(const TkHyperionConfiguration *configuration, co
     return sequences && tk_similarity_find(sequences, criterion, NULL, visit, data, error);
 }
 
+static gboolean is_same_file(const char *first, const char *second) {
+    g_autofree char *left = realpath(first, NULL);
+    g_autofree char *right = realpath(second, NULL);
+    return left && g_strcmp0(left, right) == 0;
+}
+
+static gboolean is_input(const TkHyperionConfiguration *configuration, const char *path) {
+    static const char *const keys[] = {"invokes", "regex", "similarityFile"};
+    gboolean is_found = is_same_file(configuration->path, path);
+    for (gsize index = 0; index < G_N_ELEMENTS(keys); index++) {
+        g_auto(GStrv) inputs = NULL;
+        read_list(configuration, keys[index], &inputs, NULL);
+        for (GStrv input = inputs; input && *input; input++)
+            is_found |= is_same_file(*input, path);
+    }
+    return is_found;
+}
+
 gboolean tk_hyperion_write(const TkHyperionConfiguration *configuration, const char *json,
                            GError **error) {
     const char *path = NULL;
     if (!tk_hyperion_text(configuration, "outputFile", &path, error))
         return FALSE;
+    if (path && is_input(configuration, path))
+        return tk_fail(error, "%s: \"outputFile\" would overwrite the input %s",
+                       configuration->path, path);
     if (path)
         return tk_file_replace(path, json, error);
     fputs(json, stdout);

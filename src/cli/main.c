@@ -92,6 +92,9 @@ static TkExit run(GStrv words, GError **error) {
         print_usage(stdout);
     else if (g_str_equal(name, "--version"))
         printf("testkin %s\n", TK_VERSION);
+    else if (g_str_equal(name, "--analyze") || g_str_equal(name, "-a"))
+        tk_fail(error, "testkin cannot make facts from Java tests: import Hyperion's with "
+                       "\"testkin import facts\"");
     else
         tk_fail(error, "unknown command \"%s\": \"testkin --help\" lists the commands", name);
     return *error ? TK_EXIT_BAD_INPUT : TK_EXIT_DONE;

@@ -11,6 +11,7 @@ enum {
     DATA_DECIMALS = 6,
     OUTPUT_CHUNK_SIZE = 1 << 16,
     REMEMBERED_BITS = 10,
+    WIDEST_COLUMN = 120, /* a wider cell sticks out, rather than pad every row */
 };
 
 /* Scores repeat, and printing a number costs more than finding it. */
@@ -162,7 +163,8 @@ static void print_text(const TkTable *table) {
     for (guint row = 0; row <= row_count(table); row++) {
         for (guint column = 0; column < table->column_count; column++) {
             guint width = display_width(cell_at(table, row, column));
-            widths[column] = MAX(widths[column], width);
+            if (width <= WIDEST_COLUMN)
+                widths[column] = MAX(widths[column], width);
         }
     }
     g_autoptr(GString) line = g_string_new(NULL);
@@ -170,7 +172,7 @@ static void print_text(const TkTable *table) {
         g_string_truncate(line, 0);
         for (guint column = 0; column < table->column_count; column++) {
             const char *cell = cell_at(table, row, column);
-            int padding = (int)(widths[column] - display_width(cell));
+            int padding = MAX((int)widths[column] - (int)display_width(cell), 0);
             int before = table->is_numeric[column] ? padding : 0;
             g_string_append_printf(line, "%*s%s%*s  ", before, "", cell, padding - before, "");
         }

@@ -95,8 +95,9 @@ static gboolean read_exception(Reader *reader, TkFacts *facts, const TkPrologTer
 static gboolean read_endpoint(G_GNUC_UNUSED Reader *reader, TkFacts *facts,
                               const TkPrologTerm **arguments, G_GNUC_UNUSED GError **error) {
     g_autofree char *method = g_ascii_strup(arguments[2]->text, -1);
-    tk_facts_add_endpoint(facts, tk_facts_keep(facts, arguments[1]->text),
-                          tk_facts_keep(facts, method), tk_facts_keep(facts, arguments[3]->text));
+    g_autofree char *caller = tk_call_short_name(arguments[1]->text);
+    tk_facts_add_endpoint(facts, tk_facts_keep(facts, caller), tk_facts_keep(facts, method),
+                          tk_facts_keep(facts, arguments[3]->text));
     return TRUE;
 }
 
@@ -180,7 +181,13 @@ gboolean tk_facts_read(const char *const *paths, TkSuite *suite, GPtrArray *warn
         if (!read_file((Reader){suite, warnings, text}, *paths, error))
             return FALSE;
     }
-    for (guint index = 0; index < tk_suite_size(suite); index++)
+    gboolean has_endpoints = FALSE;
+    for (guint index = 0; index < tk_suite_size(suite); index++) {
         tk_facts_remove_repeats(tk_suite_test(suite, index)->facts);
+        has_endpoints |= tk_suite_test(suite, index)->facts->endpoints->len > 0;
+    }
+    if (has_endpoints)
+        g_ptr_array_add(warnings,
+                        g_strdup("endpoint facts only count for a test that has no invokes facts"));
     return TRUE;
 }

@@ -5,6 +5,7 @@
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -68,4 +69,22 @@ gssize tk_input_read(TkInput *input, char *buffer, gsize size, GError **error) {
     if (count < 0)
         fail_to_read(input, error);
     return MAX(count, -1);
+}
+
+GString *tk_input_read_text(const char *path, guint limit_mib, GError **error) {
+    g_autoptr(TkInput) input = tk_input_open(path, error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    char chunk[BLOCK_SIZE];
+    for (gssize size = 0;
+         !*error && (size = tk_input_read(input, chunk, sizeof chunk, error)) > 0;) {
+        if (text->len + size > (gsize)limit_mib << 20)
+            tk_fail(error, "%s: larger than the limit of %u MiB", path, limit_mib);
+        else
+            g_string_append_len(text, chunk, size);
+    }
+    if (!*error && !g_utf8_validate_len(text->str, text->len, NULL))
+        tk_fail(error, "%s: " TK_NOT_UTF8, path);
+    if (g_str_has_prefix(text->str, TK_BYTE_ORDER_MARK))
+        g_string_erase(text, 0, strlen(TK_BYTE_ORDER_MARK));
+    return *error ? NULL : g_steal_pointer(&text);
 }

@@ -8,30 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-    CHUNK_SIZE = 1 << 16
-};
-
-static GString *read_text(const char *path, guint limit_mib, GError **error) {
-    g_autoptr(TkInput) input = tk_input_open(path, error);
-    g_autoptr(GString) text = g_string_new(NULL);
-    char chunk[CHUNK_SIZE];
-    for (gssize size = 0;
-         !*error && (size = tk_input_read(input, chunk, sizeof chunk, error)) > 0;) {
-        if (text->len + size > (gsize)limit_mib << 20)
-            tk_fail(error, "%s: larger than the limit of %u MiB", path, limit_mib);
-        else
-            g_string_append_len(text, chunk, size);
-    }
-    if (!*error && !g_utf8_validate_len(text->str, text->len, NULL))
-        tk_fail(error, "%s: " TK_NOT_UTF8, path);
-    if (g_str_has_prefix(text->str, TK_BYTE_ORDER_MARK))
-        g_string_erase(text, 0, strlen(TK_BYTE_ORDER_MARK));
-    return *error ? NULL : g_steal_pointer(&text);
-}
-
 json_t *tk_json_file_read_any(const char *path, guint limit_mib, GError **error) {
-    g_autoptr(GString) text = read_text(path, limit_mib, error);
+    g_autoptr(GString) text = tk_input_read_text(path, limit_mib, error);
     if (!text)
         return NULL;
     if (!text->str[strspn(text->str, " \t\r\n")])
@@ -61,8 +39,16 @@ gboolean tk_json_read_strings(const char *key, const json_t *value, GStrv *list,
     if (is_valid && json_array_size(value) > 0)
         *list = g_strv_builder_end(builder);
     return is_valid ||
-           tk_fail(error, "\"%s\" must be a list of strings that are not empty, such as [\"a*\"]",
+           tk_fail(error,
+                   "\"%s\" must be a list of strings that are not empty, such as [\"a\", \"b\"]",
                    key);
+}
+
+gboolean tk_json_read_one_or_more(const char *key, json_t *value, GStrv *list, GError **error) {
+    if (!value || json_is_null(value) || (json_is_string(value) && json_string_length(value) == 0))
+        return TRUE;
+    g_autoptr(json_t) array = json_is_string(value) ? json_pack("[O]", value) : json_incref(value);
+    return tk_json_read_strings(key, array, list, error);
 }
 
 char *tk_json_quote(const char *text) {
@@ -84,7 +70,12 @@ gboolean tk_file_replace(const char *path, const char *text, GError **error) {
     struct stat state = {.st_mode = S_IFREG | DEFFILEMODE};
     if (target && (stat(target, &state) != 0 || !S_ISREG(state.st_mode)))
         return tk_fail(error, "%s: cannot write: not a file", path);
-    return g_file_set_contents_full(target ? target : path, text, -1,
-                                    G_FILE_SET_CONTENTS_CONSISTENT,
-                                    (int)(state.st_mode & ACCESSPERMS), error);
+    g_autoptr(GError) cause = NULL;
+    if (g_file_set_contents_full(target ? target : path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
+                                 (int)(state.st_mode & ACCESSPERMS), &cause))
+        return TRUE;
+    /* GLib's message starts with the name of its temporary file. */
+    const char *reason = g_strrstr(cause->message, ": ");
+    return tk_fail(error, "%s: cannot write: %s", path,
+                   reason ? reason + strlen(": ") : cause->message);
 }

@@ -126,6 +126,8 @@ static gboolean read_term(TkPrologReader *reader, guint depth) {
                                               (gssize)scanner->word->len);
         if (term.kind == TK_TERM_ATOM && tk_scanner_peek(scanner, 0) == '(') {
             term.kind = TK_TERM_COMPOUND;
+            if (g_str_equal(term.text, "."))
+                return tk_scanner_fail(scanner, "SWI-Prolog has no term named '.'");
             read_parts(reader, ')', depth, &term.part_count);
         }
     }
@@ -142,16 +144,57 @@ static gboolean take_full_stop(TkScanner *scanner) {
     return is_there;
 }
 
-static void skip_directive(TkScanner *scanner) {
-    for (int next = 0; (next = tk_scanner_skip_layout(scanner)) != TK_SCANNER_END;) {
-        if (take_full_stop(scanner) || scanner->failure)
-            return;
-        if (next == '\'' || next == '"')
-            tk_scanner_read_quoted(scanner);
-        else
+static gboolean is_symbol(int character) {
+    return character > 0 && strchr("+-*/\\^<>=~:.?@#&$", character);
+}
+
+/* Such as 0'a, whose quote opens nothing. */
+static void skip_character_code(TkScanner *scanner) {
+    scanner->next += strlen("0'");
+    gboolean is_long = tk_scanner_is_at(scanner, "\\") || tk_scanner_is_at(scanner, "''");
+    if (tk_scanner_peek(scanner, is_long) != TK_SCANNER_END)
+        scanner->next += 1 + is_long;
+}
+
+static void skip_token(TkScanner *scanner, int first) {
+    if (first == '\'' || first == '"' || first == '`') {
+        tk_scanner_read_quoted(scanner);
+    } else if (g_ascii_isalnum(first) || first == '_') {
+        tk_scanner_read_name(scanner);
+    } else if (is_symbol(first)) {
+        while (is_symbol(tk_scanner_peek(scanner, 0)))
             scanner->next++;
+    } else {
+        scanner->next++;
     }
-    fail_to_find(scanner, "the directive's full stop");
+}
+
+/* One that lacks its full stop would swallow the fact after it. */
+static void skip_directive(TkScanner *scanner) {
+    static const char *const facts[] = {"\ninvokes(", "\nexception(", "\nendpoint(",
+                                        "\nrest_api_regex("};
+    while (!scanner->failure) {
+        while (tk_scanner_peek(scanner, 0) != '\n' && g_ascii_isspace(tk_scanner_peek(scanner, 0)))
+            scanner->next++;
+        for (gsize index = 0; index < G_N_ELEMENTS(facts); index++) {
+            if (tk_scanner_is_at(scanner, facts[index]))
+                tk_scanner_fail(scanner, "syntax error: the directive has no full stop");
+        }
+        if (tk_scanner_is_at(scanner, "\n")) {
+            scanner->next++;
+            scanner->line++;
+        } else if (tk_scanner_is_at(scanner, "%") || tk_scanner_is_at(scanner, "/*")) {
+            tk_scanner_skip_comment(scanner);
+        } else if (tk_scanner_is_at(scanner, "0'")) {
+            skip_character_code(scanner);
+        } else if (take_full_stop(scanner)) {
+            return;
+        } else if (tk_scanner_peek(scanner, 0) == TK_SCANNER_END) {
+            fail_to_find(scanner, "the directive's full stop");
+        } else {
+            skip_token(scanner, tk_scanner_peek(scanner, 0));
+        }
+    }
 }
 
 /* Returns FALSE at the end of the file. */

@@ -2,6 +2,7 @@
 
 #include "suite/error.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -65,23 +66,36 @@ void tk_scanner_fill(TkScanner *scanner, guint ahead) {
         refill(scanner);
 }
 
-static gboolean is_at(TkScanner *scanner, const char *text) {
+gboolean tk_scanner_is_at(TkScanner *scanner, const char *text) {
     return tk_scanner_peek(scanner, strlen(text) - 1) != TK_SCANNER_END &&
            g_str_has_prefix(scanner->next, text);
 }
 
-static void skip_until(TkScanner *scanner, const char *end) {
-    while (tk_scanner_peek(scanner, 0) != TK_SCANNER_END && !is_at(scanner, end))
-        scanner->line += *scanner->next++ == '\n';
-}
-
 static void skip_block_comment(TkScanner *scanner) {
     scanner->next += strlen("/*");
-    skip_until(scanner, "*/");
-    if (is_at(scanner, "*/"))
+    while (tk_scanner_peek(scanner, 0) != TK_SCANNER_END && !tk_scanner_is_at(scanner, "*/"))
+        scanner->line += *scanner->next++ == '\n';
+    if (tk_scanner_is_at(scanner, "*/"))
         scanner->next += strlen("*/");
     else
         tk_scanner_fail(scanner, "a comment is never closed");
+}
+
+static void skip_line_comment(TkScanner *scanner) {
+    if (tk_scanner_is_at(scanner, TK_PROLOG_STANDARD_MARK)) {
+        scanner->clause_line = scanner->line;
+        if (scanner->line > 1 && !scanner->has_standard_escapes)
+            tk_scanner_fail(scanner, "an export of testkin's was joined to a file that spells "
+                                     "backslashes another way: import the two separately");
+        scanner->has_standard_escapes = TRUE;
+    }
+    for (int next = 0;
+         (next = tk_scanner_peek(scanner, 0)) != TK_SCANNER_END && next != '\n' && next != '\r';)
+        scanner->next++;
+}
+
+void tk_scanner_skip_comment(TkScanner *scanner) {
+    (*scanner->next == '%' ? skip_line_comment : skip_block_comment)(scanner);
 }
 
 int tk_scanner_skip_layout(TkScanner *scanner) {
@@ -90,12 +104,10 @@ int tk_scanner_skip_layout(TkScanner *scanner) {
         if (next != TK_SCANNER_END && g_ascii_isspace(next)) {
             scanner->ends_lines_with_return |= next == '\r';
             scanner->line += *scanner->next++ == '\n';
-        } else if (next == '%') {
-            scanner->has_standard_escapes |= is_at(scanner, TK_PROLOG_STANDARD_MARK);
-            skip_until(scanner, "\n");
-        } else if (next == '/' && is_at(scanner, "/*")) {
-            skip_block_comment(scanner);
-        } else if (next == (guchar)TK_BYTE_ORDER_MARK[0] && is_at(scanner, TK_BYTE_ORDER_MARK)) {
+        } else if (next == '%' || (next == '/' && tk_scanner_is_at(scanner, "/*"))) {
+            tk_scanner_skip_comment(scanner);
+        } else if (next == (guchar)TK_BYTE_ORDER_MARK[0] &&
+                   tk_scanner_is_at(scanner, TK_BYTE_ORDER_MARK)) {
             scanner->next += strlen(TK_BYTE_ORDER_MARK);
         } else {
             return next;
@@ -111,11 +123,13 @@ void tk_scanner_start_clause(TkScanner *scanner) {
 /* At most `most` digits; -1 if there is none. */
 static gint64 read_code(TkScanner *scanner, int base, guint most) {
     gint64 code = -1;
-    for (int digit = 0;
-         most > 0 && (digit = g_ascii_xdigit_value((char)tk_scanner_peek(scanner, 0))) >= 0 &&
-         digit < base;
-         most--, scanner->next++)
+    for (; most > 0; most--) {
+        int digit = g_ascii_xdigit_value((char)tk_scanner_peek(scanner, 0));
+        if (digit < 0 || digit >= base)
+            break;
         code = MAX(code, 0) * base + digit;
+        scanner->next++;
+    }
     return code;
 }
 
@@ -127,12 +141,14 @@ static void read_escape(TkScanner *scanner) {
     int letter = tk_scanner_peek(scanner, 0);
     const char *known = letter > 0 ? strchr(letters, letter) : NULL;
     gint64 code = known ? meanings[known - letters] : -1;
-    scanner->next += letter > 0 && !g_ascii_isdigit(letter);
+    if (letter > 0 && !g_ascii_isdigit(letter))
+        scanner->next++;
     if (letter == 'u' || letter == 'U') {
         code = read_code(scanner, 16, letter == 'u' ? 4 : most_digits);
     } else if (letter == 'x' || g_ascii_isdigit(letter)) {
         code = read_code(scanner, letter == 'x' ? 16 : 8, most_digits);
-        scanner->next += tk_scanner_peek(scanner, 0) == '\\';
+        if (tk_scanner_peek(scanner, 0) == '\\')
+            scanner->next++;
     }
     if (code >= 0 && g_unichar_validate(code))
         g_string_append_unichar(scanner->word, code);
@@ -207,9 +223,11 @@ static void respell_real(TkScanner *scanner) {
     double number = g_ascii_strtod(scanner->word->str, NULL);
     if (isinf(number))
         tk_scanner_fail(scanner, "the number %.40s is too large", scanner->word->str);
-    g_string_printf(scanner->word, "%.15g", number);
-    if (g_ascii_strtod(scanner->word->str, NULL) != number)
-        g_string_printf(scanner->word, "%.17g", number);
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        g_string_printf(scanner->word, "%.*g", digits, number);
+        if (g_ascii_strtod(scanner->word->str, NULL) == number)
+            break;
+    }
     if (!strchr(scanner->word->str, '.'))
         g_string_insert(scanner->word, (gssize)strcspn(scanner->word->str, "e"), ".0");
 }

@@ -5,7 +5,7 @@
 
 #include "formats/input.h"
 
-/* In a file without this comment, as in Hyperion's, a backslash is an ordinary character. */
+/* In a file without this first line, as in Hyperion's, a backslash is an ordinary character. */
 #define TK_PROLOG_STANDARD_MARK "% testkin: quoted text has standard escapes"
 
 enum {
@@ -48,6 +48,9 @@ static inline int tk_scanner_peek(TkScanner *scanner, guint ahead) {
                                                                      : TK_SCANNER_END;
 }
 
+gboolean tk_scanner_is_at(TkScanner *scanner, const char *text);
+/* From its first character, and up to the end of its line if it starts with %. */
+void tk_scanner_skip_comment(TkScanner *scanner);
 /* Passes white space and comments, and peeks at what follows. */
 int tk_scanner_skip_layout(TkScanner *scanner);
 /* The limit on length counts from here. */

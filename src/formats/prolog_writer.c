@@ -127,11 +127,15 @@ void tk_prolog_append_exceptions(GString *output, const char *test, const TkFact
 
 void tk_prolog_append_endpoints(GString *output, const char *test, const TkFacts *facts) {
     g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const GArray *requests = tk_facts_requests(facts);
+    const GArray *calls = tk_facts_requests(facts);
+    g_autoptr(GPtrArray) requests = g_ptr_array_new();
+    for (guint index = 0; index < calls->len; index++) {
+        if (tk_call_at(calls, index)->http_method && !tk_call_at(calls, index)->is_caller_left_out)
+            g_ptr_array_add(requests, tk_call_at(calls, index));
+    }
+    g_ptr_array_sort(requests, tk_call_compare);
     for (guint index = 0; index < requests->len; index++) {
-        const TkCall *call = tk_call_at(requests, index);
-        if (!call->http_method || call->is_caller_left_out)
-            continue;
+        const TkCall *call = requests->pdata[index];
         g_autofree char *caller = tk_call_short_name(call->caller);
         gsize start = output->len;
         tk_prolog_append_fact(output, "endpoint", test, caller, call->http_method, call->uri, NULL);

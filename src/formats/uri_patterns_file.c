@@ -67,13 +67,20 @@ static char *describe_bases(const json_t *root) {
     return g_string_free(g_string_append_c(bases, ')'), FALSE);
 }
 
-/* At the first segment where only one has a parameter, the other wins: /pets/mine before
- * /pets/{id}. */
+/* Of the segment after a slash: 0 for mine, 1 for {name}.json and 2 for {name}. */
+static int looseness(const char *slash) {
+    gsize length = strcspn(slash + 1, "/");
+    if (!memchr(slash + 1, '{', length))
+        return 0;
+    return slash[1] == '{' && strchr(slash, '}') == slash + length ? 2 : 1;
+}
+
+/* The first segment that is looser in one decides: /pets/mine comes before /pets/{id}. */
 static int compare_templates(gconstpointer first, gconstpointer second) {
     const char *left = *(const char *const *)first;
     const char *right = *(const char *const *)second;
     for (; left && right; left = strchr(left + 1, '/'), right = strchr(right + 1, '/')) {
-        int order = (left[1] == '{') - (right[1] == '{');
+        int order = looseness(left) - looseness(right);
         if (order != 0)
             return order;
     }
@@ -106,21 +113,15 @@ static gboolean read_openapi(const char *path, TkUriPatterns *patterns, GError *
     return TRUE;
 }
 
-TkUriPatterns *tk_uri_patterns_read(const char *path, GError **error) {
-    if (g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml")) {
-        tk_fail(error, "%s: YAML cannot be read: convert the OpenAPI file to JSON", path);
-        return NULL;
-    }
+gboolean tk_uri_patterns_read(const char *path, TkUriPatterns *patterns, GError **error) {
+    if (g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml"))
+        return tk_fail(error, "%s: YAML cannot be read: convert the OpenAPI file to JSON", path);
     g_autoptr(TkPrologReader) file = tk_prolog_open(path, error);
     if (!file)
-        return NULL;
-    g_autoptr(TkUriPatterns) patterns = tk_uri_patterns_new();
-    gboolean is_json = tk_scanner_skip_layout(tk_prolog_scanner(file)) == '{';
-    if (is_json && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        tk_fail(error, "%s: an OpenAPI description must be a file, not a pipe", path);
-    else if (is_json)
-        read_openapi(path, patterns, error);
-    else
-        read_regex_list(file, path, patterns, error);
-    return *error ? NULL : g_steal_pointer(&patterns);
+        return FALSE;
+    if (tk_scanner_skip_layout(tk_prolog_scanner(file)) != '{')
+        return read_regex_list(file, path, patterns, error);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return tk_fail(error, "%s: an OpenAPI description must be a file, not a pipe", path);
+    return read_openapi(path, patterns, error);
 }

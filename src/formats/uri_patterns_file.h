@@ -3,4 +3,5 @@
 
 #include "suite/uri_patterns.h"
 
-TkUriPatterns *tk_uri_patterns_read(const char *path, GError **error);
+/* Adds them after those that `patterns` has. */
+gboolean tk_uri_patterns_read(const char *path, TkUriPatterns *patterns, GError **error);

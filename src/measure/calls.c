@@ -25,20 +25,22 @@ static gboolean has_any_prefix(const char *name, GStrv prefixes) {
     return FALSE;
 }
 
-static gboolean annotate_test(TkFacts *facts, const TkCallOptions *options, GError **error) {
-    const GArray *calls = tk_facts_requests(facts);
+static void leave_out(const GArray *calls, const TkCallOptions *options) {
     for (guint index = 0; index < calls->len; index++) {
         TkCall *call = tk_call_at(calls, index);
         call->is_caller_left_out = has_any_prefix(call->caller, options->left_out_callers);
         call->is_callee_left_out = has_any_prefix(call->callee, options->left_out_callees);
-        if (!call->uri)
-            continue;
-        const char *pattern = options->uri_patterns
-                                  ? tk_uri_patterns_find(options->uri_patterns, call->uri, error)
-                                  : call->uri;
-        if (!pattern)
+    }
+}
+
+static gboolean match_uris(TkFacts *facts, TkUriPatterns *patterns, GError **error) {
+    const GArray *calls = tk_facts_requests(facts);
+    for (guint index = 0; index < calls->len; index++) {
+        TkCall *call = tk_call_at(calls, index);
+        call->uri_pattern = call->uri;
+        if (call->uri && patterns &&
+            !(call->uri_pattern = tk_uri_patterns_find(patterns, call->uri, error)))
             return FALSE;
-        call->uri_pattern = tk_facts_keep(facts, pattern);
     }
     return TRUE;
 }
@@ -49,8 +51,9 @@ gboolean tk_calls_annotate(TkSuite *suite, const TkCallOptions *options, GError 
         TkFacts *facts = tk_suite_test(suite, index)->facts;
         if (!facts)
             continue;
+        leave_out(tk_facts_requests(facts), options);
         tk_requests_find(facts, rules);
-        if (!annotate_test(facts, options, error))
+        if (!match_uris(facts, suite->uri_patterns, error))
             return FALSE;
     }
     return TRUE;
@@ -90,6 +93,8 @@ void tk_calls_add_features(TkSuite *suite) {
         TkTest *test = suite->tests->pdata[index];
         if (!test->facts)
             continue;
+        if (test->facts->exceptions->len > 0 && !tk_profile_has_code(&test->profile))
+            tk_test_mark_partial(test, "an exception cut its facts short");
         test->profile.sets[TK_KIND_CALL] =
             features_of(test->facts, TK_DOMAIN_INVOKES, suite->sites);
         test->profile.sets[TK_KIND_ENDPOINT] =

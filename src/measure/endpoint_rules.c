@@ -18,6 +18,8 @@
     "java/net/http/HttpRequest$Builder jdk/internal/net/http/HttpRequestBuilderImpl"
 #define HTTP_METHOD "Lorg/springframework/http/HttpMethod;"
 
+/* Classes, names, where the HTTP method comes from, where the URI does, the step, and a fixed
+ * method. */
 static const TkEndpointRule usual_rules[] = {
     {MOCK_MVC, VERBS, TK_FROM_NAME, 0},
     {MOCK_MVC, "request multipart:(" HTTP_METHOD "*", 0, 1},
@@ -33,7 +35,8 @@ static const TkEndpointRule usual_rules[] = {
 
     {WEB_CLIENTS, VERBS, TK_FROM_NAME, TK_FROM_NOWHERE, TK_STEP_FIRST},
     {WEB_CLIENTS, "method", 0, TK_FROM_NOWHERE, TK_STEP_FIRST},
-    {"org/springframework/*Client$*UriSpec", "uri", TK_FROM_NOWHERE, 0, TK_STEP_LAST},
+    {"org/springframework/*Client$*UriSpec", "uri:(Ljava/lang/String;* uri:(Ljava/net/URI;*",
+     TK_FROM_NOWHERE, 0, TK_STEP_LAST},
 
     {REST_ASSURED, VERBS, TK_FROM_NAME, 0},
     {REST_ASSURED, "request", 0, 1},

@@ -52,7 +52,7 @@ static const char *find_method(const TkEndpointRule *rule, const TkCall *call) {
 static Progress follow(const Finder *finder, TkCall *call, Progress before) {
     const TkEndpointRule *rule = tk_endpoint_rules_find(finder->rules, call->callee);
     /* One request, however often a client's own methods pass it on. */
-    if (!rule || tk_endpoint_rules_find(finder->rules, call->caller))
+    if (!rule || call->is_caller_left_out || tk_endpoint_rules_find(finder->rules, call->caller))
         return before;
     gboolean is_fresh = rule->step == TK_STEP_WHOLE || rule->step == TK_STEP_FIRST;
     Progress after = before;
@@ -66,6 +66,8 @@ static Progress follow(const Finder *finder, TkCall *call, Progress before) {
         call->http_method = after.method;
         call->uri = after.uri;
     }
+    if (rule->step == TK_STEP_LAST)
+        return (Progress){.address = before.address};
     return rule->step == TK_STEP_WHOLE ? before : after;
 }
 

@@ -1,23 +1,12 @@
 #include "measure/traces.h"
 
-#include <string.h>
-
-/* All paths that extend one come right after it. Equal calls keep their order. */
-static int compare_calls(gconstpointer first, gconstpointer second) {
-    const TkCall *left = *(const TkCall *const *)first;
-    const TkCall *right = *(const TkCall *const *)second;
-    int order = strcmp(left->path, right->path);
-    return order != 0 ? order
-                      : (left->sequence > right->sequence) - (left->sequence < right->sequence);
-}
-
 static gboolean leads_to(const GPtrArray *trace, const TkCall *call) {
     return trace->len == 0 ||
            g_str_has_prefix(call->path, ((const TkCall *)trace->pdata[trace->len - 1])->path);
 }
 
 gboolean tk_traces_walk(GPtrArray *calls, TkTraceVisitor visit, gpointer data) {
-    g_ptr_array_sort(calls, compare_calls);
+    g_ptr_array_sort(calls, tk_call_compare); /* which is stable */
     g_autoptr(GPtrArray) trace = g_ptr_array_new();
     guint shared = 0;
     for (guint index = 0; index < calls->len; index++) {

@@ -13,6 +13,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+    LARGEST_RULES_MIB = 256
+};
+
 static void append_request(GString *text, const char *test, const TkCall *call) {
     tk_prolog_append_atom(g_string_append(text, "request("), test);
     tk_prolog_append_path(g_string_append(text, ", "), call);
@@ -24,23 +28,35 @@ static void append_request(GString *text, const char *test, const TkCall *call) 
     g_string_append(text, ").\n");
 }
 
-static void append_test(GString *text, const TkTest *test, GHashTable *uris) {
-    tk_prolog_append_fact(text, "test", test->name, NULL);
-    const GArray *calls = tk_facts_requests(test->facts);
+static void append_calls(GString *text, const TkTest *test) {
+    const GArray *calls = test->facts->calls;
+    gboolean leaves_out_callees = FALSE;
+    for (guint index = 0; index < calls->len; index++)
+        leaves_out_callees |= tk_call_at(calls, index)->is_callee_left_out;
     for (guint index = 0; index < calls->len; index++) {
         const TkCall *call = tk_call_at(calls, index);
         if (call->is_caller_left_out)
             continue;
-        if (call->callee)
-            tk_prolog_append_call(text, call->is_callee_left_out ? "left_out" : "invokes",
-                                  test->name, call);
-        if (call->callee && call->uri)
+        if (!call->is_callee_left_out)
+            tk_prolog_append_call(text, "invokes", test->name, call);
+        if (leaves_out_callees)
+            tk_prolog_append_call(text, "any_call", test->name, call);
+        if (call->uri)
             append_request(text, test->name, call);
+    }
+}
+
+static void append_test(GString *text, const TkTest *test, GHashTable *uris) {
+    tk_prolog_append_fact(text, "test", test->name, NULL);
+    append_calls(text, test);
+    tk_prolog_append_exceptions(text, test->name, test->facts);
+    tk_prolog_append_endpoints(text, test->name, test->facts);
+    const GArray *requests = tk_facts_requests(test->facts);
+    for (guint index = 0; index < requests->len; index++) {
+        const TkCall *call = tk_call_at(requests, index);
         if (call->uri && g_hash_table_add(uris, (char *)call->uri))
             tk_prolog_append_fact(text, "uri_pattern", call->uri, call->uri_pattern, NULL);
     }
-    tk_prolog_append_exceptions(text, test->name, test->facts);
-    tk_prolog_append_endpoints(text, test->name, test->facts);
 }
 
 static gboolean write_input(const TkPrologRequest *request, const char *path, GError **error) {
@@ -50,11 +66,18 @@ static gboolean write_input(const TkPrologRequest *request, const char *path, GE
         if (tk_suite_test(request->suite, index)->facts)
             append_test(text, tk_suite_test(request->suite, index), uris);
     }
-    for (GStrv rules = request->rules; rules && *rules; rules++) {
-        if (access(*rules, R_OK) != 0 || g_file_test(*rules, G_FILE_TEST_IS_DIR))
-            return tk_fail(error, "%s: cannot read: %s", *rules,
-                           g_strerror(access(*rules, R_OK) != 0 ? errno : EISDIR));
-        tk_prolog_append_fact(text, "rules", *rules, NULL);
+    const char *expression = NULL;
+    const char *name = NULL;
+    for (guint index = 0;
+         tk_uri_patterns_get(request->suite->uri_patterns, index, &expression, &name); index++)
+        tk_prolog_append_fact(text, "pattern", expression, name, NULL);
+    for (GStrv each = request->rules; each && *each; each++) {
+        g_autoptr(GString) rules = tk_input_read_text(*each, LARGEST_RULES_MIB, error);
+        if (!rules)
+            return FALSE;
+        g_string_replace(rules, "\r\n", "\n", 0);
+        g_strdelimit(rules->str, "\r", '\n');
+        tk_prolog_append_fact(text, "rules", *each, rules->str, NULL);
     }
     g_string_append_printf(text, "task(%s).\n", request->task);
     FILE *file = fopen(path, "we");
@@ -65,8 +88,9 @@ static gboolean write_input(const TkPrologRequest *request, const char *path, GE
 
 /* The timer outlives the exec, and its signal kills: a goal can catch anything else. */
 static void prepare_child(gpointer timeout) {
-    double seconds = *(const double *)timeout;
-    struct itimerval timer = {.it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * 1e6)}};
+    gint64 microseconds = (gint64)ceil(*(const double *)timeout * G_USEC_PER_SEC);
+    struct itimerval timer = {
+        .it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC}};
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     signal(SIGALRM, SIG_DFL);
@@ -77,7 +101,7 @@ static gboolean run_prolog(const TkPrologRequest *request, const char *input, co
                            GError **error) {
     g_autofree char *program = g_find_program_in_path("swipl");
     if (!program)
-        return tk_fail(error, "this needs SWI-Prolog: install the package swi-prolog-core");
+        return tk_fail(error, "this needs SWI-Prolog: install the package swi-prolog-nox");
     const char *command[] = {program,    "-f",           "none",    "--no-packs",
                              "--no-tty", "--no-signals", "--quiet", request->script,
                              "--",       input,          answers,   NULL};

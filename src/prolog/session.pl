@@ -1,6 +1,6 @@
 /*  What testkin runs SWI-Prolog on, with the paths of two files.
 
-    The first has the facts, rules(Path) for each file of rules, and task(Task). The second
+    The first has the facts, rules(Path, Text) for each file of rules, and task(Task). The second
     gets columns(...), a row(...) for each answer and `end`; or else, at some point, failure(Text).
     A cell is a number or a string.
 */
@@ -9,7 +9,7 @@
 :- use_module(testkin).
 :- user:use_module(testkin).
 
-:- dynamic rules/1, task/1.
+:- dynamic rules/2, task/1.
 :- initialization(main, main).
 
 main([Input, Answers]) :-
@@ -29,14 +29,14 @@ report(Ball) :-
     print_message(error, unhandled_exception(Ball)).
 
 run :-
-    forall(rules(Path), load_rules(Path)),
+    forall(rules(Path, Text), load_rules(Path, Text)),
+    testkin:add_usual_matchings,
     task(Task),
     perform(Task).
 
-% Through a stream, so that the path is taken as it is: no suffix is added, and a pipe will do.
-load_rules(Path) :-
-    setup_call_cleanup(open(Path, read, Stream, [encoding(utf8), bom(true)]),
-                       load_files(user:Path, [stream(Stream)]),
+load_rules(Path, Text) :-
+    setup_call_cleanup(open_string(Text, Stream),
+                       ( set_stream(Stream, file_name(Path)), load_files(user:Path, [stream(Stream)]) ),
                        close(Stream)).
 
 % The input is only ever asserted, and only as these predicates.
@@ -53,8 +53,8 @@ load_input(Stream) :-
 home(Predicate, Module) :-
     member(Module-Predicates,
            [ user-[invokes/9, exception/2, endpoint/4],
-             testkin-[test/1, left_out/9, request/7, uri_pattern/2],
-             session-[rules/1, task/1]
+             testkin-[test/1, any_call/9, request/7, pattern/2, uri_pattern/2],
+             session-[rules/2, task/1]
            ]),
     memberchk(Predicate, Predicates),
     !.
@@ -80,7 +80,9 @@ answer(Term) :-
     write_term(answers, Term, [quoted(true), fullstop(true), nl(true), ignore_ops(true)]).
 
 answer(Name, Values) :-
-    maplist(cell, Values, Cells),
+    copy_term(Values, Named, _),
+    numbervars(Named, 0, _, [singletons(true)]),
+    maplist(cell, Named, Cells),
     Term =.. [Name|Cells],
     answer(Term).
 
@@ -89,13 +91,11 @@ cell(Value, Cell) :-
     ->  Cell = Value
     ;   ( atom(Value) ; string(Value) )
     ->  atom_string(Value, Cell)
-    ;   copy_term(Value, Copy, _),
-        numbervars(Copy, 0, _, [singletons(true)]),
-        format(string(Cell), "~W", [Copy, [quoted(true), numbervars(true), cycles(true)]])
+    ;   format(string(Cell), "~W", [Value, [quoted(true), numbervars(true), cycles(true)]])
     ).
 
 perform(query(Text, Limit)) :-
-    term_string(Read, Text, [variable_names(Bindings), module(user)]),
+    read_goal(Text, Read, Bindings),
     ( nonvar(Read), Read = (?- Goal) -> true ; Goal = Read ),
     exclude(is_hidden, Bindings, Shown),
     (   Shown == []
@@ -106,7 +106,7 @@ perform(query(Text, Limit)) :-
         answer(columns, Names),
         forall(call_nth(user:Goal, Count), ( within(Limit, Count), answer(row, Values) ))
     ).
-perform(similar(Domain, Source, Criterion, Firsts, Detail)) :-
+perform(similar(Domain, Source, Criterion, Firsts, Floor, Detail)) :-
     testkin:known_criterion(Criterion),
     testkin:witnesses(Domain, Source, _, Tests),
     answer(columns, [similar]),
@@ -115,7 +115,17 @@ perform(similar(Domain, Source, Criterion, Firsts, Detail)) :-
              member(Test2-Theirs, Tests),
              Test1 \== Test2
            ),
-           report_pair(Detail, Test1, Test2, testkin:scored(Criterion, Domain, Own, Theirs))).
+           report_pair(Floor, Detail, Test1, Test2, testkin:scored(Criterion, Domain, Own, Theirs))).
+
+read_goal(Text, Goal, Bindings) :-
+    term_string(Goal, Text, [variable_names(Bindings), module(user), subterm_positions(Positions)]),
+    arg(2, Positions, End),
+    sub_atom(Text, End, _, 0, Rest),
+    split_string(Rest, "", " \t\r\n.", [More]),
+    (   ( More == "" ; sub_string(More, 0, _, _, "%") )
+    ->  true
+    ;   stop("a full stop ends the goal: join goals with commas")
+    ).
 
 is_hidden(Name=_) :-
     sub_atom(Name, 0, _, _, '_').
@@ -128,12 +138,15 @@ within(Limit, Count) :-
         stop(Message)
     ).
 
-report_pair(Detail, Test1, Test2, Scored) :-
+report_pair(Floor, Detail, Test1, Test2, Scored) :-
     findall(Score-Texts,
-            ( call(Scored, Witness1, Witness2, Score), describe(Detail, [Witness1, Witness2], Texts) ),
+            ( call(Scored, Witness1, Witness2, Exact),
+              Score is float(Exact),
+              describe(Detail, [Witness1, Witness2], Texts) ),
             Found),
-    (   keysort(Found, [Least-LeastTexts|Rest])
-    ->  last([Least-LeastTexts|Rest], Most-MostTexts),
+    (   keysort(Found, [Least-LeastTexts|_]),
+        ( Floor =:= 0 ; Least >= Floor )
+    ->  sort(1, @>=, Found, [Most-MostTexts|_]),
         append([[Test1, Test2, Least, Most], LeastTexts, MostTexts], Values),
         answer(row, Values)
     ;   true

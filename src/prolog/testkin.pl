@@ -6,21 +6,23 @@
 */
 :- module(testkin,
           [ trace/2, sequence/4, similar_tp/8, set_of/3, matching_URIs/2, same_method/2,
-            filter/6, isHttpMethod/1, httpMethod/3, method/2, head/2
+            filter/6, isHttpMethod/1, httpMethod/3, method/2, head/2, rest_api_regex/1
           ]).
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- autoload(library(pcre), [re_match/2]).
 
-:- dynamic user:invokes/9, user:exception/2, user:endpoint/4.
-:- multifile user:matching/3, user:criterion/5, user:domain/2.
+:- multifile user:invokes/9, user:exception/2, user:endpoint/4, user:matching/3, user:criterion/5, user:domain/2.
+:- dynamic user:invokes/9, user:exception/2, user:endpoint/4, user:matching/3, user:criterion/5, user:domain/2.
 
 % test(Test): each that has facts, in order.
-% left_out(...): like invokes/9, for a call whose callee is left out. It may still be a request.
+% any_call(...): as invokes/9, but with the callees that are left out, for a test that has such.
 % request(Test, BranchingPoints, SeqNum, Callee, Parameters, HTTPMethod, URI).
-% uri_pattern(URI, Pattern).
-:- dynamic test/1, left_out/9, request/7, uri_pattern/2, known_name/2.
+% pattern(Expression, Name): in order.
+% uri_pattern(URI, Name): for each URI of a request.
+:- dynamic test/1, any_call/9, request/7, pattern/2, uri_pattern/2, known_name/2.
 
 % Traces
 
@@ -35,8 +37,8 @@ call_of(Test, Call) :-
     Call = invokes(Test, _, _, _, _, _, _, _, _),
     user:Call.
 
-left_out_call_of(Test, invokes(Test, Path, Number, Caller, Point, Epoch, Condition, Callee, Values)) :-
-    left_out(Test, Path, Number, Caller, Point, Epoch, Condition, Callee, Values).
+any_call_of(Test, invokes(Test, Path, Number, Caller, Point, Epoch, Condition, Callee, Values)) :-
+    any_call(Test, Path, Number, Caller, Point, Epoch, Condition, Callee, Values).
 
 % In the standard order a path comes just before those that extend it.
 trace_among(Calls, Trace) :-
@@ -44,11 +46,19 @@ trace_among(Calls, Trace) :-
     map_list_to_pairs(arg(2), ByNumber, Keyed),
     keysort(Keyed, ByPath),
     group_pairs_by_key(ByPath, Groups),
-    append(_, [Leaf-_|Later], Groups),
-    \+ ( Later = [Next-_|_], prefix(Leaf, Next) ),
-    include(lies_on(Leaf), Groups, OnTheWay),
-    pairs_values(OnTheWay, Parts),
+    way_to_leaf(Groups, [], Way),
+    reverse(Way, FromRoot),
+    pairs_values(FromRoot, Parts),
     append(Parts, Trace).
+
+% Before has the groups on the way to the last one, deepest first.
+way_to_leaf([Path-Calls|Later], Before, Way) :-
+    include(lies_on(Path), Before, Above),
+    Here = [Path-Calls|Above],
+    (   \+ ( Later = [Next-_|_], prefix(Path, Next) ),
+        Way = Here
+    ;   way_to_leaf(Later, Here, Way)
+    ).
 
 lies_on(Leaf, Path-_) :-
     prefix(Path, Leaf).
@@ -67,7 +77,10 @@ base_of(Domain, Base) :-
     must_be(atom, Domain),
     (   \+ clause(user:matching(Domain, _, _), _)
     ->  existence_error(domain, Domain)
-    ;   ( Domain == endpoint ; user:domain(Domain, endpoint) )
+    ;   user:domain(Domain, Declared)
+    ->  must_be(oneof([invokes, endpoint]), Declared),
+        Base = Declared
+    ;   ( Domain == endpoint ; clause(user:matching(Domain, Head, _), _), subsumes_term(endpoint(_, _, _, _), Head) )
     ->  Base = endpoint
     ;   Base = invokes
     ).
@@ -75,7 +88,7 @@ base_of(Domain, Base) :-
 elements(invokes, Test, Calls) :-
     trace(Test, Calls).
 elements(endpoint, Test, Endpoints) :-
-    findall(Call, ( call_of(Test, Call) ; left_out_call_of(Test, Call) ), Calls),
+    findall(Call, ( any_call_of(Test, Call) *-> true ; call_of(Test, Call) ), Calls),
     (   Calls == []
     ->  Endpoint = endpoint(Test, _, _, _),
         findall(Endpoint, user:Endpoint, Endpoints)
@@ -110,10 +123,21 @@ test_method(Test, Method) :-
 
 % Matching
 
-user:matching(invokes, invokes(_, _, _, _, _, _, _, First, _), invokes(_, _, _, _, _, _, _, Second, _)) :-
-    testkin:same_method(First, Second).
-user:matching(endpoint, endpoint(_, _, Method, First), endpoint(_, _, Method, Second)) :-
-    testkin:matching_URIs(First, Second).
+% Run once the user's rules are loaded, since their own clauses for a domain replace the usual one.
+add_usual_matchings :-
+    forall(( usual_matching(Domain, First, Second, Body), \+ has_clause_for(matching(_, _, _), Domain) ),
+           assertz(( user:matching(Domain, First, Second) :- testkin:Body ))).
+
+usual_matching(invokes, invokes(_, _, _, _, _, _, _, First, _), invokes(_, _, _, _, _, _, _, Second, _),
+               same_method(First, Second)).
+usual_matching(endpoint, endpoint(_, _, Method, First), endpoint(_, _, Method, Second),
+               matching_URIs(First, Second)).
+
+has_clause_for(Head, Name) :-
+    clause(user:Head, _),
+    arg(1, Head, Own),
+    Own == Name,
+    !.
 
 %!  same_method(+First, +Second) is semidet.
 %   'a/B:m(I)V' and 'a/B:m:(I)V' are one method.
@@ -148,7 +172,17 @@ matching_URIs(First, Second) :-
     pattern_of(Second, Pattern).
 
 pattern_of(URI, Pattern) :-
-    ( uri_pattern(URI, Known) -> Pattern = Known ; Pattern = URI ).
+    (   uri_pattern(URI, Known)
+    ->  Pattern = Known
+    ;   pattern(Expression, Name),
+        re_match(Expression, URI)
+    ->  Pattern = Name
+    ;   Pattern = URI
+    ).
+
+rest_api_regex(Expression) :-
+    pattern(Atom, _),
+    atom_string(Atom, Expression).
 
 %!  set_of(+Domain, +Elements, -Set) is det.
 %   Set has those that match no earlier one.
@@ -178,9 +212,9 @@ known_criterion(Name) :-
     !,
     usual_criterion(Name).
 known_criterion(Name) :-
-    (   ( usual_criterion(Name) ; clause(user:criterion(Name, _, _, _, _), _) )
+    (   ( usual_criterion(Name) ; has_clause_for(criterion(_, _, _, _, _), Name) )
     ->  true
-    ;   existence_error(criterion, Name)
+    ;   existence_error('criterion/5 clause for', Name)
     ).
 
 % For each test that Test may be, Test-Witnesses, where each is Elements-Set.
@@ -193,11 +227,14 @@ witnesses(Domain, Source, Test, Tests) :-
 scored(Criterion, Domain, Own, Theirs, Witness1, Witness2, Score) :-
     member(Witness1-Set1, Own),
     member(Witness2-Set2, Theirs),
-    (   holds(Criterion, Domain, Witness1-Set1, Witness2-Set2, Found)
-    ;   user:criterion(Criterion, Domain, Witness1, Witness2, Found)
+    (   has_clause_for(criterion(_, _, _, _, _), Criterion)
+    ->  user:criterion(Criterion, Domain, Witness1, Witness2, Found)
+    ;   holds(Criterion, Domain, Witness1-Set1, Witness2-Set2, Found)
     ),
-    must_be(number, Found),
-    Score = Found.
+    (   number(Found)
+    ->  Score = Found
+    ;   throw(error(type_error(number, Found), context(criterion/5, 'as the score')))
+    ).
 
 holds(nonemptyEqSet, Domain, _-Set1, _-Set2, 1.0) :-
     maplist(matches_some(Domain, Set2), Set1),

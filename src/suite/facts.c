@@ -34,8 +34,13 @@ void tk_facts_add_endpoint(TkFacts *facts, const char *caller, const char *metho
 
 static guint hash_call(gconstpointer key) {
     const TkCall *call = key;
-    return (guint)(call->sequence * 31 + (gintptr)call->path * 17 + (gintptr)call->callee +
-                   (gintptr)call->parameters * 7 + (gintptr)call->uri + (gintptr)call->caller * 3);
+    const char *fields[] = {call->path,        call->caller,      call->program_point,
+                            call->frame_epoch, call->condition,   call->callee,
+                            call->parameters,  call->http_method, call->uri};
+    guint64 hash = call->sequence;
+    for (gsize index = 0; index < G_N_ELEMENTS(fields); index++)
+        hash = (hash + (guintptr)fields[index]) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    return (guint)(hash >> 32);
 }
 
 static gboolean are_equal_calls(gconstpointer first, gconstpointer second) {
@@ -64,6 +69,14 @@ void tk_facts_remove_repeats(TkFacts *facts) {
             facts->exceptions->pdata[kept++] = facts->exceptions->pdata[index];
     }
     g_ptr_array_set_size(facts->exceptions, (int)kept);
+}
+
+int tk_call_compare(gconstpointer first, gconstpointer second) {
+    const TkCall *left = *(const TkCall *const *)first;
+    const TkCall *right = *(const TkCall *const *)second;
+    int order = strcmp(left->path, right->path);
+    return order != 0 ? order
+                      : (left->sequence > right->sequence) - (left->sequence < right->sequence);
 }
 
 char *tk_call_parameter(const TkCall *call, guint index) {

@@ -61,6 +61,10 @@ static inline TkCall *tk_call_at(const GArray *calls, guint index) {
     return &g_array_index(calls, TkCall, index);
 }
 
+/* For sorting TkCall pointers by path, so that those that extend one come right after it, and then
+ * by sequence number. */
+int tk_call_compare(gconstpointer first, gconstpointer second);
+
 /* The caller frees the results of these. */
 
 /* The text of an atom, or else of the term; NULL if the call has no such parameter. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 TkSuite *tk_suite_new(void) {
-    TkSuite *suite = g_new(TkSuite, 1);
+    TkSuite *suite = g_new0(TkSuite, 1);
     suite->sites = tk_sites_new();
     suite->tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
     suite->numbers = g_hash_table_new(g_str_hash, g_str_equal);
@@ -14,6 +14,7 @@ void tk_suite_free(TkSuite *suite) {
     g_hash_table_unref(suite->numbers);
     g_ptr_array_unref(suite->tests);
     tk_sites_free(suite->sites);
+    g_clear_pointer(&suite->uri_patterns, tk_uri_patterns_free);
     g_free(suite);
 }
 

@@ -3,11 +3,13 @@
 
 #include "suite/sites.h"
 #include "suite/test.h"
+#include "suite/uri_patterns.h"
 
 typedef struct {
     TkSites *sites;
-    GPtrArray *tests;    /* of TkTest; in order of name when loaded from a store */
-    GHashTable *numbers; /* name -> position in `tests` */
+    GPtrArray *tests;            /* of TkTest; in order of name when loaded from a store */
+    GHashTable *numbers;         /* name -> position in `tests` */
+    TkUriPatterns *uri_patterns; /* for its facts; or NULL */
 } TkSuite;
 
 TkSuite *tk_suite_new(void);

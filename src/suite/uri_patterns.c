@@ -4,6 +4,7 @@
 
 typedef struct {
     GRegex *expression;
+    char *source;
     char *name;
     char *place;
 } Pattern;
@@ -16,6 +17,7 @@ struct TkUriPatterns {
 static void clear_pattern(gpointer data) {
     Pattern *pattern = data;
     g_regex_unref(pattern->expression);
+    g_free(pattern->source);
     g_free(pattern->name);
     g_free(pattern->place);
 }
@@ -34,6 +36,19 @@ void tk_uri_patterns_free(TkUriPatterns *patterns) {
     g_free(patterns);
 }
 
+static gboolean is_anchored(const char *expression) {
+    int depth = 0;
+    for (const char *next = expression; *next; next++) {
+        if (*next == '\\' && next[1])
+            next++;
+        else if (*next == '|' && depth <= 0)
+            return FALSE;
+        else
+            depth += (*next == '(') - (*next == ')');
+    }
+    return expression[0] == '^' && depth == 0;
+}
+
 gboolean tk_uri_patterns_add(TkUriPatterns *patterns, const char *expression, const char *name,
                              const char *place, GError **error) {
     g_autoptr(GError) cause = NULL;
@@ -41,10 +56,13 @@ gboolean tk_uri_patterns_add(TkUriPatterns *patterns, const char *expression, co
     g_autoptr(GRegex) plain = g_regex_new(valid, 0, 0, &cause);
     if (!plain)
         return tk_fail(error, "%s: %s", place, cause->message);
-    g_autofree char *limited = g_strdup_printf("(*LIMIT_MATCH=%d)%s", TK_MOST_PATTERN_STEPS, valid);
-    Pattern pattern = {g_regex_new(limited, 0, 0, error)};
+    /* The limit counts afresh wherever a match may start, so there must be one such place. */
+    g_autofree char *limited = g_strdup_printf("(*LIMIT_MATCH=%d)%s(?:%s)", TK_MOST_PATTERN_STEPS,
+                                               is_anchored(valid) ? "" : "\\A(?s:.*?)", valid);
+    Pattern pattern = {g_regex_new(limited, 0, 0, NULL)};
     if (!pattern.expression)
-        return FALSE;
+        return tk_fail(error, "%s: a pattern cannot start with (*VERB) or end in a comment", place);
+    pattern.source = g_steal_pointer(&valid);
     pattern.name = g_strdup(name);
     pattern.place = g_strdup(place);
     g_array_append_val(patterns->patterns, pattern);
@@ -71,4 +89,13 @@ const char *tk_uri_patterns_find(TkUriPatterns *patterns, const char *uri, GErro
     }
     g_hash_table_insert(patterns->names, g_strdup(uri), name);
     return name ? name : uri;
+}
+
+gboolean tk_uri_patterns_get(const TkUriPatterns *patterns, guint index, const char **expression,
+                             const char **name) {
+    if (!patterns || index >= patterns->patterns->len)
+        return FALSE;
+    *expression = g_array_index(patterns->patterns, Pattern, index).source;
+    *name = g_array_index(patterns->patterns, Pattern, index).name;
+    return TRUE;
 }

@@ -21,3 +21,6 @@ gboolean tk_uri_patterns_add(TkUriPatterns *patterns, const char *expression, co
 /* The name of the first pattern that matches, or else `uri` itself. Returns NULL if a pattern takes
  * more steps than the limit. */
 const char *tk_uri_patterns_find(TkUriPatterns *patterns, const char *uri, GError **error);
+/* FALSE past the last, and if `patterns` is NULL. */
+gboolean tk_uri_patterns_get(const TkUriPatterns *patterns, guint index, const char **expression,
+                             const char **name);

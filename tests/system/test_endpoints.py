@@ -74,7 +74,10 @@ CASES = [
         for verb in VERBS
     ),
     (
-        [(f"{WEB_CLIENT}:method:()V", PUT), (f"{WEB_CLIENT}$RequestBodyUriSpec:uri:()V", "/x")],
+        [
+            (f"{WEB_CLIENT}:method:()V", PUT),
+            (f"{WEB_CLIENT}$RequestBodyUriSpec:uri:({URI})V", "/x"),
+        ],
         "PUT",
     ),
     ([(f"{WEB_CLIENT}$UriSpec:uri:({STRING})V", "/x")], None),
@@ -172,18 +175,32 @@ def test_the_first_pattern_that_matches_names_the_endpoint(project):
     project.write("list.pl", "\ufeff" + "\r\n".join(lines))
     expected = ["^/pets/\\d$", "^/pets/", "^/owners/\\d+$", "/other"]
     assert names_of(project, uris, "--uri-regex=list.pl") == expected
+    project.write("more.json", '{"paths": {"/{any}": {}}}')
+    both = ["--uri-regex=list.pl", "--openapi=more.json"]
+    assert names_of(project, uris, *both) == [*expected[:3], "/{any}"]
 
 
 @pytest.mark.parametrize(
     "base", [{"servers": [{"url": "https://{host}/v1/"}, {"url": "/v2"}]}, {"basePath": "/v1"}]
 )
 def test_an_openapi_file_gives_patterns(project, base):
-    paths = ["/pets/{id}", "/pets/mine", "/{kind}/{id}/photo.{format}", "/pets", "/", "x-note"]
-    project.write("api.json", "\ufeff " + json.dumps({**base, "paths": {path: {} for path in paths}}))
+    paths = [
+        "/pets/{id}",
+        "/pets/mine",
+        "/pets/{id}.json",
+        "/{kind}/{id}/photo.{format}",
+        "/pets",
+        "/",
+        "x-note",
+    ]
+    project.write(
+        "api.json", "\ufeff " + json.dumps({**base, "paths": {path: {} for path in paths}})
+    )
     expected = {
         "/pets/7": "/pets/{id}",
         "http://localhost:80/v1/pets/7?full=1": "/pets/{id}",
         "/v1/pets/mine": "/pets/mine",
+        "/pets/7.json": "/pets/{id}.json",
         "/pets/": "/pets",
         "/": "/",
         "/cats/7/photo.png": "/{kind}/{id}/photo.{format}",
@@ -202,6 +219,7 @@ def test_an_openapi_file_gives_patterns(project, base):
             '\nrest_api_regex("^/(a+)+$").',
             "list.pl:2: the pattern takes more than the limit",
         ),
+        ("list.pl", 'rest_api_regex("^x|(a+)+[bc]").', "takes more than the limit"),
         ("list.pl", "^/pets$\n", "list.pl:1: syntax error"),
         ("list.pl", "regex(a).", "a pattern is written rest_api_regex"),
         ("list.pl", "% none", "holds no patterns"),
@@ -211,6 +229,10 @@ def test_an_openapi_file_gives_patterns(project, base):
     ],
 )
 def test_bad_patterns_are_refused(project, name, content, message):
-    project.load_facts(straight("t", get("/" + "a" * 60 + "!")))
+    project.load_facts(
+        straight(
+            "t", get("/" + ("a" * 60 + "!" if "^/" in content else "aaaaaaaaaaaa!" * 900) + "b")
+        )
+    )
     project.write(name, content)
     assert message in project.refuses("similar", "--domain=endpoint", "--uri-regex", name)

@@ -12,6 +12,8 @@ from facts import get, invokes, straight
 HYPERION = """\
 :- discontiguous invokes/9.
 :- initialization(shell('touch ran. '), main).
+:- X =.. invokes(ghost, [1], 1, c, 1, 1, [], m, []), Y = 0'., Z = 0''', % done.
+  invokes(X, Y, Z).
 % A comment with a quote: it's
 invokes('a.T:t', [1, 2], 07, 'a/T:t:()V', 3, 4,
         [pointsTo('this', 'Object[1]'), isNull('x'), constr('(a < b)')], /* here too. */
@@ -42,8 +44,9 @@ def export(project, kind="facts"):
         (HYPERION.replace(").\n", ").  \n\n") * 2).encode(),
         gzip.compress(HYPERION.encode(), mtime=0),
         STANDARD.encode(),
+        STANDARD.replace("\n", "\r").encode(),
     ],
-    ids=["plain", "no last newline", "windows", "twice", "gzip", "standard"],
+    ids=["plain", "no last newline", "windows", "twice", "gzip", "standard", "old Mac"],
 )
 def test_hyperions_dialect_becomes_standard_prolog_and_no_directive_runs(project, content):
     project.write("facts.pl", content)
@@ -54,7 +57,7 @@ def test_hyperions_dialect_becomes_standard_prolog_and_no_directive_runs(project
 
 
 def test_a_fact_reads_the_same_wherever_the_buffer_ends(project):
-    padded = ["%" + "x" * (65536 - offset) + "\n" + HYPERION for offset in range(0, 380)]
+    padded = ["%" + "x" * (65536 - offset) + "\n" + HYPERION for offset in range(len(HYPERION))]
     names = [project.write(f"{number}.pl", text).name for number, text in enumerate(padded)]
     project.testkin("import", "facts", *names)
     assert export(project) == STANDARD
@@ -118,6 +121,9 @@ GOOD = straight("t", "a/A:m").rstrip("\n")
         (GOOD.replace("[]", "[1e999]"), "too large"),
         ("invokes(t).", "invokes takes 9 arguments, not 1"),
         ("exception(t, e) :- true.", "only facts can be imported"),
+        (":- dynamic invokes/9 % no end", "the directive has no full stop"),
+        ("exception(t, '.'(a, b)).", "no term named '.'"),
+        (STANDARD, "import the two separately"),
         ("[t].", "a fact starts with its name"),
         ('exception(t, "open).', "quoted text is never closed"),
         ("exception(t, /* open).", "a comment is never closed"),

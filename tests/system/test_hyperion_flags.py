@@ -71,6 +71,14 @@ def test_grouping_includes_one_of_each_kind(files, spelling):
         assert not rivals & set(combinations(groups["include"], 2))
 
 
+def test_grouping_keeps_what_the_settings_keep_and_tells_what_is_lost(files):
+    files.write("testkin.json", '{"keep": ["z*"]}')
+    configure(files, policy="nonemptyIntersection", threshold=0.5)
+    done = files.testkin("-g", "conf.json")
+    assert {'z"1', "z2", "y"} & set(json.loads(done.stdout)["include"]) == {'z"1', "z2"}
+    assert "only 6 of the 7 calls" in done.stderr
+
+
 def test_the_seed_decides_the_order(files):
     def chosen(*options, **keys):
         return tuple(run(files, "-g", *options, policy="random", threshold=2, **keys)["include"])
@@ -90,6 +98,7 @@ def test_the_seed_decides_the_order(files):
         ("-e", {"metric": "nonemptyEqSet", "invokes": []}, '"invokes" must list'),
         ("-e", {"metric": "nonemptyEqSet", "invokes": "gone.pl"}, "gone.pl: cannot read"),
         ("-e", {"metric": "nonemptyEqSet", "outputFile": "no/such.json"}, "no/such.json"),
+        ("-e", {"metric": "nonemptyEqSet", "outputFile": "./two.pl"}, "would overwrite the input"),
         ("-g", {"threshold": 0.5}, '"policy" must be random or a criterion'),
         ("-g", {"policy": "nonemptyEqSet", "threshold": 5}, "a score from 0 to 1"),
         ("-g", {"policy": "random", "threshold": 0.5}, "a number of tests"),

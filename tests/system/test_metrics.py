@@ -178,6 +178,6 @@ def test_redundancy_by_clustering_keeps_protected_tests_and_owns_up_to_lost_cove
     assert project.redundant(*method, "--share", "20%") == {"c": "a"}
     assert project.redundant(*method, "--threshold", "0.5", "--keep", "c") == {"a": "b"}
     assert (
-        "NOT every block (6 of 7)"
+        "NOT cover every block (6 of 7)"
         in project.testkin("redundant", *method, "--threshold", "0.5").stdout
     )

@@ -65,8 +65,8 @@ def test_the_papers_predicates_answer(facts):
 def test_answers_stay_cells_whatever_they_hold(facts):
     goal = r"""writeln(chatter), member(X, ['a\tb\nend.', "größe", -1.5, f(Y, Y), 'x\e[2J'])"""
     done = facts.testkin("query", goal, "--format=tsv")
-    cells = ["a%09b%0Aend.", "größe", "-1.5", "f(A,A)", "x%1B[2J"]
-    assert done.stdout == "X\tY\n" + "".join(f"{cell}\t_\n" for cell in cells)
+    cells = ["a%09b%0Aend.\t_", "größe\t_", "-1.5\t_", "f(A,A)\tA", "x%1B[2J\t_"]
+    assert done.stdout == "X\tY\n" + "".join(f"{cell}\n" for cell in cells)
     assert done.stderr == "chatter\n"
 
 
@@ -80,8 +80,29 @@ def test_the_example_adds_a_criterion_and_a_matching(facts):
     assert facts.rows("query", "--rules", EXAMPLE, goal) == [{"Other": "p.T:a"}]
 
 
+def test_a_uri_that_is_in_no_fact_is_matched_too(facts):
+    facts.write("list.pl", 'rest_api_regex("^/pets/.$").')
+    goal = "rest_api_regex(Regex), endpoint(Test, _, _, _URI), matching_URIs(_URI, '/pets/9')"
+    rows = facts.rows("query", goal, "--uri-regex=list.pl")
+    assert rows == [{"Regex": "^/pets/.$", "Test": test} for test in ("p.T:a", "p.T:c")]
+
+
+def test_own_rules_replace_the_usual_ones_of_their_name_and_add_to_the_facts(facts):
+    rules = """
+        matching(invokes, A, B) :- arg(3, A, Number), arg(3, B, Number).
+        criterion(nonemptyEqSet, _, _, _, 0.1).
+        endpoint(added, c, 'PUT', '/').
+    """
+    facts.write("rules.pl", rules)
+    by_position = facts.similar("nonemptyIntersection", "--rules=rules.pl")
+    assert list(by_position.values()) == [(1, 1)] * 6
+    assert set(facts.similar("nonemptyEqSet", "--rules=rules.pl").values()) == {(0.1, 0.1)}
+    done = facts.testkin("query", "--rules=-", "endpoint(Test, _, _, _)", input=rules)
+    assert (done.stdout.split(), done.stderr) == (["Test", "p.T:a", "p.T:c", "added"], "")
+
+
 def test_a_matching_can_be_on_endpoints(facts):
-    rules = "domain(verb, endpoint).\nmatching(verb, endpoint(_,_,M,_), endpoint(_,_,M,_)).\n"
+    rules = "% größe\nmatching(verb, endpoint(_,_,M,_), endpoint(_,_,M,_)).\n"
     facts.write("it's größe", "\ufeff" + rules.replace("\n", "\r\n"))
     facts.environment["LC_ALL"] = "C"
     found = facts.similar("nonemptyEqSet", "--rules", "it's größe", "--domain=verb", "p.T:c")
@@ -94,6 +115,7 @@ def test_a_matching_can_be_on_endpoints(facts):
         (["invokes(T"], "Syntax error"),
         (["invokes(T)"], "Unknown procedure: invokes/1"),
         (["member(X, [1, a]), Y is X + 1"], "is not a function"),
+        (["X = 1. X = 2."], "join goals with commas"),
         (["throw(oops)"], "oops"),
         (["member(X, [1, 2]), (X = 2 -> halt ; true)"], "halted before"),
         (["between(1, inf, X)", "--max-answers=1000"], "more answers than the limit of 1,000"),
@@ -112,7 +134,7 @@ def test_a_goal_that_goes_wrong_prints_nothing_but_why(facts, arguments, message
     [
         ("a.\nb :- .\n", "rules.pl:2"),
         ("a.\n:- missing.\n", "rules.pl:2"),
-        ("criterion(other, _, _, _, 1).", "criterion `mine' does not exist"),
+        ("criterion(other, _, _, _, 1).", "criterion/5 clause for `mine' does not exist"),
         ("criterion(mine, _, _, _, high).", "`number' expected, found `high'"),
         ("criterion(mine, D, A, B, S) :- criterion(mine, D, A, B, S).", "the limit of 2 s"),
     ],
@@ -125,5 +147,5 @@ def test_rules_that_go_wrong_are_refused(facts, rules, message):
 
 def test_without_prolog_it_names_the_package_and_the_rest_works(facts):
     facts.environment["PATH"] = os.path.dirname(TESTKIN)
-    assert "install the package swi-prolog-core" in facts.refuses("query", "true")
+    assert "install the package swi-prolog-nox" in facts.refuses("query", "true")
     assert facts.similar("nonemptyIntersection")

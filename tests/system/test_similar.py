@@ -90,7 +90,7 @@ def random_facts(generator):
                     (EXCHANGE, uri, generator.choice([f"{HTTP_METHOD}.GET", "put", "null"])),
                 ]
             )
-            line = invokes(test, path, len(lines) * 7 % 101, callee, parameters, caller)
+            line = invokes(test, path, generator.randrange(9), callee, parameters, caller)
             lines += [line] * generator.choice([1, 1, 2])
     generator.shuffle(lines)
     return "".join(lines) + "endpoint(only, 'only', get, '/a/3').\n"
@@ -100,7 +100,10 @@ def random_facts(generator):
 def test_the_prolog_library_and_the_kernels_agree(project, seed):
     project.load_facts(random_facts(random.Random(seed)))
     project.write("patterns.pl", 'rest_api_regex("^/a/.$").\nrest_api_regex("^/[ab]").\n')
-    options = ["--uri-regex=patterns.pl", *[[], ["--leave-out=lib/"], ["--leave-out=org/"]][seed]]
+    options = [
+        "--uri-regex=patterns.pl",
+        *[[], ["--leave-out=lib/"], ["--leave-out=org/", "--min-score=0.3"]][seed],
+    ]
     scores = set()
     for domain, source, criterion in product(DOMAINS, SOURCES, CRITERIA):
         choice = [criterion, f"--domain={domain}", f"--source={source}", *options]
@@ -134,6 +137,7 @@ def test_bad_choices_are_refused(project):
     project.load_facts(straight("t", "a"))
     assert "the criteria are nonemptyEqSet" in project.refuses("similar", "--criterion=best")
     assert "the domains are invokes" in project.refuses("similar", "--domain=endpoints")
+    assert "is no prefix" in project.refuses("similar", "--leave-out=java.*")
     assert 'no test "u"' in project.refuses("similar", "u")
     assert "no test has an element" in project.testkin("similar", "--domain=endpoint").stderr
 
@@ -144,6 +148,8 @@ def test_the_decisions_work_on_facts_alone(project):
         + straight("small", *calls("ab"), get("/pets/2"))
         + straight("elsewhere", *calls("ab"), get("/owners"))
         + straight("loops", *calls("aaaa"))
+        + straight("thrower", *calls("a"))
+        + "exception(thrower, 'java/lang/Error')."
     )
     assert project.redundant() == {}
     project.write("patterns.pl", 'rest_api_regex("^/pets/").')
