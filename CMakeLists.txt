@@ -47,11 +47,13 @@ add_part(suite PkgConfig::GLIB m stdc++) # the last for its demangler
 add_part(instrument suite)
 add_part(flow suite)
 add_part(native flow PkgConfig::ELFUTILS PkgConfig::CAPSTONE)
+add_part(classfile)
+add_part(jvm classfile flow)
 add_part(store suite PkgConfig::SQLITE PkgConfig::ZSTD)
 add_part(formats suite PkgConfig::ARCHIVE PkgConfig::JANSSON)
 add_part(measure suite OpenMP::OpenMP_C)
 add_part(advise measure)
-add_part(record store formats native)
+add_part(record store formats native jvm)
 add_part(prolog formats)
 add_part(cli advise instrument prolog record)
 
@@ -71,6 +73,7 @@ set_target_properties(assembler PROPERTIES OUTPUT_NAME as
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   include(cmake/runtime.cmake)
 endif()
+include(cmake/agent.cmake)
 
 if(TESTKIN_TESTS)
   enable_testing()

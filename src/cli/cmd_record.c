@@ -1,6 +1,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/record_report.h"
+#include "cli/support.h"
 #include "record/runners.h"
 #include "suite/error.h"
 
@@ -231,6 +232,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
     if (!jobs)
         return TK_EXIT_BAD_INPUT;
 
+    g_autofree char *java_agent = tk_support_file("libtestkin-agent.so", NULL);
     TkRecordOptions settings = {.suite = flags.suite,
                                 .scope = scope,
                                 .functions = function_globs(&flags),
@@ -239,6 +241,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                                 .timeout = timeout,
                                 .is_light = flags.is_light,
                                 .is_binary = flags.is_binary,
+                                .java_agent = java_agent,
                                 .resumes = flags.resumes,
                                 .interrupt = catch_interrupts(),
                                 .observer = tk_record_report_job};

@@ -89,7 +89,11 @@ static void add_arc(Differ *differ, TkFeature arc, guint64 count) {
     const TkSite *source = tk_sites_get(differ->sites, from);
     g_autofree char *target =
         describe_other_site(last_place(source), tk_sites_get(differ->sites, to));
-    g_autofree char *action = g_strconcat("goes to ", target, NULL);
+    const TkSite *destination = tk_sites_get(differ->sites, to);
+    gboolean is_exception =
+        destination->function && short_name(destination)[0] == TK_PART_EXCEPTION;
+    g_autofree char *action =
+        is_exception ? g_strdup("is left by an exception") : g_strconcat("goes to ", target, NULL);
     add_row(differ, is_new ? "arc" : "count", source, last_place(source),
             is_new ? g_strdup(action) : describe_counts(action, count, other));
 }

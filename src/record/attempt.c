@@ -2,6 +2,7 @@
 
 #include "record/binary_harvest.h"
 #include "record/callgrind.h"
+#include "record/java.h"
 #include "record/strays.h"
 #include "suite/error.h"
 
@@ -59,8 +60,14 @@ static void remove_unfinished(GPtrArray *tests) {
 static gboolean attempt_probed(const TkAttemptContext *context, const TkJob *job,
                                TkProcessRequest request, TkSplit *split, GError **error) {
     g_autoptr(TkChannel) channel = tk_channel_new(&context->functions, error);
-    if (!channel)
+    g_autoptr(TkJava) java =
+        channel && context->java_agent
+            ? tk_java_new(context->java_agent, context->inventory->scope, &job->launch, error)
+            : NULL;
+    if (!channel || *error)
         return FALSE;
+    if (java)
+        request.launch = tk_java_launch(java);
     request.recording_path = tk_channel_path(channel);
     g_auto(TkProcessResult) result = {0};
     g_autoptr(GError) cause = NULL;
@@ -77,7 +84,10 @@ static gboolean attempt_probed(const TkAttemptContext *context, const TkJob *job
     gboolean was_served = stray_activity(context) != activity_before;
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(context->mutex);
-    *split = tk_split(&(TkFinishedRun){job, &result, channel, context->catalog, context->is_light});
+    TkFinishedRun run = {job, &result, channel, context->catalog, context->is_light};
+    *split = tk_split(&run);
+    if (java)
+        tk_java_split(java, &run, split);
     const char *gap = find_gap(channel, is_outlived, was_served);
     for (guint index = 0; gap && index < split->tests->len; index++)
         tk_test_mark_partial(split->tests->pdata[index], gap);

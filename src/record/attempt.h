@@ -9,7 +9,8 @@ typedef struct {
     TkFunctionGlobs functions;
     double timeout; /* for a job that has none of its own */
     gboolean is_light;
-    int interrupt; /* see TkProcessRequest */
+    int interrupt;          /* see TkProcessRequest */
+    const char *java_agent; /* or NULL */
     GMutex *mutex;
     TkInventory *inventory;
     TkCatalog *catalog;   /* for programs that `testkin cc` built */

@@ -1,5 +1,6 @@
 #include "record/callgrind.h"
 
+#include "record/folder.h"
 #include "suite/error.h"
 
 #include <errno.h>
@@ -60,7 +61,7 @@ TkCallgrind *tk_callgrind_new(const TkScope *scope, gboolean cuts_slices, GError
     else if (!callgrind->valgrind)
         tk_fail(error, "--binary needs Valgrind: install the package valgrind");
     else
-        callgrind->folder = g_dir_make_tmp("testkin-XXXXXX", error);
+        callgrind->folder = tk_folder_make(error);
     if (!callgrind->folder)
         return NULL;
     if (inotify_add_watch(callgrind->watcher, callgrind->folder, IN_OPEN | IN_CLOSE_WRITE) >= 0)
@@ -69,22 +70,8 @@ TkCallgrind *tk_callgrind_new(const TkScope *scope, gboolean cuts_slices, GError
     return NULL;
 }
 
-static GPtrArray *list_files(const TkCallgrind *callgrind, const char *prefix) {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) folder = callgrind->folder ? g_dir_open(callgrind->folder, 0, NULL) : NULL;
-    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
-        if (g_str_has_prefix(name, prefix))
-            g_ptr_array_add(paths, g_build_filename(callgrind->folder, name, NULL));
-    }
-    return paths;
-}
-
 void tk_callgrind_free(TkCallgrind *callgrind) {
-    g_autoptr(GPtrArray) paths = list_files(callgrind, "");
-    for (guint index = 0; index < paths->len; index++)
-        g_unlink(paths->pdata[index]);
-    if (callgrind->folder)
-        g_rmdir(callgrind->folder);
+    tk_folder_remove(callgrind->folder);
     if (callgrind->watcher >= 0)
         close(callgrind->watcher);
     g_free(callgrind->valgrind);
@@ -150,7 +137,7 @@ static gboolean read_new_dumps(gpointer data) {
 
 /* The id of each process that has begun a log and not written its last dump. */
 static GArray *unfinished_processes(TkCallgrind *callgrind) {
-    g_autoptr(GPtrArray) logs = list_files(callgrind, LOG_PREFIX);
+    g_autoptr(GPtrArray) logs = tk_folder_list(callgrind->folder, LOG_PREFIX);
     while (read_new_dumps(callgrind))
         continue;
     GArray *processes = g_array_new(FALSE, FALSE, sizeof(int));
@@ -182,8 +169,7 @@ gboolean tk_callgrind_is_outlived(TkCallgrind *callgrind) {
 }
 
 static GStrv wrap_command(const TkCallgrind *callgrind, GStrv command) {
-    g_autofree char *absolute = g_canonicalize_filename(callgrind->folder, NULL);
-    g_autoptr(GString) folder = g_string_new(absolute);
+    g_autoptr(GString) folder = g_string_new(callgrind->folder);
     g_string_replace(folder, "%", "%%", 0);
     g_autofree char *dumps =
         g_strconcat("--callgrind-out-file=", folder->str, "/" DUMP_PREFIX "%p", NULL);
@@ -230,7 +216,7 @@ const char *tk_callgrind_gap(const TkCallgrind *callgrind) {
 
 char *tk_callgrind_log(const TkCallgrind *callgrind) {
     GString *output = g_string_new(NULL);
-    g_autoptr(GPtrArray) logs = list_files(callgrind, LOG_PREFIX);
+    g_autoptr(GPtrArray) logs = tk_folder_list(callgrind->folder, LOG_PREFIX);
     for (guint index = 0; index < logs->len; index++) {
         g_autofree char *text = NULL;
         if (g_file_get_contents(logs->pdata[index], &text, NULL, NULL))

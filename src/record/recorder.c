@@ -175,6 +175,27 @@ static gboolean explain_empty_binary_recording(const Recorder *recorder, GError 
                    "no features unless --include names them");
 }
 
+static gboolean runs_java(const Recorder *recorder) {
+    static const char *const programs[] = {"java", "mvn", "mvnw", "gradle", "gradlew", "ant", NULL};
+    if (recorder->unstored->len == 0 || recorder->options->is_binary)
+        return FALSE;
+    const GPtrArray *tests = g_array_index(recorder->unstored, FinishedJob, 0).tests;
+    GStrv command = tests->len > 0 ? ((const TkTest *)tests->pdata[0])->launch.command : NULL;
+    g_autofree char *program = g_path_get_basename(command ? command[0] : "");
+    return g_strv_contains(programs, program);
+}
+
+static gboolean explain_empty_java_recording(const Recorder *recorder, GError **error) {
+    if (!recorder->options->java_agent)
+        return tk_fail(error, "no tests were recorded: testkin was built without a JDK: install "
+                              "default-jdk-headless, and build it again");
+    if (recorder->has_boundaries)
+        return tk_fail(error, "no tests were recorded: they ran no class of the application; if it "
+                              "loads from a jar, name its package with --include");
+    return tk_fail(error, "no tests were recorded: no JUnit or TestNG test ran; were they skipped, "
+                          "or did the build remove JAVA_TOOL_OPTIONS?");
+}
+
 static gboolean explain_empty_recording(const Recorder *recorder, GError **error) {
     const TkRecordSummary *summary = recorder->summary;
     const char *recorded = summary->files[TK_SOURCE_RECORDED][0];
@@ -183,6 +204,8 @@ static gboolean explain_empty_recording(const Recorder *recorder, GError **error
     gboolean saw_code = recorded || excluded || test_code;
     if (!saw_code && summary->outcomes[TK_OUTCOME_SKIPPED] == summary->test_count)
         return tk_fail(error, "no tests were recorded: every test was skipped");
+    if (!saw_code && runs_java(recorder))
+        return explain_empty_java_recording(recorder, error);
     if (!saw_code && recorder->options->is_binary)
         return explain_empty_binary_recording(recorder, error);
     if (!saw_code)
@@ -239,8 +262,8 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
     g_mutex_init(&mutex);
     Recorder recorder = {.options = options,
                          .context = {options->functions, options->timeout, options->is_light,
-                                     options->interrupt, &mutex, inventory, catalog, binaries,
-                                     strays},
+                                     options->interrupt, options->java_agent, &mutex, inventory,
+                                     catalog, binaries, strays},
                          .store = store,
                          .recording = {options->suite, options->scope.root},
                          .unstored = unstored,

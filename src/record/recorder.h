@@ -42,7 +42,8 @@ typedef struct {
     guint repeats;
     double timeout;
     gboolean is_light;
-    gboolean is_binary; /* the programs were not built with `testkin cc` */
+    gboolean is_binary;     /* the programs were not built with `testkin cc` */
+    const char *java_agent; /* the path of the library; NULL if testkin was built without it */
     gboolean resumes;
     int interrupt; /* see TkProcessRequest */
     TkRecordObserver observer;

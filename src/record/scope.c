@@ -110,8 +110,16 @@ static gboolean is_other_name(const char *glob, const char *path) {
            (strstr(glob, ".so") && g_str_has_prefix(file, glob) && file[strlen(glob)] == '.');
 }
 
+/* A glob for Java classes, such as org.acme.Shop, against org/acme/Shop.java. */
+static gboolean names_java_file(const char *glob, const char *name) {
+    g_autofree char *prefix = g_strdelimit(g_strndup(glob, strcspn(glob, "$")), ".", '/');
+    g_autofree char *pattern = g_strconcat(prefix, "*.*", NULL);
+    return fnmatch(pattern, name, 0) == 0;
+}
+
 gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const char *path) {
-    return user_glob_matches(glob, path, after_shared_folders(scope->root, path)) ||
+    return (g_str_has_suffix(path, ".java") && names_java_file(glob, tk_scope_name(scope, path))) ||
+           user_glob_matches(glob, path, after_shared_folders(scope->root, path)) ||
            is_other_name(glob, path);
 }
 

@@ -1,0 +1,33 @@
+#include "agent/calls.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LONGEST_NAME = 64
+};
+
+void tk_emit_call(TkCaller *caller, TkBuffer *code, const char *owner, const char *signature) {
+    size_t index = 0;
+    while (index < caller->count && strcmp(caller->signatures[index], signature) != 0)
+        index++;
+    if (index == TK_MOST_CALLEES) {
+        code->has_failed = true;
+        return;
+    }
+    if (index == caller->count) {
+        char name[LONGEST_NAME];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(signature, "("), signature);
+        caller->signatures[caller->count] = signature;
+        caller->constants[caller->count++] =
+            tk_editor_add_method(caller->editor, owner, name, strchr(signature, '('));
+    }
+    tk_buffer_number(code, TK_OP_INVOKESTATIC, 1);
+    tk_buffer_number(code, caller->constants[index], 2);
+}
+
+void tk_emit_constant(TkBuffer *code, uint16_t constant) {
+    tk_buffer_number(code, TK_OP_LDC_W, 1);
+    tk_buffer_number(code, constant, 2);
+    code->has_failed |= constant == 0;
+}

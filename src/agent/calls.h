@@ -1,0 +1,25 @@
+/* The calls that go into rewritten classes: static methods of the two classes under java/. */
+#pragma once
+
+#include "classfile/editor.h"
+
+#define TK_PROBE_CLASS "java/lang/TestkinProbe"
+#define TK_EVENTS_CLASS "java/lang/TestkinEvents"
+
+enum {
+    /* No probe pushes more. */
+    TK_PROBE_STACK = 4,
+    TK_MOST_CALLEES = 24,
+};
+
+/* Adds each callee to a class's constants once. Starts with only `editor` set. */
+typedef struct {
+    TkEditor *editor;
+    const char *signatures[TK_MOST_CALLEES];
+    uint16_t constants[TK_MOST_CALLEES];
+    size_t count;
+} TkCaller;
+
+/* `signature` is a name and a descriptor, such as "hit(I)V", and must be a constant. */
+void tk_emit_call(TkCaller *caller, TkBuffer *code, const char *owner, const char *signature);
+void tk_emit_constant(TkBuffer *code, uint16_t constant);

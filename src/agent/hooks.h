@@ -1,0 +1,9 @@
+/* The methods of test frameworks that tell when a test starts and ends. */
+#pragma once
+
+#include "agent/calls.h"
+
+/* `name` has slashes. */
+bool tk_hooks_are_in(const char *name);
+/* Returns whether the method has a hook. */
+bool tk_hooks_insert(TkCaller *caller, TkPatch *patch);

@@ -1,0 +1,10 @@
+/* Turns a plan into code. A probe gets a copy of the operands that an instruction decides by, and
+ * works out the same decision, so that no probe needs a branch of its own. */
+#pragma once
+
+#include "agent/calls.h"
+#include "classfile/plan.h"
+
+void tk_probes_insert(TkCaller *caller, const TkPlan *plan, uint32_t first_slot, TkPatch *patch);
+/* Makes a static initialiser say when it begins and ends. */
+void tk_probes_mute(TkCaller *caller, TkPatch *patch);

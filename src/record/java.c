@@ -1,0 +1,154 @@
+#include "record/java.h"
+
+#include "record/folder.h"
+#include "record/java_log.h"
+#include "wire/java_log.h"
+
+#include <string.h>
+
+#define OPTIONS_VARIABLE "JAVA_TOOL_OPTIONS"
+
+/* A Gradle daemon that is already running never sees the variable, and one that starts would keep
+ * it for later builds. Gradle also skips tests that it takes to be up to date. */
+#define GRADLE_SCRIPT                                                                              \
+    "allprojects {\n"                                                                              \
+    "    tasks.withType(Test).configureEach {\n"                                                   \
+    "        jvmArgs new String('%s'.decodeBase64(), 'UTF-8')\n"                                   \
+    "        outputs.upToDateWhen { false }\n"                                                     \
+    "        outputs.cacheIf { false }\n"                                                          \
+    "    }\n"                                                                                      \
+    "}\n"
+
+struct TkJava {
+    char *folder;
+    TkLaunch launch;
+};
+
+static GStrv with_more(GStrv words, const char *first, const char *second) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (words)
+        g_strv_builder_addv(builder, (const char **)words);
+    g_strv_builder_add_many(builder, first, second, NULL);
+    g_strfreev(words);
+    return g_strv_builder_end(builder);
+}
+
+static void append_globs(GString *text, char sign, const char *const *globs) {
+    for (; globs && *globs; globs++) {
+        g_autofree char *dotted = g_strdelimit(g_strdup(*globs), "/\n", '.');
+        g_string_append_printf(text, "%c%s\n", sign, dotted);
+    }
+}
+
+/* Each test of a native suite comes here too, so no time goes into syncing. */
+static gboolean write_file(const char *path, const char *text, GError **error) {
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+}
+
+static gboolean add_to_gradle(TkJava *java, const char *option, GError **error) {
+    g_autofree char *path = g_build_filename(java->folder, "agent.gradle", NULL);
+    g_autofree char *encoded = g_base64_encode((const guchar *)option, strlen(option));
+    g_autofree char *script = g_strdup_printf(GRADLE_SCRIPT, encoded);
+    java->launch.command = with_more(java->launch.command, "--init-script", path);
+    return write_file(path, script, error);
+}
+
+static void add_to_environment(TkJava *java, const char *option) {
+    g_auto(GStrv) environment = tk_process_environment(java->launch.environment);
+    const char *own = g_environ_getenv(environment, OPTIONS_VARIABLE);
+    char quote = strchr(option, '"') ? '\'' : '"';
+    g_autofree char *change =
+        g_strdup_printf(OPTIONS_VARIABLE "=%c%s%c %s", quote, option, quote, own ? own : "");
+    java->launch.environment = with_more(java->launch.environment, g_strchomp(change), NULL);
+}
+
+TkJava *tk_java_new(const char *agent, const TkScope *scope, const TkLaunch *launch,
+                    GError **error) {
+    g_autoptr(TkJava) java = g_new0(TkJava, 1);
+    tk_launch_copy(&java->launch, launch);
+    java->folder = tk_folder_make(error);
+    if (!java->folder)
+        return NULL;
+    g_autoptr(GString) globs = g_string_new(NULL);
+    append_globs(globs, '+', scope->include);
+    append_globs(globs, '-', scope->exclude);
+    g_autofree char *scope_path = g_build_filename(java->folder, TK_JAVA_SCOPE_FILE, NULL);
+    g_autofree char *option = g_strconcat("-agentpath:", agent, "=", java->folder, NULL);
+    g_autofree char *program = g_path_get_basename(launch->command[0]);
+    gboolean is_gradle = g_str_equal(program, "gradle") || g_str_equal(program, "gradlew");
+    if (!write_file(scope_path, globs->str, error) ||
+        (is_gradle && !add_to_gradle(java, option, error)))
+        return NULL;
+    if (!is_gradle)
+        add_to_environment(java, option);
+    return g_steal_pointer(&java);
+}
+
+void tk_java_free(TkJava *java) {
+    tk_folder_remove(java->folder);
+    g_free(java->folder);
+    tk_launch_clear(&java->launch);
+    g_free(java);
+}
+
+const TkLaunch *tk_java_launch(const TkJava *java) {
+    return &java->launch;
+}
+
+/* A test that ran again, or that shares its name with an overload, becomes name[#2]. */
+static void make_names_distinct(const GPtrArray *tests, const TkJob *job) {
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint index = 0; index < tests->len; index++) {
+        TkTest *test = tests->pdata[index];
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(uses, test->name)) + 1;
+        g_autofree char *own =
+            number > 1 ? g_strdup_printf("%s[#%u]", test->name, number) : g_strdup(test->name);
+        g_hash_table_insert(uses, test->name, GUINT_TO_POINTER(number));
+        test->name = job->is_anonymous ? g_strdup(own) : g_strconcat(job->name, "/", own, NULL);
+    }
+}
+
+static void read_logs(const TkJava *java, const TkJavaHarvest *harvest) {
+    g_autoptr(GPtrArray) logs = tk_folder_list(java->folder, TK_JAVA_LOG_PREFIX);
+    for (guint index = 0; index < logs->len; index++) {
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(GMappedFile) file = g_mapped_file_new(logs->pdata[index], FALSE, &cause);
+        if (file)
+            tk_java_log_read(harvest, (const guint8 *)g_mapped_file_get_contents(file),
+                             g_mapped_file_get_length(file));
+        else
+            tk_inventory_note_gap(harvest->inventory, "some tests may be missing", cause->message);
+    }
+}
+
+void tk_java_split(const TkJava *java, const TkFinishedRun *run, TkSplit *split) {
+    if (split->has_boundaries)
+        return;
+    g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
+    g_auto(TkDraft) rest = tk_draft_start();
+    TkJavaHarvest harvest = {tk_catalog_inventory(run->catalog), run->is_light, tests, &rest};
+    read_logs(java, &harvest);
+    TkTest *whole = split->tests->pdata[0];
+    if (tests->len == 0) {
+        if (rest.items[TK_KIND_BLOCK]->len > 0 && tk_profile_is_empty(&whole->profile)) {
+            tk_profile_clear(&whole->profile);
+            tk_java_harvest_fill(&harvest, &rest, &whole->profile);
+        }
+        return;
+    }
+    gboolean is_explained = !tk_outcome_is_failure(tk_test_latest_run(whole)->outcome);
+    for (guint index = 0; index < tests->len; index++) {
+        TkRun *own = &g_array_index(((TkTest *)tests->pdata[index])->runs, TkRun, 0);
+        is_explained |= tk_outcome_is_failure(own->outcome);
+        if (own->outcome == TK_OUTCOME_CRASHED && run->result->end == TK_PROCESS_INTERRUPTED)
+            own->outcome = TK_OUTCOME_UNKNOWN;
+        else if (own->outcome == TK_OUTCOME_CRASHED && run->result->end == TK_PROCESS_TIMED_OUT)
+            own->outcome = TK_OUTCOME_TIMEOUT;
+    }
+    if (!is_explained)
+        split->unexplained_failure = g_strdup(tk_test_latest_run(whole)->message);
+    make_names_distinct(tests, run->job);
+    g_ptr_array_unref(split->tests);
+    split->tests = g_steal_pointer(&tests);
+    split->has_boundaries = TRUE;
+}
