@@ -1,4 +1,4 @@
-# The JVMTI agent and the two classes that it defines. Without a JDK, all the rest still builds.
+# The JVMTI agent and the classes that it defines. Without a JDK, all the rest still builds.
 find_package(Java 9 COMPONENTS Development)
 if(Java_FOUND)
   file(REAL_PATH "${Java_JAVAC_EXECUTABLE}" real_javac)

@@ -9,18 +9,21 @@
 #include "agent/transform.h"
 
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <jvmti.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define TIMELINE_CLASS "java/lang/TestkinTimeline"
+
 enum {
     CHUNK_SIZE = 4096,
 };
 
 static bool is_loaded;
-static jclass probe_class;
+static jclass agent_class;
 static jmethodID reserve_method;
 static jmethodID locate_method;
 static jmethodID finish_method;
@@ -31,19 +34,21 @@ static bool has_thrown(JNIEnv *java) {
     return has;
 }
 
-/* Empty if it is not known. */
-static void find_location(JNIEnv *java, jobject domain, char *location, size_t size) {
-    jstring path = (*java)->CallStaticObjectMethod(java, probe_class, locate_method, domain);
-    const char *text =
-        !has_thrown(java) && path ? (*java)->GetStringUTFChars(java, path, NULL) : NULL;
+/* Empty if the class has none. */
+static bool find_location(JNIEnv *java, jobject domain, char *location, size_t size) {
+    jstring path = (*java)->CallStaticObjectMethod(java, agent_class, locate_method, domain);
+    if (has_thrown(java))
+        return false;
+    const char *text = path ? (*java)->GetStringUTFChars(java, path, NULL) : NULL;
     snprintf(location, size, "%s", text ? text : "");
     if (text)
         (*java)->ReleaseStringUTFChars(java, path, text);
     (*java)->DeleteLocalRef(java, path);
+    return !has_thrown(java);
 }
 
 static bool reserve_slots(JNIEnv *java) {
-    (*java)->CallStaticVoidMethod(java, probe_class, reserve_method,
+    (*java)->CallStaticVoidMethod(java, agent_class, reserve_method,
                                   (jint)tk_transform_slot_count());
     return !has_thrown(java);
 }
@@ -57,67 +62,86 @@ static void JNICALL on_class(jvmtiEnv *tool, JNIEnv *java, jclass redefined, job
         return;
     for (char *slash = dotted; (slash = strchr(slash, '/'));)
         *slash = '.';
-    char location[PATH_MAX];
-    find_location(java, domain, location, sizeof location);
-    TkClassRole role = tk_roles_by_place(dotted, location);
+    if (fnmatch("org.jacoco.agent.*.Agent", dotted, 0) == 0)
+        tk_log_notice(
+            "these tools saw classes with probes in them, so their reports of this run will "
+            "not match the class files",
+            "JaCoCo");
+    char location[PATH_MAX] = "";
+    bool is_well = find_location(java, domain, location, sizeof location);
+    TkLoadingClass loading = {dotted, location, tk_roles_by_place(dotted, location),
+                              tk_cursor(bytes, size)};
     TkBuffer output = {0};
-    if ((role != TK_CLASS_OTHER || tk_hooks_are_in(name)) &&
-        tk_transform(dotted, role, tk_cursor(bytes, size), &output)) {
-        if (reserve_slots(java) &&
-            (*tool)->Allocate(tool, (jlong)output.size, new_bytes) == JVMTI_ERROR_NONE) {
+    if (is_well && (loading.role != TK_CLASS_OTHER || tk_hooks_are_in(name)) &&
+        tk_transform(loading, &output)) {
+        is_well = reserve_slots(java) &&
+                  (*tool)->Allocate(tool, (jlong)output.size, new_bytes) == JVMTI_ERROR_NONE;
+        if (is_well) {
             memcpy(*new_bytes, output.bytes, output.size);
             *new_size = (jint)output.size;
-        } else {
-            tk_log_gap("not recorded, as the JVM ran out of memory or stack", dotted,
-                       (TkCursor){0});
         }
     }
+    if (!is_well)
+        tk_log_notice("not recorded, as the JVM was out of memory or stack as they loaded", dotted);
     tk_buffer_clear(&output);
     free(dotted);
 }
 
-static void JNICALL write_record(JNIEnv *java, jclass class, jint kind, jbyteArray array,
-                                 jint size) {
+static void JNICALL write_record(JNIEnv *java, jclass class, jint kind, jbyteArray array) {
     (void)class;
     jbyte *bytes = (*java)->GetByteArrayElements(java, array, NULL);
     if (!bytes)
         return;
-    tk_log_write(kind, bytes, size);
+    tk_log_write(kind, bytes, (*java)->GetArrayLength(java, array));
     (*java)->ReleaseByteArrayElements(java, array, bytes, JNI_ABORT);
 }
 
-/* From beside this library. In java.lang, every loader and every module can see it. */
-static jclass define_class(JNIEnv *java, const char *name) {
-    Dl_info self = {0};
-    const char *slash = dladdr(&is_loaded, &self) ? strrchr(self.dli_fname, '/') : NULL;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s/%s.class", slash ? (int)(slash - self.dli_fname) : 0,
-             slash ? self.dli_fname : "", name);
+static bool define_class(JNIEnv *java, const char *path) {
     FILE *file = fopen(path, "re");
     if (!file)
-        return NULL;
+        return false;
     TkBuffer bytes = {0};
     char chunk[CHUNK_SIZE];
     for (size_t size = 0; (size = fread(chunk, 1, sizeof chunk, file)) > 0;)
         tk_buffer_append(&bytes, chunk, size);
     fclose(file);
-    jclass class = (*java)->DefineClass(java, name, NULL, (jbyte *)bytes.bytes, (jsize)bytes.size);
+    (*java)->DefineClass(java, NULL, NULL, (jbyte *)bytes.bytes, (jsize)bytes.size);
     tk_buffer_clear(&bytes);
-    return has_thrown(java) ? NULL : class;
+    return !has_thrown(java);
+}
+
+/* From beside this library. In java.lang, every loader and every module can see them. */
+static bool define_classes(JNIEnv *java) {
+    static const char *const names[] = {TK_AGENT_CLASS,
+                                        TK_PROBE_CLASS,
+                                        TK_EVENTS_CLASS,
+                                        TIMELINE_CLASS,
+                                        TIMELINE_CLASS "$Test",
+                                        TIMELINE_CLASS "$Scope",
+                                        NULL};
+    Dl_info self = {0};
+    const char *slash = dladdr(&is_loaded, &self) ? strrchr(self.dli_fname, '/') : NULL;
+    bool is_well = slash != NULL;
+    for (const char *const *name = names; is_well && *name; name++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s/%s.class", (int)(slash - self.dli_fname), self.dli_fname,
+                 *name);
+        is_well = define_class(java, path);
+    }
+    return is_well;
 }
 
 static jmethodID find_method(JNIEnv *java, const char *name, const char *descriptor) {
-    jmethodID method = (*java)->GetStaticMethodID(java, probe_class, name, descriptor);
+    jmethodID method = (*java)->GetStaticMethodID(java, agent_class, name, descriptor);
     return has_thrown(java) ? NULL : method;
 }
 
 static bool install_probes(JNIEnv *java) {
-    const JNINativeMethod natives[] = {{"write", "(I[BI)V", (void *)write_record}};
-    jclass class = define_class(java, TK_PROBE_CLASS);
-    if (!class || !define_class(java, TK_EVENTS_CLASS) ||
-        (*java)->RegisterNatives(java, class, natives, 1) != JNI_OK)
+    const JNINativeMethod natives[] = {{"write", "(I[B)V", (void *)write_record}};
+    jclass class = define_classes(java) ? (*java)->FindClass(java, TK_AGENT_CLASS) : NULL;
+    if (!class || (*java)->RegisterNatives(java, class, natives, 1) != JNI_OK)
         return false;
-    probe_class = (*java)->NewGlobalRef(java, class);
+    agent_class = (*java)->NewGlobalRef(java, class);
     reserve_method = find_method(java, "reserve", "(I)V");
     locate_method =
         find_method(java, "locate", "(Ljava/security/ProtectionDomain;)Ljava/lang/String;");
@@ -129,7 +153,7 @@ static void JNICALL on_start(jvmtiEnv *tool, JNIEnv *java, jthread thread) {
     (void)thread;
     if (!install_probes(java)) {
         has_thrown(java);
-        tk_log_gap("a JVM was not recorded, as it could not load", TK_PROBE_CLASS, (TkCursor){0});
+        tk_log_notice("a JVM was not recorded, as it could not load", TK_AGENT_CLASS);
         return;
     }
     (*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, NULL);
@@ -138,7 +162,7 @@ static void JNICALL on_start(jvmtiEnv *tool, JNIEnv *java, jthread thread) {
 
 static void JNICALL on_death(jvmtiEnv *tool, JNIEnv *java) {
     (void)tool;
-    (*java)->CallStaticVoidMethod(java, probe_class, finish_method);
+    (*java)->CallStaticVoidMethod(java, agent_class, finish_method);
     has_thrown(java);
 }
 

@@ -26,6 +26,15 @@ void tk_emit_call(TkCaller *caller, TkBuffer *code, const char *owner, const cha
     tk_buffer_number(code, caller->constants[index], 2);
 }
 
+void tk_emit_at_exits(TkCaller *caller, TkPatch *patch, const char *owner, const char *signature) {
+    for (uint32_t index = 0; index < patch->code->count; index++) {
+        if (patch->code->operations[index].ending == TK_ENDING_RETURN)
+            tk_emit_call(caller, &patch->insertions[index].before, owner, signature);
+    }
+    tk_emit_call(caller, &patch->unwinding, owner, signature);
+    patch->extra_stack = TK_PROBE_STACK;
+}
+
 void tk_emit_constant(TkBuffer *code, uint16_t constant) {
     tk_buffer_number(code, TK_OP_LDC_W, 1);
     tk_buffer_number(code, constant, 2);

@@ -1,8 +1,9 @@
-/* The calls that go into rewritten classes: static methods of the two classes under java/. */
+/* The calls that go into rewritten classes: static methods of the classes under java/. */
 #pragma once
 
 #include "classfile/editor.h"
 
+#define TK_AGENT_CLASS "java/lang/TestkinAgent"
 #define TK_PROBE_CLASS "java/lang/TestkinProbe"
 #define TK_EVENTS_CLASS "java/lang/TestkinEvents"
 
@@ -22,4 +23,6 @@ typedef struct {
 
 /* `signature` is a name and a descriptor, such as "hit(I)V", and must be a constant. */
 void tk_emit_call(TkCaller *caller, TkBuffer *code, const char *owner, const char *signature);
+/* Before each return, and as an exception leaves. The callee takes no argument. */
+void tk_emit_at_exits(TkCaller *caller, TkPatch *patch, const char *owner, const char *signature);
 void tk_emit_constant(TkBuffer *code, uint16_t constant);

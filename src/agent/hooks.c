@@ -1,22 +1,33 @@
 #include "agent/hooks.h"
 
+#include "agent/probes.h"
+
 #include <string.h>
 
 #define NOTIFIER "org/junit/runner/notification/RunNotifier"
+#define RUNNER "org/junit/runners/ParentRunner"
 #define RESULT "junit/framework/TestResult"
 #define ADAPTER "org/junit/platform/launcher/core/ExecutionListenerAdapter"
+#define TASK "org/junit/platform/engine/support/hierarchical/NodeTestTask"
 #define HELPER "org/testng/internal/TestListenerHelper"
 #define INVOKER "org/testng/internal/Invoker"
+#define CONTEXTS "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate"
 #define NG_RESULT "(Lorg/testng/ITestResult;"
 #define ONE "(Ljava/lang/Object;)V"
 #define TWO "(Ljava/lang/Object;Ljava/lang/Object;)V"
 
-/* The event is given the method's first one or two parameters, which are objects. */
+typedef enum {
+    HOOK_EVENT, /* gets as many of the method's first parameters as it has itself */
+    HOOK_SCOPE, /* gets `this`, and its scope closes as the method ends */
+    HOOK_CACHE, /* has no event: what the method makes serves many tests, and is charged to none */
+} HookKind;
+
 typedef struct {
     const char *class;
     const char *method;
     const char *descriptor_start;
     const char *event;
+    HookKind kind;
 } Hook;
 
 static const Hook hooks[] = {
@@ -25,18 +36,22 @@ static const Hook hooks[] = {
     {NOTIFIER, "fireTestAssumptionFailed", "(L", "junit4Abandoned" ONE},
     {NOTIFIER, "fireTestIgnored", "(L", "junit4Ignored" ONE},
     {NOTIFIER, "fireTestFinished", "(L", "junit4Finished" ONE},
+    {RUNNER, "run", "(L", "junit4Entered" ONE, HOOK_SCOPE},
     {RESULT, "startTest", "(L", "junit3Started" ONE},
     {RESULT, "addError", "(Ljunit/framework/Test;L", "junit3Failed" TWO},
     {RESULT, "addFailure", "(Ljunit/framework/Test;L", "junit3Failed" TWO},
     {RESULT, "endTest", "(L", "junit3Finished" ONE},
+    {TASK, "prepare", "()", "platformPreparing()V"},
     {ADAPTER, "executionStarted", "(L", "platformStarted" ONE},
     {ADAPTER, "executionSkipped", "(L", "platformSkipped" ONE},
     {ADAPTER, "executionFinished", "(Lorg/junit/platform/engine/TestDescriptor;L",
      "platformFinished" TWO},
     {HELPER, "runTestListeners", NG_RESULT, "testngReported" ONE},
-    {HELPER, "runPreConfigurationListeners", NG_RESULT, "testngConfiguring" ONE},
+    {HELPER, "runPreConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
     {HELPER, "runPostConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
     {INVOKER, "runTestListeners", NG_RESULT "Ljava/util/List;", "testngReported" ONE},
+    {INVOKER, "runConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
+    {CONTEXTS, "loadContext", "(L", NULL, HOOK_CACHE},
     {NULL},
 };
 
@@ -47,20 +62,33 @@ bool tk_hooks_are_in(const char *name) {
     return hook->class != NULL;
 }
 
+static void insert_event(TkCaller *caller, const Hook *hook, TkPatch *patch) {
+    int first = patch->code->method->access & TK_METHOD_STATIC || hook->kind == HOOK_SCOPE ? 0 : 1;
+    int count = strstr(hook->event, TWO) ? 2 : strstr(hook->event, ONE) != NULL;
+    for (int local = first; local < first + count; local++)
+        tk_buffer_number(&patch->prologue, TK_OP_ALOAD_0 + local, 1);
+    tk_emit_call(caller, &patch->prologue, TK_EVENTS_CLASS, hook->event);
+    if (hook->kind == HOOK_SCOPE)
+        tk_emit_at_exits(caller, patch, TK_EVENTS_CLASS, "left()V");
+    patch->extra_stack = TK_PROBE_STACK;
+}
+
 bool tk_hooks_insert(TkCaller *caller, TkPatch *patch) {
     const TkJavaMethod *method = patch->code->method;
-    for (const Hook *hook = hooks; hook->class; hook++) {
-        if (!tk_text_equals(patch->code->class->name, hook->class) ||
-            !tk_text_equals(method->name, hook->method) ||
-            !tk_text_starts(method->descriptor, hook->descriptor_start))
-            continue;
-        int first = method->access & TK_METHOD_STATIC ? 0 : 1;
-        tk_buffer_number(&patch->prologue, TK_OP_ALOAD_0 + first, 1);
-        if (strstr(hook->event, TWO))
-            tk_buffer_number(&patch->prologue, TK_OP_ALOAD_0 + first + 1, 1);
-        tk_emit_call(caller, &patch->prologue, TK_EVENTS_CLASS, hook->event);
-        patch->extra_stack = TK_PROBE_STACK;
-        return true;
-    }
-    return false;
+    const Hook *hook = hooks;
+    while (hook->class && !(tk_text_equals(patch->code->class->name, hook->class) &&
+                            tk_text_equals(method->name, hook->method) &&
+                            tk_text_starts(method->descriptor, hook->descriptor_start)))
+        hook++;
+    if (hook->kind == HOOK_CACHE)
+        tk_probes_mute(caller, patch);
+    else if (hook->class)
+        insert_event(caller, hook, patch);
+    return hook->class != NULL;
+}
+
+void tk_hooks_insert_building(TkCaller *caller, const char *class_name, TkPatch *patch) {
+    tk_emit_constant(&patch->prologue, tk_editor_add_string(caller->editor, class_name));
+    tk_emit_call(caller, &patch->prologue, TK_EVENTS_CLASS, "building(Ljava/lang/String;)V");
+    patch->extra_stack = TK_PROBE_STACK;
 }

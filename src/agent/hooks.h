@@ -7,3 +7,5 @@
 bool tk_hooks_are_in(const char *name);
 /* Returns whether the method has a hook. */
 bool tk_hooks_insert(TkCaller *caller, TkPatch *patch);
+/* For a constructor of a test class, whose name has dots. */
+void tk_hooks_insert_building(TkCaller *caller, const char *class_name, TkPatch *patch);

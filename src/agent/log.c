@@ -13,10 +13,9 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static char path[PATH_MAX];
 static int file = -1;
-static bool
-    has_failed; /* then nothing more is written, as it could not be told from the torn record */
+/* Then nothing more is written, as it could not be told from the torn record. */
+static bool has_failed;
 
-/* Named by time, so that the recorder reads the JVMs in the order that they started. */
 void tk_log_start(const char *folder) {
     struct timespec now = {0};
     clock_gettime(CLOCK_REALTIME, &now);
@@ -47,7 +46,7 @@ void tk_log_write(TkJavaRecord kind, const void *bytes, size_t size) {
     tk_buffer_clear(&record);
 }
 
-static void append_string(TkBuffer *record, const char *text, TkCursor member) {
+void tk_log_append_name(TkBuffer *record, const char *text, TkCursor member) {
     size_t length_position = record->size;
     tk_buffer_number(record, 0, 4);
     tk_buffer_append(record, text, strlen(text));
@@ -56,17 +55,14 @@ static void append_string(TkBuffer *record, const char *text, TkCursor member) {
     tk_buffer_close_length(record, length_position);
 }
 
-void tk_log_gap(const char *what, const char *class_name, TkCursor method_name) {
+void tk_log_method_notice(const char *what, const char *class_name, TkCursor method_name) {
     TkBuffer record = {0};
-    append_string(&record, what, (TkCursor){0});
-    append_string(&record, class_name, method_name);
-    tk_log_write(TK_JAVA_GAP, record.bytes, record.size);
+    tk_log_append_name(&record, what, (TkCursor){0});
+    tk_log_append_name(&record, class_name, method_name);
+    tk_log_write(TK_JAVA_NOTICE, record.bytes, record.size);
     tk_buffer_clear(&record);
 }
 
-void tk_log_test_class(const char *class_name) {
-    TkBuffer record = {0};
-    append_string(&record, class_name, (TkCursor){0});
-    tk_log_write(TK_JAVA_TEST_CLASS, record.bytes, record.size);
-    tk_buffer_clear(&record);
+void tk_log_notice(const char *what, const char *subject) {
+    tk_log_method_notice(what, subject, (TkCursor){0});
 }

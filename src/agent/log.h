@@ -4,8 +4,9 @@
 #include "classfile/bytes.h"
 #include "wire/java_log.h"
 
-/* The file is made with the first record, so a JVM that runs no test leaves little or nothing. */
 void tk_log_start(const char *folder);
 void tk_log_write(TkJavaRecord kind, const void *bytes, size_t size);
-void tk_log_gap(const char *what, const char *class_name, TkCursor method_name);
-void tk_log_test_class(const char *class_name);
+void tk_log_notice(const char *what, const char *subject);
+void tk_log_method_notice(const char *what, const char *class_name, TkCursor method_name);
+/* A string of a record: `text`, and if there is a member, a dot and that. */
+void tk_log_append_name(TkBuffer *record, const char *text, TkCursor member);

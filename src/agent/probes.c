@@ -39,7 +39,7 @@ static uint16_t add_cases(TkEditor *editor, const TkBytecode *code, const TkPlan
         row[1] = (uint16_t)target.key;
         row[2] = tk_plan_case_slot(plan, probe, code->operations[target.operation].block);
     }
-    uint16_t string = tk_editor_add_string(editor, characters, CHARACTERS_OF_CASE * count);
+    uint16_t string = tk_editor_add_characters(editor, characters, CHARACTERS_OF_CASE * count);
     free(characters);
     return string;
 }
@@ -94,8 +94,5 @@ void tk_probes_insert(TkCaller *caller, const TkPlan *plan, uint32_t first_slot,
 
 void tk_probes_mute(TkCaller *caller, TkPatch *patch) {
     tk_emit_call(caller, &patch->prologue, TK_PROBE_CLASS, "mute()V");
-    for (uint32_t index = 0; index < patch->code->count; index++) {
-        if (patch->code->operations[index].ending == TK_ENDING_RETURN)
-            tk_emit_call(caller, &patch->insertions[index].before, TK_PROBE_CLASS, "unmute()V");
-    }
+    tk_emit_at_exits(caller, patch, TK_PROBE_CLASS, "unmute()V");
 }

@@ -6,5 +6,5 @@
 #include "classfile/plan.h"
 
 void tk_probes_insert(TkCaller *caller, const TkPlan *plan, uint32_t first_slot, TkPatch *patch);
-/* Makes a static initialiser say when it begins and ends. */
+/* Keeps all that a method does on its own thread out of the profiles. */
 void tk_probes_mute(TkCaller *caller, TkPatch *patch);

@@ -4,30 +4,36 @@
 
 #include <fnmatch.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const generated_names[] = {"*$$*",
+static const char *const generated_names[] = {"*$$Enhancer*",
+                                              "*$$FastClass*",
+                                              "*$$SpringCGLIB$$*",
+                                              "*$$KeyFactory*",
+                                              "*_$$_*",
                                               "*$MockitoMock$*",
+                                              "*$$$EasyMock*",
                                               "*$HibernateProxy*",
+                                              "*$HibernateInstantiator*",
                                               "*$ByteBuddy$*",
                                               "*$Proxy[0-9]*",
                                               "*$auxiliary$*",
+                                              "*_Accessor_*",
+                                              "*_Instantiator_*",
                                               NULL};
 static const char *const framework_names[] = {"org.junit.*",   "junit.*",         "org.testng.*",
                                               "org.mockito.*", "net.bytebuddy.*", "org.jacoco.*",
                                               "java.*",        "jdk.internal.*",  NULL};
 static const char *const test_names[] = {"*Test",    "*Tests",      "*TestCase", "*Test$*",
                                          "*Tests$*", "*TestCase$*", NULL};
-static const char *const test_places[] = {"*/test-classes/",
-                                          "*/classes/*/test/",
-                                          "*/classes/*/*Test/",
-                                          "*/out/test/*",
-                                          "*-tests.jar",
-                                          "*-test-fixtures.jar",
-                                          NULL};
-static const char *const own_places[] = {"*/", "*/target/*.jar", "*/build/libs/*.jar", NULL};
+static const char *const test_places[] = {
+    "*/test-classes/", "*/classes/*/test/", "*/classes/*/*Test/",  "*/classes/*/testFixtures/",
+    "*/out/test/*",    "*-tests.jar",       "*-test-fixtures.jar", NULL};
+static const char *const main_places[] = {"*/target/classes/", "*/classes/*/main/",
+                                          "*/target/*.jar", "*/build/libs/*.jar", NULL};
 static const char *const cached_places[] = {
     "*/.m2/*",        "*/.gradle/*",         "*/target/dependency/*",
     "*/target/lib/*", "*/target/surefire/*", NULL};
@@ -37,6 +43,9 @@ static const char *const framework_prefixes[] = {
 
 /* The lines of the scope file, each ending in NUL. */
 static TkBuffer globs;
+/* Likewise, with a + before each: the classes that looked like tests. */
+static TkBuffer found_tests;
+static pthread_mutex_t found_tests_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 bool tk_roles_start(const char *folder) {
     char path[PATH_MAX];
@@ -65,11 +74,12 @@ static bool names_class(const char *glob, const char *name) {
 }
 
 /* With no name, whether there is any glob of that sign. */
-static bool has_glob(char sign, const char *name) {
-    const char *end = (const char *)globs.bytes + globs.size;
-    for (const char *line = (const char *)globs.bytes; line < end; line += strlen(line) + 1) {
+static bool has_glob(const TkBuffer *lines, char sign, const char *name) {
+    for (size_t start = 0; start < lines->size && !lines->has_failed;) {
+        const char *line = (const char *)lines->bytes + start;
         if (line[0] == sign && (!name || names_class(line + 1, name)))
             return true;
+        start += strlen(line) + 1;
     }
     return false;
 }
@@ -79,11 +89,26 @@ TkClassRole tk_roles_by_place(const char *name, const char *location) {
         return TK_CLASS_OTHER;
     if (matches_any(test_places, location))
         return TK_CLASS_TEST;
-    bool is_own = matches_any(own_places, location) && !matches_any(cached_places, location);
-    bool is_included = has_glob('+', NULL) ? has_glob('+', name) : is_own;
-    if ((is_own || is_included) && matches_any(test_names, name))
-        return TK_CLASS_TEST;
-    return is_included && !has_glob('-', name) ? TK_CLASS_APPLICATION : TK_CLASS_OTHER;
+    bool is_main = matches_any(main_places, location);
+    bool is_own =
+        (is_main || fnmatch("*/", location, 0) == 0) && !matches_any(cached_places, location);
+    bool is_included = has_glob(&globs, '+', NULL) ? has_glob(&globs, '+', name) : is_own;
+    if (!is_included || has_glob(&globs, '-', name))
+        return TK_CLASS_OTHER;
+    return is_main ? TK_CLASS_APPLICATION : TK_CLASS_EITHER;
+}
+
+/* The classes within a test class load after it. */
+bool tk_roles_looks_like_test(const char *name, const TkClass *class) {
+    pthread_mutex_lock(&found_tests_mutex);
+    bool is_test = matches_any(test_names, name) || has_glob(&found_tests, '+', name);
+    if (!is_test && tk_roles_uses_framework(class)) {
+        is_test = true;
+        tk_buffer_append(&found_tests, "+", 1);
+        tk_buffer_append(&found_tests, name, strlen(name) + 1);
+    }
+    pthread_mutex_unlock(&found_tests_mutex);
+    return is_test;
 }
 
 bool tk_roles_uses_framework(const TkClass *class) {

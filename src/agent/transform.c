@@ -9,7 +9,7 @@
 typedef struct {
     const char *name;
     TkClassRole role;
-    bool uses_framework;
+    bool holds_tests;
     TkCaller caller;
 } Transformer;
 
@@ -30,9 +30,9 @@ static bool fill_patch(Transformer *transformer, TkPatch *patch, uint32_t *first
         return true;
     }
     if (transformer->role == TK_CLASS_TEST) {
-        bool builds_test = transformer->uses_framework && tk_text_equals(method_name, "<init>");
+        bool builds_test = transformer->holds_tests && tk_text_equals(method_name, "<init>");
         if (builds_test)
-            tk_emit_call(&transformer->caller, &patch->prologue, TK_PROBE_CLASS, "prepare()V");
+            tk_hooks_insert_building(&transformer->caller, transformer->name, patch);
         return builds_test;
     }
     TkPlan plan;
@@ -56,16 +56,18 @@ static uint32_t transform_method(Transformer *transformer, const TkJavaMethod *m
     else if (fill_patch(transformer, &patch, &first_slot) && !tk_editor_apply(editor, &patch))
         gap = "not recorded, as they are too large for probes";
     if (gap && transformer->role == TK_CLASS_APPLICATION)
-        tk_log_gap(gap, transformer->name, method->name);
+        tk_log_method_notice(gap, transformer->name, method->name);
     tk_patch_clear(&patch);
     tk_bytecode_clear(&code);
     return gap ? 0 : first_slot;
 }
 
-static bool transform_class(Transformer *transformer, const TkClass *class, TkBuffer *output) {
+static bool transform_class(Transformer *transformer, const TkClass *class, const char *location,
+                            TkBuffer *output) {
     TkEditor editor = tk_editor_start(class);
     transformer->caller.editor = &editor;
     TkBuffer record = {0};
+    tk_log_append_name(&record, location, (TkCursor){0});
     tk_buffer_number(&record, class->method_count, 4);
     for (size_t index = 0; index < class->method_count; index++) {
         const TkJavaMethod *method = &class->methods[index];
@@ -77,8 +79,7 @@ static bool transform_class(Transformer *transformer, const TkClass *class, TkBu
     bool is_whole = !output->has_failed && !record.has_failed;
     bool has_changed = is_whole && editor.has_changes;
     if (!is_whole)
-        tk_log_gap("not recorded, as they have too many constants", transformer->name,
-                   (TkCursor){0});
+        tk_log_notice("not recorded, as they have too many constants", transformer->name);
     else if (has_changed && transformer->role == TK_CLASS_APPLICATION)
         tk_log_write(TK_JAVA_CLASS, record.bytes, record.size);
     tk_buffer_clear(&record);
@@ -87,18 +88,27 @@ static bool transform_class(Transformer *transformer, const TkClass *class, TkBu
     return has_changed;
 }
 
-bool tk_transform(const char *name, TkClassRole role, TkCursor bytes, TkBuffer *output) {
+static TkClassRole final_role(TkLoadingClass loading, const TkClass *class) {
+    if (loading.role != TK_CLASS_EITHER)
+        return loading.role;
+    if (!tk_roles_looks_like_test(loading.name, class))
+        return TK_CLASS_APPLICATION;
+    tk_log_notice("left out as test code, for their names or their use of a test framework",
+                  loading.name);
+    return TK_CLASS_TEST;
+}
+
+bool tk_transform(TkLoadingClass loading, TkBuffer *output) {
     TkClass class;
     bool has_changed = false;
-    if (tk_class_read(bytes.next, tk_cursor_left(&bytes), &class)) {
-        Transformer transformer = {name, role, tk_roles_uses_framework(&class)};
-        if (role == TK_CLASS_APPLICATION && transformer.uses_framework) {
-            transformer.role = TK_CLASS_TEST;
-            tk_log_test_class(name);
-        }
-        has_changed = transform_class(&transformer, &class, output);
+    if (tk_class_read(loading.bytes.next, tk_cursor_left(&loading.bytes), &class)) {
+        Transformer transformer = {loading.name, final_role(loading, &class)};
+        transformer.holds_tests = transformer.role == TK_CLASS_TEST &&
+                                  !(class.access & TK_CLASS_ABSTRACT) &&
+                                  tk_roles_uses_framework(&class);
+        has_changed = transform_class(&transformer, &class, loading.location, output);
     } else {
-        tk_log_gap("not recorded, as their class files cannot be read", name, (TkCursor){0});
+        tk_log_notice("not recorded, as their class files cannot be read", loading.name);
     }
     tk_class_clear(&class);
     return has_changed;

@@ -3,8 +3,14 @@
 
 #include "agent/roles.h"
 
-/* Appends the new class file and returns true, or else changes nothing. `name` has dots. A class of
- * the role TK_CLASS_OTHER only gets the hooks of test frameworks. */
-bool tk_transform(const char *name, TkClassRole role, TkCursor bytes, TkBuffer *output);
+typedef struct {
+    const char *name; /* with dots */
+    const char *location;
+    TkClassRole role; /* one of TK_CLASS_OTHER only gets the hooks of test frameworks */
+    TkCursor bytes;
+} TkLoadingClass;
+
+/* Appends the new class file and returns true, or else changes nothing. */
+bool tk_transform(TkLoadingClass loading, TkBuffer *output);
 /* One more than the highest slot that any rewritten class uses. */
 uint32_t tk_transform_slot_count(void);

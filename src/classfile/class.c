@@ -112,7 +112,7 @@ bool tk_class_read(const uint8_t *bytes, size_t size, TkClass *class) {
     tk_cursor_take(&cursor, 4); /* the version, which a known set of constants makes no matter */
     if (!has_magic || !read_constants(class, &cursor))
         return false;
-    tk_cursor_take(&cursor, 2); /* access flags */
+    class->access = tk_cursor_number(&cursor, 2);
     class->name = read_class_name(class, &cursor);
     tk_cursor_take(&cursor, 2); /* the superclass */
     tk_cursor_take(&cursor, 2 * tk_cursor_number(&cursor, 2));

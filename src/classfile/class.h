@@ -25,6 +25,7 @@ enum {
 
 enum {
     TK_METHOD_STATIC = 0x0008,
+    TK_CLASS_ABSTRACT = 0x0400,
     TK_HANDLER_SIZE = 8,
 };
 
@@ -51,6 +52,7 @@ typedef struct {
     const uint8_t *end_of_constants;
     uint16_t constant_count;
     TkConstant *constants;
+    uint16_t access;
     TkCursor name;
     TkCursor source_file; /* empty if it names none */
     uint16_t method_count;

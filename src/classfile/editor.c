@@ -28,16 +28,23 @@ static uint16_t add_text(TkEditor *editor, const void *text, size_t size) {
     return index;
 }
 
+static uint16_t add_name(TkEditor *editor, const char *name) {
+    return add_text(editor, name, strlen(name));
+}
+
+static uint16_t add_class(TkEditor *editor, const char *name) {
+    return add_constant(editor, TK_CONSTANT_CLASS, add_name(editor, name), 2);
+}
+
 uint16_t tk_editor_add_integer(TkEditor *editor, uint32_t number) {
     return add_constant(editor, TK_CONSTANT_INTEGER, number, 4);
 }
 
 uint16_t tk_editor_add_method(TkEditor *editor, const char *owner, const char *name,
                               const char *descriptor) {
-    uint64_t class =
-        add_constant(editor, TK_CONSTANT_CLASS, add_text(editor, owner, strlen(owner)), 2);
-    uint64_t name_index = add_text(editor, name, strlen(name));
-    uint64_t type_index = add_text(editor, descriptor, strlen(descriptor));
+    uint64_t class = add_class(editor, owner);
+    uint64_t name_index = add_name(editor, name);
+    uint64_t type_index = add_name(editor, descriptor);
     uint64_t both =
         add_constant(editor, TK_CONSTANT_NAME_AND_TYPE, name_index << 16 | type_index, 4);
     return add_constant(editor, TK_CONSTANT_METHOD, class << 16 | both, 4);
@@ -56,7 +63,11 @@ static void encode_character(TkBuffer *text, uint64_t character) {
                          3);
 }
 
-uint16_t tk_editor_add_string(TkEditor *editor, const uint16_t *characters, size_t count) {
+uint16_t tk_editor_add_string(TkEditor *editor, const char *text) {
+    return add_constant(editor, TK_CONSTANT_STRING, add_name(editor, text), 2);
+}
+
+uint16_t tk_editor_add_characters(TkEditor *editor, const uint16_t *characters, size_t count) {
     TkBuffer text = {0};
     for (size_t index = 0; index < count; index++)
         encode_character(&text, characters[index]);
@@ -70,7 +81,11 @@ uint16_t tk_editor_add_string(TkEditor *editor, const uint16_t *characters, size
 
 bool tk_editor_apply(TkEditor *editor, const TkPatch *patch) {
     TkBuffer attribute = {0};
-    tk_patch_write(patch, &attribute);
+    TkUnwindingConstants constants = {0};
+    if (patch->unwinding.size > 0)
+        constants = (TkUnwindingConstants){add_class(editor, "java/lang/Throwable"),
+                                           add_name(editor, "StackMapTable")};
+    tk_patch_write(patch, constants, &attribute);
     bool fits = !attribute.has_failed;
     if (fits) {
         TkCursor old = patch->code->method->attribute;

@@ -19,8 +19,10 @@ void tk_editor_clear(TkEditor *editor);
 uint16_t tk_editor_add_integer(TkEditor *editor, uint32_t number);
 uint16_t tk_editor_add_method(TkEditor *editor, const char *owner, const char *name,
                               const char *descriptor);
-/* 0 if the string is too long. */
-uint16_t tk_editor_add_string(TkEditor *editor, const uint16_t *characters, size_t count);
+/* `text` is in modified UTF-8. */
+uint16_t tk_editor_add_string(TkEditor *editor, const char *text);
+/* A string too; 0 if it is too long. */
+uint16_t tk_editor_add_characters(TkEditor *editor, const uint16_t *characters, size_t count);
 
 /* Methods must come in their order. False, and the method stays as it was, if it does not fit. */
 bool tk_editor_apply(TkEditor *editor, const TkPatch *patch);

@@ -39,12 +39,17 @@ static uint32_t moved_start(Mover *mover, uint64_t offset) {
 
 void tk_layout_write_handlers(const TkLayout *layout, TkBuffer *output) {
     Mover mover = {layout, layout->code->method->handlers, output};
-    tk_buffer_number(output, tk_cursor_left(&mover.input) / TK_HANDLER_SIZE, 2);
+    bool unwinds = layout->constants.throwable != 0;
+    tk_buffer_number(output, tk_cursor_left(&mover.input) / TK_HANDLER_SIZE + unwinds, 2);
     while (tk_cursor_left(&mover.input) > 0) {
         for (int field = 0; field < 3; field++)
             move_offset(&mover, layout->labels);
         copy_number(&mover, 2);
     }
+    const uint32_t end = layout->labels[layout->code->count];
+    const uint32_t catch_all[] = {layout->labels[0], end, end, 0};
+    for (size_t field = 0; unwinds && field < sizeof catch_all / sizeof *catch_all; field++)
+        tk_buffer_number(output, catch_all[field], 2);
 }
 
 static void move_lines(Mover *mover) {
@@ -75,11 +80,24 @@ static void move_types(Mover *mover, size_t count) {
     }
 }
 
+static void add_unwinding_frame(Mover *mover, int64_t last_offset) {
+    const TkLayout *layout = mover->layout;
+    tk_buffer_number(mover->output, FRAME_FULL, 1);
+    tk_buffer_number(mover->output, layout->labels[layout->code->count] - last_offset - 1, 2);
+    tk_buffer_number(mover->output, 0, 2); /* locals */
+    tk_buffer_number(mover->output, 1, 2); /* items on the stack */
+    tk_buffer_number(mover->output, TYPE_OBJECT, 1);
+    tk_buffer_number(mover->output, layout->constants.throwable, 2);
+}
+
 /* The short forms have their distance in their kind, where a longer one would not fit. */
 static void move_frames(Mover *mover) {
     int64_t old_offset = -1;
     int64_t new_offset = -1;
-    for (size_t count = copy_number(mover, 2); count > 0 && !mover->input.has_failed; count--) {
+    bool unwinds = mover->layout->constants.throwable != 0;
+    size_t count = tk_cursor_number(&mover->input, 2);
+    tk_buffer_number(mover->output, count + unwinds, 2);
+    for (; count > 0 && !mover->input.has_failed; count--) {
         uint64_t kind = tk_cursor_number(&mover->input, 1);
         bool is_short = kind < FRAME_RESERVED;
         old_offset += 1 + (int64_t)(is_short ? kind % FRAME_SAME_WITH_ITEM
@@ -101,6 +119,8 @@ static void move_frames(Mover *mover) {
             move_types(mover, 1);
         }
     }
+    if (unwinds)
+        add_unwinding_frame(mover, new_offset);
 }
 
 typedef void TableMover(Mover *mover);
@@ -116,25 +136,35 @@ static TableMover *mover_for(TkCursor name) {
     return NULL;
 }
 
+static void write_table(const TkLayout *layout, uint16_t name, TableMover *move, TkCursor body,
+                        TkBuffer *output) {
+    tk_buffer_number(output, name, 2);
+    size_t length_position = output->size;
+    tk_buffer_number(output, 0, 4);
+    Mover mover = {layout, body, output};
+    move(&mover);
+    output->has_failed |= mover.input.has_failed;
+    tk_buffer_close_length(output, length_position);
+}
+
 void tk_layout_write_attributes(const TkLayout *layout, TkBuffer *output) {
     TkBuffer kept = {0};
     size_t kept_count = 0;
+    bool lacks_frames = layout->constants.throwable != 0;
     TkCursor attributes = layout->code->method->attributes;
     for (size_t count = tk_cursor_number(&attributes, 2); count > 0; count--) {
         TkAttribute attribute = tk_class_read_attribute(layout->code->class, &attributes);
         TableMover *move = mover_for(attribute.name);
-        if (!move)
-            continue;
-        tk_buffer_append_rest(&kept, tk_cursor_take(&attribute.whole, 2));
-        size_t length_position = kept.size;
-        tk_buffer_number(&kept, 0, 4);
-        Mover mover = {layout, attribute.body, &kept};
-        move(&mover);
-        kept.has_failed |= mover.input.has_failed;
-        tk_buffer_close_length(&kept, length_position);
-        kept_count++;
+        if (move)
+            write_table(layout, tk_cursor_number(&attribute.whole, 2), move, attribute.body, &kept);
+        kept_count += move != NULL;
+        lacks_frames &= move != move_frames;
     }
-    tk_buffer_number(output, kept_count, 2);
+    const uint8_t no_frames[2] = {0};
+    if (lacks_frames)
+        write_table(layout, layout->constants.frames_name, move_frames,
+                    tk_cursor(no_frames, sizeof no_frames), &kept);
+    tk_buffer_number(output, kept_count + lacks_frames, 2);
     tk_buffer_append(output, kept.bytes, kept.size);
     output->has_failed |= kept.has_failed || attributes.has_failed;
     tk_buffer_clear(&kept);

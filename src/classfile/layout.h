@@ -1,13 +1,14 @@
 /* Where a patched method's instructions come to lie, and its tables of offsets moved to match. */
 #pragma once
 
-#include "classfile/bytecode.h"
+#include "classfile/patch.h"
 
-/* Both have one more entry, for the end of the code. */
+/* Both arrays have one more entry, for the end of the code. The code for unwinding lies there. */
 typedef struct {
     const TkBytecode *code;
     uint32_t *labels;    /* for each operation: where what comes before it begins */
     uint32_t *positions; /* and where it lies itself */
+    TkUnwindingConstants constants;
 } TkLayout;
 
 /* These fail `output` where a table is damaged. */

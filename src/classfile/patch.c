@@ -16,6 +16,7 @@ void tk_patch_clear(TkPatch *patch) {
     }
     free(patch->insertions);
     tk_buffer_clear(&patch->prologue);
+    tk_buffer_clear(&patch->unwinding);
     patch->insertions = NULL;
 }
 
@@ -87,7 +88,8 @@ static void write_attribute(const TkPatch *patch, const TkLayout *layout, TkBuff
     tk_buffer_number(output, method->max_locals, 2);
     /* Four bytes, of which the JVM allows two. */
     tk_buffer_number(output, 0, 2);
-    tk_buffer_number(output, layout->labels[patch->code->count], 2);
+    size_t unwinding_size = layout->constants.throwable ? patch->unwinding.size + 1 : 0;
+    tk_buffer_number(output, layout->labels[patch->code->count] + unwinding_size, 2);
     append_code(output, &patch->prologue);
     for (uint32_t index = 0; index < patch->code->count; index++) {
         append_code(output, &patch->insertions[index].before);
@@ -95,18 +97,21 @@ static void write_attribute(const TkPatch *patch, const TkLayout *layout, TkBuff
             write_operation(layout, index, output);
         append_code(output, &patch->insertions[index].after);
     }
+    append_code(output, &patch->unwinding);
+    if (unwinding_size > 0)
+        tk_buffer_number(output, TK_OP_ATHROW, 1);
     tk_layout_write_handlers(layout, output);
     tk_layout_write_attributes(layout, output);
     tk_buffer_close_length(output, length_position);
 }
 
-void tk_patch_write(const TkPatch *patch, TkBuffer *output) {
+void tk_patch_write(const TkPatch *patch, TkUnwindingConstants constants, TkBuffer *output) {
     size_t count = (size_t)patch->code->count + 1;
     uint32_t *places = calloc(2 * count, sizeof *places);
     output->has_failed |= !places;
     if (!places)
         return;
-    TkLayout layout = {patch->code, places, places + count};
+    TkLayout layout = {patch->code, places, places + count, constants};
     lay_out(patch, &layout);
     write_attribute(patch, &layout, output);
     free(places);

@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
     const TkBytecode *code;
     TkBuffer prologue;
+    /* Runs as an exception leaves the method, with no locals. A constructor cannot have it. */
+    TkBuffer unwinding;
     TkInsertion *insertions; /* for each operation */
     uint16_t extra_stack;
 } TkPatch;
@@ -24,6 +26,12 @@ typedef struct {
 bool tk_patch_start(const TkBytecode *code, TkPatch *patch);
 void tk_patch_clear(TkPatch *patch);
 
+/* The constants that a patch needs if it has code for unwinding; else zeros. */
+typedef struct {
+    uint16_t throwable;   /* the class */
+    uint16_t frames_name; /* StackMapTable */
+} TkUnwindingConstants;
+
 /* Appends the method's new Code attribute. That fails if the code or a jump gets too long. Type
  * annotations within the code are dropped. */
-void tk_patch_write(const TkPatch *patch, TkBuffer *output);
+void tk_patch_write(const TkPatch *patch, TkUnwindingConstants constants, TkBuffer *output);

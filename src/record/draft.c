@@ -22,6 +22,14 @@ void tk_draft_add_block(TkDraft *draft, guint32 site, guint64 count, guint32 sli
         tk_items_add(draft->slices[__builtin_ctz(slices)], tk_feature(site, 0), 1);
 }
 
+void tk_draft_add_all(TkDraft *draft, const TkDraft *other) {
+    for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++)
+        g_array_append_vals(draft->items[kind], other->items[kind]->data, other->items[kind]->len);
+    for (guint slice = 0; slice < TK_WIRE_SLICES; slice++)
+        g_array_append_vals(draft->slices[slice], other->slices[slice]->data,
+                            other->slices[slice]->len);
+}
+
 void tk_draft_fill_counts(TkDraft *draft, TkProfile *profile) {
     profile->sets[TK_KIND_BLOCK] = tk_feature_set_new(draft->items[TK_KIND_BLOCK]);
     profile->sets[TK_KIND_ARC] = tk_feature_set_new(draft->items[TK_KIND_ARC]);

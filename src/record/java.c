@@ -13,9 +13,13 @@
 #define GRADLE_SCRIPT                                                                              \
     "allprojects {\n"                                                                              \
     "    tasks.withType(Test).configureEach {\n"                                                   \
-    "        jvmArgs new String('%s'.decodeBase64(), 'UTF-8')\n"                                   \
     "        outputs.upToDateWhen { false }\n"                                                     \
     "        outputs.cacheIf { false }\n"                                                          \
+    "        doFirst { task ->\n"                                                                  \
+    "            def option = new String('%s'.decodeBase64(), 'UTF-8')\n"                          \
+    "            def own = task.environment.JAVA_TOOL_OPTIONS ?: ''\n"                             \
+    "            task.environment('JAVA_TOOL_OPTIONS', option + ' ' + own)\n"                      \
+    "        }\n"                                                                                  \
     "    }\n"                                                                                      \
     "}\n"
 
@@ -56,9 +60,7 @@ static gboolean add_to_gradle(TkJava *java, const char *option, GError **error) 
 static void add_to_environment(TkJava *java, const char *option) {
     g_auto(GStrv) environment = tk_process_environment(java->launch.environment);
     const char *own = g_environ_getenv(environment, OPTIONS_VARIABLE);
-    char quote = strchr(option, '"') ? '\'' : '"';
-    g_autofree char *change =
-        g_strdup_printf(OPTIONS_VARIABLE "=%c%s%c %s", quote, option, quote, own ? own : "");
+    g_autofree char *change = g_strdup_printf(OPTIONS_VARIABLE "=%s %s", option, own ? own : "");
     java->launch.environment = with_more(java->launch.environment, g_strchomp(change), NULL);
 }
 
@@ -73,7 +75,9 @@ TkJava *tk_java_new(const char *agent, const TkScope *scope, const TkLaunch *lau
     append_globs(globs, '+', scope->include);
     append_globs(globs, '-', scope->exclude);
     g_autofree char *scope_path = g_build_filename(java->folder, TK_JAVA_SCOPE_FILE, NULL);
-    g_autofree char *option = g_strconcat("-agentpath:", agent, "=", java->folder, NULL);
+    char quote = strchr(agent, '"') || strchr(java->folder, '"') ? '\'' : '"';
+    g_autofree char *option =
+        g_strdup_printf("%c-agentpath:%s=%s%c", quote, agent, java->folder, quote);
     g_autofree char *program = g_path_get_basename(launch->command[0]);
     gboolean is_gradle = g_str_equal(program, "gradle") || g_str_equal(program, "gradlew");
     if (!write_file(scope_path, globs->str, error) ||
@@ -95,11 +99,17 @@ const TkLaunch *tk_java_launch(const TkJava *java) {
     return &java->launch;
 }
 
-/* A test that ran again, or that shares its name with an overload, becomes name[#2]. */
+/* A test that ran again, or that shares its name with another, becomes name[#2]. After a failure
+ * it may well be a second try. */
 static void make_names_distinct(const GPtrArray *tests, const TkJob *job) {
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) failures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint index = 0; index < tests->len; index++) {
         TkTest *test = tests->pdata[index];
+        if (tk_test_has_ever_failed(test))
+            g_hash_table_add(failures, g_strdup(test->name));
+        else if (g_hash_table_contains(failures, test->name))
+            tk_test_add_tag(test, TK_TAG_FLAKY);
         guint number = GPOINTER_TO_UINT(g_hash_table_lookup(uses, test->name)) + 1;
         g_autofree char *own =
             number > 1 ? g_strdup_printf("%s[#%u]", test->name, number) : g_strdup(test->name);
@@ -108,34 +118,14 @@ static void make_names_distinct(const GPtrArray *tests, const TkJob *job) {
     }
 }
 
-static void read_logs(const TkJava *java, const TkJavaHarvest *harvest) {
-    g_autoptr(GPtrArray) logs = tk_folder_list(java->folder, TK_JAVA_LOG_PREFIX);
-    for (guint index = 0; index < logs->len; index++) {
-        g_autoptr(GError) cause = NULL;
-        g_autoptr(GMappedFile) file = g_mapped_file_new(logs->pdata[index], FALSE, &cause);
-        if (file)
-            tk_java_log_read(harvest, (const guint8 *)g_mapped_file_get_contents(file),
-                             g_mapped_file_get_length(file));
-        else
-            tk_inventory_note_gap(harvest->inventory, "some tests may be missing", cause->message);
-    }
-}
-
 void tk_java_split(const TkJava *java, const TkFinishedRun *run, TkSplit *split) {
     if (split->has_boundaries)
         return;
-    g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
-    g_auto(TkDraft) rest = tk_draft_start();
-    TkJavaHarvest harvest = {tk_catalog_inventory(run->catalog), run->is_light, tests, &rest};
-    read_logs(java, &harvest);
     TkTest *whole = split->tests->pdata[0];
-    if (tests->len == 0) {
-        if (rest.items[TK_KIND_BLOCK]->len > 0 && tk_profile_is_empty(&whole->profile)) {
-            tk_profile_clear(&whole->profile);
-            tk_java_harvest_fill(&harvest, &rest, &whole->profile);
-        }
+    g_autoptr(GPtrArray) tests =
+        tk_java_logs_read(java->folder, tk_catalog_inventory(run->catalog), run->is_light, whole);
+    if (tests->len == 0)
         return;
-    }
     gboolean is_explained = !tk_outcome_is_failure(tk_test_latest_run(whole)->outcome);
     for (guint index = 0; index < tests->len; index++) {
         TkRun *own = &g_array_index(((TkTest *)tests->pdata[index])->runs, TkRun, 0);

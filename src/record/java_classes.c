@@ -2,11 +2,13 @@
 
 #include "classfile/plan.h"
 #include "jvm/method.h"
+#include "jvm/source.h"
 
 #include <string.h>
 
 typedef struct {
     const TkClass *class;
+    TkCursor location;
     const TkJavaMethod *source;
     guint32 first_slot;
     /* The rest is empty until it has run. */
@@ -59,6 +61,7 @@ void tk_java_classes_free(TkJavaClasses *classes) {
 }
 
 gboolean tk_java_classes_add(TkJavaClasses *classes, TkCursor record) {
+    TkCursor location = tk_cursor_take(&record, tk_cursor_number(&record, 4));
     gsize count = tk_cursor_number(&record, 4);
     TkCursor slots = tk_cursor_take(&record, 4 * count);
     TkClass *class = g_new(TkClass, 1);
@@ -66,23 +69,12 @@ gboolean tk_java_classes_add(TkJavaClasses *classes, TkCursor record) {
     if (!tk_class_read(record.next, tk_cursor_left(&record), class) || class->method_count != count)
         return FALSE;
     for (gsize index = 0; index < count; index++) {
-        Method method = {class, &class->methods[index], tk_cursor_number(&slots, 4)};
+        Method method = {class, location, &class->methods[index], tk_cursor_number(&slots, 4)};
         if (method.first_slot > 0)
             g_tree_insert(classes->methods, GUINT_TO_POINTER(method.first_slot),
                           g_memdup2(&method, sizeof method));
     }
     return TRUE;
-}
-
-/* Named by its package, as org/acme/Shop.java: a class file does not say where its source lies. */
-static TkSourceFile *source_of(TkInventory *inventory, const TkClass *class,
-                               const char *class_name) {
-    g_autofree char *folder = g_path_get_dirname(class_name);
-    g_autofree char *named = tk_java_text(class->source_file);
-    g_autofree char *file = g_path_get_basename(*named ? named : class_name);
-    g_autofree char *path = g_build_filename(inventory->scope->root,
-                                             g_str_equal(folder, ".") ? "" : folder, file, NULL);
-    return tk_inventory_file(inventory, path, TK_SOURCE_RECORDED);
 }
 
 static guint32 add_site(TkSiteMaker *maker, TkSitePart part, guint ordinal,
@@ -123,7 +115,9 @@ static void describe_method(TkInventory *inventory, const TkBytecode *code, Meth
     g_autofree char *name = g_strconcat(simple, ".", own_name, NULL);
     g_autofree char *symbol = g_strconcat(name, descriptor, NULL);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    g_ptr_array_add(files, source_of(inventory, method->class, class_name));
+    g_autofree char *path =
+        tk_java_source_path(method->class, method->location, inventory->scope->root);
+    g_ptr_array_add(files, tk_inventory_file(inventory, path, TK_SOURCE_RECORDED));
     TkFunction function = {NULL, symbol, name, tk_java_code_hash(code)};
     TkSiteMaker maker = tk_site_maker_start(inventory, function, files->pdata[0], files, FALSE);
 

@@ -2,30 +2,31 @@
  * is written whole as soon as it is known, so a JVM that dies keeps the tests that had finished.
  *
  * A record is a byte for its kind, 4 bytes of length, and that many bytes. Numbers are big-endian,
- * and a string is 4 bytes of length and then UTF-8. TestkinProbe.java writes the last four kinds.
- */
+ * and a string is 4 bytes of length and then UTF-8. A row is a slot (4), its count or bits (8), and
+ * its slices (4). TestkinAgent.java writes the kinds from TK_JAVA_START on. */
 #pragma once
 
 /* In that folder. Each line is + or -, and a glob for classes to include or exclude. */
 #define TK_JAVA_SCOPE_FILE "scope"
+/* Then come the nanoseconds since 1970 at which the JVM started, a dash, and its process. */
 #define TK_JAVA_LOG_PREFIX "jvm-"
 
 typedef enum {
-    /* The first slot (4) of each of its methods, or 0 for one without probes, after their number
-     * (4); and then the class file as it was. */
+    /* The path that it loads from, as in a URL; the first slot (4) of each of its methods, or 0 for
+     * one without probes, after their number (4); and then the class file as it was. */
     TK_JAVA_CLASS = 1,
-    /* Two strings: what could not be recorded, and in which class or method. */
-    TK_JAVA_GAP = 2,
-    /* The name of a class, as a string, that gives no features as it is test code. */
-    TK_JAVA_TEST_CLASS = 3,
+    /* Two strings: what the user should be told, and of which class or method. */
+    TK_JAVA_NOTICE = 2,
     /* A test's name. */
-    TK_JAVA_START = 4,
-    /* Its name, its outcome as in the profile table, its message, why it is partial or nothing,
-     * nanoseconds (8), and then rows. A row is a slot (4), its count or bits (8), and its slices
-     * (4). */
-    TK_JAVA_END = 5,
+    TK_JAVA_START = 3,
+    /* Its name; its outcome as in the profile table; its message; why it is partial, or nothing;
+     * its tags, and the methods and tags that it depends on, a line for each; the milliseconds
+     * since 1970 at its start (8); the nanoseconds that it took (8); and then rows. */
+    TK_JAVA_END = 4,
     /* Rows that belong to the test that ended last. */
-    TK_JAVA_EPILOGUE = 6,
-    /* Rows for what ran outside any test, as the JVM ends. */
+    TK_JAVA_EPILOGUE = 5,
+    /* The name of a class or a method, and rows for what ran in it but outside its tests. */
+    TK_JAVA_SHARED = 6,
+    /* Rows for what ran after all that. Always the last record of a JVM that ends in good order. */
     TK_JAVA_REST = 7,
 } TkJavaRecord;

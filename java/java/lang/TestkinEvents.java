@@ -1,10 +1,12 @@
 package java.lang;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,32 +14,21 @@ import java.util.Optional;
 /**
  * What test frameworks call (agent/hooks.c). Their classes are out of this one's sight, so it works
  * by reflection, and whatever goes wrong there must not reach the framework.
- *
- * <p>One framework may run inside another, as JUnit 3 does in JUnit 4 and that in the platform. The
- * first to start a test owns it, and the others are ignored until it ends.
  */
 public final class TestkinEvents {
-    private static final int LONGEST_MESSAGE = 4096;
     private static final int TESTNG_SUCCESS = 1;
+    private static final int TESTNG_FAILURE = 2;
     private static final int TESTNG_SKIP = 3;
     private static final int TESTNG_STARTED = 16;
 
-    /* An instance is an open test. A nested class would be one more for the agent to define. */
-    private final String name;
-    private final long started = System.nanoTime();
-    private String outcome = "passed";
-    private String message = "";
-
-    private static final Map<Object, TestkinEvents> open = new IdentityHashMap<>();
     private static final Map<String, Integer> invocations = new HashMap<>();
-    private static String owner;
 
-    private TestkinEvents(String name) {
-        this.name = name;
-    }
+    private TestkinEvents() {}
 
     /** Null if there is no such method, or it throws. */
     private static Object call(Object target, String method) {
+        if (target == null)
+            return null;
         try {
             Method found = target.getClass().getMethod(method);
             found.setAccessible(true);
@@ -47,146 +38,177 @@ public final class TestkinEvents {
         }
     }
 
+    private static boolean holds(Object target, String question) {
+        return Boolean.TRUE.equals(call(target, question));
+    }
+
     private static Object unwrap(Object optional) {
         return optional instanceof Optional ? ((Optional<?>) optional).orElse(null) : null;
     }
 
-    private static String describe(Object thrown) {
-        StringWriter text = new StringWriter();
-        try {
-            ((Throwable) thrown).printStackTrace(new PrintWriter(text));
-        } catch (RuntimeException | Error problem) {
-            text.write(thrown == null ? "" : thrown.getClass().getName());
-        }
-        return text.getBuffer().substring(0, Math.min(text.getBuffer().length(), LONGEST_MESSAGE));
+    private static List<?> listOf(Object items) {
+        if (items instanceof Object[])
+            return Arrays.asList((Object[]) items);
+        return items instanceof Collection ? new ArrayList<>((Collection<?>) items)
+                                           : Collections.emptyList();
     }
 
-    private static String outcomeOf(Object thrown) {
-        return thrown instanceof AssertionError ? "failed" : "error";
+    /** A line for each string, or for the name of each other item. */
+    private static String linesOf(Object items) {
+        StringBuilder lines = new StringBuilder();
+        for (Object item : listOf(items))
+            lines.append(item instanceof String ? item : call(item, "getName")).append('\n');
+        return lines.toString();
     }
 
-    private static synchronized void start(String framework, Object key, String name) {
-        if (open.isEmpty())
-            owner = framework;
-        if (framework.equals(owner) && !open.containsKey(key)) {
-            open.put(key, new TestkinEvents(name));
-            TestkinProbe.begin(name);
-        }
+    /** From the constructors of test classes. */
+    public static void building(String className) {
+        TestkinTimeline.build(className);
     }
 
-    /** The first failure stays. Returns whether such a test is open. */
-    private static synchronized boolean judge(Object key, String outcome, String message) {
-        TestkinEvents test = open.get(key);
-        if (test != null && (test.outcome.equals("passed") || test.outcome.equals("skipped"))) {
-            test.outcome = outcome;
-            test.message = message;
-        }
-        return test != null;
-    }
-
-    private static synchronized void finish(Object key) {
-        TestkinEvents test = open.remove(key);
-        if (test != null)
-            TestkinProbe.end(test.name, test.outcome, test.message, System.nanoTime() - test.started);
-    }
-
-    private static synchronized void report(String name, String outcome, String message) {
-        if (open.isEmpty() || outcome.equals("skipped"))
-            TestkinProbe.report(name, outcome, message);
+    /** From a method that opened a scope. */
+    public static void left() {
+        TestkinTimeline.close();
     }
 
     /* JUnit 3 */
 
+    private static String junit3Name(Object test) {
+        Object method = call(test, "getName");
+        return test.getClass().getName() + (method == null ? "" : ":" + method);
+    }
+
     public static void junit3Started(Object test) {
-        start("JUnit 3", test, test.getClass().getName() + ":" + call(test, "getName"));
+        TestkinTimeline.start(new TestkinTimeline.Test(keyOf(test), junit3Name(test)));
     }
 
     public static void junit3Failed(Object test, Object thrown) {
-        judge(test, outcomeOf(thrown), describe(thrown));
+        TestkinTimeline.fail(keyOf(test), junit3Name(test), thrown);
     }
 
     public static void junit3Finished(Object test) {
-        finish(test);
+        TestkinTimeline.finish(keyOf(test));
     }
 
-    /* JUnit 4, whose descriptions may be made anew for each event. */
+    /** The test itself may have an `equals` of the user's. */
+    private static Object keyOf(Object test) {
+        return System.identityHashCode(test);
+    }
+
+    /* JUnit 4 */
 
     private static String junit4Name(Object description) {
         Object method = call(description, "getMethodName");
-        return (call(description, "getClassName") + (method == null ? "" : ":" + method)).intern();
+        return call(description, "getClassName") + (method == null ? "" : ":" + method);
+    }
+
+    private static String categoriesOf(Object annotated) {
+        for (Object annotation : listOf(call(annotated, "getAnnotations"))) {
+            String type = ((Annotation) annotation).annotationType().getName();
+            if (type.equals("org.junit.experimental.categories.Category"))
+                return linesOf(call(annotation, "value"));
+        }
+        return "";
+    }
+
+    public static void junit4Entered(Object runner) {
+        TestkinTimeline.open("" + call(call(runner, "getTestClass"), "getName"), true);
     }
 
     public static void junit4Started(Object description) {
-        String name = junit4Name(description);
-        start("JUnit 4", name, name);
+        TestkinTimeline.Test test = new TestkinTimeline.Test(description, junit4Name(description));
+        test.tags = categoriesOf(description) + categoriesOf(call(description, "getTestClass"));
+        TestkinTimeline.start(test);
     }
 
-    /** A class fails as a whole in its set-up. */
     public static void junit4Failed(Object failure) {
-        Object thrown = call(failure, "getException");
-        String name = junit4Name(call(failure, "getDescription"));
-        String message = describe(thrown);
-        if (!judge(name, outcomeOf(thrown), message))
-            report(name, "error", message);
+        Object description = call(failure, "getDescription");
+        TestkinTimeline.fail(description, junit4Name(description), call(failure, "getException"));
     }
 
     public static void junit4Abandoned(Object failure) {
-        judge(junit4Name(call(failure, "getDescription")), "skipped", "");
+        Object description = call(failure, "getDescription");
+        TestkinTimeline.skip(description, junit4Name(description));
     }
 
     public static void junit4Ignored(Object description) {
-        report(junit4Name(description), "skipped", "");
+        TestkinTimeline.skip(description, junit4Name(description));
+        TestkinTimeline.finish(description);
     }
 
     public static void junit4Finished(Object description) {
-        finish(junit4Name(description));
+        TestkinTimeline.finish(description);
     }
 
     /* The JUnit Platform, of JUnit 5 and 6 */
 
+    private static Object parentOf(Object descriptor) {
+        return unwrap(call(descriptor, "getParent"));
+    }
+
+    /** Its method, or else its class. A dynamic test may name a source of its own. */
+    private static String platformSource(Object descriptor) {
+        Object owner = descriptor;
+        while (owner != null && lastSegment(owner, "getType").startsWith("dynamic-"))
+            owner = parentOf(owner);
+        Object source = unwrap(call(owner, "getSource"));
+        Object className = call(source, "getClassName");
+        Object method = className == null ? null : call(source, "getMethodName");
+        if (method != null)
+            return className + ":" + method;
+        if (className == null)
+            return "" + call(descriptor, "getUniqueId");
+        return className + (holds(owner, "isTest") ? ":" + call(owner, "getDisplayName") : "");
+    }
+
+    private static String lastSegment(Object descriptor, String part) {
+        List<?> segments = listOf(call(call(descriptor, "getUniqueId"), "getSegments"));
+        return segments.isEmpty() ? "" : "" + call(segments.get(segments.size() - 1), part);
+    }
+
     /** An invocation is named by its number, since display names may repeat or vary. */
     private static String platformName(Object descriptor) {
         String numbers = "";
-        for (Object each = descriptor; each != null; each = unwrap(call(each, "getParent"))) {
-            List<?> segments = (List<?>) call(call(each, "getUniqueId"), "getSegments");
-            String last = segments == null ? "" : "" + call(segments.get(segments.size() - 1), "getValue");
-            if (last.startsWith("#"))
-                numbers = last.substring(1) + (numbers.isEmpty() ? "" : ".") + numbers;
+        for (Object each = descriptor; each != null; each = parentOf(each)) {
+            String value = lastSegment(each, "getValue");
+            if (value.startsWith("#"))
+                numbers = "[" + value.substring(1) + "]" + numbers;
         }
-        String suffix = numbers.isEmpty() ? "" : "[" + numbers + "]";
-        for (Object each = descriptor; each != null; each = unwrap(call(each, "getParent"))) {
-            Object source = unwrap(call(each, "getSource"));
-            if (call(source, "getMethodName") != null)
-                return call(source, "getClassName") + ":" + call(source, "getMethodName") + suffix;
-        }
-        Object owningClass = call(unwrap(call(descriptor, "getSource")), "getClassName");
-        boolean namesClass = owningClass != null && !isTest(descriptor);
-        return namesClass ? owningClass + suffix : "" + call(descriptor, "getUniqueId");
-    }
-
-    private static boolean isTest(Object descriptor) {
-        return Boolean.TRUE.equals(call(descriptor, "isTest"));
+        return platformSource(descriptor) + numbers;
     }
 
     /** Those engines' own frameworks have told already. */
     private static boolean isToldElsewhere(Object descriptor) {
-        String id = "" + call(descriptor, "getUniqueId");
-        return id.contains("[engine:junit-vintage]") || id.contains("[engine:testng]");
+        for (Object segment : listOf(call(call(descriptor, "getUniqueId"), "getSegments"))) {
+            Object value = call(segment, "getValue");
+            if ("junit-vintage".equals(value) || "testng".equals(value))
+                return true;
+        }
+        return false;
+    }
+
+    public static void platformPreparing() {
+        TestkinTimeline.prepare();
     }
 
     public static void platformStarted(Object descriptor) {
         if (isToldElsewhere(descriptor))
             return;
-        if (isTest(descriptor))
-            start("platform", descriptor, platformName(descriptor));
-        else
-            TestkinProbe.pass();
+        if (!holds(descriptor, "isTest")) {
+            TestkinTimeline.open(platformSource(descriptor), false);
+            return;
+        }
+        TestkinTimeline.Test test = new TestkinTimeline.Test(descriptor, platformName(descriptor));
+        test.tags = linesOf(call(descriptor, "getTags"));
+        TestkinTimeline.start(test);
     }
 
     public static void platformSkipped(Object descriptor) {
-        TestkinProbe.pass();
-        if (!isToldElsewhere(descriptor))
-            report(platformName(descriptor), "skipped", "");
+        List<?> children = listOf(call(descriptor, "getChildren"));
+        for (Object child : children)
+            platformSkipped(child);
+        if (children.isEmpty() && !isToldElsewhere(descriptor))
+            TestkinTimeline.skip(descriptor, platformName(descriptor));
     }
 
     public static void platformFinished(Object descriptor, Object result) {
@@ -195,54 +217,79 @@ public final class TestkinEvents {
         String status = "" + call(result, "getStatus");
         Object thrown = unwrap(call(result, "getThrowable"));
         if (status.equals("ABORTED"))
-            judge(descriptor, "skipped", "");
-        else if (status.equals("FAILED") && !judge(descriptor, outcomeOf(thrown), describe(thrown)))
-            report(platformName(descriptor), "error", describe(thrown));
-        finish(descriptor);
+            TestkinTimeline.skip(descriptor, platformName(descriptor));
+        else if (status.equals("FAILED"))
+            TestkinTimeline.fail(descriptor, platformName(descriptor), thrown);
+        if (holds(descriptor, "isTest"))
+            TestkinTimeline.finish(descriptor);
+        else
+            TestkinTimeline.close();
     }
 
     /* TestNG, which may report one invocation with two results. */
+
+    private static String testngClass(Object result) {
+        return "" + call(call(result, "getTestClass"), "getName");
+    }
+
+    private static String testngName(Object result) {
+        return testngClass(result) + ":" + call(call(result, "getMethod"), "getMethodName");
+    }
+
+    private static int statusOf(Object result) {
+        Object status = call(result, "getStatus");
+        return status instanceof Integer ? (Integer) status : 0;
+    }
 
     private static synchronized String number(String name) {
         invocations.put(name, invocations.getOrDefault(name, 0) + 1);
         return name + "[" + invocations.get(name) + "]";
     }
 
-    public static void testngReported(Object result) {
+    private static void startTestng(Object key, Object result) {
         Object method = call(result, "getMethod");
-        String name = call(call(result, "getTestClass"), "getName") + ":" + call(method, "getMethodName");
-        Object key = (name + "@" + System.identityHashCode(Thread.currentThread())).intern();
-        Object[] parameters = (Object[]) call(result, "getParameters");
-        boolean repeats = (parameters != null && parameters.length > 0)
-            || !Integer.valueOf(1).equals(call(method, "getInvocationCount"));
-        Object status = call(result, "getStatus");
-        Object thrown = call(result, "getThrowable");
-        if (Integer.valueOf(TESTNG_STARTED).equals(status)) {
-            start("TestNG", key, repeats ? number(name) : name);
+        boolean repeats = !listOf(call(result, "getParameters")).isEmpty() ||
+                          !Integer.valueOf(1).equals(call(method, "getInvocationCount"));
+        String name = repeats ? number(testngName(result)) : testngName(result);
+        TestkinTimeline.Test test = new TestkinTimeline.Test(key, name);
+        test.tags = linesOf(call(method, "getGroups"));
+        test.needs = linesOf(call(method, "getMethodsDependedUpon")) +
+                     linesOf(call(method, "getGroupsDependedUpon"));
+        TestkinTimeline.start(test);
+    }
+
+    public static void testngReported(Object result) {
+        String name = testngName(result);
+        Object key = name + "@" + keyOf(Thread.currentThread());
+        int status = statusOf(result);
+        if (status == TESTNG_STARTED) {
+            startTestng(key, result);
             return;
         }
-        if (Integer.valueOf(TESTNG_SKIP).equals(status) && !judge(key, "skipped", ""))
-            report(name, "skipped", "");
-        else if (!Integer.valueOf(TESTNG_SUCCESS).equals(status) && !Integer.valueOf(TESTNG_SKIP).equals(status))
-            judge(key, outcomeOf(thrown), describe(thrown));
-        finish(key);
+        if (status == TESTNG_SKIP && !holds(result, "wasRetried"))
+            TestkinTimeline.skip(key, name);
+        else if (status != TESTNG_SUCCESS)
+            TestkinTimeline.fail(key, name, call(result, "getThrowable"));
+        TestkinTimeline.finish(key);
     }
 
-    private static boolean configures(Object result, String question) {
-        return Boolean.TRUE.equals(call(call(result, "getMethod"), question));
-    }
-
-    public static void testngConfiguring(Object result) {
-        if (configures(result, "isBeforeMethodConfiguration"))
-            TestkinProbe.prepare();
-        else
-            TestkinProbe.pass();
-    }
-
+    /** Before a set-up or tear-down method, and after it with its status. */
     public static void testngConfigured(Object result) {
-        if (configures(result, "isAfterMethodConfiguration"))
-            TestkinProbe.endEpilogue();
-        else if (!configures(result, "isBeforeMethodConfiguration"))
-            TestkinProbe.pass();
+        Object method = call(result, "getMethod");
+        int status = statusOf(result);
+        boolean isOver = status >= TESTNG_SUCCESS && status <= TESTNG_SKIP;
+        if (holds(method, "isBeforeMethodConfiguration")) {
+            if (!isOver)
+                TestkinTimeline.prepare();
+        } else if (holds(method, "isAfterMethodConfiguration")) {
+            if (isOver)
+                TestkinTimeline.finishEpilogue();
+        } else if (isOver) {
+            TestkinTimeline.close();
+        } else {
+            TestkinTimeline.open(testngClass(result), false);
+        }
+        if (status == TESTNG_FAILURE)
+            TestkinTimeline.fail(keyOf(result), testngName(result), call(result, "getThrowable"));
     }
 }

@@ -1,23 +1,18 @@
 package java.lang;
 
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.security.CodeSource;
-import java.security.ProtectionDomain;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Map;
 
 /**
  * What rewritten classes call. It counts in Java arrays, since a call into the agent would cost ten
- * times as much. classfile/plan.h says what the slots mean, and wire/java_log.h what is written.
+ * times as much. classfile/plan.h says what the slots mean.
  *
  * <p>Probes take no lock, so threads that run one branch at once may lose some of its count, but
- * never the fact that it ran. All else holds the lock of this class, and loads no class of a user's.
+ * never the fact that it ran. All else holds this class's lock, and loads no class of a user's.
  */
 public final class TestkinProbe {
-    private static final int START = 4;
-    private static final int END = 5;
-    private static final int EPILOGUE = 6;
-    private static final int REST = 7;
     private static final int ROW_SIZE = 16;
 
     private static final int FIRST_SLICE_STEPS = 4;
@@ -41,20 +36,23 @@ public final class TestkinProbe {
     private static int slice;
     private static int level;
 
-    private static int mutedDepth;
-    private static int openTests;
-    private static boolean hasOverlap;
-    private static boolean isPreparing;
+    /* A thread is here once for each static initialiser that it is in. */
+    private static Thread[] muted = new Thread[0];
+
+    /* The threads that have run probes, and those that a test gave up waiting for. */
+    private static final Map<Thread, Thread> workers = new IdentityHashMap<>();
+    private static final Map<Thread, Thread> strays = new IdentityHashMap<>();
+    private static Thread lastWorker;
+    private static boolean hasStrayWork;
 
     private TestkinProbe() {}
-
-    private static native void write(int kind, byte[] bytes, int size);
 
     /* Probes */
 
     public static void hit(int slot) {
-        recent[slot]++;
-        if (!isRecent[slot])
+        if (isRecent[slot])
+            recent[slot]++;
+        else if (!isMuted())
             noteRecent(slot);
     }
 
@@ -162,16 +160,31 @@ public final class TestkinProbe {
     }
 
     private static void mark(int slot, long bit) {
-        if ((totals[slot] & bit) == 0 && mutedDepth == 0)
+        if ((totals[slot] & bit) == 0 && !isMuted())
             addBit(slot, bit);
     }
 
-    /* Bookkeeping. Each list grows before its flag is set, in case the stack overflows between. */
+    private static boolean isMuted() {
+        for (Thread thread : muted) {
+            if (thread == Thread.currentThread())
+                return true;
+        }
+        return false;
+    }
+
+    /* Bookkeeping. The stack may overflow at any call, so none lies between a list and its flag. */
 
     private static synchronized void noteRecent(int slot) {
         if (!isRecent[slot])
             recentSlots[recentCount++] = slot;
         isRecent[slot] = true;
+        recent[slot]++;
+        Thread thread = Thread.currentThread();
+        if (thread != lastWorker) {
+            lastWorker = thread;
+            hasStrayWork |= strays.containsKey(thread);
+            workers.put(thread, thread);
+        }
     }
 
     private static synchronized void addBit(int slot, long bit) {
@@ -180,16 +193,13 @@ public final class TestkinProbe {
         totals[slot] |= bit;
     }
 
-    /** What ran in a static initialiser is dropped. */
     private static void drainRecent() {
         while (recentCount > 0) {
             int slot = recentSlots[--recentCount];
-            if (mutedDepth == 0) {
-                if (totals[slot] == 0)
-                    usedSlots[usedCount++] = slot;
-                totals[slot] += recent[slot] > 0 ? recent[slot] : 1;
-                slices[slot] |= 1 << slice;
-            }
+            if (totals[slot] == 0)
+                usedSlots[usedCount++] = slot;
+            totals[slot] += recent[slot] > 0 ? recent[slot] : 1;
+            slices[slot] |= 1 << slice;
             recent[slot] = 0;
             isRecent[slot] = false;
         }
@@ -199,9 +209,9 @@ public final class TestkinProbe {
         if (stepsLeft >= 0)
             return;
         drainRecent();
-        if (mutedDepth == 0 && slice == Integer.SIZE - 1)
+        if (slice == Integer.SIZE - 1)
             mergeSlices();
-        else if (mutedDepth == 0)
+        else
             slice++;
         stepsLeft = (int) Math.min((long) FIRST_SLICE_STEPS << level, Integer.MAX_VALUE) - 1;
     }
@@ -219,101 +229,59 @@ public final class TestkinProbe {
         level++;
     }
 
+    /** With no slot left recent, each of this thread's probes has to ask whether it is muted. */
     public static synchronized void mute() {
         drainRecent();
-        if (mutedDepth++ == 0) {
+        Thread[] more = Arrays.copyOf(muted, muted.length + 1);
+        more[muted.length] = Thread.currentThread();
+        muted = more;
+        if (muted.length == 1) {
             stepsBeforeMuting = stepsLeft;
             stepsLeft = Integer.MAX_VALUE;
         }
     }
 
     public static synchronized void unmute() {
-        if (mutedDepth == 0)
+        int index = Arrays.asList(muted).indexOf(Thread.currentThread());
+        if (index < 0)
             return;
-        drainRecent();
-        if (--mutedDepth == 0)
+        Thread[] fewer = Arrays.copyOf(muted, muted.length - 1);
+        if (index < fewer.length)
+            fewer[index] = muted[fewer.length];
+        muted = fewer;
+        if (muted.length == 0)
             stepsLeft = stepsBeforeMuting;
     }
 
-    /** An initialiser that throws never says that it has ended. */
-    private static void forget() {
+    /** The other threads that have worked since the last take() may now work on, unasked. */
+    static synchronized void abandonWorkers() {
+        strays.putAll(workers);
+        strays.remove(Thread.currentThread());
+    }
+
+    static synchronized boolean hasStrayWork() {
+        return hasStrayWork;
+    }
+
+    /** All that has run since the last call, as the rows of wire/java_log.h. */
+    static synchronized byte[] take() {
         drainRecent();
+        ByteBuffer rows = ByteBuffer.allocate(usedCount * ROW_SIZE);
         for (; usedCount > 0; usedCount--) {
-            totals[usedSlots[usedCount - 1]] = 0;
-            slices[usedSlots[usedCount - 1]] = 0;
+            int slot = usedSlots[usedCount - 1];
+            rows.putInt(slot).putLong(totals[slot]).putInt(slices[slot]);
+            totals[slot] = slices[slot] = 0;
         }
-        mutedDepth = slice = level = 0;
-        stepsLeft = FIRST_SLICE_STEPS;
-        isPreparing = false;
+        slice = level = 0;
+        stepsLeft = stepsBeforeMuting = FIRST_SLICE_STEPS;
+        if (lastWorker != null)
+            workers.clear();
+        lastWorker = null;
+        hasStrayWork = false;
+        return rows.array();
     }
 
-    /* Boundaries */
-
-    /** What runs from here on belongs to the next test: its instance is being made, or set up. */
-    public static synchronized void prepare() {
-        if (openTests == 0 && !isPreparing && mutedDepth == 0) {
-            forget();
-            isPreparing = true;
-        }
-    }
-
-    /** What has run since the last test belongs to none. */
-    static synchronized void pass() {
-        if (openTests == 0)
-            forget();
-    }
-
-    static synchronized void begin(String name) {
-        if (openTests == 0 && (!isPreparing || mutedDepth > 0))
-            forget();
-        hasOverlap = openTests++ > 0;
-        send(START, false, -1, name);
-    }
-
-    static synchronized void end(String name, String outcome, String message, long nanoseconds) {
-        String gap = hasOverlap ? "it ran at the same time as another test of its JVM"
-            : mutedDepth > 0    ? "a static initialiser threw, or was still running at its end"
-                                : "";
-        send(END, true, nanoseconds, name, outcome, message, gap);
-        if (--openTests == 0)
-            forget();
-    }
-
-    /** For a test that never started. */
-    static synchronized void report(String name, String outcome, String message) {
-        send(END, false, 0, name, outcome, message, "");
-    }
-
-    static synchronized void endEpilogue() {
-        if (openTests == 0) {
-            send(EPILOGUE, true, -1);
-            forget();
-        }
-    }
-
-    private static void send(int kind, boolean hasRows, long nanoseconds, String... texts) {
-        drainRecent();
-        byte[][] encoded = new byte[texts.length][];
-        int size = Long.BYTES + (hasRows ? usedCount * ROW_SIZE : 0);
-        for (int index = 0; index < texts.length; index++) {
-            encoded[index] = texts[index].getBytes(StandardCharsets.UTF_8);
-            size += Integer.BYTES + encoded[index].length;
-        }
-        ByteBuffer record = ByteBuffer.allocate(size);
-        for (byte[] text : encoded)
-            record.putInt(text.length).put(text);
-        if (nanoseconds >= 0)
-            record.putLong(nanoseconds);
-        for (int index = 0; hasRows && index < usedCount; index++) {
-            int slot = usedSlots[index];
-            record.putInt(slot).putLong(totals[slot]).putInt(slices[slot]);
-        }
-        write(kind, record.array(), record.position());
-    }
-
-    /* For the agent */
-
-    /** The array that probes check first is replaced last. */
+    /** The agent calls it before any class that uses that many slots can run. */
     static synchronized void reserve(int count) {
         if (count <= recent.length)
             return;
@@ -324,16 +292,5 @@ public final class TestkinProbe {
         totals = Arrays.copyOf(totals, size);
         isRecent = Arrays.copyOf(isRecent, size);
         recent = Arrays.copyOf(recent, size);
-    }
-
-    static String locate(ProtectionDomain domain) {
-        CodeSource source = domain == null ? null : domain.getCodeSource();
-        return source == null || source.getLocation() == null ? null : source.getLocation().getPath();
-    }
-
-    static synchronized void finish() {
-        drainRecent();
-        if (openTests == 0 && usedCount > 0)
-            send(REST, true, -1);
     }
 }

@@ -1,0 +1,23 @@
+/* What ties the tests of one JVM together: the set-up that they share, and their dependencies. */
+#pragma once
+
+#include "suite/test.h"
+
+typedef struct TkJavaFamily TkJavaFamily;
+
+TkJavaFamily *tk_java_family_new(void);
+void tk_java_family_free(TkJavaFamily *family);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJavaFamily, tk_java_family_free)
+
+/* `owner` is a class, or a method with many invocations. `blocks` holds TkItem rows. */
+void tk_java_family_share(TkJavaFamily *family, const char *owner, const GArray *blocks);
+/* Both have a line for each item. A test needs a method, as pkg.Class.method, or a tag. */
+void tk_java_family_add_test(TkJavaFamily *family, TkTest *test, const char *tags,
+                             const char *needs);
+
+/* Tags the tests that others need as fixtures, and gives each test the blocks of its owners.
+ *
+ * Blocks alone are enough to keep apart the tests of different set-ups. Arcs and values would hide
+ * each test's own. A test that ran nothing itself stays empty, as only its assertions set it apart.
+ */
+void tk_java_family_finish(const TkJavaFamily *family, const GPtrArray *tests);
