@@ -87,7 +87,12 @@ static void JNICALL on_class(jvmtiEnv *tool, JNIEnv *java, jclass redefined, job
     free(dotted);
 }
 
-static void JNICALL write_record(JNIEnv *java, jclass class, jint kind, jbyteArray array) {
+/* The JVM finds it by its name. RegisterNatives() would make the JVM print a warning. */
+JNIEXPORT void JNICALL Java_java_lang_TestkinAgent_write(JNIEnv *java, jclass class, jint kind,
+                                                         jbyteArray array);
+
+void JNICALL Java_java_lang_TestkinAgent_write(JNIEnv *java, jclass class, jint kind,
+                                               jbyteArray array) {
     (void)class;
     jbyte *bytes = (*java)->GetByteArrayElements(java, array, NULL);
     if (!bytes)
@@ -137,9 +142,8 @@ static jmethodID find_method(JNIEnv *java, const char *name, const char *descrip
 }
 
 static bool install_probes(JNIEnv *java) {
-    const JNINativeMethod natives[] = {{"write", "(I[B)V", (void *)write_record}};
     jclass class = define_classes(java) ? (*java)->FindClass(java, TK_AGENT_CLASS) : NULL;
-    if (!class || (*java)->RegisterNatives(java, class, natives, 1) != JNI_OK)
+    if (!class)
         return false;
     agent_class = (*java)->NewGlobalRef(java, class);
     reserve_method = find_method(java, "reserve", "(I)V");

@@ -10,7 +10,6 @@
 #define ADAPTER "org/junit/platform/launcher/core/ExecutionListenerAdapter"
 #define TASK "org/junit/platform/engine/support/hierarchical/NodeTestTask"
 #define HELPER "org/testng/internal/TestListenerHelper"
-#define INVOKER "org/testng/internal/Invoker"
 #define CONTEXTS "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate"
 #define NG_RESULT "(Lorg/testng/ITestResult;"
 #define ONE "(Ljava/lang/Object;)V"
@@ -46,11 +45,12 @@ static const Hook hooks[] = {
     {ADAPTER, "executionSkipped", "(L", "platformSkipped" ONE},
     {ADAPTER, "executionFinished", "(Lorg/junit/platform/engine/TestDescriptor;L",
      "platformFinished" TWO},
-    {HELPER, "runTestListeners", NG_RESULT, "testngReported" ONE},
-    {HELPER, "runPreConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
+    {"org/testng/internal/TestInvoker", "runTestResultListener", NG_RESULT, "testngReported" ONE},
+    {"org/testng/internal/invokers/TestInvoker", "runTestResultListener", NG_RESULT,
+     "testngReported" ONE},
+    {HELPER, "runPreConfigurationListeners", NG_RESULT, "testngConfiguring" ONE},
     {HELPER, "runPostConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
-    {INVOKER, "runTestListeners", NG_RESULT "Ljava/util/List;", "testngReported" ONE},
-    {INVOKER, "runConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
+    {"org/testng/internal/Invoker", "runTestListeners", NG_RESULT ")", "testngReported" ONE},
     {CONTEXTS, "loadContext", "(L", NULL, HOOK_CACHE},
     {NULL},
 };

@@ -75,6 +75,14 @@ static void add_blocks(Differ *differ) {
 }
 
 /* Leaves out what the rows about the arc's blocks already say. */
+static char *describe_arc(const TkSite *source, const TkSite *destination) {
+    int part = destination->function ? short_name(destination)[0] : 0;
+    if (part == TK_PART_RETURN || part == TK_PART_EXCEPTION)
+        return g_strdup(part == TK_PART_RETURN ? "returns" : "is left by an exception");
+    g_autofree char *target = describe_other_site(last_place(source), destination);
+    return g_strconcat("goes to ", target, NULL);
+}
+
 static void add_arc(Differ *differ, TkFeature arc, guint64 count) {
     guint32 from = tk_feature_site(arc);
     guint32 to = tk_feature_detail(arc);
@@ -87,13 +95,7 @@ static void add_arc(Differ *differ, TkFeature arc, guint64 count) {
     if (!is_new && !is_more)
         return;
     const TkSite *source = tk_sites_get(differ->sites, from);
-    g_autofree char *target =
-        describe_other_site(last_place(source), tk_sites_get(differ->sites, to));
-    const TkSite *destination = tk_sites_get(differ->sites, to);
-    gboolean is_exception =
-        destination->function && short_name(destination)[0] == TK_PART_EXCEPTION;
-    g_autofree char *action =
-        is_exception ? g_strdup("is left by an exception") : g_strconcat("goes to ", target, NULL);
+    g_autofree char *action = describe_arc(source, tk_sites_get(differ->sites, to));
     add_row(differ, is_new ? "arc" : "count", source, last_place(source),
             is_new ? g_strdup(action) : describe_counts(action, count, other));
 }

@@ -14,11 +14,14 @@ typedef struct {
     /* The rest is empty until it has run. */
     TkPlan plan;
     guint32 block_count;
-    /* Of the blocks, and of one more that stands for leaving by an exception that another threw. */
     guint32 *block_sites;
+    /* A test that expects an exception runs the same blocks as one that expects none, so each way
+     * out of a block is an arc. */
+    guint32 return_site;
+    guint32 exception_site;
     gboolean *throws;    /* for each block: whether it ends in a throw of its own */
     guint32 *slot_sites; /* of comparisons */
-    gint64 *unfinished;  /* for each block, while rows are read: times entered less times left */
+    guint64 *unfinished; /* for each block, while rows are read: times entered less times left */
 } Method;
 
 struct TkJavaClasses {
@@ -96,7 +99,8 @@ static void add_sites(TkSiteMaker *maker, const TkBytecode *code, Method *method
             add_site(maker, TK_PART_BLOCK, first->block, first, next);
         method->throws[first->block] = next[-1].ending == TK_ENDING_THROW;
     }
-    method->block_sites[code->block_count] = add_site(maker, TK_PART_EXCEPTION, 0, end, end);
+    method->return_site = add_site(maker, TK_PART_RETURN, 0, end, end);
+    method->exception_site = add_site(maker, TK_PART_EXCEPTION, 0, end, end);
     guint ordinal = 0;
     for (guint32 index = 0; index < tk_plan_slot_count(&method->plan); index++) {
         const TkSlot *slot = tk_plan_slot(&method->plan, index);
@@ -122,7 +126,7 @@ static void describe_method(TkInventory *inventory, const TkBytecode *code, Meth
     TkSiteMaker maker = tk_site_maker_start(inventory, function, files->pdata[0], files, FALSE);
 
     method->block_count = code->block_count;
-    method->block_sites = g_new(guint32, code->block_count + 1);
+    method->block_sites = g_new(guint32, code->block_count);
     method->throws = g_new(gboolean, code->block_count);
     method->slot_sites = g_new(guint32, tk_plan_slot_count(&method->plan));
     add_sites(&maker, code, method);
@@ -151,16 +155,16 @@ static Method *find_method(TkJavaClasses *classes, guint32 slot) {
 
 static void add_edge(Method *method, const TkSlot *slot, guint64 count, guint32 slices,
                      TkDraft *draft) {
-    if (slot->from != TK_NO_BLOCK)
-        method->unfinished[slot->from] -= (gint64)(count & G_MAXUINT32);
-    if (slot->to == TK_NO_BLOCK)
-        return;
-    method->unfinished[slot->to] += (gint64)(count & G_MAXUINT32);
-    tk_draft_add_block(draft, method->block_sites[slot->to], count, slices);
-    if (slot->from != TK_NO_BLOCK)
-        tk_items_add(draft->items[TK_KIND_ARC],
-                     tk_feature(method->block_sites[slot->from], method->block_sites[slot->to]),
+    guint32 target = slot->to == TK_NO_BLOCK ? method->return_site : method->block_sites[slot->to];
+    if (slot->from != TK_NO_BLOCK) {
+        method->unfinished[slot->from] -= count;
+        tk_items_add(draft->items[TK_KIND_ARC], tk_feature(method->block_sites[slot->from], target),
                      count);
+    }
+    if (slot->to != TK_NO_BLOCK) {
+        method->unfinished[slot->to] += count;
+        tk_draft_add_block(draft, target, count, slices);
+    }
 }
 
 static void add_bits(GArray *items, guint32 site, guint64 bits, int lowest) {
@@ -168,15 +172,13 @@ static void add_bits(GArray *items, guint32 site, guint64 bits, int lowest) {
         tk_items_add(items, tk_feature(site, tk_detail_of(lowest + __builtin_ctzll(bits))), 1);
 }
 
-/* Without these arcs, a test that expects an exception would look like one that expects none. */
 static void add_exceptions(Method *method, TkDraft *draft) {
-    g_autofree gint64 *unfinished = g_steal_pointer(&method->unfinished);
+    g_autofree guint64 *unfinished = g_steal_pointer(&method->unfinished);
     for (guint32 block = 0; block < method->block_count; block++) {
-        if (unfinished[block] > 0 && !method->throws[block])
-            tk_items_add(
-                draft->items[TK_KIND_ARC],
-                tk_feature(method->block_sites[block], method->block_sites[method->block_count]),
-                unfinished[block]);
+        if ((gint64)unfinished[block] > 0 && !method->throws[block])
+            tk_items_add(draft->items[TK_KIND_ARC],
+                         tk_feature(method->block_sites[block], method->exception_site),
+                         unfinished[block]);
     }
 }
 
@@ -191,7 +193,7 @@ gboolean tk_java_classes_read_rows(TkJavaClasses *classes, TkCursor rows, TkDraf
         if (!method || rows.has_failed)
             break;
         if (!method->unfinished) {
-            method->unfinished = g_new0(gint64, method->block_count);
+            method->unfinished = g_new0(guint64, method->block_count);
             g_ptr_array_add(ran, method);
         }
         guint32 index = number - method->first_slot;

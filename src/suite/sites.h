@@ -46,7 +46,9 @@ typedef enum {
     TK_PART_COMPARISON = 'c',
     TK_PART_DEFINITION = 'd',
     TK_PART_USE = 'u',
-    TK_PART_EXCEPTION = 'x', /* where the arc leads of a block that an exception cut short */
+    /* Where the arcs lead that leave a Java method. */
+    TK_PART_RETURN = 'r',
+    TK_PART_EXCEPTION = 'x',
 } TkSitePart;
 
 /* The site of one part of an interned function, so far without places. */

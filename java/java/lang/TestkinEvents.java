@@ -273,23 +273,21 @@ public final class TestkinEvents {
         TestkinTimeline.finish(key);
     }
 
-    /** Before a set-up or tear-down method, and after it with its status. */
+    public static void testngConfiguring(Object result) {
+        Object method = call(result, "getMethod");
+        if (holds(method, "isBeforeMethodConfiguration"))
+            TestkinTimeline.prepare();
+        else if (!holds(method, "isAfterMethodConfiguration"))
+            TestkinTimeline.open(testngClass(result), false);
+    }
+
     public static void testngConfigured(Object result) {
         Object method = call(result, "getMethod");
-        int status = statusOf(result);
-        boolean isOver = status >= TESTNG_SUCCESS && status <= TESTNG_SKIP;
-        if (holds(method, "isBeforeMethodConfiguration")) {
-            if (!isOver)
-                TestkinTimeline.prepare();
-        } else if (holds(method, "isAfterMethodConfiguration")) {
-            if (isOver)
-                TestkinTimeline.finishEpilogue();
-        } else if (isOver) {
+        if (holds(method, "isAfterMethodConfiguration"))
+            TestkinTimeline.finishEpilogue();
+        else if (!holds(method, "isBeforeMethodConfiguration"))
             TestkinTimeline.close();
-        } else {
-            TestkinTimeline.open(testngClass(result), false);
-        }
-        if (status == TESTNG_FAILURE)
+        if (statusOf(result) == TESTNG_FAILURE)
             TestkinTimeline.fail(keyOf(result), testngName(result), call(result, "getThrowable"));
     }
 }

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
  */
 final class TestkinTimeline {
     private static final int LONGEST_MESSAGE = 4096;
+    private static final String TIMEOUT_MESSAGE = ".*(timed out after \\d|ThreadTimeoutException)";
 
     static final class Test {
         final String name;
@@ -176,8 +177,9 @@ final class TestkinTimeline {
         }
         StringBuffer whole = writer.getBuffer();
         String text = whole.substring(0, Math.min(whole.length(), LONGEST_MESSAGE));
-        String outcome = thrown instanceof AssertionError ? "failed" : "error";
-        if (Pattern.compile(".*(timed out after \\d|ThreadTimeoutException)").matcher(text).lookingAt())
+        boolean isAssertion = thrown instanceof AssertionError || text.startsWith("junit.");
+        String outcome = isAssertion ? "failed" : "error";
+        if (Pattern.compile(TIMEOUT_MESSAGE).matcher(text).lookingAt())
             outcome = "timeout";
         judge(key, name, outcome, text);
     }

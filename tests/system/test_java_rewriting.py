@@ -1,0 +1,165 @@
+"""Rewritten classes verify, do what they did, and count rightly. Others run untouched."""
+
+import os
+import struct
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from java import PROGRAMS, Build, jars, methods, printed, tool
+from project import TESTKIN
+from random_java import RandomJava
+
+AGENT = Path(TESTKIN).parent / "lib" / "testkin" / "libtestkin-agent.so"
+CLASS_RECORD = 1
+NOTICE_RECORD = 2
+JDKS = ["8", "default", "25"]
+
+
+def records(folder):
+    (log,) = folder.glob("jvm-*")
+    data, position = log.read_bytes(), 0
+    while position < len(data):
+        kind, size = struct.unpack_from(">BI", data, position)
+        yield kind, data[position + 5 : position + 5 + size]
+        position += 5 + size
+
+
+def class_names(files):
+    return [
+        name.removesuffix(".class").replace("/", ".")
+        for name in files
+        if name.endswith(".class") and "-" not in name
+    ]
+
+
+def classes_in(path):
+    return [name for jar in path.split(":") for name in class_names(zipfile.ZipFile(jar).namelist())]
+
+
+def home_of(project, jdk):
+    settings = project.run(tool("java", jdk), "-XshowSettings:properties", "-version").stderr
+    return Path(settings.split("java.home = ")[1].splitlines()[0])
+
+
+def compiler(project, jdk):
+    """Its class path, if it needs one, and its classes."""
+    home = home_of(project, jdk)
+    if jdk == "8":
+        path = str(home.parent / "lib" / "tools.jar")
+        return path, classes_in(path)
+    listing = project.run(home / "bin" / "jimage", "list", home / "lib" / "modules").stdout
+    return ".", class_names(listing.split("Module: jdk.compiler")[1].split("Module:")[0].split())
+
+
+def libraries(project, jdk):
+    spring = "5.3.39" if jdk == "8" else "7.0.9"
+    path = jars("com.google.guava:guava:33.5.0-jre", f"org.springframework:spring-webmvc:{spring}")
+    return path, classes_in(path)
+
+
+@pytest.mark.parametrize("jdk", JDKS)
+@pytest.mark.parametrize("subject", [compiler, libraries])
+def test_every_class_of_large_jars_verifies(project, subject, jdk):
+    path, names = subject(project, jdk)
+    project.write("names", "\n".join(names))
+    project.write("log/scope", "+*\n")
+    project.run(tool("javac", jdk), "-Xlint", "-Werror", "-d", ".", PROGRAMS / "Link.java")
+    link = ["-cp", f".:{path}", "Link", "names"]
+    plain = project.run(tool("java", jdk), *link).stdout
+    assert project.run(tool("java", jdk), f"-agentpath:{AGENT}=log", *link).stdout == plain
+    written = list(records(project.folder / "log"))
+    left_out = [text for kind, text in written if kind == NOTICE_RECORD and b"not recorded" in text]
+    rewritten = sum(kind == CLASS_RECORD for kind, _ in written)
+    print(f"{len(names)} classes, {plain.count('linked ')} linked, {rewritten} rewritten", left_out)
+    assert rewritten > 0.7 * len(names) > 700
+    assert len(left_out) < 5
+
+
+def test_a_rewritten_compiler_writes_the_same_class(project):
+    project.write("Made.java", RandomJava(0).text)
+    project.run("javac", "-d", "plain", "Made.java")
+    project.testkin("record", "--include", "com.sun.tools", "--", "javac", "-d", "ours", "Made.java")
+    made = [(project.folder / name / "Made.class").read_bytes() for name in ("plain", "ours")]
+    assert made[0] == made[1]
+    (profile,) = project.profiles().values()
+    assert len(profile.kinds["block"]) > 10000
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TESTKIN_SEEDS", 4))))
+def test_random_program_counts_what_it_counts_itself(project, seed):
+    program = RandomJava(seed)
+    build = Build(project).compile("main", {"Made.java": program.text}, "-Xlint:-fallthrough,-cast")
+    plain = project.run(*build.java("Made")).stdout
+    assert printed(build.record("Made")) == plain
+    (profile,) = project.profiles().values()
+    blocks = profile.kinds["block"]
+    counted = Counter()
+    for site, line in project.sql("SELECT name, line FROM site JOIN place ON site = site.id"):
+        counted[line] += blocks.get(site, 0) * (line in program.marked)
+    assert +counted == {int(line): int(count) for line, count in map(str.split, plain.splitlines())}
+
+    balance = Counter()
+    for arc, count in profile.kinds["arc"].items():
+        balance[arc.split(">")[0]] += count
+    assert all(balance[block] == blocks[block] for block in balance)
+
+
+def test_a_method_too_large_for_probes_runs_untouched(project):
+    branches = "".join(f"if (number == {each}) total++;\n" for each in range(4000))
+    text = f"""class Large {{
+        static int huge(int number) {{ int total = 0; {branches} return total; }}
+        public static void main(String[] arguments) {{ System.out.println(huge(7)); }}
+    }}"""
+    done = Build(project).compile("main", {"Large.java": text}).record("Large")
+    assert printed(done) == "1\n"
+    assert "too large for probes: Large.huge" in done.stderr
+    assert [methods(profile) for profile in project.profiles().values()] == [{"main"}]
+
+
+def test_a_class_with_no_room_for_constants_runs_untouched(project):
+    fields = "".join(f"static final int f{each} = {100000 + each};\n" for each in range(32752))
+    text = f"""class Full {{ {fields} static int get(int n) {{ return n > 1 ? n > 2 ? 7 : 8 : 9; }} }}
+    class Main {{ public static void main(String[] a) {{ System.out.println(Full.get(3)); }} }}"""
+    done = Build(project).compile("main", {"Main.java": text}).record("Main")
+    assert printed(done) == "7\n"
+    assert "too many constants: Full" in done.stderr
+
+
+def test_the_jvm_gives_its_own_verdict_on_damaged_classes(project):
+    """Each copy has one byte changed. Whatever the agent makes of it, the JVM lives."""
+    text = """import java.nio.file.*;
+    import java.security.*;
+    class Damage extends ClassLoader {
+        public static void main(String[] arguments) throws Exception {
+            byte[] whole = Files.readAllBytes(Paths.get("target/classes/Made.class"));
+            ProtectionDomain domain = Damage.class.getProtectionDomain();
+            java.util.Random random = new java.util.Random(1);
+            int lost = 0;
+            for (int turn = 0; turn < 3000; turn++) {
+                byte[] bytes = whole.clone();
+                bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+                int size = turn % 10 == 0 ? random.nextInt(bytes.length) : bytes.length;
+                try {
+                    new Damage().defineClass("Made", bytes, 0, size, domain).getDeclaredMethods();
+                    System.out.println(turn);
+                } catch (LinkageError problem) { lost++; }
+            }
+            System.out.println(lost > 0);
+        }
+    }"""
+    sources = {"Damage.java": text, "Made.java": RandomJava(1).text}
+    build = Build(project).compile("main", sources, "-Xlint:-fallthrough,-cast")
+    plain = set(project.run(*build.java("Damage")).stdout.split())
+    done = build.record("Damage")
+    assert len(plain) > 100
+    assert plain <= set(done.stdout.split())
+    assert "their class files cannot be read: Made" in done.stderr
+    assert "their code cannot be read: Made." in done.stderr
+
+
+def test_a_jvm_that_outlives_its_recording_runs_plainly(project):
+    done = project.run("java", f"-agentpath:{AGENT}=gone", "--version")
+    assert done.stdout == project.run("java", "--version").stdout
