@@ -20,7 +20,7 @@ set_target_properties(testkin-agent PROPERTIES C_VISIBILITY_PRESET hidden
 target_compile_options(testkin-agent PRIVATE -fno-sanitize=all)
 target_link_options(testkin-agent PRIVATE -fno-sanitize=all)
 
-file(GLOB java_sources CONFIGURE_DEPENDS java/java/lang/*.java)
+file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS java/*.java)
 set(java_flags --release 8 -Xlint:all,-options)
 if(TESTKIN_WERROR)
   list(APPEND java_flags -Werror)

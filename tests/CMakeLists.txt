@@ -22,6 +22,9 @@ foreach(source IN LISTS system_tests)
     ENVIRONMENT "TESTKIN=$<TARGET_FILE:testkin>;PYTHONDONTWRITEBYTECODE=1"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
+# Maven's local repository does not bear two downloads of one file at once.
+set_tests_properties(system.java_builds system.java_frameworks system.java_profiles
+  system.java_rewriting system.pit PROPERTIES RESOURCE_LOCK maven COST 100)
 
 # Never built: it tells clang-tidy and editors how the other C files are compiled.
 file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS system/programs/*.c ../examples/*.c)

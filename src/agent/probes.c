@@ -53,6 +53,9 @@ static const char *prepare(TkCaller *caller, const TkPlan *plan, const TkProbe *
     case TK_PROBE_BRANCH:
         copy_operands(opcode, &insertion->before);
         return relations[tk_plan_relation(opcode)];
+    case TK_PROBE_INTEGERS:
+        copy_operands(opcode, &insertion->before);
+        return "icmp(III)V";
     case TK_PROBE_SWITCH:
         tk_buffer_number(&insertion->before, TK_OP_DUP, 1);
         tk_emit_constant(&insertion->before, add_cases(caller->editor, patch->code, plan, probe));

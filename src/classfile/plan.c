@@ -52,9 +52,19 @@ static void add_edge(TkPlan *plan, TkProbeKind kind, uint32_t operation, uint32_
     add_slot(plan, TK_SLOT_EDGE, operation, from, to);
 }
 
-static void add_compared(TkPlan *plan, uint32_t operation, bool is_telling) {
-    add_slot(plan, is_telling ? TK_SLOT_VALUES : TK_SLOT_IDLE, operation, TK_NO_BLOCK, TK_NO_BLOCK);
-    add_slot(plan, is_telling ? TK_SLOT_NEAR : TK_SLOT_IDLE, operation, TK_NO_BLOCK, TK_NO_BLOCK);
+static void add_compared(TkPlan *plan, uint32_t operation) {
+    add_slot(plan, TK_SLOT_VALUES, operation, TK_NO_BLOCK, TK_NO_BLOCK);
+    add_slot(plan, TK_SLOT_NEAR, operation, TK_NO_BLOCK, TK_NO_BLOCK);
+}
+
+/* Then the edge that a branch takes says all that there is to say of its operand. */
+static bool gives_verdict(const TkBytecode *code, const TkOperation *operation) {
+    uint8_t opcode = operation->opcode;
+    if (opcode < TK_OP_GETSTATIC || opcode > TK_OP_INVOKEINTERFACE)
+        return is_comparison(operation) || opcode == TK_OP_INSTANCEOF;
+    TkCursor type = tk_class_member(code->class, tk_operation_constant(operation)).descriptor;
+    bool is_store = opcode == TK_OP_PUTSTATIC || opcode == TK_OP_PUTFIELD;
+    return !is_store && tk_cursor_left(&type) > 0 && type.end[-1] == 'Z';
 }
 
 static uint32_t target_block(const TkBytecode *code, const TkOperation *operation,
@@ -70,8 +80,11 @@ static void add_branch(TkPlan *plan, const TkBytecode *code, uint32_t index) {
     add_probe(plan, TK_PROBE_BRANCH, index);
     add_slot(plan, TK_SLOT_EDGE, index, operation->block, jumps ? next : taken);
     add_slot(plan, TK_SLOT_EDGE, index, operation->block, jumps ? taken : next);
-    bool repeats = index > 0 && (is_comparison(operation - 1) || calls_equals(code, operation - 1));
-    add_compared(plan, index, !repeats && tk_plan_relation(operation->opcode) != TK_RELATION_SAME);
+    if (tk_plan_relation(operation->opcode) != TK_RELATION_SAME &&
+        (operation->starts_block || !gives_verdict(code, operation - 1))) {
+        add_probe(plan, TK_PROBE_INTEGERS, index);
+        add_compared(plan, index);
+    }
 }
 
 uint32_t tk_plan_case_slot(const TkPlan *plan, const TkProbe *probe, uint32_t block) {
@@ -84,7 +97,7 @@ uint32_t tk_plan_case_slot(const TkPlan *plan, const TkProbe *probe, uint32_t bl
 static void add_switch(TkPlan *plan, const TkBytecode *code, uint32_t index) {
     const TkOperation *operation = &code->operations[index];
     TkProbe probe = add_probe(plan, TK_PROBE_SWITCH, index);
-    add_compared(plan, index, true);
+    add_compared(plan, index);
     for (uint32_t number = 0; number < tk_bytecode_target_count(operation); number++) {
         uint32_t block = target_block(code, operation, number);
         if (probe.slot + tk_plan_case_slot(plan, &probe, block) == tk_plan_slot_count(plan))
@@ -99,7 +112,7 @@ static void add_operation(TkPlan *plan, const TkBytecode *code, uint32_t index) 
         add_edge(plan, TK_PROBE_BEFORE, index, TK_NO_BLOCK, operation->block);
     if (is_comparison(operation) || calls_equals(code, operation)) {
         add_probe(plan, is_comparison(operation) ? TK_PROBE_COMPARISON : TK_PROBE_EQUALS, index);
-        add_compared(plan, index, true);
+        add_compared(plan, index);
     }
     if (operation->ending == TK_ENDING_BRANCH)
         add_branch(plan, code, index);

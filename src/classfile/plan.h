@@ -11,7 +11,8 @@ typedef enum {
     TK_PROBE_ENTRY,      /* an edge */
     TK_PROBE_BEFORE,     /* an edge: of a handler, a goto or a return */
     TK_PROBE_AFTER,      /* an edge: into the next block */
-    TK_PROBE_BRANCH,     /* the edges for false and true of its TkRelation, values, near */
+    TK_PROBE_BRANCH,     /* the edges for false and true of its TkRelation */
+    TK_PROBE_INTEGERS,   /* values, near: of a branch */
     TK_PROBE_SWITCH,     /* values, near, and an edge for each block that it leads to */
     TK_PROBE_COMPARISON, /* values, near: of lcmp and its kin */
     TK_PROBE_EQUALS,     /* values, near: of strings */
@@ -27,7 +28,6 @@ typedef enum {
     TK_SLOT_EDGE, /* a count */
     TK_SLOT_VALUES,
     TK_SLOT_NEAR, /* these two are sets of bits */
-    TK_SLOT_IDLE,
 } TkSlotKind;
 
 typedef struct {

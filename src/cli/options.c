@@ -161,7 +161,8 @@ gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *num
 
 GOptionEntry tk_faults_option(char **path) {
     return (GOptionEntry){"faults", .arg = G_OPTION_ARG_FILENAME, path,
-                          "One TEST<TAB>FAULT line for each fault that a test reveals", "FILE"};
+                          "TEST<TAB>FAULT lines, or PIT's mutations.xml with its full matrix",
+                          "FILE"};
 }
 
 TkFaults *tk_options_load_faults(const char *path, const TkSuite *suite, GError **error) {

@@ -2,7 +2,10 @@
 
 #include "formats/escape.h"
 #include "formats/lines.h"
+#include "formats/pit.h"
 #include "suite/error.h"
+
+#include <string.h>
 
 typedef struct {
     const TkSuite *suite;
@@ -29,36 +32,48 @@ static gboolean read_line(Reader *reader, const TkLines *lines, char *line, GErr
     return TRUE;
 }
 
+/* Returns the number of faults; 0 with `error` set. */
+static guint read_table(TkLines *lines, char *line, const TkSuite *suite, GPtrArray *items,
+                        GPtrArray *warnings, GError **error) {
+    g_autoptr(TkSites) fault_numbers = tk_sites_new();
+    Reader reader = {suite, fault_numbers, items, 0, NULL};
+    while (line && read_line(&reader, lines, line, error))
+        line = tk_lines_next(lines, error);
+    g_autofree char *first_unknown = reader.first_unknown;
+    if (*error)
+        return 0;
+    if (first_unknown && tk_sites_count(fault_numbers) == 0)
+        tk_fail(error, "%s, nor any other that the file names", first_unknown);
+    else if (first_unknown)
+        g_ptr_array_add(warnings, g_strdup_printf("%s; lines left out for that reason: %u",
+                                                  first_unknown, reader.unknown_lines));
+    return tk_sites_count(fault_numbers);
+}
+
+static gboolean starts_xml(const char *line) {
+    line += strspn(line, " \t");
+    return g_str_has_prefix(line, "<?xml") || g_str_has_prefix(line, "<mutations");
+}
+
 TkFaults *tk_faults_file_read(const char *path, const TkSuite *suite, GPtrArray *warnings,
                               GError **error) {
     g_autoptr(TkLines) lines = tk_lines_open(path, error);
-    if (!lines)
-        return NULL;
-    g_autoptr(TkSites) fault_numbers = tk_sites_new();
-    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint test = 0; test < tk_suite_size(suite); test++)
-        g_ptr_array_add(items, tk_items_new());
-    Reader reader = {suite, fault_numbers, items, 0, NULL};
-    char *line = tk_lines_next(lines, error);
-    while (line && read_line(&reader, lines, line, error))
-        line = tk_lines_next(lines, error);
-
-    g_autofree char *first_unknown = reader.first_unknown;
-    if (*error)
-        return NULL;
-    if (tk_sites_count(fault_numbers) == 0) {
-        if (first_unknown)
-            tk_fail(error, "%s, nor any other that the file names", first_unknown);
-        else
+    char *line = lines ? tk_lines_next(lines, error) : NULL;
+    if (!line) {
+        if (!*error)
             tk_fail(error, "%s: the file holds no faults", path);
         return NULL;
     }
-    if (first_unknown)
-        g_ptr_array_add(warnings, g_strdup_printf("%s; lines left out for that reason: %u",
-                                                  first_unknown, reader.unknown_lines));
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        g_ptr_array_add(items, tk_items_new());
+    guint count =
+        (starts_xml(line) ? tk_pit_read : read_table)(lines, line, suite, items, warnings, error);
+    if (count == 0)
+        return NULL;
 
     TkFaults *faults = g_new(TkFaults, 1);
-    faults->count = tk_sites_count(fault_numbers);
+    faults->count = count;
     faults->revealed = g_ptr_array_new_with_free_func((GDestroyNotify)tk_feature_set_free);
     for (guint test = 0; test < items->len; test++)
         g_ptr_array_add(faults->revealed, tk_feature_set_new(items->pdata[test]));

@@ -1,4 +1,5 @@
-/* Reads a faults file: one TEST<TAB>FAULT line for each fault that a test reveals. */
+/* Reads a faults file: one TEST<TAB>FAULT line for each fault that a test reveals, or else
+ * PIT's report. */
 #pragma once
 
 #include "suite/faults.h"

@@ -202,7 +202,7 @@ gboolean tk_java_classes_read_rows(TkJavaClasses *classes, TkCursor rows, TkDraf
             add_edge(method, slot, content, slices, draft);
         else if (slot->kind == TK_SLOT_VALUES)
             add_bits(draft->items[TK_KIND_VALUE], method->slot_sites[index], content, 0);
-        else if (slot->kind == TK_SLOT_NEAR)
+        else
             add_bits(draft->items[TK_KIND_NEAR], method->slot_sites[index], content,
                      -TK_WIRE_NEAR_LIMIT);
     }

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
@@ -94,7 +95,7 @@ def console(*classes):
 def methods(profile):
     """The methods that have blocks in a profile, without their classes and descriptors."""
     blocks = profile.kinds.get("block", ())
-    return {name.split("(")[0].split(".")[-1] for name in blocks}
+    return {unquote(name).split("(")[0].split(".")[-1] for name in blocks}
 
 
 def short(by_test):

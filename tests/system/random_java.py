@@ -62,7 +62,9 @@ class RandomJava:
             self.block("else {", depth)
         elif kind == 1:
             turn = f"turn{depth}"
-            self.block(f"for (int {turn} = 0; {turn} < 3 && {self.condition()}; {turn}++) {{", depth)
+            self.block(
+                f"for (int {turn} = 0; {turn} < 3 && {self.condition()}; {turn}++) {{", depth
+            )
         elif kind == 2:
             self.lines.append("switch (a) {")
             for label in [*(f"case {key}" for key in self.random.choice(KEYS)), "default"]:
@@ -74,7 +76,9 @@ class RandomJava:
         elif kind == 4:
             self.block("synchronized (counts) {", depth)
         elif kind == 5:
-            self.lines.append(f"b = new int[] {{new Integer[{self.condition()} ? 1 : 2].length}}[0];")
+            self.lines.append(
+                f"b = new int[] {{new Integer[{self.condition()} ? 1 : 2].length}}[0];"
+            )
             self.lines.append(f'text = new String({self.condition()} ? "1" : "2");')
         else:
             self.block(f"if ({self.condition()}) {{", depth)

@@ -41,7 +41,7 @@ def check_plain_tests(project, name):
 
 
 @pytest.mark.parametrize(
-    "jar, runner",
+    ("jar", "runner"),
     [
         ("junit:junit:3.8.2", ["junit.textui.TestRunner", "junit3.OldTest"]),
         (JUNIT_4, junit4("junit3.OldTest")),
@@ -54,14 +54,15 @@ def test_junit_3(project, jar, runner):
     assert short(project.tests()) == within("OldTest", outcomes)
     assert ran(project)["OldTest:testFails"] == {"building", "before", "two", "after"}
     profiles = short(project.profiles())
-    assert profiles["OldTest:testPasses"].kinds["block"] == (
-        profiles["OldTest:testRepeats"].kinds["block"]
+    assert (
+        profiles["OldTest:testPasses"].kinds["block"]
+        == (profiles["OldTest:testRepeats"].kinds["block"])
     )
     assert len(project.redundant()) == 1
 
 
 @pytest.mark.parametrize(
-    "coordinates, runner, jdk",
+    ("coordinates", "runner", "jdk"),
     [
         (["junit:junit:4.12"], junit4, "8"),
         ([JUNIT_4], junit4, "default"),
@@ -83,7 +84,9 @@ def test_junit_4(project, coordinates, runner, jdk):
     assert short(project.tests("tags"))["FourTest:passes"] == "java.lang.Runnable"
 
 
-@pytest.mark.parametrize("jar, jdk", [(f"{CONSOLE}:1.14.5", "8"), (JUNIT_6, "default"), (JUNIT_6, "25")])
+@pytest.mark.parametrize(
+    ("jar", "jdk"), [(f"{CONSOLE}:1.14.5", "8"), (JUNIT_6, "default"), (JUNIT_6, "25")]
+)
 def test_jupiter(project, jar, jdk):
     classes = [f"jupiter.JupiterTest{inner}" for inner in ("", "$Shared", "$Off", "$Broken")]
     build(project, "jupiter", jar, jdk=jdk).record(*console(*classes), status=1)

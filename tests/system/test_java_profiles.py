@@ -118,14 +118,16 @@ def test_slices_tell_the_order_of_work(project):
     record(project, {"forward": one + two, "backward": two + one})
     slices = by_method(project.profiles())["forward"].slices
     assert 16 <= len(slices) <= 32
-    assert ".one(" in "".join(slices[0]) and ".one(" not in "".join(slices[-1])
+    assert ".one(" in "".join(slices[0])
+    assert ".one(" not in "".join(slices[-1])
 
 
 def test_light_recording_has_only_counts(project):
     record(project, {"adult": "Rules.isAdult(18);"}, options=["--light"])
     (profile,) = project.profiles().values()
     assert {kind for kind, items in profile.kinds.items() if items} >= {"block", "arc"}
-    assert not profile.slices and not profile.kinds.get("near")
+    assert not profile.slices
+    assert not profile.kinds.get("near")
 
 
 def test_returning_and_throwing_do_not_cover_each_other(project):
@@ -173,13 +175,16 @@ def test_a_thread_that_outruns_its_timeout_spoils_the_tests_beside_it(project):
 
 def test_tests_that_overlap_are_never_redundant(project):
     meet = "Steps.one(); barrier.await();"
-    more = "static java.util.concurrent.CyclicBarrier barrier = new java.util.concurrent.CyclicBarrier(2);"
+    barrier = "java.util.concurrent.CyclicBarrier"
+    more = f"static {barrier} barrier = new {barrier}(2);"
     build = suite(project, {"a": meet, "b": meet}, "@org.junit.jupiter.api.Test", JUNIT_6, more)
     settings = {"enabled": "true", "mode.default": "concurrent", "config.strategy": "fixed"}
     settings["config.fixed.parallelism"] = "3"
     flags = [f"-Djunit.jupiter.execution.parallel.{key}={value}" for key, value in settings.items()]
     build.record(*flags, *console("shop.SomeTest"))
-    assert partial(project) == dict.fromkeys("ab", "it ran at the same time as another test of its JVM")
+    assert partial(project) == dict.fromkeys(
+        "ab", "it ran at the same time as another test of its JVM"
+    )
     assert project.redundant() == {}
 
 

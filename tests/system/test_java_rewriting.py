@@ -36,7 +36,9 @@ def class_names(files):
 
 
 def classes_in(path):
-    return [name for jar in path.split(":") for name in class_names(zipfile.ZipFile(jar).namelist())]
+    return [
+        name for jar in path.split(":") for name in class_names(zipfile.ZipFile(jar).namelist())
+    ]
 
 
 def home_of(project, jdk):
@@ -81,7 +83,9 @@ def test_every_class_of_large_jars_verifies(project, subject, jdk):
 def test_a_rewritten_compiler_writes_the_same_class(project):
     project.write("Made.java", RandomJava(0).text)
     project.run("javac", "-d", "plain", "Made.java")
-    project.testkin("record", "--include", "com.sun.tools", "--", "javac", "-d", "ours", "Made.java")
+    project.testkin(
+        "record", "--include", "com.sun.tools", "--", "javac", "-d", "ours", "Made.java"
+    )
     made = [(project.folder / name / "Made.class").read_bytes() for name in ("plain", "ours")]
     assert made[0] == made[1]
     (profile,) = project.profiles().values()
@@ -121,7 +125,8 @@ def test_a_method_too_large_for_probes_runs_untouched(project):
 
 def test_a_class_with_no_room_for_constants_runs_untouched(project):
     fields = "".join(f"static final int f{each} = {100000 + each};\n" for each in range(32752))
-    text = f"""class Full {{ {fields} static int get(int n) {{ return n > 1 ? n > 2 ? 7 : 8 : 9; }} }}
+    text = f"""class Full {{ {fields}
+    static int get(int n) {{ return n > 1 ? n > 2 ? 7 : 8 : 9; }} }}
     class Main {{ public static void main(String[] a) {{ System.out.println(Full.get(3)); }} }}"""
     done = Build(project).compile("main", {"Main.java": text}).record("Main")
     assert printed(done) == "7\n"

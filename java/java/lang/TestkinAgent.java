@@ -13,7 +13,8 @@ final class TestkinAgent {
     static final int SHARED = 6;
     static final int REST = 7;
 
-    private TestkinAgent() {}
+    private TestkinAgent() {
+    }
 
     private static native void write(int kind, byte[] bytes);
 
@@ -33,11 +34,14 @@ final class TestkinAgent {
 
     private static byte[] encode(Object field) {
         if (field instanceof byte[])
-            return (byte[]) field;
+            return (byte[])field;
         if (field instanceof Long)
-            return ByteBuffer.allocate(Long.BYTES).putLong((Long) field).array();
+            return ByteBuffer.allocate(Long.BYTES).putLong((Long)field).array();
         byte[] text = String.valueOf(field).getBytes(StandardCharsets.UTF_8);
-        return ByteBuffer.allocate(Integer.BYTES + text.length).putInt(text.length).put(text).array();
+        return ByteBuffer.allocate(Integer.BYTES + text.length)
+            .putInt(text.length)
+            .put(text)
+            .array();
     }
 
     /* The agent calls these. */
@@ -52,6 +56,6 @@ final class TestkinAgent {
     }
 
     static void finish() {
-        send(REST, (Object) TestkinProbe.take());
+        send(REST, (Object)TestkinProbe.take());
     }
 }

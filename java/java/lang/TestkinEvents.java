@@ -23,7 +23,8 @@ public final class TestkinEvents {
 
     private static final Map<String, Integer> invocations = new HashMap<>();
 
-    private TestkinEvents() {}
+    private TestkinEvents() {
+    }
 
     /** Null if there is no such method, or it throws. */
     private static Object call(Object target, String method) {
@@ -43,13 +44,13 @@ public final class TestkinEvents {
     }
 
     private static Object unwrap(Object optional) {
-        return optional instanceof Optional ? ((Optional<?>) optional).orElse(null) : null;
+        return optional instanceof Optional ? ((Optional<?>)optional).orElse(null) : null;
     }
 
     private static List<?> listOf(Object items) {
         if (items instanceof Object[])
-            return Arrays.asList((Object[]) items);
-        return items instanceof Collection ? new ArrayList<>((Collection<?>) items)
+            return Arrays.asList((Object[])items);
+        return items instanceof Collection ? new ArrayList<>((Collection<?>)items)
                                            : Collections.emptyList();
     }
 
@@ -104,7 +105,7 @@ public final class TestkinEvents {
 
     private static String categoriesOf(Object annotated) {
         for (Object annotation : listOf(call(annotated, "getAnnotations"))) {
-            String type = ((Annotation) annotation).annotationType().getName();
+            String type = ((Annotation)annotation).annotationType().getName();
             if (type.equals("org.junit.experimental.categories.Category"))
                 return linesOf(call(annotation, "value"));
         }
@@ -238,7 +239,7 @@ public final class TestkinEvents {
 
     private static int statusOf(Object result) {
         Object status = call(result, "getStatus");
-        return status instanceof Integer ? (Integer) status : 0;
+        return status instanceof Integer ? (Integer)status : 0;
     }
 
     private static synchronized String number(String name) {

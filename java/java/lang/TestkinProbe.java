@@ -4,6 +4,9 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+import jdk.internal.vm.annotation.Stable;
 
 /**
  * What rewritten classes call. It counts in Java arrays, since a call into the agent would cost ten
@@ -18,13 +21,22 @@ public final class TestkinProbe {
     private static final int FIRST_SLICE_STEPS = 4;
     private static final int VALUE_LIMIT = 65536;
     private static final int NEAR_LIMIT = 2;
-    private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+    private static final int GOLDEN_RATIO = 0x9e3779b9;
 
-    /* For each slot. An edge counts in `recent` until the slice ends, and then moves to `totals`. */
-    private static long[] recent = new long[0];
-    private static boolean[] isRecent = new boolean[0];
-    private static long[] totals = new long[0];
-    private static int[] slices = new int[0];
+    /* Each slot has four cells in a page. Its number is a constant and a page is never replaced, so
+     * the JIT compiler works out every address, and drops every check of a bound. */
+    private static final int PAGE_BITS = 10;
+    private static final int PAGE_SLOTS = 1 << PAGE_BITS;
+    private static final int MOST_PAGES = 1 << 15;
+    private static final int CELLS = 4;
+    private static final int IS_RECENT = 0;
+    /* An edge counts here until the slice ends, and then moves to its total. */
+    private static final int RECENT = 1;
+    private static final int TOTAL = 2;
+    private static final int SLICES = 3;
+    @Stable private static final long[][] pages = new long[MOST_PAGES][];
+    private static int pageCount;
+
     /* The slots that are recent, and those that have a total. */
     private static int[] recentSlots = new int[0];
     private static int recentCount;
@@ -45,44 +57,75 @@ public final class TestkinProbe {
     private static Thread lastWorker;
     private static boolean hasStrayWork;
 
-    private TestkinProbe() {}
+    private TestkinProbe() {
+    }
+
+    @ForceInline
+    private static long[] page(int slot) {
+        return pages[slot >>> PAGE_BITS];
+    }
+
+    @ForceInline
+    private static int cell(int slot, int which) {
+        return (slot & PAGE_SLOTS - 1) * CELLS + which;
+    }
 
     /* Probes */
 
+    @ForceInline
     public static void hit(int slot) {
-        if (isRecent[slot])
-            recent[slot]++;
-        else if (!isMuted())
-            noteRecent(slot);
+        if (page(slot)[cell(slot, IS_RECENT)] != 0)
+            page(slot)[cell(slot, RECENT)]++;
+        else
+            hitFirst(slot);
     }
 
+    @ForceInline
     public static void step() {
         if (--stepsLeft < 0)
             cut();
     }
 
+    @ForceInline
     public static void enter(int slot) {
         step();
         hit(slot);
     }
 
+    @ForceInline
+    private static void branch(boolean holds, int slot) {
+        if (holds)
+            hit(slot + 1);
+        else
+            hit(slot);
+    }
+
+    @ForceInline
     public static void equal(int left, int right, int slot) {
-        hit(left == right ? slot + 1 : slot);
-        compare(left, right, slot + 2);
+        branch(left == right, slot);
     }
 
+    @ForceInline
     public static void less(int left, int right, int slot) {
-        hit(left < right ? slot + 1 : slot);
-        compare(left, right, slot + 2);
+        branch(left < right, slot);
     }
 
+    @ForceInline
     public static void greater(int left, int right, int slot) {
-        hit(left > right ? slot + 1 : slot);
-        compare(left, right, slot + 2);
+        branch(left > right, slot);
     }
 
+    @ForceInline
     public static void same(Object left, Object right, int slot) {
-        hit(left == right ? slot + 1 : slot);
+        branch(left == right, slot);
+    }
+
+    @ForceInline
+    public static void icmp(int left, int right, int slot) {
+        if (isSmall(left, right))
+            mark(slot, hash(left, right), near(left - right));
+        else
+            lcmp(left, right, slot);
     }
 
     /** `cases` is as agent/probes.c makes it. */
@@ -99,13 +142,18 @@ public final class TestkinProbe {
                 high = middle;
         }
         hit(slot + cases.charAt(3 * found + 2));
-        if (isSmall(key))
-            markValues(key, 0, slot);
+        if (isSmall(key, 0))
+            mark(slot, hash(key, 0), 0);
     }
 
+    @DontInline
     public static int lcmp(long left, long right, int slot) {
-        compare(left, right, slot);
-        return Long.compare(left, right);
+        int order = Long.compare(left, right);
+        boolean isNear = left - right == order;
+        boolean fits = left == (int)left && right == (int)right && isSmall((int)left, (int)right);
+        mark(slot, fits ? hash((int)left, (int)right) : 0,
+             near(isNear ? order : order * NEAR_LIMIT));
+        return order;
     }
 
     public static int fcmpl(float left, float right, int slot) {
@@ -126,42 +174,52 @@ public final class TestkinProbe {
 
     /** Of other objects, it would have to run the user's code. */
     public static void strings(Object left, Object right, int slot) {
-        if (left instanceof String && right instanceof String) {
-            markValues(left.hashCode(), right.hashCode(), slot);
-            markNear(left.equals(right) ? 0 : NEAR_LIMIT, slot);
-        }
+        if (left instanceof String && right instanceof String)
+            mark(slot, hash(left.hashCode(), right.hashCode()),
+                 near(left.equals(right) ? 0 : NEAR_LIMIT));
     }
 
     private static int compareReals(double left, double right, int ifUnordered, int slot) {
-        int result = left < right ? -1 : left > right ? 1 : left == right ? 0 : ifUnordered;
-        markValues(Double.hashCode(left), Double.hashCode(right), slot);
-        markNear(result * NEAR_LIMIT, slot);
-        return result;
+        int order = left < right ? -1 : left > right ? 1 : left == right ? 0 : ifUnordered;
+        mark(slot, hash(Double.hashCode(left), Double.hashCode(right)), near(order * NEAR_LIMIT));
+        return order;
     }
 
-    private static boolean isSmall(long value) {
-        return value >= -VALUE_LIMIT && value < VALUE_LIMIT;
+    @ForceInline
+    private static boolean isSmall(int left, int right) {
+        return ((left + VALUE_LIMIT | right + VALUE_LIMIT) & -2 * VALUE_LIMIT) == 0;
     }
 
-    private static void compare(long left, long right, int slot) {
-        if (isSmall(left) && isSmall(right))
-            markValues(left, right, slot);
-        long difference = left - right;
-        boolean isNear = difference >= -1 && difference <= 1 && difference < 0 == left < right;
-        markNear(isNear ? (int) difference : left < right ? -NEAR_LIMIT : NEAR_LIMIT, slot);
+    /** One of 64 bits. */
+    @ForceInline
+    private static long hash(int left, int right) {
+        return 1L << ((left + right * GOLDEN_RATIO) * GOLDEN_RATIO >>> 26);
     }
 
-    private static void markValues(long left, long right, int slot) {
-        mark(slot, 1L << ((left * GOLDEN_RATIO + right) * GOLDEN_RATIO >>> 58));
+    @ForceInline
+    private static long near(int difference) {
+        return 1L << Math.max(-NEAR_LIMIT, Math.min(difference, NEAR_LIMIT)) + NEAR_LIMIT;
     }
 
-    private static void markNear(int difference, int slot) {
-        mark(slot + 1, 1L << difference + NEAR_LIMIT);
+    @ForceInline
+    private static void mark(int slot, long value, long near) {
+        long known = page(slot)[cell(slot, TOTAL)];
+        if ((value & ~known | near & ~page(slot + 1)[cell(slot + 1, TOTAL)]) != 0)
+            markFirst(slot, value, near);
     }
 
-    private static void mark(int slot, long bit) {
-        if ((totals[slot] & bit) == 0 && !isMuted())
-            addBit(slot, bit);
+    @DontInline
+    private static void hitFirst(int slot) {
+        if (!isMuted())
+            noteRecent(slot);
+    }
+
+    @DontInline
+    private static void markFirst(int slot, long value, long near) {
+        if (!isMuted()) {
+            addBits(slot, value);
+            addBits(slot + 1, near);
+        }
     }
 
     private static boolean isMuted() {
@@ -175,10 +233,12 @@ public final class TestkinProbe {
     /* Bookkeeping. The stack may overflow at any call, so none lies between a list and its flag. */
 
     private static synchronized void noteRecent(int slot) {
-        if (!isRecent[slot])
+        long[] page = page(slot);
+        int first = cell(slot, 0);
+        if (page[first + IS_RECENT] == 0)
             recentSlots[recentCount++] = slot;
-        isRecent[slot] = true;
-        recent[slot]++;
+        page[first + IS_RECENT] = 1;
+        page[first + RECENT]++;
         Thread thread = Thread.currentThread();
         if (thread != lastWorker) {
             lastWorker = thread;
@@ -187,24 +247,28 @@ public final class TestkinProbe {
         }
     }
 
-    private static synchronized void addBit(int slot, long bit) {
-        if (totals[slot] == 0)
+    private static synchronized void addBits(int slot, long bits) {
+        long[] page = page(slot);
+        int total = cell(slot, TOTAL);
+        if (page[total] == 0 && bits != 0)
             usedSlots[usedCount++] = slot;
-        totals[slot] |= bit;
+        page[total] |= bits;
     }
 
     private static void drainRecent() {
-        while (recentCount > 0) {
-            int slot = recentSlots[--recentCount];
-            if (totals[slot] == 0)
+        for (; recentCount > 0; recentCount--) {
+            int slot = recentSlots[recentCount - 1];
+            long[] page = page(slot);
+            int first = cell(slot, 0);
+            if (page[first + TOTAL] == 0)
                 usedSlots[usedCount++] = slot;
-            totals[slot] += recent[slot] > 0 ? recent[slot] : 1;
-            slices[slot] |= 1 << slice;
-            recent[slot] = 0;
-            isRecent[slot] = false;
+            page[first + TOTAL] += page[first + RECENT] > 0 ? page[first + RECENT] : 1;
+            page[first + SLICES] |= 1L << slice;
+            page[first + RECENT] = page[first + IS_RECENT] = 0;
         }
     }
 
+    @DontInline
     private static synchronized void cut() {
         if (stepsLeft >= 0)
             return;
@@ -213,17 +277,18 @@ public final class TestkinProbe {
             mergeSlices();
         else
             slice++;
-        stepsLeft = (int) Math.min((long) FIRST_SLICE_STEPS << level, Integer.MAX_VALUE) - 1;
+        stepsLeft = (int)Math.min((long)FIRST_SLICE_STEPS << level, Integer.MAX_VALUE) - 1;
     }
 
     private static void mergeSlices() {
         for (int index = 0; index < usedCount; index++) {
-            int bits = slices[usedSlots[index]];
+            int slot = usedSlots[index];
+            long bits = page(slot)[cell(slot, SLICES)];
             bits = (bits | bits >>> 1) & 0x55555555;
             bits = (bits | bits >>> 1) & 0x33333333;
             bits = (bits | bits >>> 2) & 0x0f0f0f0f;
             bits = (bits | bits >>> 4) & 0x00ff00ff;
-            slices[usedSlots[index]] = (bits | bits >>> 8) & 0x0000ffff;
+            page(slot)[cell(slot, SLICES)] = (bits | bits >>> 8) & 0x0000ffff;
         }
         slice = Integer.SIZE / 2;
         level++;
@@ -269,8 +334,10 @@ public final class TestkinProbe {
         ByteBuffer rows = ByteBuffer.allocate(usedCount * ROW_SIZE);
         for (; usedCount > 0; usedCount--) {
             int slot = usedSlots[usedCount - 1];
-            rows.putInt(slot).putLong(totals[slot]).putInt(slices[slot]);
-            totals[slot] = slices[slot] = 0;
+            long[] page = page(slot);
+            int first = cell(slot, 0);
+            rows.putInt(slot).putLong(page[first + TOTAL]).putInt((int)page[first + SLICES]);
+            page[first + TOTAL] = page[first + SLICES] = 0;
         }
         slice = level = 0;
         stepsLeft = stepsBeforeMuting = FIRST_SLICE_STEPS;
@@ -283,14 +350,11 @@ public final class TestkinProbe {
 
     /** The agent calls it before any class that uses that many slots can run. */
     static synchronized void reserve(int count) {
-        if (count <= recent.length)
-            return;
-        int size = count + count / 2;
-        recentSlots = Arrays.copyOf(recentSlots, size);
-        usedSlots = Arrays.copyOf(usedSlots, size);
-        slices = Arrays.copyOf(slices, size);
-        totals = Arrays.copyOf(totals, size);
-        isRecent = Arrays.copyOf(isRecent, size);
-        recent = Arrays.copyOf(recent, size);
+        if (count > usedSlots.length) {
+            recentSlots = Arrays.copyOf(recentSlots, 2 * count);
+            usedSlots = Arrays.copyOf(usedSlots, 2 * count);
+        }
+        for (; pageCount * PAGE_SLOTS < count; pageCount++)
+            pages[pageCount] = new long[PAGE_SLOTS * CELLS];
     }
 }

@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 /**
  * Decides whose work the probes have counted, whatever the framework.
  *
- * <p>All threads work for the open test. Between tests they work for the innermost open scope, which
- * is a class or a method with many invocations. What a thread reports from within a test is a part
- * of that test: one framework often runs inside another, as JUnit 3 does in JUnit 4.
+ * <p>All threads work for the open test. Between tests they work for the innermost open scope,
+ * which is a class or a method with many invocations. What a thread reports from within a test is a
+ * part of that test: one framework often runs inside another, as JUnit 3 does in JUnit 4.
  */
 final class TestkinTimeline {
     private static final int LONGEST_MESSAGE = 4096;
@@ -54,7 +54,8 @@ final class TestkinTimeline {
     /* The test class of which an instance was last made, while no scope was open. */
     private static String builtClass;
 
-    private TestkinTimeline() {}
+    private TestkinTimeline() {
+    }
 
     /** If it is not, the event is another thread's, and spoils the profiles of the open tests. */
     private static boolean isWithinTest() {
@@ -171,7 +172,7 @@ final class TestkinTimeline {
     static void fail(Object key, String name, Object thrown) {
         StringWriter writer = new StringWriter();
         try {
-            ((Throwable) thrown).printStackTrace(new PrintWriter(writer));
+            ((Throwable)thrown).printStackTrace(new PrintWriter(writer));
         } catch (RuntimeException | Error problem) {
             writer.write(thrown == null ? "no cause was given" : thrown.getClass().getName());
         }
@@ -209,6 +210,6 @@ final class TestkinTimeline {
     /** What has run since the last test ended was its tear-down. */
     static synchronized void finishEpilogue() {
         if (!isWithinTest() && tests.isEmpty())
-            TestkinAgent.send(TestkinAgent.EPILOGUE, (Object) TestkinProbe.take());
+            TestkinAgent.send(TestkinAgent.EPILOGUE, (Object)TestkinProbe.take());
     }
 }

@@ -3,7 +3,8 @@ import java.nio.file.Paths;
 
 /** Has the JVM verify each class that a file lists, and prints those that it refuses. */
 final class Link {
-    private Link() {}
+    private Link() {
+    }
 
     public static void main(String[] arguments) throws Exception {
         for (String name : Files.readAllLines(Paths.get(arguments[0]))) {

@@ -69,7 +69,8 @@ public class FourTest {
 
     @Test
     @Ignore
-    public void ignored() {}
+    public void ignored() {
+    }
 
     @RunWith(Parameterized.class)
     public static class Many {
@@ -96,6 +97,7 @@ public class FourTest {
         }
 
         @Test
-        public void neverRuns() {}
+        public void neverRuns() {
+        }
     }
 }

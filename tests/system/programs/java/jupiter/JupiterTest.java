@@ -77,7 +77,8 @@ class JupiterTest {
 
     @Test
     @Disabled
-    void ignored() {}
+    void ignored() {
+    }
 
     static Stream<Integer> numbers() {
         return Stream.of(Steps.provide(), 2);
@@ -131,7 +132,8 @@ class JupiterTest {
     @Disabled
     static class Off {
         @Test
-        void neverRuns() {}
+        void neverRuns() {
+        }
     }
 
     static class Broken {
@@ -141,6 +143,7 @@ class JupiterTest {
         }
 
         @Test
-        void neverRuns() {}
+        void neverRuns() {
+        }
     }
 }

@@ -62,7 +62,8 @@ public class NextTest {
     }
 
     @Test(dependsOnMethods = "fails")
-    public void ignored() {}
+    public void ignored() {
+    }
 
     @DataProvider
     public Object[][] numbers() {

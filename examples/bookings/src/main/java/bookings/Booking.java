@@ -1,0 +1,4 @@
+package bookings;
+
+public record Booking(String room, String guest, int nights) {
+}
