@@ -13,6 +13,8 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+target_compile_definitions(classfile.editor PRIVATE
+  SAMPLE_CLASS="${support_folder}/java/lang/TestkinProbe.class")
 
 file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
 foreach(source IN LISTS system_tests)

@@ -11,7 +11,7 @@ enum {
 static const char *const relations[] = {[TK_RELATION_EQUAL] = "equal(III)V",
                                         [TK_RELATION_LESS] = "less(III)V",
                                         [TK_RELATION_GREATER] = "greater(III)V",
-                                        [TK_RELATION_SAME] = "same" OBJECTS};
+                                        [TK_RELATION_SAME] = ("same" OBJECTS)};
 /* In the order of their opcodes. */
 static const char *const comparisons[] = {"lcmp(JJI)I", "fcmpl(FFI)I", "fcmpg(FFI)I", "dcmpl(DDI)I",
                                           "dcmpg(DDI)I"};

@@ -128,7 +128,7 @@ static void describe_method(TkInventory *inventory, const TkBytecode *code, Meth
     method->block_count = code->block_count;
     method->block_sites = g_new(guint32, code->block_count);
     method->throws = g_new(gboolean, code->block_count);
-    method->slot_sites = g_new(guint32, tk_plan_slot_count(&method->plan));
+    method->slot_sites = g_new0(guint32, tk_plan_slot_count(&method->plan));
     add_sites(&maker, code, method);
     g_auto(TkFlow) flow = tk_java_flow(code);
     g_autoptr(GPtrArray) names = tk_source_file_names(files);
