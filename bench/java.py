@@ -14,8 +14,6 @@ from java_suites import CSV, TEXT, Checkout, Outcomes, class_path
 
 JACOCO = "org.jacoco:org.jacoco.agent:0.8.16:runtime"
 PIT = ("org.pitest:pitest-command-line:1.30.2", "org.pitest:pitest-junit5-plugin:1.2.3")
-# Each takes hundreds of times as long as the others, and PIT would run it for most mutants.
-SLOW_TESTS = ("*:testRandom*", "*.JiraCsv198Test:*")
 # Left to itself, the JVM's heap varies by more than the agent needs.
 HEAP = ("-Xms256m", "-Xmx256m")
 
@@ -71,6 +69,7 @@ def mutate(checkout: Checkout, store: Path) -> Path:
     if matrix.exists():
         return matrix
     package = checkout.suite.package
+    left_out = (*checkout.suite.left_out, *checkout.suite.slow_classes)
     methods = {method for _, method, _ in recorded_outcomes(table("tests", "--db", store))}
     options = {
         "includedTestMethods": ",".join(sorted(methods)),
@@ -79,11 +78,9 @@ def mutate(checkout: Checkout, store: Path) -> Path:
         "sourceDirs": "src",
         "mutableCodePaths": str(checkout.folder / "target" / "classes"),
         "targetClasses": f"{package}.*",
-        "targetTests": f"{package}.*",
-        "excludedTestClasses": ",".join(
-            f"*.{name}" for name in (*checkout.suite.left_out, "JiraCsv198Test")
-        ),
-        "jvmArgs": ",".join(checkout.OPENS),
+        "targetTests": f"{package}.*Test",
+        "excludedTestClasses": ",".join(f"*.{name}" for name in left_out),
+        "jvmArgs": ",".join((*checkout.OPENS, *HEAP)),
         "outputFormats": "XML",
         "fullMutationMatrix": "true",
         "threads": "2",
@@ -96,8 +93,10 @@ def mutate(checkout: Checkout, store: Path) -> Path:
 
 
 def report_accuracy(checkout: Checkout, stores: list[Path]) -> bool:
+    slow = [f"*.{name}:*" for name in checkout.suite.slow_classes]
+    slow += [f"*:{name}" for name in checkout.suite.slow_methods]
     for store in stores:
-        run(TESTKIN, "forget", "--db", store, *SLOW_TESTS)
+        run(TESTKIN, "forget", "--db", store, *slow)
     matrix = mutate(checkout, stores[0])
     results: list[Scores] = [evaluate(store, matrix) for store in stores]
     mutants = results[0]["containment", "share 20%"]["faults"]
@@ -118,7 +117,7 @@ def report(options: argparse.Namespace, work: Path) -> bool:
         checkout = Checkout(suite, work)
         is_met, stores = report_recording(checkout, options.rounds)
         verdicts.append(is_met)
-        if suite == CSV and not options.no_mutants:
+        if not options.no_mutants:
             verdicts.append(report_accuracy(checkout, stores))
     return all(verdicts)
 

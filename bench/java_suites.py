@@ -27,6 +27,9 @@ class Suite:
     version: str
     libraries: tuple[str, ...]
     left_out: tuple[str, ...]  # test classes
+    # Each has a test that takes hundreds of times as long as most, which PIT would run very often.
+    slow_classes: tuple[str, ...]
+    slow_methods: tuple[str, ...] = ()
 
     @property
     def package(self) -> str:
@@ -38,6 +41,8 @@ CSV = Suite(
     "1.14.1",
     ("org.apache.commons:commons-lang3:3.20.0", "com.h2database:h2:2.2.224"),
     ("PerformanceTest",),  # as its own build does
+    ("JiraCsv198Test",),
+    ("testRandom*",),
 )
 TEXT = Suite(
     "commons-text",
@@ -54,6 +59,7 @@ TEXT = Suite(
         "UrlStringLookupTest",
         "StringSubstitutorWithInterpolatorStringLookupTest",
     ),
+    ("DoubleFormatTest", "ExtendedMessageFormatTest", "ScriptStringLookupTest", "StringSubstitutorFilterReaderTest", "TextStringBuilderTest"),
 )
 
 

@@ -13,7 +13,7 @@ endif()
 file(GLOB agent_sources CONFIGURE_DEPENDS src/agent/*.c src/classfile/*.c)
 add_library(testkin-agent MODULE ${agent_sources})
 target_include_directories(testkin-agent SYSTEM PRIVATE "${JVMTI_INCLUDE}" "${JVMTI_INCLUDE}/linux")
-target_link_libraries(testkin-agent PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(testkin-agent PRIVATE ${CMAKE_DL_LIBS} pthread)
 set_target_properties(testkin-agent PROPERTIES C_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY "${support_folder}")
 # A JVM has no sanitizer's runtime to offer it.

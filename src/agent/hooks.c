@@ -17,6 +17,7 @@
 
 typedef enum {
     HOOK_EVENT, /* gets as many of the method's first parameters as it has itself */
+    HOOK_LATE,  /* likewise, but as the method returns */
     HOOK_SCOPE, /* gets `this`, and its scope closes as the method ends */
     HOOK_CACHE, /* has no event: what the method makes serves many tests, and is charged to none */
 } HookKind;
@@ -30,11 +31,12 @@ typedef struct {
 } Hook;
 
 static const Hook hooks[] = {
-    {NOTIFIER, "fireTestStarted", "(L", "junit4Started" ONE},
+    {NOTIFIER, "fireTestStarted", "(L", "junit4Started" ONE, HOOK_LATE},
     {NOTIFIER, "fireTestFailure", "(L", "junit4Failed" ONE},
     {NOTIFIER, "fireTestAssumptionFailed", "(L", "junit4Abandoned" ONE},
     {NOTIFIER, "fireTestIgnored", "(L", "junit4Ignored" ONE},
     {NOTIFIER, "fireTestFinished", "(L", "junit4Finished" ONE},
+    {"org/junit/runners/Parameterized", "<init>", "(Ljava/lang/Class;)", "junit4Listing" ONE},
     {RUNNER, "run", "(L", "junit4Entered" ONE, HOOK_SCOPE},
     {RESULT, "startTest", "(L", "junit3Started" ONE},
     {RESULT, "addError", "(Ljunit/framework/Test;L", "junit3Failed" TWO},
@@ -62,12 +64,21 @@ bool tk_hooks_are_in(const char *name) {
     return hook->class != NULL;
 }
 
-static void insert_event(TkCaller *caller, const Hook *hook, TkPatch *patch) {
+static void emit_event(TkCaller *caller, const Hook *hook, const TkPatch *patch, TkBuffer *code) {
     int first = patch->code->method->access & TK_METHOD_STATIC || hook->kind == HOOK_SCOPE ? 0 : 1;
     int count = strstr(hook->event, TWO) ? 2 : strstr(hook->event, ONE) != NULL;
     for (int local = first; local < first + count; local++)
-        tk_buffer_number(&patch->prologue, TK_OP_ALOAD_0 + local, 1);
-    tk_emit_call(caller, &patch->prologue, TK_EVENTS_CLASS, hook->event);
+        tk_buffer_number(code, TK_OP_ALOAD_0 + local, 1);
+    tk_emit_call(caller, code, TK_EVENTS_CLASS, hook->event);
+}
+
+static void insert_event(TkCaller *caller, const Hook *hook, TkPatch *patch) {
+    if (hook->kind != HOOK_LATE)
+        emit_event(caller, hook, patch, &patch->prologue);
+    for (uint32_t index = 0; hook->kind == HOOK_LATE && index < patch->code->count; index++) {
+        if (patch->code->operations[index].ending == TK_ENDING_RETURN)
+            emit_event(caller, hook, patch, &patch->insertions[index].before);
+    }
     if (hook->kind == HOOK_SCOPE)
         tk_emit_at_exits(caller, patch, TK_EVENTS_CLASS, "left()V");
     patch->extra_stack = TK_PROBE_STACK;

@@ -53,6 +53,9 @@ static const char *prepare(TkCaller *caller, const TkPlan *plan, const TkProbe *
     case TK_PROBE_BRANCH:
         copy_operands(opcode, &insertion->before);
         return relations[tk_plan_relation(opcode)];
+    case TK_PROBE_RESULT:
+        copy_operands(opcode == TK_OP_ARETURN ? TK_OP_IFNULL : TK_OP_IFEQ, &insertion->before);
+        return relations[opcode == TK_OP_ARETURN ? TK_RELATION_SAME : TK_RELATION_EQUAL];
     case TK_PROBE_INTEGERS:
         copy_operands(opcode, &insertion->before);
         return "icmp(III)V";

@@ -34,8 +34,8 @@ static const char *const test_places[] = {
     "*/out/test/*",    "*-tests.jar",       "*-test-fixtures.jar", NULL};
 static const char *const main_places[] = {"*/target/classes/", "*/classes/*/main/",
                                           "*/target/*.jar", "*/build/libs/*.jar", NULL};
-static const char *const cached_places[] = {
-    "*/.m2/*",        "*/.gradle/*",         "*/target/dependency/*",
+static const char *const library_places[] = {
+    "*.jar!/",        "*/BOOT-INF/lib/*",    "*/.m2/*", "*/.gradle/*", "*/target/dependency/*",
     "*/target/lib/*", "*/target/surefire/*", NULL};
 static const char *const framework_prefixes[] = {
     "org/junit/",  "junit/framework/", "org/testng/", "org/mockito/",
@@ -68,9 +68,16 @@ static bool matches_any(const char *const *patterns, const char *text) {
 
 /* A glob also matches all that lies in the package or the class that it names. */
 static bool names_class(const char *glob, const char *name) {
-    size_t length = strlen(glob);
-    return fnmatch(glob, name, 0) == 0 ||
-           (strncmp(glob, name, length) == 0 && (name[length] == '.' || name[length] == '$'));
+    char start[PATH_MAX];
+    snprintf(start, sizeof start, "%s", name);
+    for (size_t length = strlen(start); length > 0; length--) {
+        if (!strchr(".$", start[length]))
+            continue;
+        start[length] = '\0';
+        if (fnmatch(glob, start, 0) == 0)
+            return true;
+    }
+    return false;
 }
 
 /* With no name, whether there is any glob of that sign. */
@@ -91,7 +98,7 @@ TkClassRole tk_roles_by_place(const char *name, const char *location) {
         return TK_CLASS_TEST;
     bool is_main = matches_any(main_places, location);
     bool is_own =
-        (is_main || fnmatch("*/", location, 0) == 0) && !matches_any(cached_places, location);
+        (is_main || fnmatch("*/", location, 0) == 0) && !matches_any(library_places, location);
     bool is_included = has_glob(&globs, '+', NULL) ? has_glob(&globs, '+', name) : is_own;
     if (!is_included || has_glob(&globs, '-', name))
         return TK_CLASS_OTHER;

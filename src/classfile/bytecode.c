@@ -125,7 +125,8 @@ static bool mark_handlers(TkBytecode *code) {
         if (first >= code->count || end > code->count || handler >= code->count)
             return false;
         code->operations[handler].starts_block = code->operations[handler].is_handler = true;
-        code->operations[handler].handles_itself |= first <= handler && handler < end;
+        for (uint32_t index = handler; first <= handler && index < end; index++)
+            code->operations[index].handles_itself = true;
     }
     return true;
 }
@@ -143,6 +144,24 @@ static void mark_lines(TkBytecode *code) {
             if (index < code->count)
                 code->operations[index].line = line;
         }
+    }
+}
+
+/* A call may throw, so the line after it starts a block. Else the lines that an exception passed
+ * over would seem to have run. */
+static void number_blocks(TkBytecode *code) {
+    bool has_call = false;
+    code->operations[0].starts_block = true;
+    for (uint32_t index = 0; index < code->count; index++) {
+        TkOperation *operation = &code->operations[index];
+        if (index > 0 && operation->line == 0)
+            operation->line = operation[-1].line;
+        operation->starts_block |= has_call && operation->line != operation[-1].line;
+        code->block_count += operation->starts_block;
+        operation->block = code->block_count - 1;
+        has_call =
+            (has_call && !operation->starts_block) || (operation->opcode >= TK_OP_INVOKEVIRTUAL &&
+                                                       operation->opcode <= TK_OP_INVOKEINTERFACE);
     }
 }
 
@@ -168,14 +187,7 @@ bool tk_bytecode_read(const TkClass *class, const TkJavaMethod *method, TkByteco
     if (!mark_targets(code) || !mark_handlers(code))
         return false;
     mark_lines(code);
-    code->operations[0].starts_block = true;
-    for (uint32_t index = 0; index < code->count; index++) {
-        TkOperation *operation = &code->operations[index];
-        code->block_count += operation->starts_block;
-        operation->block = code->block_count - 1;
-        if (index > 0 && operation->line == 0)
-            operation->line = operation[-1].line;
-    }
+    number_blocks(code);
     return true;
 }
 

@@ -33,6 +33,7 @@ enum {
     TK_OP_TABLESWITCH = 170,
     TK_OP_LOOKUPSWITCH = 171,
     TK_OP_IRETURN = 172,
+    TK_OP_ARETURN = 176,
     TK_OP_RETURN = 177,
     TK_OP_GETSTATIC = 178,
     TK_OP_PUTSTATIC = 179,
@@ -73,7 +74,7 @@ typedef struct {
     uint32_t block;
     bool starts_block;
     bool is_handler;
-    bool handles_itself; /* as the one that unlocks a monitor does */
+    bool handles_itself; /* it lies at the start of a handler that covers it */
     uint16_t line;       /* 0 if unknown */
 } TkOperation;
 

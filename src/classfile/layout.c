@@ -42,8 +42,9 @@ void tk_layout_write_handlers(const TkLayout *layout, TkBuffer *output) {
     bool unwinds = layout->constants.throwable != 0;
     tk_buffer_number(output, tk_cursor_left(&mover.input) / TK_HANDLER_SIZE + unwinds, 2);
     while (tk_cursor_left(&mover.input) > 0) {
-        for (int field = 0; field < 3; field++)
-            move_offset(&mover, layout->labels);
+        move_offset(&mover, layout->bounds);
+        move_offset(&mover, layout->bounds);
+        move_offset(&mover, layout->labels);
         copy_number(&mover, 2);
     }
     const uint32_t end = layout->labels[layout->code->count];

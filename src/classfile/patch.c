@@ -25,7 +25,7 @@ static uint32_t padding_of(const TkOperation *operation, uint32_t position) {
 }
 
 static void lay_out(const TkPatch *patch, TkLayout *layout) {
-    uint32_t position = patch->prologue.size;
+    uint32_t position = layout->bounds[0] = patch->prologue.size;
     for (uint32_t index = 0; index < patch->code->count; index++) {
         const TkOperation *operation = &patch->code->operations[index];
         const TkInsertion *insertion = &patch->insertions[index];
@@ -34,6 +34,7 @@ static void lay_out(const TkPatch *patch, TkLayout *layout) {
         layout->positions[index] = position;
         if (!insertion->is_dropped)
             position += 1 + padding_of(operation, position) + tk_cursor_left(&operation->operands);
+        layout->bounds[index + 1] = position;
         position += insertion->after.size;
     }
     layout->labels[patch->code->count] = layout->positions[patch->code->count] = position;
@@ -107,11 +108,11 @@ static void write_attribute(const TkPatch *patch, const TkLayout *layout, TkBuff
 
 void tk_patch_write(const TkPatch *patch, TkUnwindingConstants constants, TkBuffer *output) {
     size_t count = (size_t)patch->code->count + 1;
-    uint32_t *places = calloc(2 * count, sizeof *places);
+    uint32_t *places = calloc(3 * count, sizeof *places);
     output->has_failed |= !places;
     if (!places)
         return;
-    TkLayout layout = {patch->code, places, places + count, constants};
+    TkLayout layout = {patch->code, places, places + count, places + 2 * count, constants};
     lay_out(patch, &layout);
     write_attribute(patch, &layout, output);
     free(places);

@@ -57,6 +57,11 @@ static void add_compared(TkPlan *plan, uint32_t operation) {
     add_slot(plan, TK_SLOT_NEAR, operation, TK_NO_BLOCK, TK_NO_BLOCK);
 }
 
+static bool is_boolean(TkCursor descriptor) {
+    size_t size = tk_cursor_left(&descriptor);
+    return size > 0 && descriptor.end[-1] == 'Z' && (size == 1 || descriptor.end[-2] == ')');
+}
+
 /* Then the edge that a branch takes says all that there is to say of its operand. */
 static bool gives_verdict(const TkBytecode *code, const TkOperation *operation) {
     uint8_t opcode = operation->opcode;
@@ -64,7 +69,7 @@ static bool gives_verdict(const TkBytecode *code, const TkOperation *operation) 
         return is_comparison(operation) || opcode == TK_OP_INSTANCEOF;
     TkCursor type = tk_class_member(code->class, tk_operation_constant(operation)).descriptor;
     bool is_store = opcode == TK_OP_PUTSTATIC || opcode == TK_OP_PUTFIELD;
-    return !is_store && tk_cursor_left(&type) > 0 && type.end[-1] == 'Z';
+    return !is_store && is_boolean(type);
 }
 
 static uint32_t target_block(const TkBytecode *code, const TkOperation *operation,
@@ -81,7 +86,7 @@ static void add_branch(TkPlan *plan, const TkBytecode *code, uint32_t index) {
     add_slot(plan, TK_SLOT_EDGE, index, operation->block, jumps ? next : taken);
     add_slot(plan, TK_SLOT_EDGE, index, operation->block, jumps ? taken : next);
     if (tk_plan_relation(operation->opcode) != TK_RELATION_SAME &&
-        (operation->starts_block || !gives_verdict(code, operation - 1))) {
+        (index == 0 || !gives_verdict(code, operation - 1))) {
         add_probe(plan, TK_PROBE_INTEGERS, index);
         add_compared(plan, index);
     }
@@ -105,10 +110,34 @@ static void add_switch(TkPlan *plan, const TkBytecode *code, uint32_t index) {
     }
 }
 
+static void add_return(TkPlan *plan, const TkBytecode *code, uint32_t index) {
+    const TkOperation *operation = &code->operations[index];
+    bool is_object = operation->opcode == TK_OP_ARETURN;
+    if (!is_object && !is_boolean(code->method->descriptor)) {
+        add_edge(plan, TK_PROBE_BEFORE, index, operation->block, TK_NO_BLOCK);
+        return;
+    }
+    add_probe(plan, TK_PROBE_RESULT, index);
+    TkSlot slot = {TK_SLOT_EDGE, index, operation->block, TK_NO_BLOCK,
+                   is_object ? TK_RESULT_OTHER : TK_RESULT_TRUE};
+    tk_buffer_append(&plan->slots, &slot, sizeof slot);
+    slot.result = is_object ? TK_RESULT_NULL : TK_RESULT_FALSE;
+    tk_buffer_append(&plan->slots, &slot, sizeof slot);
+}
+
+/* A probe that overflowed the stack where a handler covers itself would be caught there for ever.
+ */
+static bool counts_handler(const TkOperation *operation) {
+    if (operation->handles_itself)
+        return false;
+    while (!operation->starts_block && operation[-1].handles_itself)
+        operation--;
+    return operation->is_handler;
+}
+
 static void add_operation(TkPlan *plan, const TkBytecode *code, uint32_t index) {
     const TkOperation *operation = &code->operations[index];
-    /* A probe that overflowed the stack there would be caught there, for ever. */
-    if (operation->is_handler && !operation->handles_itself)
+    if (counts_handler(operation))
         add_edge(plan, TK_PROBE_BEFORE, index, TK_NO_BLOCK, operation->block);
     if (is_comparison(operation) || calls_equals(code, operation)) {
         add_probe(plan, is_comparison(operation) ? TK_PROBE_COMPARISON : TK_PROBE_EQUALS, index);
@@ -121,7 +150,7 @@ static void add_operation(TkPlan *plan, const TkBytecode *code, uint32_t index) 
     else if (operation->ending == TK_ENDING_JUMP)
         add_edge(plan, TK_PROBE_BEFORE, index, operation->block, target_block(code, operation, 0));
     else if (operation->ending == TK_ENDING_RETURN)
-        add_edge(plan, TK_PROBE_BEFORE, index, operation->block, TK_NO_BLOCK);
+        add_return(plan, code, index);
     else if (operation->ending == TK_ENDING_NONE && operation[1].starts_block)
         add_edge(plan, TK_PROBE_AFTER, index, operation->block, operation->block + 1);
 }

@@ -9,9 +9,10 @@
 /* With the slots that each has, in order. */
 typedef enum {
     TK_PROBE_ENTRY,      /* an edge */
-    TK_PROBE_BEFORE,     /* an edge: of a handler, a goto or a return */
+    TK_PROBE_BEFORE,     /* an edge: of a handler, a goto or another return */
     TK_PROBE_AFTER,      /* an edge: into the next block */
     TK_PROBE_BRANCH,     /* the edges for false and true of its TkRelation */
+    TK_PROBE_RESULT,     /* the edges for true and false, or for an object and null, of a return */
     TK_PROBE_INTEGERS,   /* values, near: of a branch */
     TK_PROBE_SWITCH,     /* values, near, and an edge for each block that it leads to */
     TK_PROBE_COMPARISON, /* values, near: of lcmp and its kin */
@@ -30,11 +31,21 @@ typedef enum {
     TK_SLOT_NEAR, /* these two are sets of bits */
 } TkSlotKind;
 
+/* The branch on such a result often lies in a test, which gives no features. */
+typedef enum {
+    TK_RESULT_OTHER,
+    TK_RESULT_TRUE,
+    TK_RESULT_FALSE,
+    TK_RESULT_NULL,
+    TK_RESULT_COUNT,
+} TkResult;
+
 typedef struct {
     TkSlotKind kind;
     uint32_t operation;
     uint32_t from; /* blocks; either may be TK_NO_BLOCK */
     uint32_t to;
+    TkResult result; /* of an edge that leads to no block */
 } TkSlot;
 
 typedef struct {

@@ -55,8 +55,17 @@ static char *name_of_unique_id(const char *id) {
     for (GStrv segment = segments; *segment; segment++) {
         char *value = *segment + strcspn(*segment, ":");
         value += *value == ':';
-        value[strcspn(value, "](")] = '\0';
+        value[strcspn(value, "]")] = '\0';
         tk_unescape(value);
+        char *bracket = strrchr(value, '(');
+        if (bracket)
+            *bracket = '\0';
+        if (g_str_has_prefix(*segment, "[test:")) { /* JUnit 4's method(class), or a container */
+            if (bracket)
+                g_string_printf(name, "%.*s:%s", (int)strcspn(bracket + 1, ")"), bracket + 1,
+                                value);
+            continue;
+        }
         if (*value == '#')
             g_string_append_printf(numbers, "[%s]", value + 1);
         else if (g_str_has_prefix(*segment, "[class") || g_str_has_prefix(*segment, "[runner"))

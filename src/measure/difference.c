@@ -76,9 +76,18 @@ static void add_blocks(Differ *differ) {
 
 /* Leaves out what the rows about the arc's blocks already say. */
 static char *describe_arc(const TkSite *source, const TkSite *destination) {
-    int part = destination->function ? short_name(destination)[0] : 0;
-    if (part == TK_PART_RETURN || part == TK_PART_EXCEPTION)
-        return g_strdup(part == TK_PART_RETURN ? "returns" : "is left by an exception");
+    static const struct {
+        TkSitePart part;
+        const char *text;
+    } exits[] = {{TK_PART_RETURN, "returns"},
+                 {TK_PART_TRUE, "returns true"},
+                 {TK_PART_FALSE, "returns false"},
+                 {TK_PART_NULL, "returns null"},
+                 {TK_PART_EXCEPTION, "is left by an exception"}};
+    for (gsize index = 0; destination->function && index < G_N_ELEMENTS(exits); index++) {
+        if (short_name(destination)[0] == (char)exits[index].part)
+            return g_strdup(exits[index].text);
+    }
     g_autofree char *target = describe_other_site(last_place(source), destination);
     return g_strconcat("goes to ", target, NULL);
 }

@@ -17,12 +17,17 @@ typedef struct {
     guint32 *block_sites;
     /* A test that expects an exception runs the same blocks as one that expects none, so each way
      * out of a block is an arc. */
-    guint32 return_site;
+    guint32 result_sites[TK_RESULT_COUNT];
     guint32 exception_site;
     gboolean *throws;    /* for each block: whether it ends in a throw of its own */
     guint32 *slot_sites; /* of comparisons */
     guint64 *unfinished; /* for each block, while rows are read: times entered less times left */
 } Method;
+
+static const TkSitePart result_parts[] = {[TK_RESULT_OTHER] = TK_PART_RETURN,
+                                          [TK_RESULT_TRUE] = TK_PART_TRUE,
+                                          [TK_RESULT_FALSE] = TK_PART_FALSE,
+                                          [TK_RESULT_NULL] = TK_PART_NULL};
 
 struct TkJavaClasses {
     TkInventory *inventory;
@@ -99,7 +104,8 @@ static void add_sites(TkSiteMaker *maker, const TkBytecode *code, Method *method
             add_site(maker, TK_PART_BLOCK, first->block, first, next);
         method->throws[first->block] = next[-1].ending == TK_ENDING_THROW;
     }
-    method->return_site = add_site(maker, TK_PART_RETURN, 0, end, end);
+    for (TkResult result = 0; result < TK_RESULT_COUNT; result++)
+        method->result_sites[result] = add_site(maker, result_parts[result], 0, end, end);
     method->exception_site = add_site(maker, TK_PART_EXCEPTION, 0, end, end);
     guint ordinal = 0;
     for (guint32 index = 0; index < tk_plan_slot_count(&method->plan); index++) {
@@ -155,7 +161,8 @@ static Method *find_method(TkJavaClasses *classes, guint32 slot) {
 
 static void add_edge(Method *method, const TkSlot *slot, guint64 count, guint32 slices,
                      TkDraft *draft) {
-    guint32 target = slot->to == TK_NO_BLOCK ? method->return_site : method->block_sites[slot->to];
+    guint32 target = slot->to == TK_NO_BLOCK ? method->result_sites[slot->result]
+                                             : method->block_sites[slot->to];
     if (slot->from != TK_NO_BLOCK) {
         method->unfinished[slot->from] -= count;
         tk_items_add(draft->items[TK_KIND_ARC], tk_feature(method->block_sites[slot->from], target),

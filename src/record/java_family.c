@@ -4,6 +4,7 @@
 
 struct TkJavaFamily {
     GHashTable *blocks; /* by owner: a TkFeatureSet */
+    GHashTable *owners; /* by test */
     GHashTable *needs;
 };
 
@@ -11,12 +12,14 @@ TkJavaFamily *tk_java_family_new(void) {
     TkJavaFamily *family = g_new(TkJavaFamily, 1);
     *family = (TkJavaFamily){
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tk_feature_set_free),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return family;
 }
 
 void tk_java_family_free(TkJavaFamily *family) {
     g_hash_table_unref(family->blocks);
+    g_hash_table_unref(family->owners);
     g_hash_table_unref(family->needs);
     g_free(family);
 }
@@ -28,16 +31,10 @@ void tk_java_family_share(TkJavaFamily *family, const char *owner, const GArray 
     g_hash_table_insert(family->blocks, g_strdup(owner), tk_feature_set_new(items));
 }
 
-void tk_java_family_add_test(TkJavaFamily *family, TkTest *test, const char *tags,
-                             const char *needs) {
-    g_auto(GStrv) tag_list = g_strsplit(tags, "\n", -1);
-    for (GStrv tag = tag_list; *tag; tag++) {
-        if (**tag)
-            tk_test_add_tag(test, *tag);
-    }
-    g_auto(GStrv) need_list = g_strsplit(needs, "\n", -1);
-    for (GStrv need = need_list; *need; need++)
-        g_hash_table_add(family->needs, g_strdup(*need));
+void tk_java_family_add_test(TkJavaFamily *family, TkTest *test, GStrv owners, GStrv needs) {
+    g_hash_table_insert(family->owners, test, g_strdupv(owners));
+    for (; *needs; needs++)
+        g_hash_table_add(family->needs, g_strdup(*needs));
 }
 
 /* An inherited test is needed under the name of the class that declares it, so any class will do.
@@ -68,15 +65,16 @@ static void add_blocks(TkProfile *profile, const TkFeatureSet *shared) {
     *own = tk_feature_set_new(items);
 }
 
-void tk_java_family_finish(const TkJavaFamily *family, const GPtrArray *tests) {
-    for (guint index = 0; index < tests->len; index++) {
-        TkTest *test = tests->pdata[index];
+void tk_java_family_finish(const TkJavaFamily *family) {
+    GHashTableIter iterator;
+    TkTest *test = NULL;
+    GStrv owners = NULL;
+    g_hash_table_iter_init(&iterator, family->owners);
+    while (g_hash_table_iter_next(&iterator, (gpointer *)&test, (gpointer *)&owners)) {
         if (is_needed(family, test))
             tk_test_add_tag(test, TK_TAG_FIXTURE);
-        const char *end = tk_profile_is_empty(&test->profile) ? NULL : strpbrk(test->name, "$:[");
-        for (; end; end = strpbrk(end + 1, "$:[")) {
-            g_autofree char *owner = g_strndup(test->name, end - test->name);
-            const TkFeatureSet *shared = g_hash_table_lookup(family->blocks, owner);
+        for (; *owners && !tk_profile_is_empty(&test->profile); owners++) {
+            const TkFeatureSet *shared = g_hash_table_lookup(family->blocks, *owners);
             if (shared)
                 add_blocks(&test->profile, shared);
         }

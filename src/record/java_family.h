@@ -9,15 +9,14 @@ TkJavaFamily *tk_java_family_new(void);
 void tk_java_family_free(TkJavaFamily *family);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJavaFamily, tk_java_family_free)
 
-/* `owner` is a class, or a method with many invocations. `blocks` holds TkItem rows. */
+/* `blocks` holds TkItem rows. */
 void tk_java_family_share(TkJavaFamily *family, const char *owner, const GArray *blocks);
-/* Both have a line for each item. A test needs a method, as pkg.Class.method, or a tag. */
-void tk_java_family_add_test(TkJavaFamily *family, TkTest *test, const char *tags,
-                             const char *needs);
+/* A test needs a method, as pkg.Class.method, or a tag. It must outlive the family. */
+void tk_java_family_add_test(TkJavaFamily *family, TkTest *test, GStrv owners, GStrv needs);
 
 /* Tags the tests that others need as fixtures, and gives each test the blocks of its owners.
  *
  * Blocks alone are enough to keep apart the tests of different set-ups. Arcs and values would hide
  * each test's own. A test that ran nothing itself stays empty, as only its assertions set it apart.
  */
-void tk_java_family_finish(const TkJavaFamily *family, const GPtrArray *tests);
+void tk_java_family_finish(const TkJavaFamily *family);

@@ -45,7 +45,8 @@ static void count_test(TkRecordSummary *summary, const TkTest *test) {
     summary->flaky += tk_test_is_flaky(test);
     summary->varying += tk_test_has_tag(test, TK_TAG_VARIES);
     summary->partial += tk_test_has_tag(test, TK_TAG_PARTIAL);
-    summary->empty += outcome == TK_OUTCOME_PASSED && tk_profile_is_empty(&test->profile);
+    summary->empty += outcome == TK_OUTCOME_PASSED && tk_profile_is_empty(&test->profile) &&
+                      !test->partial_reason;
 }
 
 /* A program that was built without probes must not wipe out the profiles that the store has. */
@@ -189,6 +190,10 @@ static gboolean explain_empty_java_recording(const Recorder *recorder, GError **
     if (!recorder->options->java_agent)
         return tk_fail(error, "no tests were recorded: testkin was built without a JDK: install "
                               "default-jdk-headless, and build it again");
+    const char *const *include = recorder->options->scope.include;
+    if (recorder->has_boundaries && include && *include)
+        return tk_fail(error, "no tests were recorded: they ran no class that --include matches; "
+                              "for Java it takes dotted names, such as org.acme");
     if (recorder->has_boundaries)
         return tk_fail(error, "no tests were recorded: they ran no class of the application; if it "
                               "loads from a jar, name its package with --include");

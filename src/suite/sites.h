@@ -48,6 +48,9 @@ typedef enum {
     TK_PART_USE = 'u',
     /* Where the arcs lead that leave a Java method. */
     TK_PART_RETURN = 'r',
+    TK_PART_TRUE = 't',
+    TK_PART_FALSE = 'f',
+    TK_PART_NULL = 'n',
     TK_PART_EXCEPTION = 'x',
 } TkSitePart;
 

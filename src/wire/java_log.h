@@ -8,7 +8,8 @@
 
 /* In that folder. Each line is + or -, and a glob for classes to include or exclude. */
 #define TK_JAVA_SCOPE_FILE "scope"
-/* Then come the nanoseconds since 1970 at which the JVM started, a dash, and its process. */
+/* Then come the nanoseconds since 1970 at which the JVM started, and a dash before its process and
+ * before each ancestor of that. The file's time is kept fresh for as long as the JVM lives. */
 #define TK_JAVA_LOG_PREFIX "jvm-"
 
 typedef enum {
@@ -20,12 +21,13 @@ typedef enum {
     /* A test's name. */
     TK_JAVA_START = 3,
     /* Its name; its outcome as in the profile table; its message; why it is partial, or nothing;
-     * its tags, and the methods and tags that it depends on, a line for each; the milliseconds
-     * since 1970 at its start (8); the nanoseconds that it took (8); and then rows. */
+     * its tags, the methods and tags that it depends on, and its owners, with a line for each; the
+     * milliseconds since 1970 at its start (8); the nanoseconds that it took (8); and then rows. */
     TK_JAVA_END = 4,
     /* Rows that belong to the test that ended last. */
     TK_JAVA_EPILOGUE = 5,
-    /* The name of a class or a method, and rows for what ran in it but outside its tests. */
+    /* An owner, which is any string, and rows for what ran outside its tests but for all of them.
+     */
     TK_JAVA_SHARED = 6,
     /* Rows for what ran after all that. Always the last record of a JVM that ends in good order. */
     TK_JAVA_REST = 7,

@@ -29,8 +29,8 @@ def message(project, ending):
     return text
 
 
-def check_plain_tests(project, name):
-    work = ran(project)
+def check_plain_tests(project, name, of_nested_class=frozenset()):
+    work = {test: methods - of_nested_class for test, methods in ran(project).items()}
     assert work[f"{name}:passes"] == work[f"{name}:repeats"] == AROUND | {"one"}
     assert work[f"{name}:fails"] == AROUND | {"two"}
     profiles = short(project.profiles())
@@ -72,13 +72,14 @@ def test_junit_3(project, jar, runner):
 def test_junit_4(project, coordinates, runner, jdk):
     classes = ["junit4.FourTest", "junit4.FourTest$Many", "junit4.FourTest$Broken"]
     build(project, "junit4", *coordinates, jdk=jdk).record(*runner(*classes), status=1)
-    many = {"FourTest$Many:takes[same]": {"one"}, "FourTest$Many:takes[same][#2]": {"two"}}
+    takes = "FourTest$Many:takes[same]"
+    many = {takes: {"provide", "one"}, f"{takes}[#2]": {"provide", "two"}}
     assert short(project.tests()) == {
         **within("FourTest", OUTCOMES),
         **dict.fromkeys(many, "passed"),
         "FourTest$Broken": "error",
     }
-    check_plain_tests(project, "FourTest")
+    check_plain_tests(project, "FourTest", {"provide"})
     assert {name: ran(project)[name] - AROUND for name in many} == many
     assert "no database" in message(project, "Broken")
     assert short(project.tests("tags"))["FourTest:passes"] == "java.lang.Runnable"
@@ -127,3 +128,78 @@ def test_testng(project, version):
     assert {name: ran(project)[f"NextTest:{name}"] - AROUND for name in work} == work
     assert short(project.tests("tags"))["NextTest:passes"] == "fixture,quick"
     assert "testng.NextTest:passes" not in project.redundant()
+
+
+PICK = "static int pick(int n) { if (n == 1) Steps.one(); else Steps.two(); return n; }"
+LAZY = "java.util.stream.Stream.of(1, 2).map(Own::pick)"
+OWN_SET_UPS = {
+    "suites": (
+        JUNIT_4,
+        junit4("Own$First", "Own$Second"),
+        """@org.junit.Test public void a() { Steps.turn(); }
+        @org.junit.runner.RunWith(org.junit.runners.Suite.class)
+        @org.junit.runners.Suite.SuiteClasses(Own.class)
+        public static class First { @org.junit.BeforeClass public static void all() { pick(1); } }
+        public static class Second extends First {
+            @org.junit.BeforeClass public static void all() { pick(2); } }""",
+    ),
+    "parameterized class": (
+        JUNIT_6,
+        console("Own$Each"),
+        """@org.junit.jupiter.params.ParameterizedClass
+        @org.junit.jupiter.params.provider.ValueSource(ints = {1, 2})
+        static class Each {
+            @org.junit.jupiter.params.Parameter int n;
+            @org.junit.jupiter.params.BeforeParameterizedClassInvocation
+            static void all(int n) { pick(n); }
+            @org.junit.jupiter.api.Test void a() { Steps.turn(); } }""",
+    ),
+    "inherited nested": (
+        JUNIT_6,
+        console("Own$First", "Own$Second"),
+        """abstract static class Base { @org.junit.jupiter.api.Nested class Inner {
+            @org.junit.jupiter.api.Test void a() { Steps.turn(); } } }
+        static class First extends Base {
+            @org.junit.jupiter.api.BeforeAll static void all() { pick(1); } }
+        static class Second extends Base {
+            @org.junit.jupiter.api.BeforeAll static void all() { pick(2); } }""",
+    ),
+    "lazy source": (
+        JUNIT_6,
+        console("Own"),
+        f"""static java.util.stream.Stream<Integer> a() {{ return {LAZY}; }}
+        @org.junit.jupiter.params.ParameterizedTest
+        @org.junit.jupiter.params.provider.MethodSource void a(int n) {{ Steps.turn(); }}""",
+    ),
+    "lazy provider": (
+        "org.testng:testng:7.12.0",
+        ["org.testng.TestNG", "-testclass", "Own"],
+        f"""@org.testng.annotations.Test public void aBefore() {{}}
+        @org.testng.annotations.DataProvider public java.util.Iterator<Object[]> all() {{
+            return {LAZY}.map(n -> new Object[] {{n}}).iterator(); }}
+        @org.testng.annotations.Test(dataProvider = "all")
+        public void b(int n) {{ Steps.turn(); }}""",
+    ),
+    "factory": (
+        "org.testng:testng:7.12.0",
+        ["org.testng.TestNG", "-testclass", "Own"],
+        """@org.testng.annotations.Factory
+        public Object[] all() { return new Object[] {new Each(1), new Each(2)}; }
+        public static class Each {
+            int n;
+            Each(int n) { this.n = n; }
+            @org.testng.annotations.BeforeClass public void before() { pick(n); }
+            @org.testng.annotations.Test public void a() { Steps.turn(); } }""",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", OWN_SET_UPS)
+def test_a_set_up_counts_only_for_the_tests_that_it_serves(project, case):
+    jar, runner, body = OWN_SET_UPS[case]
+    text = f"import shop.Steps; public class Own {{ {PICK} {body} }}"
+    Build(project, jar).compile("main", "app").compile("test", {"Own.java": text}).record(*runner)
+    work = sorted(sorted(each) for each in ran(project).values() if each)
+    assert work == [["one", "turn"], ["turn", "two"]]
+    assert project.redundant() == {}
+    assert not any("$Base" in name for name in project.tests())

@@ -1,5 +1,6 @@
 """What a Java test's profile holds, and when it cannot be trusted."""
 
+import shlex
 import signal
 
 import pytest
@@ -29,6 +30,12 @@ public final class Rules {
             return bonus +
                 limit;
         return 0;
+    }
+    public static boolean isEmpty(String text) { return text.isEmpty(); }
+    public static String setting(String key) { return System.getProperty(key); }
+    public static int add(String left, String right) {
+        int sum = Integer.parseInt(left);
+        return sum + Integer.parseInt(right);
     }
     public static void repeat(Runnable step) { for (int turn = 0; turn < 500; turn++) step.run(); }
 }"""
@@ -137,6 +144,36 @@ def test_returning_and_throwing_do_not_cover_each_other(project):
     shown = project.testkin("compare", "shop.SomeTest:throwing", "shop.SomeTest:one").stdout
     assert "is left by an exception" in shown
     assert "returns" in shown
+
+
+def test_results_that_only_a_test_branches_on_tell_tests_apart(project):
+    calls = {"yes": 'isEmpty("")', "no": 'isEmpty("x")'}
+    calls |= {"some": 'setting("user.dir")', "none": 'setting("x")'}
+    record(project, {name: f"Rules.{call};" for name, call in calls.items()})
+    assert project.redundant() == {}
+    for first, second, detail in [("yes", "no", "true"), ("none", "some", "null")]:
+        rows = project.rows("compare", f"shop.SomeTest:{first}", f"shop.SomeTest:{second}")
+        own = [row for row in rows if row["test"] == f"shop.SomeTest:{first}"]
+        assert [row["detail"] for row in own if row["kind"] == "arc"] == [f"returns {detail}"]
+
+
+def test_compiled_code_counts_as_interpreted_code_does(project):
+    hot = "for (int turn = 0; turn < 3000000; turn++) Rules.isAdult(turn % 40);"
+    once = "Rules.isAdult(18);"
+    build = suite(project, {"a": once, "b": hot, "c": once, "d": hot})
+    build.record("-Xbatch", *junit4("shop.SomeTest"))
+    profiles = by_method(project.profiles())
+    for kind in ("block", "arc", "near", "value"):
+        assert profiles["a"].kinds[kind] == profiles["c"].kinds[kind]
+        assert profiles["b"].kinds[kind] == profiles["d"].kinds[kind]
+    assert max(profiles["d"].kinds["block"].values()) == 3000000
+
+
+def test_lines_that_an_exception_passed_over_did_not_run(project):
+    throws = "(expected = NumberFormatException.class)"
+    calls = {f"early {throws}": 'Rules.add("x", "1");', f"late {throws}": 'Rules.add("1", "x");'}
+    record(project, calls)
+    assert project.redundant() == {}
 
 
 def test_static_initialisers_are_charged_to_no_test(project):
@@ -252,19 +289,57 @@ def test_a_child_jvm_works_for_the_test_that_it_lives_in(project):
     assert partial(project).keys() == {"c", "d", "e"}
 
 
+def test_tests_beside_a_server_that_is_killed_are_partial(project):
+    more = """public static void main(String[] words) throws Exception {
+        Steps.two();
+        new java.io.File("ready").createNewFile();
+        Thread.sleep(100000);
+    }"""
+    build = suite(project, {"a": "Steps.one(); Thread.sleep(200);"}, more=more)
+    server, tests = (shlex.join(build.java(*words, "shop.SomeTest")) for words in ([], junit4()))
+    script = f"{server} & until [ -e ready ]; do sleep 0.1; done; {tests}; kill -9 $!"
+    project.testkin("record", "--", "sh", "-c", script)
+    assert "another JVM ran the application" in partial(project)["a"]
+
+
+def test_a_message_about_a_timeout_is_no_timeout(project):
+    record(project, {"a": 'Steps.one(); org.junit.Assert.fail("timed out after 5");'}, status=1)
+    assert by_method(project.tests()) == {"a": "failed"}
+
+
+def test_a_set_up_beside_a_test_spoils_both(project):
+    text = """import org.testng.annotations.*;
+    public class Pair {
+        static java.util.concurrent.Phaser turns = new java.util.concurrent.Phaser(2);
+        static void meet() { turns.arriveAndAwaitAdvance(); }
+        @BeforeMethod public void before(java.lang.reflect.Method test) {
+            if (test.getName().equals("a")) { meet(); shop.Steps.before(); meet(); meet(); }
+        }
+        @AfterMethod public void after(java.lang.reflect.Method test) {
+            if (test.getName().equals("b")) meet();
+        }
+        @Test public void a() { shop.Steps.one(); }
+        @Test public void b() { meet(); meet(); }
+    }"""
+    build = Build(project, "org.testng:testng:7.12.0").compile("main", "app")
+    build.compile("test", {"Pair.java": text})
+    build.record("org.testng.TestNG", "-parallel", "methods", "-testclass", "Pair")
+    assert partial(project).keys() == {"a", "b"}
+
+
 def test_globs_choose_the_classes(project):
     build = suite(project, {"both": "Steps.one(); Rules.isAdult(3);"})
     for options, expected in [
-        (["--exclude", "shop.Rules"], {"one"}),
+        (["--exclude", "*.Rules"], {"one"}),
         (["--include", "shop.R*"], {"isAdult"}),
-        (["--include", "shop"], {"one", "isAdult"}),
+        (["--include", "s*p"], {"one", "isAdult"}),
     ]:
         done = build.record(*junit4("shop.SomeTest"), options=options)
         assert ran(project) == {"SomeTest:both": expected}
         assert "match no code" not in done.stderr
     command = build.java(*junit4("shop.SomeTest"))
     done = project.testkin("record", "--include", "shpo", "--", *command, status=2)
-    assert "name its package with --include" in done.stderr
+    assert "no class that --include matches" in done.stderr
 
 
 def test_test_classes_are_told_from_others_in_one_folder(project):

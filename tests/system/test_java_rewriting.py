@@ -111,6 +111,30 @@ def test_random_program_counts_what_it_counts_itself(project, seed):
     assert all(balance[block] == blocks[block] for block in balance)
 
 
+def test_monitors_stay_balanced_for_the_compiler(project):
+    text = """class Locked { public static void main(String[] arguments) {
+        int turn = 0;
+        synchronized (arguments) { while (turn < 1000000) turn++; }
+    } }"""
+    build = Build(project).compile("main", {"Locked.java": text})
+    assert printed(build.record("-Xbatch", "-Xlog:monitormismatch=info", "Locked")) == ""
+
+
+def test_a_handler_that_covers_itself_is_counted(project):
+    text = """class Final {
+        static int total;
+        static void divide(int a, int b, int c, int d) {
+            try { total = a / b; } finally { total++; }
+        }
+        public static void main(String[] arguments) {
+            try { divide(1, 0, 0, 0); } catch (ArithmeticException problem) { total++; }
+        }
+    }"""
+    Build(project).compile("main", {"Final.java": text}).record("Final")
+    (profile,) = project.profiles().values()
+    assert sum(".divide(" in block for block in profile.kinds["block"]) == 2
+
+
 def test_a_method_too_large_for_probes_runs_untouched(project):
     branches = "".join(f"if (number == {each}) total++;\n" for each in range(4000))
     text = f"""class Large {{

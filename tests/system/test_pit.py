@@ -64,9 +64,10 @@ def mutation(status, killing, succeeding=""):
 
 
 def test_what_is_left_out_is_told(project):
-    project.load("a.B:c\tx\na.B:d\tx\njob/a.E:f[1]\ty\njob/a.E:f[2]\tz\na.G:h\tw\n")
+    project.load("a.B:c[0]\tx\na.B:d\tx\njob/a.E:f[1]\ty\njob/a.E:f[2]\tz\na.G:h\tw\n")
+    vintage = "a.S.[engine:junit-vintage]/[runner:a.S]/[test:%5B0%5D]/[test:c%5B0%5D(a.B)]"
     rows = [
-        mutation("KILLED", "a.B.c(a.B)|a.B.gone(a.B)", "a.B.d"),
+        mutation("KILLED", f"{vintage}|a.B.gone(a.B)", "a.B.d"),
         mutation("TIMED_OUT", "a.B.d(a.B)"),
         mutation("KILLED", "a.E.[engine:junit-jupiter]/[class:a.E]"),
     ]

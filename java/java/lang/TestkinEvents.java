@@ -80,7 +80,9 @@ public final class TestkinEvents {
     }
 
     public static void junit3Started(Object test) {
-        TestkinTimeline.start(new TestkinTimeline.Test(keyOf(test), junit3Name(test)));
+        TestkinTimeline.Test started = new TestkinTimeline.Test(keyOf(test), junit3Name(test));
+        started.family = test.getClass().getName();
+        TestkinTimeline.start(started);
     }
 
     public static void junit3Failed(Object test, Object thrown) {
@@ -112,8 +114,13 @@ public final class TestkinEvents {
         return "";
     }
 
+    /** Its parameters are listed long before it runs. */
+    public static void junit4Listing(Object testClass) {
+        TestkinTimeline.build("" + call(testClass, "getName"));
+    }
+
     public static void junit4Entered(Object runner) {
-        TestkinTimeline.open("" + call(call(runner, "getTestClass"), "getName"), true);
+        TestkinTimeline.open(false, "" + call(call(runner, "getTestClass"), "getName"));
     }
 
     public static void junit4Started(Object description) {
@@ -147,13 +154,24 @@ public final class TestkinEvents {
         return unwrap(call(descriptor, "getParent"));
     }
 
+    /** The source of an inherited nested class does not tell which class has inherited it. */
+    private static Object platformClass(Object descriptor, Object sourceClass) {
+        while (descriptor != null && !lastSegment(descriptor, "getType").startsWith("nested-class"))
+            descriptor = parentOf(descriptor);
+        if (descriptor == null)
+            return sourceClass;
+        Object outer = parentOf(descriptor);
+        Object outerClass = call(unwrap(call(outer, "getSource")), "getClassName");
+        return platformClass(outer, outerClass) + "$" + lastSegment(descriptor, "getValue");
+    }
+
     /** Its method, or else its class. A dynamic test may name a source of its own. */
     private static String platformSource(Object descriptor) {
         Object owner = descriptor;
         while (owner != null && lastSegment(owner, "getType").startsWith("dynamic-"))
             owner = parentOf(owner);
         Object source = unwrap(call(owner, "getSource"));
-        Object className = call(source, "getClassName");
+        Object className = platformClass(owner, call(source, "getClassName"));
         Object method = className == null ? null : call(source, "getMethodName");
         if (method != null)
             return className + ":" + method;
@@ -196,11 +214,15 @@ public final class TestkinEvents {
         if (isToldElsewhere(descriptor))
             return;
         if (!holds(descriptor, "isTest")) {
-            TestkinTimeline.open(platformSource(descriptor), false);
+            Object source = unwrap(call(descriptor, "getSource"));
+            TestkinTimeline.open(call(source, "getMethodName") != null, null);
             return;
         }
         TestkinTimeline.Test test = new TestkinTimeline.Test(descriptor, platformName(descriptor));
         test.tags = linesOf(call(descriptor, "getTags"));
+        test.depth = 0;
+        for (Object each = parentOf(descriptor); each != null; each = parentOf(each))
+            test.depth++;
         TestkinTimeline.start(test);
     }
 
@@ -233,6 +255,10 @@ public final class TestkinEvents {
         return "" + call(call(result, "getTestClass"), "getName");
     }
 
+    private static String testngInstance(Object result) {
+        return testngClass(result) + "@" + keyOf(call(result, "getInstance"));
+    }
+
     private static String testngName(Object result) {
         return testngClass(result) + ":" + call(call(result, "getMethod"), "getMethodName");
     }
@@ -253,6 +279,7 @@ public final class TestkinEvents {
                           !Integer.valueOf(1).equals(call(method, "getInvocationCount"));
         String name = repeats ? number(testngName(result)) : testngName(result);
         TestkinTimeline.Test test = new TestkinTimeline.Test(key, name);
+        test.owners += testngInstance(result) + "\n";
         test.tags = linesOf(call(method, "getGroups"));
         test.needs = linesOf(call(method, "getMethodsDependedUpon")) +
                      linesOf(call(method, "getGroupsDependedUpon"));
@@ -279,7 +306,7 @@ public final class TestkinEvents {
         if (holds(method, "isBeforeMethodConfiguration"))
             TestkinTimeline.prepare();
         else if (!holds(method, "isAfterMethodConfiguration"))
-            TestkinTimeline.open(testngClass(result), false);
+            TestkinTimeline.workFor(testngInstance(result));
     }
 
     public static void testngConfigured(Object result) {
@@ -287,7 +314,7 @@ public final class TestkinEvents {
         if (holds(method, "isAfterMethodConfiguration"))
             TestkinTimeline.finishEpilogue();
         else if (!holds(method, "isBeforeMethodConfiguration"))
-            TestkinTimeline.close();
+            TestkinTimeline.workFor(null);
         if (statusOf(result) == TESTNG_FAILURE)
             TestkinTimeline.fail(keyOf(result), testngName(result), call(result, "getThrowable"));
     }

@@ -34,7 +34,8 @@ public final class TestkinProbe {
     private static final int RECENT = 1;
     private static final int TOTAL = 2;
     private static final int SLICES = 3;
-    @Stable private static final long[][] pages = new long[MOST_PAGES][];
+    /* As a long[][], the cells too would be taken for constants. */
+    @Stable private static final Object[] pages = new Object[MOST_PAGES];
     private static int pageCount;
 
     /* The slots that are recent, and those that have a total. */
@@ -62,7 +63,7 @@ public final class TestkinProbe {
 
     @ForceInline
     private static long[] page(int slot) {
-        return pages[slot >>> PAGE_BITS];
+        return (long[])pages[slot >>> PAGE_BITS];
     }
 
     @ForceInline
@@ -318,8 +319,10 @@ public final class TestkinProbe {
             stepsLeft = stepsBeforeMuting;
     }
 
-    /** The other threads that have worked since the last take() may now work on, unasked. */
-    static synchronized void abandonWorkers() {
+    /** These, and the others that have worked since the last take(), may now work on unasked. */
+    static synchronized void abandonWorkers(Iterable<Thread> threads) {
+        for (Thread thread : threads)
+            strays.put(thread, thread);
         strays.putAll(workers);
         strays.remove(Thread.currentThread());
     }

@@ -78,7 +78,7 @@ public class FourTest {
 
         @Parameterized.Parameters(name = "same")
         public static List<Integer> numbers() {
-            return Arrays.asList(1, 2);
+            return Arrays.asList(Steps.provide(), 2);
         }
 
         @Test
