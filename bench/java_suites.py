@@ -59,7 +59,13 @@ TEXT = Suite(
         "UrlStringLookupTest",
         "StringSubstitutorWithInterpolatorStringLookupTest",
     ),
-    ("DoubleFormatTest", "ExtendedMessageFormatTest", "ScriptStringLookupTest", "StringSubstitutorFilterReaderTest", "TextStringBuilderTest"),
+    (
+        "DoubleFormatTest",
+        "ExtendedMessageFormatTest",
+        "ScriptStringLookupTest",
+        "StringSubstitutorFilterReaderTest",
+        "TextStringBuilderTest",
+    ),
 )
 
 

@@ -117,13 +117,9 @@ static bool define_class(JNIEnv *java, const char *path) {
 
 /* From beside this library. In java.lang, every loader and every module can see them. */
 static bool define_classes(JNIEnv *java) {
-    static const char *const names[] = {TK_AGENT_CLASS,
-                                        TK_PROBE_CLASS,
-                                        TK_EVENTS_CLASS,
-                                        TIMELINE_CLASS,
-                                        TIMELINE_CLASS "$Test",
-                                        TIMELINE_CLASS "$Scope",
-                                        NULL};
+    static const char *const names[] = {
+        TK_AGENT_CLASS, TK_PROBE_CLASS,         TK_PROBE_CLASS "$Slot",  TK_EVENTS_CLASS,
+        TIMELINE_CLASS, TIMELINE_CLASS "$Test", TIMELINE_CLASS "$Scope", NULL};
     Dl_info self = {0};
     const char *slash = dladdr(&is_loaded, &self) ? strrchr(self.dli_fname, '/') : NULL;
     bool is_well = slash != NULL;

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import jdk.internal.vm.annotation.DontInline;
-import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Stable;
 
 /**
@@ -23,20 +22,21 @@ public final class TestkinProbe {
     private static final int NEAR_LIMIT = 2;
     private static final int GOLDEN_RATIO = 0x9e3779b9;
 
-    /* Each slot has four cells in a page. Its number is a constant and a page is never replaced, so
-     * the JIT compiler works out every address, and drops every check of a bound. */
+    static final class Slot {
+        boolean isRecent;
+        /* An edge counts here until the slice ends, and then moves to its total. */
+        long recent;
+        long total;
+        int slices;
+    }
+
+    /* A slot's number is a constant and no slot is ever replaced, so the JIT compiler works out
+     * every address, and drops every check of a bound. */
     private static final int PAGE_BITS = 10;
-    private static final int PAGE_SLOTS = 1 << PAGE_BITS;
+    private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
     private static final int MOST_PAGES = 1 << 15;
-    private static final int CELLS = 4;
-    private static final int IS_RECENT = 0;
-    /* An edge counts here until the slice ends, and then moves to its total. */
-    private static final int RECENT = 1;
-    private static final int TOTAL = 2;
-    private static final int SLICES = 3;
-    /* As a long[][], the cells too would be taken for constants. */
-    @Stable private static final Object[] pages = new Object[MOST_PAGES];
-    private static int pageCount;
+    @Stable private static final Slot[][] pages = new Slot[MOST_PAGES][];
+    private static int slotCount;
 
     /* The slots that are recent, and those that have a total. */
     private static int[] recentSlots = new int[0];
@@ -61,67 +61,61 @@ public final class TestkinProbe {
     private TestkinProbe() {
     }
 
-    @ForceInline
-    private static long[] page(int slot) {
-        return (long[])pages[slot >>> PAGE_BITS];
+    private static Slot slot(int number) {
+        return pages[number >>> PAGE_BITS][number & PAGE_MASK];
     }
 
-    @ForceInline
-    private static int cell(int slot, int which) {
-        return (slot & PAGE_SLOTS - 1) * CELLS + which;
-    }
+    /* Probes. Until the JIT compiler has done its best, which in a suite is most of the time, it
+     * counts every call, inlined or not. So the frequent ones call as little as they can. Forcing
+     * them inline gains nothing, and makes frames larger. */
 
-    /* Probes */
-
-    @ForceInline
-    public static void hit(int slot) {
-        if (page(slot)[cell(slot, IS_RECENT)] != 0)
-            page(slot)[cell(slot, RECENT)]++;
+    public static void hit(int number) {
+        Slot slot = pages[number >>> PAGE_BITS][number & PAGE_MASK];
+        if (slot.isRecent)
+            slot.recent++;
         else
-            hitFirst(slot);
+            hitFirst(number);
     }
 
-    @ForceInline
     public static void step() {
         if (--stepsLeft < 0)
             cut();
     }
 
-    @ForceInline
     public static void enter(int slot) {
-        step();
+        if (--stepsLeft < 0)
+            cut();
         hit(slot);
     }
 
-    @ForceInline
-    private static void branch(boolean holds, int slot) {
-        if (holds)
+    public static void equal(int left, int right, int slot) {
+        if (left == right)
             hit(slot + 1);
         else
             hit(slot);
     }
 
-    @ForceInline
-    public static void equal(int left, int right, int slot) {
-        branch(left == right, slot);
-    }
-
-    @ForceInline
     public static void less(int left, int right, int slot) {
-        branch(left < right, slot);
+        if (left < right)
+            hit(slot + 1);
+        else
+            hit(slot);
     }
 
-    @ForceInline
     public static void greater(int left, int right, int slot) {
-        branch(left > right, slot);
+        if (left > right)
+            hit(slot + 1);
+        else
+            hit(slot);
     }
 
-    @ForceInline
     public static void same(Object left, Object right, int slot) {
-        branch(left == right, slot);
+        if (left == right)
+            hit(slot + 1);
+        else
+            hit(slot);
     }
 
-    @ForceInline
     public static void icmp(int left, int right, int slot) {
         if (isSmall(left, right))
             mark(slot, hash(left, right), near(left - right));
@@ -186,26 +180,23 @@ public final class TestkinProbe {
         return order;
     }
 
-    @ForceInline
     private static boolean isSmall(int left, int right) {
         return ((left + VALUE_LIMIT | right + VALUE_LIMIT) & -2 * VALUE_LIMIT) == 0;
     }
 
     /** One of 64 bits. */
-    @ForceInline
     private static long hash(int left, int right) {
         return 1L << ((left + right * GOLDEN_RATIO) * GOLDEN_RATIO >>> 26);
     }
 
-    @ForceInline
     private static long near(int difference) {
-        return 1L << Math.max(-NEAR_LIMIT, Math.min(difference, NEAR_LIMIT)) + NEAR_LIMIT;
+        int above = difference - NEAR_LIMIT;
+        int bit = 2 * NEAR_LIMIT + (above & above >> 31); /* a minimum, without a branch */
+        return 1L << (bit & ~(bit >> 31));
     }
 
-    @ForceInline
     private static void mark(int slot, long value, long near) {
-        long known = page(slot)[cell(slot, TOTAL)];
-        if ((value & ~known | near & ~page(slot + 1)[cell(slot + 1, TOTAL)]) != 0)
+        if ((value & ~slot(slot).total | near & ~slot(slot + 1).total) != 0)
             markFirst(slot, value, near);
     }
 
@@ -233,13 +224,12 @@ public final class TestkinProbe {
 
     /* Bookkeeping. The stack may overflow at any call, so none lies between a list and its flag. */
 
-    private static synchronized void noteRecent(int slot) {
-        long[] page = page(slot);
-        int first = cell(slot, 0);
-        if (page[first + IS_RECENT] == 0)
-            recentSlots[recentCount++] = slot;
-        page[first + IS_RECENT] = 1;
-        page[first + RECENT]++;
+    private static synchronized void noteRecent(int number) {
+        Slot slot = slot(number);
+        if (!slot.isRecent)
+            recentSlots[recentCount++] = number;
+        slot.isRecent = true;
+        slot.recent++;
         Thread thread = Thread.currentThread();
         if (thread != lastWorker) {
             lastWorker = thread;
@@ -248,24 +238,23 @@ public final class TestkinProbe {
         }
     }
 
-    private static synchronized void addBits(int slot, long bits) {
-        long[] page = page(slot);
-        int total = cell(slot, TOTAL);
-        if (page[total] == 0 && bits != 0)
-            usedSlots[usedCount++] = slot;
-        page[total] |= bits;
+    private static synchronized void addBits(int number, long bits) {
+        Slot slot = slot(number);
+        if (slot.total == 0 && bits != 0)
+            usedSlots[usedCount++] = number;
+        slot.total |= bits;
     }
 
     private static void drainRecent() {
         for (; recentCount > 0; recentCount--) {
-            int slot = recentSlots[recentCount - 1];
-            long[] page = page(slot);
-            int first = cell(slot, 0);
-            if (page[first + TOTAL] == 0)
-                usedSlots[usedCount++] = slot;
-            page[first + TOTAL] += page[first + RECENT] > 0 ? page[first + RECENT] : 1;
-            page[first + SLICES] |= 1L << slice;
-            page[first + RECENT] = page[first + IS_RECENT] = 0;
+            int number = recentSlots[recentCount - 1];
+            Slot slot = slot(number);
+            if (slot.total == 0)
+                usedSlots[usedCount++] = number;
+            slot.total += slot.recent > 0 ? slot.recent : 1;
+            slot.slices |= 1 << slice;
+            slot.recent = 0;
+            slot.isRecent = false;
         }
     }
 
@@ -283,13 +272,13 @@ public final class TestkinProbe {
 
     private static void mergeSlices() {
         for (int index = 0; index < usedCount; index++) {
-            int slot = usedSlots[index];
-            long bits = page(slot)[cell(slot, SLICES)];
+            Slot slot = slot(usedSlots[index]);
+            int bits = slot.slices;
             bits = (bits | bits >>> 1) & 0x55555555;
             bits = (bits | bits >>> 1) & 0x33333333;
             bits = (bits | bits >>> 2) & 0x0f0f0f0f;
             bits = (bits | bits >>> 4) & 0x00ff00ff;
-            page(slot)[cell(slot, SLICES)] = (bits | bits >>> 8) & 0x0000ffff;
+            slot.slices = (bits | bits >>> 8) & 0x0000ffff;
         }
         slice = Integer.SIZE / 2;
         level++;
@@ -336,11 +325,10 @@ public final class TestkinProbe {
         drainRecent();
         ByteBuffer rows = ByteBuffer.allocate(usedCount * ROW_SIZE);
         for (; usedCount > 0; usedCount--) {
-            int slot = usedSlots[usedCount - 1];
-            long[] page = page(slot);
-            int first = cell(slot, 0);
-            rows.putInt(slot).putLong(page[first + TOTAL]).putInt((int)page[first + SLICES]);
-            page[first + TOTAL] = page[first + SLICES] = 0;
+            int number = usedSlots[usedCount - 1];
+            Slot slot = slot(number);
+            rows.putInt(number).putLong(slot.total).putInt(slot.slices);
+            slot.total = slot.slices = 0;
         }
         slice = level = 0;
         stepsLeft = stepsBeforeMuting = FIRST_SLICE_STEPS;
@@ -357,7 +345,10 @@ public final class TestkinProbe {
             recentSlots = Arrays.copyOf(recentSlots, 2 * count);
             usedSlots = Arrays.copyOf(usedSlots, 2 * count);
         }
-        for (; pageCount * PAGE_SLOTS < count; pageCount++)
-            pages[pageCount] = new long[PAGE_SLOTS * CELLS];
+        for (; slotCount < count; slotCount++) {
+            if ((slotCount & PAGE_MASK) == 0)
+                pages[slotCount >>> PAGE_BITS] = new Slot[PAGE_MASK + 1];
+            pages[slotCount >>> PAGE_BITS][slotCount & PAGE_MASK] = new Slot();
+        }
     }
 }
