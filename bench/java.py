@@ -14,8 +14,6 @@ from java_suites import CSV, TEXT, Checkout, Outcomes, class_path
 
 JACOCO = "org.jacoco:org.jacoco.agent:0.8.16:runtime"
 PIT = ("org.pitest:pitest-command-line:1.30.2", "org.pitest:pitest-junit5-plugin:1.2.3")
-# Left to itself, the JVM's heap varies by more than the agent needs.
-HEAP = ("-Xms256m", "-Xmx256m")
 
 
 def recorded_outcomes(rows: list[dict[str, str]]) -> Outcomes:
@@ -33,9 +31,9 @@ def report_recording(checkout: Checkout, rounds: int) -> tuple[bool, list[Path]]
         store.unlink(missing_ok=True)
         jacoco = f"-javaagent:{agent}=includes={checkout.suite.package}.*"
         commands: dict[str, list[Word]] = {
-            "testkin": [TESTKIN, "record", "--db", store, "--", *checkout.command(*HEAP)],
-            "JaCoCo": checkout.command(*HEAP, jacoco),
-            "plain": checkout.command(*HEAP),
+            "testkin": [TESTKIN, "record", "--db", store, "--", *checkout.command()],
+            "JaCoCo": checkout.command(jacoco),
+            "plain": checkout.command(),
         }
         for name, command in commands.items():
             runs[name].append(measure(*command, folder=checkout.folder))
@@ -80,7 +78,7 @@ def mutate(checkout: Checkout, store: Path) -> Path:
         "targetClasses": f"{package}.*",
         "targetTests": f"{package}.*Test",
         "excludedTestClasses": ",".join(f"*.{name}" for name in left_out),
-        "jvmArgs": ",".join((*checkout.OPENS, *HEAP)),
+        "jvmArgs": ",".join((*checkout.OPENS, "-Xmx256m")),
         "outputFormats": "XML",
         "fullMutationMatrix": "true",
         "threads": "2",

@@ -25,6 +25,8 @@ Outcomes = Counter[tuple[str, str, str]]
 class Suite:
     name: str
     version: str
+    # Left to itself, the JVM's heap varies by more than the agent needs.
+    heap: tuple[str, ...]
     libraries: tuple[str, ...]
     left_out: tuple[str, ...]  # test classes
     # Each has a test that takes hundreds of times as long as most, which PIT would run very often.
@@ -39,6 +41,7 @@ class Suite:
 CSV = Suite(
     "commons-csv",
     "1.14.1",
+    ("-Xms256m", "-Xmx256m"),
     ("org.apache.commons:commons-lang3:3.20.0", "com.h2database:h2:2.2.224"),
     ("PerformanceTest",),  # as its own build does
     ("JiraCsv198Test",),
@@ -47,6 +50,7 @@ CSV = Suite(
 TEXT = Suite(
     "commons-text",
     "1.15.0",
+    ("-Xms8g", "-Xmx8g", "-Xmn128m"),  # two of its tests fill gigabytes
     (
         "org.apache.commons:commons-rng-simple:1.6",
         "org.junit-pioneer:junit-pioneer:1.9.1",
@@ -117,6 +121,7 @@ class Checkout:
         return [
             "java",
             *options,
+            *self.suite.heap,
             *self.OPENS,
             "-cp",
             ":".join(self.path),
