@@ -16,6 +16,10 @@ JUNIT = (
     "org.junit.platform:junit-platform-launcher:1.14.5",
 )
 SHARED = ("commons-io:commons-io:2.21.0", "org.mockito:mockito-core:5.14.2")
+# Left to itself, the JVM's heap varies by more than the agent needs.
+HEAP = ("-Xms256m", "-Xmx256m")
+# These fill gigabytes, in which no agent's share could be measured.
+HUNGRY_TESTS = ".*#testOutOfMemoryError2?"
 
 # For each class, method and outcome, how many invocations.
 Outcomes = Counter[tuple[str, str, str]]
@@ -25,8 +29,6 @@ Outcomes = Counter[tuple[str, str, str]]
 class Suite:
     name: str
     version: str
-    # Left to itself, the JVM's heap varies by more than the agent needs.
-    heap: tuple[str, ...]
     libraries: tuple[str, ...]
     left_out: tuple[str, ...]  # test classes
     # Each has a test that takes hundreds of times as long as most, which PIT would run very often.
@@ -41,7 +43,6 @@ class Suite:
 CSV = Suite(
     "commons-csv",
     "1.14.1",
-    ("-Xms256m", "-Xmx256m"),
     ("org.apache.commons:commons-lang3:3.20.0", "com.h2database:h2:2.2.224"),
     ("PerformanceTest",),  # as its own build does
     ("JiraCsv198Test",),
@@ -50,7 +51,6 @@ CSV = Suite(
 TEXT = Suite(
     "commons-text",
     "1.15.0",
-    ("-Xms8g", "-Xmx8g", "-Xmn128m"),  # two of its tests fill gigabytes
     (
         "org.apache.commons:commons-rng-simple:1.6",
         "org.junit-pioneer:junit-pioneer:1.9.1",
@@ -121,7 +121,7 @@ class Checkout:
         return [
             "java",
             *options,
-            *self.suite.heap,
+            *HEAP,
             *self.OPENS,
             "-cp",
             ":".join(self.path),
@@ -129,6 +129,7 @@ class Checkout:
             "execute",
             "--scan-class-path=target/test-classes",
             *(f"--exclude-classname=.*[.]{name}" for name in self.suite.left_out),
+            f"--exclude-methodname={HUNGRY_TESTS}",
             "--details=none",
             "--reports-dir=reports",
         ]
