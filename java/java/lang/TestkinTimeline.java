@@ -17,11 +17,12 @@ import java.util.regex.Pattern;
  */
 final class TestkinTimeline {
     private static final int LONGEST_MESSAGE = 4096;
-    private static final String TIMED_THREAD = "Time-limited test|junit-.*timeout.*|TestNG-method.*";
+    private static final String TIMED_THREAD =
+        "Time-limited test|junit-.*timeout.*|TestNG-method.*";
     private static final String TIMEOUT_MESSAGE =
-        "org.junit.runners.model.TestTimedOutException|org.testng.[a-z.]*ThreadTimeoutException|" +
-        "java.util.concurrent.TimeoutException: \\S+\\(.*\\) timed out after|" +
-        "org.opentest4j.AssertionFailedError: (.* ==> )?execution timed out after";
+        "org.junit.runners.model.TestTimedOutException|org.testng.[a-z.]*ThreadTimeoutException|"
+        + "java.util.concurrent.TimeoutException: \\S+\\(.*\\) timed out after|"
+        + "org.opentest4j.AssertionFailedError: (.* ==> )?execution timed out after";
 
     static final class Test {
         final Object key;
@@ -79,7 +80,8 @@ final class TestkinTimeline {
     /* What is running belongs to this class or instance, and not to a scope. */
     private static String namedOwner;
 
-    private TestkinTimeline() {}
+    private TestkinTimeline() {
+    }
 
     static String newOwner() {
         return Integer.toString(ownerCount++);
@@ -117,7 +119,8 @@ final class TestkinTimeline {
             scope.family = null;
         }
         if (rows.length > 0)
-            TestkinAgent.send(TestkinAgent.SHARED, namedOwner == null ? scope.owner : namedOwner, rows);
+            TestkinAgent.send(TestkinAgent.SHARED, namedOwner == null ? scope.owner : namedOwner,
+                              rows);
         namedOwner = null;
     }
 
@@ -150,7 +153,9 @@ final class TestkinTimeline {
             preparers.put(Thread.currentThread(), !isPreparing);
     }
 
-    /** What runs until the next event belongs to the tests that have this owner, if there is one. */
+    /**
+     * What runs until the next event belongs to the tests that have this owner, if there is one.
+     */
     static synchronized void workFor(String owner) {
         if (isWithinTest())
             return;
@@ -195,7 +200,8 @@ final class TestkinTimeline {
         if (isWithinTest())
             return;
         settle(false);
-        boolean isCrowded = stopPreparing() || !tests.isEmpty() || !preparers.isEmpty() || hasForeignScope(test);
+        boolean isCrowded =
+            stopPreparing() || !tests.isEmpty() || !preparers.isEmpty() || hasForeignScope(test);
         for (Map.Entry<Thread, Boolean> preparer : preparers.entrySet())
             preparer.setValue(true);
         test.hasOverlap = isCrowded;
@@ -254,7 +260,9 @@ final class TestkinTimeline {
         judge(key, name, outcome, text);
     }
 
-    /** Those in which the frameworks run a test with a time limit, which may have run no probe yet. */
+    /**
+     * Those in which the frameworks run a test with a time limit, which may have run no probe yet.
+     */
     private static List<Thread> timedThreads() {
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         Thread[] threads = new Thread[2 * group.activeCount() + 1];
