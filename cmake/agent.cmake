@@ -27,6 +27,7 @@ if(TESTKIN_WERROR)
 endif()
 add_custom_command(
   OUTPUT "${support_folder}/java/lang/TestkinProbe.class"
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${support_folder}/java"
   COMMAND "${Java_JAVAC_EXECUTABLE}" ${java_flags} -d "${support_folder}" ${java_sources}
   DEPENDS ${java_sources}
   VERBATIM)

@@ -2,6 +2,7 @@
 
 #include "advise/nearest.h"
 #include "advise/standing.h"
+#include "measure/assertions.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -184,10 +185,13 @@ TkRedundancyRule tk_redundancy_share(const TkSuite *suite, double percent) {
                               (guint)floor(tk_suite_size(suite) * percent / 100 + rounding_slack)};
 }
 
-const char *tk_redundancy_confidence(const TkTest *test, double cost) {
+const char *tk_redundancy_confidence(const TkTest *test, const TkTest *keeper, double cost) {
+    static const char *const tiers[] = {"high", "medium", "low"};
     if (!tk_profile_has_compared_values(&test->profile) || cost > TK_DEFAULT_THRESHOLD)
         return "low";
-    return cost <= TK_DEFAULT_THRESHOLD / 2 ? "high" : "medium";
+    g_autoptr(GPtrArray) own = tk_assertions_of(test, keeper);
+    gboolean is_cut_short = tk_facts_own_path(test->facts) && !tk_assertions_are_known(test);
+    return tiers[(cost > TK_DEFAULT_THRESHOLD / 2) + (own->len > 0 || is_cut_short)];
 }
 
 guint tk_redundancy_coverage(const TkSuite *suite, const GArray *flags, TkKind kind) {

@@ -29,7 +29,7 @@ double tk_redundancy_default_threshold(const TkSuite *suite);
 TkRedundancyRule tk_redundancy_share(const TkSuite *suite, double percent);
 
 /* "high", "medium" or "low". */
-const char *tk_redundancy_confidence(const TkTest *test, double cost);
+const char *tk_redundancy_confidence(const TkTest *test, const TkTest *keeper, double cost);
 
 /* A name matches a glob, or is that very text: names may hold brackets. */
 gboolean tk_name_matches(const char *glob, const char *name);

@@ -7,7 +7,9 @@
 #include "agent/hooks.h"
 #include "agent/log.h"
 #include "agent/transform.h"
+#include "wire/java_trace.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <fnmatch.h>
 #include <jvmti.h>
@@ -15,8 +17,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define TIMELINE_CLASS "java/lang/TestkinTimeline"
 
 enum {
     CHUNK_SIZE = 4096,
@@ -101,6 +101,19 @@ void JNICALL Java_java_lang_TestkinAgent_write(JNIEnv *java, jclass class, jint 
     (*java)->ReleaseByteArrayElements(java, array, bytes, JNI_ABORT);
 }
 
+JNIEXPORT jboolean JNICALL Java_java_lang_TestkinAgent_isOwn(JNIEnv *java, jclass class,
+                                                             jstring name);
+
+jboolean JNICALL Java_java_lang_TestkinAgent_isOwn(JNIEnv *java, jclass class, jstring name) {
+    (void)class;
+    const char *text = (*java)->GetStringUTFChars(java, name, NULL);
+    if (!text)
+        return JNI_FALSE;
+    bool is_own = tk_roles_by_place(text, "") != TK_CLASS_OTHER;
+    (*java)->ReleaseStringUTFChars(java, name, text);
+    return is_own;
+}
+
 static bool define_class(JNIEnv *java, const char *path) {
     FILE *file = fopen(path, "re");
     if (!file)
@@ -117,18 +130,20 @@ static bool define_class(JNIEnv *java, const char *path) {
 
 /* From beside this library. In java.lang, every loader and every module can see them. */
 static bool define_classes(JNIEnv *java) {
-    static const char *const names[] = {
-        TK_AGENT_CLASS, TK_PROBE_CLASS,         TK_PROBE_CLASS "$Slot",  TK_EVENTS_CLASS,
-        TIMELINE_CLASS, TIMELINE_CLASS "$Test", TIMELINE_CLASS "$Scope", NULL};
     Dl_info self = {0};
     const char *slash = dladdr(&is_loaded, &self) ? strrchr(self.dli_fname, '/') : NULL;
-    bool is_well = slash != NULL;
-    for (const char *const *name = names; is_well && *name; name++) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%.*s/%s.class", (int)(slash - self.dli_fname), self.dli_fname,
-                 *name);
-        is_well = define_class(java, path);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s/java/lang", slash ? (int)(slash - self.dli_fname) : 0,
+             self.dli_fname);
+    DIR *folder = opendir(path);
+    bool is_well = folder != NULL;
+    size_t length = strlen(path);
+    for (const struct dirent *entry = NULL; is_well && (entry = readdir(folder));) {
+        snprintf(path + length, sizeof path - length, "/%s", entry->d_name);
+        is_well = entry->d_name[0] == '.' || define_class(java, path);
     }
+    if (folder)
+        closedir(folder);
     return is_well;
 }
 
@@ -173,7 +188,10 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *machine, char *options, void *reserv
         (*machine)->GetEnv(machine, (void **)&tool, JVMTI_VERSION_1_2) != JNI_OK)
         return JNI_OK;
     is_loaded = true;
-    tk_log_start(options);
+    if (tk_roles_mode() == TK_MODE_WORKER)
+        tk_log_start_on(TK_WORKER_DESCRIPTOR);
+    else
+        tk_log_start(options);
     const jvmtiEventCallbacks callbacks = {
         .VMInit = on_start, .VMDeath = on_death, .ClassFileLoadHook = on_class};
     (*tool)->SetEventCallbacks(tool, &callbacks, sizeof callbacks);

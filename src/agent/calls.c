@@ -40,3 +40,11 @@ void tk_emit_constant(TkBuffer *code, uint16_t constant) {
     tk_buffer_number(code, constant, 2);
     code->has_failed |= constant == 0;
 }
+
+bool tk_emit_operands(TkBuffer *code, uint8_t opcode) {
+    bool has_two = opcode >= TK_OP_IF_ICMPEQ && opcode < TK_OP_GOTO;
+    tk_buffer_number(code, has_two ? TK_OP_DUP2 : TK_OP_DUP, 1);
+    if (!has_two)
+        tk_buffer_number(code, opcode >= TK_OP_IFNULL ? TK_OP_ACONST_NULL : TK_OP_ICONST_0, 1);
+    return opcode >= TK_OP_IFNULL || (has_two && opcode >= TK_OP_IF_ACMPEQ);
+}

@@ -6,11 +6,12 @@
 #define TK_AGENT_CLASS "java/lang/TestkinAgent"
 #define TK_PROBE_CLASS "java/lang/TestkinProbe"
 #define TK_EVENTS_CLASS "java/lang/TestkinEvents"
+#define TK_TRACE_CLASS "java/lang/TestkinTrace"
 
 enum {
     /* No probe pushes more. */
     TK_PROBE_STACK = 4,
-    TK_MOST_CALLEES = 24,
+    TK_MOST_CALLEES = 48,
 };
 
 /* Adds each callee to a class's constants once. Starts with only `editor` set. */
@@ -26,3 +27,7 @@ void tk_emit_call(TkCaller *caller, TkBuffer *code, const char *owner, const cha
 /* Before each return, and as an exception leaves. The callee takes no argument. */
 void tk_emit_at_exits(TkCaller *caller, TkPatch *patch, const char *owner, const char *signature);
 void tk_emit_constant(TkBuffer *code, uint16_t constant);
+/* Copies both operands of a branch, or the one and a zero or null. Returns whether they are
+ * objects.
+ */
+bool tk_emit_operands(TkBuffer *code, uint8_t opcode);

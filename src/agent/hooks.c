@@ -1,6 +1,7 @@
 #include "agent/hooks.h"
 
 #include "agent/probes.h"
+#include "agent/roles.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@
 #define TASK "org/junit/platform/engine/support/hierarchical/NodeTestTask"
 #define HELPER "org/testng/internal/TestListenerHelper"
 #define CONTEXTS "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate"
+#define MOCKITO "org/mockito/internal/"
 #define NG_RESULT "(Lorg/testng/ITestResult;"
 #define ONE "(Ljava/lang/Object;)V"
 #define TWO "(Ljava/lang/Object;Ljava/lang/Object;)V"
@@ -20,6 +22,9 @@ typedef enum {
     HOOK_LATE,  /* likewise, but as the method returns */
     HOOK_SCOPE, /* gets `this`, and its scope closes as the method ends */
     HOOK_CACHE, /* has no event: what the method makes serves many tests, and is charged to none */
+    /* These two are only for traces. */
+    HOOK_MOCK, /* answers a call of a mock */
+    HOOK_REAL, /* runs the real method, as for a spy */
 } HookKind;
 
 typedef struct {
@@ -54,6 +59,10 @@ static const Hook hooks[] = {
     {HELPER, "runPostConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
     {"org/testng/internal/Invoker", "runTestListeners", NG_RESULT ")", "testngReported" ONE},
     {CONTEXTS, "loadContext", "(L", NULL, HOOK_CACHE},
+    {MOCKITO "handler/InvocationNotifierHandler", "handle", "(L", NULL, HOOK_MOCK},
+    {MOCKITO "invocation/InvocationImpl", "callRealMethod", "()", NULL, HOOK_REAL},
+    {MOCKITO "invocation/InterceptedInvocation", "callRealMethod", "()", NULL, HOOK_REAL},
+    {MOCKITO "creation/bytebuddy/InterceptedInvocation", "callRealMethod", "()", NULL, HOOK_REAL},
     {NULL},
 };
 
@@ -61,7 +70,7 @@ bool tk_hooks_are_in(const char *name) {
     const Hook *hook = hooks;
     while (hook->class && strcmp(hook->class, name) != 0)
         hook++;
-    return hook->class != NULL;
+    return hook->class && (hook->kind < HOOK_MOCK || tk_roles_mode() != TK_MODE_PROFILES);
 }
 
 static void emit_event(TkCaller *caller, const Hook *hook, const TkPatch *patch, TkBuffer *code) {
@@ -84,6 +93,20 @@ static void insert_event(TkCaller *caller, const Hook *hook, TkPatch *patch) {
     patch->extra_stack = TK_PROBE_STACK;
 }
 
+static void insert_mock(TkCaller *caller, TkPatch *patch) {
+    tk_emit_call(caller, &patch->prologue, TK_TRACE_CLASS, "pause()V");
+    for (uint32_t index = 0; index < patch->code->count; index++) {
+        TkBuffer *code = &patch->insertions[index].before;
+        if (patch->code->operations[index].opcode != TK_OP_ARETURN)
+            continue;
+        tk_buffer_number(code, TK_OP_ALOAD_0 + 1, 1);
+        tk_emit_call(caller, code, TK_TRACE_CLASS,
+                     "answered(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;");
+    }
+    tk_emit_call(caller, &patch->unwinding, TK_TRACE_CLASS, "unanswered()V");
+    patch->extra_stack = TK_PROBE_STACK;
+}
+
 bool tk_hooks_insert(TkCaller *caller, TkPatch *patch) {
     const TkJavaMethod *method = patch->code->method;
     const Hook *hook = hooks;
@@ -91,10 +114,16 @@ bool tk_hooks_insert(TkCaller *caller, TkPatch *patch) {
                             tk_text_equals(method->name, hook->method) &&
                             tk_text_starts(method->descriptor, hook->descriptor_start)))
         hook++;
-    if (hook->kind == HOOK_CACHE)
+    if (hook->kind == HOOK_CACHE) {
         tk_probes_mute(caller, patch);
-    else if (hook->class)
+    } else if (hook->kind == HOOK_MOCK) {
+        insert_mock(caller, patch);
+    } else if (hook->kind == HOOK_REAL) {
+        tk_emit_call(caller, &patch->prologue, TK_TRACE_CLASS, "enterReal()V");
+        tk_emit_at_exits(caller, patch, TK_TRACE_CLASS, "leaveReal()V");
+    } else if (hook->class) {
         insert_event(caller, hook, patch);
+    }
     return hook->class != NULL;
 }
 

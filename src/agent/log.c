@@ -46,6 +46,10 @@ void tk_log_start(const char *folder) {
     }
 }
 
+void tk_log_start_on(int descriptor) {
+    file = descriptor;
+}
+
 /* A JVM that is killed cannot say when. */
 static void *keep_fresh(void *unused) {
     while (futimens(file, NULL) == 0)

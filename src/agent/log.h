@@ -5,6 +5,8 @@
 #include "wire/java_log.h"
 
 void tk_log_start(const char *folder);
+/* In place of a file in a folder. */
+void tk_log_start_on(int descriptor);
 void tk_log_write(TkJavaRecord kind, const void *bytes, size_t size);
 void tk_log_notice(const char *what, const char *subject);
 void tk_log_method_notice(const char *what, const char *class_name, TkCursor method_name);

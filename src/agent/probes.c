@@ -16,13 +16,6 @@ static const char *const relations[] = {[TK_RELATION_EQUAL] = "equal(III)V",
 static const char *const comparisons[] = {"lcmp(JJI)I", "fcmpl(FFI)I", "fcmpg(FFI)I", "dcmpl(DDI)I",
                                           "dcmpg(DDI)I"};
 
-static void copy_operands(uint8_t opcode, TkBuffer *code) {
-    bool has_one = opcode < TK_OP_IF_ICMPEQ || opcode >= TK_OP_IFNULL;
-    tk_buffer_number(code, has_one ? TK_OP_DUP : TK_OP_DUP2, 1);
-    if (has_one)
-        tk_buffer_number(code, opcode >= TK_OP_IFNULL ? TK_OP_ACONST_NULL : TK_OP_ICONST_0, 1);
-}
-
 /* A string with three characters for the default and for each case: the two halves of its key, and
  * its slot. Returns 0 if that cannot be. */
 static uint16_t add_cases(TkEditor *editor, const TkBytecode *code, const TkPlan *plan,
@@ -51,13 +44,13 @@ static const char *prepare(TkCaller *caller, const TkPlan *plan, const TkProbe *
     uint8_t opcode = patch->code->operations[probe->operation].opcode;
     switch (probe->kind) {
     case TK_PROBE_BRANCH:
-        copy_operands(opcode, &insertion->before);
+        tk_emit_operands(&insertion->before, opcode);
         return relations[tk_plan_relation(opcode)];
     case TK_PROBE_RESULT:
-        copy_operands(opcode == TK_OP_ARETURN ? TK_OP_IFNULL : TK_OP_IFEQ, &insertion->before);
+        tk_emit_operands(&insertion->before, opcode == TK_OP_ARETURN ? TK_OP_IFNULL : TK_OP_IFEQ);
         return relations[opcode == TK_OP_ARETURN ? TK_RELATION_SAME : TK_RELATION_EQUAL];
     case TK_PROBE_INTEGERS:
-        copy_operands(opcode, &insertion->before);
+        tk_emit_operands(&insertion->before, opcode);
         return "icmp(III)V";
     case TK_PROBE_SWITCH:
         tk_buffer_number(&insertion->before, TK_OP_DUP, 1);

@@ -47,6 +47,18 @@ static TkBuffer globs;
 static TkBuffer found_tests;
 static pthread_mutex_t found_tests_mutex = PTHREAD_MUTEX_INITIALIZER;
 
+static TkAgentMode mode;
+
+static bool is_listed(char sign, const char *name) {
+    char line[PATH_MAX];
+    int length = snprintf(line, sizeof line, "%c%c%s", '\0', sign, name);
+    return length < (int)sizeof line && memmem(globs.bytes, globs.size, line, length + 1);
+}
+
+TkAgentMode tk_roles_mode(void) {
+    return mode;
+}
+
 bool tk_roles_start(const char *folder) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" TK_JAVA_SCOPE_FILE, folder);
@@ -57,7 +69,13 @@ bool tk_roles_start(const char *folder) {
         tk_buffer_number(&globs, byte == '\n' ? 0 : byte, 1);
     fclose(file);
     tk_buffer_number(&globs, 0, 1);
-    return !globs.has_failed;
+    if (globs.has_failed)
+        return false;
+    if (strcmp((char *)globs.bytes, TK_JAVA_MODE_CALLS) == 0)
+        mode = TK_MODE_CALLS;
+    else if (strcmp((char *)globs.bytes, TK_JAVA_MODE_WORKER) == 0)
+        mode = TK_MODE_WORKER;
+    return true;
 }
 
 static bool matches_any(const char *const *patterns, const char *text) {
@@ -94,6 +112,10 @@ static bool has_glob(const TkBuffer *lines, char sign, const char *name) {
 TkClassRole tk_roles_by_place(const char *name, const char *location) {
     if (matches_any(generated_names, name) || matches_any(framework_names, name))
         return TK_CLASS_OTHER;
+    if (mode == TK_MODE_WORKER && is_listed('T', name))
+        return TK_CLASS_TEST;
+    if (mode == TK_MODE_WORKER)
+        return is_listed('A', name) ? TK_CLASS_APPLICATION : TK_CLASS_OTHER;
     if (matches_any(test_places, location))
         return TK_CLASS_TEST;
     bool is_main = matches_any(main_places, location);

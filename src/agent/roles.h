@@ -13,6 +13,14 @@ typedef enum {
 /* Reads the user's globs. False if the folder is not that of a recording, or is no longer. */
 bool tk_roles_start(const char *folder);
 
+typedef enum {
+    TK_MODE_PROFILES,
+    TK_MODE_CALLS,
+    TK_MODE_WORKER,
+} TkAgentMode;
+
+TkAgentMode tk_roles_mode(void);
+
 /* `name` has dots, and `location` is the path of the folder or jar that it loads from, or "". */
 TkClassRole tk_roles_by_place(const char *name, const char *location);
 /* For a class of the role TK_CLASS_EITHER. */

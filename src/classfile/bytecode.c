@@ -101,6 +101,25 @@ uint16_t tk_operation_constant(const TkOperation *operation) {
     return tk_cursor_number(&operands, opcode == TK_OP_LDC ? 1 : names_one ? 2 : 0);
 }
 
+TkLocalUse tk_operation_local(const TkOperation *operation) {
+    TkCursor operands = operation->operands;
+    size_t size = operation->opcode == TK_OP_WIDE ? 2 : 1;
+    uint8_t opcode = size == 2 ? tk_cursor_number(&operands, 1) : operation->opcode;
+    uint16_t local = tk_cursor_number(&operands, size);
+    if (opcode == TK_OP_IINC) {
+        uint64_t bits = tk_cursor_number(&operands, size);
+        return (TkLocalUse){true, true, 'I', local, size == 2 ? (int16_t)bits : (int8_t)bits};
+    }
+    bool is_store = opcode >= TK_OP_ISTORE && opcode <= TK_OP_ASTORE_3;
+    int load = opcode - (is_store ? TK_OP_ISTORE - TK_OP_ILOAD : 0);
+    if (load < TK_OP_ILOAD || load > TK_OP_ALOAD_3)
+        return (TkLocalUse){0};
+    if (load <= TK_OP_ALOAD)
+        return (TkLocalUse){!is_store, is_store, "IJFDL"[load - TK_OP_ILOAD], local};
+    int number = load - TK_OP_ILOAD_0;
+    return (TkLocalUse){!is_store, is_store, "IJFDL"[number / 4], number % 4};
+}
+
 static bool mark_targets(TkBytecode *code) {
     for (uint32_t index = 0; index < code->count; index++) {
         const TkOperation *operation = &code->operations[index];

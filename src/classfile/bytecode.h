@@ -7,6 +7,11 @@
 enum {
     TK_OP_ACONST_NULL = 1,
     TK_OP_ICONST_0 = 3,
+    TK_OP_LCONST_0 = 9,
+    TK_OP_FCONST_0 = 11,
+    TK_OP_DCONST_0 = 14,
+    TK_OP_BIPUSH = 16,
+    TK_OP_SIPUSH = 17,
     TK_OP_LDC = 18,
     TK_OP_LDC_W = 19,
     TK_OP_LDC2_W = 20,
@@ -15,13 +20,23 @@ enum {
     TK_OP_ILOAD_0 = 26,
     TK_OP_ALOAD_0 = 42,
     TK_OP_ALOAD_3 = 45,
+    TK_OP_IALOAD = 46,
+    TK_OP_SALOAD = 53,
     TK_OP_ISTORE = 54,
     TK_OP_ASTORE = 58,
     TK_OP_ISTORE_0 = 59,
     TK_OP_ASTORE_3 = 78,
+    TK_OP_IASTORE = 79,
+    TK_OP_SASTORE = 86,
+    TK_OP_POP = 87,
     TK_OP_DUP = 89,
     TK_OP_DUP2 = 92,
+    TK_OP_SWAP = 95,
+    TK_OP_IADD = 96,
+    TK_OP_ISHL = 120,
     TK_OP_IINC = 132,
+    TK_OP_I2L = 133,
+    TK_OP_I2B = 145,
     TK_OP_LCMP = 148,
     TK_OP_DCMPG = 152,
     TK_OP_IFEQ = 153,
@@ -40,13 +55,19 @@ enum {
     TK_OP_GETFIELD = 180,
     TK_OP_PUTFIELD = 181,
     TK_OP_INVOKEVIRTUAL = 182,
+    TK_OP_INVOKESPECIAL = 183,
     TK_OP_INVOKESTATIC = 184,
     TK_OP_INVOKEINTERFACE = 185,
+    TK_OP_INVOKEDYNAMIC = 186,
     TK_OP_NEW = 187,
+    TK_OP_NEWARRAY = 188,
     TK_OP_ANEWARRAY = 189,
+    TK_OP_ARRAYLENGTH = 190,
     TK_OP_ATHROW = 191,
     TK_OP_CHECKCAST = 192,
     TK_OP_INSTANCEOF = 193,
+    TK_OP_MONITORENTER = 194,
+    TK_OP_MONITOREXIT = 195,
     TK_OP_WIDE = 196,
     TK_OP_MULTIANEWARRAY = 197,
     TK_OP_IFNULL = 198,
@@ -106,3 +127,14 @@ TkTarget tk_bytecode_target(const TkBytecode *code, const TkOperation *operation
 
 /* The index of the constant that it names, or 0. */
 uint16_t tk_operation_constant(const TkOperation *operation);
+
+/* iinc both loads and stores. `kind` is as tk_descriptor_kind() gives it. */
+typedef struct {
+    bool is_load;
+    bool is_store;
+    char kind;
+    uint16_t local;
+    int16_t increment;
+} TkLocalUse;
+
+TkLocalUse tk_operation_local(const TkOperation *operation);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define MAGIC 0xcafebabeU
+#define ANNOTATIONS "RuntimeVisibleAnnotations"
 
 static const uint8_t constant_sizes[] = {[TK_CONSTANT_INTEGER] = 4,
                                          [TK_CONSTANT_FLOAT] = 4,
@@ -32,6 +33,14 @@ bool tk_text_equals(TkCursor text, const char *expected) {
     return tk_cursor_left(&text) == strlen(expected) && tk_text_starts(text, expected);
 }
 
+uint16_t tk_text_read_unit(TkCursor *text) {
+    uint64_t unit = tk_cursor_number(text, 1);
+    int more = unit >= 0xe0 ? 2 : unit >= 0xc0;
+    for (unit &= more > 0 ? 0x3fU >> more : 0xffU; more > 0; more--)
+        unit = unit << 6 | (tk_cursor_number(text, 1) & 0x3f);
+    return (uint16_t)unit;
+}
+
 TkConstant tk_class_constant(const TkClass *class, size_t index) {
     return index < class->constant_count ? class->constants[index] : (TkConstant){0};
 }
@@ -41,14 +50,17 @@ TkCursor tk_class_read_text(const TkClass *class, TkCursor *cursor) {
     return constant.tag == TK_CONSTANT_TEXT ? constant.body : (TkCursor){0};
 }
 
-static TkCursor read_class_name(const TkClass *class, TkCursor *cursor) {
+TkCursor tk_class_read_name(const TkClass *class, TkCursor *cursor) {
     TkCursor body = tk_class_constant(class, tk_cursor_number(cursor, 2)).body;
     return tk_class_read_text(class, &body);
 }
 
 TkMember tk_class_member(const TkClass *class, size_t index) {
-    TkCursor body = tk_class_constant(class, index).body;
-    TkMember member = {read_class_name(class, &body)};
+    TkConstant constant = tk_class_constant(class, index);
+    TkCursor body = constant.body;
+    TkMember member = {tk_class_read_name(class, &body)};
+    if (constant.tag == TK_CONSTANT_DYNAMIC || constant.tag == TK_CONSTANT_INVOKE_DYNAMIC)
+        member.owner = (TkCursor){0};
     TkCursor name_and_type = tk_class_constant(class, tk_cursor_number(&body, 2)).body;
     member.name = tk_class_read_text(class, &name_and_type);
     member.descriptor = tk_class_read_text(class, &name_and_type);
@@ -91,6 +103,8 @@ static TkJavaMethod read_member(const TkClass *class, TkCursor *cursor) {
     method.descriptor = tk_class_read_text(class, cursor);
     for (size_t count = tk_cursor_number(cursor, 2); count > 0 && !cursor->has_failed; count--) {
         TkAttribute attribute = tk_class_read_attribute(class, cursor);
+        if (tk_text_equals(attribute.name, ANNOTATIONS))
+            method.annotations = attribute.body;
         if (!tk_text_equals(attribute.name, "Code"))
             continue;
         TkCursor *body = &attribute.body;
@@ -113,9 +127,9 @@ bool tk_class_read(const uint8_t *bytes, size_t size, TkClass *class) {
     if (!has_magic || !read_constants(class, &cursor))
         return false;
     class->access = tk_cursor_number(&cursor, 2);
-    class->name = read_class_name(class, &cursor);
-    tk_cursor_take(&cursor, 2); /* the superclass */
-    tk_cursor_take(&cursor, 2 * tk_cursor_number(&cursor, 2));
+    class->name = tk_class_read_name(class, &cursor);
+    class->superclass = tk_class_read_name(class, &cursor);
+    class->interfaces = tk_cursor_take(&cursor, 2 * tk_cursor_number(&cursor, 2));
     for (size_t fields = tk_cursor_number(&cursor, 2); fields > 0; fields--)
         read_member(class, &cursor);
 
@@ -127,6 +141,10 @@ bool tk_class_read(const uint8_t *bytes, size_t size, TkClass *class) {
         TkAttribute attribute = tk_class_read_attribute(class, &cursor);
         if (tk_text_equals(attribute.name, "SourceFile"))
             class->source_file = tk_class_read_text(class, &attribute.body);
+        else if (tk_text_equals(attribute.name, ANNOTATIONS))
+            class->annotations = attribute.body;
+        else if (tk_text_equals(attribute.name, "BootstrapMethods"))
+            class->bootstrap_methods = attribute.body;
     }
     return class->methods && !cursor.has_failed && tk_cursor_left(&cursor) == 0 &&
            tk_cursor_left(&class->name) > 0;

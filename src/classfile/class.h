@@ -25,6 +25,7 @@ enum {
 
 enum {
     TK_METHOD_STATIC = 0x0008,
+    TK_METHOD_SYNTHETIC = 0x1000,
     TK_CLASS_ABSTRACT = 0x0400,
     TK_HANDLER_SIZE = 8,
 };
@@ -34,12 +35,14 @@ typedef struct {
     TkCursor body; /* of text, without its length */
 } TkConstant;
 
-/* Text is in modified UTF-8, and has no NUL. All the cursors are empty for one without code. */
+/* Text is in modified UTF-8, and has no NUL. The cursors from `attribute` on are empty for one
+ * without code. */
 typedef struct {
     uint16_t access;
     TkCursor name;
     TkCursor descriptor;
-    TkCursor attribute; /* Code, from the index of its name on */
+    TkCursor annotations; /* those that are visible at run time, from their count on */
+    TkCursor attribute;   /* Code, from the index of its name on */
     uint16_t max_stack;
     uint16_t max_locals;
     TkCursor code;
@@ -54,7 +57,11 @@ typedef struct {
     TkConstant *constants;
     uint16_t access;
     TkCursor name;
-    TkCursor source_file; /* empty if it names none */
+    TkCursor superclass;
+    TkCursor interfaces; /* indexes, without their count */
+    TkCursor annotations;
+    TkCursor bootstrap_methods; /* from their count on */
+    TkCursor source_file;       /* empty if it names none */
     uint16_t method_count;
     TkJavaMethod *methods;
 } TkClass;
@@ -67,6 +74,8 @@ void tk_class_clear(TkClass *class);
 TkConstant tk_class_constant(const TkClass *class, size_t index);
 /* Reads an index, and gives that text; or nothing, if it is none. */
 TkCursor tk_class_read_text(const TkClass *class, TkCursor *cursor);
+/* Likewise, for the name of a class. */
+TkCursor tk_class_read_name(const TkClass *class, TkCursor *cursor);
 
 typedef struct {
     TkCursor owner;
@@ -74,7 +83,7 @@ typedef struct {
     TkCursor descriptor;
 } TkMember;
 
-/* The field or method that a constant refers to. */
+/* The field or method that a constant refers to. A dynamic one has no owner. */
 TkMember tk_class_member(const TkClass *class, size_t index);
 
 typedef struct {
@@ -87,3 +96,5 @@ TkAttribute tk_class_read_attribute(const TkClass *class, TkCursor *cursor);
 
 bool tk_text_equals(TkCursor text, const char *expected);
 bool tk_text_starts(TkCursor text, const char *prefix);
+/* The next UTF-16 unit of modified UTF-8. */
+uint16_t tk_text_read_unit(TkCursor *text);

@@ -40,6 +40,22 @@ uint16_t tk_editor_add_integer(TkEditor *editor, uint32_t number) {
     return add_constant(editor, TK_CONSTANT_INTEGER, number, 4);
 }
 
+uint16_t tk_editor_add_long(TkEditor *editor, uint64_t number) {
+    uint16_t index = add_constant(editor, TK_CONSTANT_LONG, number, 8);
+    editor->constant_count++;
+    return index;
+}
+
+uint16_t tk_editor_add_class(TkEditor *editor, TkCursor name) {
+    return add_constant(editor, TK_CONSTANT_CLASS,
+                        add_text(editor, name.next, tk_cursor_left(&name)), 2);
+}
+
+uint16_t tk_editor_add_string_of(TkEditor *editor, TkCursor text) {
+    return add_constant(editor, TK_CONSTANT_STRING,
+                        add_text(editor, text.next, tk_cursor_left(&text)), 2);
+}
+
 uint16_t tk_editor_add_method(TkEditor *editor, const char *owner, const char *name,
                               const char *descriptor) {
     uint64_t class = add_class(editor, owner);

@@ -17,10 +17,13 @@ void tk_editor_clear(TkEditor *editor);
 
 /* These give the index of a new constant. Too many of them make tk_editor_finish() fail. */
 uint16_t tk_editor_add_integer(TkEditor *editor, uint32_t number);
+uint16_t tk_editor_add_long(TkEditor *editor, uint64_t number);
+uint16_t tk_editor_add_class(TkEditor *editor, TkCursor name);
 uint16_t tk_editor_add_method(TkEditor *editor, const char *owner, const char *name,
                               const char *descriptor);
 /* `text` is in modified UTF-8. */
 uint16_t tk_editor_add_string(TkEditor *editor, const char *text);
+uint16_t tk_editor_add_string_of(TkEditor *editor, TkCursor text);
 /* A string too; 0 if it is too long. */
 uint16_t tk_editor_add_characters(TkEditor *editor, const uint16_t *characters, size_t count);
 

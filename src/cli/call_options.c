@@ -34,6 +34,10 @@ void tk_call_choices_add_options(TkCallChoices *choices, GOptionContext *context
          "PREFIX"},
         {"leave-out-callee", 0, 0, list, &choices->left_out_callees, "Only those to them",
          "PREFIX"},
+        {"own-path", 0, 0, G_OPTION_ARG_NONE, &choices->is_own_path_only,
+         "Of an explored test, count only the path that it takes by itself", NULL},
+        {"stubbed-requests", 0, 0, G_OPTION_ARG_NONE, &choices->has_stubbed_requests,
+         "Count the calls that stub or verify a request as endpoints too", NULL},
         G_OPTION_ENTRY_NULL};
     g_option_context_add_main_entries(context, entries, NULL);
 }
@@ -159,7 +163,8 @@ gboolean tk_call_choices_apply(const TkCallChoices *own, const TkCallChoices *se
         tk_settings_join(own->left_out_callees, settings->left_out_callees);
     g_auto(GStrv) callers = tk_settings_join(both, only_callers);
     g_auto(GStrv) callees = tk_settings_join(both, only_callees);
-    TkCallOptions options = {callers, callees, settings->endpoint_rules};
+    TkCallOptions options = {callers, callees, settings->endpoint_rules, own->is_own_path_only,
+                             own->has_stubbed_requests};
     return check_prefixes(callers, error) && check_prefixes(callees, error) &&
            tk_calls_annotate(suite, &options, error);
 }

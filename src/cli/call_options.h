@@ -12,6 +12,8 @@ typedef struct {
     GStrv left_out_callees;
     GStrv pattern_paths;
     GArray *endpoint_rules; /* of TkEndpointRule; only from the settings */
+    gboolean is_own_path_only;
+    gboolean has_stubbed_requests;
 } TkCallChoices;
 
 void tk_call_choices_clear(TkCallChoices *choices);

@@ -1,5 +1,6 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "measure/assertions.h"
 #include "measure/containment.h"
 #include "measure/difference.h"
 #include "measure/relation.h"
@@ -35,6 +36,29 @@ static void add_data_rows(TkTable *table, const Side *side) {
         else
             tk_table_add_text(table, NULL);
         tk_table_add_text(table, row->detail);
+    }
+}
+
+/* As rows of `table`, or else as lines of text. */
+static void print_assertions(const Side *side, TkTable *table) {
+    g_autoptr(GPtrArray) all = tk_assertions_of(side->test, NULL);
+    g_autoptr(GPtrArray) own = tk_assertions_of(side->test, side->other);
+    if (!table && tk_facts_own_path(side->test->facts)) {
+        putchar('\n');
+        tk_say("%s asserts%s%s", side->test->name,
+               tk_assertions_are_known(side->test) ? "" : ", as far as it was traced",
+               all->len == 0  ? " nothing that testkin knows."
+               : own->len > 0 ? " (* if it alone does):"
+                              : ":");
+    }
+    for (guint index = 0, next_own = 0; index < all->len; index++) {
+        gboolean is_own = next_own < own->len && own->pdata[next_own] == all->pdata[index];
+        next_own += is_own;
+        if (table)
+            add_summary_row(table, side->test->name, is_own ? "own-assertion" : "assertion",
+                            all->pdata[index]);
+        else
+            tk_say("%c %s", is_own ? '*' : ' ', (char *)all->pdata[index]);
     }
 }
 
@@ -127,12 +151,17 @@ static void print_comparison(const TkSuite *suite, const guint *numbers, const S
         print_metrics(suite, numbers, &options->settings, NULL);
         print_side(&sides[0]);
         print_side(&sides[1]);
-        printf("\nA profile cannot see what a test asserts.\n");
+        print_assertions(&sides[0], NULL);
+        print_assertions(&sides[1], NULL);
+        if (!tk_assertions_are_known(sides[0].test) || !tk_assertions_are_known(sides[1].test))
+            printf("\nA profile cannot see what a test asserts.\n");
         return;
     }
     g_autoptr(TkTable) table = tk_table_new(options->format, "test kind function file line detail");
     add_data_rows(table, &sides[0]);
     add_data_rows(table, &sides[1]);
+    print_assertions(&sides[0], table);
+    print_assertions(&sides[1], table);
     print_metrics(suite, numbers, &options->settings, table);
     tk_table_print(table);
 }
@@ -151,8 +180,9 @@ static void tell_caveats(const TkSuite *suite, const TkTest *const *tests) {
 
 TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkOptions) options = {0};
-    if (!tk_options_parse(command, &(TkSyntax){NULL, 2, 2, .reads_calls = TRUE}, arguments,
-                          &options, error))
+    if (!tk_options_parse(command,
+                          &(TkSyntax){NULL, 2, 2, .reads_calls = TRUE, .judges_tests = TRUE},
+                          arguments, &options, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkSuite) suite =
         tk_options_load(&options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES, error);

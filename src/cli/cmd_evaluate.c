@@ -149,8 +149,9 @@ TkExit tk_command_evaluate(const TkCommand *command, GStrv arguments, GError **e
     g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(Setting));
     Request request = {&flags, .settings = settings};
     gboolean is_done =
-        tk_options_parse(command, &(TkSyntax){entries, 0, 0, .reads_calls = TRUE}, arguments,
-                         &options, error) &&
+        tk_options_parse(command,
+                         &(TkSyntax){entries, 0, 0, .reads_calls = TRUE, .judges_tests = TRUE},
+                         arguments, &options, error) &&
         (faults || tk_fail(error, "evaluate needs --faults FILE, as in: %s", command->example)) &&
         tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error) &&
         read_settings(thresholds, FALSE, &request, error) &&

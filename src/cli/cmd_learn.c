@@ -114,8 +114,9 @@ TkExit tk_command_learn(const TkCommand *command, GStrv arguments, GError **erro
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     TkMethod current = {0};
-    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0, .writes_settings = TRUE}, arguments,
-                          &options, error) ||
+    if (!tk_options_parse(command,
+                          &(TkSyntax){entries, 0, 0, .writes_settings = TRUE, .judges_tests = TRUE},
+                          arguments, &options, error) ||
         !(faults || tk_fail(error, "learn needs --faults FILE, as in: %s", command->example)) ||
         !tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &current, error) ||
         (penalty && !tk_options_number("--penalty", penalty, "", LARGEST_PENALTY,

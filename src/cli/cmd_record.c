@@ -1,3 +1,4 @@
+#include "cli/interrupts.h"
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/record_report.h"
@@ -6,11 +7,8 @@
 #include "suite/error.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 enum {
     MOST_THREADS = 1024,
@@ -37,6 +35,7 @@ typedef struct {
     int repeats;
     gboolean is_light;
     gboolean is_binary;
+    gboolean has_calls;
     gboolean resumes;
 } Flags;
 
@@ -83,6 +82,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
          "Take no features from these source files or binaries (repeatable)", "GLOB"},
         {"light", 0, 0, G_OPTION_ARG_NONE, &flags->is_light,
          "Store counts only (to run faster, build with \"testkin cc --light\")", NULL},
+        {"calls", 0, 0, G_OPTION_ARG_NONE, &flags->has_calls,
+         "Also store the calls and assertions of each Java test, as facts", NULL},
         {"root", 0, 0, text, &flags->root, "Name source files relative to this folder", "DIR"},
         {"suite", 0, 0, text, &flags->suite, "Name the suite (default: after what lists its tests)",
          "NAME"},
@@ -113,6 +114,8 @@ static gboolean check_flags(const Flags *flags, const TkOptions *options, GError
                        flags->repeats);
     if ((flags->setup_functions || flags->teardown_functions) && !flags->test_functions)
         return tk_fail(error, "--setup-function and --teardown-function need --test-function");
+    if (flags->is_binary && flags->has_calls)
+        return tk_fail(error, "--calls is for Java, and so excludes --binary");
     if (flags->is_binary && flags->test_functions)
         return tk_fail(error, "--binary takes each command as one test, and so excludes "
                               "--test-function: list the tests with --each, --ctest or --gtest");
@@ -163,31 +166,11 @@ static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScop
     return jobs;
 }
 
-static int interrupt_descriptor;
-static volatile sig_atomic_t caught_signal;
-
-static void interrupt(int signal_number) {
-    const guint64 one = 1;
-    caught_signal = signal_number;
-    if (write(interrupt_descriptor, &one, sizeof one) < 0)
-        _exit(TK_EXIT_BAD_INPUT);
-}
-
-/* The tests have process groups of their own, which the terminal's signals do not reach. */
-static int catch_interrupts(void) {
-    interrupt_descriptor = eventfd(0, EFD_CLOEXEC);
-    signal(SIGINT, interrupt);
-    signal(SIGTERM, interrupt);
-    if (signal(SIGHUP, interrupt) == SIG_IGN)
-        signal(SIGHUP, SIG_IGN);
-    return interrupt_descriptor;
-}
-
 static TkExit record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *settings,
                      const char *store_path, GError **error) {
     g_auto(TkRecordSummary) summary = {0};
     gboolean has_succeeded = tk_record(store, jobs, settings, &summary, error);
-    tk_record_report_clear_progress();
+    tk_progress_clear();
     if ((!has_succeeded || summary.was_interrupted) && summary.has_stored)
         tk_notice(
             "stopped early; the finished tests are stored: run the same command with --resume "
@@ -196,10 +179,8 @@ static TkExit record(TkStore *store, const GPtrArray *jobs, const TkRecordOption
         tk_notice("interrupted before any test was stored");
     if (!has_succeeded)
         return TK_EXIT_BAD_INPUT;
-    if (summary.was_interrupted) {
-        signal(caught_signal, SIG_DFL);
-        raise(caught_signal);
-    }
+    if (summary.was_interrupted)
+        tk_interrupts_obey();
     tk_record_report_summary(&summary, store_path);
     return summary.has_failures ? TK_EXIT_FAILED : TK_EXIT_DONE;
 }
@@ -242,8 +223,9 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                                 .is_light = flags.is_light,
                                 .is_binary = flags.is_binary,
                                 .java_agent = java_agent,
+                                .has_calls = flags.has_calls,
                                 .resumes = flags.resumes,
-                                .interrupt = catch_interrupts(),
+                                .interrupt = tk_interrupts_catch(),
                                 .observer = tk_record_report_job};
     return record(store, jobs, &settings, options.store_path, error);
 }

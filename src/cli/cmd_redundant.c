@@ -1,6 +1,7 @@
 #include "cli/caveats.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "measure/assertions.h"
 #include "suite/error.h"
 
 #include <math.h>
@@ -31,17 +32,23 @@ static void print_rows(const TkSuite *suite, const TkElements *elements, const G
 
     g_autoptr(TkTable) table =
         tk_table_new(format, "test covered_by cost confidence seconds own_arcs own_counts own_near "
-                             "own_values own_pairs");
+                             "own_values own_pairs own_assertions");
     for (guint index = 0; index < rows->len; index++) {
         const Row *row = &g_array_index(rows, Row, index);
         const TkTest *test = tk_suite_test(suite, row->flag.test);
+        const TkTest *keeper = tk_suite_test(suite, row->flag.keeper);
         tk_table_add_text(table, test->name);
-        tk_table_add_text(table, tk_suite_test(suite, row->flag.keeper)->name);
+        tk_table_add_text(table, keeper->name);
         tk_table_add_real(table, row->excess.cost, 2);
-        tk_table_add_text(table, tk_redundancy_confidence(test, row->excess.cost));
+        tk_table_add_text(table, tk_redundancy_confidence(test, keeper, row->excess.cost));
         tk_table_add_real(table, tk_test_latest_run(test)->seconds, 3);
         for (TkContainmentFamily family = TK_FAMILY_ARCS; family < TK_FAMILY_COUNT; family++)
             tk_table_add_integer(table, row->excess.elements[family]);
+        g_autoptr(GPtrArray) assertions = tk_assertions_of(test, keeper);
+        if (tk_assertions_are_known(test))
+            tk_table_add_integer(table, assertions->len);
+        else
+            tk_table_add_text(table, NULL);
     }
     tk_table_print(table);
 }
@@ -94,8 +101,14 @@ static void print_conclusion(const TkSuite *suite, const GArray *flags, double t
                tk_suite_size(suite));
         return;
     }
-    printf("\nA profile cannot see what a test asserts: read each test before you delete it.\n"
-           "\"testkin compare TEST COVERED_BY\" shows the evidence.\n\n");
+    gboolean knows_assertions = TRUE;
+    for (guint index = 0; index < flags->len; index++)
+        knows_assertions &=
+            tk_assertions_are_known(tk_suite_test(suite, g_array_index(flags, TkFlag, index).test));
+    printf("\n%s: read each test before you delete it.\n"
+           "\"testkin compare TEST COVERED_BY\" shows the evidence.\n\n",
+           knows_assertions ? "Assertions are only compared by how they are written"
+                            : "A profile cannot see what a test asserts");
     print_savings(suite, flags);
     confirm_coverage(suite, flags);
 }
@@ -182,8 +195,9 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     Request request = {&flags, .percent = NAN};
-    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0, .reads_calls = TRUE}, arguments,
-                          &options, error) ||
+    if (!tk_options_parse(command,
+                          &(TkSyntax){entries, 0, 0, .reads_calls = TRUE, .judges_tests = TRUE},
+                          arguments, &options, error) ||
         !tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error))
         return TK_EXIT_BAD_INPUT;
     request.keep = keep;

@@ -26,6 +26,7 @@ TkCommandFunction tk_command_cluster;
 TkCommandFunction tk_command_compare;
 TkCommandFunction tk_command_distances;
 TkCommandFunction tk_command_evaluate;
+TkCommandFunction tk_command_explore;
 TkCommandFunction tk_command_export;
 TkCommandFunction tk_command_extract_similarity;
 TkCommandFunction tk_command_forget;

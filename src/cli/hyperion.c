@@ -14,7 +14,7 @@ gboolean tk_hyperion_open(const TkOptions *options, const char *const *keys,
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(configuration->root, key, value) {
-        if (!g_strv_contains(keys, key))
+        if (keys && !g_strv_contains(keys, key))
             tk_notice("%s: the key \"%s\" has no meaning here", path, key);
     }
     return configuration->root != NULL;
@@ -33,7 +33,7 @@ gboolean tk_hyperion_text(const TkHyperionConfiguration *configuration, const ch
            tk_fail(error, "%s: \"%s\" must be a string", configuration->path, key);
 }
 
-static gboolean read_list(const TkHyperionConfiguration *configuration, const char *key,
+gboolean tk_hyperion_list(const TkHyperionConfiguration *configuration, const char *key,
                           GStrv *list, GError **error) {
     if (tk_json_read_one_or_more(key, json_object_get(configuration->root, key), list, error))
         return TRUE;
@@ -44,9 +44,9 @@ static gboolean read_list(const TkHyperionConfiguration *configuration, const ch
 TkSuite *tk_hyperion_read_facts(const TkHyperionConfiguration *configuration, GError **error) {
     g_auto(GStrv) paths = NULL;
     g_auto(TkCallChoices) choices = {0};
-    if (!read_list(configuration, "invokes", &paths, error) ||
-        !read_list(configuration, "invokesBlackList", &choices.left_out, error) ||
-        !read_list(configuration, "regex", &choices.pattern_paths, error))
+    if (!tk_hyperion_list(configuration, "invokes", &paths, error) ||
+        !tk_hyperion_list(configuration, "invokesBlackList", &choices.left_out, error) ||
+        !tk_hyperion_list(configuration, "regex", &choices.pattern_paths, error))
         return NULL;
     if (!paths) {
         tk_fail(error, "%s: \"invokes\" must list the fact files", configuration->path);
@@ -95,21 +95,31 @@ static gboolean is_input(const TkHyperionConfiguration *configuration, const cha
     gboolean is_found = is_same_file(configuration->path, path);
     for (gsize index = 0; index < G_N_ELEMENTS(keys); index++) {
         g_auto(GStrv) inputs = NULL;
-        read_list(configuration, keys[index], &inputs, NULL);
+        tk_hyperion_list(configuration, keys[index], &inputs, NULL);
         for (GStrv input = inputs; input && *input; input++)
             is_found |= is_same_file(*input, path);
     }
     return is_found;
 }
 
+gboolean tk_hyperion_output(const TkHyperionConfiguration *configuration, const char *key,
+                            const char **path, GError **error) {
+    if (!tk_hyperion_text(configuration, key, path, error))
+        return FALSE;
+    g_autofree char *folder = *path ? g_path_get_dirname(*path) : NULL;
+    if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return tk_fail(error, "%s: in \"%s\": there is no folder %s", configuration->path, key,
+                       folder);
+    return !*path || !is_input(configuration, *path) ||
+           tk_fail(error, "%s: \"%s\" would overwrite the input %s", configuration->path, key,
+                   *path);
+}
+
 gboolean tk_hyperion_write(const TkHyperionConfiguration *configuration, const char *json,
                            GError **error) {
     const char *path = NULL;
-    if (!tk_hyperion_text(configuration, "outputFile", &path, error))
+    if (!tk_hyperion_output(configuration, "outputFile", &path, error))
         return FALSE;
-    if (path && is_input(configuration, path))
-        return tk_fail(error, "%s: \"outputFile\" would overwrite the input %s",
-                       configuration->path, path);
     if (path)
         return tk_file_replace(path, json, error);
     fputs(json, stdout);

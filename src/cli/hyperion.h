@@ -11,7 +11,7 @@ typedef struct {
     const TkOptions *options;
 } TkHyperionConfiguration;
 
-/* Tells of keys that are not among `keys`. */
+/* Tells of keys that are not among `keys`, unless that is NULL. */
 gboolean tk_hyperion_open(const TkOptions *options, const char *const *keys,
                           TkHyperionConfiguration *configuration, GError **error);
 void tk_hyperion_clear(TkHyperionConfiguration *configuration);
@@ -20,6 +20,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkHyperionConfiguration, tk_hyperion_clear)
 /* Leaves `text` as it is if the key is missing, null or empty. */
 gboolean tk_hyperion_text(const TkHyperionConfiguration *configuration, const char *key,
                           const char **text, GError **error);
+/* Likewise, for a file that is to be written. */
+gboolean tk_hyperion_output(const TkHyperionConfiguration *configuration, const char *key,
+                            const char **path, GError **error);
+/* Leaves `list` NULL if it is empty. One string will do. */
+gboolean tk_hyperion_list(const TkHyperionConfiguration *configuration, const char *key,
+                          GStrv *list, GError **error);
 
 /* The tests of the files under "invokes", in order of name and annotated. */
 TkSuite *tk_hyperion_read_facts(const TkHyperionConfiguration *configuration, GError **error);

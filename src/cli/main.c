@@ -13,6 +13,9 @@ static const TkCommand commands[] = {
      "make CC=\"testkin cc gcc\"", tk_command_cc},
     {"record", "[-- COMMAND...]", "Run tests and store what each one does",
      "testkin record --ctest build -j 4", tk_command_record},
+    {"explore", "[CONFIGURATION]",
+     "Explore the paths of JUnit tests symbolically, and store their calls",
+     "testkin explore --test 'org.acme.*'", tk_command_explore},
     {"tests", "", "List the stored tests", "testkin tests --format tsv", tk_command_tests},
     {"forget", "GLOB...", "Stop using tests that no longer exist",
      "testkin forget --suite 'ctest old-build' '*'", tk_command_forget},
@@ -39,6 +42,8 @@ static const TkCommand commands[] = {
      "testkin import profiles profiles.tsv.xz", tk_command_import},
     {"export", "KIND", "Write the store to standard output; KIND is as for import",
      "testkin export profiles > profiles.tsv", tk_command_export},
+    {"--analyze", "CONFIGURATION", "As in Hyperion: explore JUnit tests, and write their facts",
+     "testkin --analyze hyperion.json", tk_command_explore, "-a"},
     {"--extract-similarity", "CONFIGURATION",
      "As in Hyperion: score pairs of tests from fact files",
      "testkin --extract-similarity similarity.json", tk_command_extract_similarity, "-e"},
@@ -92,9 +97,6 @@ static TkExit run(GStrv words, GError **error) {
         print_usage(stdout);
     else if (g_str_equal(name, "--version"))
         printf("testkin %s\n", TK_VERSION);
-    else if (g_str_equal(name, "--analyze") || g_str_equal(name, "-a"))
-        tk_fail(error, "testkin cannot make facts from Java tests: import Hyperion's with "
-                       "\"testkin import facts\"");
     else
         tk_fail(error, "unknown command \"%s\": \"testkin --help\" lists the commands", name);
     return *error ? TK_EXIT_BAD_INPUT : TK_EXIT_DONE;

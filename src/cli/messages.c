@@ -4,6 +4,12 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
+
+enum {
+    BAR_WIDTH = 30,
+    NAMES_SHOWN = 8,
+};
 
 G_GNUC_PRINTF(3, 0)
 static void print_line(FILE *output, const char *prefix, const char *format, va_list arguments) {
@@ -22,6 +28,29 @@ void tk_notice(const char *format, ...) {
 void tk_notice_each(const GPtrArray *messages) {
     for (guint index = 0; index < messages->len; index++)
         tk_notice("%s", (const char *)messages->pdata[index]);
+}
+
+void tk_notice_list(const char *heading, char *const *names, guint count) {
+    if (count == 0)
+        return;
+    g_autoptr(GString) list = g_string_new(names[0]);
+    for (guint index = 1; index < MIN(count, NAMES_SHOWN); index++)
+        g_string_append_printf(list, ", %s", names[index]);
+    if (count > NAMES_SHOWN)
+        g_string_append_printf(list, " and %u more", count - NAMES_SHOWN);
+    tk_notice("%s: %s", heading, list->str);
+}
+
+void tk_progress_show(guint done, guint count) {
+    if (!isatty(STDERR_FILENO))
+        return;
+    g_autofree char *filled = g_strnfill((gsize)BAR_WIDTH * done / count, '#');
+    fprintf(stderr, "\r[%-*s] %u/%u", BAR_WIDTH, filled, done, count);
+}
+
+void tk_progress_clear(void) {
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
 }
 
 void tk_say(const char *format, ...) {

@@ -7,6 +7,11 @@
 /* One line on standard error, after "testkin: ". */
 void tk_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void tk_notice_each(const GPtrArray *messages);
+/* The first few names, if there are any. */
+void tk_notice_list(const char *heading, char *const *names, guint count);
+/* A bar, only on a terminal. */
+void tk_progress_show(guint done, guint count);
+void tk_progress_clear(void);
 /* One line on standard output. */
 void tk_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -60,6 +60,7 @@ gboolean tk_options_parse(const TkCommand *command, const TkSyntax *syntax, GStr
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
     if (syntax->entries)
         g_option_context_add_main_entries(context, syntax->entries, NULL);
+    options->calls.is_own_path_only = syntax->judges_tests;
     if (syntax->reads_calls)
         tk_call_choices_add_options(&options->calls, context);
     g_option_context_add_main_entries(context, common, NULL);
@@ -147,7 +148,9 @@ TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **e
 TkSuite *tk_options_load_facts(const TkOptions *options, GError **error) {
     g_autoptr(TkSuite) suite = load(options, TK_LOAD_FACTS, error);
     if (suite && !has_facts(suite))
-        tk_fail(error, "%s: the store holds no facts: run \"testkin import facts\" first",
+        tk_fail(error,
+                "%s: the store holds no facts: run \"testkin explore\", \"testkin record --calls\" "
+                "or \"testkin import facts\" first",
                 options->store_path);
     return *error ? NULL : g_steal_pointer(&suite);
 }

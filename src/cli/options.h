@@ -15,6 +15,8 @@ typedef struct {
     guint most_operands;
     gboolean writes_settings; /* so the file that --settings names need not exist */
     gboolean reads_calls;     /* and so takes the options for them */
+    /* Explored paths are not what a test checks, so they must not make it seem to cover another. */
+    gboolean judges_tests;
 } TkSyntax;
 
 typedef struct {

@@ -4,26 +4,11 @@
 #include "formats/escape.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
-    BAR_WIDTH = 30,
     OUTPUT_LINES_SHOWN = 5,
-    NAMES_SHOWN = 8,
+    GAPS_SHOWN = 8,
 };
-
-void tk_record_report_clear_progress(void) {
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
-}
-
-static void show_progress(const TkRecordSummary *summary) {
-    if (!isatty(STDERR_FILENO))
-        return;
-    g_autofree char *filled =
-        g_strnfill((gsize)BAR_WIDTH * summary->jobs_done / summary->job_count, '#');
-    fprintf(stderr, "[%-*s] %u/%u", BAR_WIDTH, filled, summary->jobs_done, summary->job_count);
-}
 
 /* A message is its cause, and then the end of the output. */
 static void tell_failure(const char *name, const char *outcome, const char *message,
@@ -40,7 +25,7 @@ static void tell_failure(const char *name, const char *outcome, const char *mess
 
 void tk_record_report_job(const TkJob *job, const GPtrArray *tests, const char *failure,
                           const TkRecordSummary *summary) {
-    tk_record_report_clear_progress();
+    tk_progress_clear();
     for (guint index = 0; index < tests->len; index++) {
         const TkTest *test = tests->pdata[index];
         for (guint number = 0; number < test->runs->len; number++) {
@@ -53,31 +38,20 @@ void tk_record_report_job(const TkJob *job, const GPtrArray *tests, const char *
     }
     if (failure)
         tell_failure(job->name, "failed, without saying in which test", failure, !job->echo);
-    show_progress(summary);
-}
-
-static void tell_list(const char *heading, char *const *names, guint count) {
-    if (count == 0)
-        return;
-    g_autoptr(GString) list = g_string_new(names[0]);
-    for (guint index = 1; index < MIN(count, NAMES_SHOWN); index++)
-        g_string_append_printf(list, ", %s", names[index]);
-    if (count > NAMES_SHOWN)
-        g_string_append_printf(list, " and %u more", count - NAMES_SHOWN);
-    tk_notice("%s: %s", heading, list->str);
+    tk_progress_show(summary->jobs_done, summary->job_count);
 }
 
 static void tell_files(const char *heading, GStrv files) {
-    tell_list(heading, files, g_strv_length(files));
+    tk_notice_list(heading, files, g_strv_length(files));
 }
 
 static void tell_gaps(const GPtrArray *gaps) {
-    for (guint index = 0; index < MIN(gaps->len, NAMES_SHOWN); index++) {
+    for (guint index = 0; index < MIN(gaps->len, GAPS_SHOWN); index++) {
         const TkGap *gap = gaps->pdata[index];
-        tell_list(gap->what, (char **)gap->subjects->pdata, gap->subjects->len);
+        tk_notice_list(gap->what, (char **)gap->subjects->pdata, gap->subjects->len);
     }
-    if (gaps->len > NAMES_SHOWN)
-        tk_notice("and %u more such gaps", gaps->len - NAMES_SHOWN);
+    if (gaps->len > GAPS_SHOWN)
+        tk_notice("and %u more such gaps", gaps->len - GAPS_SHOWN);
 }
 
 static void tell_count(guint count, const char *what) {

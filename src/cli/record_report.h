@@ -6,5 +6,4 @@
 /* A TkRecordObserver: tells of failures and, on a terminal, shows a progress bar. */
 void tk_record_report_job(const TkJob *job, const GPtrArray *tests, const char *failure,
                           const TkRecordSummary *summary);
-void tk_record_report_clear_progress(void);
 void tk_record_report_summary(const TkRecordSummary *summary, const char *store_path);

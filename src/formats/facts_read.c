@@ -1,4 +1,4 @@
-/* Reads invokes/9, exception/2 and endpoint/4 (docs/facts.md). */
+/* Reads invokes/9, exception/2, endpoint/4 and mark/5 (docs/facts.md). */
 #include "formats/formats.h"
 #include "formats/prolog_writer.h"
 #include "suite/error.h"
@@ -64,15 +64,32 @@ static const char *keep_parameters(Reader *reader, TkFacts *facts, const TkProlo
     return tk_facts_keep(facts, text->str);
 }
 
+/* Of a call or a mark. */
+static gboolean read_place(Reader *reader, TkFacts *facts, const TkPrologTerm **arguments,
+                           const char **path, gint64 *sequence, GError **error) {
+    *path = keep_path(reader, facts, arguments[1]);
+    if (!*path)
+        return tk_prolog_fail(reader->file, error, "the branching points must be whole numbers");
+    return g_ascii_string_to_signed(arguments[2]->text, 10, G_MININT64, G_MAXINT64, sequence,
+                                    NULL) ||
+           tk_prolog_fail(reader->file, error,
+                          "the sequence number must be whole and fit in 64 bits");
+}
+
+static gboolean read_mark(Reader *reader, TkFacts *facts, const TkPrologTerm **arguments,
+                          GError **error) {
+    TkMark mark = {.kind = arguments[3]->text, .text = arguments[4]->text};
+    if (!read_place(reader, facts, arguments, &mark.path, &mark.sequence, error))
+        return FALSE;
+    tk_facts_add_mark(facts, mark);
+    return TRUE;
+}
+
 static gboolean read_call(Reader *reader, TkFacts *facts, const TkPrologTerm **arguments,
                           GError **error) {
-    TkCall call = {keep_path(reader, facts, arguments[1])};
-    if (!call.path)
-        return tk_prolog_fail(reader->file, error, "the branching points must be whole numbers");
-    if (!g_ascii_string_to_signed(arguments[2]->text, 10, G_MININT64, G_MAXINT64, &call.sequence,
-                                  NULL))
-        return tk_prolog_fail(reader->file, error,
-                              "the sequence number must be whole and fit in 64 bits");
+    TkCall call = {0};
+    if (!read_place(reader, facts, arguments, &call.path, &call.sequence, error))
+        return FALSE;
     TkCall previous =
         facts->calls->len > 0 ? *tk_call_at(facts->calls, facts->calls->len - 1) : (TkCall){0};
     call.caller = keep_like(facts, arguments[3]->text, previous.caller);
@@ -110,6 +127,7 @@ static const struct {
     {"invokes", "alna***al", read_call},
     {"exception", "a*", read_exception},
     {"endpoint", "aaaa", read_endpoint},
+    {"mark", "alnaa", read_mark},
 };
 
 static gboolean check_arguments(Reader *reader, const TkPrologTerm *fact, const char *letters,
@@ -156,7 +174,7 @@ static gboolean read_fact(Reader *reader, const TkPrologTerm *fact, GError **err
     if (!reader->has_warned)
         g_ptr_array_add(reader->warnings,
                         g_strdup_printf("%s: left out %.40s/%u, and any other fact that is not "
-                                        "invokes/9, exception/2 or endpoint/4",
+                                        "invokes/9, exception/2, endpoint/4 or mark/5",
                                         place, fact->text, fact->part_count));
     reader->has_warned = TRUE;
     return TRUE;

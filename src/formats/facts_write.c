@@ -1,4 +1,4 @@
-/* Writes invokes/9 and exception/2, or endpoint/4 (docs/facts.md). */
+/* Writes invokes/9, exception/2 and mark/5, or endpoint/4 (docs/facts.md). */
 #include "formats/formats.h"
 #include "formats/prolog_writer.h"
 
@@ -30,6 +30,7 @@ void tk_facts_write(const TkSuite *suite, FILE *output) {
     fprintf(output, "%s\n", TK_PROLOG_STANDARD_MARK);
     write_predicate(suite, append_calls, output);
     write_predicate(suite, tk_prolog_append_exceptions, output);
+    write_predicate(suite, tk_prolog_append_marks, output);
     write_predicate(suite, append_imported_endpoints, output);
 }
 

@@ -125,6 +125,18 @@ void tk_prolog_append_exceptions(GString *output, const char *test, const TkFact
     }
 }
 
+void tk_prolog_append_marks(GString *output, const char *test, const TkFacts *facts) {
+    for (guint index = 0; index < facts->marks->len; index++) {
+        const TkMark *mark = tk_facts_mark(facts, index);
+        tk_prolog_append_atom(g_string_append(output, "mark("), test);
+        tk_prolog_append_path(g_string_append(output, ", "), &(TkCall){mark->path});
+        g_string_append_printf(output, ", %" G_GINT64_FORMAT ", ", mark->sequence);
+        append_name(output, mark->kind);
+        tk_prolog_append_atom(g_string_append(output, ", "), mark->text);
+        g_string_append(output, ").\n");
+    }
+}
+
 void tk_prolog_append_endpoints(GString *output, const char *test, const TkFacts *facts) {
     g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const GArray *calls = tk_facts_requests(facts);

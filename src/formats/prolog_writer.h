@@ -16,5 +16,6 @@ void tk_prolog_append_parameters(GString *output, const TkCall *call);
 /* A fact with the nine arguments of invokes/9. */
 void tk_prolog_append_call(GString *output, const char *name, const char *test, const TkCall *call);
 void tk_prolog_append_exceptions(GString *output, const char *test, const TkFacts *facts);
+void tk_prolog_append_marks(GString *output, const char *test, const TkFacts *facts);
 /* endpoint/4, without repeats, for facts that have been annotated. */
 void tk_prolog_append_endpoints(GString *output, const char *test, const TkFacts *facts);

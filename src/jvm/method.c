@@ -4,12 +4,15 @@
 
 enum {
     DEEPEST_CONSTANT = 4,
-    SHORT_FORMS = 4, /* as iload_0 to iload_3 */
 };
 
 char *tk_java_text(TkCursor text) {
     return g_utf8_make_valid(text.next ? (const char *)text.next : "",
                              (gssize)tk_cursor_left(&text));
+}
+
+char *tk_java_read_string(TkCursor *record) {
+    return tk_java_text(tk_cursor_take(record, tk_cursor_number(record, 4)));
 }
 
 static void add_number(GChecksum *checksum, guint32 number) {
@@ -64,18 +67,10 @@ typedef struct {
 } Effect;
 
 static Effect effect_of(const TkOperation *operation) {
-    TkCursor operands = operation->operands;
-    gboolean is_wide = operation->opcode == TK_OP_WIDE;
-    guint opcode = is_wide ? tk_cursor_number(&operands, 1) : operation->opcode;
-    guint64 local = tk_cursor_number(&operands, is_wide ? 2 : 1);
-    if (opcode >= TK_OP_ILOAD && opcode <= TK_OP_ALOAD_3)
-        return (Effect){TRUE, FALSE,
-                        opcode <= TK_OP_ALOAD ? local : (opcode - TK_OP_ILOAD_0) % SHORT_FORMS};
-    if (opcode >= TK_OP_ISTORE && opcode <= TK_OP_ASTORE_3)
-        return (Effect){FALSE, TRUE,
-                        opcode <= TK_OP_ASTORE ? local : (opcode - TK_OP_ISTORE_0) % SHORT_FORMS};
-    if (opcode == TK_OP_IINC)
-        return (Effect){TRUE, TRUE, local};
+    TkLocalUse use = tk_operation_local(operation);
+    if (use.is_load || use.is_store)
+        return (Effect){use.is_load, use.is_store, use.local};
+    guint8 opcode = operation->opcode;
     return (Effect){opcode == TK_OP_GETSTATIC || opcode == TK_OP_GETFIELD,
                     opcode == TK_OP_PUTSTATIC || opcode == TK_OP_PUTFIELD,
                     (guint64)tk_operation_constant(operation) << 32};

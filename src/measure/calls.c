@@ -25,10 +25,31 @@ static gboolean has_any_prefix(const char *name, GStrv prefixes) {
     return FALSE;
 }
 
-static void leave_out(const GArray *calls, const TkCallOptions *options) {
+static char *place_of(const char *path, gint64 sequence) {
+    return g_strdup_printf("%s%" G_GINT64_FORMAT, path, sequence);
+}
+
+static void find_stubs(const TkFacts *facts) {
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint index = 0; index < facts->marks->len; index++) {
+        const TkMark *mark = tk_facts_mark(facts, index);
+        if (g_str_equal(mark->kind, TK_MARK_STUBBING) || g_str_equal(mark->kind, TK_MARK_VERIFYING))
+            g_hash_table_add(places, place_of(mark->path, mark->sequence));
+    }
+    for (guint index = 0; g_hash_table_size(places) > 0 && index < facts->calls->len; index++) {
+        TkCall *call = tk_call_at(facts->calls, index);
+        g_autofree char *place = place_of(call->path, call->sequence);
+        call->is_no_request = g_hash_table_contains(places, place);
+    }
+}
+
+static void leave_out(const TkFacts *facts, const TkCallOptions *options) {
+    const GArray *calls = tk_facts_requests(facts);
+    const char *own_path = options->is_own_path_only ? tk_facts_own_path(facts) : NULL;
     for (guint index = 0; index < calls->len; index++) {
         TkCall *call = tk_call_at(calls, index);
-        call->is_caller_left_out = has_any_prefix(call->caller, options->left_out_callers);
+        call->is_caller_left_out = has_any_prefix(call->caller, options->left_out_callers) ||
+                                   (own_path && !g_str_has_prefix(own_path, call->path));
         call->is_callee_left_out = has_any_prefix(call->callee, options->left_out_callees);
     }
 }
@@ -51,7 +72,9 @@ gboolean tk_calls_annotate(TkSuite *suite, const TkCallOptions *options, GError 
         TkFacts *facts = tk_suite_test(suite, index)->facts;
         if (!facts)
             continue;
-        leave_out(tk_facts_requests(facts), options);
+        leave_out(facts, options);
+        if (!options->has_stubbed_requests)
+            find_stubs(facts);
         tk_requests_find(facts, rules);
         if (!match_uris(facts, suite->uri_patterns, error))
             return FALSE;
@@ -93,8 +116,12 @@ void tk_calls_add_features(TkSuite *suite) {
         TkTest *test = suite->tests->pdata[index];
         if (!test->facts)
             continue;
-        if (test->facts->exceptions->len > 0 && !tk_profile_has_code(&test->profile))
-            tk_test_mark_partial(test, "an exception cut its facts short");
+        g_autoptr(GPtrArray) cuts = tk_facts_own_marks(test->facts, TK_MARK_CUT_SHORT);
+        gboolean has_exception =
+            !tk_facts_own_path(test->facts) && test->facts->exceptions->len > 0;
+        if ((has_exception || cuts->len > 0) && !tk_profile_has_code(&test->profile))
+            tk_test_mark_partial(test, has_exception ? "an exception cut its facts short"
+                                                     : "its own path was cut short");
         test->profile.sets[TK_KIND_CALL] =
             features_of(test->facts, TK_DOMAIN_INVOKES, suite->sites);
         test->profile.sets[TK_KIND_ENDPOINT] =

@@ -15,13 +15,16 @@ typedef struct {
     GStrv left_out_callers; /* prefixes, in which a dot stands for a slash */
     GStrv left_out_callees;
     const GArray *endpoint_rules; /* see tk_endpoint_rules_new() */
+    gboolean is_own_path_only;    /* of the tests for which it is marked */
+    gboolean has_stubbed_requests;
 } TkCallOptions;
 
 /* Works out the fields of each call that are not stored. Fails if one of the suite's patterns runs
  * away. */
 gboolean tk_calls_annotate(TkSuite *suite, const TkCallOptions *options, GError **error);
 /* Gives annotated tests their features of the kinds `call` and `endpoint`. One that is
- * known by those alone is partial if it has an exception. */
+ * known by those alone is partial if its own path was cut short, or where that is not marked, if it
+ * has an exception. */
 void tk_calls_add_features(TkSuite *suite);
 
 /* TkCall pointers for those that are not left out. Leaving out a callee hides no endpoint, since

@@ -52,7 +52,8 @@ static const char *find_method(const TkEndpointRule *rule, const TkCall *call) {
 static Progress follow(const Finder *finder, TkCall *call, Progress before) {
     const TkEndpointRule *rule = tk_endpoint_rules_find(finder->rules, call->callee);
     /* One request, however often a client's own methods pass it on. */
-    if (!rule || call->is_caller_left_out || tk_endpoint_rules_find(finder->rules, call->caller))
+    if (!rule || call->is_caller_left_out || call->is_no_request ||
+        tk_endpoint_rules_find(finder->rules, call->caller))
         return before;
     gboolean is_fresh = rule->step == TK_STEP_WHOLE || rule->step == TK_STEP_FIRST;
     Progress after = before;

@@ -50,6 +50,7 @@ static void append_test(GString *text, const TkTest *test, GHashTable *uris) {
     tk_prolog_append_fact(text, "test", test->name, NULL);
     append_calls(text, test);
     tk_prolog_append_exceptions(text, test->name, test->facts);
+    tk_prolog_append_marks(text, test->name, test->facts);
     tk_prolog_append_endpoints(text, test->name, test->facts);
     const GArray *requests = tk_facts_requests(test->facts);
     for (guint index = 0; index < requests->len; index++) {

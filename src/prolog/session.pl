@@ -52,7 +52,7 @@ load_input(Stream) :-
 
 home(Predicate, Module) :-
     member(Module-Predicates,
-           [ user-[invokes/9, exception/2, endpoint/4],
+           [ user-[invokes/9, exception/2, endpoint/4, mark/5],
              testkin-[test/1, any_call/9, request/7, pattern/2, uri_pattern/2],
              session-[rules/2, task/1]
            ]),

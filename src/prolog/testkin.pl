@@ -14,8 +14,10 @@
 :- use_module(library(pairs)).
 :- autoload(library(pcre), [re_match/2]).
 
-:- multifile user:invokes/9, user:exception/2, user:endpoint/4, user:matching/3, user:criterion/5, user:domain/2.
-:- dynamic user:invokes/9, user:exception/2, user:endpoint/4, user:matching/3, user:criterion/5, user:domain/2.
+:- multifile user:invokes/9, user:exception/2, user:endpoint/4, user:mark/5,
+    user:matching/3, user:criterion/5, user:domain/2.
+:- dynamic user:invokes/9, user:exception/2, user:endpoint/4, user:mark/5,
+    user:matching/3, user:criterion/5, user:domain/2.
 
 % test(Test): each that has facts, in order.
 % any_call(...): as invokes/9, but with the callees that are left out, for a test that has such.

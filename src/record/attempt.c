@@ -60,10 +60,10 @@ static void remove_unfinished(GPtrArray *tests) {
 static gboolean attempt_probed(const TkAttemptContext *context, const TkJob *job,
                                TkProcessRequest request, TkSplit *split, GError **error) {
     g_autoptr(TkChannel) channel = tk_channel_new(&context->functions, error);
-    g_autoptr(TkJava) java =
-        channel && context->java_agent
-            ? tk_java_new(context->java_agent, context->inventory->scope, &job->launch, error)
-            : NULL;
+    g_autoptr(TkJava) java = channel && context->java_agent
+                                 ? tk_java_new(context->java_agent, context->has_calls,
+                                               context->inventory->scope, &job->launch, error)
+                                 : NULL;
     if (!channel || *error)
         return FALSE;
     if (java)

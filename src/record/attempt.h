@@ -11,6 +11,7 @@ typedef struct {
     gboolean is_light;
     int interrupt;          /* see TkProcessRequest */
     const char *java_agent; /* or NULL */
+    gboolean has_calls;
     GMutex *mutex;
     TkInventory *inventory;
     TkCatalog *catalog;   /* for programs that `testkin cc` built */

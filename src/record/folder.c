@@ -1,5 +1,6 @@
 #include "record/folder.h"
 
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
@@ -23,10 +24,13 @@ GPtrArray *tk_folder_list(const char *folder, const char *prefix) {
     return paths;
 }
 
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *position) {
+    g_remove(path);
+    return 0;
+}
+
 void tk_folder_remove(const char *folder) {
-    g_autoptr(GPtrArray) paths = tk_folder_list(folder, "");
-    for (guint index = 0; index < paths->len; index++)
-        g_unlink(paths->pdata[index]);
     if (folder)
-        g_rmdir(folder);
+        nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }

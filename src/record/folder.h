@@ -1,4 +1,4 @@
-/* A temporary folder of plain files, through which a command hands over what it recorded. */
+/* A temporary folder, through which a command hands over what it recorded. */
 #pragma once
 
 #include <glib.h>

@@ -64,14 +64,14 @@ static void add_to_environment(TkJava *java, const char *option) {
     java->launch.environment = with_more(java->launch.environment, g_strchomp(change), NULL);
 }
 
-TkJava *tk_java_new(const char *agent, const TkScope *scope, const TkLaunch *launch,
-                    GError **error) {
+TkJava *tk_java_new(const char *agent, gboolean has_calls, const TkScope *scope,
+                    const TkLaunch *launch, GError **error) {
     g_autoptr(TkJava) java = g_new0(TkJava, 1);
     tk_launch_copy(&java->launch, launch);
     java->folder = tk_folder_make(error);
     if (!java->folder)
         return NULL;
-    g_autoptr(GString) globs = g_string_new(NULL);
+    g_autoptr(GString) globs = g_string_new(has_calls ? TK_JAVA_MODE_CALLS "\n" : NULL);
     append_globs(globs, '+', scope->include);
     append_globs(globs, '-', scope->exclude);
     g_autofree char *scope_path = g_build_filename(java->folder, TK_JAVA_SCOPE_FILE, NULL);

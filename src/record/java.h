@@ -6,8 +6,8 @@
 typedef struct TkJava TkJava;
 
 /* `agent` is the path of the library. */
-TkJava *tk_java_new(const char *agent, const TkScope *scope, const TkLaunch *launch,
-                    GError **error);
+TkJava *tk_java_new(const char *agent, gboolean has_calls, const TkScope *scope,
+                    const TkLaunch *launch, GError **error);
 void tk_java_free(TkJava *java);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJava, tk_java_free)
 

@@ -4,6 +4,7 @@
 #include "record/java_classes.h"
 #include "record/java_family.h"
 #include "record/java_process.h"
+#include "record/path_tree.h"
 #include "wire/java_log.h"
 
 #include <math.h>
@@ -27,17 +28,15 @@ typedef struct {
     TkJavaClasses *classes;
     TkJavaFamily *family;
     GPtrArray *open; /* names */
+    TkLoaded *loaded;
+    TkCursor trace; /* of the test that is about to end; or empty */
     /* The test that ended last, which an epilogue may still add to; or NULL. */
     TkTest *latest;
     TkDraft draft;
 } Reader;
 
-static char *read_string(TkCursor *record) {
-    return tk_java_text(tk_cursor_take(record, tk_cursor_number(record, 4)));
-}
-
 static GStrv read_lines(TkCursor *record) {
-    g_autofree char *text = read_string(record);
+    g_autofree char *text = tk_java_read_string(record);
     return g_strsplit(g_strchomp(text), "\n", -1);
 }
 
@@ -71,11 +70,26 @@ static void add_rows(Reader *reader, TkCursor rows) {
         tk_test_mark_partial(reader->latest, "its recording is damaged");
 }
 
+static void add_facts(Reader *reader) {
+    g_autoptr(TkReplay) replay = tk_replay(reader->loaded, reader->trace, &(TkReplayOptions){0});
+    g_autoptr(GPtrArray) replays = g_ptr_array_new();
+    g_ptr_array_add(replays, replay);
+    reader->latest->facts = tk_path_tree_facts(replays, NULL, NULL);
+    reader->trace = (TkCursor){0};
+    if (replay->ending)
+        tk_inventory_note_gap(reader->harvest->inventory,
+                              "only the first calls of these are stored", reader->latest->name);
+    if (replay->has_other_threads)
+        tk_inventory_note_gap(reader->harvest->inventory,
+                              "the calls that these make on other threads are not stored",
+                              reader->latest->name);
+}
+
 static void read_end(Reader *reader, TkCursor record) {
-    g_autofree char *name = read_string(&record);
-    g_autofree char *outcome_name = read_string(&record);
-    g_autofree char *message = read_string(&record);
-    g_autofree char *gap = read_string(&record);
+    g_autofree char *name = tk_java_read_string(&record);
+    g_autofree char *outcome_name = tk_java_read_string(&record);
+    g_autofree char *message = tk_java_read_string(&record);
+    g_autofree char *gap = tk_java_read_string(&record);
     g_auto(GStrv) tags = read_lines(&record);
     g_auto(GStrv) needs = read_lines(&record);
     g_auto(GStrv) owners = read_lines(&record);
@@ -98,6 +112,8 @@ static void read_end(Reader *reader, TkCursor record) {
         tk_test_add_tag(reader->latest, *tag);
     tk_java_family_add_test(reader->family, reader->latest, owners, needs);
     add_rows(reader, record);
+    if (reader->trace.next)
+        add_facts(reader);
     TkSpan span = {start, start + duration + NANOSECONDS_IN_MILLISECOND};
     if (duration)
         tk_jvms_add_helpers(reader->harvest->jvms, reader->jvm, span, reader->latest,
@@ -105,7 +121,7 @@ static void read_end(Reader *reader, TkCursor record) {
 }
 
 static void read_shared(Reader *reader, TkCursor record) {
-    g_autofree char *owner = read_string(&record);
+    g_autofree char *owner = tk_java_read_string(&record);
     g_auto(TkDraft) draft = tk_draft_start();
     tk_java_classes_read_rows(reader->classes, record, &draft);
     tk_java_family_share(reader->family, owner, draft.items[TK_KIND_BLOCK]);
@@ -114,8 +130,8 @@ static void read_shared(Reader *reader, TkCursor record) {
 }
 
 static void read_notice(Reader *reader, TkCursor record) {
-    g_autofree char *what = read_string(&record);
-    g_autofree char *subject = read_string(&record);
+    g_autofree char *what = tk_java_read_string(&record);
+    g_autofree char *subject = tk_java_read_string(&record);
     tk_inventory_note_gap(reader->harvest->inventory, what, subject);
 }
 
@@ -123,10 +139,14 @@ static void read_notice(Reader *reader, TkCursor record) {
 static void read_record(Reader *reader, TkJavaRecord kind, TkCursor record) {
     if (kind == TK_JAVA_CLASS)
         tk_java_classes_add(reader->classes, record);
+    else if (kind == TK_JAVA_TRACED_CLASS)
+        tk_loaded_add(reader->loaded, record);
+    else if (kind == TK_JAVA_TRACE)
+        reader->trace = record;
     else if (kind == TK_JAVA_NOTICE)
         read_notice(reader, record);
     else if (kind == TK_JAVA_START)
-        g_ptr_array_add(reader->open, read_string(&record));
+        g_ptr_array_add(reader->open, tk_java_read_string(&record));
     else if (kind == TK_JAVA_END)
         read_end(reader, record);
     else if (kind == TK_JAVA_EPILOGUE)
@@ -164,7 +184,8 @@ static void read_jvms(const Harvest *harvest, gboolean with_tests) {
         g_autoptr(TkJavaClasses) classes = tk_java_classes_new(harvest->inventory);
         g_autoptr(TkJavaFamily) family = tk_java_family_new();
         g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
-        read_records(&(Reader){harvest, jvm, classes, family, open}, tk_jvm_log(jvm));
+        g_autoptr(TkLoaded) loaded = tk_loaded_new();
+        read_records(&(Reader){harvest, jvm, classes, family, open, loaded}, tk_jvm_log(jvm));
     }
 }
 

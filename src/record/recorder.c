@@ -267,8 +267,8 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
     g_mutex_init(&mutex);
     Recorder recorder = {.options = options,
                          .context = {options->functions, options->timeout, options->is_light,
-                                     options->interrupt, options->java_agent, &mutex, inventory,
-                                     catalog, binaries, strays},
+                                     options->interrupt, options->java_agent, options->has_calls,
+                                     &mutex, inventory, catalog, binaries, strays},
                          .store = store,
                          .recording = {options->suite, options->scope.root},
                          .unstored = unstored,

@@ -44,6 +44,7 @@ typedef struct {
     gboolean is_light;
     gboolean is_binary;     /* the programs were not built with `testkin cc` */
     const char *java_agent; /* the path of the library; NULL if testkin was built without it */
+    gboolean has_calls;
     gboolean resumes;
     int interrupt; /* see TkProcessRequest */
     TkRecordObserver observer;

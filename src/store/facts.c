@@ -51,6 +51,16 @@ static void add_endpoints(Encoder *encoder, const TkFacts *facts) {
     }
 }
 
+static void add_marks(Encoder *encoder, const TkFacts *facts) {
+    for (guint index = 0; index < facts->marks->len; index++) {
+        const TkMark *mark = tk_facts_mark(facts, index);
+        add_string(encoder, mark->path);
+        tk_varint_write(encoder->fields, mark->sequence);
+        add_string(encoder, mark->kind);
+        add_string(encoder, mark->text);
+    }
+}
+
 static void save_kind(TkStore *store, gint64 test_id, const TkFacts *facts, const char *kind,
                       void (*add)(Encoder *encoder, const TkFacts *facts)) {
     g_autoptr(TkNumbering) numbers = tk_numbering_new();
@@ -67,10 +77,12 @@ static void save_kind(TkStore *store, gint64 test_id, const TkFacts *facts, cons
 }
 
 void tk_save_facts(TkStore *store, gint64 test_id, const TkFacts *facts) {
-    if (facts->calls->len > 0) {
+    if (facts->calls->len > 0 || tk_facts_own_path(facts))
         tk_database_run(store, "DELETE FROM facts WHERE test = ?", "i", test_id);
+    if (facts->calls->len > 0)
         save_kind(store, test_id, facts, "invokes", add_calls);
-    }
+    if (facts->marks->len > 0)
+        save_kind(store, test_id, facts, "mark", add_marks);
     if (facts->exceptions->len > 0)
         save_kind(store, test_id, facts, "exception", add_exceptions);
     if (facts->endpoints->len > 0)
@@ -96,6 +108,12 @@ static void read_row(Decoder *decoder, const char *kind, TkFacts *facts) {
         for (gsize field = 0; field < G_N_ELEMENTS(fields); field++)
             *fields[field] = next_string(decoder);
         g_array_append_val(facts->calls, call);
+    } else if (g_str_equal(kind, "mark")) {
+        TkMark mark = {next_string(decoder)};
+        mark.sequence = (gint64)tk_varint_read(&decoder->bytes);
+        mark.kind = next_string(decoder);
+        mark.text = next_string(decoder);
+        g_array_append_val(facts->marks, mark);
     } else if (g_str_equal(kind, "endpoint")) {
         const char *caller = next_string(decoder);
         const char *method = next_string(decoder);

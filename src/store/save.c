@@ -107,6 +107,8 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
         save_run(store, id, &g_array_index(test->runs, TkRun, index));
     save_run(store, id, tk_test_latest_run(test));
     save_profile(store, id, sites, &test->profile);
+    if (test->facts)
+        tk_save_facts(store, id, test->facts);
     return id;
 }
 

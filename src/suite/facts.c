@@ -8,9 +8,10 @@ enum {
 
 TkFacts *tk_facts_new(void) {
     TkFacts *facts = g_new(TkFacts, 1);
-    *facts = (TkFacts){g_array_new(FALSE, FALSE, sizeof(TkCall)),
-                       g_array_new(FALSE, FALSE, sizeof(TkCall)), g_ptr_array_new(),
-                       g_string_chunk_new(STRING_BLOCK_SIZE)};
+    *facts =
+        (TkFacts){g_array_new(FALSE, FALSE, sizeof(TkCall)),
+                  g_array_new(FALSE, FALSE, sizeof(TkCall)), g_ptr_array_new(),
+                  g_string_chunk_new(STRING_BLOCK_SIZE), g_array_new(FALSE, FALSE, sizeof(TkMark))};
     return facts;
 }
 
@@ -19,6 +20,7 @@ void tk_facts_free(TkFacts *facts) {
     g_array_unref(facts->endpoints);
     g_ptr_array_unref(facts->exceptions);
     g_string_chunk_free(facts->strings);
+    g_array_unref(facts->marks);
     g_free(facts);
 }
 
@@ -30,6 +32,40 @@ void tk_facts_add_endpoint(TkFacts *facts, const char *caller, const char *metho
                            const char *uri) {
     TkCall call = {"", .caller = caller, .http_method = method, .uri = uri};
     g_array_append_val(facts->endpoints, call);
+}
+
+void tk_facts_add_mark(TkFacts *facts, TkMark mark) {
+    mark = (TkMark){tk_facts_keep(facts, mark.path), mark.sequence, tk_facts_keep(facts, mark.kind),
+                    tk_facts_keep(facts, mark.text)};
+    g_array_append_val(facts->marks, mark);
+}
+
+const char *tk_facts_own_path(const TkFacts *facts) {
+    for (guint index = 0; facts && index < facts->marks->len; index++) {
+        if (g_str_equal(tk_facts_mark(facts, index)->kind, TK_MARK_OWN_PATH))
+            return tk_facts_mark(facts, index)->path;
+    }
+    return NULL;
+}
+
+GPtrArray *tk_facts_own_marks(const TkFacts *facts, const char *kind) {
+    const char *path = tk_facts_own_path(facts);
+    GPtrArray *marks = g_ptr_array_new();
+    for (guint index = 0; path && index < facts->marks->len; index++) {
+        const TkMark *mark = tk_facts_mark(facts, index);
+        if (g_str_equal(mark->kind, kind) && g_str_has_prefix(path, mark->path))
+            g_ptr_array_add(marks, (gpointer)mark);
+    }
+    return marks;
+}
+
+static guint hash_mark(gconstpointer key) {
+    const TkMark *mark = key;
+    return g_direct_hash(mark->path) * 31 + (guint)mark->sequence;
+}
+
+static gboolean are_equal_marks(gconstpointer first, gconstpointer second) {
+    return memcmp(first, second, sizeof(TkMark)) == 0;
 }
 
 static guint hash_call(gconstpointer key) {
@@ -47,21 +83,22 @@ static gboolean are_equal_calls(gconstpointer first, gconstpointer second) {
     return memcmp(first, second, offsetof(TkCall, uri_pattern)) == 0;
 }
 
-static void remove_repeated_calls(GArray *calls) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(hash_call, are_equal_calls);
+static void remove_repeated_rows(GArray *rows, GHashFunc hash, GEqualFunc are_equal) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(hash, are_equal);
+    gsize size = g_array_get_element_size(rows);
     guint kept = 0;
-    for (guint index = 0; index < calls->len; index++) {
-        if (g_hash_table_contains(seen, tk_call_at(calls, index)))
-            continue;
-        *tk_call_at(calls, kept) = *tk_call_at(calls, index);
-        g_hash_table_add(seen, tk_call_at(calls, kept++));
+    for (guint index = 0; index < rows->len; index++) {
+        if (!g_hash_table_contains(seen, rows->data + size * index))
+            g_hash_table_add(seen,
+                             memmove(rows->data + size * kept++, rows->data + size * index, size));
     }
-    g_array_set_size(calls, kept);
+    g_array_set_size(rows, kept);
 }
 
 void tk_facts_remove_repeats(TkFacts *facts) {
-    remove_repeated_calls(facts->calls);
-    remove_repeated_calls(facts->endpoints);
+    remove_repeated_rows(facts->calls, hash_call, are_equal_calls);
+    remove_repeated_rows(facts->endpoints, hash_call, are_equal_calls);
+    remove_repeated_rows(facts->marks, hash_mark, are_equal_marks);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     guint kept = 0;
     for (guint index = 0; index < facts->exceptions->len; index++) {

@@ -29,7 +29,23 @@ typedef struct {
     const char *uri_pattern; /* the URI itself if none matches */
     gboolean is_caller_left_out;
     gboolean is_callee_left_out;
+    gboolean is_no_request; /* as it only stubs or verifies one */
 } TkCall;
+
+/* The kinds of mark. The first two are on the end of a path, and the others on a call. */
+#define TK_MARK_OWN_PATH "own_path"
+#define TK_MARK_CUT_SHORT "cut_short"
+#define TK_MARK_STUBBING "stubbing"
+#define TK_MARK_VERIFYING "verifying"
+#define TK_MARK_ASSERTION "assertion"
+
+/* What testkin knows beyond Hyperion's facts. */
+typedef struct {
+    const char *path;
+    gint64 sequence;
+    const char *kind;
+    const char *text;
+} TkMark;
 
 /* No list has repeats. The fields of a call after `parameters` are not stored, but worked out by
  * tk_calls_annotate(). */
@@ -40,6 +56,7 @@ typedef struct {
     GArray *endpoints;
     GPtrArray *exceptions; /* terms */
     GStringChunk *strings;
+    GArray *marks;
 } TkFacts;
 
 TkFacts *tk_facts_new(void);
@@ -49,8 +66,20 @@ void tk_facts_free(TkFacts *facts);
 const char *tk_facts_keep(TkFacts *facts, const char *text);
 /* Its strings must be the facts' own. */
 void tk_facts_add_endpoint(TkFacts *facts, const char *caller, const char *method, const char *uri);
+/* Copies its strings. */
+void tk_facts_add_mark(TkFacts *facts, TkMark mark);
 /* Only for facts whose strings all came from tk_facts_keep(). The first of equals stays. */
 void tk_facts_remove_repeats(TkFacts *facts);
+
+static inline const TkMark *tk_facts_mark(const TkFacts *facts, guint index) {
+    return &g_array_index(facts->marks, TkMark, index);
+}
+
+/* The branching points of the path that the test takes by itself; NULL if that is not known.
+ * `facts` may be NULL. */
+const char *tk_facts_own_path(const TkFacts *facts);
+/* The marks of a kind on that path, in order, as TkMark pointers. */
+GPtrArray *tk_facts_own_marks(const TkFacts *facts, const char *kind);
 
 /* The rows among which its requests are. */
 static inline GArray *tk_facts_requests(const TkFacts *facts) {

@@ -3,11 +3,14 @@
  *
  * A record is a byte for its kind, 4 bytes of length, and that many bytes. Numbers are big-endian,
  * and a string is 4 bytes of length and then UTF-8. A row is a slot (4), its count or bits (8), and
- * its slices (4). TestkinAgent.java writes the kinds from TK_JAVA_START on. */
+ * its slices (4). TestkinAgent.java writes all but classes and notices. */
 #pragma once
 
-/* In that folder. Each line is + or -, and a glob for classes to include or exclude. */
+/* In that folder. The first line may be a mode. Any other is + or -, and a glob for classes to
+ * include or exclude; or for a worker A or T, and a class of the application or the tests. */
 #define TK_JAVA_SCOPE_FILE "scope"
+#define TK_JAVA_MODE_CALLS "!calls"   /* write traces too */
+#define TK_JAVA_MODE_WORKER "!worker" /* write only traces, and take assignments */
 /* Then come the nanoseconds since 1970 at which the JVM started, and a dash before its process and
  * before each ancestor of that. The file's time is kept fresh for as long as the JVM lives. */
 #define TK_JAVA_LOG_PREFIX "jvm-"
@@ -31,4 +34,11 @@ typedef enum {
     TK_JAVA_SHARED = 6,
     /* Rows for what ran after all that. Always the last record of a JVM that ends in good order. */
     TK_JAVA_REST = 7,
+    /* Whether it is test code (1), and then a class file as it was. */
+    TK_JAVA_TRACED_CLASS = 8,
+    /* A test's name; why its trace breaks off, or nothing; whether other threads ran traced code
+     * meanwhile (1); and the events of java_trace.h. It comes just before the test's end. */
+    TK_JAVA_TRACE = 9,
+    /* A worker is ready for an order. A string says what went wrong with the last, if anything. */
+    TK_JAVA_DONE = 10,
 } TkJavaRecord;

@@ -12,11 +12,16 @@ final class TestkinAgent {
     static final int EPILOGUE = 5;
     static final int SHARED = 6;
     static final int REST = 7;
+    static final int TRACE = 9;
+    static final int DONE = 10;
 
     private TestkinAgent() {
     }
 
     private static native void write(int kind, byte[] bytes);
+
+    /** Whether a class is one of the application's or the tests', in a worker. */
+    static native boolean isOwn(String name);
 
     /** Each field is a string, a long, or the bytes of rows. */
     static void send(int kind, Object... fields) {
@@ -56,6 +61,7 @@ final class TestkinAgent {
     }
 
     static void finish() {
+        TestkinTrace.abandon("exit");
         send(REST, (Object)TestkinProbe.take());
     }
 }

@@ -27,7 +27,7 @@ public final class TestkinEvents {
     }
 
     /** Null if there is no such method, or it throws. */
-    private static Object call(Object target, String method) {
+    static Object call(Object target, String method) {
         if (target == null)
             return null;
         try {
@@ -220,6 +220,7 @@ public final class TestkinEvents {
         }
         TestkinTimeline.Test test = new TestkinTimeline.Test(descriptor, platformName(descriptor));
         test.tags = linesOf(call(descriptor, "getTags"));
+        test.isDynamic = lastSegment(descriptor, "getType").startsWith("dynamic-");
         test.depth = 0;
         for (Object each = parentOf(descriptor); each != null; each = parentOf(each))
             test.depth++;

@@ -27,6 +27,9 @@ final class TestkinTimeline {
     static final class Test {
         final Object key;
         final String name;
+        final String method;
+        /* If so, its body is some lambda, and not that method. */
+        boolean isDynamic;
         final Thread thread = Thread.currentThread();
         final long startedAt = System.currentTimeMillis();
         final long started = System.nanoTime();
@@ -47,6 +50,7 @@ final class TestkinTimeline {
             this.key = key;
             this.name = name;
             family = name.split("\\[", -1)[0];
+            method = family.substring(family.indexOf(':') + 1);
             owners = name.split("[$:]", -1)[0] + "\n";
         }
     }
@@ -214,6 +218,7 @@ final class TestkinTimeline {
             join(test, loose);
         tests.add(test);
         TestkinAgent.send(TestkinAgent.START, test.name);
+        TestkinTrace.await(test);
     }
 
     private static Test find(Object key) {
@@ -279,6 +284,7 @@ final class TestkinTimeline {
         if (test == null)
             return;
         tests.remove(test);
+        TestkinTrace.finish(test);
         String gap = "";
         if (test.hasOverlap)
             gap = "it ran at the same time as another test of its JVM";
@@ -294,6 +300,15 @@ final class TestkinTimeline {
     private static void sendEnd(Test test, String gap, long nanoseconds, byte[] rows) {
         TestkinAgent.send(TestkinAgent.END, test.name, test.outcome, test.message, gap, test.tags,
                           test.needs, test.owners, test.startedAt, nanoseconds, rows);
+    }
+
+    /** In a worker, an error may have left tests and scopes open. */
+    static synchronized void forget() {
+        TestkinTrace.abandon("crash");
+        tests.clear();
+        scopes.clear();
+        preparers.clear();
+        isPreparing = false;
     }
 
     /** What has run since the last test ended was its tear-down. */

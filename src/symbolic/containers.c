@@ -1,0 +1,117 @@
+/* Collections, maps and Optionals that are inputs. Each may be as it came, empty, or of one
+ * element. What comes out of one is tracked. */
+#include "symbolic/machine.h"
+
+/* What these do depends on whether there is an element. */
+static const char *const emptiness_users[] = {
+    "forEach", "stream",  "orElse",          "orElseGet", "ifPresent", "orElseThrow",
+    "map",     "flatMap", "ifPresentOrElse", "filter",    NULL};
+static const char *const changers[] = {"add", "remove", "put",   "clear", "retain",  "push",
+                                       "pop", "poll",   "offer", "merge", "compute", NULL};
+static const char *const element_getters[] = {"get",      "next",         "orElse",   "orElseThrow",
+                                              "getFirst", "orElseGet",    "getValue", "getLast",
+                                              "getKey",   "getOrDefault", NULL};
+
+/* NULL unless the call is on a tracked collection, or on a view of one. */
+static TkObject *container_of(const TkInvocation *invocation) {
+    TkObject *object = invocation->has_receiver ? tk_object_of(invocation->arguments[0]) : NULL;
+    return object && object->name && (object->form == TK_FORM_COLLECTION || object->is_view)
+               ? object
+               : NULL;
+}
+
+static const TkFormula *exceeds(TkMachine *machine, TkDatum collection, TkDatum position) {
+    return tk_formula_test(machine->arena, TK_GREATER, tk_size_formula(machine, collection),
+                           tk_content_formula(machine, position));
+}
+
+void tk_guard_container(TkMachine *machine, const TkInvocation *invocation) {
+    TkDatum collection = invocation->arguments[0];
+    if (!container_of(invocation) || !collection.unknown)
+        return;
+    const TkReference *callee = invocation->callee;
+    guint32 size = collection.unknown->size_on_arrival;
+    gboolean is_get = g_str_equal(callee->name, "get");
+    TkDatum position =
+        is_get && callee->descriptor[1] == 'I' ? invocation->arguments[1] : (TkDatum){'I'};
+    if (is_get && callee->descriptor[1] != 'L' && (gint64)position.bits >= 0)
+        tk_decide(machine, exceeds(machine, collection, position), position.bits < size,
+                  TK_TRY_TRUE);
+    else if (g_strv_contains(emptiness_users, callee->name))
+        tk_decide(machine, exceeds(machine, collection, position), size > 0, TK_TRY_BOTH);
+    tk_decide_value(machine, position.formula, position.bits, size);
+}
+
+void tk_note_element(TkMachine *machine, const TkInvocation *invocation, TkDatum *datum) {
+    const TkObject *container = container_of(invocation);
+    TkObject *object = tk_object_of(*datum);
+    if (!container || !object || tk_object_sort(object) ||
+        (datum->object == tk_object_of(invocation->arguments[0])))
+        return;
+    datum->holder = (container->is_view ? container->viewed : invocation->arguments[0]).unknown;
+    g_autofree char *name = g_strconcat(container->name, "[]", NULL);
+    if (!object->name)
+        tk_object_track(object, tk_unknown_name(machine, name), container->tracked_at);
+}
+
+static void note_view(const TkInvocation *invocation, const TkObject *container, TkObject *view) {
+    if (!view || view->name || tk_object_sort(view) || !g_str_has_prefix(view->class_name, "java/"))
+        return;
+    tk_object_track(view, container->name, container->tracked_at);
+    view->is_view = TRUE;
+    view->viewed = container->is_view ? container->viewed : invocation->arguments[0];
+    view->is_iterator = g_str_equal(invocation->callee->name, "iterator");
+}
+
+/* Returns whether the method asks about the size. */
+static gboolean model_size(TkMachine *machine, const TkInvocation *invocation,
+                           const TkObject *container, TkDatum *result) {
+    const char *name = invocation->callee->name;
+    TkDatum collection = container->is_view ? container->viewed : invocation->arguments[0];
+    gboolean is_size = g_str_equal(name, "size");
+    gboolean is_empty = g_str_equal(name, "isEmpty");
+    if (!is_size && !is_empty && !g_str_equal(name, "isPresent") &&
+        !(container->is_iterator && g_str_equal(name, "hasNext")))
+        return FALSE;
+    const TkFormula *size = tk_size_formula(machine, collection);
+    if (!size)
+        return !collection.unknown;
+    const TkFormula *has_more = exceeds(machine, collection, (TkDatum){'I', container->position});
+    const TkFormula *truth =
+        is_empty ? tk_formula_test(machine->arena, TK_NOT, has_more, NULL) : has_more;
+    guint64 expected = is_size ? size->bits : (size->bits > container->position) != is_empty;
+    if (expected == result->bits)
+        result->formula = is_size ? size : tk_formula_flag(machine->arena, truth);
+    return expected == result->bits;
+}
+
+static gboolean changes(const char *name) {
+    const char *const *prefix = changers;
+    while (*prefix && !g_str_has_prefix(name, *prefix))
+        prefix++;
+    return *prefix != NULL;
+}
+
+gboolean tk_model_container(TkMachine *machine, const TkInvocation *invocation, TkDatum *result) {
+    TkObject *container = container_of(invocation);
+    if (!container)
+        return FALSE;
+    const char *name = invocation->callee->name;
+    if (changes(name)) {
+        container->has_changed = TRUE;
+        if (container->is_view && container->viewed.object)
+            tk_object_of(container->viewed)->has_changed = TRUE;
+        return TRUE;
+    }
+    if (result->kind != 'L')
+        return model_size(machine, invocation, container, result);
+    container->position += container->is_iterator && g_str_equal(name, "next");
+    gboolean is_entry = result->object &&
+                        g_str_has_prefix(result->object->class_name, "java/util/") &&
+                        result->object->form == TK_FORM_OTHER;
+    if (g_strv_contains(element_getters, name) && !is_entry)
+        tk_note_element(machine, invocation, result);
+    else
+        note_view(invocation, container, result->object);
+    return TRUE;
+}

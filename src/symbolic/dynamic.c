@@ -1,0 +1,100 @@
+/* invokedynamic, by which javac makes lambdas and joins strings. */
+#include "symbolic/machine.h"
+
+enum {
+    MOST_CLOSURES_TRIED = 16,
+    RECIPE_ARGUMENT = 1,
+    RECIPE_CONSTANT = 2,
+};
+
+typedef struct Closure {
+    const TkDatum *captured;
+    guint count;
+    const struct Closure *earlier; /* of the same method */
+} Closure;
+
+static TkMember read_handle(const TkClass *class, TkCursor *cursor) {
+    TkCursor handle = tk_class_constant(class, tk_cursor_number(cursor, 2)).body;
+    tk_cursor_take(&handle, 1);
+    return tk_class_member(class, tk_cursor_number(&handle, 2));
+}
+
+/* Its bootstrap method, and the indexes of that one's arguments. */
+static TkMember find_bootstrap(const TkClass *class, const TkOperation *operation,
+                               TkCursor *arguments) {
+    TkCursor site = tk_class_constant(class, tk_operation_constant(operation)).body;
+    TkCursor rows = class->bootstrap_methods;
+    tk_cursor_take(&rows, 2);
+    TkCursor handle = {0};
+    for (guint64 left = tk_cursor_number(&site, 2) + 1; left > 0; left--) {
+        handle = tk_cursor_take(&rows, 2);
+        *arguments = tk_cursor_take(&rows, 2 * tk_cursor_number(&rows, 2));
+    }
+    return read_handle(class, &handle);
+}
+
+static TkCursor read_string(const TkClass *class, TkCursor *arguments) {
+    TkCursor body = tk_class_constant(class, tk_cursor_number(arguments, 2)).body;
+    return tk_class_read_text(class, &body);
+}
+
+static void join(TkMachine *machine, const TkInvocation *invocation, TkCursor arguments,
+                 TkDatum *string) {
+    const TkClass *class = machine->frame->method->code.class;
+    TkSplice *splice = tk_splice_new(machine);
+    TkCursor descriptor = tk_cursor_of(invocation->callee->descriptor);
+    guint next = 0;
+    for (TkCursor recipe = read_string(class, &arguments); tk_cursor_left(&recipe) > 0;) {
+        gunichar2 unit = tk_text_read_unit(&recipe);
+        TkCursor constant =
+            unit == RECIPE_CONSTANT ? read_string(class, &arguments) : (TkCursor){0};
+        while (tk_cursor_left(&constant) > 0)
+            tk_splice_add_unit(splice, tk_text_read_unit(&constant));
+        if (unit == RECIPE_ARGUMENT && next < invocation->count)
+            tk_splice_add(machine, splice, invocation->arguments[next++],
+                          tk_descriptor_letter(tk_descriptor_next(&descriptor)));
+        else if (unit != RECIPE_CONSTANT)
+            tk_splice_add_unit(splice, unit);
+    }
+    tk_splice_finish(machine, splice, string);
+}
+
+TkDatum tk_finish_dynamic(TkMachine *machine, const TkInvocation *invocation, TkDatum logged) {
+    const TkClass *class = machine->frame->method->code.class;
+    TkCursor arguments = {0};
+    TkMember bootstrap = find_bootstrap(class, tk_frame_operation(machine->frame), &arguments);
+    gboolean takes_input = FALSE;
+    for (guint index = 0; index < invocation->count; index++)
+        takes_input |= tk_datum_is_symbolic(invocation->arguments[index]);
+    if (tk_text_equals(bootstrap.owner, "java/lang/invoke/LambdaMetafactory") && logged.object) {
+        tk_cursor_take(&arguments, 2);
+        const char *target = tk_reference_of(read_handle(class, &arguments)).whole;
+        Closure *closure = TK_ARENA_NEW(machine->scratch, Closure, 1);
+        *closure = (Closure){invocation->arguments, invocation->count,
+                             g_hash_table_lookup(machine->closures, target)};
+        g_hash_table_insert(machine->closures, (char *)target, closure);
+        logged.object->is_closure = TRUE;
+    } else if (takes_input && tk_text_equals(bootstrap.name, "makeConcatWithConstants")) {
+        join(machine, invocation, arguments, &logged);
+    } else if (takes_input) {
+        tk_note_unmodelled(machine, tk_intern(bootstrap.owner));
+    }
+    return logged;
+}
+
+/* A library calls a lambda through a class that is not traced. So it is known by its values. */
+void tk_link_captures(TkMachine *machine, TkDatum *arguments, guint count) {
+    const Closure *closure =
+        g_hash_table_lookup(machine->closures, machine->frame->method->self.whole);
+    for (guint tried = 0; closure && tried < MOST_CLOSURES_TRIED; tried++) {
+        guint same = 0;
+        while (same < MIN(closure->count, count) &&
+               tk_datum_agrees(closure->captured[same], arguments[same]))
+            same++;
+        if (same == closure->count) {
+            memcpy(arguments, closure->captured, same * sizeof *arguments);
+            return;
+        }
+        closure = closure->earlier;
+    }
+}
