@@ -119,7 +119,8 @@ static TkDatum take_answer(TkMachine *machine, const TkInvocation *invocation, T
     if (!machine->options->has_inputs || logged.kind == 'V')
         return logged;
     g_autofree char *class = g_path_get_basename(callee->owner);
-    g_autofree char *name = g_strdup_printf("%s.%s()", class, callee->name);
+    const char *name = invocation->call->input_name =
+        tk_arena_keep(machine->arena, g_strdup_printf("%s.%s()", class, callee->name));
     gboolean is_tracked = logged.object && logged.object->name;
     return tk_unknown_arrive(
         machine, logged, (TkAssignment){MOCKS_SITE, invocation->occurrence},

@@ -163,6 +163,8 @@ static inline gboolean tk_datum_is_symbolic(TkDatum datum) {
 TkDatum tk_unknown_arrive(TkMachine *machine, TkDatum datum, TkAssignment place, char type,
                           const char *name, guint64 time);
 const char *tk_unknown_name(TkMachine *machine, const char *name);
+/* The latest input of that name has turned out to be of no use. */
+void tk_unknown_release_name(TkMachine *machine, const char *name);
 /* The datum is cast to that class, or asked whether it is one. */
 void tk_unknown_note_cast(TkMachine *machine, TkDatum datum, const char *class_name);
 

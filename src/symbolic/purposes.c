@@ -104,13 +104,16 @@ static const char *spell(TkMachine *machine, const TkInvocation *invocation,
     return tk_arena_keep(machine->arena, g_strdup(text->str));
 }
 
-static void judge_mockito(const TkInvocation *invocation) {
+static void judge_mockito(TkMachine *machine, const TkInvocation *invocation) {
     const char *name = invocation->callee->name;
     gboolean takes_answer = g_str_equal(name, "when") || g_str_equal(name, "given");
     if (takes_answer && !invocation->has_receiver) {
         for (TkReplayedCall *call = invocation->arguments[0].source; call && call->is_answer;
-             call = call->previous)
+             call = call->previous) {
+            if (call->input_name && !call->is_stubbing)
+                tk_unknown_release_name(machine, call->input_name);
             call->is_stubbing = TRUE;
+        }
     } else if (takes_answer) {
         invocation->call->next_is = TK_MARK_STUBBING;
     } else if (g_str_equal(name, "verify") || g_str_equal(name, "should")) {
@@ -145,7 +148,7 @@ void tk_judge_call(TkMachine *machine, const TkInvocation *invocation, gboolean 
     call->is_stubbing |= g_strcmp0(purpose, TK_MARK_STUBBING) == 0;
     call->is_verifying = g_strcmp0(purpose, TK_MARK_VERIFYING) == 0;
     if (g_str_has_prefix(invocation->callee->owner, "org/mockito/"))
-        judge_mockito(invocation);
+        judge_mockito(machine, invocation);
     gboolean continues = receiver && receiver->is_fluent;
     if (continues)
         receiver->assertion = NULL;

@@ -67,6 +67,7 @@ struct TkReplayedCall {
     const char *next_is;      /* TK_MARK_STUBBING or TK_MARK_VERIFYING: a call on its result */
     TkReplayedCall *previous; /* of a mock's answer: the answer that it was called on */
     gboolean is_answer;
+    const char *input_name; /* of the answer, before it was made distinct; or NULL */
 };
 
 typedef struct {

@@ -14,6 +14,11 @@ const char *tk_unknown_name(TkMachine *machine, const char *name) {
                          count > 1 ? g_strdup_printf("%s#%u", name, count) : g_strdup(name));
 }
 
+void tk_unknown_release_name(TkMachine *machine, const char *name) {
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(machine->names, name));
+    g_hash_table_insert(machine->names, g_strdup(name), GUINT_TO_POINTER(count - 1));
+}
+
 /* `type` is the first letter of a descriptor. */
 static TkFormula bounded(TkFormula model, char type) {
     model.low = type == 'B' ? G_MININT8 : type == 'S' ? G_MININT16 : 0;

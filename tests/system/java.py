@@ -1,9 +1,12 @@
 """Real JVMs, and jars from Maven Central."""
 
 import functools
+import json
+import re
 import shutil
 import subprocess
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -15,6 +18,7 @@ PROGRAMS = HERE / "programs" / "java"
 JUNIT_4 = "junit:junit:4.13.2"
 CONSOLE = "org.junit.platform:junit-platform-console-standalone"
 JUNIT_6 = f"{CONSOLE}:6.1.3"
+MOCKITO = "org.mockito:mockito-core:5.20.0"
 MAVEN = ["mvn", "--batch-mode", "--quiet"]
 
 
@@ -28,11 +32,9 @@ def tool(name, jdk="default"):
 
 
 def artifact(coordinates, element="dependency", more=""):
-    group, name, version = coordinates.split(":")
-    return (
-        f"<{element}><groupId>{group}</groupId><artifactId>{name}</artifactId>"
-        f"<version>{version}</version>{more}</{element}>"
-    )
+    tags = ("groupId", "artifactId", "version", "classifier")
+    parts = zip(tags, coordinates.split(":"), strict=False)
+    return f"<{element}>{''.join(f'<{tag}>{text}</{tag}>' for tag, text in parts)}{more}</{element}>"
 
 
 def pom(name, *dependencies, more=""):
@@ -112,3 +114,37 @@ def printed(done):
     notice, _, rest = done.stdout.partition("\n")
     assert notice.startswith("Picked up JAVA_TOOL_OPTIONS")
     return rest
+
+
+def configuration(build, **keys):
+    """Writes Hyperion's file for a build, and returns its name."""
+    places = {"sut": ["target/classes"], "testPrograms": ["target/test-classes"]}
+    libraries = {"additionalClasspath": build.path.split(":")[2:]}
+    build.project.write("explore.json", json.dumps({**places, **libraries, **keys}))
+    if build.jdk != "default":
+        build.project.environment["JAVA_HOME"] = str(Path(tool("java", build.jdk)).parent.parent)
+    return "explore.json"
+
+
+def explore(build, *options, status=0, **keys):
+    """The rows by the names of their methods, and what went to standard error."""
+    arguments = ["explore", configuration(build, **keys), "--format", "json", *options]
+    done = build.project.testkin(*arguments, status=status)
+    return {row["test"].split(":")[1]: row for row in json.loads(done.stdout)}, done.stderr
+
+
+def words(project):
+    """For each test method, what each of its traces passes to Way.at()."""
+    pattern = r"invokes\('[^:]*:([^']*)', \[([\d, ]*)\], (.*)\)\.$"
+    groups = defaultdict(lambda: defaultdict(list))
+    for test, path, rest in re.findall(pattern, project.testkin("export", "facts").stdout, re.M):
+        word = re.search(r"'shop/Way:at:[^']*', \['(.*)'\]$", rest)
+        groups[test][tuple(path.split(", "))] += [word[1]] if word else []
+    return {
+        test: sorted(
+            " ".join(word for end in range(len(path) + 1) for word in own.get(path[:end], ()))
+            for path in own
+            if not any(other != path and other[: len(path)] == path for other in own)
+        )
+        for test, own in groups.items()
+    }

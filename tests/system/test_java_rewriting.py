@@ -64,16 +64,19 @@ def libraries(project, jdk):
 
 @pytest.mark.parametrize("jdk", JDKS)
 @pytest.mark.parametrize("subject", [compiler, libraries])
-def test_every_class_of_large_jars_verifies(project, subject, jdk):
+@pytest.mark.parametrize("mode", ["", "!calls\n"])
+def test_every_class_of_large_jars_verifies(project, mode, subject, jdk):
     path, names = subject(project, jdk)
     project.write("names", "\n".join(names))
-    project.write("log/scope", "+*\n")
+    project.write("log/scope", f"{mode}+*\n")
     project.run(tool("javac", jdk), "-Xlint", "-Werror", "-d", ".", PROGRAMS / "Link.java")
     link = ["-cp", f".:{path}", "Link", "names"]
     plain = project.run(tool("java", jdk), *link).stdout
     assert project.run(tool("java", jdk), f"-agentpath:{AGENT}=log", *link).stdout == plain
     written = list(records(project.folder / "log"))
-    left_out = [text for kind, text in written if kind == NOTICE_RECORD and b"not recorded" in text]
+    notices = [text for kind, text in written if kind == NOTICE_RECORD]
+    left_out = [text for text in notices if b"not recorded" in text]
+    assert sum(b"not traced" in text for text in notices) < len(names) / 100
     rewritten = sum(kind == CLASS_RECORD for kind, _ in written)
     print(f"{len(names)} classes, {plain.count('linked ')} linked, {rewritten} rewritten", left_out)
     assert rewritten > 0.7 * len(names) > 700

@@ -31,6 +31,8 @@ final class TestkinAssignments {
         String elementType;
     }
 
+    /* Whether their run was ended by force. */
+    volatile boolean hasStopped;
     private final Map<Long, Assignment> byOccasion = new HashMap<>();
     /* Only of the sites that have assignments. */
     private final Map<Integer, Integer> visits = new HashMap<>();
@@ -60,6 +62,10 @@ final class TestkinAssignments {
         byte[] bytes = new byte[input.readInt()];
         input.readFully(bytes);
         return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    boolean isEmpty() {
+        return byOccasion.isEmpty();
     }
 
     void restart() {

@@ -30,6 +30,8 @@ public final class TestkinTrace {
     private static TestkinTraceBuffer buffer;
     private static volatile Thread owner;
     private static volatile String ending = "";
+    /* A test's own path runs on untraced after its last event, so that it can clean up. */
+    private static volatile boolean mustStop;
     private static long startedAt;
     private static int rootSite;
     private static int rootDepth;
@@ -48,6 +50,7 @@ public final class TestkinTrace {
         test = started;
         buffer = null;
         ending = "";
+        mustStop = false;
         hasOtherThreads = false;
     }
 
@@ -75,6 +78,9 @@ public final class TestkinTrace {
     static synchronized void stop(String why) {
         if (owner != null && ending.isEmpty())
             ending = why;
+        mustStop |= owner != null && assignments != null && !(why.equals("events") && assignments.isEmpty());
+        if (mustStop)
+            assignments.hasStopped = true;
     }
 
     /** The thread of a test method that has run for that long, or null. */
@@ -130,7 +136,7 @@ public final class TestkinTrace {
 
     /** Only entries, branches and loops may throw it: a handler may cover itself. */
     private static void obey() {
-        if (isOwner() && pauses == 0 && assignments != null && !ending.isEmpty())
+        if (mustStop && isOwner() && pauses == 0)
             throw new Stop();
     }
 

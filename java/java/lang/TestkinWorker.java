@@ -61,6 +61,9 @@ public final class TestkinWorker implements Runnable {
             }
         }
         TestkinTimeline.forget();
+        /* What it left half done must not change the own paths of other tests. */
+        if (TestkinTrace.assignments.hasStopped && TestkinTrace.assignments.isEmpty())
+            Runtime.getRuntime().halt(1);
         TestkinTrace.assignments.undo();
         return worker.problem;
     }

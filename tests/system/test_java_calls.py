@@ -1,0 +1,117 @@
+"""`record --calls`: the own path of each test, its stubs, and what it asserts."""
+
+import pytest
+
+from java import JUNIT_4, JUNIT_6, MOCKITO, Build, console, explore, junit4, short, words
+from random_java import RandomJava
+
+CLIENT = """package shop;
+import org.springframework.web.client.RestTemplate;
+public class Client {
+    public String fetch(RestTemplate rest, int id) { return rest.getForObject("/pets/" + id, String.class); }
+    public int twice(int number) { return half(4 * number); }
+    public int half(int number) { return number / 2; }
+}"""
+MOCK_TEST = """package shop;
+import static org.mockito.Mockito.*;
+import org.springframework.web.client.RestTemplate;
+public class ClientTest {
+    RestTemplate rest = mock(RestTemplate.class);
+    @org.junit.Test public void stubs() {
+        when(rest.getForObject("/pets/1", String.class)).thenReturn("cat");
+        doNothing().when(rest).delete("/stubbed");
+        new Client().fetch(rest, 2);
+        verify(rest, never()).delete("/verified");
+    }
+    @org.junit.Test public void spies() {
+        Client client = spy(new Client());
+        when(client.half(8)).thenReturn(1);
+        org.junit.Assert.assertEquals(1, client.twice(2));
+    }
+}"""
+
+
+def marks(project, kind):
+    goal = f"mark(T, P, N, {kind}, _), invokes(T, P, N, _, _, _, _, Callee, _)"
+    return [row["Callee"].split(":")[1] for row in project.rows("query", goal)]
+
+
+@pytest.mark.parametrize(("mockito", "jdk"), [("org.mockito:mockito-core:1.10.19", "8"), (MOCKITO, "default")])
+def test_stubbing_and_verifying_are_told_from_real_calls(project, mockito, jdk):
+    build = Build(project, JUNIT_4, mockito, "org.springframework:spring-web:5.3.39", jdk=jdk)
+    build.compile("main", {"Client.java": CLIENT}).compile("test", {"ClientTest.java": MOCK_TEST})
+    build.record(*junit4("shop.ClientTest"))
+    plain = project.export()
+    build.record(*junit4("shop.ClientTest"), options=["--calls"])
+    assert [line for line in project.export().splitlines() if "\tseconds" not in line] == [
+        line for line in plain.splitlines() if "\tseconds" not in line
+    ]
+
+    for _ in ("as recorded", "as explored"):
+        assert marks(project, "stubbing") == ["getForObject", "delete"]
+        assert marks(project, "verifying") == ["delete"]
+        goal = "endpoint(_, _, _, URI)"
+        assert project.rows("query", goal) == [{"URI": "/pets/2"}]
+        assert len(project.rows("query", goal, "--stubbed-requests")) == 4
+        goal = "invokes(_, _, _, 'shop/Client:twice:(I)I', _, _, _, Callee, Parameters)"
+        assert project.rows("query", goal) == [{"Callee": "shop/Client:half:(I)I", "Parameters": "[8]"}]
+        explore(build)
+
+
+def test_a_test_that_asserts_more_than_its_keeper_has_a_lower_confidence(project):
+    total = "Order order = new Order(); order.setTotal(3); order.equals(order); int total = order.getTotal();"
+    checks = {
+        "a": "assertEquals(3, total);",
+        "b": "assertEquals(3, total);",
+        "c": 'assertEquals(3, total); assertThat(total).isPositive().isLessThan(9); assertSame("x", "x");',
+    }
+    tests = "".join(f"@org.junit.Test public void {name}() {{ {total} {check} }}" for name, check in checks.items())
+    text = f"""package shop; import static org.junit.Assert.*;
+    import static org.assertj.core.api.Assertions.assertThat; public class SumTest {{ {tests} }}"""
+    build = Build(project, JUNIT_4, "org.assertj:assertj-core:3.27.6").compile("main", "paths")
+    build.compile("test", {"SumTest.java": text})
+
+    def tiers():
+        rows = project.rows("redundant", "--keep", "*:a")
+        return short({row["test"]: (row["confidence"], row["own_assertions"]) for row in rows})
+
+    build.record(*junit4("shop.SumTest"))
+    assert tiers() == {"SumTest:b": ("high", None), "SumTest:c": ("high", None)}
+    build.record(*junit4("shop.SumTest"), options=["--calls"])
+    assert tiers() == {"SumTest:b": ("high", 0), "SumTest:c": ("medium", 2)}
+    shown = project.testkin("compare", "shop.SumTest:a", "shop.SumTest:c").stdout
+    assert shown.endswith(
+        "shop.SumTest:a asserts:\n  assertEquals(3, getTotal())\n\n"
+        "shop.SumTest:c asserts (* if it alone does):\n  assertEquals(3, getTotal())\n"
+        '* assertThat(getTotal()).isPositive().isLessThan(9)\n* assertSame("x", "x")\n'
+    )
+    rows = project.rows("compare", "shop.SumTest:a", "shop.SumTest:c")
+    assert [row["kind"] for row in rows].count("own-assertion") == 2
+
+
+def test_invocations_dynamic_tests_and_long_tests_get_their_own_calls(project):
+    text = """package shop; import org.junit.jupiter.api.*; import java.util.stream.Stream;
+    class FiveTest {
+        @BeforeEach void prepare() { Way.at("set-up"); }
+        @org.junit.jupiter.params.ParameterizedTest
+        @org.junit.jupiter.params.provider.ValueSource(strings = {"a", "b"})
+        void rows(String word) { Way.at(word); }
+        @TestFactory Stream<DynamicTest> made() { return Stream.of(DynamicTest.dynamicTest("x", () -> Way.at("made"))); }
+        @Test void lengthy() { for (int turn = 0; turn < 100000; turn++) Math.abs(turn); Way.at("unseen"); }
+    }"""
+    build = Build(project, JUNIT_6).compile("main", "paths").compile("test", {"FiveTest.java": text})
+    done = build.record(*console("shop.FiveTest"), options=["--calls"])
+    assert words(project) == {"rows[1]": ["a"], "rows[2]": ["b"], "made[1]": ["made"]}
+    assert "only the first calls of these are stored: shop.FiveTest:lengthy" in done.stderr
+    assert set(project.tests().values()) == {"passed"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_replay_of_a_random_program_makes_the_calls_that_it_counts(project, seed):
+    program = RandomJava(seed).text.replace("turn < 200", "turn < 20").replace("[100000]", "[5000]")
+    test = "public class MadeTest { @org.junit.Test public void all() { Made.main(null); } }"
+    build = Build(project, JUNIT_4).compile("main", {"Made.java": program}, "-Xlint:-fallthrough,-cast")
+    build.compile("test", {"MadeTest.java": test}).record(*junit4("MadeTest"), options=["--calls"])
+    facts = project.testkin("export", "facts").stdout
+    assert "cut_short" not in facts
+    assert facts.count("'Made:stir:()V', [])") == project.profiles()["MadeTest:all"].calls("Made.stir()V") > 20
