@@ -80,6 +80,9 @@ static gboolean explore_test(const Explorer *explorer, const TkTestMethod *metho
         test.failure = describe_failure(own);
     if (own->trace) {
         test.facts = tk_path_tree_facts(search.replays, shared->options->left_out, &test.paths);
+        if (test.failure)
+            tk_facts_add_mark(test.facts, (TkMark){tk_facts_own_path(test.facts), 0,
+                                                   TK_MARK_CUT_SHORT, "failure"});
         test.calls = test.facts->calls->len;
         g_ptr_array_add(search.bounds, NULL);
     }

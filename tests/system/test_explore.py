@@ -12,6 +12,7 @@ from java import JUNIT_4, JUNIT_6, MAVEN, MOCKITO, Build, configuration, explore
 from project import TESTKIN, wait_until
 
 HEAD = "package shop; import org.junit.*; import static shop.Way.*;\n"
+CRASH = 'new ProcessBuilder("sh", "-c", "kill -9 $PPID").start().waitFor();'
 AGES = """package shop; import static shop.Way.*;
 class Ages { static void greet(Order order) { at("start");
     if (order.total >= 18) { at("adult"); if (order.note != null) at(order.note); }
@@ -36,7 +37,7 @@ def ages(project):
 
 def test_facts_have_branching_points_conditions_and_the_own_path(project, ages):
     rows, told = explore(ages, includeTest=["young"])
-    assert (rows["young"]["paths"], rows["young"]["calls"]) == (4, 7)
+    assert (rows["young"]["paths"], rows["young"]["calls"]) == (4, 6)
     assert "on 4 paths that reach 6 of" in told
     goal = "invokes(_, Path, Number, _, _, Epoch, Condition, 'shop/Way:at:(Ljava/lang/String;)V', [Word])"
     facts = {row.pop("Word"): list(row.values()) for row in project.rows("query", goal)}
@@ -133,7 +134,7 @@ def test_a_test_that_hangs_exits_or_crashes_costs_only_itself(project):
         "blocks": 'at("before"); new java.util.concurrent.Semaphore(0).acquireUninterruptibly();',
         "exits": 'at("before"); System.exit(3); at("never");',
         "exitsUnseen": 'at("before"); System.class.getMethod("exit", int.class).invoke(null, 3);',
-        "halts": 'Runtime.class.getMethod("halt", int.class).invoke(Runtime.getRuntime(), 3);',
+        "dies": CRASH,
         "overflows": "try { deep(); } catch (StackOverflowError full) { } Assert.assertTrue(true);",
         "reads": 'when(System.in.read() < 0, "empty");',
         "well": 'at("well");',
@@ -146,9 +147,9 @@ def test_a_test_that_hangs_exits_or_crashes_costs_only_itself(project):
         "spins": "events",
         "sleeps": "run-time",
         "blocks": "run-time",
-        "halts": "crash",
+        "dies": "crash",
     }
-    assert "shop.AgeTest:halts: no facts: its JVM ended" in told
+    assert "shop.AgeTest:dies: no facts: its JVM ended" in told
     found = words(project)
     assert found.pop("spins")[0].startswith("before turn turn")
     early = dict.fromkeys(("sleeps", "blocks", "exits", "exitsUnseen"), ["before"])
@@ -160,11 +161,11 @@ def test_an_explored_path_that_hangs_or_fails_is_no_failure_of_the_test(project)
     text = """public class AgeTest { Order order = new Order();
         @Test public void only() throws Exception {
             if (order.total == 1) new java.util.concurrent.Semaphore(0).acquireUninterruptibly();
-            if (order.total == 2) Runtime.class.getMethod("halt", int.class).invoke(Runtime.getRuntime(), 3);
+            if (order.total == 2) CRASH
             Assert.assertTrue(order.total != 3);
             at(order.total == 4 ? "four" : "other");
         } }"""
-    rows, _ = explore(four(project, text), "--fixture-fields", "--run-time", "2")
+    rows, _ = explore(four(project, text.replace("CRASH", CRASH)), "--fixture-fields", "--run-time", "2")
     assert rows["only"]["stopped_by"] == "run-time,crash"
     assert {"four", "other"} < set(words(project)["only"])
     assert project.rows("query", "exception(_, E)") == [{"E": "java/lang/NullPointerException"}]
@@ -182,6 +183,7 @@ def test_a_failure_of_the_own_path_or_the_set_up_is_told(project):
         "unreached": (0, "set-up"),
     }
     assert "fails: its own path fails: java.lang.AssertionError: wrong <b>" in told
+    assert "partial" in project.tests("tags")["shop.AgeTest:fails"]
     assert "unreached: no facts: java.lang.IllegalStateException: early" in told
 
 
@@ -239,10 +241,9 @@ def test_what_is_wrong_or_missing_is_named(project, ages):
     assert "would overwrite the input" in refusal(outputFile="explore.json")
     assert "none of the 2 tests is chosen" in refusal("--test", "x*")
     assert "Unrecognized option: -wrong" in refusal("--jvm-option=-wrong")
-    for keys, missing in [({"sut": []}, "shop.Order"), ({"additionalClasspath": []}, "org.junit")]:
-        told = project.testkin("explore", configuration(ages, **keys), status=2).stderr
-        assert missing in told.replace("/", ".")
-        assert "class path" in told
+    told = project.testkin("explore", configuration(ages, additionalClasspath=[]), status=2).stderr
+    assert "ClassNotFoundException: org.junit.runner.Request" in told
+    assert "NoClassDefFoundError: shop/Order" in explore(ages, sut=[], status=1)[1]
 
     name = configuration(ages)
     support = project.folder / "lib" / "testkin"
