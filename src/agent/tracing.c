@@ -103,7 +103,7 @@ static void insert_assignment(const TkTracing *tracing, const TkBytecode *code, 
         tk_buffer_number(before, TK_OP_DUP2, 1);
         emit_probe(tracing, before, site, "element(" OBJECT "II)V");
     } else if (ends_the_jvm(tk_class_member(code->class, tk_operation_constant(operation)))) {
-        tk_emit_call(tracing->caller, before, TK_TRACE_CLASS, "exit()V");
+        tk_emit_call(tracing->caller, before, TK_TRACE_CLASS, "quit()V");
     }
 }
 

@@ -159,7 +159,19 @@ static gboolean write_facts(const TkSuite *suite, const char *path, GError **err
     return !path || (fclose(output) == 0 && tk_file_replace(path, text, error));
 }
 
-static TkExit conclude(const TkExploration *exploration, TkStore *store, const char *output_path,
+static gboolean store_facts(TkStore *store, const TkSuite *suite, const TkExplorePlan *plan,
+                            GError **error) {
+    TkRecording recording = {plan->suite};
+    guint retired = 0;
+    gboolean is_stored = tk_store_add_explored(store, &recording, suite, plan->is_whole, error) &&
+                         tk_store_finish(store, &recording, &retired, error);
+    if (is_stored && retired > 0)
+        tk_notice("%u test%s of an earlier exploration got no facts, and will no longer be used",
+                  retired, tk_plural(retired));
+    return is_stored;
+}
+
+static TkExit conclude(const TkExploration *exploration, TkStore *store, const TkExplorePlan *plan,
                        GError **error) {
     gboolean has_failures = FALSE;
     for (guint index = 0; index < exploration->tests->len; index++)
@@ -167,9 +179,9 @@ static TkExit conclude(const TkExploration *exploration, TkStore *store, const c
     g_autoptr(TkSuite) suite = take_facts(exploration);
     if (tk_suite_size(suite) == 0 && !exploration->was_interrupted)
         tk_fail(error, "no test has facts: is all that the tests need on the class path?");
-    else if (tk_suite_size(suite) > 0 && (!store || tk_store_import(store, suite, error)) &&
-             (output_path || !store))
-        write_facts(suite, output_path, error);
+    else if (tk_suite_size(suite) > 0 && (!store || store_facts(store, suite, plan, error)) &&
+             (plan->output_path || !store))
+        write_facts(suite, plan->output_path, error);
     return *error ? TK_EXIT_BAD_INPUT : has_failures ? TK_EXIT_FAILED : TK_EXIT_DONE;
 }
 
@@ -196,7 +208,8 @@ TkExit tk_command_explore(const TkCommand *command, GStrv arguments, GError **er
         tk_explore_report_tests(&exploration, options.format);
     if (is_done)
         tk_explore_report_summary(&exploration, plan.plans);
-    TkExit status = conclude(&exploration, store, plan.output_path, error);
+    plan.is_whole &= is_done && !exploration.was_interrupted;
+    TkExit status = conclude(&exploration, store, &plan, error);
     if (cause) {
         g_clear_error(error);
         g_propagate_error(error, g_steal_pointer(&cause));

@@ -141,6 +141,7 @@ static void clear_module_plan(gpointer data) {
 
 static gboolean find_tests(TkExplorePlan *plan, Choice *choice, GError **error) {
     guint found = 0;
+    plan->is_whole = !choice->include && !choice->globs && choice->skip < 1;
     for (guint index = 0; index < plan->modules->len; index++) {
         TkModulePlan own = {tk_class_files_read(plan->modules->pdata[index], error)};
         if (!own.classes)
@@ -186,6 +187,9 @@ gboolean tk_explore_plan_make(const TkOptions *options, GStrv globs, TkExplorePl
                 "with \"sut\", \"testPrograms\" and \"additionalClasspath\"");
     is_well = is_well && find_tests(plan, &choice, error) &&
               (!list_path || tk_json_file_write(list_path, names, error));
+    g_autofree char *place =
+        g_canonicalize_filename(options->operands ? options->operands[0] : ".", NULL);
+    plan->suite = g_strconcat("explore ", place, NULL);
     g_strfreev(choice.include);
     g_strfreev(choice.exclude);
     return is_well;
@@ -195,5 +199,6 @@ void tk_explore_plan_clear(TkExplorePlan *plan) {
     g_clear_pointer(&plan->plans, g_array_unref);
     g_clear_pointer(&plan->modules, g_ptr_array_unref);
     g_clear_pointer(&plan->left_out, g_strfreev);
+    g_clear_pointer(&plan->suite, g_free);
     tk_hyperion_clear(&plan->configuration);
 }

@@ -7,7 +7,9 @@
 typedef struct {
     TkHyperionConfiguration configuration; /* its root is NULL if there is none */
     GPtrArray *modules;
-    GArray *plans; /* of TkModulePlan */
+    GArray *plans;     /* of TkModulePlan */
+    char *suite;       /* its name in the store */
+    gboolean is_whole; /* no test is left out just for now */
     GStrv left_out;
     const char *output_path; /* or NULL */
     double depth;            /* these two are NAN if the configuration does not say */

@@ -1,11 +1,12 @@
-/* Which recording saw which test: what resuming and retiring rest on. */
+/* Which recording saw which test: what resuming and retiring rest on. An exploration counts as one
+ * without a root, and only holds the tests that no recording has. */
 #include "store/save.h"
 
 char *tk_store_latest_root(TkStore *store, GError **error) {
     g_autofree char *root = NULL;
     if (tk_database_begin(store, TK_TRANSACTION_READ)) {
-        sqlite3_stmt *row =
-            tk_database_query(store, "SELECT root FROM recording ORDER BY id DESC LIMIT 1", "");
+        sqlite3_stmt *row = tk_database_query(
+            store, "SELECT root FROM recording WHERE root != '' ORDER BY id DESC LIMIT 1", "");
         if (tk_database_next_row(store, row))
             root = g_strdup(tk_column_text(row, 0));
     }
@@ -44,7 +45,7 @@ static void note_other_suite(TkStore *store, TkRecording *recording, const TkTes
     sqlite3_stmt *row =
         tk_database_query(store,
                           "SELECT suite FROM test JOIN recording ON recording.id = test.recording "
-                          "WHERE name = ? AND suite != ? AND NOT retired",
+                          "WHERE name = ? AND suite != ? AND root != '' AND NOT retired",
                           "ss", test->name, recording->suite);
     if (!recording->other_suite && tk_database_next_row(store, row)) {
         recording->taken_test = g_strdup(test->name);
@@ -75,6 +76,26 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
         return FALSE;
     recording->id = id;
     return TRUE;
+}
+
+gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkSuite *suite,
+                               gboolean is_whole, GError **error) {
+    if (!tk_store_import(store, suite, error))
+        return FALSE;
+    tk_database_begin(store, TK_TRANSACTION_WRITE);
+    gint64 id = tk_database_run(store, "SELECT id FROM recording WHERE suite = ? ORDER BY id DESC",
+                                "s", recording->suite);
+    if (is_whole || id < 0)
+        id = tk_database_run(
+            store, "INSERT INTO recording (suite, root, finished) VALUES (?, '', 1) RETURNING id",
+            "s", recording->suite);
+    for (guint index = 0; index < tk_suite_size(suite); index++)
+        tk_database_run(store,
+                        "UPDATE test SET recording = ? WHERE name = ? AND NOT EXISTS "
+                        "(SELECT 1 FROM recording WHERE id = test.recording AND root != '')",
+                        "is", id, tk_suite_test(suite, index)->name);
+    recording->id = id;
+    return tk_database_end(store, error);
 }
 
 gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,

@@ -54,6 +54,11 @@ GHashTable *tk_store_resume(TkStore *store, TkRecording *recording, GError **err
 gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
                           const TkSites *sites, const GPtrArray *tests, GError **error);
 
+/* Stores the facts of explored tests. Unless those are the whole suite, they join its last
+ * exploration. */
+gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkSuite *suite,
+                               gboolean is_whole, GError **error);
+
 /* Retires the suite's tests that the recording did not see, and counts them. */
 gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
                          GError **error);

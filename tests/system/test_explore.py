@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from java import JUNIT_4, JUNIT_6, MAVEN, MOCKITO, Build, configuration, explore, pom, words
+from java import JUNIT_4, JUNIT_6, MAVEN, MOCKITO, Build, configuration, explore, junit4, pom, words
 from project import TESTKIN, wait_until
 
 HEAD = "package shop; import org.junit.*; import static shop.Way.*;\n"
@@ -46,7 +46,7 @@ def test_facts_have_branching_points_conditions_and_the_own_path(project, ages):
         "start": ["[1]", 3, 3, "[]"],
         "child": ["[1,1,1]", 4, 3, "[constr('Order.total < 18'),constr('Order.total != 3')]"],
         "adult": ["[1,2]", 4, 3, f"[{adult}]"],
-        "1": ["[1,2,2]", 5, 3, f"[{adult},pointsTo('Order.note','Object[5]')]"],
+        "1": ["[1,2,2]", 5, 3, f"[{adult},pointsTo('Order.note','Object[7]')]"],
     }
     assert project.rows("query", "mark(_, Path, _, own_path, _)") == [{"Path": "[1,1,1]"}]
     assert project.rows("query", "exception(_, Class)") == [{"Class": "java/lang/IllegalStateException"}]
@@ -208,6 +208,18 @@ def test_arcs_say_what_reached_them(project, ages):
     rows = project.rows("explore", configuration(ages), "--arcs")
     reached = [(row["line"], row["reached_by"]) for row in rows if row["class"] == "shop.Ages"]
     assert sorted(reached) == [*[(3, "exploration")] * 3, (3, "test"), (4, "exploration"), (4, "test")]
+
+
+def test_a_test_that_is_gone_is_retired_but_not_one_that_is_passed_over(project, ages):
+    explore(ages)
+    explore(ages, "--test", "*:young")
+    assert len(project.tests()) == 2
+    ages.compile("test", {"AgeTest.java": HEAD + AGE_TEST.replace("@Test public void other", "void other")})
+    assert "1 test of an earlier exploration" in explore(ages)[1]
+    assert list(project.tests()) == ["shop.AgeTest:young"]
+    assert "replaced those" not in ages.record(*junit4("shop.AgeTest")).stderr
+    explore(ages)
+    assert project.tests("blocks")["shop.AgeTest:young"] > 0
 
 
 def test_hyperions_flag_writes_facts_and_no_store(project, ages):

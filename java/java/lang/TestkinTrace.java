@@ -211,7 +211,7 @@ public final class TestkinTrace {
         branch(0, 0, site);
     }
 
-    public static void exit() {
+    public static void quit() {
         stop("exit");
         throw new Stop();
     }
