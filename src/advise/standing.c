@@ -1,5 +1,7 @@
 #include "advise/standing.h"
 
+#include "measure/assertions.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -23,12 +25,19 @@ static double seconds_of(const TkTest *test) {
     return isnan(seconds) ? INFINITY : seconds;
 }
 
+static int assertion_count(const TkTest *test) {
+    g_autoptr(GPtrArray) assertions = tk_assertions_of(test, NULL);
+    return (int)assertions->len;
+}
+
 static int compare_preference(gconstpointer first, gconstpointer second, gpointer suite) {
     const TkTest *left = tk_suite_test(suite, *(const guint *)first);
     const TkTest *right = tk_suite_test(suite, *(const guint *)second);
     int order = tk_test_has_ever_failed(right) - tk_test_has_ever_failed(left);
     if (order == 0)
         order = (left->priority > right->priority) - (left->priority < right->priority);
+    if (order == 0 && (left->facts || right->facts))
+        order = assertion_count(right) - assertion_count(left);
     if (order == 0)
         order = (seconds_of(left) > seconds_of(right)) - (seconds_of(left) < seconds_of(right));
     return order != 0 ? order : strcmp(left->name, right->name);

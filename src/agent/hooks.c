@@ -94,7 +94,7 @@ static void insert_event(TkCaller *caller, const Hook *hook, TkPatch *patch) {
 }
 
 static void insert_mock(TkCaller *caller, TkPatch *patch) {
-    tk_emit_call(caller, &patch->prologue, TK_TRACE_CLASS, "pause()V");
+    tk_emit_call(caller, &patch->prologue, TK_TRACE_CLASS, "asked()V");
     for (uint32_t index = 0; index < patch->code->count; index++) {
         TkBuffer *code = &patch->insertions[index].before;
         if (patch->code->operations[index].opcode != TK_OP_ARETURN)

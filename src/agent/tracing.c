@@ -55,8 +55,12 @@ static void insert_entry(const TkTracing *tracing, TkPatch *patch) {
     TkBuffer *code = &patch->prologue;
     tk_buffer_number(code, TK_OP_LDC2_W, 1);
     tk_buffer_number(code, tk_editor_add_long(editor, tracing->method_id), 2);
+    bool may_be_test =
+        !(method->access & (TK_METHOD_STATIC | TK_METHOD_SYNTHETIC)) &&
+        (tk_cursor_left(&method->annotations) > 0 || tk_text_equals(method->descriptor, "()V"));
     if (tracing->is_test_code)
-        tk_emit_constant(code, tk_editor_add_string_of(editor, method->name));
+        tk_emit_constant(
+            code, tk_editor_add_string_of(editor, may_be_test ? method->name : (TkCursor){0}));
     else
         tk_buffer_number(code, TK_OP_ACONST_NULL, 1);
     tk_emit_call(tracing->caller, code, TK_TRACE_CLASS, "enter(JLjava/lang/String;)V");

@@ -46,7 +46,7 @@ static void print_assertions(const Side *side, TkTable *table) {
     if (!table && tk_facts_own_path(side->test->facts)) {
         putchar('\n');
         tk_say("%s asserts%s%s", side->test->name,
-               tk_assertions_are_known(side->test) ? "" : ", as far as it was traced",
+               tk_assertions_are_known(side->test) ? "" : ", as far as it was traced,",
                all->len == 0  ? " nothing that testkin knows."
                : own->len > 0 ? " (* if it alone does):"
                               : ":");

@@ -178,7 +178,8 @@ static TkExit conclude(const TkExploration *exploration, TkStore *store, const T
         has_failures |= ((TkExploredTest *)exploration->tests->pdata[index])->failure != NULL;
     g_autoptr(TkSuite) suite = take_facts(exploration);
     if (tk_suite_size(suite) == 0 && !exploration->was_interrupted)
-        tk_fail(error, "no test has facts: is all that the tests need on the class path?");
+        tk_fail(error, "no test has facts%s",
+                has_failures ? ": check the class path and the JDK" : "");
     else if (tk_suite_size(suite) > 0 && (!store || store_facts(store, suite, plan, error)) &&
              (plan->output_path || !store))
         write_facts(suite, plan->output_path, error);

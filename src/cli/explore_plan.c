@@ -139,6 +139,14 @@ static void clear_module_plan(gpointer data) {
     g_ptr_array_unref(((TkModulePlan *)data)->tests);
 }
 
+static gboolean has_application(const TkClassFiles *classes) {
+    for (guint index = 0; index < classes->own->len; index++) {
+        if (!((const TkClassFile *)classes->own->pdata[index])->is_test_code)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean find_tests(TkExplorePlan *plan, Choice *choice, GError **error) {
     guint found = 0;
     plan->is_whole = !choice->include && !choice->globs && choice->skip < 1;
@@ -146,6 +154,9 @@ static gboolean find_tests(TkExplorePlan *plan, Choice *choice, GError **error) 
         TkModulePlan own = {tk_class_files_read(plan->modules->pdata[index], error)};
         if (!own.classes)
             return FALSE;
+        if (plan->configuration.root && !has_application(own.classes))
+            tk_notice("%s: \"sut\" holds no classes, so only test code is traced",
+                      plan->configuration.path);
         own.tests = tk_test_methods_find(own.classes);
         found += own.tests->len;
         choose(own.tests, choice);

@@ -165,6 +165,8 @@ void tk_explore_report_summary(const TkExploration *exploration, const GArray *p
     tell_counts("not modelled, and so taken as it ran", exploration->unmodelled);
     tk_notice_list("what these run on other threads is not traced", (char **)threaded->pdata,
                    threaded->len);
+    tk_notice_list("not explored, as JUnit skipped them or they overload another test",
+                   (char **)exploration->passed_over->pdata, exploration->passed_over->len);
     tk_notice_list("these could not be traced", (char **)exploration->untraced->pdata,
                    exploration->untraced->len);
 }

@@ -114,7 +114,8 @@ static TkFeatureSet *features_of(const TkFacts *facts, TkDomain domain, TkSites 
 void tk_calls_add_features(TkSuite *suite) {
     for (guint index = 0; index < tk_suite_size(suite); index++) {
         TkTest *test = suite->tests->pdata[index];
-        if (!test->facts)
+        /* A recording has shown that it runs none of the application, whatever it calls. */
+        if (!test->facts || (test->launch.runner && !tk_profile_has_code(&test->profile)))
             continue;
         g_autoptr(GPtrArray) cuts = tk_facts_own_marks(test->facts, TK_MARK_CUT_SHORT);
         gboolean has_exception =

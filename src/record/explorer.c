@@ -76,7 +76,9 @@ static gboolean explore_test(const Explorer *explorer, const TkTestMethod *metho
                                : g_strconcat(method->class, ":", method->method, NULL),
                            explorer->plan, .counts = search.counts};
     const char *ending = own->trace ? ((TkReplay *)search.replays->pdata[0])->ending : NULL;
-    if (!own->trace || (g_strcmp0(own->outcome, "passed") != 0 && !ending))
+    gboolean was_stopped =
+        g_strcmp0(ending, "run-time") == 0 || g_strcmp0(ending, TK_ENDING_EXIT) == 0;
+    if (!own->trace || (g_strcmp0(own->outcome, "passed") != 0 && !was_stopped))
         test.failure = describe_failure(own);
     if (own->trace) {
         test.facts = tk_path_tree_facts(search.replays, shared->options->left_out, &test.paths);
@@ -95,14 +97,27 @@ static gboolean explore_test(const Explorer *explorer, const TkTestMethod *metho
     return TRUE;
 }
 
+/* The list stays in order, and without repeats. */
+static void add_name(Shared *shared, GPtrArray *names, const char *name) {
+    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
+    guint position = names->len;
+    while (position > 0 && strcmp(names->pdata[position - 1], name) > 0)
+        position--;
+    if (position == 0 || !g_str_equal(names->pdata[position - 1], name))
+        g_ptr_array_insert(names, (int)position, g_strdup(name));
+}
+
 static gboolean explore_method(const Explorer *explorer, const TkTestMethod *method,
                                const GPtrArray *runs, GError **error) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint index = 0; index < runs->len; index++) {
         const TkWorkerRun *run = runs->pdata[index];
         gboolean is_tear_down = index > 0 && !run->trace && !strchr(run->name, '[');
-        if (g_strcmp0(run->outcome, "skipped") != 0 && !is_tear_down &&
-            g_hash_table_add(names, run->name) && !explore_test(explorer, method, run, error))
+        if (is_tear_down)
+            continue;
+        if (g_strcmp0(run->outcome, "skipped") == 0 || !g_hash_table_add(names, run->name))
+            add_name(explorer->shared, explorer->shared->result->passed_over, run->name);
+        else if (!explore_test(explorer, method, run, error))
             return FALSE;
     }
     Shared *shared = explorer->shared;
@@ -126,10 +141,9 @@ static gboolean explore_module(const Explorer *explorer, GError **error) {
             return FALSE;
         g_ptr_array_set_size(own->pdata[index], 0);
     }
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&explorer->shared->mutex);
     const GPtrArray *untraced = tk_worker_untraced(explorer->worker);
     for (guint index = 0; index < untraced->len; index++)
-        g_ptr_array_add(explorer->shared->result->untraced, g_strdup(untraced->pdata[index]));
+        add_name(explorer->shared, explorer->shared->result->untraced, untraced->pdata[index]);
     return TRUE;
 }
 
@@ -194,7 +208,8 @@ gboolean tk_explore(const GArray *plans, const TkExploreOptions *options,
                     TkExploration *exploration, GError **error) {
     *exploration =
         (TkExploration){g_ptr_array_new_with_free_func(free_test), g_hash_table_new(NULL, NULL),
-                        g_hash_table_new(NULL, NULL), g_ptr_array_new_with_free_func(g_free)};
+                        g_hash_table_new(NULL, NULL), g_ptr_array_new_with_free_func(g_free),
+                        g_ptr_array_new_with_free_func(g_free)};
     Shared shared = {options, plans, .result = exploration};
     for (guint index = 0; index < plans->len; index++)
         shared.method_count += g_array_index(plans, TkModulePlan, index).tests->len;
@@ -216,4 +231,5 @@ void tk_exploration_clear(TkExploration *exploration) {
     g_clear_pointer(&exploration->arcs, g_hash_table_unref);
     g_clear_pointer(&exploration->unmodelled, g_hash_table_unref);
     g_clear_pointer(&exploration->untraced, g_ptr_array_unref);
+    g_clear_pointer(&exploration->passed_over, g_ptr_array_unref);
 }

@@ -45,6 +45,7 @@ typedef struct {
     GHashTable *arcs;       /* TkReach, by tk_arc_key() */
     GHashTable *unmodelled; /* by interned name: in how many tests */
     GPtrArray *untraced;    /* names of methods */
+    GPtrArray *passed_over; /* names of tests that JUnit skipped, or that overload another */
     gboolean was_interrupted;
 } TkExploration;
 

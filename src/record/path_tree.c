@@ -108,6 +108,9 @@ static void add_call(TkFacts *facts, const Place *place, const TkReplayedCall *o
 static void add_end(TkFacts *facts, const Place *place, const TkReplay *replay, gboolean is_own) {
     if (is_own)
         tk_facts_add_mark(facts, (TkMark){place->path, place->sequence, TK_MARK_OWN_PATH, ""});
+    for (guint index = 0; is_own && index < replay->checks->len; index++)
+        tk_facts_add_mark(facts, (TkMark){place->path, place->sequence, TK_MARK_ASSERTION,
+                                          replay->checks->pdata[index]});
     if (replay->ending)
         tk_facts_add_mark(
             facts, (TkMark){place->path, place->sequence, TK_MARK_CUT_SHORT, replay->ending});

@@ -36,28 +36,31 @@ void tk_guard_container(TkMachine *machine, const TkInvocation *invocation) {
         is_get && callee->descriptor[1] == 'I' ? invocation->arguments[1] : (TkDatum){'I'};
     if (is_get && callee->descriptor[1] != 'L' && (gint64)position.bits >= 0)
         tk_decide(machine, exceeds(machine, collection, position), position.bits < size,
-                  TK_TRY_TRUE);
-    else if (g_strv_contains(emptiness_users, callee->name))
-        tk_decide(machine, exceeds(machine, collection, position), size > 0, TK_TRY_BOTH);
+                  TK_TRY_BOTH);
+    else if (is_get || g_strv_contains(emptiness_users, callee->name))
+        tk_decide(machine, exceeds(machine, collection, (TkDatum){'I'}), size > 0, TK_TRY_BOTH);
     tk_decide_value(machine, position.formula, position.bits, size);
 }
 
 void tk_note_element(TkMachine *machine, const TkInvocation *invocation, TkDatum *datum) {
     const TkObject *container = container_of(invocation);
     TkObject *object = tk_object_of(*datum);
+    gboolean is_empty = container && container->form == TK_FORM_COLLECTION && container->size == 0;
+    if (container && !is_empty && tk_object_sort(object) && !tk_datum_is_symbolic(*datum))
+        tk_note_unmodelled(machine, "a number or a string in a collection");
     if (!container || !object || tk_object_sort(object) ||
         (datum->object == tk_object_of(invocation->arguments[0])))
         return;
     datum->holder = (container->is_view ? container->viewed : invocation->arguments[0]).unknown;
     g_autofree char *name = g_strconcat(container->name, "[]", NULL);
     if (!object->name)
-        tk_object_track(object, tk_unknown_name(machine, name), container->tracked_at);
+        tk_object_track(object, tk_unknown_name(machine, name));
 }
 
 static void note_view(const TkInvocation *invocation, const TkObject *container, TkObject *view) {
     if (!view || view->name || tk_object_sort(view) || !g_str_has_prefix(view->class_name, "java/"))
         return;
-    tk_object_track(view, container->name, container->tracked_at);
+    tk_object_track(view, container->name);
     view->is_view = TRUE;
     view->viewed = container->is_view ? container->viewed : invocation->arguments[0];
     view->is_iterator = g_str_equal(invocation->callee->name, "iterator");
@@ -104,7 +107,11 @@ gboolean tk_model_container(TkMachine *machine, const TkInvocation *invocation, 
         return TRUE;
     }
     if (result->kind != 'L')
-        return model_size(machine, invocation, container, result);
+        return model_size(machine, invocation, container, result) ||
+               g_strv_contains(emptiness_users, name);
+    if (invocation->count > 1 && g_str_has_prefix(name, "get") &&
+        invocation->arguments[1].kind == 'L')
+        tk_note_unmodelled(machine, "the keys of a map");
     container->position += container->is_iterator && g_str_equal(name, "next");
     gboolean is_entry = result->object &&
                         g_str_has_prefix(result->object->class_name, "java/util/") &&
@@ -113,5 +120,25 @@ gboolean tk_model_container(TkMachine *machine, const TkInvocation *invocation, 
         tk_note_element(machine, invocation, result);
     else
         note_view(invocation, container, result->object);
+    return TRUE;
+}
+
+gboolean tk_carry_content(TkMachine *machine, const TkInvocation *invocation, TkDatum *result) {
+    const TkReference *callee = invocation->callee;
+    if (!g_str_equal(callee->owner, "java/util/Optional") || !result->object)
+        return FALSE;
+    if (g_strv_contains(element_getters, callee->name)) {
+        const TkCell *cell = tk_object_cell(tk_object_of(invocation->arguments[0]), callee->owner);
+        *result = cell ? tk_datum_adopt(machine, cell->datum, *result) : *result;
+        return cell != NULL;
+    }
+    gboolean is_mapped = g_str_equal(callee->name, "map");
+    TkDatum content = is_mapped ? invocation->handed_back : invocation->arguments[0];
+    if ((!is_mapped && !g_str_has_prefix(callee->name, "of")) || !tk_datum_is_symbolic(content))
+        return FALSE;
+    if (content.unknown)
+        tk_decide(machine, tk_null_formula(machine, content), !content.object, TK_TRY_BOTH);
+    if (content.kind != 'L' || content.object)
+        tk_object_store(machine, result->object, callee->owner, content);
     return TRUE;
 }

@@ -151,6 +151,12 @@ static const TkFormula *identity_formula(TkMachine *machine, TkDatum left, TkDat
     return NULL;
 }
 
+/* Two objects that had no number yet may have been mixed up, as when a library has sorted them. */
+static gboolean is_operand(TkMachine *machine, TkDatum known, guint32 bits) {
+    return tk_datum_agrees(known, tk_datum_logged(machine, known.kind, bits)) ||
+           (known.object && bits);
+}
+
 static gboolean finish_condition(TkMachine *machine, guint8 opcode, guint64 bits) {
     gboolean has_objects = opcode >= TK_OP_IF_ACMPEQ;
     char kind = has_objects ? 'L' : 'I';
@@ -159,8 +165,8 @@ static gboolean finish_condition(TkMachine *machine, guint8 opcode, guint64 bits
     TkDatum left = tk_pop(machine, kind);
     TkOperator relation =
         opcode >= TK_OP_IFNULL ? opcode - TK_OP_IFNULL : (opcode - TK_OP_IFEQ) % (TK_AT_MOST + 1);
-    machine->is_lost |= !tk_datum_agrees(left, tk_datum_logged(machine, kind, bits >> 32)) ||
-                        !tk_datum_agrees(right, tk_datum_logged(machine, kind, (guint32)bits));
+    machine->is_lost |=
+        !is_operand(machine, left, bits >> 32) || !is_operand(machine, right, (guint32)bits);
     gboolean holds = tk_relation_holds(relation, (gint32)(bits >> 32), (gint32)bits);
     if (machine->is_lost ||
         !(has_objects ? left.unknown || right.unknown : left.formula || right.formula))

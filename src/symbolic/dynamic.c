@@ -7,12 +7,6 @@ enum {
     RECIPE_CONSTANT = 2,
 };
 
-typedef struct Closure {
-    const TkDatum *captured;
-    guint count;
-    const struct Closure *earlier; /* of the same method */
-} Closure;
-
 static TkMember read_handle(const TkClass *class, TkCursor *cursor) {
     TkCursor handle = tk_class_constant(class, tk_cursor_number(cursor, 2)).body;
     tk_cursor_take(&handle, 1);
@@ -68,12 +62,16 @@ TkDatum tk_finish_dynamic(TkMachine *machine, const TkInvocation *invocation, Tk
         takes_input |= tk_datum_is_symbolic(invocation->arguments[index]);
     if (tk_text_equals(bootstrap.owner, "java/lang/invoke/LambdaMetafactory") && logged.object) {
         tk_cursor_take(&arguments, 2);
-        const char *target = tk_reference_of(read_handle(class, &arguments)).whole;
-        Closure *closure = TK_ARENA_NEW(machine->scratch, Closure, 1);
-        *closure = (Closure){invocation->arguments, invocation->count,
-                             g_hash_table_lookup(machine->closures, target)};
-        g_hash_table_insert(machine->closures, (char *)target, closure);
-        logged.object->is_closure = TRUE;
+        TkReference target = tk_reference_of(read_handle(class, &arguments));
+        TkClosure *closure = TK_ARENA_NEW(machine->scratch, TkClosure, 1);
+        *closure = (TkClosure){target, invocation->arguments, invocation->count,
+                               g_hash_table_lookup(machine->closures, target.whole)};
+        g_hash_table_insert(machine->closures, (char *)target.whole, closure);
+        logged.object->closure = closure;
+        if (machine->frame->method->is_test_code && g_str_has_prefix(target.name, "assert"))
+            g_ptr_array_add(machine->result->checks,
+                            (char *)tk_spell_place(machine, machine->frame, machine->frame->index,
+                                                   target.name));
     } else if (takes_input && tk_text_equals(bootstrap.name, "makeConcatWithConstants")) {
         join(machine, invocation, arguments, &logged);
     } else if (takes_input) {
@@ -82,10 +80,11 @@ TkDatum tk_finish_dynamic(TkMachine *machine, const TkInvocation *invocation, Tk
     return logged;
 }
 
-/* A library calls a lambda through a class that is not traced. So it is known by its values. */
-void tk_link_captures(TkMachine *machine, TkDatum *arguments, guint count) {
-    const Closure *closure =
-        g_hash_table_lookup(machine->closures, machine->frame->method->self.whole);
+/* A library calls a lambda through a class that is not traced. It is then known by its values. */
+void tk_link_captures(TkMachine *machine, const TkClosure *closure, TkDatum *arguments,
+                      guint count) {
+    if (!closure)
+        closure = g_hash_table_lookup(machine->closures, machine->frame->method->self.whole);
     for (guint tried = 0; closure && tried < MOST_CLOSURES_TRIED; tried++) {
         guint same = 0;
         while (same < MIN(closure->count, count) &&

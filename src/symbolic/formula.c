@@ -5,6 +5,7 @@
 
 enum {
     LARGEST_FORMULA = 1000,
+    LARGEST_ARENA = 300000,
     REPLACEMENT_CHARACTER = 0xfffd,
 };
 
@@ -106,7 +107,8 @@ const TkFormula *tk_formula_new(TkArena *arena, TkOperator action, char sort,
         formula.hash = tk_hash_mix(formula.hash, operand->hash);
     }
     /* The solver's remainder of reals rounds in another way than Java's. */
-    gboolean is_beyond = formula.size > LARGEST_FORMULA || formula.capacity > TK_LONGEST_TEXT ||
+    gboolean is_beyond = formula.size > LARGEST_FORMULA || arena->len > LARGEST_ARENA ||
+                         formula.capacity > TK_LONGEST_TEXT ||
                          (action == TK_REMAINDER && tk_is_real(sort));
     return is_beyond ? NULL : keep(arena, formula);
 }

@@ -74,14 +74,15 @@ void tk_object_store(TkMachine *machine, TkObject *object, gconstpointer key, Tk
         cell = TK_ARENA_NEW(machine->scratch, TkCell, 1);
         g_hash_table_insert(object->cells, (gpointer)key, cell);
     }
-    *cell = (TkCell){datum, ++machine->clock};
+    /* A test that calls an entity's own setter is still preparing it. */
+    const TkFrame *frame = machine->frame;
+    *cell = (TkCell){datum, object->name && !frame->method->is_test_code &&
+                                tk_object_of(frame->called_on) != object};
 }
 
-void tk_object_track(TkObject *object, const char *name, guint64 time) {
-    if (!object || tk_object_sort(object))
-        return;
-    object->name = object->name ? object->name : name;
-    object->tracked_at = MAX(object->tracked_at, time);
+void tk_object_track(TkObject *object, const char *name) {
+    if (object && !object->name && !tk_object_sort(object))
+        object->name = name;
 }
 
 TkDatum tk_datum_logged(TkMachine *machine, char kind, guint64 bits) {

@@ -43,13 +43,12 @@ void tk_begin_call(TkMachine *machine) {
 static void track_arguments(TkMachine *machine, const TkDatum *parameters, guint count) {
     for (guint index = 0; machine->options->has_inputs && index < count; index++) {
         TkObject *object = tk_object_of(parameters[index]);
-        if (!object || object->form == TK_FORM_ARRAY || tk_object_sort(object) ||
+        if (!object || object->name || object->form == TK_FORM_ARRAY || tk_object_sort(object) ||
             tk_loaded_is_test_class(machine->loaded, object->class_name))
             continue;
         g_autofree char *class = tk_object_class(object);
         g_autofree char *simple = g_path_get_basename(class);
-        tk_object_track(object, object->name ? NULL : tk_unknown_name(machine, simple),
-                        ++machine->clock);
+        tk_object_track(object, tk_unknown_name(machine, simple));
     }
 }
 
@@ -69,10 +68,11 @@ void tk_link_entry(TkMachine *machine, TkFrame *caller, TkDatum *arguments, guin
     gboolean is_namesake = is_first && invocation->callee->name == entered->name &&
                            invocation->callee->descriptor == entered->descriptor &&
                            invocation->has_receiver == (gboolean)first;
-    gboolean is_closure =
-        is_first && invocation->has_receiver && tk_object_of(invocation->arguments[0])->is_closure;
+    const TkClosure *closure = is_first && invocation->has_receiver
+                                   ? tk_object_of(invocation->arguments[0])->closure
+                                   : NULL;
     invocation->has_entered = TRUE;
-    frame->gives_result = is_namesake || is_closure;
+    frame->gives_result = is_namesake || closure;
     guint given = frame->gives_result ? invocation->count - invocation->has_receiver : 0;
     for (guint back = 1; back <= MIN(given, count); back++)
         arguments[count - back] = tk_datum_adopt(
@@ -84,7 +84,7 @@ void tk_link_entry(TkMachine *machine, TkFrame *caller, TkDatum *arguments, guin
         invocation->call->callee = entered->whole;
         tk_judge_call(machine, invocation, !frame->method->is_test_code);
     } else {
-        tk_link_captures(machine, arguments, count);
+        tk_link_captures(machine, closure, arguments, count);
         for (guint index = 0; invocation->call && index < count; index++)
             tk_note_element(machine, invocation, &arguments[index]);
         const char *by = invocation->call ? invocation->call->callee : caller->name;
@@ -103,10 +103,11 @@ void tk_note_answer(TkMachine *machine, TkDatum method_name, TkDatum answer) {
         tk_units_append(name, method_name.object->text);
     /* Else a library has called the mock, and may do anything with the answer. */
     if (!invocation->call || !g_str_equal(name->str, invocation->callee->name)) {
+        if (machine->options->has_inputs && answer.object)
+            tk_note_unmodelled(machine, "the answer of a mock that a library calls");
         if (machine->options->has_inputs && answer.object && !answer.object->name)
             tk_object_track(answer.object,
-                            tk_unknown_name(machine, g_string_append(name, "()")->str),
-                            ++machine->clock);
+                            tk_unknown_name(machine, g_string_append(name, "()")->str));
         return;
     }
     invocation->call->is_answer = TRUE;
@@ -121,11 +122,9 @@ static TkDatum take_answer(TkMachine *machine, const TkInvocation *invocation, T
     g_autofree char *class = g_path_get_basename(callee->owner);
     const char *name = invocation->call->input_name =
         tk_arena_keep(machine->arena, g_strdup_printf("%s.%s()", class, callee->name));
-    gboolean is_tracked = logged.object && logged.object->name;
     return tk_unknown_arrive(
         machine, logged, (TkAssignment){MOCKS_SITE, invocation->occurrence},
-        tk_descriptor_letter(tk_descriptor_result(tk_cursor_of(callee->descriptor))), name,
-        is_tracked ? 0 : ++machine->clock);
+        tk_descriptor_letter(tk_descriptor_result(tk_cursor_of(callee->descriptor))), name);
 }
 
 /* A method that gets a whole entity, such as a logger's, is not expected to have a model. */
@@ -149,10 +148,19 @@ static TkDatum finish_untraced(TkMachine *machine, const TkInvocation *invocatio
                                             .owner = invocation->callee->owner,
                                             .field = g_intern_string(field)},
                              'L', logged);
-    if (!tk_model_call(machine, invocation, &logged) &&
-        !tk_model_container(machine, invocation, &logged) &&
-        !tk_model_builder(machine, invocation, &logged) && logged.kind != 'V' &&
-        !frame->method->is_test_code && takes_input(invocation)) {
+    /* The callee may have filled an array. */
+    for (guint index = 0; index < invocation->count; index++) {
+        if (invocation->arguments[index].object)
+            tk_object_of(invocation->arguments[index])->elements = (TkCursor){0};
+    }
+    gboolean is_carried = tk_carry_content(machine, invocation, &logged);
+    gboolean has_model = tk_model_call(machine, invocation, &logged) ||
+                         tk_model_container(machine, invocation, &logged) ||
+                         tk_model_builder(machine, invocation, &logged);
+    gboolean may_matter =
+        logged.kind != 'V' || g_str_has_prefix(invocation->callee->owner, "java/");
+    if (!is_carried && !frame->method->is_test_code &&
+        (invocation->handed_back.kind || (!has_model && may_matter && takes_input(invocation)))) {
         g_autofree char *name = tk_call_short_name(invocation->callee->whole);
         tk_note_unmodelled(machine, name);
     }

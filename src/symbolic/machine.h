@@ -8,6 +8,7 @@
 
 typedef struct TkObject TkObject;
 typedef struct TkSplice TkSplice;
+typedef struct TkClosure TkClosure;
 
 /* A value in a frame. A long or a double is followed by an empty one. */
 typedef struct {
@@ -34,9 +35,8 @@ struct TkObject {
     const char *label; /* the static field that it was read from */
 
     GHashTable *cells; /* of TkCell, by interned name or by index plus one; or NULL */
-    /* If it has a name, what it held at the time `tracked_at` is input. */
+    /* If it has a name, it is tracked: what it holds is input. */
     const char *name;
-    guint64 tracked_at;
     gboolean is_fixture;
 
     const TkFormula *length; /* of an array */
@@ -45,14 +45,21 @@ struct TkObject {
     TkDatum viewed;
     guint32 position; /* of an iterator */
     gboolean is_iterator;
-    gboolean is_closure;
-    TkSplice *splice; /* of a StringBuilder */
+    const TkClosure *closure; /* if it is a lambda */
+    TkSplice *splice;         /* of a StringBuilder */
     TkReplayedCall *maker;
+};
+
+struct TkClosure {
+    TkReference target;
+    const TkDatum *captured;
+    guint count;
+    const TkClosure *earlier; /* of the same target */
 };
 
 typedef struct {
     TkDatum datum;
-    guint64 written_at;
+    gboolean is_settled; /* the application has written it, so it is no input */
 } TkCell;
 
 /* The call that a frame waits for. */
@@ -66,6 +73,7 @@ typedef struct {
     gboolean has_entered; /* some traced method */
     gboolean is_traced;   /* and that was the callee itself */
     TkDatum result;       /* that a traced method or a mock gave; its kind is 0 if none did */
+    TkDatum handed_back;  /* the latest input that a callback returned to the callee; likewise */
 } TkInvocation;
 
 typedef struct {
@@ -76,6 +84,7 @@ typedef struct {
     gboolean is_waiting;
     gboolean is_opaque;    /* it lies within equals, hashCode or toString */
     gboolean gives_result; /* to the call that its caller waits for */
+    TkDatum called_on;     /* the receiver of the call by which test code entered the application */
     TkDatum *locals;       /* and then the stack */
     guint depth;
     TkDatum operands[3]; /* of the operation that waits */
@@ -93,7 +102,6 @@ typedef struct {
     TkFrame *frame; /* the innermost */
     gboolean is_lost;
     guint32 epoch;
-    guint64 clock;
     guint tried_count; /* decisions that have another side to try */
 
     GPtrArray *objects; /* by number */
@@ -103,6 +111,7 @@ typedef struct {
     GHashTable *closures;   /* by the whole name of their method: the latest TkClosure */
     GHashTable *conditions; /* hashes of those on the path */
     GHashTable *names;      /* how often each has been given to an input */
+    GHashTable *checked;    /* the methods that have been searched for silent checks */
 } TkMachine;
 
 /* frame.c. Misuse of the stack loses step, and does no harm. */
@@ -142,8 +151,8 @@ char *tk_object_class(const TkObject *object);
 char tk_object_sort(const TkObject *object);
 TkCell *tk_object_cell(const TkObject *object, gconstpointer key);
 void tk_object_store(TkMachine *machine, TkObject *object, gconstpointer key, TkDatum datum);
-/* What it holds from now on is not input, unless it is tracked anew. `name` must last. */
-void tk_object_track(TkObject *object, const char *name, guint64 time);
+/* `name` must last. */
+void tk_object_track(TkObject *object, const char *name);
 
 /* A value as the trace has it. */
 TkDatum tk_datum_logged(TkMachine *machine, char kind, guint64 bits);
@@ -161,7 +170,7 @@ static inline gboolean tk_datum_is_symbolic(TkDatum datum) {
 /* Makes `datum` an input. `place` has its site and occurrence, and perhaps its field. `type` is the
  * first letter of its descriptor. `name` is copied, and made distinct. */
 TkDatum tk_unknown_arrive(TkMachine *machine, TkDatum datum, TkAssignment place, char type,
-                          const char *name, guint64 time);
+                          const char *name);
 const char *tk_unknown_name(TkMachine *machine, const char *name);
 /* The latest input of that name has turned out to be of no use. */
 void tk_unknown_release_name(TkMachine *machine, const char *name);
@@ -221,8 +230,10 @@ void tk_abort_call(TkMachine *machine);
 /* dynamic.c: invokedynamic. */
 
 TkDatum tk_finish_dynamic(TkMachine *machine, const TkInvocation *invocation, TkDatum logged);
-/* Adds what a lambda has captured to the arguments of the frame that has just been entered. */
-void tk_link_captures(TkMachine *machine, TkDatum *arguments, guint count);
+/* Adds what a lambda has captured to the arguments of the frame that has just been entered.
+ * `closure` is NULL if it is not known. */
+void tk_link_captures(TkMachine *machine, const TkClosure *closure, TkDatum *arguments,
+                      guint count);
 
 /* models.c, containers.c and splice.c: what the JDK's methods do. The functions that give a result
  * return whether they have a model. */
@@ -232,6 +243,8 @@ void tk_guard_call(TkMachine *machine, const TkInvocation *invocation);
 gboolean tk_model_call(TkMachine *machine, const TkInvocation *invocation, TkDatum *result);
 void tk_guard_container(TkMachine *machine, const TkInvocation *invocation);
 gboolean tk_model_container(TkMachine *machine, const TkInvocation *invocation, TkDatum *result);
+/* What goes into an Optional, as by `of` or `map`, comes out again. */
+gboolean tk_carry_content(TkMachine *machine, const TkInvocation *invocation, TkDatum *result);
 /* If the call is on a tracked collection, the datum is one of its elements. */
 void tk_note_element(TkMachine *machine, const TkInvocation *invocation, TkDatum *datum);
 gboolean tk_model_builder(TkMachine *machine, const TkInvocation *invocation, TkDatum *result);
@@ -244,10 +257,23 @@ const TkFormula *tk_splice_formula(TkMachine *machine, const TkSplice *splice);
 /* Gives the string its formula. */
 void tk_splice_finish(TkMachine *machine, const TkSplice *splice, TkDatum *string);
 
-/* purposes.c: how calls look in facts, and what test code means by them. */
+/* wording.c: how calls and values look in facts. */
 
 /* Fills in the callee and the parameters. */
 TkReplayedCall *tk_add_call(TkMachine *machine, TkReplayedCall call, const TkReference *callee,
                             const TkDatum *parameters);
+/* As test code has written it, more or less. */
+const char *tk_spell_call(TkMachine *machine, const TkInvocation *invocation,
+                          gboolean is_application);
+/* Makes the field that test code has read the source of its value, unless it has one. */
+void tk_spell_field(TkMachine *machine, const char *name, char type, TkDatum *datum);
+/* With the frame's method and line, for what only its place tells from others. */
+const char *tk_spell_place(TkMachine *machine, const TkFrame *frame, guint32 index,
+                           const char *text);
+
+/* purposes.c: what test code means by its calls: stubbing, verifying or asserting. */
+
+/* A frame of test code has been entered. */
+void tk_find_silent_checks(TkMachine *machine);
 /* Once it is known whether the callee is traced: as it is entered, or has ended. */
 void tk_judge_call(TkMachine *machine, const TkInvocation *invocation, gboolean is_application);

@@ -84,7 +84,7 @@ static gboolean read_cell(const TkObject *object, gconstpointer key, TkDatum *lo
     if (agrees)
         *logged = cell->datum;
     return object->name && !(agrees && tk_datum_is_symbolic(*logged)) &&
-           !(cell && cell->written_at > object->tracked_at);
+           !(cell && cell->is_settled);
 }
 
 TkDatum tk_read_field(TkMachine *machine, TkDatum holder, TkAssignment place, char type,
@@ -96,7 +96,7 @@ TkDatum tk_read_field(TkMachine *machine, TkDatum holder, TkAssignment place, ch
     if (!object || !read_cell(object, place.field, &logged) || strchr(place.field, '$'))
         return logged;
     g_autofree char *name = g_strconcat(object->name, ".", place.field, NULL);
-    logged = tk_unknown_arrive(machine, logged, place, type, name, object->tracked_at);
+    logged = tk_unknown_arrive(machine, logged, place, type, name);
     if (logged.unknown)
         logged.unknown->is_fixture = object->is_fixture;
     tk_object_store(machine, object, place.field, logged);
@@ -142,9 +142,9 @@ static TkDatum finish_element(TkMachine *machine, guint8 opcode, TkDatum logged)
         tk_object_store(machine, array, key, frame->operands[2]);
     } else if (read_cell(array, key, &logged)) {
         g_autofree char *name = g_strdup_printf("%s[%u]", array->name, (guint)index.bits);
-        logged = tk_unknown_arrive(
-            machine, logged, (TkAssignment){tk_frame_site(frame), frame->occurrence},
-            array->class_name[array->class_name[0] == '['], name, array->tracked_at);
+        logged = tk_unknown_arrive(machine, logged,
+                                   (TkAssignment){tk_frame_site(frame), frame->occurrence},
+                                   array->class_name[array->class_name[0] == '['], name);
         tk_object_store(machine, array, key, logged);
     }
     return logged;
@@ -154,11 +154,11 @@ static TkDatum finish_field(TkMachine *machine, guint8 opcode, TkDatum logged) {
     const TkFrame *frame = machine->frame;
     const TkReference *field = tk_frame_reference(frame);
     if (opcode == TK_OP_GETFIELD)
-        return tk_read_field(machine, frame->operands[0],
-                             (TkAssignment){tk_frame_site(frame), frame->occurrence,
-                                            .owner = field->owner, .field = field->name},
-                             field->descriptor[0], logged);
-    if (opcode == TK_OP_PUTFIELD)
+        logged = tk_read_field(machine, frame->operands[0],
+                               (TkAssignment){tk_frame_site(frame), frame->occurrence,
+                                              .owner = field->owner, .field = field->name},
+                               field->descriptor[0], logged);
+    else if (opcode == TK_OP_PUTFIELD)
         tk_object_store(machine, tk_object_of(frame->operands[0]), field->name, frame->operands[1]);
     else if (opcode == TK_OP_PUTSTATIC)
         tk_object_store(machine, &machine->statics, field->whole, frame->operands[1]);
@@ -166,7 +166,10 @@ static TkDatum finish_field(TkMachine *machine, guint8 opcode, TkDatum logged) {
         read_cell(&machine->statics, field->whole, &logged);
     /* Such as HttpMethod.GET, which is no enum in every version of Spring. */
     TkObject *object = tk_object_of(logged);
-    if (object && !object->label && object->class_name == field->owner)
+    if (opcode == TK_OP_GETFIELD && frame->method->is_test_code)
+        tk_spell_field(machine, field->name, field->descriptor[0], &logged);
+    else if (opcode == TK_OP_GETSTATIC && object && !object->label &&
+             object->class_name == field->owner)
         object->label = field->name;
     return logged;
 }
@@ -192,8 +195,12 @@ TkDatum tk_finish_access(TkMachine *machine, TkDatum logged) {
     } else if (opcode == TK_OP_INSTANCEOF) {
         const TkFormula *is_there =
             tk_formula_test(machine->arena, TK_NOT, tk_null_formula(machine, operand), NULL);
-        if (operand.unknown && (logged.bits || !operand.object))
+        gboolean would_be = operand.unknown && !operand.object &&
+                            operand.unknown->assignment.type == tk_frame_reference(frame)->owner;
+        if (operand.unknown && (logged.bits || would_be))
             logged.formula = tk_formula_flag(machine->arena, is_there);
+        else if (operand.unknown)
+            tk_note_unmodelled(machine, "an object of another class");
     } else if (logged.object) {
         logged.object->length = operand.formula;
     }

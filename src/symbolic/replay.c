@@ -70,7 +70,7 @@ static void take_parameters(TkMachine *machine, TkDatum *arguments, guint count)
     const TkReplayOptions *options = machine->options;
     guint first = !(method->code.method->access & TK_METHOD_STATIC);
     if (first && (options->has_fixture_inputs || options->has_parameter_fields)) {
-        tk_object_track(arguments[0].object, "this", 0);
+        tk_object_track(arguments[0].object, "this");
         if (arguments[0].object)
             arguments[0].object->is_fixture = options->has_fixture_inputs;
     }
@@ -81,7 +81,7 @@ static void take_parameters(TkMachine *machine, TkDatum *arguments, guint count)
             own ? g_strdup(own) : g_strdup_printf("parameter%u", index - first + 1);
         arguments[index] = tk_unknown_arrive(
             machine, arguments[index], (TkAssignment){tk_argument_site(method->id, local)},
-            tk_descriptor_letter(tk_descriptor_next(&descriptor)), name, 0);
+            tk_descriptor_letter(tk_descriptor_next(&descriptor)), name);
         local += tk_kind_width(arguments[index].kind);
     }
 }
@@ -133,11 +133,17 @@ static void enter(TkMachine *machine, guint64 id, const char *test, TkCursor *ev
     frame.is_opaque =
         caller && (caller->is_opaque || (!(own->access & TK_METHOD_STATIC) &&
                                          g_strv_contains(opaque_names, method->self.name)));
+    if (caller && !caller->method->is_test_code)
+        frame.called_on = caller->called_on;
     g_ptr_array_add(machine->frames, machine->frame = g_memdup2(&frame, sizeof frame));
     if (caller)
         tk_link_entry(machine, caller, arguments, count);
     else if (machine->options->has_inputs)
         take_parameters(machine, arguments, count);
+    if (method->is_test_code)
+        tk_find_silent_checks(machine);
+    else if (caller && caller->method->is_test_code && !(own->access & TK_METHOD_STATIC))
+        machine->frame->called_on = arguments[0];
     for (guint index = 0, local = 0; index < (guint)count; index++) {
         tk_set_local(machine, local, arguments[index]);
         local += tk_kind_width(arguments[index].kind);
@@ -181,9 +187,14 @@ static void take_return(TkMachine *machine) {
     TkDatum result =
         opcode == TK_OP_RETURN ? (TkDatum){0} : tk_pop(machine, "IJFDL"[opcode - TK_OP_IRETURN]);
     gboolean gives_result = frame->gives_result;
+    gboolean is_input =
+        !frame->is_opaque &&
+        (result.formula || (result.unknown && tk_object_sort(tk_object_of(result))));
     leave(machine);
     if (gives_result)
         machine->frame->invocation.result = result;
+    else if (is_input && machine->frame)
+        machine->frame->invocation.handed_back = result;
 }
 
 static void take_exception(TkMachine *machine, Event event) {
@@ -250,9 +261,13 @@ static void follow(TkMachine *machine, const char *test, TkCursor events) {
 }
 
 TkReplay *tk_replay(TkLoaded *loaded, TkCursor record, const TkReplayOptions *options) {
-    TkReplay result = {g_ptr_array_new_with_free_func(g_free),        g_ptr_array_new(),
-                       g_array_new(FALSE, FALSE, sizeof(TkDecision)), g_ptr_array_new(),
-                       g_array_new(FALSE, FALSE, sizeof(TkArcTaken)), g_ptr_array_new()};
+    TkReplay result = {g_ptr_array_new_with_free_func(g_free),
+                       g_ptr_array_new(),
+                       g_array_new(FALSE, FALSE, sizeof(TkDecision)),
+                       g_ptr_array_new(),
+                       g_array_new(FALSE, FALSE, sizeof(TkArcTaken)),
+                       g_ptr_array_new(),
+                       g_ptr_array_new()};
     g_autofree char *test = tk_java_read_string(&record);
     result.ending = tk_java_read_string(&record);
     if (!*result.ending)
@@ -268,10 +283,11 @@ TkReplay *tk_replay(TkLoaded *loaded, TkCursor record, const TkReplayOptions *op
     g_autoptr(GHashTable) closures = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) conditions = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     g_ptr_array_add(objects, NULL);
     TkMachine machine = {
         &result, result.arena,     scratch,  options,    loaded, frames, .objects = objects,
-        tables,  .visits = visits, closures, conditions, names};
+        tables,  .visits = visits, closures, conditions, names,  checked};
     follow(&machine, test, record);
     if (machine.is_lost) {
         g_free(result.ending);
@@ -287,6 +303,7 @@ void tk_replay_free(TkReplay *replay) {
     g_ptr_array_unref(replay->unknowns);
     g_array_unref(replay->arcs);
     g_ptr_array_unref(replay->unmodelled);
+    g_ptr_array_unref(replay->checks);
     g_free(replay->ending);
     g_free(replay);
 }

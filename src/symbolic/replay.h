@@ -83,6 +83,7 @@ typedef struct {
     GArray *arcs; /* with repeats */
     /* Interned names of what was given an input and has no model, with repeats. */
     GPtrArray *unmodelled;
+    GPtrArray *checks;     /* the texts of assertions that are no calls */
     char *ending;          /* why the trace breaks off, or NULL */
     const char *exception; /* that left the test method, or NULL */
     gboolean has_failed_assertion;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    MOST_CALLS = 500000, /* of all runs of a test */
+    MOST_PARTS = 1500000, /* in the arenas of all runs of a test */
     MOST_RERUNS = 4,
 };
 
@@ -25,7 +25,7 @@ typedef struct {
     GHashTable *paths;       /* that were taken, or are candidates */
     GHashTable *taken;       /* likewise, only the first */
     GHashTable *tried_sides; /* of sites, on any path */
-    guint call_count;
+    guint part_count;
 } Searcher;
 
 static guint64 extend(guint64 path, const TkDecision *decision, guint side) {
@@ -48,7 +48,7 @@ static void hit(TkPathSearch *search, const char *bound) {
 
 static void add_replay(Searcher *searcher, TkReplay *replay) {
     g_ptr_array_add(searcher->result->replays, replay);
-    searcher->call_count += replay->calls->len;
+    searcher->part_count += replay->arena->len;
     if (replay->ending && !g_str_equal(replay->ending, TK_ENDING_EXIT))
         hit(searcher->result, replay->ending);
     if (replay->is_too_deep)
@@ -118,6 +118,9 @@ static gboolean run_with(Searcher *searcher, GArray *assignments, TkReplay **rep
             return FALSE;
         searcher->result->counts.runs++;
         const TkWorkerRun *run = runs->pdata[0];
+        for (guint index = 1;
+             index < runs->len && !g_str_has_suffix(run->name, searcher->invocation); index++)
+            run = runs->pdata[index];
         *replay = run->trace ? replay_of(searcher, run->trace, assignments) : NULL;
     }
     return TRUE;
@@ -161,8 +164,8 @@ static gboolean explore(Searcher *searcher, const TkSearchOptions *options, GErr
             hit(searcher->result, "solver");
         if (verdict != TK_SOLVED)
             continue;
-        if (searcher->result->counts.runs >= options->runs || searcher->call_count > MOST_CALLS) {
-            hit(searcher->result, searcher->call_count > MOST_CALLS ? "calls" : "runs");
+        if (searcher->result->counts.runs >= options->runs || searcher->part_count > MOST_PARTS) {
+            hit(searcher->result, searcher->part_count > MOST_PARTS ? "memory" : "runs");
             break;
         }
         if (!try_candidate(searcher, &candidate, assignments, error))

@@ -30,7 +30,7 @@ static TkFormula bounded(TkFormula model, char type) {
 }
 
 TkDatum tk_unknown_arrive(TkMachine *machine, TkDatum datum, TkAssignment place, char type,
-                          const char *name, guint64 time) {
+                          const char *name) {
     TkUnknown *unknown = TK_ARENA_NEW(machine->arena, TkUnknown, 1);
     TkObject *object = tk_object_of(datum);
     *unknown = (TkUnknown){
@@ -45,7 +45,7 @@ TkDatum tk_unknown_arrive(TkMachine *machine, TkDatum datum, TkAssignment place,
         }
     }
     g_ptr_array_add(machine->result->unknowns, unknown);
-    tk_object_track(object, unknown->name, time);
+    tk_object_track(object, unknown->name);
     if (datum.kind == 'L')
         return (TkDatum){'L', .object = object, .unknown = unknown};
     TkFormula model = {.sort = datum.kind, .bits = datum.bits, .name = unknown->name};

@@ -80,7 +80,8 @@ def test_tests_are_found_in_folders_and_jars_and_are_inherited(project):
             @Test public void dropped() {{ at("never"); }}
             abstract String word(); }}""",
         "FourTest.java": f"""{HEAD} public class FourTest extends Base {{
-            String word; @Before public void prepare() {{ at("set-up"); word = "prepared"; }}
+            String word; @Before public void prepare() {{ timed("prepared"); }}
+            void timed(String own) {{ at("set-up"); word = own; }}
             String word() {{ return word; }}
             @Override public void overridden() {{ at("nearer"); }}
             @Override @Test @Ignore public void dropped() {{ at("never"); }}
@@ -92,6 +93,10 @@ def test_tests_are_found_in_folders_and_jars_and_are_inherited(project):
             @Parameterized.Parameters(name = "row {{0}}") public static Object[] rows() {{ return new Object[] {{1, 9}}; }}
             @Parameterized.Parameter public int number;
             @Test public void rows4() {{ at(number > 5 ? "high" : "low"); }} }}""",
+        "BridgeTest.java": """package shop; import org.junit.jupiter.params.*;
+            abstract class Hidden { @ParameterizedTest @org.junit.jupiter.params.provider.ValueSource(ints = {1, 2})
+                public void bridged(int x) { Way.at(x > 1 ? "high" : "low"); } }
+            public class BridgeTest extends Hidden { }""",
         "FiveTest.java": """package shop; import org.junit.jupiter.api.*; import java.lang.annotation.*;
             interface Contract { @Test default void promised() { Way.at("promised"); } }
             class FiveTest implements Contract {
@@ -108,18 +113,21 @@ def test_tests_are_found_in_folders_and_jars_and_are_inherited(project):
     project.run("jar", "cf", "all tests.jar", "-C", folder, ".")
     shutil.rmtree(folder)
     libraries = ["base.jar", *build.path.split(":")[2:]]
-    rows, _ = explore(build, testPrograms="all tests.jar", additionalClasspath=libraries)
+    rows, told = explore(build, testPrograms="all tests.jar", additionalClasspath=libraries)
     expected = {
         "inherited": ["prepared"],
         "overridden": ["nearer"],
         "timed": ["timed"],
         "rows4[row 1]": ["high", "low"],
         "rows4[row 9]": ["high", "low"],
+        "bridged[1]": ["high", "low"],
+        "bridged[2]": ["high", "low"],
         "promised": ["promised"],
         "composed": ["composed"],
         "again[1]": ["again"],
         "again[2]": ["again"],
     }
+    assert "overload another test: shop.FourTest:assumed" in told
     assert set(rows) == {*expected, "größe"}
     assert words(project) == {**expected, r"gr\xF6\\xDF\e": ["inner"]}
     assert ("shop.FourTest:inherited", "shop.FourTest:timed") in project.similar(
@@ -144,7 +152,7 @@ def test_a_test_that_hangs_exits_or_crashes_costs_only_itself(project):
     rows, told = explore(build, "--run-time", "3", status=1)
     assert {name: row["stopped_by"] for name, row in rows.items()} == {
         **dict.fromkeys(bodies, "none"),
-        "spins": "events",
+        "spins": "run-time",
         "sleeps": "run-time",
         "blocks": "run-time",
         "dies": "crash",
@@ -174,15 +182,18 @@ def test_an_explored_path_that_hangs_or_fails_is_no_failure_of_the_test(project)
 def test_a_failure_of_the_own_path_or_the_set_up_is_told(project):
     text = """public class AgeTest {
         @Test public void fails() { Assert.fail("wrong <b>"); }
+        @Test public void late() { for (int turn = 0; turn < 300000; turn++) Math.abs(turn); Assert.fail(); }
         public static class Early {
             @BeforeClass public static void prepare() { throw new IllegalStateException("early"); }
             @Test public void unreached() { } } }"""
     rows, told = explore(four(project, text), status=1)
     assert {name: (row["paths"], row["stopped_by"]) for name, row in rows.items()} == {
         "fails": (1, "none"),
+        "late": (1, "events"),
         "unreached": (0, "set-up"),
     }
     assert "fails: its own path fails: java.lang.AssertionError: wrong <b>" in told
+    assert "late: its own path fails" in told
     assert "partial" in project.tests("tags")["shop.AgeTest:fails"]
     assert "unreached: no facts: java.lang.IllegalStateException: early" in told
 

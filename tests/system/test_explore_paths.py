@@ -19,6 +19,8 @@ OF_PARAMETERS = {
         "sized": ["", "seven", "other", "negative"],
         "boxes": ["equal", ""],
         "lambdas": ["", "captured", "other"],
+        "closures": ["below", "above"],
+        "filled": ["seven", "zero"],
         "exceptions": ["made", "refused", "refused finally"],
     },
     "long": {"longs": ["high", "ones", "", ""]},
@@ -48,6 +50,7 @@ OF_MOCKS = {
     "lists": ["", "dear", "cheap"],
     "untyped": ["", "", "paid", "unpaid"],
     "optional": ["", "one", "other"],
+    "mapped": ["small", "small", "large"],
     "client": ["none"],
 }
 HEAD = """package shop;
@@ -84,7 +87,7 @@ def test_small_programs_give_exactly_their_paths(project, jdk, junit, mockito):
             text += parameterized(name, f"{kind} x", VALUES.get(kind, "1"), call)
             expected[f"{name}[1]"] = paths
     if jdk == "8":  # that Mockito answers null for an Optional
-        expected["optional"] = ["", *expected["optional"]]
+        expected.update({name: ["", *expected[name]] for name in ("optional", "mapped")})
     text += "".join(plain(name, "new Order()") for name in OF_ENTITIES)
     text += "".join(plain(name, "org.mockito.Mockito.mock(Order.Store.class)") for name in OF_MOCKS)
     build = Build(project, junit, mockito, jdk=jdk).compile("main", "paths")
@@ -144,6 +147,17 @@ def test_components_of_records_are_inputs(project):
     build = Build(project, JUNIT_6).compile("main", "paths").compile("main", {"Point.java": point})
     explore(build.compile("test", {"PathsTest.java": HEAD + test}))
     assert words(project) == {"point": ["bare", "named", "near"]}
+
+
+def test_what_the_application_has_written_stays_so_for_its_next_call(project):
+    subject = """package shop; class Till {
+        static void pay(Order order) { order.setTotal(5); }
+        static void ship(Order order) { Way.at(order.total == 5 ? "paid" : "unpaid"); } }"""
+    tests = """@Test void paid() { Order order = new Order(); Till.pay(order); Till.ship(order); }
+        @Test void set() { Order order = new Order(); order.equals(order); order.setTotal(5); Till.ship(order); } }"""
+    build = Build(project, JUNIT_6).compile("main", "paths").compile("main", {"Till.java": subject})
+    explore(build.compile("test", {"PathsTest.java": HEAD + tests}))
+    assert words(project) == {"paid": ["paid"], "set": ["paid", "unpaid"]}
 
 
 def test_fixture_fields_are_inputs_only_on_request_and_are_put_back(project):

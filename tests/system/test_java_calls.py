@@ -5,6 +5,9 @@ import pytest
 from java import JUNIT_4, JUNIT_6, MOCKITO, Build, console, explore, junit4, short, words
 from random_java import RandomJava
 
+ASSERTJ = "org.assertj:assertj-core:3.27.6"
+SUM_TEST = """package shop; import static org.junit.Assert.*;
+import static org.assertj.core.api.Assertions.assertThat; public class SumTest {"""
 CLIENT = """package shop;
 import org.springframework.web.client.RestTemplate;
 public class Client {
@@ -59,17 +62,15 @@ def test_stubbing_and_verifying_are_told_from_real_calls(project, mockito, jdk):
 
 
 def test_a_test_that_asserts_more_than_its_keeper_has_a_lower_confidence(project):
-    total = "Order order = new Order(); order.setTotal(3); order.equals(order); int total = order.getTotal();"
+    total = "Order order = new Order(); order.setTotal(3); order.note = \"x\"; order.equals(order); int total = order.getTotal();"
     checks = {
         "a": "assertEquals(3, total);",
         "b": "assertEquals(3, total);",
-        "c": 'assertEquals(3, total); assertThat(total).isPositive().isLessThan(9); assertSame("x", "x");',
+        "c": 'assertEquals(3, total); assertThat(total).isPositive().isLessThan(9); assertSame("x", order.note);',
     }
     tests = "".join(f"@org.junit.Test public void {name}() {{ {total} {check} }}" for name, check in checks.items())
-    text = f"""package shop; import static org.junit.Assert.*;
-    import static org.assertj.core.api.Assertions.assertThat; public class SumTest {{ {tests} }}"""
-    build = Build(project, JUNIT_4, "org.assertj:assertj-core:3.27.6").compile("main", "paths")
-    build.compile("test", {"SumTest.java": text})
+    build = Build(project, JUNIT_4, ASSERTJ).compile("main", "paths")
+    build.compile("test", {"SumTest.java": f"{SUM_TEST} {tests} }}"})
 
     def tiers():
         rows = project.rows("redundant", "--keep", "*:a")
@@ -83,10 +84,61 @@ def test_a_test_that_asserts_more_than_its_keeper_has_a_lower_confidence(project
     assert shown.endswith(
         "shop.SumTest:a asserts:\n  assertEquals(3, getTotal())\n\n"
         "shop.SumTest:c asserts (* if it alone does):\n  assertEquals(3, getTotal())\n"
-        '* assertThat(getTotal()).isPositive().isLessThan(9)\n* assertSame("x", "x")\n'
+        '* assertThat(getTotal()).isPositive().isLessThan(9)\n* assertSame("x", note: "x")\n'
     )
     rows = project.rows("compare", "shop.SumTest:a", "shop.SumTest:c")
     assert [row["kind"] for row in rows].count("own-assertion") == 2
+
+
+def test_different_checks_read_differently_and_a_test_without_any_goes_first(project):
+    checks = [
+        "",
+        'assertThat("ab").contains("a");',
+        'assertThat("ab").contains("b");',
+        "assertEquals(0, order.total);",
+        "assertEquals(0, order.parts.length - 1);",
+        "assertTrue(order.total == 0);",
+        "assertTrue(order.total < 5);",
+        "assert order.total == 0;",
+        "try { order.next.getTotal(); fail(); } catch (NullPointerException expected) { }",
+        "assertThat(order).extracting(each -> each.total).isNotNull();",
+        "assertThat(order).extracting(each -> each.state).isNotNull();",
+        "org.assertj.core.api.BDDAssertions.then(order.total).isZero();",
+    ]
+    tests = "".join(
+        f"@org.junit.Test public void check{number}() {{ Order order = new Order(); {check} }}\n"
+        for number, check in enumerate(checks)
+    )
+    build = Build(project, JUNIT_4, ASSERTJ).compile("main", "paths")
+    build.compile("test", {"SumTest.java": f"{SUM_TEST} {tests} }}"})
+    build.record(*junit4("shop.SumTest"), options=["--calls"])
+    rows = project.rows("query", "mark(Test, _, _, assertion, Text)")
+    assert len(rows) == len({row["Test"] for row in rows}) == len({row["Text"] for row in rows})
+    assert len(rows) == len(checks) - 1
+    assert "shop.SumTest:check0" not in project.redundant().values()
+
+
+def test_tracing_neither_questions_mocks_nor_keeps_objects_alive(project):
+    text = """package shop; import static org.mockito.Mockito.*; import java.util.*;
+    public class QuietTest {
+        @org.junit.Test public void mocks() {
+            Order order = new Order();
+            order.due = mock(Date.class);
+            List<String> spied = spy(new ArrayList<>());
+            order.equals(mock(Thread.State.class));
+            order.equals(Collections.synchronizedList(spied));
+            verifyNoInteractions(order.due, spied);
+        }
+        @org.junit.Test public void litters() {
+            for (int turn = 0; turn < 2000; turn++) new Order().equals(new byte[1000000]);
+        }
+    }"""
+    build = Build(project, JUNIT_4, MOCKITO).compile("main", "paths")
+    build.compile("test", {"QuietTest.java": text})
+    build.record("-Xmx200m", *junit4("shop.QuietTest"), options=["--calls"])
+    assert set(project.tests().values()) == {"passed"}
+    rows, _ = explore(build, "--run-time", "60")
+    assert {row["stopped_by"] for row in rows.values()} == {"none"}
 
 
 def test_invocations_dynamic_tests_and_long_tests_get_their_own_calls(project):

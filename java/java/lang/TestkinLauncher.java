@@ -1,6 +1,7 @@
 package java.lang;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,21 +79,31 @@ final class TestkinLauncher {
             if (method.getName().equals(parts[0]) && method.getAnnotations().length > 0)
                 selectors.add(invoke(SELECTORS, "selectMethod", type, method));
         }
-        if (parts.length > 1) {
-            Object plan = invoke(launcher, "discover", requestFor(selectors));
-            String template = "";
-            for (Object root : (Collection<?>)invoke(plan, "getRoots")) {
-                for (Object each : (Collection<?>)invoke(plan, "getDescendants", root)) {
-                    String id = "" + invoke(each, "getUniqueId");
-                    if (template.isEmpty() && id.contains("[test-template:"))
-                        template = id;
-                }
-            }
-            String id = template + "/[test-template-invocation:#" + parts[parts.length - 1] + "]";
-            selectors = Arrays.asList(invoke(SELECTORS, "selectUniqueId", id));
-        }
         Object listeners = Array.newInstance(load(PLATFORM + "launcher.TestExecutionListener"), 0);
-        invoke(launcher, "execute", requestFor(selectors), listeners);
+        String template = parts.length > 1 ? findTemplate(selectors) : null;
+        String id = template + "/[test-template-invocation:#" + parts[parts.length - 1] + "]";
+        List<Object> one = template == null ? null : Arrays.asList(invoke(SELECTORS, "selectUniqueId", id));
+        /* JUnit does not know its own id of an invocation that comes through a bridge method. */
+        boolean isKnown = one != null && findTemplate(one) != null;
+        invoke(launcher, "execute", requestFor(isKnown ? one : selectors), listeners);
+    }
+
+    /** The id of the first method with invocations that JUnit finds; or null. */
+    private static String findTemplate(List<Object> selectors) throws ReflectiveOperationException {
+        Object plan;
+        try {
+            plan = invoke(launcher, "discover", requestFor(selectors));
+        } catch (InvocationTargetException unknown) {
+            return null;
+        }
+        for (Object root : (Collection<?>)invoke(plan, "getRoots")) {
+            for (Object each : (Collection<?>)invoke(plan, "getDescendants", root)) {
+                String id = "" + invoke(each, "getUniqueId");
+                if (id.contains("[test-template:"))
+                    return id;
+            }
+        }
+        return null;
     }
 
     private static List<Method> methodsOf(Class<?> type) {

@@ -13,7 +13,7 @@ public final class TestkinTrace {
     private static final int MOCK = 6;
     private static final int MOCKS_SITE = 0;
 
-    /** Ends an explored path. */
+    /** Ends an explored path, or the questioning of an object that turns out to be a mock. */
     static final class Stop extends Error {
         private static final long serialVersionUID = 1;
 
@@ -36,6 +36,7 @@ public final class TestkinTrace {
     private static int rootSite;
     private static int rootDepth;
     private static int pauses;
+    private static boolean isDescribing;
     /* A bit for each real method that a mock is running: whether that ended a pause. */
     private static long realMethods;
     private static boolean isRealAnswer;
@@ -76,7 +77,7 @@ public final class TestkinTrace {
     }
 
     static synchronized void stop(String why) {
-        if (owner != null && ending.isEmpty())
+        if (owner != null && (ending.isEmpty() || ending.equals("events") && assignments != null))
             ending = why;
         mustStop |= owner != null && assignments != null && !(why.equals("events") && assignments.isEmpty());
         if (mustStop)
@@ -127,9 +128,11 @@ public final class TestkinTrace {
         if (log == null)
             return 0;
         pauses++;
+        isDescribing = true;
         try {
             return log.numberOf(object);
         } finally {
+            isDescribing = false;
             pauses--;
         }
     }
@@ -142,7 +145,7 @@ public final class TestkinTrace {
 
     /* Probes */
 
-    /** Only the methods of test classes tell their names. */
+    /** The name is null outside test classes, and empty for a method that cannot be a test. */
     public static void enter(long method, String name) {
         if (name != null && owner == null)
             begin(method, name);
@@ -274,6 +277,13 @@ public final class TestkinTrace {
     }
 
     /* Mockito. Its handler pauses the trace, but for the real methods that it runs. */
+
+    /** A mock of a JDK's class looks like the real thing, and must not remember being asked. */
+    public static void asked() {
+        if (isDescribing && isOwner())
+            throw new Stop();
+        pause();
+    }
 
     public static Object answered(Object answer, Object invocation) {
         resume();

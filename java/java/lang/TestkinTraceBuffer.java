@@ -1,12 +1,13 @@
 package java.lang;
 
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Date;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -28,9 +29,23 @@ final class TestkinTraceBuffer {
     private static final int ARRAY = 5;
     private static final int COLLECTION = 6;
 
+    /** A trace must keep no object alive. */
+    static final class Known extends WeakReference<Object> {
+        final int number;
+        final Known next;
+
+        Known(Object object, int number, Known next) {
+            super(object);
+            this.number = number;
+            this.next = next;
+        }
+    }
+
     int eventCount;
     private final boolean tellsSizes;
-    private final Map<Object, Integer> numbers = new IdentityHashMap<>();
+    /* By identity hash. */
+    private final Map<Integer, Known> numbers = new HashMap<>();
+    private int objectCount;
     private ByteBuffer bytes = ByteBuffer.allocate(4096);
     private int size;
 
@@ -60,15 +75,24 @@ final class TestkinTraceBuffer {
     int numberOf(Object object) {
         if (object == null)
             return 0;
-        Integer known = numbers.get(object);
-        int number = known == null ? numbers.size() + 1 : known;
-        int count = tellsSizes ? sizeOf(object) : -1;
-        if (count >= 0)
-            write(object, number, COLLECTION, 0, count, "");
-        else if (known == null || object instanceof Date)
-            describe(object, number);
-        if (known == null)
-            numbers.put(object, number);
+        Integer hash = System.identityHashCode(object);
+        Known known = numbers.get(hash);
+        while (known != null && known.get() != object)
+            known = known.next;
+        int number = known == null ? objectCount + 1 : known.number;
+        try {
+            int count = tellsSizes ? sizeOf(object) : -1;
+            if (count >= 0)
+                write(object, number, COLLECTION, 0, count, "");
+            else if (known == null || object instanceof Date)
+                describe(object, number);
+        } catch (TestkinTrace.Stop isMock) {
+            write(object, number, OTHER, 0, 0, "");
+        }
+        if (known == null) {
+            numbers.put(hash, new Known(object, number, numbers.get(hash)));
+            objectCount++;
+        }
         return number;
     }
 

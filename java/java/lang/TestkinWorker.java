@@ -12,6 +12,7 @@ import java.io.PrintStream;
  */
 public final class TestkinWorker implements Runnable {
     private static final int POLL_MILLISECONDS = 50;
+    private static final int STACK_BYTES = 4 << 20; /* probes make frames larger */
     private static final int GRACE_MILLISECONDS = 1000;
 
     private final String className;
@@ -46,7 +47,7 @@ public final class TestkinWorker implements Runnable {
         TestkinTrace.mostEvents = orders.readInt();
         long limit = orders.readInt();
         TestkinTrace.assignments = new TestkinAssignments(orders);
-        Thread thread = new Thread(worker, "main");
+        Thread thread = new Thread(null, worker, "main", STACK_BYTES);
         thread.start();
         while (thread.isAlive()) {
             thread.join(POLL_MILLISECONDS);
@@ -81,6 +82,8 @@ public final class TestkinWorker implements Runnable {
             while (cause.getCause() != null && !(cause instanceof LinkageError))
                 cause = cause.getCause();
             problem = cause.toString();
+            if (problem.contains("ClassNotFoundException: org.junit.platform.launcher."))
+                problem += "; the class path needs junit-platform-launcher";
         }
     }
 }

@@ -246,6 +246,26 @@ public class Subject {
         store.first().ifPresent(order -> at(order.total == 1 ? "one" : "other"));
     }
 
+    public void mapped(Order.Store store) {
+        at(store.first().map(Order::getTotal).orElse(0) > 65 ? "large" : "small");
+    }
+
+    public void closures(int x) {
+        IntPredicate first = above(x);
+        above(1);
+        at(first.test(5) ? "below" : "above");
+    }
+
+    private static IntPredicate above(int x) {
+        return y -> y > x;
+    }
+
+    public void filled(int x) {
+        int[] table = new int[2];
+        System.arraycopy(new int[] {7, 0}, 0, table, 0, 2);
+        at(table[x & 1] == 7 ? "seven" : "zero");
+    }
+
     public void client(Order.Store store) {
         at(store.service() == null ? "none" : "never");
     }
