@@ -57,7 +57,9 @@ def report(options: argparse.Namespace, work: Path) -> bool:
     store = work / "explored.db"
     store.unlink(missing_ok=True)
     cost, arcs = explore(options.checkout, store)
-    reach = Counter(arc["reached_by"] for arc in arcs if arc["class"].endswith(("Impl", "Controller")))
+    reach = Counter(
+        arc["reached_by"] for arc in arcs if arc["class"].endswith(("Impl", "Controller"))
+    )
     reached = reach["test"] + reach["exploration"]
     tests = len(table("tests", "--db", store))
     goal = "invokes(Test, _, _, _, _, _, Conditions, _, _), memberchk(constr(_), Conditions)"
@@ -67,7 +69,7 @@ def report(options: argparse.Namespace, work: Path) -> bool:
     verdicts = [
         verdict(f"{tests} of 628 tests have facts", tests == 628),
         verdict(
-            f"{reached} of {reach.total()} arcs, at least 800; the tests alone reach {reach['test']}",
+            f"{reached} of {reach.total()} arcs, at least 800; tests alone: {reach['test']}",
             reached >= 800,
         ),
         verdict(f"{cost.seconds:.0f} s is under 5 minutes", cost.seconds < 300),

@@ -90,7 +90,7 @@ static gboolean explore_test(const Explorer *explorer, const TkTestMethod *metho
     }
     test.bounds = own->trace ? g_strjoinv(",", (GStrv)search.bounds->pdata)
                              : g_strdup(own->outcome ? "set-up" : "crash");
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
     if (own->trace)
         note_replays(shared->result, search.replays, &test);
     g_ptr_array_add(shared->result->tests, g_memdup2(&test, sizeof test));
@@ -99,7 +99,7 @@ static gboolean explore_test(const Explorer *explorer, const TkTestMethod *metho
 
 /* The list stays in order, and without repeats. */
 static void add_name(Shared *shared, GPtrArray *names, const char *name) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
     guint position = names->len;
     while (position > 0 && strcmp(names->pdata[position - 1], name) > 0)
         position--;
@@ -121,7 +121,7 @@ static gboolean explore_method(const Explorer *explorer, const TkTestMethod *met
             return FALSE;
     }
     Shared *shared = explorer->shared;
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
     shared->options->observer(++shared->methods_done, shared->method_count);
     return !shared->error;
 }
@@ -163,7 +163,7 @@ static gboolean explore_plan(Shared *shared, const TkModulePlan *plan, GError **
 }
 
 static const TkModulePlan *take_plan(Shared *shared) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
     if (shared->error || shared->result->was_interrupted || shared->next_plan == shared->plans->len)
         return NULL;
     return &g_array_index(shared->plans, TkModulePlan, shared->next_plan++);
@@ -175,7 +175,7 @@ static gpointer work(gpointer data) {
         g_autoptr(GError) error = NULL;
         if (explore_plan(shared, plan, &error))
             continue;
-        g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
         shared->result->was_interrupted |= !error && !shared->error;
         if (!shared->error)
             shared->error = g_steal_pointer(&error);

@@ -205,6 +205,12 @@ static void append_constant(GString *output, const TkFormula *formula) {
     }
 }
 
+static const char *type_name(char sort) {
+    if (tk_is_real(sort))
+        return sort == 'F' ? "float" : "double";
+    return sort == 'J' ? "long" : "int";
+}
+
 static gboolean needs_brackets(const TkFormula *formula) {
     if (formula->action == TK_VARIABLE)
         return formula->sort == TK_SORT_TRUTH;
@@ -213,8 +219,6 @@ static gboolean needs_brackets(const TkFormula *formula) {
 }
 
 void tk_formula_append(GString *output, const TkFormula *formula) {
-    static const char *const types[] = {
-        ['I'] = "int", ['J'] = "long", ['F'] = "float", ['D'] = "double"};
     const char *spelling = tk_spellings[formula->action].java;
     if (formula->action == TK_CONSTANT)
         append_constant(output, formula);
@@ -225,7 +229,7 @@ void tk_formula_append(GString *output, const TkFormula *formula) {
         if (*spelling != '$') {
             g_string_append_c(output, *spelling);
         } else if (*++spelling == 't') {
-            g_string_append(output, types[(guchar)formula->sort]);
+            g_string_append(output, type_name(formula->sort));
         } else {
             const TkFormula *operand = formula->operands[*spelling - '0'];
             gboolean is_argument = spelling[1] == ',' || spelling[1] == ')';

@@ -69,7 +69,7 @@ static void take_parameters(TkMachine *machine, TkDatum *arguments, guint count)
     const TkLoadedMethod *method = machine->frame->method;
     const TkReplayOptions *options = machine->options;
     guint first = !(method->code.method->access & TK_METHOD_STATIC);
-    if (first && (options->has_fixture_inputs || options->has_parameter_fields)) {
+    if (first && count > 0 && (options->has_fixture_inputs || options->has_parameter_fields)) {
         tk_object_track(arguments[0].object, "this");
         if (arguments[0].object)
             arguments[0].object->is_fixture = options->has_fixture_inputs;
@@ -191,7 +191,7 @@ static void take_return(TkMachine *machine) {
         !frame->is_opaque &&
         (result.formula || (result.unknown && tk_object_sort(tk_object_of(result))));
     leave(machine);
-    if (gives_result)
+    if (gives_result && machine->frame)
         machine->frame->invocation.result = result;
     else if (is_input && machine->frame)
         machine->frame->invocation.handed_back = result;
@@ -222,15 +222,15 @@ static void find_frame(TkMachine *machine, guint32 site) {
         tk_abort_call(machine);
         leave(machine);
     }
-    machine->is_lost |= !machine->frame;
 }
 
 static void take_event(TkMachine *machine, Event event) {
     if (event.kind != TK_EVENT_MOCK)
         find_frame(machine, event.site);
-    if (machine->is_lost || !machine->frame)
-        machine->is_lost = TRUE;
-    else if (event.kind == TK_EVENT_MOCK)
+    machine->is_lost |= !machine->frame;
+    if (machine->is_lost)
+        return;
+    if (event.kind == TK_EVENT_MOCK)
         tk_note_answer(machine, tk_datum_logged(machine, 'L', event.site),
                        tk_datum_logged(machine, 'L', event.value));
     else if (event.kind == TK_EVENT_RETURN)

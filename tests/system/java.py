@@ -34,7 +34,9 @@ def tool(name, jdk="default"):
 def artifact(coordinates, element="dependency", more=""):
     tags = ("groupId", "artifactId", "version", "classifier")
     parts = zip(tags, coordinates.split(":"), strict=False)
-    return f"<{element}>{''.join(f'<{tag}>{text}</{tag}>' for tag, text in parts)}{more}</{element}>"
+    return (
+        f"<{element}>{''.join(f'<{tag}>{text}</{tag}>' for tag, text in parts)}{more}</{element}>"
+    )
 
 
 def pom(name, *dependencies, more=""):
@@ -116,8 +118,14 @@ def printed(done):
     return rest
 
 
+def need_sandbox():
+    if subprocess.run(["unshare", "-rnm", "true"], check=False).returncode != 0:
+        pytest.skip("this system has no namespaces for the sandbox")
+
+
 def configuration(build, **keys):
     """Writes Hyperion's file for a build, and returns its name."""
+    need_sandbox()
     places = {"sut": ["target/classes"], "testPrograms": ["target/test-classes"]}
     libraries = {"additionalClasspath": build.path.split(":")[2:]}
     build.project.write("explore.json", json.dumps({**places, **libraries, **keys}))

@@ -1,4 +1,4 @@
-"""A seeded random Java method of two bytes, which passes a word to at() on each side of a branch."""
+"""A seeded random Java method of two bytes, which passes a word to at() after each branch."""
 
 import random
 

@@ -8,7 +8,19 @@ from pathlib import Path
 
 import pytest
 
-from java import JUNIT_4, JUNIT_6, MAVEN, MOCKITO, Build, configuration, explore, junit4, pom, words
+from java import (
+    JUNIT_4,
+    JUNIT_6,
+    MAVEN,
+    MOCKITO,
+    Build,
+    configuration,
+    explore,
+    junit4,
+    need_sandbox,
+    pom,
+    words,
+)
 from project import TESTKIN, wait_until
 
 HEAD = "package shop; import org.junit.*; import static shop.Way.*;\n"
@@ -39,7 +51,8 @@ def test_facts_have_branching_points_conditions_and_the_own_path(project, ages):
     rows, told = explore(ages, includeTest=["young"])
     assert (rows["young"]["paths"], rows["young"]["calls"]) == (4, 6)
     assert "on 4 paths that reach 6 of" in told
-    goal = "invokes(_, Path, Number, _, _, Epoch, Condition, 'shop/Way:at:(Ljava/lang/String;)V', [Word])"
+    callee = "'shop/Way:at:(Ljava/lang/String;)V'"
+    goal = f"invokes(_, Path, Number, _, _, Epoch, Condition, {callee}, [Word])"
     facts = {row.pop("Word"): list(row.values()) for row in project.rows("query", goal)}
     adult = "constr('Order.total >= 18')"
     assert facts == {
@@ -49,7 +62,9 @@ def test_facts_have_branching_points_conditions_and_the_own_path(project, ages):
         "1": ["[1,2,2]", 5, 3, f"[{adult},pointsTo('Order.note','Object[7]')]"],
     }
     assert project.rows("query", "mark(_, Path, _, own_path, _)") == [{"Path": "[1,1,1]"}]
-    assert project.rows("query", "exception(_, Class)") == [{"Class": "java/lang/IllegalStateException"}]
+    assert project.rows("query", "exception(_, Class)") == [
+        {"Class": "java/lang/IllegalStateException"}
+    ]
 
     exported = project.testkin("export", "facts").stdout
     project.consult(exported)
@@ -90,14 +105,17 @@ def test_tests_are_found_in_folders_and_jars_and_are_inherited(project):
             @Ignore public static class Off {{ @Test public void off() {{ at("never"); }} }} }}""",
         "RowsTest.java": f"""{HEAD} import org.junit.runners.Parameterized;
             @org.junit.runner.RunWith(Parameterized.class) public class RowsTest {{
-            @Parameterized.Parameters(name = "row {{0}}") public static Object[] rows() {{ return new Object[] {{1, 9}}; }}
+            @Parameterized.Parameters(name = "row {{0}}")
+            public static Object[] rows() {{ return new Object[] {{1, 9}}; }}
             @Parameterized.Parameter public int number;
             @Test public void rows4() {{ at(number > 5 ? "high" : "low"); }} }}""",
         "BridgeTest.java": """package shop; import org.junit.jupiter.params.*;
-            abstract class Hidden { @ParameterizedTest @org.junit.jupiter.params.provider.ValueSource(ints = {1, 2})
+            abstract class Hidden { @ParameterizedTest
+                @org.junit.jupiter.params.provider.ValueSource(ints = {1, 2})
                 public void bridged(int x) { Way.at(x > 1 ? "high" : "low"); } }
             public class BridgeTest extends Hidden { }""",
-        "FiveTest.java": """package shop; import org.junit.jupiter.api.*; import java.lang.annotation.*;
+        "FiveTest.java": """package shop; import org.junit.jupiter.api.*;
+            import java.lang.annotation.*;
             interface Contract { @Test default void promised() { Way.at("promised"); } }
             class FiveTest implements Contract {
             @Retention(RetentionPolicy.RUNTIME) @Tag("a") @Test @interface Quick { }
@@ -147,7 +165,10 @@ def test_a_test_that_hangs_exits_or_crashes_costs_only_itself(project):
         "reads": 'when(System.in.read() < 0, "empty");',
         "well": 'at("well");',
     }
-    tests = "".join(f"@Test public void {name}() throws Exception {{ {body} }}\n" for name, body in bodies.items())
+    tests = "".join(
+        f"@Test public void {name}() throws Exception {{ {body} }}\n"
+        for name, body in bodies.items()
+    )
     build = four(project, f"public class AgeTest {{ int deep() {{ return deep() + 1; }} {tests} }}")
     rows, told = explore(build, "--run-time", "3", status=1)
     assert {name: row["stopped_by"] for name, row in rows.items()} == {
@@ -160,7 +181,7 @@ def test_a_test_that_hangs_exits_or_crashes_costs_only_itself(project):
     assert "shop.AgeTest:dies: no facts: its JVM ended" in told
     found = words(project)
     assert found.pop("spins")[0].startswith("before turn turn")
-    early = dict.fromkeys(("sleeps", "blocks", "exits", "exitsUnseen"), ["before"])
+    early = {name: ["before"] for name in ("sleeps", "blocks", "exits", "exitsUnseen")}
     assert found == {**early, "overflows": [""], "reads": ["empty"], "well": ["well"]}
     assert "partial" in project.tests("tags")["shop.AgeTest:spins"]
 
@@ -173,7 +194,9 @@ def test_an_explored_path_that_hangs_or_fails_is_no_failure_of_the_test(project)
             Assert.assertTrue(order.total != 3);
             at(order.total == 4 ? "four" : "other");
         } }"""
-    rows, _ = explore(four(project, text.replace("CRASH", CRASH)), "--fixture-fields", "--run-time", "2")
+    rows, _ = explore(
+        four(project, text.replace("CRASH", CRASH)), "--fixture-fields", "--run-time", "2"
+    )
     assert rows["only"]["stopped_by"] == "run-time,crash"
     assert {"four", "other"} < set(words(project)["only"])
     assert project.rows("query", "exception(_, E)") == [{"E": "java/lang/NullPointerException"}]
@@ -182,7 +205,8 @@ def test_an_explored_path_that_hangs_or_fails_is_no_failure_of_the_test(project)
 def test_a_failure_of_the_own_path_or_the_set_up_is_told(project):
     text = """public class AgeTest {
         @Test public void fails() { Assert.fail("wrong <b>"); }
-        @Test public void late() { for (int turn = 0; turn < 300000; turn++) Math.abs(turn); Assert.fail(); }
+        @Test public void late() {
+            for (int turn = 0; turn < 300000; turn++) Math.abs(turn); Assert.fail(); }
         public static class Early {
             @BeforeClass public static void prepare() { throw new IllegalStateException("early"); }
             @Test public void unreached() { } } }"""
@@ -218,14 +242,21 @@ def test_each_bound_that_is_hit_is_named(ages, options, keys, paths, bound):
 def test_arcs_say_what_reached_them(project, ages):
     rows = project.rows("explore", configuration(ages), "--arcs")
     reached = [(row["line"], row["reached_by"]) for row in rows if row["class"] == "shop.Ages"]
-    assert sorted(reached) == [*[(3, "exploration")] * 3, (3, "test"), (4, "exploration"), (4, "test")]
+    assert sorted(reached) == [
+        *[(3, "exploration")] * 3,
+        (3, "test"),
+        (4, "exploration"),
+        (4, "test"),
+    ]
 
 
 def test_a_test_that_is_gone_is_retired_but_not_one_that_is_passed_over(project, ages):
     explore(ages)
     explore(ages, "--test", "*:young")
     assert len(project.tests()) == 2
-    ages.compile("test", {"AgeTest.java": HEAD + AGE_TEST.replace("@Test public void other", "void other")})
+    ages.compile(
+        "test", {"AgeTest.java": HEAD + AGE_TEST.replace("@Test public void other", "void other")}
+    )
     assert "1 test of an earlier exploration" in explore(ages)[1]
     assert list(project.tests()) == ["shop.AgeTest:young"]
     assert "replaced those" not in ages.record(*junit4("shop.AgeTest")).stderr
@@ -240,12 +271,26 @@ def test_hyperions_flag_writes_facts_and_no_store(project, ages):
     assert json.loads((project.folder / "list.json").read_text()) == ["shop.AgeTest:other"]
     assert done.stdout.count("invokes(") == 1
 
-    keys = {"skip": 1, "outputFile": "facts.pl", "excludeTracedPackages": ["shop.Way", "shop/Order"]}
+    keys = {
+        "skip": 1,
+        "outputFile": "facts.pl",
+        "excludeTracedPackages": ["shop.Way", "shop/Order"],
+    }
     project.testkin("--analyze", configuration(ages, **keys))
     assert not project.store.exists()
     project.testkin("import", "facts", "facts.pl")
-    callees = {row["Callee"].split(":(")[0] for row in project.rows("query", "invokes('shop.AgeTest:young', _, _, _, _, _, _, Callee, _)")}
-    assert callees == {"shop/Ages:greet", "java/lang/Object:<init>", "java/util/Date:<init>", "java/lang/IllegalStateException:<init>"}
+    callees = {
+        row["Callee"].split(":(")[0]
+        for row in project.rows(
+            "query", "invokes('shop.AgeTest:young', _, _, _, _, _, _, Callee, _)"
+        )
+    }
+    assert callees == {
+        "shop/Ages:greet",
+        "java/lang/Object:<init>",
+        "java/util/Date:<init>",
+        "java/lang/IllegalStateException:<init>",
+    }
     assert list(project.tests()) == ["shop.AgeTest:young"]
 
 
@@ -255,7 +300,9 @@ def test_what_is_wrong_or_missing_is_named(project, ages):
 
     assert "no pom.xml" in project.refuses("explore")
     assert 'unknown key "excludeTests"' in refusal(excludeTests=[])
-    assert '"sut": "target/clases": there is no such folder or jar' in refusal(sut=["target/clases"])
+    assert '"sut": "target/clases": there is no such folder or jar' in refusal(
+        sut=["target/clases"]
+    )
     assert "explore.json: not a folder or a jar" in refusal(sut=["explore.json"])
     assert "its classes lie in a folder within it" in refusal(testPrograms=["target"])
     assert "no test of JUnit 4 or later in" in refusal(testPrograms=["target/classes"])
@@ -294,20 +341,31 @@ def test_an_interrupt_leaves_nothing_behind(project):
 
 
 def test_a_maven_project_needs_no_configuration(project):
+    need_sandbox()
     compiler = "<artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version>"
     more = f"<build><plugins><plugin>{compiler}</plugin></plugins></build>"
     modules = "<packaging>pom</packaging><modules><module>a b</module><module>b</module></modules>"
     project.write("pom.xml", pom("all", more=modules))
     project.write("a b/pom.xml", pom("a", JUNIT_4, more=more))
-    project.write("b/pom.xml", pom("b", "shop:a:1", "org.junit.jupiter:junit-jupiter-api:5.14.5", more=more))
-    project.write("a b/src/main/java/Age.java", "public class Age { public int years; public static boolean isOld(Age age) { return age.years > 9; } }")
-    test = "public class AgeTest { @org.junit.%sTest public void one() { Age.isOld(new Age()); assert new java.io.File(\"src/%s\").exists(); } }"
+    project.write(
+        "b/pom.xml", pom("b", "shop:a:1", "org.junit.jupiter:junit-jupiter-api:5.14.5", more=more)
+    )
+    project.write(
+        "a b/src/main/java/Age.java",
+        """public class Age { public int years;
+        public static boolean isOld(Age age) { return age.years > 9; } }""",
+    )
+    test = """public class AgeTest { @org.junit.%sTest public void one() {
+        Age.isOld(new Age()); assert new java.io.File("src/%s").exists(); } }"""
     project.write("a b/src/test/java/AgeTest.java", test % ("", "main"))
     project.write("b/src/test/java/AgeTest.java", test % ("jupiter.api.", "test"))
     assert 'run "mvn test-compile" first' in project.refuses("explore")
     project.run(*MAVEN, "test-compile")
     rows = project.rows("explore")
-    assert [(row["test"], row["paths"]) for row in rows] == [("AgeTest:one", 2), ("AgeTest:one[#2]", 2)]
+    assert [(row["test"], row["paths"]) for row in rows] == [
+        ("AgeTest:one", 2),
+        ("AgeTest:one[#2]", 2),
+    ]
     assert project.rows("explore", "-j", "1") == rows
 
 
@@ -319,7 +377,10 @@ def test_the_replay_stays_in_step_on_a_real_suite(project):
     resources = project.folder / "src" / "test" / "resources"
     zipfile.ZipFile(tests).extractall(resources)
     # These would take most of the time.
-    slow = [f"testRandom{name}" for name in ("Default", "Excel", "MySql", "PostgreSqlText", "Rfc4180", "Tdf")]
+    slow = [
+        f"testRandom{name}"
+        for name in ("Default", "Excel", "MySql", "PostgreSqlText", "Rfc4180", "Tdf")
+    ]
     left_out = ["testParseBigFileRepeat", *slow]
     name = configuration(build, sut=[main], testPrograms=[str(resources)], excludeTest=left_out)
     rows = project.rows("explore", name, "--runs", "3", "--events", "20000", "--run-time", "60")

@@ -123,7 +123,9 @@ def test_random_programs_give_the_paths_that_trying_every_input_does(project):
             seen.forEach(System.out::println);
         }}
     }}"""
-    tests = (parameterized(name, "byte a, byte b", "1, 2", f"Way.{name}(a, b)") for name in programs)
+    tests = (
+        parameterized(name, "byte a, byte b", "1, 2", f"Way.{name}(a, b)") for name in programs
+    )
     build = Build(project, JUNIT_6).compile("main", {"Way.java": way}, "-Xlint:-cast,-divzero")
     build.compile("test", {"PathsTest.java": HEAD + "".join(tests) + "}"})
     expected = {f"{name}[1]": set() for name in programs}
@@ -141,7 +143,8 @@ def test_random_programs_give_the_paths_that_trying_every_input_does(project):
 def test_components_of_records_are_inputs(project):
     point = """package shop;
     public record Point(int x, String name) {
-        static void check(Point p) { Way.at(p.x() > 3 ? p.name() == null ? "bare" : "named" : "near"); }
+        static void check(Point p) {
+            Way.at(p.x() > 3 ? p.name() == null ? "bare" : "named" : "near"); }
     }"""
     test = '@Test void point() { Point.check(new Point(0, "a")); }}'
     build = Build(project, JUNIT_6).compile("main", "paths").compile("main", {"Point.java": point})
@@ -154,7 +157,8 @@ def test_what_the_application_has_written_stays_so_for_its_next_call(project):
         static void pay(Order order) { order.setTotal(5); }
         static void ship(Order order) { Way.at(order.total == 5 ? "paid" : "unpaid"); } }"""
     tests = """@Test void paid() { Order order = new Order(); Till.pay(order); Till.ship(order); }
-        @Test void set() { Order order = new Order(); order.equals(order); order.setTotal(5); Till.ship(order); } }"""
+        @Test void set() { Order order = new Order();
+            order.equals(order); order.setTotal(5); Till.ship(order); } }"""
     build = Build(project, JUNIT_6).compile("main", "paths").compile("main", {"Till.java": subject})
     explore(build.compile("test", {"PathsTest.java": HEAD + tests}))
     assert words(project) == {"paid": ["paid"], "set": ["paid", "unpaid"]}
@@ -164,7 +168,8 @@ def test_fixture_fields_are_inputs_only_on_request_and_are_put_back(project):
     tests = """static final Order shared = new Order();
         Order order = shared;
         @Test void first() { Way.at(order.total == 0 ? "zero" : "other"); }
-        @Test void second() { Way.at(shared.total == 0 ? "zero" : "spoilt"); Way.when(order.note != null, "noted"); }
+        @Test void second() { Way.at(shared.total == 0 ? "zero" : "spoilt");
+            Way.when(order.note != null, "noted"); }
     }"""
     build = Build(project, JUNIT_6).compile("main", "paths")
     build.compile("test", {"PathsTest.java": HEAD + tests})

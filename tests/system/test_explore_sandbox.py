@@ -9,10 +9,11 @@ from java import JUNIT_6, Build, configuration, explore, words
 from project import TESTKIN
 
 HEAD = """package shop;
-import java.net.*; import java.nio.channels.*; import java.nio.file.*;
+import java.io.IOException; import java.net.*; import java.nio.channels.*; import java.nio.file.*;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 class HarmTest {
+    static final Path HERE = Path.of("").toAbsolutePath();
 """
 
 
@@ -21,7 +22,8 @@ def attempts(project, deeds):
     tests = "".join(
         f"""@ParameterizedTest @ValueSource(ints = 0) void {name}(int x) throws Exception {{
             if (x != 42) Way.at("own");
-            else try {{ {deed}; Way.at("done"); }} catch (java.io.IOException e) {{ Way.at("refused"); }}
+            else try {{ {deed}; Way.at("done"); }}
+            catch (IOException e) {{ Way.at("refused"); }}
         }}"""
         for name, deed in deeds.items()
     )
@@ -40,11 +42,15 @@ def test_writes_stay_in_the_scratch_folder(project):
         "creates": 'Files.createFile(Path.of("created"))',
         "appends": 'Files.writeString(Path.of("kept"), "more", StandardOpenOption.APPEND)',
         "deletes": 'Files.delete(Path.of("victim"))',
-        "touches": 'Files.setLastModifiedTime(Path.of("kept"), java.nio.file.attribute.FileTime.fromMillis(0))',
-        "links": 'Files.writeString(Files.createSymbolicLink(Files.createTempDirectory("").resolve("link"), Path.of("linked").toAbsolutePath()), "x")',
-        "spawns": 'if (new ProcessBuilder("touch", "spawned").start().waitFor() != 0) throw new java.io.IOException()',
+        "touches": 'Files.setLastModifiedTime(Path.of("kept"), Files.getLastModifiedTime(HERE))',
+        "links": """Path link = Files.createTempDirectory("").resolve("link");
+            Files.writeString(Files.createSymbolicLink(link, HERE.resolve("linked")), "x")""",
+        "spawns": """Process child = new ProcessBuilder("touch", "spawned").start();
+            if (child.waitFor() != 0) throw new IOException()""",
     }
-    build = attempts(project, {**outside, "inside": 'Files.writeString(Files.createTempFile("", ""), "x")'})
+    build = attempts(
+        project, {**outside, "inside": 'Files.writeString(Files.createTempFile("", ""), "x")'}
+    )
     kept = project.write("kept", "text")
     project.write("victim", "")
     configuration(build)
@@ -70,7 +76,7 @@ def test_no_listener_is_reached(project):
         deeds = {
             "loopback": f"new Socket({address}, {stream.getsockname()[1]}).close()",
             "file": 'SocketChannel.open(UnixDomainSocketAddress.of("local")).close()',
-            "own": f"new Socket({address}, new ServerSocket(0, 1, {address}).getLocalPort()).close()",
+            "own": f"new Socket({address}, new ServerSocket(0, 1, {address}).getLocalPort())",
         }
         build = attempts(project, deeds)
 

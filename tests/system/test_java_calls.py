@@ -11,7 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat; public class SumTest {
 CLIENT = """package shop;
 import org.springframework.web.client.RestTemplate;
 public class Client {
-    public String fetch(RestTemplate rest, int id) { return rest.getForObject("/pets/" + id, String.class); }
+    public String fetch(RestTemplate rest, int id) {
+        return rest.getForObject("/pets/" + id, String.class); }
     public int twice(int number) { return half(4 * number); }
     public int half(int number) { return number / 2; }
 }"""
@@ -39,7 +40,9 @@ def marks(project, kind):
     return [row["Callee"].split(":")[1] for row in project.rows("query", goal)]
 
 
-@pytest.mark.parametrize(("mockito", "jdk"), [("org.mockito:mockito-core:1.10.19", "8"), (MOCKITO, "default")])
+@pytest.mark.parametrize(
+    ("mockito", "jdk"), [("org.mockito:mockito-core:1.10.19", "8"), (MOCKITO, "default")]
+)
 def test_stubbing_and_verifying_are_told_from_real_calls(project, mockito, jdk):
     build = Build(project, JUNIT_4, mockito, "org.springframework:spring-web:5.3.39", jdk=jdk)
     build.compile("main", {"Client.java": CLIENT}).compile("test", {"ClientTest.java": MOCK_TEST})
@@ -57,18 +60,25 @@ def test_stubbing_and_verifying_are_told_from_real_calls(project, mockito, jdk):
         assert project.rows("query", goal) == [{"URI": "/pets/2"}]
         assert len(project.rows("query", goal, "--stubbed-requests")) == 4
         goal = "invokes(_, _, _, 'shop/Client:twice:(I)I', _, _, _, Callee, Parameters)"
-        assert project.rows("query", goal) == [{"Callee": "shop/Client:half:(I)I", "Parameters": "[8]"}]
+        assert project.rows("query", goal) == [
+            {"Callee": "shop/Client:half:(I)I", "Parameters": "[8]"}
+        ]
         explore(build)
 
 
 def test_a_test_that_asserts_more_than_its_keeper_has_a_lower_confidence(project):
-    total = "Order order = new Order(); order.setTotal(3); order.note = \"x\"; order.equals(order); int total = order.getTotal();"
+    total = """Order order = new Order(); order.setTotal(3); order.note = "x";
+        order.equals(order); int total = order.getTotal();"""
     checks = {
         "a": "assertEquals(3, total);",
         "b": "assertEquals(3, total);",
-        "c": 'assertEquals(3, total); assertThat(total).isPositive().isLessThan(9); assertSame("x", order.note);',
+        "c": """assertEquals(3, total); assertThat(total).isPositive().isLessThan(9);
+            assertSame("x", order.note);""",
     }
-    tests = "".join(f"@org.junit.Test public void {name}() {{ {total} {check} }}" for name, check in checks.items())
+    tests = "".join(
+        f"@org.junit.Test public void {name}() {{ {total} {check} }}"
+        for name, check in checks.items()
+    )
     build = Build(project, JUNIT_4, ASSERTJ).compile("main", "paths")
     build.compile("test", {"SumTest.java": f"{SUM_TEST} {tests} }}"})
 
@@ -148,10 +158,14 @@ def test_invocations_dynamic_tests_and_long_tests_get_their_own_calls(project):
         @org.junit.jupiter.params.ParameterizedTest
         @org.junit.jupiter.params.provider.ValueSource(strings = {"a", "b"})
         void rows(String word) { Way.at(word); }
-        @TestFactory Stream<DynamicTest> made() { return Stream.of(DynamicTest.dynamicTest("x", () -> Way.at("made"))); }
-        @Test void lengthy() { for (int turn = 0; turn < 100000; turn++) Math.abs(turn); Way.at("unseen"); }
+        @TestFactory Stream<DynamicTest> made() {
+            return Stream.of(DynamicTest.dynamicTest("x", () -> Way.at("made"))); }
+        @Test void lengthy() {
+            for (int turn = 0; turn < 100000; turn++) Math.abs(turn); Way.at("unseen"); }
     }"""
-    build = Build(project, JUNIT_6).compile("main", "paths").compile("test", {"FiveTest.java": text})
+    build = (
+        Build(project, JUNIT_6).compile("main", "paths").compile("test", {"FiveTest.java": text})
+    )
     done = build.record(*console("shop.FiveTest"), options=["--calls"])
     assert words(project) == {"rows[1]": ["a"], "rows[2]": ["b"], "made[1]": ["made"]}
     assert "only the first calls of these are stored: shop.FiveTest:lengthy" in done.stderr
@@ -162,8 +176,14 @@ def test_invocations_dynamic_tests_and_long_tests_get_their_own_calls(project):
 def test_the_replay_of_a_random_program_makes_the_calls_that_it_counts(project, seed):
     program = RandomJava(seed).text.replace("turn < 200", "turn < 20").replace("[100000]", "[5000]")
     test = "public class MadeTest { @org.junit.Test public void all() { Made.main(null); } }"
-    build = Build(project, JUNIT_4).compile("main", {"Made.java": program}, "-Xlint:-fallthrough,-cast")
+    build = Build(project, JUNIT_4).compile(
+        "main", {"Made.java": program}, "-Xlint:-fallthrough,-cast"
+    )
     build.compile("test", {"MadeTest.java": test}).record(*junit4("MadeTest"), options=["--calls"])
     facts = project.testkin("export", "facts").stdout
     assert "cut_short" not in facts
-    assert facts.count("'Made:stir:()V', [])") == project.profiles()["MadeTest:all"].calls("Made.stir()V") > 20
+    assert (
+        facts.count("'Made:stir:()V', [])")
+        == project.profiles()["MadeTest:all"].calls("Made.stir()V")
+        > 20
+    )

@@ -64,7 +64,8 @@ final class TestkinLauncher {
     }
 
     private static Object requestFor(List<Object> selectors) throws ReflectiveOperationException {
-        Object builder = invoke(PLATFORM + "launcher.core.LauncherDiscoveryRequestBuilder", "request");
+        Object builder =
+            invoke(PLATFORM + "launcher.core.LauncherDiscoveryRequestBuilder", "request");
         invoke(builder, "configurationParameter", "junit.jupiter.execution.parallel.enabled",
                "false");
         return invoke(invoke(builder, "selectors", selectors), "build");
@@ -82,7 +83,8 @@ final class TestkinLauncher {
         Object listeners = Array.newInstance(load(PLATFORM + "launcher.TestExecutionListener"), 0);
         String template = parts.length > 1 ? findTemplate(selectors) : null;
         String id = template + "/[test-template-invocation:#" + parts[parts.length - 1] + "]";
-        List<Object> one = template == null ? null : Arrays.asList(invoke(SELECTORS, "selectUniqueId", id));
+        List<Object> one =
+            template == null ? null : Arrays.asList(invoke(SELECTORS, "selectUniqueId", id));
         /* JUnit does not know its own id of an invocation that comes through a bridge method. */
         boolean isKnown = one != null && findTemplate(one) != null;
         invoke(launcher, "execute", requestFor(isKnown ? one : selectors), listeners);

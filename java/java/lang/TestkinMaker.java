@@ -183,7 +183,8 @@ final class TestkinMaker {
         if (size == TestkinTraceBuffer.sizeOf(old))
             return old;
         if (old instanceof Optional)
-            return size == 0 ? Optional.empty() : Optional.of(element(declared, 0, due.elementType));
+            return size == 0 ? Optional.empty()
+                             : Optional.of(element(declared, 0, due.elementType));
         Object copy = null;
         for (Object sample : samples()) {
             boolean isAlike = old instanceof Map   ? sample instanceof Map
@@ -197,7 +198,8 @@ final class TestkinMaker {
         if (size > 0 && old instanceof Map) {
             Map<Object, Object> map = (Map<Object, Object>)old;
             Object key = map.isEmpty() ? element(declared, 1, "") : map.keySet().iterator().next();
-            ((Map<Object, Object>)copy).put(key, map.isEmpty() ? element(declared, 0, "") : map.get(key));
+            ((Map<Object, Object>)copy)
+                .put(key, map.isEmpty() ? element(declared, 0, "") : map.get(key));
         } else if (size > 0) {
             Collection<?> all = (Collection<?>)old;
             ((Collection<Object>)copy)

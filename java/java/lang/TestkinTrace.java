@@ -79,7 +79,8 @@ public final class TestkinTrace {
     static synchronized void stop(String why) {
         if (owner != null && (ending.isEmpty() || ending.equals("events") && assignments != null))
             ending = why;
-        mustStop |= owner != null && assignments != null && !(why.equals("events") && assignments.isEmpty());
+        mustStop |= owner != null && assignments != null &&
+                    !(why.equals("events") && assignments.isEmpty());
         if (mustStop)
             assignments.hasStopped = true;
     }

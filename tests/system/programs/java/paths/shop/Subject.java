@@ -213,9 +213,7 @@ public class Subject {
         at(order.due.after(Dates.LIMIT) ? "late" : "early");
     }
 
-    private static final class Dates {
-        static final Date LIMIT = new Date(1L << 40);
-    }
+    private static final class Dates { static final Date LIMIT = new Date(1L << 40); }
 
     public void answers(Order.Store store) {
         if (!store.isOpen())
