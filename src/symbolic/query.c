@@ -17,7 +17,10 @@ enum {
 typedef struct {
     TkQuery query;
     GHashTable *numbers; /* of the formulas that are defined, from 1 */
-    guint width;         /* the units of a text */
+    /* Nested lets. Z3 4.8 reads them far faster than as many definitions. */
+    GString *bindings;
+    guint binding_count;
+    guint width; /* the units of a text */
     gboolean is_modest;
     gboolean has_defined[TK_OPERATOR_COUNT];
 } Writer;
@@ -86,7 +89,7 @@ static void append_whole(GString *text, char sort, guint64 bits) {
 }
 
 static void append_constant(const Writer *writer, const TkFormula *formula) {
-    GString *text = writer->query.text;
+    GString *text = writer->bindings;
     if (formula->sort == TK_SORT_TRUTH) {
         g_string_append(text, formula->bits ? "true" : "false");
     } else if (formula->sort == TK_SORT_TEXT) {
@@ -212,8 +215,9 @@ static guint define(Writer *writer, const TkFormula *formula) {
         return number;
     }
     define_helpers(writer, formula->action);
-    GString *text = writer->query.text;
-    g_string_append_printf(text, "(define-fun f%u () %s ", number, sort_name(formula->sort));
+    GString *text = writer->bindings;
+    g_string_append_printf(text, "(let ((f%u ", number);
+    writer->binding_count++;
     g_autofree char *spelling = formula->action == TK_CONSTANT ? NULL : spell(formula);
     if (!spelling)
         append_constant(writer, formula);
@@ -223,7 +227,7 @@ static guint define(Writer *writer, const TkFormula *formula) {
         else
             g_string_append_c(text, *next);
     }
-    g_string_append(text, ")\n");
+    g_string_append(text, "))\n");
     return number;
 }
 
@@ -240,8 +244,11 @@ static guint width_of(const TkFormula *formula) {
 
 TkQuery tk_query_write(const GPtrArray *conditions, gboolean is_modest) {
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) bindings = g_string_new(NULL);
+    g_autoptr(GString) all = g_string_new(NULL);
     Writer writer = {{g_string_new(NULL), g_string_new("(get-value ("), g_ptr_array_new()},
                      numbers,
+                     bindings,
                      .is_modest = is_modest};
     for (guint index = 0; index < conditions->len; index++) {
         guint own = width_of(conditions->pdata[index]);
@@ -251,8 +258,11 @@ TkQuery tk_query_write(const GPtrArray *conditions, gboolean is_modest) {
         define_text(&writer);
     for (guint index = 0; index < conditions->len; index++) {
         guint number = define(&writer, conditions->pdata[index]);
-        g_string_append_printf(writer.query.text, "(assert f%u)\n", number);
+        g_string_append_printf(all, " f%u", number);
     }
+    g_autofree char *brackets = g_strnfill(writer.binding_count, ')');
+    g_string_append_printf(writer.query.text, "(assert %s(and true%s)%s)\n", bindings->str,
+                           all->str, brackets);
     g_string_append(writer.query.question, "))");
     return writer.query;
 }
