@@ -4,6 +4,10 @@
 #include "advise/standing.h"
 #include "cli/messages.h"
 
+enum {
+    SMALLEST_LARGE_SUITE = 50
+};
+
 static const char *const standing_phrases[TK_STANDING_COUNT] = {
     [TK_STANDING_FAILING] = "failing",
     [TK_STANDING_FLAKY] = "not passing steadily",
@@ -81,4 +85,10 @@ void tk_caveats_tell_other_suites(const TkSuite *suite, const GArray *flags) {
             keeper->suite ? keeper->suite : "imported");
         return;
     }
+}
+
+void tk_caveats_tell_large_share(const TkSuite *suite, const GArray *flags) {
+    if (tk_suite_size(suite) >= SMALLEST_LARGE_SUITE && 3 * flags->len > tk_suite_size(suite))
+        tk_notice("more than a third of the tests are flagged; where tests are small, as in most "
+                  "Java suites, this threshold may lose faults: start with --threshold 0");
 }

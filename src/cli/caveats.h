@@ -7,3 +7,5 @@ void tk_caveats_tell(const TkSuite *suite);
 
 /* Says so, if some of `flags` (TkFlag) may be one test that was recorded in two ways. */
 void tk_caveats_tell_other_suites(const TkSuite *suite, const GArray *flags);
+/* For the flags of a threshold above 0. */
+void tk_caveats_tell_large_share(const TkSuite *suite, const GArray *flags);

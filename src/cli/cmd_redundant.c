@@ -162,6 +162,8 @@ static gboolean report(const TkOptions *options, const Request *request, GError 
     tk_method_flags_tell(request->flags, options, method->kind);
     tk_caveats_tell(suite);
     tk_caveats_tell_other_suites(suite, flags);
+    if (isnan(request->percent) && rule.threshold > 0)
+        tk_caveats_tell_large_share(suite, flags);
     warn_of_idle_globs(suite, request->keep, "--keep");
     warn_of_idle_globs(suite, options->settings.keep, "in the settings, keep");
     warn_of_idle_priorities(suite, options->settings.priority);
