@@ -108,8 +108,8 @@ gboolean tk_hyperion_output(const TkHyperionConfiguration *configuration, const 
         return FALSE;
     g_autofree char *folder = *path ? g_path_get_dirname(*path) : NULL;
     if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return tk_fail(error, "%s: in \"%s\": there is no folder %s", configuration->path, key,
-                       folder);
+        return tk_fail(error, "%s: in \"%s\": there is no folder for %s", configuration->path, key,
+                       *path);
     return !*path || !is_input(configuration, *path) ||
            tk_fail(error, "%s: \"%s\" would overwrite the input %s", configuration->path, key,
                    *path);

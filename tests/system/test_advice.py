@@ -159,3 +159,9 @@ def test_a_bad_faults_file_is_refused(project, content, message):
 def test_a_test_without_compared_values_never_gets_the_threshold_of_those_with_them(project):
     project.load("often\tx=4 y\nonce\tx y=4\nagain\tx y=4\nother\tz\nother\tvalue\tc/1\n")
     assert project.redundant() == {"once": "again"}
+
+
+def test_a_large_share_of_flags_gets_a_warning(project):
+    project.load("".join(f"t{n}\tb\nt{n}\tvalue\tb/{n}\n" for n in range(60)))
+    assert "start with --threshold 0" in project.testkin("redundant").stderr
+    assert "a third" not in project.testkin("redundant", "--threshold", "0").stderr

@@ -152,7 +152,8 @@ def test_the_spring_example(project):
     assert all(work.values())
     assert work["BookingControllerTest:quotesRoom"] == {"quote"}
     assert work["BookingControllerTest:missesUnbookedRoom"] == {"find"}
-    assert not any("<init>" in work[name] for name in work if "Controller" in name)
+    assert "Booking.<init" in project.export()
+    assert "BookingController.<init" not in project.export()
     flagged = short(project.redundant())
     assert len([name for name in flagged if name.startswith("BookingControllerTest:quotes")]) == 1
     assert "BookingServiceTest:quotes[3]" not in flagged
