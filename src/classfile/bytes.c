@@ -48,7 +48,7 @@ static void spell(uint8_t *bytes, uint64_t number, size_t size) {
 }
 
 void tk_buffer_number(TkBuffer *buffer, uint64_t number, size_t size) {
-    uint8_t bytes[sizeof number];
+    uint8_t bytes[sizeof number] = {0};
     spell(bytes, number, size);
     tk_buffer_append(buffer, bytes, size);
     buffer->has_failed |= size < sizeof number && number >> 8 * size != 0;
