@@ -93,7 +93,7 @@ void tk_explore_report_arcs(const TkExploration *exploration, const GArray *plan
 }
 
 static void count_name(GHashTable *counts, const char *name) {
-    gpointer key = (char *)g_intern_string(name);
+    gpointer key = (char *)tk_intern_text(name);
     g_hash_table_insert(counts, key,
                         GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1));
 }

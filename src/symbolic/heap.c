@@ -28,7 +28,7 @@ void tk_object_describe(TkMachine *machine, guint32 number, guint64 bits, TkCurs
     object->size = tk_cursor_number(events, 4);
     TkCursor dotted = tk_cursor_take(events, tk_cursor_number(events, 4));
     g_autofree char *name = g_strdup(tk_intern(dotted));
-    object->class_name = g_intern_string(g_strdelimit(name, ".", '/'));
+    object->class_name = tk_intern_text(g_strdelimit(name, ".", '/'));
     object->text = read_units(machine, events);
     object->elements = tk_cursor_take(events, sizeof(guint64) * tk_cursor_number(events, 4));
     object->bits = tk_bits_of_sort(tk_object_sort(object), bits);

@@ -146,7 +146,7 @@ static TkDatum finish_untraced(TkMachine *machine, const TkInvocation *invocatio
         return tk_read_field(machine, invocation->arguments[0],
                              (TkAssignment){tk_frame_site(frame), invocation->occurrence,
                                             .owner = invocation->callee->owner,
-                                            .field = g_intern_string(field)},
+                                            .field = tk_intern_text(field)},
                              'L', logged);
     /* The callee may have filled an array. */
     for (guint index = 0; index < invocation->count; index++) {

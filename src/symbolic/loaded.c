@@ -3,6 +3,10 @@
 #include "classfile/trace_plan.h"
 #include "jvm/method.h"
 
+enum {
+    TEXT_BLOCK_SIZE = 65536
+};
+
 typedef struct {
     guint8 *bytes;
     TkClass class;
@@ -40,9 +44,19 @@ void tk_loaded_free(TkLoaded *loaded) {
     g_free(loaded);
 }
 
+/* g_intern_string() leaks its whole table each time that grows. */
+const char *tk_intern_text(const char *text) {
+    static GMutex mutex;
+    static GStringChunk *texts;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&mutex);
+    if (!texts)
+        texts = g_string_chunk_new(TEXT_BLOCK_SIZE);
+    return g_string_chunk_insert_const(texts, text);
+}
+
 const char *tk_intern(TkCursor text) {
     g_autofree char *copy = tk_java_text(text);
-    return g_intern_string(copy);
+    return tk_intern_text(copy);
 }
 
 TkReference tk_reference_of(TkMember member) {
@@ -50,7 +64,7 @@ TkReference tk_reference_of(TkMember member) {
                              tk_intern(member.descriptor)};
     g_autofree char *whole =
         g_strjoin(":", reference.owner, reference.name, reference.descriptor, NULL);
-    reference.whole = g_intern_string(whole);
+    reference.whole = tk_intern_text(whole);
     return reference;
 }
 

@@ -114,7 +114,7 @@ static int read_arguments(TkMachine *machine, const TkLoadedMethod *method, TkCu
 static const char *name_root(const char *test, const TkReference *method) {
     g_autofree char *class = g_strdelimit(g_strndup(test, strcspn(test, ":")), ".", '/');
     g_autofree char *name = g_strjoin(":", class, method->name, method->descriptor, NULL);
-    return g_intern_string(name);
+    return tk_intern_text(name);
 }
 
 static void enter(TkMachine *machine, guint64 id, const char *test, TkCursor *events) {

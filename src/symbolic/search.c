@@ -41,7 +41,7 @@ static gboolean has_hash(GHashTable *set, guint64 hash) {
 }
 
 static void hit(TkPathSearch *search, const char *bound) {
-    bound = g_intern_string(bound);
+    bound = tk_intern_text(bound);
     if (!g_ptr_array_find(search->bounds, bound, NULL))
         g_ptr_array_add(search->bounds, (char *)bound);
 }

@@ -178,7 +178,7 @@ const TkFormula *tk_equality_formula(TkMachine *machine, TkDatum first, TkDatum 
 
 void tk_note_unmodelled(TkMachine *machine, const char *what) {
     if (!machine->frame->is_opaque)
-        g_ptr_array_add(machine->result->unmodelled, (char *)g_intern_string(what));
+        g_ptr_array_add(machine->result->unmodelled, (char *)tk_intern_text(what));
 }
 
 void tk_datum_derive(TkMachine *machine, TkDatum *datum, const TkFormula *formula,
