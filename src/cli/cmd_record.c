@@ -24,6 +24,7 @@ typedef struct {
     GStrv listings[TK_RUNNER_COUNT];
     char *name;
     char *suite;
+    char *listing; /* the one that was given, as an absolute path */
     char *root;
     char *timeout;
     GStrv include;
@@ -44,6 +45,7 @@ static void clear_flags(Flags *flags) {
         g_strfreev(flags->listings[runner]);
     g_free(flags->name);
     g_free(flags->suite);
+    g_free(flags->listing);
     g_free(flags->root);
     g_free(flags->timeout);
     g_strfreev(flags->include);
@@ -152,7 +154,7 @@ static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScop
         if (!flags->listings[index])
             continue;
         const char *listing = flags->listings[index][0];
-        g_autofree char *path = realpath(listing, NULL);
+        const char *path = flags->listing = realpath(listing, NULL);
         if (!flags->suite)
             flags->suite = g_strjoin(" ", tk_runners[index].name,
                                      path ? tk_scope_name(scope, path) : listing, NULL);
@@ -215,6 +217,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
 
     g_autofree char *java_agent = tk_support_file("libtestkin-agent.so", NULL);
     TkRecordOptions settings = {.suite = flags.suite,
+                                .listing = flags.listing,
                                 .scope = scope,
                                 .functions = function_globs(&flags),
                                 .threads = flags.threads,

@@ -71,7 +71,7 @@ gssize tk_input_read(TkInput *input, char *buffer, gsize size, GError **error) {
     return MAX(count, -1);
 }
 
-GString *tk_input_read_text(const char *path, guint limit_mib, GError **error) {
+GString *tk_input_read_bytes(const char *path, guint limit_mib, GError **error) {
     g_autoptr(TkInput) input = tk_input_open(path, error);
     g_autoptr(GString) text = g_string_new(NULL);
     char chunk[BLOCK_SIZE];
@@ -82,9 +82,14 @@ GString *tk_input_read_text(const char *path, guint limit_mib, GError **error) {
         else
             g_string_append_len(text, chunk, size);
     }
-    if (!*error && !g_utf8_validate_len(text->str, text->len, NULL))
-        tk_fail(error, "%s: " TK_NOT_UTF8, path);
     if (g_str_has_prefix(text->str, TK_BYTE_ORDER_MARK))
         g_string_erase(text, 0, strlen(TK_BYTE_ORDER_MARK));
+    return *error ? NULL : g_steal_pointer(&text);
+}
+
+GString *tk_input_read_text(const char *path, guint limit_mib, GError **error) {
+    g_autoptr(GString) text = tk_input_read_bytes(path, limit_mib, error);
+    if (text && !g_utf8_validate_len(text->str, text->len, NULL))
+        tk_fail(error, "%s: " TK_NOT_UTF8, path);
     return *error ? NULL : g_steal_pointer(&text);
 }

@@ -17,5 +17,7 @@ const char *tk_input_name(const TkInput *input);
 /* The number of bytes read: 0 at the end, and -1 with `error` set. */
 gssize tk_input_read(TkInput *input, char *buffer, gsize size, GError **error);
 
-/* A whole file of UTF-8, without its byte order mark. */
+/* A whole file, without its byte order mark. */
+GString *tk_input_read_bytes(const char *path, guint limit_mib, GError **error);
+/* The same, for one that must be UTF-8. */
 GString *tk_input_read_text(const char *path, guint limit_mib, GError **error);

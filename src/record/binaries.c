@@ -118,7 +118,8 @@ static gboolean is_scaffolding(const char *name) {
 static TkSiteMaker start_maker(TkBinary *binary, const TkRoutine *routine, const char *symbol,
                                const char *name) {
     TkFlowPlace place = routine->facts.place;
-    TkFunction function = {NULL, symbol, name, routine->facts.code_hash};
+    /* Nothing says that it is not optimised. */
+    TkFunction function = {NULL, symbol, name, routine->facts.code_hash, .is_optimised = TRUE};
     TkSiteMaker maker = tk_site_maker_start(
         binary->inventory, function, place.line ? binary->files->pdata[place.file] : binary->itself,
         binary->files, is_scaffolding(name));

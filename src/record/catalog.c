@@ -66,7 +66,8 @@ static gboolean is_test_function(const TkCatalog *catalog, const char *name) {
 
 static gboolean read_function(Reader *reader) {
     TkInventory *inventory = reader->catalog->inventory;
-    TkFunction function = {.code_hash = reader->entry->header.code_hash};
+    TkFunction function = {.code_hash = reader->entry->header.code_hash,
+                           .is_optimised = (reader->entry->header.flags & TK_WIRE_OPTIMISED) != 0};
     function.name = read_string(&reader->bytes);
     function.symbol = read_string(&reader->bytes);
     for (gsize count = tk_varint_read_length(&reader->bytes); count > 0; count--) {

@@ -1,6 +1,12 @@
 #include "record/inventory.h"
 
+#include "formats/input.h"
+
 #include <string.h>
+
+enum {
+    LARGEST_SOURCE_MIB = 32
+};
 
 static void free_file(gpointer file) {
     g_free(((TkSourceFile *)file)->path);
@@ -100,10 +106,25 @@ void tk_inventory_derive_pairs(TkInventory *inventory, TkProfile *profile) {
                               ((const TkFunction *)too_large->pdata[index])->name);
 }
 
+/* Code without debug information has its binary for a file. */
+static void keep_source(TkInventory *inventory, TkSourceFile *file) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GString) text = g_file_test(file->path, G_FILE_TEST_IS_REGULAR)
+                                  ? tk_input_read_bytes(file->path, LARGEST_SOURCE_MIB, &cause)
+                                  : NULL;
+    if (text && strlen(text->str) == text->len)
+        file->source_hash =
+            tk_sites_add_source(inventory->sites, file->name, g_steal_pointer(&text))->hash;
+    file->was_read = TRUE;
+}
+
 TkSiteMaker tk_site_maker_start(TkInventory *inventory, TkFunction function, TkSourceFile *home,
                                 const GPtrArray *files, gboolean is_test_function) {
     home->holds_function |= !is_test_function || home->kind != TK_SOURCE_RECORDED;
+    if (home->kind == TK_SOURCE_RECORDED && !home->was_read)
+        keep_source(inventory, home);
     function.file = home->name;
+    function.source_hash = home->source_hash;
     return (TkSiteMaker){inventory, function, files, home,
                          home->kind == TK_SOURCE_RECORDED && !is_test_function};
 }
@@ -129,6 +150,9 @@ guint32 tk_site_maker_add(TkSiteMaker *maker, TkSitePart part, guint ordinal,
         if (site == TK_NO_SITE)
             site = make_site(maker, part, ordinal);
         tk_sites_add_place(maker->inventory->sites, site, file->name, place.line);
+        if (part == TK_PART_BLOCK && file == maker->home)
+            g_array_append_val(tk_sites_get(maker->inventory->sites, site)->function->code_lines,
+                               place.line);
     }
     return site;
 }

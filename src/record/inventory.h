@@ -11,6 +11,8 @@ typedef struct {
     const char *name;
     TkSourceKind kind;
     gboolean holds_function; /* that ran */
+    gboolean was_read;
+    guint64 source_hash; /* 0 if its text is not kept */
 } TkSourceFile;
 
 typedef struct {
@@ -54,7 +56,8 @@ typedef struct {
     gboolean has_sites;
 } TkSiteMaker;
 
-/* Sets the function's `file`. A test function is out of scope in whatever file it is. */
+/* Sets the function's `file` and `source_hash`. A test function is out of scope in whatever file it
+ * is. */
 TkSiteMaker tk_site_maker_start(TkInventory *inventory, TkFunction function, TkSourceFile *home,
                                 const GPtrArray *files, gboolean is_test_function);
 /* In a function that is out of scope, only code inlined from a recorded file makes a site; else the

@@ -80,3 +80,14 @@ void tk_java_family_finish(const TkJavaFamily *family) {
         }
     }
 }
+
+void tk_java_family_mark_unclaimed(TkJavaFamily *family, TkSites *sites) {
+    g_autoptr(GList) claims = g_hash_table_get_values(family->owners);
+    for (const GList *link = claims; link; link = link->next) {
+        for (GStrv owner = link->data; *owner; owner++)
+            g_hash_table_remove(family->blocks, *owner);
+    }
+    g_autoptr(GList) unclaimed = g_hash_table_get_values(family->blocks);
+    for (const GList *link = unclaimed; link; link = link->next)
+        tk_sites_mark_outside(sites, link->data);
+}

@@ -1,7 +1,7 @@
 /* What ties the tests of one JVM together: the set-up that they share, and their dependencies. */
 #pragma once
 
-#include "suite/test.h"
+#include "suite/suite.h"
 
 typedef struct TkJavaFamily TkJavaFamily;
 
@@ -20,3 +20,5 @@ void tk_java_family_add_test(TkJavaFamily *family, TkTest *test, GStrv owners, G
  * each test's own. A test that ran nothing itself stays empty, as only its assertions set it apart.
  */
 void tk_java_family_finish(const TkJavaFamily *family);
+/* Shared work that no test owns has run outside tests. */
+void tk_java_family_mark_unclaimed(TkJavaFamily *family, TkSites *sites);

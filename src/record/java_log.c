@@ -129,6 +129,13 @@ static void read_shared(Reader *reader, TkCursor record) {
         tk_draft_add_all(&reader->jvm->work, &draft);
 }
 
+static void read_muted(Reader *reader, TkCursor record) {
+    g_auto(TkDraft) draft = tk_draft_start();
+    tk_java_classes_read_rows(reader->classes, record, &draft);
+    g_autoptr(TkFeatureSet) blocks = tk_feature_set_new(draft.items[TK_KIND_BLOCK]);
+    tk_sites_mark_outside(reader->harvest->inventory->sites, blocks);
+}
+
 static void read_notice(Reader *reader, TkCursor record) {
     g_autofree char *what = tk_java_read_string(&record);
     g_autofree char *subject = tk_java_read_string(&record);
@@ -153,6 +160,8 @@ static void read_record(Reader *reader, TkJavaRecord kind, TkCursor record) {
         add_rows(reader, record);
     else if (kind == TK_JAVA_SHARED)
         read_shared(reader, record);
+    else if (kind == TK_JAVA_MUTED)
+        read_muted(reader, record);
     else if (kind == TK_JAVA_REST && !reader->jvm->has_tests)
         tk_java_classes_read_rows(reader->classes, record, &reader->jvm->work);
 }
@@ -169,6 +178,8 @@ static void read_records(Reader *reader, TkCursor log) {
     }
     close_latest(reader);
     tk_java_family_finish(reader->family);
+    if (reader->jvm->has_tests)
+        tk_java_family_mark_unclaimed(reader->family, reader->harvest->inventory->sites);
     for (guint index = 0; index < reader->open->len; index++) {
         TkTest *test = add_test(reader, reader->open->pdata[index], TK_OUTCOME_CRASHED, NAN,
                                 "its JVM ended while it ran");

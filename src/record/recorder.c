@@ -270,7 +270,7 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
                                      options->interrupt, options->java_agent, options->has_calls,
                                      &mutex, inventory, catalog, binaries, strays},
                          .store = store,
-                         .recording = {options->suite, options->scope.root},
+                         .recording = {options->suite, options->scope.root, options->listing},
                          .unstored = unstored,
                          .summary = summary};
     gboolean has_succeeded = run_recording(&recorder, jobs, error);

@@ -36,6 +36,7 @@ typedef void (*TkRecordObserver)(const TkJob *job, const GPtrArray *tests, const
 
 typedef struct {
     const char *suite;
+    const char *listing; /* see TkTest */
     TkScope scope;
     TkFunctionGlobs functions;
     guint threads;

@@ -168,6 +168,8 @@ TkSplit tk_split(const TkFinishedRun *run) {
     tk_harvest(run->channel, run->catalog, outside, run->is_light, &whole->profile);
     if (split.has_boundaries) {
         split.has_code_outside_tests = !tk_profile_is_empty(&whole->profile);
+        tk_sites_mark_outside(tk_catalog_inventory(run->catalog)->sites,
+                              whole->profile.sets[TK_KIND_BLOCK]);
         g_autofree char *message = NULL;
         TkOutcome outcome = tk_job_judge(run->job, run->result, &message);
         split_parts(&(Splitter){run, outcome, message}, parts, &split);

@@ -160,6 +160,12 @@ static void reset_statement(gpointer sql, gpointer statement, gpointer unused) {
     sqlite3_reset(statement);
 }
 
+void tk_database_forget_writer(TkStore *store) {
+    g_array_set_size(store->site_ids, 0);
+    g_hash_table_remove_all(store->saved);
+    store->outside_saved = 0;
+}
+
 gboolean tk_database_end(TkStore *store, GError **error) {
     g_hash_table_foreach(store->statements, reset_statement, NULL);
     if (store->database)
@@ -167,7 +173,7 @@ gboolean tk_database_end(TkStore *store, GError **error) {
     if (!store->failure)
         return TRUE;
     sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
-    g_array_set_size(store->site_ids, 0);
+    tk_database_forget_writer(store);
     g_propagate_error(error, g_steal_pointer(&store->failure));
     return FALSE;
 }
@@ -200,6 +206,7 @@ TkStore *tk_store_open(const char *path, TkStoreMode mode, GError **error) {
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
     store->site_ids = g_array_new(FALSE, TRUE, sizeof(guint32));
+    store->saved = g_hash_table_new(NULL, NULL);
     if (exists)
         connect_to_file(store, 0);
     tk_database_begin(store, TK_TRANSACTION_READ);
@@ -210,6 +217,7 @@ void tk_store_close(TkStore *store) {
     g_hash_table_unref(store->statements);
     sqlite3_close(store->database);
     g_array_unref(store->site_ids);
+    g_hash_table_unref(store->saved);
     g_free(store->path);
     g_free(store);
 }

@@ -13,7 +13,9 @@ struct TkStore {
     sqlite3 *database;      /* NULL while there is no file */
     GHashTable *statements; /* by the address of their text */
     GError *failure;
-    GArray *site_ids; /* the writer's site numbers -> 1 + their ids here, or 0 */
+    GArray *site_ids;    /* the writer's site numbers -> 1 + their ids here, or 0 */
+    GHashTable *saved;   /* the writer's functions, with their ids here, and its sources */
+    guint outside_saved; /* how many of the writer's sites that ran outside tests */
 };
 
 typedef enum {
@@ -24,6 +26,9 @@ typedef enum {
 /* Checks the format. Returns FALSE on failure, and when reading a store that has no tables yet. */
 gboolean tk_database_begin(TkStore *store, TkTransaction transaction);
 gboolean tk_database_end(TkStore *store, GError **error);
+
+/* Forgets what has been saved of the writer's sites. */
+void tk_database_forget_writer(TkStore *store);
 
 void tk_database_report_damage(TkStore *store, const char *what);
 

@@ -3,6 +3,7 @@
 #include "store/database.h"
 #include "store/facts.h"
 #include "store/schema.h"
+#include "store/sources.h"
 
 #include <math.h>
 
@@ -27,7 +28,7 @@ static void load_sites(Loader *loader) {
     TkSites *sites = loader->suite->sites;
     sqlite3_stmt *row = tk_database_query(
         loader->store,
-        "SELECT site.id, site.name, file, symbol, function.name, code_hash "
+        "SELECT site.id, site.name, file, symbol, function.name, code_hash, source_hash, optimised "
         "FROM site LEFT JOIN function ON function.id = site.function ORDER BY site.id",
         "");
     while (tk_database_next_row(loader->store, row)) {
@@ -37,7 +38,8 @@ static void load_sites(Loader *loader) {
         if (sqlite3_column_type(row, 2) == SQLITE_NULL)
             continue;
         TkFunction function = {required_text(loader, row, 2), required_text(loader, row, 3),
-                               required_text(loader, row, 4), sqlite3_column_int64(row, 5)};
+                               required_text(loader, row, 4), sqlite3_column_int64(row, 5),
+                               sqlite3_column_int64(row, 6),  sqlite3_column_int(row, 7) != 0};
         tk_sites_get(sites, number)->function = tk_sites_intern_function(sites, &function);
     }
 }
@@ -54,13 +56,14 @@ static void load_places(Loader *loader) {
 }
 
 static void load_tests(Loader *loader) {
-    sqlite3_stmt *row = tk_database_query(
-        loader->store,
-        "SELECT test.id, name, partial_reason, own.suite, "
-        "own.id < (SELECT max(id) FROM recording WHERE suite = own.suite), " TK_LAUNCH_COLUMNS
-        " FROM test LEFT JOIN recording AS own ON own.id = test.recording "
-        "WHERE NOT retired ORDER BY name",
-        "");
+    sqlite3_stmt *row =
+        tk_database_query(loader->store,
+                          "SELECT test.id, name, partial_reason, own.suite, "
+                          "own.id < (SELECT max(id) FROM recording WHERE suite = own.suite), "
+                          "own.listing, job, " TK_LAUNCH_COLUMNS
+                          " FROM test LEFT JOIN recording AS own ON own.id = test.recording "
+                          "WHERE NOT retired ORDER BY name",
+                          "");
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = tk_suite_ensure(loader->suite, required_text(loader, row, 1));
         g_hash_table_insert(loader->tests, id_key(row), test);
@@ -72,7 +75,9 @@ static void load_tests(Loader *loader) {
             tk_test_mark_partial(test, tk_column_text(row, 2));
         test->suite = g_strdup(tk_column_text(row, 3));
         test->is_unconfirmed = sqlite3_column_int(row, 4);
-        test->launch = tk_column_launch(row, 5);
+        test->listing = g_strdup(tk_column_text(row, 5));
+        test->job = g_strdup(tk_column_text(row, 6));
+        test->launch = tk_column_launch(row, 7);
     }
 }
 
@@ -160,6 +165,8 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
         load_sites(&loader);
         if (flags & TK_LOAD_PLACES)
             load_places(&loader);
+        if (flags & TK_LOAD_SOURCES)
+            tk_load_sources(store, suite->sites);
         load_tests(&loader);
         load_tags(&loader);
         load_runs(&loader);

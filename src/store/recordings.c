@@ -59,9 +59,10 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
     tk_database_begin(store, TK_TRANSACTION_WRITE);
     gint64 id = recording->id;
     if (!id)
-        id =
-            tk_database_run(store, "INSERT INTO recording (suite, root) VALUES (?, ?) RETURNING id",
-                            "ss", recording->suite, recording->root);
+        id = tk_database_run(
+            store, "INSERT INTO recording (suite, root, listing) VALUES (?, ?, ?) RETURNING id",
+            "sss", recording->suite, recording->root, recording->listing);
+    tk_save_outside(store, sites, id);
     for (guint index = 0; index < tests->len; index++) {
         note_other_suite(store, recording, tests->pdata[index]);
         gint64 test_id = tk_save_test(store, sites, tests->pdata[index]);

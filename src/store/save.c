@@ -3,16 +3,12 @@
 #include "store/blob.h"
 #include "store/facts.h"
 #include "store/schema.h"
+#include "store/sources.h"
 
 /* The same code may have moved within its file, so the latest lines replace earlier ones. */
-static void save_source(TkStore *store, gint64 id, const TkSite *site) {
-    const TkFunction *function = site->function;
-    gint64 function_id = tk_database_run(
-        store,
-        "INSERT INTO function (file, symbol, code_hash, name) VALUES (?, ?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET name = excluded.name RETURNING id",
-        "ssis", function->file, function->symbol, (gint64)function->code_hash, function->name);
-    tk_database_run(store, "UPDATE site SET function = ? WHERE id = ?", "ii", function_id, id);
+static void save_places(TkStore *store, const TkSites *sites, gint64 id, const TkSite *site) {
+    tk_database_run(store, "UPDATE site SET function = ? WHERE id = ?", "ii",
+                    tk_save_function(store, sites, site->function), id);
     tk_database_run(store, "DELETE FROM place WHERE site = ?", "i", id);
     for (guint index = 0; index < site->place_count; index++)
         tk_database_run(store, "INSERT INTO place VALUES (?, ?, ?, ?)", "iisi", id, (gint64)index,
@@ -40,9 +36,18 @@ static guint32 site_id(guint32 number, gpointer saver) {
         tk_database_run(store, "INSERT INTO site (id, name) VALUES (?, ?)", "is", id, site->name);
     }
     if (site->function)
-        save_source(store, id, site);
+        save_places(store, sites, id, site);
     *known = (guint32)id + 1;
     return (guint32)id;
+}
+
+void tk_save_outside(TkStore *store, const TkSites *sites, gint64 recording) {
+    const GArray *outside = tk_sites_outside(sites);
+    for (; store->outside_saved < outside->len; store->outside_saved++) {
+        gint64 id = site_id(g_array_index(outside, guint32, store->outside_saved),
+                            &(SiteSaver){store, sites});
+        tk_database_run(store, "INSERT OR IGNORE INTO outside VALUES (?, ?)", "ii", recording, id);
+    }
 }
 
 static void save_blob(TkStore *store, gint64 test_id, const char *kind_name,
@@ -84,12 +89,12 @@ static void save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch) 
                     environment, test_id);
 }
 
-static void save_run(TkStore *store, gint64 test_id, const TkRun *run) {
-    tk_database_run(
-        store,
-        "INSERT INTO run (test, stored_at, outcome, seconds, message) VALUES (?, ?, ?, ?, ?)",
-        "iisds", test_id, g_get_real_time(), tk_outcome_name(run->outcome), run->seconds,
-        run->message);
+static void save_run(TkStore *store, gint64 test_id, const TkRun *run, gboolean is_profiled) {
+    tk_database_run(store,
+                    "INSERT INTO run (test, stored_at, outcome, seconds, message, profiled) "
+                    "VALUES (?, ?, ?, ?, ?, ?)",
+                    "iisdsi", test_id, g_get_real_time(), tk_outcome_name(run->outcome),
+                    run->seconds, run->message, (gint64)is_profiled);
 }
 
 gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
@@ -104,8 +109,8 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
     for (guint index = 0; index < test->tags->len; index++)
         tk_database_run(store, "INSERT INTO tag VALUES (?, ?)", "is", id, test->tags->pdata[index]);
     for (guint index = 0; index + 1 < test->runs->len; index++)
-        save_run(store, id, &g_array_index(test->runs, TkRun, index));
-    save_run(store, id, tk_test_latest_run(test));
+        save_run(store, id, &g_array_index(test->runs, TkRun, index), TRUE);
+    save_run(store, id, tk_test_latest_run(test), TRUE);
     save_profile(store, id, sites, &test->profile);
     if (test->facts)
         tk_save_facts(store, id, test->facts);
@@ -122,7 +127,7 @@ static gint64 import_facts(TkStore *store, const TkTest *test) {
 }
 
 gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
-    g_array_set_size(store->site_ids, 0);
+    tk_database_forget_writer(store);
     tk_database_begin(store, TK_TRANSACTION_WRITE);
     for (guint index = 0; index < tk_suite_size(suite) && !store->failure; index++) {
         const TkTest *test = tk_suite_test(suite, index);
@@ -135,6 +140,24 @@ gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
                         "(SELECT suite FROM recording WHERE id = test.recording))",
                         "i", id);
     }
-    g_array_set_size(store->site_ids, 0);
+    tk_database_forget_writer(store);
+    return tk_database_end(store, error);
+}
+
+gboolean tk_store_add_runs(TkStore *store, const GPtrArray *tests, GError **error) {
+    tk_database_begin(store, TK_TRANSACTION_WRITE);
+    for (guint index = 0; index < tests->len; index++) {
+        const TkTest *test = tests->pdata[index];
+        gint64 id = tk_database_run(store, "SELECT id FROM test WHERE name = ?", "s", test->name);
+        if (id < 0)
+            continue;
+        save_run(store, id, tk_test_latest_run(test), FALSE);
+        if (tk_test_latest_run(test)->outcome == TK_OUTCOME_PASSED)
+            tk_database_run(store,
+                            "UPDATE test SET partial_reason = 'its profile is from a run that did "
+                            "not pass' WHERE id = ?1 AND partial_reason IS NULL AND ?2 != (SELECT "
+                            "outcome FROM run WHERE test = ?1 AND profiled ORDER BY id DESC)",
+                            "is", id, tk_outcome_name(TK_OUTCOME_PASSED));
+    }
     return tk_database_end(store, error);
 }

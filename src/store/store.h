@@ -23,6 +23,7 @@ typedef enum {
     TK_LOAD_SLICES = 2,
     TK_LOAD_PLACES = 4,
     TK_LOAD_FACTS = 8,
+    TK_LOAD_SOURCES = 16, /* their text, the lines that have code, and what ran outside tests */
 } TkLoadFlags;
 
 /* The tests that are not retired. */
@@ -32,11 +33,16 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error);
  * has facts, only those are replaced. */
 gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error);
 
+/* Adds the latest run of each test (TkTest) to its history, if the store has that test. Its profile
+ * stays, and becomes partial if it passes now and did not then. */
+gboolean tk_store_add_runs(TkStore *store, const GPtrArray *tests, GError **error);
+
 /* One pass over the jobs of a suite. A job is a command, which runs one test or many. */
 typedef struct {
     const char *suite;
-    const char *root; /* the folder that source paths are relative to */
-    gint64 id;        /* 0 until something is stored, or an earlier one is resumed */
+    const char *root;    /* the folder that source paths are relative to */
+    const char *listing; /* see TkTest */
+    gint64 id;           /* 0 until something is stored, or an earlier one is resumed */
     /* The first test that was taken over from another suite, if any. The caller frees both. */
     char *taken_test;
     char *other_suite;

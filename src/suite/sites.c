@@ -4,6 +4,8 @@ struct TkSites {
     GArray *sites;
     GHashTable *numbers;
     GHashTable *functions;
+    GHashTable *sources;
+    GArray *outside;
     GStringChunk *strings;
 };
 
@@ -23,12 +25,25 @@ static void clear_site(gpointer site) {
     g_free(((TkSite *)site)->places);
 }
 
+static void free_function(gpointer function) {
+    g_array_unref(((TkFunction *)function)->code_lines);
+    g_free(function);
+}
+
+static void free_source(gpointer source) {
+    g_string_free(((TkSource *)source)->text, TRUE);
+    g_free(source);
+}
+
 TkSites *tk_sites_new(void) {
     TkSites *sites = g_new(TkSites, 1);
     sites->sites = g_array_new(FALSE, FALSE, sizeof(TkSite));
     g_array_set_clear_func(sites->sites, clear_site);
     sites->numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    sites->functions = g_hash_table_new_full(hash_function, are_equal_functions, g_free, NULL);
+    sites->functions =
+        g_hash_table_new_full(hash_function, are_equal_functions, free_function, NULL);
+    sites->sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source);
+    sites->outside = g_array_new(FALSE, FALSE, sizeof(guint32));
     sites->strings = g_string_chunk_new(1 << 16);
     return sites;
 }
@@ -37,6 +52,8 @@ void tk_sites_free(TkSites *sites) {
     g_array_unref(sites->sites);
     g_hash_table_unref(sites->numbers);
     g_hash_table_unref(sites->functions);
+    g_hash_table_unref(sites->sources);
+    g_array_unref(sites->outside);
     g_string_chunk_free(sites->strings);
     g_free(sites);
 }
@@ -63,13 +80,41 @@ const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *fun
     TkFunction *known = g_hash_table_lookup(sites->functions, function);
     if (known)
         return known;
-    known = g_new(TkFunction, 1);
+    known = g_memdup2(function, sizeof *function);
     known->file = g_string_chunk_insert_const(sites->strings, function->file);
     known->symbol = g_string_chunk_insert(sites->strings, function->symbol);
     known->name = g_string_chunk_insert(sites->strings, function->name);
-    known->code_hash = function->code_hash;
+    known->code_lines = g_array_new(FALSE, FALSE, sizeof(guint));
     g_hash_table_add(sites->functions, known);
     return known;
+}
+
+const TkSource *tk_sites_add_source(TkSites *sites, const char *file, GString *text) {
+    g_autofree char *digest =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA1, text->str, (gssize)text->len);
+    digest[2 * sizeof(guint64)] = '\0';
+    TkSource *source = g_new(TkSource, 1);
+    *source = (TkSource){g_string_chunk_insert_const(sites->strings, file),
+                         g_ascii_strtoull(digest, NULL, 16), text};
+    g_hash_table_insert(sites->sources, (char *)source->file, source);
+    return source;
+}
+
+GHashTable *tk_sites_sources(const TkSites *sites) {
+    return sites->sources;
+}
+
+void tk_sites_mark_outside(TkSites *sites, const TkFeatureSet *blocks) {
+    for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
+        guint32 number = tk_feature_site(blocks->features[index]);
+        if (!tk_sites_get(sites, number)->runs_outside_tests)
+            g_array_append_val(sites->outside, number);
+        tk_sites_get(sites, number)->runs_outside_tests = TRUE;
+    }
+}
+
+const GArray *tk_sites_outside(const TkSites *sites) {
+    return sites->outside;
 }
 
 guint32 tk_sites_add_part(TkSites *sites, const TkFunction *function, TkSitePart part,

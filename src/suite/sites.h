@@ -4,7 +4,7 @@
  * ordinal, so two versions of a function share no site. An imported site is only a name. */
 #pragma once
 
-#include <glib.h>
+#include "suite/features.h"
 
 /* All strings in this module belong to the TkSites. */
 typedef struct {
@@ -12,7 +12,19 @@ typedef struct {
     const char *symbol;
     const char *name; /* as in the source */
     guint64 code_hash;
+
+    /* The rest is no part of its identity. */
+    guint64 source_hash; /* of the text that its lines refer to; 0 if that is unknown */
+    gboolean is_optimised;
+    GArray *code_lines; /* of guint, with repeats: all in its file that have code, run or not */
 } TkFunction;
+
+/* A source file as it was when it was last recorded. */
+typedef struct {
+    const char *file;
+    guint64 hash;
+    GString *text;
+} TkSource;
 
 typedef struct {
     const char *file;
@@ -24,6 +36,7 @@ typedef struct {
     const TkFunction *function; /* NULL if unknown */
     TkPlace *places;            /* its source lines, in the order of its code */
     guint place_count;
+    gboolean runs_outside_tests; /* a block of a static initialiser's callee, say */
 } TkSite;
 
 typedef struct TkSites TkSites;
@@ -39,6 +52,16 @@ TkSite *tk_sites_get(const TkSites *sites, guint32 number);
 
 /* Equal functions give the same pointer. */
 const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *function);
+
+/* Takes `text`. */
+const TkSource *tk_sites_add_source(TkSites *sites, const char *file, GString *text);
+/* Of TkSource, by file. */
+GHashTable *tk_sites_sources(const TkSites *sites);
+
+/* `blocks` may be NULL. */
+void tk_sites_mark_outside(TkSites *sites, const TkFeatureSet *blocks);
+/* The numbers (guint32) of the sites that were marked, in that order. */
+const GArray *tk_sites_outside(const TkSites *sites);
 
 /* The letter that stands before a site's ordinal in its name. */
 typedef enum {

@@ -45,6 +45,8 @@ void tk_test_free(TkTest *test) {
         return;
     g_free(test->name);
     g_free(test->suite);
+    g_free(test->listing);
+    g_free(test->job);
     tk_launch_clear(&test->launch);
     g_ptr_array_unref(test->tags);
     g_free(test->partial_reason);

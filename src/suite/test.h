@@ -50,7 +50,9 @@ typedef struct {
 
 typedef struct {
     char *name;
-    char *suite; /* that last recorded it; NULL if it was only imported */
+    char *suite;   /* that last recorded it; NULL if it was only imported */
+    char *listing; /* the file or folder that its runner listed the suite from; or NULL */
+    char *job;     /* the name of the command that ran it; or NULL */
     /* A later recording of its suite stopped before it, so it may no longer exist. */
     gboolean is_unconfirmed;
     TkLaunch launch;

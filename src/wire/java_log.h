@@ -41,4 +41,6 @@ typedef enum {
     TK_JAVA_TRACE = 9,
     /* A worker is ready for an order. A string says what went wrong with the last, if anything. */
     TK_JAVA_DONE = 10,
+    /* Rows for the edges that have run for no test, as in a static initialiser. Each comes once. */
+    TK_JAVA_MUTED = 11,
 } TkJavaRecord;

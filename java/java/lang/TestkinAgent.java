@@ -14,6 +14,7 @@ final class TestkinAgent {
     static final int REST = 7;
     static final int TRACE = 9;
     static final int DONE = 10;
+    static final int MUTED = 11;
 
     private TestkinAgent() {
     }
@@ -62,6 +63,13 @@ final class TestkinAgent {
 
     static void finish() {
         TestkinTrace.abandon("exit");
+        sendMuted();
         send(REST, (Object)TestkinProbe.take());
+    }
+
+    static void sendMuted() {
+        byte[] rows = TestkinProbe.takeMuted();
+        if (rows.length > 0)
+            send(MUTED, (Object)rows);
     }
 }

@@ -24,6 +24,7 @@ public final class TestkinProbe {
 
     static final class Slot {
         boolean isRecent;
+        boolean hasRunMuted;
         /* An edge counts here until the slice ends, and then moves to its total. */
         long recent;
         long total;
@@ -51,6 +52,9 @@ public final class TestkinProbe {
 
     /* A thread is here once for each static initialiser that it is in. */
     private static Thread[] muted = new Thread[0];
+    /* The edges that only now have first run on such a thread. */
+    private static int[] mutedSlots = new int[0];
+    private static int mutedCount;
 
     /* The threads that have run probes, and those that a test gave up waiting for. */
     private static final Map<Thread, Thread> workers = new IdentityHashMap<>();
@@ -204,6 +208,8 @@ public final class TestkinProbe {
     private static void hitFirst(int slot) {
         if (!isMuted())
             noteRecent(slot);
+        else if (!slot(slot).hasRunMuted)
+            noteMuted(slot);
     }
 
     @DontInline
@@ -236,6 +242,13 @@ public final class TestkinProbe {
             hasStrayWork |= strays.containsKey(thread);
             workers.put(thread, thread);
         }
+    }
+
+    private static synchronized void noteMuted(int number) {
+        Slot slot = slot(number);
+        if (!slot.hasRunMuted)
+            mutedSlots[mutedCount++] = number;
+        slot.hasRunMuted = true;
     }
 
     private static synchronized void addBits(int number, long bits) {
@@ -339,11 +352,20 @@ public final class TestkinProbe {
         return rows.array();
     }
 
+    /** Likewise for the edges that ran muted. */
+    static synchronized byte[] takeMuted() {
+        ByteBuffer rows = ByteBuffer.allocate(mutedCount * ROW_SIZE);
+        for (; mutedCount > 0; mutedCount--)
+            rows.putInt(mutedSlots[mutedCount - 1]).putLong(1).putInt(0);
+        return rows.array();
+    }
+
     /** The agent calls it before any class that uses that many slots can run. */
     static synchronized void reserve(int count) {
         if (count > usedSlots.length) {
             recentSlots = Arrays.copyOf(recentSlots, 2 * count);
             usedSlots = Arrays.copyOf(usedSlots, 2 * count);
+            mutedSlots = Arrays.copyOf(mutedSlots, 2 * count);
         }
         for (; slotCount < count; slotCount++) {
             if ((slotCount & PAGE_MASK) == 0)

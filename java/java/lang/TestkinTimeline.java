@@ -284,6 +284,7 @@ final class TestkinTimeline {
         if (test == null)
             return;
         tests.remove(test);
+        TestkinAgent.sendMuted();
         TestkinTrace.finish(test);
         String gap = "";
         if (test.hasOverlap)
