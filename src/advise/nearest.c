@@ -21,25 +21,28 @@ struct TkNearest {
     List *lists;
 };
 
-static gboolean is_nearer(const TkNearest *nearest, TkNeighbour first, TkNeighbour second) {
+gboolean tk_is_nearer(const TkOverlap *overlap, const guint *ranks, TkNeighbour first,
+                      TkNeighbour second) {
     if (first.cost != second.cost)
         return first.cost < second.cost;
-    guint32 first_total = tk_overlap_total(nearest->overlap, first.test);
-    guint32 second_total = tk_overlap_total(nearest->overlap, second.test);
+    guint32 first_total = tk_overlap_total(overlap, first.test);
+    guint32 second_total = tk_overlap_total(overlap, second.test);
     if (first_total != second_total)
         return first_total < second_total;
-    return nearest->ranks[first.test] < nearest->ranks[second.test];
+    return ranks[first.test] < ranks[second.test];
 }
 
 static void offer(const TkNearest *nearest, List *list, TkNeighbour neighbour) {
     if (list->length == LIST_LENGTH) {
         list->is_complete = FALSE;
-        if (!is_nearer(nearest, neighbour, list->neighbours[LIST_LENGTH - 1]))
+        if (!tk_is_nearer(nearest->overlap, nearest->ranks, neighbour,
+                          list->neighbours[LIST_LENGTH - 1]))
             return;
         list->length--;
     }
     guint position = list->length++;
-    for (; position > 0 && is_nearer(nearest, neighbour, list->neighbours[position - 1]);
+    for (; position > 0 && tk_is_nearer(nearest->overlap, nearest->ranks, neighbour,
+                                        list->neighbours[position - 1]);
          position--)
         list->neighbours[position] = list->neighbours[position - 1];
     list->neighbours[position] = neighbour;

@@ -13,6 +13,10 @@ typedef struct {
     guint32 cost;
 } TkNeighbour;
 
+/* By cost, then the one that has less besides, then by rank. */
+gboolean tk_is_nearer(const TkOverlap *overlap, const guint *ranks, TkNeighbour first,
+                      TkNeighbour second);
+
 typedef struct TkNearest TkNearest;
 
 /* `is_keeper` marks the tests that may cover others, and only those have neighbours. The caller

@@ -17,6 +17,9 @@ typedef enum {
 /* Only a sound test is ever flagged, or covers another. */
 TkStanding tk_standing(const TkTest *test);
 
+/* Whether its profile shows what it does when it runs. */
+gboolean tk_has_usable_profile(const TkTest *test);
+
 /* Each test's rank, 0 for the one most worth keeping: one that has failed before, then by
  * priority, then the quicker, then the first by name. The caller frees the array. */
 guint *tk_preference_ranks(const TkSuite *suite);

@@ -92,3 +92,20 @@ void tk_caveats_tell_large_share(const TkSuite *suite, const GArray *flags) {
         tk_notice("more than a third of the tests are flagged; where tests are small, as in most "
                   "Java suites, this threshold may lose faults: start with --threshold 0");
 }
+
+/* A mistyped glob would leave the test that it meant unprotected. */
+static void tell_idle_globs(const TkSuite *suite, GStrv globs, const char *origin) {
+    for (; globs && *globs; globs++) {
+        guint test = 0;
+        while (test < tk_suite_size(suite) &&
+               !tk_name_matches(*globs, tk_suite_test(suite, test)->name))
+            test++;
+        if (test == tk_suite_size(suite))
+            tk_notice("%s \"%s\" matches no test", origin, *globs);
+    }
+}
+
+void tk_caveats_tell_idle_globs(const TkSuite *suite, GStrv of_settings, GStrv of_option) {
+    tell_idle_globs(suite, of_option, "--keep");
+    tell_idle_globs(suite, of_settings, "in the settings, keep");
+}

@@ -9,3 +9,5 @@ void tk_caveats_tell(const TkSuite *suite);
 void tk_caveats_tell_other_suites(const TkSuite *suite, const GArray *flags);
 /* For the flags of a threshold above 0. */
 void tk_caveats_tell_large_share(const TkSuite *suite, const GArray *flags);
+/* Names the globs for tests to keep that match none. */
+void tk_caveats_tell_idle_globs(const TkSuite *suite, GStrv of_settings, GStrv of_option);

@@ -3,6 +3,7 @@
 #include "cli/caveats.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "cli/order_evaluation.h"
 #include "suite/error.h"
 
 #include <math.h>
@@ -19,6 +20,9 @@ typedef struct {
     const TkMethodFlags *flags;
     TkMethod method;
     GArray *settings;
+    GStrv budgets;
+    gboolean scores_flags;
+    gboolean scores_orders;
 } Request;
 
 typedef struct {
@@ -99,12 +103,10 @@ static GPtrArray *find_flags(const TkOptions *options, const Request *request, c
     return tk_method_find(&search, rules, settings->len, error);
 }
 
-static gboolean print_evaluation(const TkOptions *options, const char *faults_path,
-                                 const Request *request, GError **error) {
+static gboolean evaluate_flags(const TkOptions *options, const TkSuite *suite,
+                               const TkFaults *faults, const Request *request, GError **error) {
     TkMethodKind kind = request->method.kind;
-    g_autoptr(TkSuite) suite = tk_options_load(options, tk_method_needs(kind), error);
-    g_autoptr(TkFaults) faults = suite ? tk_options_load_faults(faults_path, suite, error) : NULL;
-    g_autoptr(TkClusters) baseline = faults ? cluster_by_coverage(suite, error) : NULL;
+    g_autoptr(TkClusters) baseline = cluster_by_coverage(suite, error);
     if (!baseline)
         return FALSE;
     if (request->settings->len == 0)
@@ -131,31 +133,64 @@ static gboolean print_evaluation(const TkOptions *options, const char *faults_pa
     return TRUE;
 }
 
+static gboolean print_evaluation(const TkOptions *options, const char *faults_path,
+                                 const Request *request, GError **error) {
+    g_autoptr(TkSuite) suite =
+        tk_options_load(options, tk_method_needs(request->method.kind), error);
+    g_autoptr(TkFaults) faults = suite ? tk_options_load_faults(faults_path, suite, error) : NULL;
+    if (!faults ||
+        (request->scores_flags && !evaluate_flags(options, suite, faults, request, error)))
+        return FALSE;
+    if (request->scores_flags && request->scores_orders)
+        putchar('\n');
+    return !request->scores_orders ||
+           tk_evaluate_orders(options, suite, faults, request->budgets, error);
+}
+
+/* TSV and JSON hold one table. */
+static gboolean choose_tables(Request *request, const TkOptions *options, GError **error) {
+    gboolean asks_for_flags = request->settings->len > 0 || request->flags->method ||
+                              request->flags->metrics || request->flags->linkage;
+    gboolean asks_for_orders = request->scores_orders || request->budgets;
+    gboolean has_room = tk_format_is_for_people(options->format);
+    request->scores_flags = asks_for_flags || !asks_for_orders;
+    request->scores_orders = asks_for_orders || (has_room && !asks_for_flags);
+    return has_room || !asks_for_flags || !asks_for_orders ||
+           tk_fail(error, "TSV and JSON hold one table: give --order or --budget without the "
+                          "options for redundant tests");
+}
+
 TkExit tk_command_evaluate(const TkCommand *command, GStrv arguments, GError **error) {
     g_autofree char *faults = NULL;
     g_auto(GStrv) thresholds = NULL;
     g_auto(GStrv) shares = NULL;
     g_auto(TkMethodFlags) flags = {0};
-    const GOptionEntry entries[] = {tk_faults_option(&faults),
-                                    {"threshold", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &thresholds,
-                                     "Score this threshold (repeatable)", "X"},
-                                    {"share", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shares,
-                                     "Score this share (repeatable)", "P%"},
-                                    tk_method_option(&flags),
-                                    tk_metric_option(&flags),
-                                    tk_linkage_option(&flags),
-                                    G_OPTION_ENTRY_NULL};
+    g_auto(GStrv) budgets = NULL;
+    gboolean scores_orders = FALSE;
+    const GOptionEntry entries[] = {
+        tk_faults_option(&faults),
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &thresholds,
+         "Score this threshold (repeatable)", "X"},
+        {"share", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shares, "Score this share (repeatable)",
+         "P%"},
+        tk_method_option(&flags),
+        tk_metric_option(&flags),
+        tk_linkage_option(&flags),
+        {"order", 0, 0, G_OPTION_ARG_NONE, &scores_orders,
+         "Score the order and the selections, not the redundant tests", NULL},
+        {"budget", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &budgets,
+         "Score the selection for this budget (repeatable)", "20%|300|5m"},
+        G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(Setting));
-    Request request = {&flags, .settings = settings};
+    if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error))
+        return TK_EXIT_BAD_INPUT;
+    Request request = {&flags, .settings = settings, budgets, .scores_orders = scores_orders};
     gboolean is_done =
-        tk_options_parse(command,
-                         &(TkSyntax){entries, 0, 0, .reads_calls = TRUE, .judges_tests = TRUE},
-                         arguments, &options, error) &&
         (faults || tk_fail(error, "evaluate needs --faults FILE, as in: %s", command->example)) &&
         tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error) &&
         read_settings(thresholds, FALSE, &request, error) &&
-        read_settings(shares, TRUE, &request, error) &&
+        read_settings(shares, TRUE, &request, error) && choose_tables(&request, &options, error) &&
         print_evaluation(&options, faults, &request, error);
     return is_done ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
 }

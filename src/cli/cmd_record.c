@@ -2,8 +2,8 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/record_report.h"
+#include "cli/runner_options.h"
 #include "cli/support.h"
-#include "record/runners.h"
 #include "suite/error.h"
 
 #include <errno.h>
@@ -11,8 +11,7 @@
 #include <string.h>
 
 enum {
-    MOST_THREADS = 1024,
-    MOST_REPEATS = 1000,
+    MOST_REPEATS = 1000
 };
 
 static const char *const usual_setups[] = {"*setup*",  "*setUp*", "*SetUp*",
@@ -21,18 +20,16 @@ static const char *const usual_teardowns[] = {"*teardown*",  "*tearDown*",  "*Te
                                               "*tear_down*", "*_TEAR_DOWN", NULL};
 
 typedef struct {
-    GStrv listings[TK_RUNNER_COUNT];
+    TkRunnerFlags runner;
     char *name;
     char *suite;
     char *listing; /* the one that was given, as an absolute path */
     char *root;
-    char *timeout;
     GStrv include;
     GStrv exclude;
     GStrv test_functions;
     GStrv setup_functions;
     GStrv teardown_functions;
-    int threads;
     int repeats;
     gboolean is_light;
     gboolean is_binary;
@@ -41,13 +38,11 @@ typedef struct {
 } Flags;
 
 static void clear_flags(Flags *flags) {
-    for (guint runner = 0; runner < TK_RUNNER_COUNT; runner++)
-        g_strfreev(flags->listings[runner]);
+    tk_runner_flags_clear(&flags->runner);
     g_free(flags->name);
     g_free(flags->suite);
     g_free(flags->listing);
     g_free(flags->root);
-    g_free(flags->timeout);
     g_strfreev(flags->include);
     g_strfreev(flags->exclude);
     g_strfreev(flags->test_functions);
@@ -61,8 +56,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionArg list = G_OPTION_ARG_FILENAME_ARRAY;
     GOptionEntry entries[] = {
-        [TK_RUNNER_COUNT] = {"name", 0, 0, text, &flags->name, "Name the test that COMMAND runs",
-                             "NAME"},
+        [TK_RUNNER_OPTION_COUNT] = {"name", 0, 0, text, &flags->name,
+                                    "Name the test that COMMAND runs", "NAME"},
         {"binary", 0, 0, G_OPTION_ARG_NONE, &flags->is_binary,
          "Record programs that were not built with \"testkin cc\", through Valgrind", NULL},
         {"test-function", 0, 0, list, &flags->test_functions,
@@ -71,9 +66,6 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
          "Charge such functions to the next test (default: *setup* and its spellings)", "GLOB"},
         {"teardown-function", 0, 0, list, &flags->teardown_functions,
          "Charge such functions to the last test (default: *teardown* and its spellings)", "GLOB"},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags->threads, "Run this many commands at once", "N"},
-        {"timeout", 0, 0, text, &flags->timeout,
-         "End a command and its process group after this long", "SECONDS"},
         {"repeat", 0, 0, G_OPTION_ARG_INT, &flags->repeats,
          "Run each test N times and mask the features that differ", "N"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &flags->resumes, "Continue an interrupted recording",
@@ -90,27 +82,17 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
         {"suite", 0, 0, text, &flags->suite, "Name the suite (default: after what lists its tests)",
          "NAME"},
         G_OPTION_ENTRY_NULL};
-    for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
-        const TkRunner *runner = &tk_runners[index];
-        entries[index] = (GOptionEntry){
-            runner->name, 0, 0, list, &flags->listings[index], runner->help, runner->argument};
-    }
+    tk_runner_flags_fill_options(&flags->runner, entries);
     return tk_options_parse(command, &(TkSyntax){entries, 0, TK_ANY_NUMBER}, arguments, options,
                             error);
 }
 
 static gboolean check_flags(const Flags *flags, const TkOptions *options, GError **error) {
-    guint sources = options->operands != NULL;
-    for (guint runner = 0; runner < TK_RUNNER_COUNT; runner++)
-        sources += flags->listings[runner] ? g_strv_length(flags->listings[runner]) : 0;
-    if (sources != 1)
+    if (tk_runner_flags_count(&flags->runner) + (options->operands != NULL) != 1)
         return tk_fail(error, "record needs exactly one of --each FILE, --ctest DIR, --gtest EXE "
                               "and -- COMMAND");
     if (flags->name && (!options->operands || !*flags->name))
         return tk_fail(error, "--name takes a name for the test that -- COMMAND runs");
-    if (flags->threads < 1 || flags->threads > MOST_THREADS)
-        return tk_fail(error, "-j takes a number from 1 to %d, not %d", MOST_THREADS,
-                       flags->threads);
     if (flags->repeats < 1 || flags->repeats > MOST_REPEATS)
         return tk_fail(error, "--repeat takes a number from 1 to %d, not %d", MOST_REPEATS,
                        flags->repeats);
@@ -150,15 +132,14 @@ static char *choose_root(const Flags *flags, TkStore *store, GError **error) {
 /* Also gives the suite its default name. */
 static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScope *scope,
                             GError **error) {
-    for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
-        if (!flags->listings[index])
-            continue;
-        const char *listing = flags->listings[index][0];
+    const char *listing = NULL;
+    const TkRunner *runner = tk_runner_flags_chosen(&flags->runner, &listing);
+    if (runner) {
         const char *path = flags->listing = realpath(listing, NULL);
         if (!flags->suite)
-            flags->suite = g_strjoin(" ", tk_runners[index].name,
-                                     path ? tk_scope_name(scope, path) : listing, NULL);
-        return tk_runners[index].list(listing, error);
+            flags->suite =
+                g_strjoin(" ", runner->name, path ? tk_scope_name(scope, path) : listing, NULL);
+        return runner->list(listing, error);
     }
     GPtrArray *jobs =
         tk_runner_command(flags->name, (const char **)options->operands, stdout, error);
@@ -197,13 +178,12 @@ static TkFunctionGlobs function_globs(const Flags *flags) {
 }
 
 TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **error) {
-    g_auto(Flags) flags = {.threads = 1, .repeats = 1};
+    g_auto(Flags) flags = {.runner.threads = 1, .repeats = 1};
     g_auto(TkOptions) options = {0};
     double timeout = 0;
     if (!parse_flags(command, arguments, &flags, &options, error) ||
         !check_flags(&flags, &options, error) ||
-        (flags.timeout && !tk_options_number("--timeout", flags.timeout, "s", G_MAXDOUBLE,
-                                             "a number of seconds", &timeout, error)))
+        !tk_runner_flags_check(&flags.runner, &timeout, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkStore) store = tk_store_open(options.store_path, TK_STORE_WRITE, error);
     g_autofree char *root = store ? choose_root(&flags, store, error) : NULL;
@@ -220,7 +200,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                                 .listing = flags.listing,
                                 .scope = scope,
                                 .functions = function_globs(&flags),
-                                .threads = flags.threads,
+                                .threads = flags.runner.threads,
                                 .repeats = flags.repeats,
                                 .timeout = timeout,
                                 .is_light = flags.is_light,

@@ -113,18 +113,6 @@ static void print_conclusion(const TkSuite *suite, const GArray *flags, double t
     confirm_coverage(suite, flags);
 }
 
-/* A mistyped glob would leave the test that it meant unprotected. */
-static void warn_of_idle_globs(const TkSuite *suite, GStrv globs, const char *origin) {
-    for (; globs && *globs; globs++) {
-        guint test = 0;
-        while (test < tk_suite_size(suite) &&
-               !tk_name_matches(*globs, tk_suite_test(suite, test)->name))
-            test++;
-        if (test == tk_suite_size(suite))
-            tk_notice("%s \"%s\" matches no test", origin, *globs);
-    }
-}
-
 static void warn_of_idle_priorities(const TkSuite *suite, GStrv tags) {
     for (; tags && *tags; tags++) {
         gboolean is_used = g_str_equal(*tags, TK_PRIORITY_OF_OTHERS);
@@ -164,8 +152,7 @@ static gboolean report(const TkOptions *options, const Request *request, GError 
     tk_caveats_tell_other_suites(suite, flags);
     if (isnan(request->percent) && rule.threshold > 0)
         tk_caveats_tell_large_share(suite, flags);
-    warn_of_idle_globs(suite, request->keep, "--keep");
-    warn_of_idle_globs(suite, options->settings.keep, "in the settings, keep");
+    tk_caveats_tell_idle_globs(suite, options->settings.keep, request->keep);
     warn_of_idle_priorities(suite, options->settings.priority);
     if (!isnan(request->percent) && flags->len < rule.most_flags)
         tk_notice("only %u of the %u tests asked for can be flagged: the rest are protected%s",
@@ -197,9 +184,7 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     Request request = {&flags, .percent = NAN};
-    if (!tk_options_parse(command,
-                          &(TkSyntax){entries, 0, 0, .reads_calls = TRUE, .judges_tests = TRUE},
-                          arguments, &options, error) ||
+    if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error) ||
         !tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error))
         return TK_EXIT_BAD_INPUT;
     request.keep = keep;

@@ -60,6 +60,14 @@ void tk_say(const char *format, ...) {
     va_end(arguments);
 }
 
+void tk_tell(TkTableFormat table_format, const char *format, ...) {
+    gboolean is_said = tk_format_is_for_people(table_format);
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(is_said ? stdout : stderr, is_said ? "" : "testkin: ", format, arguments);
+    va_end(arguments);
+}
+
 char *tk_describe_seconds(double seconds) {
     const double minute = 60;
     if (seconds < 1)

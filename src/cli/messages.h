@@ -2,6 +2,7 @@
  * terminal. */
 #pragma once
 
+#include "cli/table.h"
 #include "suite/suite.h"
 
 /* One line on standard error, after "testkin: ". */
@@ -14,6 +15,10 @@ void tk_progress_show(guint done, guint count);
 void tk_progress_clear(void);
 /* One line on standard output. */
 void tk_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* A sentence that goes with a table, and holds no text of the user's: said where the table is for
+ * people, and else a notice. */
+void tk_tell(TkTableFormat table_format, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static inline const char *tk_plural(guint count) {
     return count == 1 ? "" : "s";

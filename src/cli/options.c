@@ -7,12 +7,12 @@
 #include "suite/error.h"
 
 static gboolean read_format(const char *name, TkTableFormat *format, GError **error) {
-    static const char *const names[] = {"text", "tsv", "json"};
-    for (*format = TK_FORMAT_TEXT; *format <= TK_FORMAT_JSON; (*format)++) {
+    static const char *const names[] = {"text", "tsv", "json", "markdown"};
+    for (*format = TK_FORMAT_TEXT; *format <= TK_FORMAT_MARKDOWN; (*format)++) {
         if (!name || g_str_equal(name, names[*format]))
             return TRUE;
     }
-    return tk_fail(error, "--format takes text, tsv or json, not \"%s\"", name);
+    return tk_fail(error, "--format takes text, tsv, json or markdown, not \"%s\"", name);
 }
 
 static gboolean parse(const TkCommand *command, GOptionContext *context, GStrv arguments,
@@ -54,7 +54,8 @@ gboolean tk_options_parse(const TkCommand *command, const TkSyntax *syntax, GStr
          "The store (default: $TESTKIN_DB, else testkin.db)", "FILE"},
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &settings_path,
          "The project's settings (default: $TESTKIN_SETTINGS, else testkin.json)", "FILE"},
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "How to print tables", "text|tsv|json"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "How to print tables",
+         "text|tsv|json|markdown"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL},
         G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);

@@ -19,6 +19,10 @@ typedef struct {
     gboolean judges_tests;
 } TkSyntax;
 
+/* For a command that decides between tests. */
+#define TK_JUDGING_SYNTAX(entries, most_operands)                                                  \
+    ((TkSyntax){(entries), 0, (most_operands), .reads_calls = TRUE, .judges_tests = TRUE})
+
 typedef struct {
     char *store_path;
     TkTableFormat format;

@@ -23,19 +23,21 @@ static void tell_failure(const char *name, const char *outcome, const char *mess
     }
 }
 
+void tk_record_report_failure(const TkTest *test, gboolean shows_output) {
+    for (guint number = 0; number < test->runs->len; number++) {
+        const TkRun *run = &g_array_index(test->runs, TkRun, number);
+        if (tk_outcome_is_failure(run->outcome)) {
+            tell_failure(test->name, tk_outcome_name(run->outcome), run->message, shows_output);
+            return;
+        }
+    }
+}
+
 void tk_record_report_job(const TkJob *job, const GPtrArray *tests, const char *failure,
                           const TkRecordSummary *summary) {
     tk_progress_clear();
-    for (guint index = 0; index < tests->len; index++) {
-        const TkTest *test = tests->pdata[index];
-        for (guint number = 0; number < test->runs->len; number++) {
-            const TkRun *run = &g_array_index(test->runs, TkRun, number);
-            if (tk_outcome_is_failure(run->outcome)) {
-                tell_failure(test->name, tk_outcome_name(run->outcome), run->message, !job->echo);
-                break;
-            }
-        }
-    }
+    for (guint index = 0; index < tests->len; index++)
+        tk_record_report_failure(tests->pdata[index], !job->echo);
     if (failure)
         tell_failure(job->name, "failed, without saying in which test", failure, !job->echo);
     tk_progress_show(summary->jobs_done, summary->job_count);

@@ -7,3 +7,5 @@
 void tk_record_report_job(const TkJob *job, const GPtrArray *tests, const char *failure,
                           const TkRecordSummary *summary);
 void tk_record_report_summary(const TkRecordSummary *summary, const char *store_path);
+/* Of its first run that failed, if any. */
+void tk_record_report_failure(const TkTest *test, gboolean shows_output);

@@ -103,8 +103,9 @@ static gboolean read_method(json_t *object, TkMethod *method, GError **error) {
 }
 
 static gboolean read_key(const char *key, json_t *value, TkSettings *settings, GError **error) {
-    static const char *const list_keys[] = {"include", "exclude", "keep", "priority"};
-    GStrv *lists[] = {&settings->include, &settings->exclude, &settings->keep, &settings->priority};
+    static const char *const list_keys[] = {"include", "exclude", "keep", "ignore", "priority"};
+    GStrv *lists[] = {&settings->include, &settings->exclude, &settings->keep, &settings->ignore,
+                      &settings->priority};
     for (gsize index = 0; index < G_N_ELEMENTS(lists); index++) {
         if (g_str_equal(key, list_keys[index]))
             return tk_json_read_strings(key, value, lists[index], error);
@@ -118,10 +119,11 @@ static gboolean read_key(const char *key, json_t *value, TkSettings *settings, G
         return tk_call_choices_read(value, folder, &settings->calls, error);
     if (g_str_equal(key, "tags"))
         return read_tags(value, settings, error);
-    return tk_fail(error,
-                   "unknown key \"%s\": the keys are include, exclude, keep, tags, priority, "
-                   "containment, cluster, calls",
-                   key);
+    return tk_fail(
+        error,
+        "unknown key \"%s\": the keys are include, exclude, keep, ignore, tags, priority, "
+        "containment, cluster, calls",
+        key);
 }
 
 static void clear_tag_rule(gpointer rule) {
@@ -158,6 +160,7 @@ void tk_settings_clear(TkSettings *settings) {
     g_clear_pointer(&settings->include, g_strfreev);
     g_clear_pointer(&settings->exclude, g_strfreev);
     g_clear_pointer(&settings->keep, g_strfreev);
+    g_clear_pointer(&settings->ignore, g_strfreev);
     g_clear_pointer(&settings->priority, g_strfreev);
     g_clear_pointer(&settings->tags, g_array_unref);
     tk_call_choices_clear(&settings->calls);

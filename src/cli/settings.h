@@ -17,6 +17,7 @@ typedef struct {
     GStrv include;
     GStrv exclude;
     GStrv keep;
+    GStrv ignore;
     GStrv priority;
     GArray *tags; /* of TkTagRule */
     TkMethod methods[TK_METHOD_COUNT];

@@ -92,7 +92,7 @@ static void add_data_cell(TkTable *table, const char *cell) {
 }
 
 void tk_table_add_cell(TkTable *table, const char *cell) {
-    if (table->format == TK_FORMAT_TEXT)
+    if (tk_format_is_for_people(table->format))
         g_ptr_array_add(table->cells, g_strdup(cell));
     else
         add_data_cell(table, cell);
@@ -104,7 +104,8 @@ void tk_table_add_cell(TkTable *table, const char *cell) {
 char *tk_table_make_cell(const TkTable *table, const char *text) {
     if (table->format == TK_FORMAT_JSON)
         return text ? tk_json_quote(text) : g_strdup("null");
-    return tk_escape_cell(text ? text : "");
+    return (table->format == TK_FORMAT_MARKDOWN ? tk_escape_markdown_cell
+                                                : tk_escape_cell)(text ? text : "");
 }
 
 void tk_table_add_text(TkTable *table, const char *text) {
@@ -127,7 +128,7 @@ void tk_table_add_real(TkTable *table, double number, int text_decimals) {
         tk_table_add_text(table, NULL);
         return;
     }
-    int decimals = table->format == TK_FORMAT_TEXT ? text_decimals : DATA_DECIMALS;
+    int decimals = tk_format_is_for_people(table->format) ? text_decimals : DATA_DECIMALS;
     guint64 bits = 0;
     memcpy(&bits, &number, sizeof bits);
     Real *real =
@@ -180,13 +181,24 @@ static void print_text(const TkTable *table) {
     }
 }
 
+static void print_markdown(const TkTable *table) {
+    for (guint row = 0; row <= row_count(table); row++) {
+        for (guint column = 0; column < table->column_count; column++)
+            printf("| %s ", cell_at(table, row, column));
+        puts("|");
+        for (guint column = 0; row == 0 && column < table->column_count; column++)
+            printf("|---%s%s", table->is_numeric[column] ? ":" : "",
+                   column + 1 == table->column_count ? "|\n" : "");
+    }
+}
+
 void tk_table_print(TkTable *table) {
-    if (table->format != TK_FORMAT_TEXT) {
+    if (!tk_format_is_for_people(table->format)) {
         if (!table->has_rows)
             start_data(table);
         put(table, table->format == TK_FORMAT_TSV ? "\n" : table->has_rows ? "}\n]\n" : "]\n");
         write_output(table);
     } else if (row_count(table) > 0) {
-        print_text(table);
+        (table->format == TK_FORMAT_TEXT ? print_text : print_markdown)(table);
     }
 }

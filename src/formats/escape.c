@@ -45,6 +45,21 @@ char *tk_escape_cell(const char *text) {
                          FALSE);
 }
 
+char *tk_escape_markdown_cell(const char *text) {
+    g_autofree char *plain = tk_escape_cell(text);
+    if (!plain[strspn(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " ,'%")])
+        return g_steal_pointer(&plain);
+    g_autoptr(GString) fence = g_string_new("`");
+    while (strstr(plain, fence->str))
+        g_string_append_c(fence, '`');
+    /* Renderers differ on a backslash before an escaped bar. */
+    g_autoptr(GString) cell = g_string_new(plain);
+    g_string_replace(cell, "\\|", "%5C|", 0);
+    g_string_replace(cell, "|", "\\|", 0);
+    const char *padding = fence->len > 1 ? " " : "";
+    return g_strconcat(fence->str, padding, cell->str, padding, fence->str, NULL);
+}
+
 char *tk_escape_controls(const char *text) {
     return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_NO_PERCENT), FALSE);
 }

@@ -83,6 +83,17 @@ TkElements *tk_containment_elements(const TkSuite *suite, const double *weights)
     return elements;
 }
 
+guint32 tk_containment_site(const TkElements *elements, const TkSites *sites, guint32 element) {
+    TkFeature feature = g_array_index(elements->keys, guint64, element);
+    if (tk_elements_family(elements, element) == TK_FAMILY_COUNTS)
+        return tk_containment_site(elements, sites, tk_feature_site(feature));
+    guint32 target = tk_feature_detail(feature);
+    gboolean is_arc =
+        tk_elements_family(elements, element) == TK_FAMILY_ARCS && target < tk_sites_count(sites);
+    const TkSite *site = is_arc ? tk_sites_get(sites, target) : NULL;
+    return site && (site->place_count > 0 || !site->function) ? target : tk_feature_site(feature);
+}
+
 TkExcess tk_containment_excess(const TkElements *elements, guint test, guint keeper) {
     g_autofree guint8 *keeper_has = g_new0(guint8, elements->weights->len / 8 + 1);
     guint count = 0;

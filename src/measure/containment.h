@@ -29,6 +29,9 @@ enum {
 TkElements *tk_containment_elements(const TkSuite *suite, const double *weights);
 void tk_containment_reweigh(TkElements *elements, const double *weights);
 
+/* The site that an element tells of: for an arc or its count where it leads, if that has lines. */
+guint32 tk_containment_site(const TkElements *elements, const TkSites *sites, guint32 element);
+
 /* What one test has and another lacks. */
 typedef struct {
     guint elements[TK_FAMILY_COUNT];

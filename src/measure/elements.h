@@ -7,6 +7,7 @@
 typedef struct {
     GArray *weights;    /* of guint8, for each element */
     GArray *families;   /* of guint8, for each element: whatever the maker wants to tell apart */
+    GArray *keys;       /* of guint64, for each element: what its family knows it by */
     GPtrArray *of_test; /* for each test, a GArray of guint32 without repeats */
 } TkElements;
 
@@ -46,3 +47,13 @@ static inline guint8 tk_elements_weight(const TkElements *elements, guint32 elem
 static inline guint8 tk_elements_family(const TkElements *elements, guint32 element) {
     return g_array_index(elements->families, guint8, element);
 }
+
+/* For each element, how many of the tests hold it; `is_counted` is NULL for all of them. */
+guint32 *tk_elements_count_holders(const TkElements *elements, const gboolean *is_counted);
+
+/* Plain coverage, each of weight 1: blocks or, in a suite without any, the next best that it has.
+ */
+TkElements *tk_coverage_elements(const TkSuite *suite);
+/* The weight that all counted tests share; 0 if there are only two, whose common code is no mere
+ * start-up. */
+guint32 tk_elements_universal_weight(const TkElements *elements, const gboolean *is_counted);

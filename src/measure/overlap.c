@@ -28,17 +28,6 @@ struct TkOverlap {
     guint32 *holders;
 };
 
-static guint32 *count_holders(const TkElements *elements) {
-    guint32 *holder_counts = g_new0(guint32, elements->weights->len + 1);
-    for (guint test = 0; test < elements->of_test->len; test++) {
-        guint count = 0;
-        const guint32 *held = tk_elements_of(elements, test, &count);
-        for (guint index = 0; index < count; index++)
-            holder_counts[held[index]]++;
-    }
-    return holder_counts;
-}
-
 static gboolean is_rare(const TkOverlap *overlap, guint32 holder_count) {
     return holder_count <= overlap->test_count / COMMON_SHARE;
 }
@@ -83,7 +72,7 @@ TkOverlap *tk_overlap_new(const TkElements *elements) {
     overlap->bands = g_array_new(FALSE, FALSE, sizeof(Band));
     overlap->first_holder = g_new0(gsize, elements->weights->len + 1);
 
-    g_autofree guint32 *unlisted = count_holders(elements);
+    g_autofree guint32 *unlisted = tk_elements_count_holders(elements, NULL);
     g_autofree guint32 *columns = lay_out(overlap, unlisted);
     overlap->bits = g_new0(guint64, overlap->test_count * overlap->words + 1);
     overlap->holders = g_new(guint32, overlap->first_holder[elements->weights->len] + 1);

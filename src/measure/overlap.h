@@ -15,3 +15,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkOverlap, tk_overlap_free)
 guint32 tk_overlap_total(const TkOverlap *overlap, guint test);
 /* Fills `shared`, which has room for every test. */
 void tk_overlap_row(const TkOverlap *overlap, guint test, guint32 *shared);
+
+/* Their weighted Jaccard similarity, apart from some weight that both are known to have; 1 if that
+ * is all. `shared` is the row of `test`. */
+static inline double tk_overlap_similarity(const TkOverlap *overlap, guint test, guint other,
+                                           const guint32 *shared, guint32 left_out) {
+    guint32 either =
+        tk_overlap_total(overlap, test) + tk_overlap_total(overlap, other) - shared[other];
+    return either > left_out ? (double)(shared[other] - left_out) / (either - left_out) : 1;
+}

@@ -28,6 +28,14 @@ struct TkJava {
     TkLaunch launch;
 };
 
+TkBuildTool tk_java_build_tool(const TkLaunch *launch) {
+    g_autofree char *program = g_path_get_basename(launch->command[0]);
+    if (g_str_equal(program, "gradle") || g_str_equal(program, "gradlew"))
+        return TK_BUILD_TOOL_GRADLE;
+    return g_str_equal(program, "mvn") || g_str_equal(program, "mvnw") ? TK_BUILD_TOOL_MAVEN
+                                                                       : TK_BUILD_TOOL_NONE;
+}
+
 static GStrv with_more(GStrv words, const char *first, const char *second) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     if (words)
@@ -78,8 +86,7 @@ TkJava *tk_java_new(const char *agent, gboolean has_calls, const TkScope *scope,
     char quote = strchr(agent, '"') || strchr(java->folder, '"') ? '\'' : '"';
     g_autofree char *option =
         g_strdup_printf("%c-agentpath:%s=%s%c", quote, agent, java->folder, quote);
-    g_autofree char *program = g_path_get_basename(launch->command[0]);
-    gboolean is_gradle = g_str_equal(program, "gradle") || g_str_equal(program, "gradlew");
+    gboolean is_gradle = tk_java_build_tool(launch) == TK_BUILD_TOOL_GRADLE;
     if (!write_file(scope_path, globs->str, error) ||
         (is_gradle && !add_to_gradle(java, option, error)))
         return NULL;

@@ -3,6 +3,15 @@
 
 #include "record/split.h"
 
+typedef enum {
+    TK_BUILD_TOOL_NONE,
+    TK_BUILD_TOOL_MAVEN,
+    TK_BUILD_TOOL_GRADLE,
+} TkBuildTool;
+
+/* The one that is the command itself. */
+TkBuildTool tk_java_build_tool(const TkLaunch *launch);
+
 typedef struct TkJava TkJava;
 
 /* `agent` is the path of the library. */

@@ -89,6 +89,10 @@ static gpointer work(gpointer data) {
         g_mutex_lock(&schedule->mutex);
         g_ptr_array_remove_fast(schedule->running, job);
         set_state(schedule, job, end == TK_JOB_SUCCEEDED ? STATE_SUCCEEDED : STATE_FAILED);
+        if (end == TK_JOB_DEFERRED) {
+            set_state(schedule, job, STATE_WAITING);
+            g_queue_push_tail(&schedule->waiting, job);
+        }
         schedule->is_stopped |= end == TK_JOB_STOPS_ALL;
         g_cond_broadcast(&schedule->changed);
     }

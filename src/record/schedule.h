@@ -7,6 +7,7 @@ typedef enum {
     TK_JOB_SUCCEEDED,
     TK_JOB_FAILED,
     TK_JOB_STOPS_ALL,
+    TK_JOB_DEFERRED, /* it has not run, and goes to the end of the line */
 } TkJobEnd;
 
 /* Called on any thread. `failed_setup` is NULL, or the reason not to run the job. */

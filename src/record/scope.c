@@ -80,6 +80,11 @@ static gboolean user_globs_match(const char *const *globs, const char *path, con
     return FALSE;
 }
 
+gboolean tk_scope_globs_match_name(const char *const *globs, const char *name) {
+    g_autofree char *path = g_strconcat("/", name, NULL);
+    return user_globs_match(globs, path, path + 1);
+}
+
 static gboolean is_test_code(const char *own_part) {
     g_auto(GStrv) parts = g_strsplit(own_part, "/", -1);
     for (GStrv part = parts; *part; part++) {

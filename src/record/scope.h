@@ -34,6 +34,9 @@ TkBinaryScope tk_scope_classify_binary(const TkScope *scope, const char *path);
 /* Whether a user's glob names a source file or a binary. */
 gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const char *path);
 
+/* The same by the name alone, for a file that is named relative to the project. */
+gboolean tk_scope_globs_match_name(const char *const *globs, const char *name);
+
 /* The part of `path` below the root, or all of it if it lies elsewhere. */
 const char *tk_scope_name(const TkScope *scope, const char *path);
 

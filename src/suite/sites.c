@@ -76,6 +76,14 @@ TkSite *tk_sites_get(const TkSites *sites, guint32 number) {
     return &g_array_index(sites->sites, TkSite, number);
 }
 
+int tk_function_compare_names(const TkFunction *first, const TkFunction *second) {
+    int order = g_strcmp0(first->file, second->file);
+    if (order == 0)
+        order = g_strcmp0(first->symbol, second->symbol);
+    /* The functions of a stripped program share a stand-in for a symbol. */
+    return order != 0 ? order : g_strcmp0(first->name, second->name);
+}
+
 const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *function) {
     TkFunction *known = g_hash_table_lookup(sites->functions, function);
     if (known)
@@ -115,6 +123,15 @@ void tk_sites_mark_outside(TkSites *sites, const TkFeatureSet *blocks) {
 
 const GArray *tk_sites_outside(const TkSites *sites) {
     return sites->outside;
+}
+
+char *tk_site_describe(const TkSite *site) {
+    if (!site->function)
+        return g_strdup(site->name);
+    if (site->place_count == 0)
+        return g_strdup_printf("%s (%s)", site->function->name, site->function->file);
+    return g_strdup_printf("%s (%s:%u)", site->function->name, site->places[0].file,
+                           site->places[0].line);
 }
 
 guint32 tk_sites_add_part(TkSites *sites, const TkFunction *function, TkSitePart part,

@@ -50,6 +50,8 @@ guint32 tk_sites_intern(TkSites *sites, const char *name);
 /* Valid until the next site is added. */
 TkSite *tk_sites_get(const TkSites *sites, guint32 number);
 
+/* 0 for two versions of one function. */
+int tk_function_compare_names(const TkFunction *first, const TkFunction *second);
 /* Equal functions give the same pointer. */
 const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *function);
 
@@ -62,6 +64,9 @@ GHashTable *tk_sites_sources(const TkSites *sites);
 void tk_sites_mark_outside(TkSites *sites, const TkFeatureSet *blocks);
 /* The numbers (guint32) of the sites that were marked, in that order. */
 const GArray *tk_sites_outside(const TkSites *sites);
+
+/* Such as "parse (src/parse.c:12)"; the name of one that was imported. The caller frees it. */
+char *tk_site_describe(const TkSite *site);
 
 /* The letter that stands before a site's ordinal in its name. */
 typedef enum {

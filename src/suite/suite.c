@@ -63,13 +63,8 @@ gboolean tk_suite_has_slices(const TkSuite *suite) {
 }
 
 static int compare_functions(gconstpointer first, gconstpointer second) {
-    const TkFunction *left = *(const TkFunction *const *)first;
-    const TkFunction *right = *(const TkFunction *const *)second;
-    int order = strcmp(left->file, right->file);
-    if (order == 0)
-        order = strcmp(left->symbol, right->symbol);
-    /* The functions of a stripped program share a stand-in for a symbol. */
-    return order != 0 ? order : strcmp(left->name, right->name);
+    return tk_function_compare_names(*(const TkFunction *const *)first,
+                                     *(const TkFunction *const *)second);
 }
 
 static GPtrArray *functions_run(const TkSuite *suite, const TkTest *const *tests, guint count) {
@@ -87,6 +82,15 @@ static GPtrArray *functions_run(const TkSuite *suite, const TkTest *const *tests
             g_ptr_array_add(functions, function);
     }
     return functions;
+}
+
+GPtrArray *tk_suite_functions_run(const TkSuite *suite, const gboolean *is_counted) {
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        if (!is_counted || is_counted[number])
+            g_ptr_array_add(tests, suite->tests->pdata[number]);
+    }
+    return functions_run(suite, (const TkTest **)tests->pdata, tests->len);
 }
 
 GPtrArray *tk_suite_changed_functions(const TkSuite *suite, const TkTest *const *tests,

@@ -35,6 +35,8 @@ static inline const TkTest *tk_suite_test(const TkSuite *suite, guint number) {
 gboolean tk_suite_has_kind(const TkSuite *suite, TkKind kind);
 gboolean tk_suite_has_slices(const TkSuite *suite);
 
+/* Each TkFunction that the counted tests ran; `is_counted` is NULL for all. */
+GPtrArray *tk_suite_functions_run(const TkSuite *suite, const gboolean *is_counted);
 /* One TkFunction for each function that these tests ran in more than one version, by file and
  * name. The array does not own them. */
 GPtrArray *tk_suite_changed_functions(const TkSuite *suite, const TkTest *const *tests,

@@ -1,0 +1,28 @@
+/* Which tests ran which lines of one source file. */
+#pragma once
+
+#include "source/arrival.h"
+#include "suite/suite.h"
+
+typedef struct {
+    guint32 site;
+    const TkSite *block;
+    gboolean is_current; /* its lines refer to the text that the store has */
+    GArray *tests;       /* of guint */
+} TkFootprint;
+
+typedef struct {
+    const TkSource *source;
+    GArray *footprints;     /* of TkFootprint: the blocks that have run, in a test or outside any */
+    GHashTable *code_lines; /* a set */
+    gboolean is_optimised;
+    gboolean is_inlined; /* into a function of another file */
+} TkFileFootprints;
+
+TkFileFootprints *tk_footprints_new(const TkSuite *suite, const TkSource *source);
+void tk_footprints_free(TkFileFootprints *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkFileFootprints, tk_footprints_free)
+
+/* `ranges` holds TkLineRange rows. */
+gboolean tk_footprint_is_within(const TkFileFootprints *file, const TkFootprint *footprint,
+                                const GArray *ranges);

@@ -1,0 +1,23 @@
+/* What new tests add to a suite. docs/novelty.md states the rules. */
+#pragma once
+
+#include "advise/nearest.h"
+#include "measure/containment.h"
+
+#define TK_NO_ELEMENT G_MAXUINT32
+
+typedef struct {
+    guint test;
+    gboolean is_judged; /* it is sound */
+    /* Of the features that no existing test has, and no better new one. */
+    double novelty;
+    double unmatched; /* kept apart, as an existing test ran another version of their function */
+    guint new_arcs;
+    guint32 example; /* an element that counts towards its novelty; or TK_NO_ELEMENT */
+    /* Their tests are TK_NO_TEST where there is none. */
+    TkNeighbour nearest;     /* of the existing tests */
+    TkNeighbour nearest_new; /* of the better new ones, if that is nearer */
+} TkNovelty;
+
+/* A TkNovelty row for each new test, best first. `elements` are containment's. */
+GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new);

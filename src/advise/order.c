@@ -1,0 +1,168 @@
+#include "advise/order.h"
+
+#include "advise/queue.h"
+#include "advise/redundancy.h"
+#include "advise/standing.h"
+
+#include <math.h>
+
+enum {
+    /* A branch that no test takes hides faults for certain; a value that none compares only may. */
+    ARC_FACTOR = 4,
+    NEARNESS_SHIFT = 5, /* for each step towards a change */
+};
+
+#define SHORTEST_SECONDS 1e-6
+
+static TkTier tier_of(const TkOrderer *orderer, guint number, gboolean is_pinned) {
+    const TkTest *test = tk_suite_test(orderer->suite, number);
+    if (tk_standing(test) == TK_STANDING_FAILING)
+        return TK_TIER_FAILING;
+    if (is_pinned)
+        return TK_TIER_PINNED;
+    if (!orderer->is_relevant[number])
+        return TK_TIER_UNTOUCHED;
+    if (tk_test_has_ever_failed(test))
+        return TK_TIER_FAILED_BEFORE;
+    if (orderer->impact && orderer->impact->touches[number] == TK_TOUCH_DIRECT)
+        return TK_TIER_RUNS_CHANGE;
+    if (tk_test_has_tag(test, TK_TAG_PARTIAL))
+        return TK_TIER_PARTIAL;
+    return tk_has_usable_profile(test) ? TK_TIER_ORDINARY : TK_TIER_UNPROFILED;
+}
+
+/* Whether its next run may go where its profile does not. */
+static gboolean may_stray(const TkTest *test) {
+    return tk_standing(test) != TK_STANDING_SOUND || tk_test_has_tag(test, TK_TAG_VARIES);
+}
+
+static gboolean has_lines(const TkSuite *suite, const TkTest *test) {
+    const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
+    return tk_feature_set_size(blocks) > 0 &&
+           tk_sites_get(suite->sites, tk_feature_site(blocks->features[0]))->function;
+}
+
+static int compare_seconds(gconstpointer first, gconstpointer second) {
+    return (*(const double *)first > *(const double *)second) -
+           (*(const double *)first < *(const double *)second);
+}
+
+static void find_seconds(TkOrderer *orderer) {
+    guint count = tk_suite_size(orderer->suite);
+    g_autofree double *seconds = g_new(double, count + 1);
+    g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint test = 0; test < count; test++) {
+        seconds[test] = tk_test_latest_run(tk_suite_test(orderer->suite, test))->seconds;
+        if (!isnan(seconds[test]))
+            g_array_append_val(known, seconds[test]);
+    }
+    if (known->len == 0)
+        return;
+    g_array_sort(known, compare_seconds);
+    for (guint test = 0; test < count; test++) {
+        if (!isnan(seconds[test]))
+            continue;
+        gboolean is_skipped =
+            tk_test_latest_run(tk_suite_test(orderer->suite, test))->outcome == TK_OUTCOME_SKIPPED;
+        seconds[test] = is_skipped ? 0 : g_array_index(known, double, known->len / 2);
+        orderer->untimed += !is_skipped;
+    }
+    orderer->seconds = g_steal_pointer(&seconds);
+}
+
+static guint32 *find_weights(const TkOrderer *orderer) {
+    const TkElements *elements = orderer->elements;
+    guint32 *weights = g_new(guint32, elements->weights->len + 1);
+    for (guint32 element = 0; element < elements->weights->len; element++) {
+        weights[element] =
+            tk_elements_weight(elements, element) *
+            (tk_elements_family(elements, element) == TK_FAMILY_ARCS ? ARC_FACTOR : 1);
+        if (orderer->impact)
+            weights[element] <<=
+                NEARNESS_SHIFT *
+                orderer->impact
+                    ->nearness[tk_containment_site(elements, orderer->suite->sites, element)];
+    }
+    return weights;
+}
+
+TkOrderer *tk_orderer_new(const TkSuite *suite, const TkElements *elements, const char *const *keep,
+                          const TkImpact *impact) {
+    guint count = tk_suite_size(suite);
+    TkOrderer *orderer = g_new(TkOrderer, 1);
+    *orderer = (TkOrderer){suite,
+                           elements,
+                           impact,
+                           g_new(TkTier, count),
+                           g_new(gboolean, count),
+                           g_new(gboolean, count),
+                           tk_preference_ranks(suite)};
+    for (guint number = 0; number < count; number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        gboolean is_pinned = tk_redundancy_is_pinned(test, keep);
+        orderer->is_always_run[number] = is_pinned || !tk_has_usable_profile(test);
+        orderer->is_relevant[number] =
+            !impact || is_pinned || impact->touches[number] != TK_TOUCH_NONE ||
+            !tk_has_usable_profile(test) ||
+            (impact->changes->len > 0 && (may_stray(test) || !has_lines(suite, test)));
+        orderer->tiers[number] = tier_of(orderer, number, is_pinned);
+    }
+    find_seconds(orderer);
+    orderer->weights = find_weights(orderer);
+    orderer->gains = tk_gains_new(elements, orderer->weights, TK_FADE_GRADUALLY);
+    return orderer;
+}
+
+void tk_orderer_free(TkOrderer *orderer) {
+    g_free(orderer->tiers);
+    g_free(orderer->is_always_run);
+    g_free(orderer->is_relevant);
+    g_free(orderer->ranks);
+    g_free(orderer->seconds);
+    tk_gains_free(orderer->gains);
+    g_free(orderer->weights);
+    g_free(orderer);
+}
+
+static TkPick take(TkOrderer *orderer, guint test) {
+    TkPick pick = {test};
+    const guint32 *takers = tk_gains_takers(orderer->gains);
+    guint count = 0;
+    const guint32 *held = tk_elements_of(orderer->elements, test, &count);
+    for (guint index = 0; index < count; index++) {
+        if (takers[held[index]] > 0)
+            continue;
+        gboolean is_arc = tk_elements_family(orderer->elements, held[index]) == TK_FAMILY_ARCS;
+        pick.new_arcs += is_arc;
+        pick.new_features += !is_arc;
+        pick.new_weight += orderer->weights[held[index]];
+    }
+    tk_gains_take(orderer->gains, test);
+    return pick;
+}
+
+GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
+    guint count = tk_suite_size(orderer->suite);
+    g_autofree double *costs = rule.is_per_second ? g_new(double, count) : NULL;
+    for (guint test = 0; costs && test < count; test++)
+        costs[test] = MAX(orderer->seconds[test], SHORTEST_SECONDS);
+    tk_gains_restart(orderer->gains);
+    GArray *picks = g_array_new(FALSE, FALSE, sizeof(TkPick));
+    for (TkTier tier = 0; tier < TK_TIER_COUNT; tier++) {
+        g_autoptr(TkQueue) queue =
+            tk_queue_new(tk_gains_of_tests(orderer->gains), costs, orderer->ranks);
+        for (guint test = 0; test < count; test++) {
+            if (orderer->tiers[test] == tier && (!rule.is_candidate || rule.is_candidate[test]))
+                tk_queue_add(queue, test);
+        }
+        for (guint test = 0; tk_queue_take(queue, &test);) {
+            double size = rule.is_room_in_seconds ? orderer->seconds[test] : 1;
+            if (!orderer->is_always_run[test] && size > rule.room)
+                continue;
+            rule.room -= orderer->is_always_run[test] ? 0 : size;
+            TkPick pick = take(orderer, test);
+            g_array_append_val(picks, pick);
+        }
+    }
+    return picks;
+}

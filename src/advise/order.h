@@ -1,0 +1,65 @@
+/* The order in which to run tests, and which to run in a budget. docs/ordering.md has the rules. */
+#pragma once
+
+#include "advise/gains.h"
+#include "advise/impact.h"
+#include "measure/containment.h"
+
+/* Tests come by tier, and within one by what they add. */
+typedef enum {
+    TK_TIER_FAILING,
+    TK_TIER_PINNED,
+    TK_TIER_FAILED_BEFORE,
+    TK_TIER_RUNS_CHANGE,
+    TK_TIER_PARTIAL,
+    TK_TIER_ORDINARY,
+    TK_TIER_UNTOUCHED,
+    TK_TIER_UNPROFILED,
+    TK_TIER_COUNT,
+} TkTier;
+
+/* A suite made ready for any number of orders. The arrays have an entry for each test. */
+typedef struct {
+    const TkSuite *suite;
+    const TkElements *elements;
+    const TkImpact *impact; /* or NULL */
+    TkTier *tiers;
+    gboolean *is_always_run; /* pinned, or without a usable profile */
+    gboolean *is_relevant;   /* not shown to be beyond the change's reach */
+    guint *ranks;
+    double *seconds; /* for a test that has no time, the median; NULL if none has */
+    guint untimed;
+    guint32 *weights; /* for each element */
+    TkGains *gains;
+} TkOrderer;
+
+/* `elements` are containment's. They, `suite` and `impact` must outlive it. `keep` has globs for
+ * the pinned tests, or is NULL. */
+TkOrderer *tk_orderer_new(const TkSuite *suite, const TkElements *elements, const char *const *keep,
+                          const TkImpact *impact);
+void tk_orderer_free(TkOrderer *orderer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkOrderer, tk_orderer_free)
+
+typedef struct {
+    guint test;
+    /* What no earlier test has. */
+    guint new_arcs;
+    guint new_features; /* of the other families */
+    guint64 new_weight;
+} TkPick;
+
+typedef struct {
+    const gboolean *is_candidate; /* NULL for all */
+    gboolean is_per_second;       /* the best adds most for its time */
+    /* What the tests that are not always run may take: INFINITY, or a number of tests or seconds.
+     */
+    double room;
+    gboolean is_room_in_seconds;
+} TkOrderRule;
+
+/* TkPick rows, best first. A test that does not fit is passed over. */
+GArray *tk_order(TkOrderer *orderer, TkOrderRule rule);
+
+static inline const TkPick *tk_pick_at(const GArray *picks, guint index) {
+    return &g_array_index(picks, TkPick, index);
+}

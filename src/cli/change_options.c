@@ -1,0 +1,137 @@
+#include "cli/change_options.h"
+
+#include "cli/messages.h"
+#include "formats/diff.h"
+#include "formats/input.h"
+#include "record/git.h"
+#include "record/scope.h"
+#include "suite/error.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum {
+    CHANGES_SHOWN = 8
+};
+
+void tk_change_flags_clear(TkChangeFlags *flags) {
+    g_clear_pointer(&flags->diff_path, g_free);
+    g_clear_pointer(&flags->revision, g_free);
+    g_clear_pointer(&flags->ignore, g_strfreev);
+}
+
+GOptionEntry tk_diff_option(TkChangeFlags *flags) {
+    return (GOptionEntry){
+        "diff", .arg = G_OPTION_ARG_FILENAME, &flags->diff_path,
+        "The change, as a unified diff from the recorded code; - for standard input", "FILE"};
+}
+
+GOptionEntry tk_since_option(TkChangeFlags *flags) {
+    return (GOptionEntry){"since", .arg = G_OPTION_ARG_FILENAME, &flags->revision,
+                          "The change from this git revision to the working tree", "REV"};
+}
+
+GOptionEntry tk_ignore_option(TkChangeFlags *flags) {
+    return (GOptionEntry){"ignore", .arg = G_OPTION_ARG_FILENAME_ARRAY, &flags->ignore,
+                          "Changes to these files touch no test (repeatable)", "GLOB"};
+}
+
+static GPtrArray *read_file(const char *path, GError **error) {
+    const char *name = g_str_equal(path, "-") ? "(standard input)" : path;
+    g_autoptr(GString) text = tk_input_read_bytes(path, TK_LARGEST_DIFF_MIB, error);
+    g_autoptr(GPtrArray) diffs = text ? tk_diff_parse(name, text->str, text->len, error) : NULL;
+    if (diffs && diffs->len == 0)
+        tk_fail(error, "%s: the diff is empty: did the command that made it fail?", name);
+    return *error ? NULL : g_steal_pointer(&diffs);
+}
+
+static gboolean is_newer(const char *path, const char *other) {
+    GStatBuf own;
+    GStatBuf theirs;
+    if (g_stat(path, &own) != 0 || g_stat(other, &theirs) != 0)
+        return FALSE;
+    return own.st_mtim.tv_sec != theirs.st_mtim.tv_sec
+               ? own.st_mtim.tv_sec > theirs.st_mtim.tv_sec
+               : own.st_mtim.tv_nsec >= theirs.st_mtim.tv_nsec;
+}
+
+/* Most untracked files are what a build left. But a new source file is a part of the change. */
+static gboolean add_untracked(GPtrArray *diffs, const char *store_path, GStrv globs,
+                              GError **error) {
+    g_auto(GStrv) paths = tk_git_untracked(error);
+    g_autofree char *store_name = g_path_get_basename(store_path);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (GStrv path = paths; path && *path; path++) {
+        if (tk_scope_globs_match_name((const char **)globs, *path) ||
+            g_str_has_suffix(*path, store_name) || !is_newer(*path, store_path))
+            continue;
+        if (tk_language_of(*path) != TK_LANGUAGE_OTHER)
+            tk_file_diffs_add(diffs, *path, TRUE);
+        else
+            g_ptr_array_add(others, *path);
+    }
+    tk_notice_list("untracked, and so no part of the change (\"git add -N\" would make them)",
+                   (char **)others->pdata, others->len);
+    return paths != NULL;
+}
+
+static GPtrArray *read_since(const char *revision, const char *store_path, GStrv globs,
+                             GError **error) {
+    g_autofree char *text = tk_git_diff(revision, error);
+    g_autoptr(GPtrArray) diffs = text ? tk_diff_parse("git diff", text, strlen(text), error) : NULL;
+    if (diffs && add_untracked(diffs, store_path, globs, error))
+        return g_steal_pointer(&diffs);
+    g_prefix_error(error, "--since %s: ", revision);
+    return NULL;
+}
+
+GPtrArray *tk_change_read(const TkChangeFlags *flags, const TkOptions *options, GError **error) {
+    if (flags->diff_path && flags->revision) {
+        tk_fail(error, "--diff and --since exclude each other: give one");
+        return NULL;
+    }
+    g_auto(GStrv) globs = tk_settings_join(options->settings.ignore, flags->ignore);
+    GPtrArray *diffs = flags->revision
+                           ? read_since(flags->revision, options->store_path, globs, error)
+                           : read_file(flags->diff_path, error);
+    for (guint index = diffs ? diffs->len : 0; index-- > 0;) {
+        if (tk_scope_globs_match_name((const char **)globs,
+                                      ((const TkFileDiff *)diffs->pdata[index])->path))
+            g_ptr_array_remove_index(diffs, index);
+    }
+    return diffs;
+}
+
+char *tk_change_describe(const TkChange *change) {
+    if (change->reach == TK_REACH_LINES)
+        return g_strdup(change->runners > 0 ? "seen by line" : "no test executes it");
+    return g_strdup_printf("%s, so %s could be touched", change->cause,
+                           change->reach == TK_REACH_ALL ? "every test"
+                                                         : "every test that runs the file");
+}
+
+void tk_change_tell(const TkImpact *impact, const TkSuite *suite) {
+    g_autoptr(GPtrArray) unexecuted = g_ptr_array_new_with_free_func(g_free);
+    guint unseen = 0;
+    for (guint index = 0; index < impact->changes->len; index++) {
+        const TkChange *change = &g_array_index(impact->changes, TkChange, index);
+        g_autofree char *place = tk_change_place(change);
+        g_autofree char *description = tk_change_describe(change);
+        if (change->reach != TK_REACH_LINES && unseen++ < CHANGES_SHOWN)
+            tk_notice("%s: %s", place, description);
+        if (change->is_unexecuted)
+            g_ptr_array_add(unexecuted, g_steal_pointer(&place));
+    }
+    if (unseen > CHANGES_SHOWN)
+        tk_notice(
+            "and %u more changes that no profile can see: \"testkin impact --changes\" lists them",
+            unseen - CHANGES_SHOWN);
+    tk_notice_list("changed lines that no test executes", (char **)unexecuted->pdata,
+                   unexecuted->len);
+    tk_notice_list(
+        "the diff does not start from the recorded text of these, so tests may since have "
+        "come to run other lines; compare with the revision that was recorded",
+        (char **)impact->moved_files->pdata, impact->moved_files->len);
+    if (g_hash_table_size(tk_sites_sources(suite->sites)) == 0)
+        tk_notice("the store has no source lines, so it cannot tell which tests a change touches");
+}

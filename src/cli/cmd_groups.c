@@ -1,0 +1,131 @@
+#include "advise/concurrent.h"
+#include "advise/particular.h"
+#include "advise/shards.h"
+#include "cli/messages.h"
+#include "cli/planning.h"
+#include "suite/error.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    USUAL_SET_SIZE = 4,
+    MOST_SHARDS = 10000,
+    NOT_GIVEN = G_MININT,
+};
+
+static void print_concurrent(const TkPlanning *planning, guint size, TkTableFormat format) {
+    const TkSuite *suite = planning->suite;
+    g_autoptr(GArray) picks = tk_order(planning->orderer, (TkOrderRule){.room = INFINITY});
+    g_autoptr(GPtrArray) groups = tk_concurrent_groups(suite, picks, size);
+    g_autofree guint32 *holder_counts = tk_elements_count_holders(planning->elements, NULL);
+    g_autoptr(TkTable) table = tk_table_new(format, "test group seconds shared_code");
+    guint alone = tk_suite_size(suite);
+    for (guint number = 0; number < groups->len; number++) {
+        const GArray *group = groups->pdata[number];
+        g_autoptr(GArray) clues =
+            tk_clues_find(suite, planning->elements, group,
+                          (TkClueRule){holder_counts, .counts_members = TRUE,
+                                       .fewest_members = group->len, .most = 1});
+        g_autofree char *code =
+            clues->len > 0
+                ? tk_site_describe(tk_sites_get(suite->sites, g_array_index(clues, TkClue, 0).site))
+                : NULL;
+        for (guint index = 0; index < group->len; index++, alone--) {
+            const TkTest *test = tk_suite_test(suite, g_array_index(group, guint, index));
+            tk_table_add_text(table, test->name);
+            tk_table_add_integer(table, number + 1);
+            tk_table_add_real(table, tk_test_latest_run(test)->seconds, 3);
+            tk_table_add_text(table, code);
+        }
+    }
+    tk_table_print(table);
+    if (alone > 0)
+        tk_notice("tests in no set, as they share too little with those left, are fixtures, do not "
+                  "pass steadily or have no whole profile: %u",
+                  alone);
+}
+
+/* Returns its line of the summary. */
+static char *add_shard(TkTable *table, const TkPlanning *planning, const guint *shards,
+                       guint shard) {
+    guint count = tk_suite_size(planning->suite);
+    g_autofree gboolean *is_member = g_new(gboolean, count);
+    for (guint test = 0; test < count; test++)
+        is_member[test] = shards[test] == shard || shards[test] == TK_EVERY_SHARD;
+    g_autoptr(GArray) picks =
+        tk_order(planning->orderer, (TkOrderRule){is_member, .room = INFINITY});
+    guint arcs = 0;
+    for (guint index = 0; index < picks->len; index++) {
+        const TkPick *pick = tk_pick_at(picks, index);
+        const TkTest *test = tk_suite_test(planning->suite, pick->test);
+        g_autofree char *reason = tk_planning_reason(planning, pick);
+        tk_table_add_text(table, test->name);
+        tk_table_add_integer(table, shard + 1);
+        tk_table_add_real(table, tk_test_latest_run(test)->seconds, 3);
+        tk_table_add_integer(table, pick->new_arcs);
+        tk_table_add_text(table, reason);
+        arcs += pick->new_arcs;
+    }
+    g_autofree char *share = tk_planning_describe_share(planning, picks);
+    return g_strdup_printf("Shard %u: %s, with %u arcs.", shard + 1, share, arcs);
+}
+
+static gboolean print_shards(const TkPlanning *planning, guint count, TkTableFormat format,
+                             GError **error) {
+    guint fixtures = 0;
+    for (guint test = 0; test < tk_suite_size(planning->suite); test++)
+        fixtures += tk_test_has_tag(tk_suite_test(planning->suite, test), TK_TAG_FIXTURE);
+    if (count > tk_suite_size(planning->suite) - fixtures)
+        return tk_fail(error,
+                       "--shards %u: the suite has only %u to share out, and a runner may take an "
+                       "empty shard for all tests",
+                       count, tk_suite_size(planning->suite) - fixtures);
+    if (!planning->orderer->seconds)
+        tk_notice("the store has no run times, so the shards have equal numbers of tests");
+    tk_planning_tell_untimed(planning);
+    if (fixtures > 0)
+        tk_notice("fixtures, which are in every shard: %u", fixtures);
+
+    g_autofree guint *shards = tk_shards_assign(planning->orderer, count);
+    g_autoptr(TkTable) table = tk_table_new(format, "test group seconds new_arcs reason");
+    g_autoptr(GPtrArray) summary = g_ptr_array_new_with_free_func(g_free);
+    for (guint shard = 0; shard < count; shard++)
+        g_ptr_array_add(summary, add_shard(table, planning, shards, shard));
+    tk_table_print(table);
+    for (guint shard = 0; tk_format_is_for_people(format) && shard < count; shard++)
+        printf("%s%s\n", shard == 0 ? "\n" : "", (const char *)summary->pdata[shard]);
+    return TRUE;
+}
+
+TkExit tk_command_groups(const TkCommand *command, GStrv arguments, GError **error) {
+    g_auto(TkPlanningFlags) flags = {0};
+    gboolean is_concurrent = FALSE;
+    int size = NOT_GIVEN;
+    int shards = NOT_GIVEN;
+    const GOptionEntry entries[] = {
+        {"concurrent", 0, 0, G_OPTION_ARG_NONE, &is_concurrent,
+         "Sets of tests that go through the same code, to run at once", NULL},
+        {"size", 0, 0, G_OPTION_ARG_INT, &size, "The most tests in such a set (default 4)", "N"},
+        {"shards", 0, 0, G_OPTION_ARG_INT, &shards, "Split the suite into shards of equal time",
+         "N"},
+        tk_pin_option(&flags),
+        G_OPTION_ENTRY_NULL};
+    g_auto(TkOptions) options = {0};
+    g_auto(TkPlanning) planning = {0};
+    if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error))
+        return TK_EXIT_BAD_INPUT;
+    if (is_concurrent == (shards != NOT_GIVEN))
+        tk_fail(error, "groups needs either --concurrent or --shards N");
+    else if (size != NOT_GIVEN && (!is_concurrent || size < 2))
+        tk_fail(error, "--size goes with --concurrent, and takes a number from 2 up");
+    else if (!is_concurrent && (shards < 1 || shards > MOST_SHARDS))
+        tk_fail(error, "--shards takes a number from 1 to %d, not %d", MOST_SHARDS, shards);
+    if (*error || !tk_planning_load(&planning, &flags, &options, TK_LOAD_PLACES, error))
+        return TK_EXIT_BAD_INPUT;
+    if (is_concurrent)
+        print_concurrent(&planning, size == NOT_GIVEN ? USUAL_SET_SIZE : size, options.format);
+    else if (!print_shards(&planning, shards, options.format, error))
+        return TK_EXIT_BAD_INPUT;
+    return TK_EXIT_DONE;
+}

@@ -1,0 +1,185 @@
+#include "cli/interrupts.h"
+#include "cli/messages.h"
+#include "cli/planning.h"
+#include "cli/run_jobs.h"
+#include "cli/runner_options.h"
+#include "cli/support.h"
+#include "formats/junit_xml.h"
+#include "record/relisting.h"
+#include "suite/error.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    TkPlanningFlags planning;
+    TkRunnerFlags runner;
+    char *budget;
+    char *policy;
+    char *likeness;
+    char *report_path;
+    gboolean saves;
+} Flags;
+
+static void clear_flags(Flags *flags) {
+    tk_planning_flags_clear(&flags->planning);
+    tk_runner_flags_clear(&flags->runner);
+    g_free(flags->budget);
+    g_free(flags->policy);
+    g_free(flags->likeness);
+    g_free(flags->report_path);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, clear_flags)
+
+typedef struct {
+    TkFailurePolicy policy;
+    double likeness;
+    double timeout;
+} Settings;
+
+static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *flags,
+                            TkOptions *options, GError **error) {
+    const GOptionArg text = G_OPTION_ARG_FILENAME;
+    GOptionEntry entries[] = {
+        [TK_RUNNER_OPTION_COUNT] =
+            {"on-failure", 0, 0, text, &flags->policy,
+             "Defer (the default) or skip the tests like it, stop, or just continue",
+             "defer|skip|stop|continue"},
+        {"alike", 0, 0, text, &flags->likeness,
+         "How similar such a test must be, from 0 to 1 (default 0.8)", "X"},
+        {"junit", 0, 0, text, &flags->report_path, "Write a JUnit XML report", "FILE"},
+        {"save", 0, 0, G_OPTION_ARG_NONE, &flags->saves,
+         "Add the outcomes and times to the store's history", NULL},
+        {"budget", 0, 0, text, &flags->budget, "Run only what select would choose", "20%|300|5m"},
+        TK_PLANNING_OPTIONS(&flags->planning),
+        G_OPTION_ENTRY_NULL};
+    tk_runner_flags_fill_options(&flags->runner, entries);
+    return tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, TK_ANY_NUMBER), arguments, options,
+                            error);
+}
+
+static gboolean read_policy(const char *name, TkFailurePolicy *policy, GError **error) {
+    static const char *const names[] = {"defer", "skip", "stop", "continue"};
+    for (*policy = 0; *policy < G_N_ELEMENTS(names); (*policy)++) {
+        if (!name || g_str_equal(name, names[*policy]))
+            return TRUE;
+    }
+    return tk_fail(error, "--on-failure takes defer, skip, stop or continue, not \"%s\"", name);
+}
+
+/* Finds out now, rather than after the last test has run. */
+static gboolean check_report_path(const char *path, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return tk_fail(error, "--junit needs the name of a file");
+    return access(folder, W_OK) == 0 ||
+           tk_fail(error, "%s: cannot write the report: %s", path, g_strerror(errno));
+}
+
+static gboolean read_settings(const Flags *flags, const TkOptions *options, Settings *settings,
+                              GError **error) {
+    if (tk_runner_flags_count(&flags->runner) + (options->operands != NULL) > 1)
+        return tk_fail(error, "run takes at most one of --each FILE, --ctest DIR, --gtest EXE and "
+                              "-- COMMAND");
+    settings->likeness = TK_DEFAULT_LIKENESS;
+    return tk_runner_flags_check(&flags->runner, &settings->timeout, error) &&
+           read_policy(flags->policy, &settings->policy, error) &&
+           (!flags->likeness ||
+            tk_options_number("--alike", flags->likeness, "", 1, "a number from 0 to 1",
+                              &settings->likeness, error)) &&
+           (!flags->budget || tk_budget_read(flags->budget, &(TkBudget){0}, error)) &&
+           (!flags->report_path || check_report_path(flags->report_path, error));
+}
+
+static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, const TkSuite *suite,
+                            GError **error) {
+    const char *listing = NULL;
+    const TkRunner *runner = tk_runner_flags_chosen(&flags->runner, &listing);
+    if (runner)
+        return runner->list(listing, error);
+    return options->operands ? tk_jobs_from_template(suite, (const char **)options->operands, error)
+                             : tk_jobs_as_recorded(suite, error);
+}
+
+static void print_results(const TkRunState *state, TkTableFormat format) {
+    g_autoptr(TkTable) table = tk_table_new(format, "test outcome seconds reason");
+    guint outcomes[TK_OUTCOME_COUNT] = {0};
+    for (guint index = 0; index < state->results->len; index++) {
+        const TkTest *test = state->results->pdata[index];
+        const TkRun *run = tk_test_latest_run(test);
+        const char *note = g_hash_table_lookup(state->notes, test->name);
+        g_autofree char *cause =
+            g_strndup(run->message, run->message ? strcspn(run->message, "\n") : 0);
+        g_autofree char *reason = g_strconcat(note, *note && cause ? "; " : "", cause, NULL);
+        tk_table_add_text(table, test->name);
+        tk_table_add_text(table, tk_outcome_name(run->outcome));
+        tk_table_add_real(table, run->seconds, 3);
+        tk_table_add_text(table, *reason ? reason : NULL);
+        outcomes[run->outcome]++;
+    }
+    tk_table_print(table);
+    g_autoptr(GString) summary = g_string_new(NULL);
+    for (TkOutcome outcome = 0; outcome < TK_OUTCOME_COUNT; outcome++) {
+        if (outcomes[outcome] > 0)
+            g_string_append_printf(summary, "%s%u %s", summary->len > 0 ? ", " : "",
+                                   outcomes[outcome], tk_outcome_name(outcome));
+    }
+    tk_notice("%s", summary->len > 0 ? summary->str : "no test was run");
+}
+
+static gboolean keep_results(const Flags *flags, TkStore *store, const TkRunState *state,
+                             GError **error) {
+    g_autofree char *xml = flags->report_path ? tk_junit_xml(state->results) : NULL;
+    return (!xml || g_file_set_contents(flags->report_path, xml, -1, error)) &&
+           (!store || tk_store_add_runs(store, state->ran, error));
+}
+
+static TkExit run(const Flags *flags, const TkOptions *options, Settings settings,
+                  const TkPlanning *planning, GError **error) {
+    g_autoptr(GArray) picks =
+        flags->budget ? tk_planning_select(planning, flags->budget, error)
+                      : tk_order(planning->orderer,
+                                 (TkOrderRule){planning->orderer->is_relevant, .room = INFINITY});
+    g_autoptr(GPtrArray) jobs = picks ? list_jobs(flags, options, planning->suite, error) : NULL;
+    g_autoptr(TkStore) store =
+        jobs && flags->saves ? tk_store_open(options->store_path, TK_STORE_WRITE, error) : NULL;
+    if (!jobs || *error)
+        return TK_EXIT_BAD_INPUT;
+    if (picks->len < tk_suite_size(planning->suite)) {
+        g_autofree char *share = tk_planning_describe_share(planning, picks);
+        tk_notice("selected %s", share);
+    }
+    g_autofree char *java_agent = tk_support_file("libtestkin-agent.so", NULL);
+    g_autoptr(TkRerun) rerun = tk_rerun_new(settings.timeout, tk_interrupts_catch(), java_agent);
+    g_autoptr(TkRunState) state =
+        tk_run_state_new(planning->orderer, settings.policy, settings.likeness, rerun);
+    if (!tk_run_jobs(state, jobs, picks, flags->runner.threads, error))
+        return TK_EXIT_BAD_INPUT;
+    print_results(state, options->format);
+    if (!keep_results(flags, store, state, error))
+        return TK_EXIT_BAD_INPUT;
+    if (state->was_interrupted) {
+        fflush(stdout);
+        tk_interrupts_obey();
+    }
+    if (picks->len > 0 && state->ran->len == 0) {
+        tk_fail(error, "none of the tests could be run");
+        return TK_EXIT_BAD_INPUT;
+    }
+    return state->first_failure ? TK_EXIT_FAILED : TK_EXIT_DONE;
+}
+
+TkExit tk_command_run(const TkCommand *command, GStrv arguments, GError **error) {
+    g_auto(Flags) flags = {.runner.threads = 1};
+    g_auto(TkOptions) options = {0};
+    g_auto(TkPlanning) planning = {0};
+    Settings settings = {0};
+    if (!parse_flags(command, arguments, &flags, &options, error) ||
+        !read_settings(&flags, &options, &settings, error) ||
+        !tk_planning_load(&planning, &flags.planning, &options, 0, error))
+        return TK_EXIT_BAD_INPUT;
+    return run(&flags, &options, settings, &planning, error);
+}

@@ -1,0 +1,51 @@
+#include "cli/messages.h"
+#include "cli/planning.h"
+#include "suite/error.h"
+
+#include <stdio.h>
+
+static void print_conclusion(const TkPlanning *planning, const GArray *picks) {
+    guint kept = 0;
+    guint all = 0;
+    for (guint index = 0; index < picks->len; index++)
+        kept += tk_pick_at(picks, index)->new_arcs;
+    for (guint32 element = 0; element < planning->elements->weights->len; element++)
+        all += tk_elements_family(planning->elements, element) == TK_FAMILY_ARCS;
+    g_autofree char *share = tk_planning_describe_share(planning, picks);
+    putchar('\n');
+    tk_say("Selected %s, with %u of the suite's %u arcs.", share, kept, all);
+    tk_say("Tests that were added since the recording are not listed: run those too.");
+}
+
+TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **error) {
+    g_auto(TkPlanningFlags) flags = {0};
+    g_autofree char *budget = NULL;
+    gboolean is_adequate = FALSE;
+    const GOptionEntry entries[] = {
+        {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget,
+         "The best tests for a share of the suite, a number or a time", "20%|300|5m"},
+        {"adequate", 0, 0, G_OPTION_ARG_NONE, &is_adequate, "Few tests that keep every arc", NULL},
+        TK_PLANNING_OPTIONS(&flags),
+        G_OPTION_ENTRY_NULL};
+    g_auto(TkOptions) options = {0};
+    g_auto(TkPlanning) planning = {0};
+    if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error))
+        return TK_EXIT_BAD_INPUT;
+    if ((budget != NULL) == is_adequate)
+        tk_fail(error, "select needs either --budget 20%%|300|5m or --adequate; \"testkin impact\" "
+                       "lists all tests that a change touches");
+    if (*error || (budget && !tk_budget_read(budget, &(TkBudget){0}, error)) ||
+        !tk_planning_load(&planning, &flags, &options, 0, error))
+        return TK_EXIT_BAD_INPUT;
+    g_autoptr(GArray) picks = budget ? tk_planning_select(&planning, budget, error)
+                                     : tk_select_adequate(planning.orderer);
+    if (picks && picks->len == 0)
+        tk_fail(error, "the selection is empty, as the change touches no recorded test; nothing is "
+                       "written, since a runner may take an empty list for all tests");
+    if (!picks || *error)
+        return TK_EXIT_BAD_INPUT;
+    tk_planning_print_picks(&planning, picks, options.format);
+    if (tk_format_is_for_people(options.format))
+        print_conclusion(&planning, picks);
+    return TK_EXIT_DONE;
+}

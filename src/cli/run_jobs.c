@@ -1,0 +1,101 @@
+#include "cli/run_jobs.h"
+
+#include "cli/messages.h"
+#include "cli/run_waves.h"
+#include "record/java_filter.h"
+#include "record/schedule.h"
+
+typedef struct {
+    TkRunState *state;
+    GHashTable *units; /* by job */
+} Runner;
+
+static void free_unit(gpointer unit) {
+    tk_unit_clear(unit);
+    g_free(unit);
+}
+
+static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer data) {
+    const Runner *runner = data;
+    TkUnit *unit = g_hash_table_lookup(runner->units, job);
+    if (failed_setup) {
+        g_autofree char *reason = g_strdup_printf("its fixture %s failed", failed_setup->name);
+        tk_run_state_hold_back(runner->state, unit, TK_OUTCOME_SKIPPED, reason);
+        return TK_JOB_FAILED;
+    }
+    if (tk_java_filter_applies(job) && unit->tests->len > 0)
+        return tk_run_waves(runner->state, unit) ? TK_JOB_SUCCEEDED : TK_JOB_STOPS_ALL;
+    TkTurn turn = tk_run_state_decide(runner->state, unit);
+    if (turn != TK_TURN_RUN)
+        return turn == TK_TURN_LATER ? TK_JOB_DEFERRED : TK_JOB_SUCCEEDED;
+    gboolean has_failed = FALSE;
+    if (!tk_run_state_run(runner->state, job, unit->deferral, &has_failed))
+        return TK_JOB_STOPS_ALL;
+    return has_failed ? TK_JOB_FAILED : TK_JOB_SUCCEEDED;
+}
+
+/* An imported test is known by its own name, and so is any test under a template. */
+static TkJob *job_of(GHashTable *jobs_by_name, const TkTest *test) {
+    TkJob *job = g_hash_table_lookup(jobs_by_name, test->name);
+    return job || !test->launch.selector
+               ? job
+               : g_hash_table_lookup(jobs_by_name, test->job ? test->job : test->launch.selector);
+}
+
+static void add_unit(GHashTable *units, GPtrArray *order, TkJob *job) {
+    if (g_hash_table_contains(units, job))
+        return;
+    g_hash_table_insert(
+        units, job,
+        g_memdup2(&(TkUnit){job, g_array_new(FALSE, FALSE, sizeof(guint))}, sizeof(TkUnit)));
+    g_ptr_array_add(order, job);
+}
+
+static void add_new_jobs(const Runner *runner, const GPtrArray *jobs, GHashTable *jobs_by_name,
+                         GPtrArray *order) {
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    for (guint test = 0; test < tk_suite_size(runner->state->suite); test++)
+        g_hash_table_add(known, job_of(jobs_by_name, tk_suite_test(runner->state->suite, test)));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint index = 0; index < jobs->len; index++) {
+        TkJob *job = jobs->pdata[index];
+        if (!g_hash_table_contains(known, job))
+            g_ptr_array_add(names, job->name);
+        if (!g_hash_table_contains(known, job) || job->is_fixture)
+            add_unit(runner->units, order, job);
+    }
+    tk_notice_list("not in the store, and so run first", (char **)names->pdata, names->len);
+    runner->state->expected = names->len;
+}
+
+gboolean tk_run_jobs(TkRunState *state, const GPtrArray *jobs, const GArray *picks, guint threads,
+                     GError **error) {
+    g_autoptr(GHashTable) jobs_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < jobs->len; index++)
+        g_hash_table_insert(jobs_by_name, ((TkJob *)jobs->pdata[index])->name, jobs->pdata[index]);
+    g_autoptr(GHashTable) units = g_hash_table_new_full(NULL, NULL, NULL, free_unit);
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    Runner runner = {state, units};
+    add_new_jobs(&runner, jobs, jobs_by_name, order);
+
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    for (guint index = 0; index < picks->len; index++) {
+        guint number = tk_pick_at(picks, index)->test;
+        TkJob *job = job_of(jobs_by_name, tk_suite_test(state->suite, number));
+        if (!job) {
+            g_ptr_array_add(missing, tk_suite_test(state->suite, number)->name);
+            continue;
+        }
+        add_unit(units, order, job);
+        g_array_append_val(((TkUnit *)g_hash_table_lookup(units, job))->tests, number);
+        state->expected++;
+    }
+    tk_notice_list("not run, as the runner does not list them", (char **)missing->pdata,
+                   missing->len);
+    state->expected = MAX(state->expected, 1);
+    gboolean has_run = tk_schedule(order, threads, run_job, &runner, error);
+    tk_progress_clear();
+    if (has_run && state->error)
+        g_propagate_error(error, g_steal_pointer(&state->error));
+    return *error == NULL;
+}

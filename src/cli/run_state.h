@@ -1,0 +1,60 @@
+/* What `run` has seen so far, and what it therefore does with the next test. */
+#pragma once
+
+#include "advise/likeness.h"
+#include "record/rerun.h"
+
+typedef enum {
+    TK_ON_FAILURE_DEFER,
+    TK_ON_FAILURE_SKIP,
+    TK_ON_FAILURE_STOP,
+    TK_ON_FAILURE_CONTINUE,
+} TkFailurePolicy;
+
+/* The tests that one command runs, or one part of it. */
+typedef struct {
+    const TkJob *job;
+    GArray *tests;  /* of guint, best first; none if the store does not know it */
+    char *deferral; /* why it was put off; or NULL */
+} TkUnit;
+
+void tk_unit_clear(TkUnit *unit);
+
+typedef struct {
+    const TkSuite *suite;
+    TkFailurePolicy policy;
+    TkRerun *rerun;
+    guint expected; /* for the progress bar */
+
+    GMutex mutex; /* guards the rest */
+    TkLookalikes *lookalikes;
+    GPtrArray *results; /* of TkTest, with one run each, as they ended */
+    GPtrArray *ran;     /* those of them that were not held back */
+    GHashTable *notes;  /* by name, for each result: why it was put off, or "" */
+    const TkTest *first_failure;
+    gboolean was_interrupted;
+    GError *error;
+} TkRunState;
+
+TkRunState *tk_run_state_new(const TkOrderer *orderer, TkFailurePolicy policy, double likeness,
+                             TkRerun *rerun);
+void tk_run_state_free(TkRunState *state);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkRunState, tk_run_state_free)
+
+typedef enum {
+    TK_TURN_RUN,
+    TK_TURN_LATER,
+    TK_TURN_SKIPPED, /* and so reported */
+} TkTurn;
+
+/* These are safe on several threads. */
+TkTurn tk_run_state_decide(TkRunState *state, TkUnit *unit);
+/* Reports the unit's tests that have no result, with this outcome. */
+void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, TkOutcome outcome,
+                            const char *reason);
+/* Returns FALSE if nothing more can run. `note` may be NULL. */
+gboolean tk_run_state_run(TkRunState *state, const TkJob *job, const char *note,
+                          gboolean *has_failed);
+/* Takes `error`. */
+void tk_run_state_fail(TkRunState *state, GError *error);
+gboolean tk_run_state_has_failure_of(TkRunState *state, const char *name);

@@ -1,0 +1,106 @@
+#include "cli/run_waves.h"
+
+#include "cli/messages.h"
+#include "record/folder.h"
+#include "record/java_filter.h"
+
+#include <string.h>
+
+enum {
+    FIRST_WAVE_DIVISOR = 20,
+    WAVE_GROWTH = 3,
+};
+
+/* A test method, with all its invocations. */
+typedef struct {
+    TkUnit unit;
+    const char *name; /* of its best invocation, as the build tool's JVM gives it */
+} Method;
+
+static void free_method(gpointer method) {
+    tk_unit_clear(&((Method *)method)->unit);
+    g_free(method);
+}
+
+static GPtrArray *find_methods(const TkSuite *suite, const TkUnit *whole) {
+    GPtrArray *methods = g_ptr_array_new_with_free_func(free_method);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint index = 0; index < whole->tests->len; index++) {
+        guint test = g_array_index(whole->tests, guint, index);
+        const char *name = tk_suite_test(suite, test)->name;
+        if (!whole->job->is_anonymous && strlen(name) > strlen(whole->job->name))
+            name += strlen(whole->job->name) + 1;
+        g_autofree char *key = g_strndup(name, strcspn(name, "["));
+        Method *method = g_hash_table_lookup(by_name, key);
+        if (!method) {
+            method = g_new(Method, 1);
+            *method = (Method){{whole->job, g_array_new(FALSE, FALSE, sizeof(guint))}, name};
+            g_ptr_array_add(methods, method);
+            g_hash_table_insert(by_name, g_steal_pointer(&key), method);
+        }
+        g_array_append_val(method->unit.tests, test);
+    }
+    return methods;
+}
+
+/* Deferred methods never share a wave with others. */
+static GPtrArray *take_wave(TkRunState *state, GQueue *waiting, guint size) {
+    GPtrArray *wave = g_ptr_array_new();
+    for (gsize length = 0; waiting->length > 0 && length < TK_LONGEST_JAVA_FILTER;) {
+        Method *method = g_queue_peek_head(waiting);
+        const Method *first = wave->len > 0 ? wave->pdata[0] : NULL;
+        if (first && !first->unit.deferral && (method->unit.deferral || wave->len == size))
+            break;
+        g_queue_pop_head(waiting);
+        TkTurn turn = tk_run_state_decide(state, &method->unit);
+        if (turn == TK_TURN_LATER)
+            g_queue_push_tail(waiting, method);
+        if (turn != TK_TURN_RUN)
+            continue;
+        g_ptr_array_add(wave, method);
+        length += strlen(method->name) + strlen(",+[*]");
+    }
+    return wave;
+}
+
+static gboolean run_wave(TkRunState *state, const TkJob *job, const GPtrArray *wave) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint index = 0; index < wave->len; index++)
+        g_ptr_array_add(names, (char *)((const Method *)wave->pdata[index])->name);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = tk_folder_make(&error);
+    TkJob *filtered = folder ? tk_java_filter(job, names, folder, &error) : NULL;
+    gboolean is_deferred = ((const Method *)wave->pdata[0])->unit.deferral != NULL;
+    gboolean goes_on =
+        filtered &&
+        tk_run_state_run(state, filtered, is_deferred ? "deferred: like a test that failed" : NULL,
+                         &(gboolean){FALSE});
+    g_clear_pointer(&filtered, tk_job_free);
+    tk_folder_remove(folder);
+    if (error)
+        tk_run_state_fail(state, g_steal_pointer(&error));
+    return goes_on;
+}
+
+gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
+    tk_progress_clear();
+    tk_notice("\"%s\" takes no order, so it runs in waves, and only tests that the store knows",
+              whole->job->name);
+    g_autoptr(GPtrArray) methods = find_methods(state->suite, whole);
+    g_autoptr(GQueue) waiting = g_queue_new();
+    for (guint index = 0; index < methods->len; index++)
+        g_queue_push_tail(waiting, methods->pdata[index]);
+    for (guint size = methods->len / FIRST_WAVE_DIVISOR + 1; waiting->length > 0;
+         size = MIN(size * WAVE_GROWTH, methods->len)) {
+        g_autoptr(GPtrArray) wave = take_wave(state, waiting, size);
+        if (wave->len > 0 && !run_wave(state, whole->job, wave))
+            return FALSE;
+        if (tk_run_state_has_failure_of(state, whole->job->name)) {
+            tk_run_state_hold_back(state, whole, TK_OUTCOME_SKIPPED, "the build failed");
+            return TRUE;
+        }
+    }
+    tk_run_state_hold_back(state, whole, TK_OUTCOME_SKIPPED,
+                           "the build tool did not run it: does it still exist?");
+    return TRUE;
+}

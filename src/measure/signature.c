@@ -1,0 +1,103 @@
+#include "measure/signature.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_SIGNATURE = 200 /* characters */
+};
+
+typedef enum {
+    PATTERN_ENDING,
+    PATTERN_COMPLAINT,
+    PATTERN_FRAME,
+    PATTERN_VARIABLE,
+    PATTERN_COUNT,
+} Pattern;
+
+static GRegex *pattern(Pattern which) {
+    static const char *const texts[PATTERN_COUNT] = {
+        /* The first line that the recorder gives a command's message. */
+        [PATTERN_ENDING] = "^(exit status|signal|stopped after) \\d|^its output matches",
+        [PATTERN_COMPLAINT] =
+            "(?i)assert|error|exception|fail|fatal|panic|abort|expected|differ|mismatch|not ok",
+        [PATTERN_FRAME] = "^at (?!(java|javax|jdk|sun|junit)[./]|org\\.(junit|testng|opentest4j|"
+                          "assertj|hamcrest|mockito)\\.)",
+        /* A place in the source is passed over. Then: temporary files, quoted text, values in
+         * brackets, identifiers such as hashes, and numbers. */
+        [PATTERN_VARIABLE] =
+            "\\.[A-Za-z+]{1,5}:\\d+(*SKIP)(*FAIL)|/(var/)?tmp/[^\\s:'\"]*+(?!:\\d)|\"[^\"]*\"|"
+            "(?<!\\w)'[^']*'|(?<=[: ])<[^<>]*>|(?<=[: ])\\[[^\\[\\]]*\\]|"
+            "\\b[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\\b|@[[:xdigit:]]+\\b|"
+            "\\b(?=[[:xdigit:]]*\\d)[[:xdigit:]]{6,}\\b|\\b(?=(?:[A-Za-z]*\\d){2})[A-Za-z\\d]{6,}"
+            "\\b|"
+            "-?\\b\\d[\\w.]*|(?<=[-_])\\d+",
+    };
+    static GRegex *patterns[PATTERN_COUNT];
+    if (g_once_init_enter(&patterns[which]))
+        g_once_init_leave(&patterns[which], g_regex_new(texts[which], 0, 0, NULL));
+    return patterns[which];
+}
+
+static GStrv find_line(GStrv lines, Pattern which) {
+    while (*lines && !g_regex_match(pattern(which), *lines, 0, NULL))
+        lines++;
+    return *lines ? lines : NULL;
+}
+
+/* A Java exception is told by its root cause and, unless it is an assertion, whence it came. */
+static char *gist_of_report(GStrv lines, TkOutcome outcome) {
+    GStrv root = lines;
+    for (GStrv line = lines; *line; line++)
+        root = g_str_has_prefix(*line, "Caused by: ") ? line : root;
+    GStrv frame = outcome == TK_OUTCOME_FAILED ? NULL : find_line(root, PATTERN_FRAME);
+    /* AssertJ starts its text on the next line. */
+    const char *more = g_str_has_suffix(*root, ":") && root[1] ? root[1] : "";
+    return g_strjoin(" ", *root + (root > lines ? strlen("Caused by: ") : 0), more,
+                     frame ? *frame : NULL, NULL);
+}
+
+static char *without_variables(const char *gist, const TkTest *test) {
+    const char *slash = strrchr(test->name, '/');
+    g_autofree char *name = g_regex_escape_string(slash && slash[1] ? slash + 1 : test->name, -1);
+    g_autofree char *word = g_strdup_printf("(?<!\\w)%s(?!\\w)", name);
+    g_autoptr(GRegex) own_name = g_regex_new(word, 0, 0, NULL);
+    g_autofree char *nameless =
+        own_name ? g_regex_replace_literal(own_name, gist, -1, 0, "TEST", 0, NULL) : NULL;
+    g_autofree char *plain = g_regex_replace_literal(
+        pattern(PATTERN_VARIABLE), nameless ? nameless : gist, -1, 0, "#", 0, NULL);
+    GString *text = g_string_new(NULL);
+    const char *next = plain ? plain : gist;
+    for (guint count = 0; *next && count < LONGEST_SIGNATURE;
+         next = g_utf8_next_char(next), count++) {
+        if (!g_ascii_isspace(*next))
+            g_string_append_unichar(text, g_utf8_get_char(next));
+        else if (text->len > 0 && !g_ascii_isspace(next[1]) && next[1])
+            g_string_append_c(text, ' ');
+    }
+    return g_string_free(text, FALSE);
+}
+
+TkSignature tk_signature_of(const TkTest *test) {
+    const TkRun *run = tk_test_latest_run(test);
+    g_autofree char *message = g_strstrip(g_utf8_make_valid(run->message ? run->message : "", -1));
+    if (!*message)
+        return (TkSignature){
+            run->outcome == TK_OUTCOME_FAILED ? NULL : g_strdup(tk_outcome_name(run->outcome))};
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    for (GStrv line = lines; *line; line++)
+        g_strstrip(*line);
+    if (find_line(lines, PATTERN_ENDING) != lines) {
+        g_autofree char *gist = gist_of_report(lines, run->outcome);
+        return (TkSignature){without_variables(gist, test), TRUE};
+    }
+    /* What a program printed before it was killed need not be about that. */
+    GStrv complaint = find_line(lines + 1, PATTERN_COMPLAINT);
+    gboolean has_exited = run->outcome == TK_OUTCOME_FAILED;
+    if (!complaint && has_exited && lines[1])
+        complaint = lines + g_strv_length(lines) - 1;
+    if (!complaint && has_exited)
+        return (TkSignature){0};
+    g_autofree char *gist = g_strjoin(": ", has_exited ? *complaint : lines[0],
+                                      complaint && !has_exited ? *complaint : NULL, NULL);
+    return (TkSignature){without_variables(gist, test), complaint != NULL};
+}

@@ -1,0 +1,195 @@
+#include "source/edits.h"
+
+#include <string.h>
+
+typedef struct {
+    TkLanguage language;
+    const TkNode *before;
+    const TkNode *after;
+    GHashTable *code_lines;
+    TkReach declaration_reach;
+    GArray *edits;
+} Finder;
+
+static void clear_edit(gpointer edit) {
+    g_array_unref(((TkEdit *)edit)->ranges);
+    g_free(((TkEdit *)edit)->unseen_function);
+}
+
+static gboolean is_prototype(const TkNode *node) {
+    return node->end - node->first > 4 && tk_token_is(node->end - 2, ")") &&
+           !tk_token_is(node->first + 1, "(");
+}
+
+/* Whether other files can only get at what it defines through this file's functions. */
+static gboolean is_private_to_c_file(const TkNode *node) {
+    if (node->kind != TK_NODE_DECLARATION)
+        return TRUE;
+    if (tk_token_is(node->first, "static typedef _Static_assert static_assert ;"))
+        return !tk_tokens_hold(node->first, node->end, "section __section__");
+    gboolean is_type = tk_token_is(node->first, "struct union enum") &&
+                       tk_token_is(node->end - 2, "}") && tk_token_is(node->end - 1, ";");
+    for (const TkToken *token = node->first; token < node->end; token = tk_token_skip(token)) {
+        if (token->kind == TK_TOKEN_SIGN && memchr(token->text, '=', token->length))
+            return FALSE;
+    }
+    return is_type || tk_token_is(node->first, "extern") || is_prototype(node);
+}
+
+static gboolean shares_no_data(const TkNode *file) {
+    for (guint index = 0; index < file->parts->len; index++) {
+        const TkNode *node = tk_node_part(file, index);
+        if (!is_private_to_c_file(node) || tk_directive_includes_code(node->first))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean mentions(const TkNode *node, const TkToken *name) {
+    for (guint index = 0; node->kind == TK_NODE_SCOPE && index < node->parts->len; index++) {
+        if (mentions(tk_node_part(node, index), name))
+            return TRUE;
+    }
+    const TkToken *end = node->kind == TK_NODE_SCOPE ? node->body : node->end;
+    for (const TkToken *token = node->first; token < end; token++) {
+        if (token->hash == name->hash && !tk_token_is(node->first, "import"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A framework, the linker or the compiler may use any other without a call. */
+static gboolean has_plain_head(const TkNode *node) {
+    guint lists = 0;
+    for (const TkToken *token = node->first; token < node->body && !tk_token_is(token, ":");
+         token = tk_token_skip(token)) {
+        if ((tk_token_is(token, "@") && !tk_token_is(token + 1, "Override")) ||
+            tk_token_is(token, "constexpr consteval") || token->kind == TK_TOKEN_DIRECTIVE)
+            return FALSE;
+        lists += tk_token_is(token, "(");
+    }
+    return node->kind != TK_NODE_FUNCTION || lists == 1;
+}
+
+static void widen(TkEdit *edit, TkReach reach, const char *cause) {
+    if (reach > edit->reach) {
+        edit->reach = reach;
+        edit->cause = cause;
+    }
+}
+
+static void judge_new_function(const Finder *finder, const TkNode *function, TkEdit *edit) {
+    const char *cause = "a new function or signature, which unchanged calls may now go to";
+    gboolean is_known_name = mentions(finder->before, function->name);
+    gboolean is_shared = finder->language == TK_LANGUAGE_HEADER;
+    if (finder->language == TK_LANGUAGE_JAVA)
+        is_shared = tk_tokens_hold(function->parent->first, function->parent->body, "interface") ||
+                    (is_known_name && !tk_tokens_hold(function->first, function->name, "private"));
+    if (is_shared || is_known_name || finder->language != TK_LANGUAGE_C)
+        widen(edit, is_shared ? TK_REACH_ALL : TK_REACH_FILE, cause);
+}
+
+static void judge_java_declaration(const TkNode *node, const TkNode *other_file, TkEdit *edit) {
+    const char *cause = "a field, a type or a static initialiser";
+    if (tk_token_is(node->first, "import")) {
+        const TkToken *name = node->end - 2;
+        if (name->kind != TK_TOKEN_WORD || mentions(other_file, name))
+            widen(edit, TK_REACH_ALL, "an import that unchanged code may use");
+        return;
+    }
+    gboolean is_own_field = node->kind == TK_NODE_DECLARATION &&
+                            tk_token_is(node->first, "private") &&
+                            !tk_tokens_hold(node->first, node->end, "static @");
+    widen(edit, is_own_field ? TK_REACH_FILE : TK_REACH_ALL, cause);
+}
+
+static void note_function(const Finder *finder, const TkNode *function, TkEdit *edit) {
+    if (!edit->unseen_function && !tk_has_code(finder->code_lines, tk_node_lines(function)))
+        edit->unseen_function = g_strndup(function->name->text, function->name->length);
+}
+
+static void judge_declaration(const Finder *finder, const TkNode *node, gboolean is_new,
+                              TkEdit *edit) {
+    if (!is_new) {
+        TkLineRange lines = tk_node_lines(node);
+        g_array_append_val(edit->ranges, lines);
+    }
+    edit->is_code |= is_new && node->kind == TK_NODE_FUNCTION;
+    if (node->kind == TK_NODE_FUNCTION && !has_plain_head(node))
+        widen(edit, TK_REACH_ALL, "a function with an annotation, an attribute or a macro");
+    else if (node->kind == TK_NODE_FUNCTION && is_new)
+        judge_new_function(finder, node, edit);
+    else if (node->kind == TK_NODE_FUNCTION)
+        note_function(finder, node, edit);
+    else if (finder->language == TK_LANGUAGE_JAVA)
+        judge_java_declaration(node, is_new ? finder->before : finder->after, edit);
+    else if (node->kind != TK_NODE_DIRECTIVE)
+        widen(edit, finder->declaration_reach, "a constant, a table, a type or a declaration");
+}
+
+static void judge_side(const Finder *finder, TkStretch stretch, gboolean is_new, TkEdit *edit) {
+    for (guint position = stretch.first; position < stretch.end; position++) {
+        const TkNode *node = tk_node_part(stretch.parent, position);
+        if (tk_node_holds_directive(node))
+            widen(edit, finder->declaration_reach, "a macro or another preprocessor line");
+        if (stretch.parent->kind == TK_NODE_SCOPE)
+            judge_declaration(finder, node, is_new, edit);
+    }
+}
+
+static TkLineRange lines_of(TkStretch stretch) {
+    if (stretch.first < stretch.end)
+        return (TkLineRange){tk_node_part(stretch.parent, stretch.first)->first->line,
+                             tk_node_lines(tk_node_part(stretch.parent, stretch.end - 1)).last};
+    guint line = stretch.first > 0 ? tk_node_part(stretch.parent, stretch.first - 1)->end->line
+                                   : stretch.parent->body->line;
+    return (TkLineRange){line, line};
+}
+
+static gboolean is_import(TkStretch stretch) {
+    return stretch.first < stretch.end &&
+           tk_token_is(tk_node_part(stretch.parent, stretch.end - 1)->first, "import");
+}
+
+static void add_edit(const Finder *finder, const TkReplacement *replacement) {
+    TkEdit edit = {lines_of(replacement->after),
+                   .ranges = g_array_new(FALSE, FALSE, sizeof(TkLineRange))};
+    judge_side(finder, replacement->before, FALSE, &edit);
+    judge_side(finder, replacement->after, TRUE, &edit);
+    const TkNode *function = tk_node_function(replacement->before.parent);
+    if (function) {
+        tk_arrival_add(replacement, finder->code_lines, edit.ranges);
+        note_function(finder, function, &edit);
+        edit.is_code = edit.reach == TK_REACH_LINES;
+        if (tk_tokens_hold(function->first, function->name, "constexpr consteval"))
+            widen(&edit, TK_REACH_ALL, "a function that the compiler may run");
+    }
+    if (edit.reach == TK_REACH_LINES &&
+        (is_import(replacement->before) || is_import(replacement->after)) && !function)
+        clear_edit(&edit);
+    else
+        g_array_append_val(finder->edits, edit);
+}
+
+GArray *tk_edits_find(TkLanguage language, const char *before, const char *after,
+                      GHashTable *code_lines) {
+    g_autoptr(GArray) old_tokens = tk_tokens_read(before, language);
+    g_autoptr(GArray) new_tokens = tk_tokens_read(after, language);
+    if (!old_tokens || !new_tokens)
+        return NULL;
+    g_autoptr(TkNode) old_file = tk_outline(old_tokens, language);
+    g_autoptr(TkNode) new_file = tk_outline(new_tokens, language);
+    gboolean is_closed =
+        language == TK_LANGUAGE_C && shares_no_data(old_file) && shares_no_data(new_file);
+    Finder finder = {language,
+                     old_file,
+                     new_file,
+                     code_lines,
+                     is_closed ? TK_REACH_FILE : TK_REACH_ALL,
+                     g_array_new(FALSE, FALSE, sizeof(TkEdit))};
+    g_array_set_clear_func(finder.edits, clear_edit);
+    g_autoptr(GArray) replacements = tk_align(old_file, new_file);
+    for (guint index = 0; index < replacements->len; index++)
+        add_edit(&finder, &g_array_index(replacements, TkReplacement, index));
+    return finder.edits;
+}

@@ -1,0 +1,25 @@
+/* What a change to a source file can reach. docs/impact.md states the rules. */
+#pragma once
+
+#include "source/arrival.h"
+
+typedef enum {
+    TK_REACH_LINES, /* only the tests that ran one of the edit's ranges */
+    TK_REACH_FILE,  /* any that ran code of the file */
+    TK_REACH_ALL,
+} TkReach;
+
+typedef struct {
+    TkLineRange lines; /* in the new text; for a deletion, the line after it */
+    TkReach reach;
+    const char *cause; /* of a reach beyond lines */
+    GArray *ranges;    /* of TkLineRange, in the old text */
+    gboolean is_code;  /* it lies in a function, or adds one */
+    /* The function that it lies in or removes, if that has no line that is known to have code. */
+    char *unseen_function;
+} TkEdit;
+
+/* TkEdit rows in order; none if only comments and layout changed. Returns NULL if a text cannot be
+ * outlined. `code_lines` is the set of the old lines that have code. */
+GArray *tk_edits_find(TkLanguage language, const char *before, const char *after,
+                      GHashTable *code_lines);

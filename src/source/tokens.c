@@ -1,0 +1,263 @@
+#include "source/tokens.h"
+
+#include <string.h>
+
+#define OPERATOR_CHARACTERS "+-*/%&|^<>=!"
+#define OPENERS "([{"
+#define CLOSERS ")]}"
+
+enum {
+    LONGEST_RAW_DELIMITER = 16
+};
+
+typedef struct {
+    const char *next;
+    guint line;
+    gboolean is_java;
+} Scanner;
+
+static gboolean is_one_of(const char *text, gsize length, const char *choices) {
+    while (*choices) {
+        gsize size = strcspn(choices, " ");
+        if (size == length && memcmp(choices, text, length) == 0)
+            return TRUE;
+        choices += size + (choices[size] == ' ');
+    }
+    return FALSE;
+}
+
+gboolean tk_token_is(const TkToken *token, const char *choices) {
+    return is_one_of(token->text, token->length, choices);
+}
+
+TkLanguage tk_language_of(const char *file) {
+    static const char *const endings[] = {[TK_LANGUAGE_C] = ".c",
+                                          [TK_LANGUAGE_CPLUSPLUS] = ".cc .cpp .cxx .c++ .C",
+                                          [TK_LANGUAGE_HEADER] = ".h .hh .hpp .hxx .inl .ipp .tcc",
+                                          [TK_LANGUAGE_JAVA] = ".java"};
+    const char *dot = strrchr(file, '.');
+    for (TkLanguage language = TK_LANGUAGE_C; dot && language <= TK_LANGUAGE_JAVA; language++) {
+        if (is_one_of(dot, strlen(dot), endings[language]))
+            return language;
+    }
+    return TK_LANGUAGE_OTHER;
+}
+
+guint64 tk_tokens_hash(const TkToken *first, const TkToken *end) {
+    guint64 hash = 0;
+    for (; first < end; first++)
+        hash = tk_hash_join(hash, first->hash);
+    return hash;
+}
+
+static gboolean starts(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static gboolean is_in(char character, const char *set) {
+    return character && strchr(set, character);
+}
+
+static gboolean is_word_character(char character) {
+    return g_ascii_isalnum(character) || is_in(character, "_$") || (guchar)character >= 0x80;
+}
+
+static void advance(Scanner *scanner, const char *end) {
+    for (; scanner->next < end; scanner->next++)
+        scanner->line += *scanner->next == '\n';
+}
+
+/* Of a backslash that joins two lines; else 0. */
+static gsize splice_length(const Scanner *scanner, const char *text) {
+    if (scanner->is_java || *text != '\\')
+        return 0;
+    gsize length = 1 + strspn(text + 1, " \t\r");
+    return text[length] == '\n' ? length + 1 : 0;
+}
+
+static const char *after(const char *text, const char *ending) {
+    const char *found = strstr(text, ending);
+    return found ? found + strlen(ending) : text + strlen(text);
+}
+
+/* Returns whether there was any. */
+static gboolean skip_space(Scanner *scanner, gboolean stops_at_newline) {
+    const char *start = scanner->next;
+    const char *text = start;
+    while (TRUE) {
+        if (starts(text, "/*")) {
+            text = after(text + 2, "*/");
+        } else if (starts(text, "//")) {
+            while (*text && *text != '\n')
+                text += MAX(splice_length(scanner, text), 1);
+        } else if (splice_length(scanner, text) > 0) {
+            text += splice_length(scanner, text);
+        } else if (is_in(*text, " \t\r\f\v") || (*text == '\n' && !stops_at_newline)) {
+            text++;
+        } else {
+            advance(scanner, text);
+            return text > start;
+        }
+    }
+}
+
+/* One that is not closed, as in `#error don't`, ends with its line. */
+static const char *after_quoted(const Scanner *scanner, const char *text) {
+    gboolean is_block = scanner->is_java && starts(text, "\"\"\"");
+    const char *quote = is_block ? "\"\"\"" : *text == '"' ? "\"" : "'";
+    for (text += strlen(quote); *text && (is_block || *text != '\n');) {
+        if (starts(text, quote))
+            return text + strlen(quote);
+        text += MAX(splice_length(scanner, text), *text == '\\' && text[1] ? 2U : 1U);
+    }
+    return text;
+}
+
+static const char *after_word(const Scanner *scanner, const char *start, TkTokenKind *kind) {
+    gboolean is_number = g_ascii_isdigit(*start);
+    const char *end = start;
+    while (is_word_character(*end) ||
+           (is_number && (*end == '.' || (*end == '\'' && g_ascii_isalnum(end[1])))))
+        end++;
+    *kind = is_number ? TK_TOKEN_LITERAL : TK_TOKEN_WORD;
+    if (scanner->is_java || *end != '"' || !is_one_of(start, end - start, "R u8R uR UR LR"))
+        return end;
+    int delimiter = (int)MIN(strcspn(end + 1, "("), LONGEST_RAW_DELIMITER);
+    g_autofree char *ending = g_strdup_printf(")%.*s\"", delimiter, end + 1);
+    *kind = TK_TOKEN_LITERAL;
+    return after(end + 1, ending);
+}
+
+/* A run of operators is one token, so that `a - -b` differs from `a--b`. */
+static const char *after_sign(const char *start) {
+    const char *end = start;
+    while (is_in(*end, OPERATOR_CHARACTERS) && !starts(end, "/*") && !starts(end, "//"))
+        end++;
+    return end > start ? end : start + 1 + starts(start, "::");
+}
+
+static TkToken read_plain_token(Scanner *scanner) {
+    const char *start = scanner->next;
+    TkToken token = {TK_TOKEN_SIGN, start, .line = scanner->line};
+    if (is_in(*start, "\"'"))
+        token.kind = TK_TOKEN_LITERAL;
+    advance(scanner, token.kind == TK_TOKEN_LITERAL ? after_quoted(scanner, start)
+                     : is_word_character(*start)    ? after_word(scanner, start, &token.kind)
+                                                    : after_sign(start));
+    token.length = scanner->next - start;
+    token.last_line = scanner->line;
+    for (; start < scanner->next; start++)
+        token.hash = *start == '\r' ? token.hash : tk_hash_join(token.hash, (guchar)*start);
+    return token;
+}
+
+/* Its text is its name. Here spaces count: `#define F (x)` is not `#define F(x)`. */
+static TkToken read_directive(Scanner *scanner) {
+    TkToken directive = read_plain_token(scanner);
+    directive.kind = TK_TOKEN_DIRECTIVE;
+    for (guint count = 0; TRUE; count++) {
+        gboolean is_spaced = skip_space(scanner, TRUE);
+        if (!*scanner->next || *scanner->next == '\n')
+            return directive;
+        TkToken part = read_plain_token(scanner);
+        directive.hash = tk_hash_join(directive.hash, part.hash + (is_spaced && count > 0));
+        directive.last_line = part.last_line;
+        if (count == 0) {
+            directive.text = part.text;
+            directive.length = part.length;
+        }
+    }
+}
+
+static int nesting_change(const TkToken *token) {
+    return token->kind == TK_TOKEN_SIGN
+               ? is_in(*token->text, OPENERS) - is_in(*token->text, CLOSERS)
+               : 0;
+}
+
+static gboolean is_directive(const TkToken *token, const char *names) {
+    return token->kind == TK_TOKEN_DIRECTIVE && tk_token_is(token, names);
+}
+
+gboolean tk_directive_includes_code(const TkToken *token) {
+    if (!is_directive(token, "include"))
+        return FALSE;
+    g_autofree char *line = g_strndup(token->text, strcspn(token->text, "\n"));
+    return !strstr(line, ".h\"") && !strstr(line, ".h>");
+}
+
+static TkToken read_token(Scanner *scanner) {
+    skip_space(scanner, FALSE);
+    if (!*scanner->next)
+        return (TkToken){TK_TOKEN_END, "", .line = scanner->line, .last_line = scanner->line};
+    return *scanner->next == '#' && !scanner->is_java ? read_directive(scanner)
+                                                      : read_plain_token(scanner);
+}
+
+/* Where each branch of an #if opens or closes the same bracket, only the first may count. The
+ * others become a part of the #else. */
+static void swallow_branches(Scanner *scanner, TkToken *directive) {
+    for (int depth = 1; depth > 0 && *scanner->next;) {
+        TkToken token = read_token(scanner);
+        depth += is_directive(&token, "if ifdef ifndef") - is_directive(&token, "endif");
+        directive->hash = tk_hash_join(directive->hash, token.hash);
+        directive->last_line = token.last_line;
+    }
+}
+
+/* `conditions` has the nesting at the start of each open #if. */
+static void follow_condition(Scanner *scanner, TkToken *token, GArray *conditions, guint nesting) {
+    if (is_directive(token, "if ifdef ifndef"))
+        g_array_append_val(conditions, nesting);
+    if (conditions->len == 0)
+        return;
+    gboolean is_swallowed = is_directive(token, "else elif elifdef elifndef") &&
+                            nesting != g_array_index(conditions, guint, conditions->len - 1);
+    if (is_swallowed)
+        swallow_branches(scanner, token);
+    if (is_swallowed || is_directive(token, "endif"))
+        g_array_set_size(conditions, conditions->len - 1);
+}
+
+/* For the last token, if it is a bracket. `open` has the positions of those not yet closed. */
+static gboolean pair_bracket(GArray *tokens, GArray *open) {
+    guint position = tokens->len - 1;
+    const TkToken *token = &g_array_index(tokens, TkToken, position);
+    if (nesting_change(token) > 0)
+        g_array_append_val(open, position);
+    if (nesting_change(token) >= 0)
+        return TRUE;
+    if (open->len == 0)
+        return FALSE;
+    TkToken *opener = &g_array_index(tokens, TkToken, g_array_index(open, guint, open->len - 1));
+    opener->span = token - opener;
+    g_array_set_size(open, open->len - 1);
+    return strcspn(OPENERS, (char[]){*opener->text, '\0'}) ==
+           strcspn(CLOSERS, (char[]){*token->text, '\0'});
+}
+
+static gboolean has_lone_carriage_return(const char *text) {
+    for (; (text = strchr(text, '\r')); text++) {
+        if (text[1] != '\n')
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GArray *tk_tokens_read(const char *text, TkLanguage language) {
+    g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(TkToken));
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(guint));
+    Scanner scanner = {text, 1, language == TK_LANGUAGE_JAVA};
+    for (TkToken token = {TK_TOKEN_SIGN}; token.kind != TK_TOKEN_END;) {
+        token = read_token(&scanner);
+        if (token.kind == TK_TOKEN_DIRECTIVE &&
+            (tk_token_is(&token, "line") || g_ascii_isdigit(*token.text)))
+            return NULL;
+        follow_condition(&scanner, &token, conditions, open->len);
+        g_array_append_val(tokens, token);
+        if (!pair_bracket(tokens, open))
+            return NULL;
+    }
+    return open->len == 0 && !has_lone_carriage_return(text) ? g_steal_pointer(&tokens) : NULL;
+}

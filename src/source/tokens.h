@@ -1,0 +1,54 @@
+/* The tokens of C, C++ and Java, without comments and layout. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    TK_LANGUAGE_OTHER,
+    TK_LANGUAGE_C,
+    TK_LANGUAGE_CPLUSPLUS,
+    TK_LANGUAGE_HEADER, /* of either */
+    TK_LANGUAGE_JAVA,
+} TkLanguage;
+
+TkLanguage tk_language_of(const char *file);
+
+typedef enum {
+    TK_TOKEN_END,
+    TK_TOKEN_WORD,
+    TK_TOKEN_LITERAL,
+    TK_TOKEN_SIGN,
+    TK_TOKEN_DIRECTIVE, /* all of one preprocessor line */
+} TkTokenKind;
+
+typedef struct TkToken {
+    TkTokenKind kind;
+    const char *text;
+    guint length;
+    guint line;
+    guint last_line;
+    guint64 hash; /* equal for tokens that a compiler cannot tell apart */
+    guint span;   /* of an opening bracket: how many tokens on its partner is. Else 0 */
+} TkToken;
+
+/* TkToken rows that point into `text`, and end in TK_TOKEN_END. Returns NULL if the brackets do not
+ * pair up, or if a compiler would number the lines otherwise. */
+GArray *tk_tokens_read(const char *text, TkLanguage language);
+
+/* `choices` are split by spaces. */
+gboolean tk_token_is(const TkToken *token, const char *choices);
+
+/* Whether it is an #include of something that is not a header, and so may define anything. */
+gboolean tk_directive_includes_code(const TkToken *token);
+
+/* The next token, after all that a bracket holds. */
+static inline const TkToken *tk_token_skip(const TkToken *token) {
+    return token + token->span + 1;
+}
+
+static inline guint64 tk_hash_join(guint64 hash, guint64 more) {
+    hash = (hash + more + 1) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29;
+}
+
+guint64 tk_tokens_hash(const TkToken *first, const TkToken *end);
