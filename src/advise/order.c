@@ -10,6 +10,8 @@ enum {
     /* A branch that no test takes hides faults for certain; a value that none compares only may. */
     ARC_FACTOR = 4,
     NEARNESS_SHIFT = 5, /* for each step towards a change */
+    /* Later tests leave distances as they are, so that no order needs every pair. */
+    LANDMARKS = 64,
 };
 
 #define SHORTEST_SECONDS 1e-6
@@ -74,9 +76,7 @@ static guint32 *find_weights(const TkOrderer *orderer) {
     const TkElements *elements = orderer->elements;
     guint32 *weights = g_new(guint32, elements->weights->len + 1);
     for (guint32 element = 0; element < elements->weights->len; element++) {
-        weights[element] =
-            tk_elements_weight(elements, element) *
-            (tk_elements_family(elements, element) == TK_FAMILY_ARCS ? ARC_FACTOR : 1);
+        weights[element] = tk_elements_weight(elements, element);
         if (orderer->impact)
             weights[element] <<=
                 NEARNESS_SHIFT *
@@ -86,9 +86,12 @@ static guint32 *find_weights(const TkOrderer *orderer) {
     return weights;
 }
 
-TkOrderer *tk_orderer_new(const TkSuite *suite, const TkElements *elements, const char *const *keep,
+TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const char *const *keep,
                           const TkImpact *impact) {
     guint count = tk_suite_size(suite);
+    g_autofree double *own_weights = g_memdup2(weights, TK_FAMILY_COUNT * sizeof *weights);
+    own_weights[TK_FAMILY_ARCS] *= ARC_FACTOR;
+    TkElements *elements = tk_containment_compact_elements(suite, own_weights);
     TkOrderer *orderer = g_new(TkOrderer, 1);
     *orderer = (TkOrderer){suite,
                            elements,
@@ -109,7 +112,12 @@ TkOrderer *tk_orderer_new(const TkSuite *suite, const TkElements *elements, cons
     }
     find_seconds(orderer);
     orderer->weights = find_weights(orderer);
-    orderer->gains = tk_gains_new(elements, orderer->weights, TK_FADE_GRADUALLY);
+#pragma omp parallel sections
+    {
+        orderer->gains = tk_gains_new(elements, orderer->weights, TK_FADE_GRADUALLY);
+#pragma omp section
+        orderer->overlap = tk_overlap_new(elements);
+    }
     return orderer;
 }
 
@@ -120,7 +128,9 @@ void tk_orderer_free(TkOrderer *orderer) {
     g_free(orderer->ranks);
     g_free(orderer->seconds);
     tk_gains_free(orderer->gains);
+    tk_overlap_free(orderer->overlap);
     g_free(orderer->weights);
+    tk_elements_free(orderer->elements);
     g_free(orderer);
 }
 
@@ -141,11 +151,40 @@ static TkPick take(TkOrderer *orderer, guint test) {
     return pick;
 }
 
+/* What a gain is divided by: the test's time, if that counts, and more the nearer it is to an
+ * earlier test. Features are mostly seen in like company by like tests, which a sum over single
+ * features misses. */
+typedef struct {
+    const TkOrderer *orderer;
+    gboolean is_per_second;
+    guint32 *distances; /* for each test, its least containment cost against a landmark */
+    double *costs;
+} Pricing;
+
+static void set_distance(const Pricing *pricing, guint test, guint32 distance) {
+    double seconds =
+        pricing->is_per_second ? MAX(pricing->orderer->seconds[test], SHORTEST_SECONDS) : 1;
+    pricing->distances[test] = distance;
+    pricing->costs[test] = seconds / sqrt(sqrt(distance + 1.0));
+}
+
+static void add_landmark(const Pricing *pricing, guint landmark) {
+    const TkOverlap *overlap = pricing->orderer->overlap;
+    guint count = tk_suite_size(pricing->orderer->suite);
+    g_autofree guint32 *shared = g_new(guint32, count);
+    tk_overlap_row(overlap, landmark, shared);
+    for (guint test = 0; test < count; test++)
+        set_distance(pricing, test,
+                     MIN(pricing->distances[test], tk_overlap_total(overlap, test) - shared[test]));
+}
+
 GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
     guint count = tk_suite_size(orderer->suite);
-    g_autofree double *costs = rule.is_per_second ? g_new(double, count) : NULL;
-    for (guint test = 0; costs && test < count; test++)
-        costs[test] = MAX(orderer->seconds[test], SHORTEST_SECONDS);
+    g_autofree guint32 *distances = g_new(guint32, count);
+    g_autofree double *costs = g_new(double, count);
+    Pricing pricing = {orderer, rule.is_per_second, distances, costs};
+    for (guint test = 0; test < count; test++)
+        set_distance(&pricing, test, tk_overlap_total(orderer->overlap, test));
     tk_gains_restart(orderer->gains);
     GArray *picks = g_array_new(FALSE, FALSE, sizeof(TkPick));
     for (TkTier tier = 0; tier < TK_TIER_COUNT; tier++) {
@@ -161,7 +200,8 @@ GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
                 continue;
             rule.room -= orderer->is_always_run[test] ? 0 : size;
             TkPick pick = take(orderer, test);
-            g_array_append_val(picks, pick);
+            if (g_array_append_val(picks, pick)->len <= LANDMARKS)
+                add_landmark(&pricing, test);
         }
     }
     return picks;

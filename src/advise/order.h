@@ -4,6 +4,7 @@
 #include "advise/gains.h"
 #include "advise/impact.h"
 #include "measure/containment.h"
+#include "measure/overlap.h"
 
 /* Tests come by tier, and within one by what they add. */
 typedef enum {
@@ -21,7 +22,7 @@ typedef enum {
 /* A suite made ready for any number of orders. The arrays have an entry for each test. */
 typedef struct {
     const TkSuite *suite;
-    const TkElements *elements;
+    TkElements *elements;   /* containment's, with more weight on arcs */
     const TkImpact *impact; /* or NULL */
     TkTier *tiers;
     gboolean *is_always_run; /* pinned, or without a usable profile */
@@ -29,13 +30,14 @@ typedef struct {
     guint *ranks;
     double *seconds; /* for a test that has no time, the median; NULL if none has */
     guint untimed;
-    guint32 *weights; /* for each element */
+    guint32 *weights; /* for each element: more near a change */
     TkGains *gains;
+    TkOverlap *overlap;
 } TkOrderer;
 
-/* `elements` are containment's. They, `suite` and `impact` must outlive it. `keep` has globs for
+/* `weights` are containment's. `suite` and `impact` must outlive it. `keep` has globs for
  * the pinned tests, or is NULL. */
-TkOrderer *tk_orderer_new(const TkSuite *suite, const TkElements *elements, const char *const *keep,
+TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const char *const *keep,
                           const TkImpact *impact);
 void tk_orderer_free(TkOrderer *orderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkOrderer, tk_orderer_free)

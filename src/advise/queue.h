@@ -6,7 +6,8 @@
 typedef struct TkQueue TkQueue;
 
 /* Each array has an entry for every test of the suite, and must outlive the queue. The best has the
- * most gain for its cost, and of those the lowest rank. `costs` is NULL if all are 1. */
+ * most gain for its cost, and of those the lowest rank. `costs` is NULL if all are 1; they may
+ * rise while tests wait. */
 TkQueue *tk_queue_new(const guint64 *gains, const double *costs, const guint *ranks);
 void tk_queue_free(TkQueue *queue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkQueue, tk_queue_free)

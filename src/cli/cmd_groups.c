@@ -18,13 +18,14 @@ static void print_concurrent(const TkPlanning *planning, guint size, TkTableForm
     const TkSuite *suite = planning->suite;
     g_autoptr(GArray) picks = tk_order(planning->orderer, (TkOrderRule){.room = INFINITY});
     g_autoptr(GPtrArray) groups = tk_concurrent_groups(suite, picks, size);
-    g_autofree guint32 *holder_counts = tk_elements_count_holders(planning->elements, NULL);
+    g_autofree guint32 *holder_counts =
+        tk_elements_count_holders(planning->orderer->elements, NULL);
     g_autoptr(TkTable) table = tk_table_new(format, "test group seconds shared_code");
     guint alone = tk_suite_size(suite);
     for (guint number = 0; number < groups->len; number++) {
         const GArray *group = groups->pdata[number];
         g_autoptr(GArray) clues =
-            tk_clues_find(suite, planning->elements, group,
+            tk_clues_find(suite, planning->orderer->elements, group,
                           (TkClueRule){holder_counts, .counts_members = TRUE,
                                        .fewest_members = group->len, .most = 1});
         g_autofree char *code =

@@ -90,10 +90,9 @@ static gboolean score_budget(const Evaluation *evaluation, const char *text, gbo
 
 gboolean tk_evaluate_orders(const TkOptions *options, const TkSuite *suite, const TkFaults *faults,
                             GStrv budgets, GError **error) {
-    g_autoptr(TkElements) elements =
-        tk_containment_elements(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights);
     g_autoptr(TkOrderer) orderer =
-        tk_orderer_new(suite, elements, (const char **)options->settings.keep, NULL);
+        tk_orderer_new(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights,
+                       (const char **)options->settings.keep, NULL);
     g_autoptr(GArray) picks = tk_order(orderer, (TkOrderRule){.room = INFINITY});
     g_autoptr(GArray) order = tk_order_of_picks(picks);
     g_autoptr(GArray) by_coverage = tk_order_by_coverage(suite, orderer->ranks);

@@ -36,18 +36,16 @@ gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
         planning->impact = tk_impact_find(suite, diffs);
         tk_change_tell(planning->impact, suite);
     }
-    planning->elements =
-        tk_containment_elements(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights);
     g_auto(GStrv) keep = tk_settings_join(options->settings.keep, flags->keep);
     planning->orderer =
-        tk_orderer_new(suite, planning->elements, (const char **)keep, planning->impact);
+        tk_orderer_new(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights,
+                       (const char **)keep, planning->impact);
     return TRUE;
 }
 
 void tk_planning_clear(TkPlanning *planning) {
     g_clear_pointer(&planning->orderer, tk_orderer_free);
     g_clear_pointer(&planning->impact, tk_impact_free);
-    g_clear_pointer(&planning->elements, tk_elements_free);
     g_clear_pointer(&planning->suite, tk_suite_free);
 }
 

@@ -20,7 +20,6 @@ GOptionEntry tk_pin_option(TkPlanningFlags *flags);
 
 typedef struct {
     TkSuite *suite;
-    TkElements *elements;
     TkImpact *impact; /* or NULL */
     TkOrderer *orderer;
 } TkPlanning;

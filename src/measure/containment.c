@@ -30,57 +30,106 @@ static gboolean *find_lone_blocks(const TkSuite *suite) {
     return is_lone;
 }
 
-static void add_arc(TkFamily *arcs, TkFamily *counts, guint test, TkFeature arc, guint64 count) {
-    guint32 element = tk_family_add(arcs, test, arc);
-    for (guint32 power = 0; count > 0; power++, count >>= 1)
-        tk_family_add(counts, test, tk_feature(element, power));
-}
+/* Most elements are counts, so those are found without hashing: each arc starts a chain of them. */
+typedef struct {
+    TkElements *elements;
+    TkFamily arcs;
+    GArray *next_counts;     /* of guint32, for each element: the next in its chain, or 0 */
+    guint32 *block_elements; /* for each site: 1 + the element of a lone block, or 0 */
+    GArray *held;            /* of guint32: has room for the test in hand */
+    guint held_count;
+    gboolean is_compact;
+} ArcMaker;
 
-static void add_calls(TkFamily *arcs, TkFamily *counts, guint test, const TkProfile *profile) {
-    for (TkKind kind = TK_KIND_CALL; kind <= TK_KIND_ENDPOINT; kind++) {
-        const TkFeatureSet *set = profile->sets[kind];
-        for (gsize index = 0; index < tk_feature_set_size(set); index++)
-            add_arc(arcs, counts, test,
-                    tk_feature(tk_feature_site(set->features[index]), NO_TARGET - kind),
-                    tk_feature_set_count_at(set, index));
+static void add_arc(ArcMaker *maker, guint32 arc, guint64 count) {
+    const guint longest_chain = 1 + 64;
+    if (maker->held->len < maker->held_count + longest_chain)
+        g_array_set_size(maker->held, 2 * (maker->held_count + longest_chain));
+    if (maker->next_counts->len < maker->elements->keys->len + longest_chain)
+        g_array_set_size(maker->next_counts, 2 * (maker->elements->keys->len + longest_chain));
+    guint32 *held = &g_array_index(maker->held, guint32, 0);
+    guint32 *next_counts = &g_array_index(maker->next_counts, guint32, 0);
+    held[maker->held_count++] = arc;
+    count >>= maker->is_compact;
+    for (guint32 element = arc; count > 0; count >>= 1) {
+        if (!next_counts[element])
+            next_counts[element] =
+                tk_elements_add(maker->elements, TK_FAMILY_COUNTS, 0, tk_feature(arc, 0));
+        held[maker->held_count++] = element = next_counts[element];
     }
 }
 
-static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite) {
-    g_autofree gboolean *is_lone = find_lone_blocks(suite);
-    g_auto(TkFamily) arcs = tk_family_start(elements, TK_FAMILY_ARCS, 0);
-    g_auto(TkFamily) counts = tk_family_start(elements, TK_FAMILY_COUNTS, 0);
-    for (guint test = 0; test < tk_suite_size(suite); test++) {
-        if (!tk_profile_has_code(&tk_suite_test(suite, test)->profile))
-            add_calls(&arcs, &counts, test, &tk_suite_test(suite, test)->profile);
-        const TkFeatureSet *set = tk_suite_test(suite, test)->profile.sets[TK_KIND_ARC];
-        for (gsize index = 0; index < tk_feature_set_size(set); index++)
-            add_arc(&arcs, &counts, test, set->features[index],
-                    tk_feature_set_count_at(set, index));
-        set = tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK];
+static void add_calls(ArcMaker *maker, const TkProfile *profile) {
+    for (TkKind kind = TK_KIND_CALL; kind <= TK_KIND_ENDPOINT; kind++) {
+        const TkFeatureSet *set = profile->sets[kind];
         for (gsize index = 0; index < tk_feature_set_size(set); index++) {
-            guint32 site = tk_feature_site(set->features[index]);
-            if (is_lone[site])
-                add_arc(&arcs, &counts, test, tk_feature(site, NO_TARGET),
-                        tk_feature_set_count_at(set, index));
+            TkFeature call = tk_feature(tk_feature_site(set->features[index]), NO_TARGET - kind);
+            add_arc(maker, tk_family_element(&maker->arcs, call),
+                    tk_feature_set_count_at(set, index));
         }
     }
 }
 
-void tk_containment_reweigh(TkElements *elements, const double *weights) {
-    for (guint32 element = 0; element < elements->weights->len; element++)
-        g_array_index(elements->weights, guint8, element) =
-            (guint8)lround(weights[tk_elements_family(elements, element)] * TK_COST_UNIT);
+static void add_code(ArcMaker *maker, const TkProfile *profile, const gboolean *is_lone) {
+    const TkFeatureSet *set = profile->sets[TK_KIND_ARC];
+    for (gsize index = 0; index < tk_feature_set_size(set); index++)
+        add_arc(maker, tk_family_element(&maker->arcs, set->features[index]),
+                tk_feature_set_count_at(set, index));
+    set = profile->sets[TK_KIND_BLOCK];
+    for (gsize index = 0; index < tk_feature_set_size(set); index++) {
+        guint32 site = tk_feature_site(set->features[index]);
+        if (is_lone[site] && !maker->block_elements[site])
+            maker->block_elements[site] =
+                1 + tk_family_element(&maker->arcs, tk_feature(site, NO_TARGET));
+        if (is_lone[site])
+            add_arc(maker, maker->block_elements[site] - 1, tk_feature_set_count_at(set, index));
+    }
 }
 
-TkElements *tk_containment_elements(const TkSuite *suite, const double *weights) {
+static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite, gboolean is_compact) {
+    g_autofree gboolean *is_lone = find_lone_blocks(suite);
+    g_autoptr(GArray) next_counts = g_array_new(FALSE, TRUE, sizeof(guint32));
+    g_autofree guint32 *block_elements = g_new0(guint32, tk_sites_count(suite->sites) + 1);
+    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(guint32));
+    ArcMaker maker = {elements,    tk_family_start(elements, TK_FAMILY_ARCS, 0),
+                      next_counts, block_elements,
+                      held,        .is_compact = is_compact};
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        const TkProfile *profile = &tk_suite_test(suite, test)->profile;
+        maker.held_count = 0;
+        if (tk_profile_has_code(profile))
+            add_code(&maker, profile, is_lone);
+        else
+            add_calls(&maker, profile);
+        g_array_append_vals(elements->of_test->pdata[test], held->data, maker.held_count);
+    }
+    tk_family_clear(&maker.arcs);
+}
+
+void tk_containment_reweigh(TkElements *elements, const double *weights) {
+    for (guint32 element = 0; element < elements->weights->len; element++)
+        g_array_index(elements->weights, guint8, element) = (guint8)MIN(
+            lround(weights[tk_elements_family(elements, element)] * TK_COST_UNIT), G_MAXUINT8);
+}
+
+static TkElements *make_elements(const TkSuite *suite, const double *weights, gboolean is_compact) {
     TkElements *elements = tk_elements_new(tk_suite_size(suite));
-    add_arcs_and_counts(elements, suite);
+    add_arcs_and_counts(elements, suite, is_compact);
     tk_elements_add_kind(elements, suite, TK_KIND_NEAR, TK_FAMILY_NEAR, 0);
     tk_elements_add_kind(elements, suite, TK_KIND_VALUE, TK_FAMILY_VALUES, 0);
     tk_elements_add_kind(elements, suite, TK_KIND_DEF_USE, TK_FAMILY_DEF_USE, 0);
     tk_containment_reweigh(elements, weights);
     return elements;
+}
+
+TkElements *tk_containment_elements(const TkSuite *suite, const double *weights) {
+    return make_elements(suite, weights, FALSE);
+}
+
+TkElements *tk_containment_compact_elements(const TkSuite *suite, const double *weights) {
+    g_autofree double *own = g_memdup2(weights, TK_FAMILY_COUNT * sizeof *weights);
+    own[TK_FAMILY_ARCS] += own[TK_FAMILY_COUNTS];
+    return make_elements(suite, own, TRUE);
 }
 
 guint32 tk_containment_site(const TkElements *elements, const TkSites *sites, guint32 element) {

@@ -27,6 +27,9 @@ enum {
 
 /* `weights` has one for each family. */
 TkElements *tk_containment_elements(const TkSuite *suite, const double *weights);
+/* The same costs from fewer elements: an arc also stands for its first count, which always comes
+ * with it. They cannot be reweighed, and no weight exceeds 255 units. */
+TkElements *tk_containment_compact_elements(const TkSuite *suite, const double *weights);
 void tk_containment_reweigh(TkElements *elements, const double *weights);
 
 /* The site that an element tells of: for an arc or its count where it leads, if that has lines. */

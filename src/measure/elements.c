@@ -29,18 +29,25 @@ void tk_family_clear(TkFamily *family) {
     g_clear_pointer(&family->element_of_key, g_array_unref);
 }
 
-guint32 tk_family_add(TkFamily *family, guint test, guint64 key) {
-    TkElements *elements = family->elements;
+guint32 tk_elements_add(TkElements *elements, guint8 family, guint8 weight, guint64 key) {
+    g_array_append_val(elements->weights, weight);
+    g_array_append_val(elements->families, family);
+    g_array_append_val(elements->keys, key);
+    return elements->keys->len - 1;
+}
+
+guint32 tk_family_element(TkFamily *family, guint64 key) {
     guint32 number = tk_numbering_add(family->keys, key);
     if (number == family->element_of_key->len) {
-        g_array_append_val(family->element_of_key, elements->weights->len);
-        g_array_append_val(elements->weights, family->weight);
-        g_array_append_val(elements->families, family->id);
-        g_array_append_val(elements->keys, key);
+        guint32 element = tk_elements_add(family->elements, family->id, family->weight, key);
+        g_array_append_val(family->element_of_key, element);
     }
-    guint32 element = g_array_index(family->element_of_key, guint32, number);
-    g_array_append_val(elements->of_test->pdata[test], element);
-    return element;
+    return g_array_index(family->element_of_key, guint32, number);
+}
+
+void tk_family_add(TkFamily *family, guint test, guint64 key) {
+    guint32 element = tk_family_element(family, key);
+    g_array_append_val(family->elements->of_test->pdata[test], element);
 }
 
 void tk_elements_add_kind(TkElements *elements, const TkSuite *suite, TkKind kind, guint8 id,

@@ -24,12 +24,17 @@ TkElements *tk_elements_new(guint test_count);
 void tk_elements_free(TkElements *elements);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkElements, tk_elements_free)
 
+/* A new element, which no test has yet. */
+guint32 tk_elements_add(TkElements *elements, guint8 family, guint8 weight, guint64 key);
+
 TkFamily tk_family_start(TkElements *elements, guint8 id, guint8 weight);
 void tk_family_clear(TkFamily *family);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkFamily, tk_family_clear)
 
-/* Gives a test the family's element for `key`, and returns it. */
-guint32 tk_family_add(TkFamily *family, guint test, guint64 key);
+/* The family's element for `key`. */
+guint32 tk_family_element(TkFamily *family, guint64 key);
+/* Gives a test that element. */
+void tk_family_add(TkFamily *family, guint test, guint64 key);
 /* A family with an element for each feature of one kind. */
 void tk_elements_add_kind(TkElements *elements, const TkSuite *suite, TkKind kind, guint8 id,
                           guint8 weight);

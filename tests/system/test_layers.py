@@ -14,6 +14,7 @@ MAY_INCLUDE = {
     "store": {"suite"},
     "formats": {"suite"},
     "flow": {"suite"},
+    "source": {"suite"},
     "native": {"suite", "flow"},
     "record": {
         "suite",
@@ -32,7 +33,7 @@ MAY_INCLUDE = {
     "jvm": {"suite", "flow", "classfile"},
     "prolog": {"suite", "formats"},
     "measure": {"suite"},
-    "advise": {"suite", "measure"},
+    "advise": {"suite", "measure", "source"},
 }
 
 
