@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 from statistics import mean
 
-from common import MUTANTS, TESTKIN, run, table
+from common import MUTANTS, load, table
 
 SHARES = ("share 10%", "share 20%", "share 30%")
 TIE_BREAKS = 10
@@ -46,10 +46,7 @@ def evaluate_renamed(subject: str, kinds: tuple[str, ...], work: Path) -> list[S
         names = dict(zip(tests, random.Random(seed).sample(tests, len(tests)), strict=True))
         for file, lines in (("profiles", profiles), ("faults", faults)):
             (work / file).write_text("".join(f"{names[test]}\t{rest}" for test, rest in lines))
-        store = work / "renamed.db"
-        store.unlink(missing_ok=True)
-        run(TESTKIN, "import", "--db", store, "profiles", work / "profiles")
-        results.append(evaluate(store, work / "faults"))
+        results.append(evaluate(load(work / "profiles", work / "renamed.db"), work / "faults"))
     return results
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TESTKIN = ROOT / "build" / "testkin"
 MUTANTS = ROOT.parent / "shared" / "data" / "mutants"
+FAULTS = MUTANTS.parent / "faults"
 
 Word = str | Path
 
@@ -78,6 +79,13 @@ def debian_source(package: str, work: Path) -> Path:
 
 def cores() -> int:
     return len(os.sched_getaffinity(0))
+
+
+def load(profiles: Path, store: Path) -> Path:
+    """Imports a profile table into a fresh store."""
+    store.unlink(missing_ok=True)
+    run(TESTKIN, "import", "--db", store, "profiles", profiles)
+    return store
 
 
 def record(tests: Path, store: Path, *options: Word) -> float:

@@ -11,6 +11,7 @@ from statistics import mean, median
 from accuracy import Scores, evaluate, false_positive_rate, print_default, print_rates
 from common import TESTKIN, Measurement, Word, launch, measure, run, table, verdict
 from java_suites import CSV, TEXT, Checkout, Outcomes, class_path
+from order import print_orders
 
 JACOCO = "org.jacoco:org.jacoco.agent:0.8.16:runtime"
 PIT = ("org.pitest:pitest-command-line:1.30.2", "org.pitest:pitest-junit5-plugin:1.2.3")
@@ -102,6 +103,7 @@ def report_accuracy(checkout: Checkout, stores: list[Path]) -> bool:
     print_rates("coverage alone", "coverage", results)
     print_rates("containment", "containment", results)
     print_default(results)
+    print_orders(checkout.suite.name, stores, matrix)
     ours, coverage = (
         mean(false_positive_rate(each[method, "share 20%"]) for each in results)
         for method in ("containment", "coverage")

@@ -17,6 +17,18 @@ public class PriceTest {
     @org.junit.Test public void few() { new Price().of(1); }
     @org.junit.Test public void many() { new Price().of(10); }
 }"""
+MORE_TESTS = """package shop;
+import org.junit.runners.Parameterized;
+@org.junit.runner.RunWith(org.junit.experimental.runners.Enclosed.class)
+public class MoreTest {
+    public static class Nested { @org.junit.Test public void inner() { new Price().of(2); } }
+    @org.junit.runner.RunWith(Parameterized.class)
+    public static class Table {
+        @Parameterized.Parameter public int count;
+        @Parameterized.Parameters public static Object[] counts() { return new Object[] {3, 4}; }
+        @org.junit.Test public void each() { new Price().of(count); }
+    }
+}"""
 WORK = {"PriceTest:few": {"<init>", "of"}, "PriceTest:many": {"<init>", "of", "discounted"}}
 
 
@@ -140,6 +152,9 @@ def test_gradle_with_a_daemon_that_has_run_the_tests(project):
             done = project.testkin("record", "--", *gradle, "test")
             assert ran(project) == WORK
             assert "features come from: src/main/java/shop/Price.java\n" in done.stderr
+        add_more_tests(project)
+        project.testkin("record", "--", *gradle, "test")
+        check_run_in_waves(project)
     finally:
         project.run(gradle[0], "--stop")
 
@@ -157,3 +172,32 @@ def test_the_spring_example(project):
     flagged = short(project.redundant())
     assert len([name for name in flagged if name.startswith("BookingControllerTest:quotes")]) == 1
     assert "BookingServiceTest:quotes[3]" not in flagged
+
+
+def check_run_in_waves(project):
+    """`many` is best and fails, so its copy is skipped while `few` still runs."""
+    project.write("src/main/java/shop/Price.java", PRICE.replace("count - 1", "count / (count - 10)"))
+    done = project.testkin("run", "--on-failure=skip", "--keep=*:many", "--format=tsv", status=1)
+    rows = [line.split("\t") for line in done.stdout.splitlines()[1:]]
+    assert {name.split(":")[1]: outcome for name, outcome, *_ in rows} == {
+        "many": "error",
+        "copy": "skipped",
+        "few": "passed",
+        "inner": "passed",
+        **{f"each[{number}]": "passed" for number in range(2)},
+    }
+
+
+def add_more_tests(project):
+    copy = "@org.junit.Test public void copy() { new Price().of(10); }"
+    project.write("src/test/java/shop/PriceTest.java", PRICE_TEST[:-1] + copy + "}")
+    project.write("src/test/java/shop/MoreTest.java", MORE_TESTS)
+
+
+def test_run_drives_maven_in_waves(project):
+    maven_module(project, ".")
+    add_more_tests(project)
+    record_maven(project)
+    check_run_in_waves(project)
+    project.write("src/main/java/shop/Price.java", "broken")
+    assert "the build failed" in project.testkin("run", status=1).stdout

@@ -1,0 +1,67 @@
+"""Seeded edits to C and Java source. They go by the look of a line, and many will not compile."""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+STATEMENT = r"^(\s+)(?!return|throw|break|continue|goto|case|default)[\w*]\S*(\(| [-+|]?= ).*;$"
+DECLARATION = r"^(\s+(?:final )?)(?:int|long|uint32_t|PCRE2_SIZE) (?=\w+( = .*)?;)"
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    pattern: str
+    replacement: str  # for the first match in a line
+    files: str = "*"
+
+
+@dataclass
+class Edit:
+    kind: Kind
+    path: Path
+    before: bytes
+    after: bytes
+    line: int
+
+
+SHARED_KINDS = (
+    Kind("condition", r"^(\s*(?:} else )?(?:if|while) \(.*?) (?:==|<|>|<=|>=) ", r"\1 != "),
+    Kind("deleted statement", STATEMENT, r"\1;"),
+    Kind("break or continue", r"^(\s+)(break|continue);$", r"\1;"),
+    Kind("case label", r"^(\s+)case \S+:$", r"\1"),
+    Kind("else", r"\belse( \{)?$", r"\1"),
+)
+C_KINDS = (
+    *SHARED_KINDS,
+    Kind("new statement", r"^(\s+)(.*;)$", r"\1\2\n\1__builtin_trap();", "*.c"),
+    Kind("local type", DECLARATION, r"\1signed char "),
+    Kind("macro", r"^(#define \w+\s+)(\d+|0x[\da-f]+u?)\b", r"\1(\2 + 1)"),
+    Kind("table", r"^(\s+(?:\d+|0x[\da-f]+), *(?:\d+|0x[\da-f]+)),", r"\1 ^ 3,", "*.c"),
+    Kind("enumeration", r"^(  [A-Z][A-Z_]+),", r"\1, AN_ADDED_CONSTANT,", "*.h"),
+)
+JAVA_KINDS = (
+    *SHARED_KINDS,
+    Kind("new statement", STATEMENT, r"\g<0>\n\1java.util.Objects.requireNonNull(null);"),
+    Kind("constant", r"^(\s+.*static final (?:char|int|String) \w+ = .*);$", r"\1 + 1;"),
+    Kind("static initialiser", r"^(\s+\.set\w+\()(true|false)\)", r"\1!\2)"),
+)
+
+
+def edits(files: list[Path], kind: Kind, seed: int) -> Iterator[Edit]:
+    """Every such edit, in a random order."""
+    texts = {path: path.read_bytes() for path in files if path.match(kind.files)}
+    lines = {path: text.decode("latin-1").split("\n") for path, text in texts.items()}
+    places = [
+        (path, number)
+        for path, own in lines.items()
+        for number, line in enumerate(own)
+        if re.search(kind.pattern, line) and not line.lstrip().startswith(("* ", "//", "/*"))
+    ]
+    random.Random(f"{seed} {kind.name}").shuffle(places)
+    for path, number in places:
+        own = lines[path].copy()
+        own[number] = re.sub(kind.pattern, kind.replacement, own[number], count=1)
+        yield Edit(kind, path, texts[path], "\n".join(own).encode("latin-1"), number + 1)

@@ -1,0 +1,150 @@
+"""run starts real commands in the best order, and holds back those like a failed one."""
+
+import signal
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+
+from project import wait_until
+
+PROFILES = {
+    "first": "a b c d e f g h i j k l",
+    "twin": "a b c d e f g h i j k m",
+    "apart": "x",
+    "blind": "",
+}
+PROGRAM = "int main(int count, char **words) { return count > 2 && words[2][0] == 'f'; }"
+
+
+@pytest.fixture
+def suite(project):
+    """Each test logs its name; `first` fails."""
+    project.load("".join(f"{name}\t{blocks}\n" for name, blocks in PROFILES.items()))
+    project.write_list({name: f"echo {name} >> log; test {name} != first" for name in PROFILES})
+    return project
+
+
+def run(project, *arguments, status=1):
+    options = ("--format=tsv", *arguments)
+    lines = project.testkin("run", *options, status=status).stdout.splitlines()
+    return {row[0]: (row[1], row[3]) for row in (line.split("\t") for line in lines[1:])}
+
+
+def log(project):
+    return (project.folder / "log").read_text().split()
+
+
+@pytest.mark.parametrize(
+    ("options", "ran"),
+    [
+        (["--on-failure=continue"], ["first", "twin", "apart", "blind"]),
+        ([], ["first", "apart", "blind", "twin"]),
+        (["--on-failure=skip"], ["first", "apart", "blind"]),
+        (["--on-failure=skip", "--alike=0.9"], ["first", "twin", "apart", "blind"]),
+        (["--on-failure=stop"], ["first"]),
+    ],
+)
+def test_after_a_failure(suite, options, ran):
+    before = suite.store.read_bytes()
+    results = run(suite, "--each=list", *options)
+    assert log(suite) == ran
+    assert {name for name in PROFILES if results[name][0] == "skipped"} == set(PROFILES) - set(ran)
+    assert suite.store.read_bytes() == before
+
+
+def test_the_report_says_why_a_test_was_skipped(suite):
+    results = run(suite, "--each=list", "--on-failure=skip", "--junit=out.xml", "-j1")
+    assert results["twin"] == ("skipped", "84% like first, which failed")
+    report = ElementTree.parse(suite.folder / "out.xml").find("testsuite")
+    counts = [report.get(key) for key in ("tests", "failures", "errors", "skipped")]
+    assert counts == ["4", "1", "0", "1"]
+    assert report.find("testcase[@name='twin']/skipped").get("message") == results["twin"][1]
+    assert report.find("testcase[@name='first']/failure").get("message") == "exit status 1"
+
+
+def test_names_and_output_stay_text(project):
+    name = "<a b='1'>&\"é]]> $(touch hit); `touch hit`"
+    project.load(f"{name}\ta\n")
+    script = r'printf "%s\n\033\377\357\277\276<x>" "$1"; test "$1" != "$TESTKIN_TEST"'
+    run(project, "--junit=out.xml", "--", "sh", "-c", script, "sh", "{}")
+    case = ElementTree.parse(project.folder / "out.xml").find("testsuite/testcase")
+    assert case.get("name") == name
+    assert f"{name}\n%1B" in case.find("failure").text
+    assert not (project.folder / "hit").exists()
+    assert "TESTKIN_TEST" in project.refuses("run", "--", "sh", "-c", "echo {}")
+
+
+def test_a_budget_runs_a_part_and_every_new_test(suite):
+    suite.write("list", (suite.folder / "list").read_text() + "added\techo added >> log\n")
+    run(suite, "--each=list", "--budget=2")
+    assert log(suite) == ["added", "first", "blind"]
+
+
+def test_bad_requests_run_nothing(suite):
+    assert "does not say how its tests are run" in suite.refuses("run")
+    assert "cannot write" in suite.refuses("run", "--each=list", "--junit=no/out.xml")
+    assert "--on-failure takes" in suite.refuses("run", "--each=list", "--on-failure=later")
+    assert "--budget takes" in suite.refuses("run", "--each=list", "--budget=0")
+    assert not (suite.folder / "log").exists()
+
+
+@pytest.fixture
+def built(project):
+    project.write("p.c", PROGRAM)
+    project.cc("gcc", "p.c", "-o", "p")
+    return project
+
+
+def test_a_recorded_list_is_read_again_and_run_where_it_was(built):
+    built.record_each({"kept": "./p", "gone": "./p a"})
+    built.write_list({"kept": "./p", "added": "./p a f"})
+    done = built.testkin("run", f"--db={built.store}", cwd="/", status=1)
+    assert "does not list them: gone" in done.stderr
+    assert [line.split()[:2] for line in done.stdout.splitlines()[1:]] == [
+        ["added", "failed"],
+        ["kept", "passed"],
+    ]
+    (built.folder / "list").unlink()
+    assert set(run(built, status=0)) == {"kept", "gone"}
+
+
+def test_ctest_fixtures_surround_deferred_tests(built):
+    text = "".join(
+        f'add_test({name} sh -c "echo {name} >> log; ./p a $(cat mode)")\n'
+        if name in "ab"
+        else f'add_test({name} sh -c "echo {name} >> log")\n'
+        for name in ("cleanup", "a", "b", "setup")
+    )
+    roles = {"cleanup": "CLEANUP", "a b": "REQUIRED", "setup": "SETUP"}
+    text += "".join(f"set_tests_properties({n} PROPERTIES FIXTURES_{r} f)\n" for n, r in roles.items())
+    built.write("CTestTestfile.cmake", text)
+    built.write("mode", "pass")
+    built.testkin("record", "--ctest=.")
+    built.write("mode", "fail")
+    built.write("log", "")
+    results = run(built, "-j2", "--keep=a", "--budget=4")
+    assert (log(built)[0], sorted(log(built)[1:3]), log(built)[3]) == ("setup", ["a", "b"], "cleanup")
+    built.write("log", "")
+    results = run(built, "--keep=a")
+    assert log(built) == ["setup", "a", "b", "cleanup"]
+    assert results["b"] == ("failed", "deferred: 100% like a, which failed; exit status 1")
+
+
+def test_saved_outcomes_change_the_order_but_make_no_old_profile_sound(built):
+    built.record_each({"a": "./p a p", "was_bad": "./p a f", "z": "./p"}, status=1)
+    profiles = built.profiles()
+    built.write_list({"a": "./p a p", "was_bad": "./p a p", "z": "./p a f"})
+    run(built, "--save")
+    assert [row["test"] for row in built.rows("order")] == ["z", "was_bad", "a"]
+    assert built.tests("tags")["was_bad"].count("partial") == 1
+    assert built.profiles()["z"].kinds["arc"] == profiles["z"].kinds["arc"]
+
+
+def test_an_interrupt_keeps_the_report(suite):
+    suite.write_list({"first": "true", "twin": "touch started; sleep 100"})
+    with suite.start("run", "--each=list", "--junit=out.xml") as process:
+        wait_until((suite.folder / "started").exists)
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == -signal.SIGINT
+    cases = ElementTree.parse(suite.folder / "out.xml").iter("testcase")
+    assert [case.get("name") for case in cases] == ["first"]
