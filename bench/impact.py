@@ -88,7 +88,8 @@ class CommonsCsv:
     kinds: tuple[Kind, ...] = JAVA_KINDS
 
     def __init__(self, work: Path) -> None:
-        suite = replace(CSV, left_out=(*CSV.left_out, *CSV.slow_classes))
+        libraries = (*CSV.libraries, "com.github.spotbugs:spotbugs-annotations:4.9.8")
+        suite = replace(CSV, libraries=libraries, left_out=(*CSV.left_out, *CSV.slow_classes))
         self.checkout = Checkout(suite, work)
         self.root = self.checkout.folder
         self.store = work / "csv.db"

@@ -15,15 +15,44 @@ static void add_footprint(TkFileFootprints *file, GHashTable *functions, TkFootp
     g_array_append_val(file->footprints, footprint);
     file->is_inlined |= !is_home;
     file->is_optimised |= function->is_optimised;
-    if (!is_home || !footprint.is_current || !g_hash_table_add(functions, (gpointer)function))
-        return;
-    for (guint index = 0; index < function->code_lines->len; index++)
-        g_hash_table_add(file->code_lines,
-                         GUINT_TO_POINTER(g_array_index(function->code_lines, guint, index)));
+    if (is_home && footprint.is_current && function->code_lines->len > 0)
+        g_hash_table_add(functions, (gpointer)function);
 }
 
 static void clear_footprint(gpointer footprint) {
     g_array_unref(((TkFootprint *)footprint)->tests);
+}
+
+static gboolean is_absent(gpointer line, G_GNUC_UNUSED gpointer value, gpointer lines) {
+    return !g_hash_table_contains(lines, line);
+}
+
+/* Functions that start on one line are instances of a template, or of a file that is built twice.
+ * A line counts only if it has code in all of them. */
+static void add_code_lines(GHashTable *code_lines, const GList *functions) {
+    g_autoptr(GHashTable) by_start =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    for (; functions; functions = functions->next) {
+        const TkFunction *function = functions->data;
+        g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+        guint start = G_MAXUINT;
+        for (guint index = 0; index < function->code_lines->len; index++) {
+            guint line = g_array_index(function->code_lines, guint, index);
+            g_hash_table_add(own, GUINT_TO_POINTER(line));
+            start = MIN(start, line);
+        }
+        GHashTable *common = g_hash_table_lookup(by_start, GUINT_TO_POINTER(start));
+        if (common)
+            g_hash_table_foreach_remove(common, is_absent, own);
+        else
+            g_hash_table_insert(by_start, GUINT_TO_POINTER(start), g_steal_pointer(&own));
+    }
+    g_autoptr(GList) sets = g_hash_table_get_values(by_start);
+    for (const GList *set = sets; set; set = set->next) {
+        g_autoptr(GList) lines = g_hash_table_get_keys(set->data);
+        for (const GList *line = lines; line; line = line->next)
+            g_hash_table_add(code_lines, line->data);
+    }
 }
 
 TkFileFootprints *tk_footprints_new(const TkSuite *suite, const TkSource *source) {
@@ -55,6 +84,8 @@ TkFileFootprints *tk_footprints_new(const TkSuite *suite, const TkSource *source
         else if (runners[number])
             g_array_unref(runners[number]);
     }
+    g_autoptr(GList) list = g_hash_table_get_keys(functions);
+    add_code_lines(file->code_lines, list);
     return file;
 }
 

@@ -156,12 +156,26 @@ static const TkSource *find_source(const TkSuite *suite, const char *path) {
     return found;
 }
 
+/* Whether the text shows that a file with a like name is the one meant. */
+static gboolean is_borne_out(const TkFileDiff *diff, const TkSource *source) {
+    g_autofree char *text = tk_file_diff_apply(diff, source->text->str, &(gboolean){FALSE});
+    const GPtrArray *lines =
+        diff->hunks->len > 0 ? g_array_index(diff->hunks, TkHunk, 0).lines : NULL;
+    for (guint index = 0; text && lines && index < lines->len; index++) {
+        if (*(const char *)lines->pdata[index] != '+')
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean is_revision_of(gconstpointer revision, gconstpointer source) {
     return ((const Revision *)revision)->source == source;
 }
 
 static void revise(Finder *finder, GPtrArray *revisions, const TkFileDiff *diff) {
     const TkSource *source = find_source(finder->suite, diff->path);
+    if (source && !g_str_equal(source->file, diff->path) && !is_borne_out(diff, source))
+        source = NULL;
     if (diff->is_opaque || !source) {
         add_blind_change(finder, diff->path,
                          diff->is_opaque ? "the file is new, gone, moved or binary"

@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MOST_REPEATS = 1000
@@ -106,10 +105,6 @@ static gboolean check_flags(const Flags *flags, const TkOptions *options, GError
     return TRUE;
 }
 
-static gboolean is_within(const char *folder, const char *outer) {
-    return g_str_has_prefix(folder, outer) && folder[strlen(outer)] == '/';
-}
-
 /* Outside a checkout, stay with the store's root, so that files keep their names wherever the next
  * recording is started from. */
 static char *choose_root(const Flags *flags, TkStore *store, GError **error) {
@@ -122,7 +117,7 @@ static char *choose_root(const Flags *flags, TkStore *store, GError **error) {
     char *root = realpath(folder, NULL);
     if (!root)
         tk_fail(error, "%s: cannot be the root: %s", folder, g_strerror(errno));
-    else if (earlier && (is_within(root, earlier) || is_within(earlier, root)))
+    else if (earlier && (tk_path_is_within(root, earlier) || tk_path_is_within(earlier, root)))
         tk_notice("the root was %s and is now %s, so source files get other names, and will not "
                   "match those in earlier profiles",
                   earlier, root);

@@ -4,13 +4,16 @@
 #include "cli/run_jobs.h"
 #include "cli/runner_options.h"
 #include "cli/support.h"
+#include "formats/json_file.h"
 #include "formats/junit_xml.h"
 #include "record/relisting.h"
+#include "record/scope.h"
 #include "suite/error.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,6 +25,7 @@ typedef struct {
     char *likeness;
     char *report_path;
     gboolean saves;
+    gboolean is_whole;
 } Flags;
 
 static void clear_flags(Flags *flags) {
@@ -53,6 +57,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
         {"junit", 0, 0, text, &flags->report_path, "Write a JUnit XML report", "FILE"},
         {"save", 0, 0, G_OPTION_ARG_NONE, &flags->saves,
          "Add the outcomes and times to the store's history", NULL},
+        {"whole", 0, 0, G_OPTION_ARG_NONE, &flags->is_whole,
+         "Run a Maven or Gradle command as it was, not in waves", NULL},
         {"budget", 0, 0, text, &flags->budget, "Run only what select would choose", "20%|300|5m"},
         TK_PLANNING_OPTIONS(&flags->planning),
         G_OPTION_ENTRY_NULL};
@@ -75,7 +81,7 @@ static gboolean check_report_path(const char *path, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
         return tk_fail(error, "--junit needs the name of a file");
-    return access(folder, W_OK) == 0 ||
+    return access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
            tk_fail(error, "%s: cannot write the report: %s", path, g_strerror(errno));
 }
 
@@ -94,14 +100,39 @@ static gboolean read_settings(const Flags *flags, const TkOptions *options, Sett
            (!flags->report_path || check_report_path(flags->report_path, error));
 }
 
-static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, const TkSuite *suite,
+static gboolean is_in_tree(const char *path, const char *root) {
+    g_autofree char *real = realpath(path, NULL);
+    return real && (g_str_equal(real, root) || tk_path_is_within(real, root));
+}
+
+/* A store that came from elsewhere, as from a CI cache, must test the code that is here. */
+static gboolean follow_checkout(const TkOptions *options, TkSuite *suite, GError **error) {
+    g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
+    g_autofree char *root = store ? tk_store_latest_root(store, error) : NULL;
+    g_autofree char *here = tk_scope_checkout();
+    here = here ? here : realpath(".", NULL);
+    gboolean has_moved =
+        root && here && !is_in_tree(".", root) && !is_in_tree(options->store_path, root);
+    for (guint test = 0; has_moved && test < tk_suite_size(suite); test++) {
+        const char *folder = tk_suite_test(suite, test)->launch.folder;
+        has_moved = !folder || !is_in_tree(".", folder);
+    }
+    if (has_moved) {
+        tk_notice("the suite was recorded in %s, and is taken to be in %s now", root, here);
+        tk_suite_relocate(suite, root, here);
+    }
+    return *error == NULL;
+}
+
+static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuite *suite,
                             GError **error) {
     const char *listing = NULL;
     const TkRunner *runner = tk_runner_flags_chosen(&flags->runner, &listing);
     if (runner)
         return runner->list(listing, error);
-    return options->operands ? tk_jobs_from_template(suite, (const char **)options->operands, error)
-                             : tk_jobs_as_recorded(suite, error);
+    if (options->operands)
+        return tk_jobs_from_template(suite, (const char **)options->operands, error);
+    return follow_checkout(options, suite, error) ? tk_jobs_as_recorded(suite, error) : NULL;
 }
 
 static void print_results(const TkRunState *state, TkTableFormat format) {
@@ -132,21 +163,31 @@ static void print_results(const TkRunState *state, TkTableFormat format) {
 
 static gboolean keep_results(const Flags *flags, TkStore *store, const TkRunState *state,
                              GError **error) {
+    g_autoptr(GPtrArray) strangers = g_ptr_array_new();
+    for (guint index = 0, number = 0; store && index < state->ran->len; index++) {
+        char *name = ((const TkTest *)state->ran->pdata[index])->name;
+        if (!tk_suite_find(state->suite, name, &number))
+            g_ptr_array_add(strangers, name);
+    }
+    tk_notice_list("not saved, as the store has no such test (record again to get them)",
+                   (char **)strangers->pdata, strangers->len);
     g_autofree char *xml = flags->report_path ? tk_junit_xml(state->results) : NULL;
-    return (!xml || g_file_set_contents(flags->report_path, xml, -1, error)) &&
+    return (!xml || tk_file_replace(flags->report_path, xml, error)) &&
            (!store || tk_store_add_runs(store, state->ran, error));
 }
 
 static TkExit run(const Flags *flags, const TkOptions *options, Settings settings,
                   const TkPlanning *planning, GError **error) {
+    g_autoptr(GPtrArray) jobs = list_jobs(flags, options, planning->suite, error);
+    if (!jobs || !tk_run_leave_out_unlisted(planning->orderer, jobs, error))
+        return TK_EXIT_BAD_INPUT;
     g_autoptr(GArray) picks =
         flags->budget ? tk_planning_select(planning, flags->budget, error)
                       : tk_order(planning->orderer,
                                  (TkOrderRule){planning->orderer->is_relevant, .room = INFINITY});
-    g_autoptr(GPtrArray) jobs = picks ? list_jobs(flags, options, planning->suite, error) : NULL;
     g_autoptr(TkStore) store =
-        jobs && flags->saves ? tk_store_open(options->store_path, TK_STORE_WRITE, error) : NULL;
-    if (!jobs || *error)
+        picks && flags->saves ? tk_store_open(options->store_path, TK_STORE_WRITE, error) : NULL;
+    if (!picks || *error)
         return TK_EXIT_BAD_INPUT;
     if (picks->len < tk_suite_size(planning->suite)) {
         g_autofree char *share = tk_planning_describe_share(planning, picks);
@@ -156,6 +197,7 @@ static TkExit run(const Flags *flags, const TkOptions *options, Settings setting
     g_autoptr(TkRerun) rerun = tk_rerun_new(settings.timeout, tk_interrupts_catch(), java_agent);
     g_autoptr(TkRunState) state =
         tk_run_state_new(planning->orderer, settings.policy, settings.likeness, rerun);
+    state->has_waves = !flags->is_whole;
     if (!tk_run_jobs(state, jobs, picks, flags->runner.threads, error))
         return TK_EXIT_BAD_INPUT;
     print_results(state, options->format);

@@ -84,6 +84,8 @@ static gboolean score_budget(const Evaluation *evaluation, const char *text, gbo
         g_prefix_error(error, "--budget %s: ", text);
         return FALSE;
     }
+    if (cause)
+        tk_notice("testkin makes no selection at %s: %s", text, cause->message);
     add_rows(evaluation, text, budget, picks);
     return TRUE;
 }

@@ -4,6 +4,7 @@
 #include "cli/run_waves.h"
 #include "record/java_filter.h"
 #include "record/schedule.h"
+#include "suite/error.h"
 
 typedef struct {
     TkRunState *state;
@@ -20,10 +21,10 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
     TkUnit *unit = g_hash_table_lookup(runner->units, job);
     if (failed_setup) {
         g_autofree char *reason = g_strdup_printf("its fixture %s failed", failed_setup->name);
-        tk_run_state_hold_back(runner->state, unit, TK_OUTCOME_SKIPPED, reason);
+        tk_run_state_hold_back(runner->state, unit, reason);
         return TK_JOB_FAILED;
     }
-    if (tk_java_filter_applies(job) && unit->tests->len > 0)
+    if (runner->state->has_waves && tk_java_filter_applies(job) && unit->tests->len > 0)
         return tk_run_waves(runner->state, unit) ? TK_JOB_SUCCEEDED : TK_JOB_STOPS_ALL;
     TkTurn turn = tk_run_state_decide(runner->state, unit);
     if (turn != TK_TURN_RUN)
@@ -40,6 +41,28 @@ static TkJob *job_of(GHashTable *jobs_by_name, const TkTest *test) {
     return job || !test->launch.selector
                ? job
                : g_hash_table_lookup(jobs_by_name, test->job ? test->job : test->launch.selector);
+}
+
+static GHashTable *index_jobs(const GPtrArray *jobs) {
+    GHashTable *jobs_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < jobs->len; index++)
+        g_hash_table_insert(jobs_by_name, ((TkJob *)jobs->pdata[index])->name, jobs->pdata[index]);
+    return jobs_by_name;
+}
+
+gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs, GError **error) {
+    g_autoptr(GHashTable) jobs_by_name = index_jobs(jobs);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint number = 0; number < tk_suite_size(orderer->suite); number++) {
+        const TkTest *test = tk_suite_test(orderer->suite, number);
+        if (job_of(jobs_by_name, test))
+            continue;
+        orderer->is_relevant[number] = orderer->is_always_run[number] = FALSE;
+        g_ptr_array_add(names, test->name);
+    }
+    tk_notice_list("not run, as the runner does not list them", (char **)names->pdata, names->len);
+    return names->len < tk_suite_size(orderer->suite) ||
+           tk_fail(error, "the runner lists none of the store's tests: is it the same suite?");
 }
 
 static void add_unit(GHashTable *units, GPtrArray *order, TkJob *job) {
@@ -70,30 +93,27 @@ static void add_new_jobs(const Runner *runner, const GPtrArray *jobs, GHashTable
 
 gboolean tk_run_jobs(TkRunState *state, const GPtrArray *jobs, const GArray *picks, guint threads,
                      GError **error) {
-    g_autoptr(GHashTable) jobs_by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint index = 0; index < jobs->len; index++)
-        g_hash_table_insert(jobs_by_name, ((TkJob *)jobs->pdata[index])->name, jobs->pdata[index]);
+    g_autoptr(GHashTable) jobs_by_name = index_jobs(jobs);
     g_autoptr(GHashTable) units = g_hash_table_new_full(NULL, NULL, NULL, free_unit);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     Runner runner = {state, units};
     add_new_jobs(&runner, jobs, jobs_by_name, order);
 
-    g_autoptr(GPtrArray) missing = g_ptr_array_new();
     for (guint index = 0; index < picks->len; index++) {
         guint number = tk_pick_at(picks, index)->test;
         TkJob *job = job_of(jobs_by_name, tk_suite_test(state->suite, number));
-        if (!job) {
-            g_ptr_array_add(missing, tk_suite_test(state->suite, number)->name);
-            continue;
-        }
         add_unit(units, order, job);
         g_array_append_val(((TkUnit *)g_hash_table_lookup(units, job))->tests, number);
         state->expected++;
     }
-    tk_notice_list("not run, as the runner does not list them", (char **)missing->pdata,
-                   missing->len);
     state->expected = MAX(state->expected, 1);
     gboolean has_run = tk_schedule(order, threads, run_job, &runner, error);
+    for (guint index = 0; state->was_interrupted && index < order->len; index++) {
+        const TkJob *job = order->pdata[index];
+        if (!tk_run_state_result(state, job->name))
+            tk_run_state_hold_back(state, g_hash_table_lookup(units, job),
+                                   "the run was interrupted");
+    }
     tk_progress_clear();
     if (has_run && state->error)
         g_propagate_error(error, g_steal_pointer(&state->error));

@@ -19,6 +19,7 @@ TkRunState *tk_run_state_new(const TkOrderer *orderer, TkFailurePolicy policy, d
                           .lookalikes = tk_lookalikes_new(orderer, likeness),
                           .results = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free),
                           .ran = g_ptr_array_new(),
+                          .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                           .notes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
     g_mutex_init(&state->mutex);
     return state;
@@ -27,6 +28,7 @@ TkRunState *tk_run_state_new(const TkOrderer *orderer, TkFailurePolicy policy, d
 void tk_run_state_free(TkRunState *state) {
     g_mutex_clear(&state->mutex);
     tk_lookalikes_free(state->lookalikes);
+    g_hash_table_unref(state->by_name);
     g_hash_table_unref(state->notes);
     g_ptr_array_unref(state->ran);
     g_ptr_array_unref(state->results);
@@ -37,12 +39,12 @@ void tk_run_state_free(TkRunState *state) {
 /* Takes `test`. */
 static void add_result(TkRunState *state, TkTest *test, const char *note) {
     g_ptr_array_add(state->results, test);
+    g_hash_table_insert(state->by_name, test->name, test);
     g_hash_table_insert(state->notes, test->name, g_strdup(note ? note : ""));
     tk_progress_show(MIN(state->results->len, state->expected), state->expected);
 }
 
-void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, TkOutcome outcome,
-                            const char *reason) {
+void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, const char *reason) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&state->mutex);
     for (guint index = 0; index < MAX(unit->tests->len, 1); index++) {
         const char *name =
@@ -52,7 +54,7 @@ void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, TkOutcome out
         if (g_hash_table_contains(state->notes, name))
             continue;
         TkTest *test = tk_test_new(name);
-        tk_test_add_run(test, outcome, NAN, reason);
+        tk_test_add_run(test, TK_OUTCOME_SKIPPED, NAN, reason);
         add_result(state, test, NULL);
     }
 }
@@ -85,7 +87,7 @@ TkTurn tk_run_state_decide(TkRunState *state, TkUnit *unit) {
         unit->deferral = g_strconcat("deferred: ", objection, NULL);
         return TK_TURN_LATER;
     }
-    tk_run_state_hold_back(state, unit, TK_OUTCOME_SKIPPED, objection);
+    tk_run_state_hold_back(state, unit, objection);
     return TK_TURN_SKIPPED;
 }
 
@@ -131,12 +133,7 @@ void tk_run_state_fail(TkRunState *state, GError *error) {
     state->error = error;
 }
 
-gboolean tk_run_state_has_failure_of(TkRunState *state, const char *name) {
+const TkTest *tk_run_state_result(TkRunState *state, const char *name) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&state->mutex);
-    for (guint index = 0; index < state->ran->len; index++) {
-        const TkTest *test = state->ran->pdata[index];
-        if (g_str_equal(test->name, name) && tk_test_has_ever_failed(test))
-            return TRUE;
-    }
-    return FALSE;
+    return g_hash_table_lookup(state->by_name, name);
 }

@@ -24,13 +24,15 @@ typedef struct {
     const TkSuite *suite;
     TkFailurePolicy policy;
     TkRerun *rerun;
+    gboolean has_waves;
     guint expected; /* for the progress bar */
 
     GMutex mutex; /* guards the rest */
     TkLookalikes *lookalikes;
     GPtrArray *results; /* of TkTest, with one run each, as they ended */
     GPtrArray *ran;     /* those of them that were not held back */
-    GHashTable *notes;  /* by name, for each result: why it was put off, or "" */
+    GHashTable *by_name;
+    GHashTable *notes; /* by name, for each result: why it was put off, or "" */
     const TkTest *first_failure;
     gboolean was_interrupted;
     GError *error;
@@ -49,12 +51,12 @@ typedef enum {
 
 /* These are safe on several threads. */
 TkTurn tk_run_state_decide(TkRunState *state, TkUnit *unit);
-/* Reports the unit's tests that have no result, with this outcome. */
-void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, TkOutcome outcome,
-                            const char *reason);
+/* Reports the unit's tests that have no result as skipped. */
+void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, const char *reason);
 /* Returns FALSE if nothing more can run. `note` may be NULL. */
 gboolean tk_run_state_run(TkRunState *state, const TkJob *job, const char *note,
                           gboolean *has_failed);
 /* Takes `error`. */
 void tk_run_state_fail(TkRunState *state, GError *error);
-gboolean tk_run_state_has_failure_of(TkRunState *state, const char *name);
+/* NULL if there is none. */
+const TkTest *tk_run_state_result(TkRunState *state, const char *name);

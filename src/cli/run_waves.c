@@ -84,7 +84,8 @@ static gboolean run_wave(TkRunState *state, const TkJob *job, const GPtrArray *w
 
 gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
     tk_progress_clear();
-    tk_notice("\"%s\" takes no order, so it runs in waves, and only tests that the store knows",
+    tk_notice("\"%s\" takes no order, so it runs in waves, and only tests that the store knows "
+              "(see --whole)",
               whole->job->name);
     g_autoptr(GPtrArray) methods = find_methods(state->suite, whole);
     g_autoptr(GQueue) waiting = g_queue_new();
@@ -95,12 +96,13 @@ gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
         g_autoptr(GPtrArray) wave = take_wave(state, waiting, size);
         if (wave->len > 0 && !run_wave(state, whole->job, wave))
             return FALSE;
-        if (tk_run_state_has_failure_of(state, whole->job->name)) {
-            tk_run_state_hold_back(state, whole, TK_OUTCOME_SKIPPED, "the build failed");
+        const TkTest *build = tk_run_state_result(state, whole->job->name);
+        if (build && tk_test_has_ever_failed(build)) {
+            tk_run_state_hold_back(state, whole, "the build failed");
             return TRUE;
         }
     }
-    tk_run_state_hold_back(state, whole, TK_OUTCOME_SKIPPED,
-                           "the build tool did not run it: does it still exist?");
+    tk_run_state_hold_back(state, whole,
+                           "the build tool did not run it: it is gone, or its set-up failed");
     return TRUE;
 }

@@ -79,6 +79,9 @@ static void read_git_detail(Parser *parser, const char *line) {
     if (g_str_has_prefix(line, "rename from ") || g_str_has_prefix(line, "copy from ")) {
         g_free(file->path);
         file->path = read_path(strstr(line, "from ") + strlen("from "));
+    } else if (g_str_has_prefix(line, "rename to ") || g_str_has_prefix(line, "copy to ")) {
+        g_autofree char *path = read_path(strstr(line, "to ") + strlen("to "));
+        tk_file_diffs_add(parser->diffs, path, TRUE);
     }
 }
 
@@ -118,14 +121,24 @@ static gboolean is_signature(const char *line) {
 
 /* What diff and svn say of a file that they do not show. */
 static void read_remark(Parser *parser, const char *line) {
-    if (g_regex_match_simple("^(Only in .+: |(Binary files|Files|Symbolic links) .+ differ$|"
-                             "File .+ is a .+ while |Cannot display: |Submodule )",
-                             line, G_REGEX_RAW, 0))
-        tk_file_diffs_add(parser->diffs, line, TRUE);
+    static const char *const patterns[] = {
+        "^Only in (.+): (.+)", "^(?:Binary files|Files|Symbolic links) .+ and (.+) differ$",
+        "^File (.+) is a .+ while ", "^Submodule (\\S+) ", "^(Cannot display: .*)"};
+    for (gsize index = 0; strchr("OBFSC", *line) && index < G_N_ELEMENTS(patterns); index++) {
+        g_autoptr(GRegex) regex = g_regex_new(patterns[index], G_REGEX_RAW, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(regex, line, 0, &match))
+            continue;
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        g_autofree char *path = g_build_filenamev(parts + 1);
+        tk_file_diffs_add(parser->diffs, path, TRUE);
+    }
     /* The message of the next patch of a series follows. */
     if (is_signature(line) ||
-        g_regex_match_simple("^(From|commit) [0-9a-f]{7}", line, G_REGEX_RAW, 0))
+        g_regex_match_simple("^(From|commit) [0-9a-f]{7}", line, G_REGEX_RAW, 0)) {
         parser->file = NULL;
+        parser->is_in_head = FALSE;
+    }
 }
 
 static gboolean read_line(Parser *parser, GError **error) {
@@ -136,7 +149,7 @@ static gboolean read_line(Parser *parser, GError **error) {
         return fail(parser, error, "the diff has colours: make it with --no-color");
     if (g_str_has_prefix(line, "@@@") || g_str_has_prefix(line, "diff --cc "))
         return fail(parser, error, "the diff of a merge: compare with one of its parents");
-    if (g_str_has_prefix(line, "@@"))
+    if (g_str_has_prefix(line, parser->file ? "@@" : "@@ -"))
         return read_hunk(parser, line, error);
     gboolean names_file =
         g_str_has_prefix(line, "--- ") && g_str_has_prefix(line_at(parser, parser->next), "+++ ");
@@ -146,7 +159,8 @@ static gboolean read_line(Parser *parser, GError **error) {
         return fail(parser, error, "no hunk follows the --- and +++ lines");
     else if (names_file)
         read_names(parser, line);
-    else if (parser->is_in_head && g_ascii_isalpha(*line) && !g_str_has_prefix(line, "From "))
+    else if (parser->is_in_head && g_ascii_isalpha(*line) && !g_str_has_prefix(line, "From ") &&
+             !g_str_has_prefix(line, "commit "))
         read_git_detail(parser, line);
     else if (parser->file && (*line == '+' || *line == '-') && !is_signature(line))
         return fail(parser, error,

@@ -4,6 +4,8 @@
 #include "formats/input.h"
 #include "suite/error.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -65,11 +67,19 @@ gboolean tk_json_file_write(const char *path, const json_t *object, GError **err
     return tk_file_replace(path, text, error);
 }
 
+static gboolean write_through(const char *path, const char *text, GError **error) {
+    FILE *stream = fopen(path, "we");
+    gboolean is_written = stream && fputs(text, stream) >= 0;
+    return (stream && fclose(stream) == 0 && is_written) ||
+           tk_fail(error, "%s: cannot write: %s", path, g_strerror(errno));
+}
+
 gboolean tk_file_replace(const char *path, const char *text, GError **error) {
-    g_autofree char *target = realpath(path, NULL);
     struct stat state = {.st_mode = S_IFREG | DEFFILEMODE};
-    if (target && (stat(target, &state) != 0 || !S_ISREG(state.st_mode)))
-        return tk_fail(error, "%s: cannot write: not a file", path);
+    /* A pipe or a device, such as /dev/stdout, must stay what it is. */
+    if (stat(path, &state) == 0 && !S_ISREG(state.st_mode))
+        return write_through(path, text, error);
+    g_autofree char *target = realpath(path, NULL);
     g_autoptr(GError) cause = NULL;
     if (g_file_set_contents_full(target ? target : path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
                                  (int)(state.st_mode & ACCESSPERMS), &cause))

@@ -23,5 +23,5 @@ gboolean tk_json_read_one_or_more(const char *key, json_t *value, GStrv *list, G
 char *tk_json_quote(const char *text);
 
 gboolean tk_json_file_write(const char *path, const json_t *object, GError **error);
-/* Replaces a file, or what it links to, in one step. */
+/* Replaces a file, or what it links to, in one step. A pipe or a device is written to. */
 gboolean tk_file_replace(const char *path, const char *text, GError **error);

@@ -59,7 +59,7 @@ static char *gist_of_report(GStrv lines, TkOutcome outcome) {
 static char *without_variables(const char *gist, const TkTest *test) {
     const char *slash = strrchr(test->name, '/');
     g_autofree char *name = g_regex_escape_string(slash && slash[1] ? slash + 1 : test->name, -1);
-    g_autofree char *word = g_strdup_printf("(?<!\\w)%s(?!\\w)", name);
+    g_autofree char *word = g_strdup_printf("(?<![\\w.])%s(?!\\w)", name);
     g_autoptr(GRegex) own_name = g_regex_new(word, 0, 0, NULL);
     g_autofree char *nameless =
         own_name ? g_regex_replace_literal(own_name, gist, -1, 0, "TEST", 0, NULL) : NULL;

@@ -10,8 +10,8 @@ static TkJob *job_as_stored(const TkTest *test) {
         tk_job_new(test->job ? test->job : test->launch.selector, test->launch.runner, NULL);
     tk_launch_clear(&job->launch);
     tk_launch_copy(&job->launch, &test->launch);
-    g_autofree char *line = g_strjoinv(" ", test->launch.command);
-    job->is_anonymous = g_str_equal(line, job->name);
+    /* Else the names of its tests start with its own. */
+    job->is_anonymous = !g_str_has_prefix(test->name, job->name);
     job->skip_status = TK_USUAL_SKIP_STATUS;
     return job;
 }
@@ -68,6 +68,24 @@ GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
                        "give --each FILE, --ctest DIR, --gtest EXE, or -- COMMAND with {} for a "
                        "test's name");
     return *error ? NULL : g_steal_pointer(&jobs);
+}
+
+static void relocate(char **text, const GRegex *old_root, const char *new_root) {
+    g_autofree char *old = *text;
+    *text = old ? g_regex_replace_literal(old_root, old, -1, 0, new_root, 0, NULL) : NULL;
+}
+
+void tk_suite_relocate(TkSuite *suite, const char *old_root, const char *new_root) {
+    g_autofree char *escaped = g_regex_escape_string(old_root, -1);
+    g_autofree char *pattern = g_strconcat("(?<![\\w./])", escaped, "(?![\\w.-])", NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        TkTest *test = suite->tests->pdata[number];
+        relocate(&test->listing, regex, new_root);
+        relocate(&test->launch.folder, regex, new_root);
+        for (GStrv word = test->launch.command; word && *word; word++)
+            relocate(word, regex, new_root);
+    }
 }
 
 static gboolean check_template(const char *const *command, GError **error) {

@@ -147,6 +147,10 @@ TkBinaryScope tk_scope_classify_binary(const TkScope *scope, const char *path) {
     return scope->include ? TK_BINARY_BY_SOURCE : TK_BINARY_TAKEN;
 }
 
+gboolean tk_path_is_within(const char *path, const char *folder) {
+    return g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
+}
+
 char *tk_scope_checkout(void) {
     char *folder = realpath(".", NULL);
     while (folder && !g_str_equal(folder, "/")) {

@@ -36,12 +36,34 @@ static gboolean has_label(const TkNode *node, gboolean counts_cases) {
     return FALSE;
 }
 
-/* Whether all that come to it run one of its lines. Not so a jump: compilers join it to the jumps
- * that lead there. */
+static gboolean ends_do_loop(const TkNode *node) {
+    return tk_token_is(node->first, "while") && node->position > 0 &&
+           tk_token_is(tk_node_part(node->parent, node->position - 1)->first, "do");
+}
+
+/* In `} else if (DEBUG) {` the line's only code may be the jump that ends the branch before. */
+static gboolean may_borrow_line(const TkNode *node) {
+    gboolean follows_brace = FALSE;
+    for (const TkToken *token = node->first;
+         token > tk_node_function(node)->body && token[-1].line == node->first->line; token--)
+        follows_brace |= tk_token_is(token - 1, "}");
+    for (const TkToken *token = node->first + 1; follows_brace && token < node->body; token++) {
+        if (tk_token_is(token, "sizeof"))
+            token += token[1].span;
+        else if (token->kind == TK_TOKEN_WORD && g_ascii_islower(*token->text) &&
+                 !tk_token_is(token, "true false") && !tk_token_is(token + 1, "("))
+            return FALSE; /* it has a variable, and so code */
+    }
+    return follows_brace;
+}
+
+/* Whether all that come to it or pass it run one of its lines. Not so a jump, which compilers join
+ * to the jumps that lead there; nor a line whose code may be that of a lambda or a local class. */
 static gboolean is_witness(const Search *search, const TkNode *node) {
-    gboolean has_condition = node->kind == TK_NODE_COMPOUND &&
+    gboolean has_condition = node->kind == TK_NODE_COMPOUND && !ends_do_loop(node) &&
                              tk_token_is(node->first, "if for while switch synchronized");
     return (has_condition || (node->kind == TK_NODE_SIMPLE && !tk_token_is(node->first, ";"))) &&
+           !tk_tokens_hold(node->first, node->body, "{ constexpr") && !may_borrow_line(node) &&
            tk_has_code(search->code_lines,
                        (TkLineRange){node->first->line, node->body[-1].last_line});
 }

@@ -9,11 +9,32 @@ typedef struct {
     GHashTable *code_lines;
     TkReach declaration_reach;
     GArray *edits;
+    const TkReplacement *replacement; /* the one in hand */
 } Finder;
 
 static void clear_edit(gpointer edit) {
     g_array_unref(((TkEdit *)edit)->ranges);
     g_free(((TkEdit *)edit)->unseen_function);
+}
+
+/* Also where a macro, such as FMT_CONSTEXPR, stands for the word. */
+static gboolean may_run_in_compiler(const TkNode *function) {
+    g_autofree char *head =
+        g_ascii_strdown(function->first->text, function->name->text - function->first->text);
+    return strstr(head, "constexpr") || strstr(head, "consteval");
+}
+
+/* A framework, the linker or the compiler may use any other without a call. */
+static gboolean has_plain_head(const TkNode *node) {
+    guint lists = 0;
+    for (const TkToken *token = node->first; token < node->body && !tk_token_is(token, ":");
+         token = tk_token_skip(token)) {
+        if ((tk_token_is(token, "@") && !tk_token_is(token + 1, "Override")) ||
+            token->kind == TK_TOKEN_DIRECTIVE)
+            return FALSE;
+        lists += tk_token_is(token, "(");
+    }
+    return lists == 1 && !may_run_in_compiler(node);
 }
 
 static gboolean is_prototype(const TkNode *node) {
@@ -24,7 +45,8 @@ static gboolean is_prototype(const TkNode *node) {
 /* Whether other files can only get at what it defines through this file's functions. */
 static gboolean is_private_to_c_file(const TkNode *node) {
     if (node->kind != TK_NODE_DECLARATION)
-        return TRUE;
+        return node->kind != TK_NODE_FUNCTION || tk_token_is(node->first, "static") ||
+               has_plain_head(node);
     if (tk_token_is(node->first, "static typedef _Static_assert static_assert ;"))
         return !tk_tokens_hold(node->first, node->end, "section __section__");
     gboolean is_type = tk_token_is(node->first, "struct union enum") &&
@@ -39,7 +61,7 @@ static gboolean is_private_to_c_file(const TkNode *node) {
 static gboolean shares_no_data(const TkNode *file) {
     for (guint index = 0; index < file->parts->len; index++) {
         const TkNode *node = tk_node_part(file, index);
-        if (!is_private_to_c_file(node) || tk_directive_includes_code(node->first))
+        if (!is_private_to_c_file(node) || tk_token_inclusion(node->first) == TK_INCLUDES_CODE)
             return FALSE;
     }
     return TRUE;
@@ -58,19 +80,6 @@ static gboolean mentions(const TkNode *node, const TkToken *name) {
     return FALSE;
 }
 
-/* A framework, the linker or the compiler may use any other without a call. */
-static gboolean has_plain_head(const TkNode *node) {
-    guint lists = 0;
-    for (const TkToken *token = node->first; token < node->body && !tk_token_is(token, ":");
-         token = tk_token_skip(token)) {
-        if ((tk_token_is(token, "@") && !tk_token_is(token + 1, "Override")) ||
-            tk_token_is(token, "constexpr consteval") || token->kind == TK_TOKEN_DIRECTIVE)
-            return FALSE;
-        lists += tk_token_is(token, "(");
-    }
-    return node->kind != TK_NODE_FUNCTION || lists == 1;
-}
-
 static void widen(TkEdit *edit, TkReach reach, const char *cause) {
     if (reach > edit->reach) {
         edit->reach = reach;
@@ -78,13 +87,42 @@ static void widen(TkEdit *edit, TkReach reach, const char *cause) {
     }
 }
 
+/* What callers bind to: not the names of Java's parameters or what it throws, nor C++'s member
+ * initialisers. */
+static guint64 hash_signature(const TkNode *function, TkLanguage language) {
+    guint64 hash = 0;
+    for (const TkToken *token = function->first;
+         token < function->body && !tk_token_is(token, ": throws"); token++) {
+        if (language != TK_LANGUAGE_JAVA || token->kind != TK_TOKEN_WORD ||
+            !tk_token_is(token + 1, ", )"))
+            hash = tk_hash_join(hash, token->hash);
+    }
+    return hash;
+}
+
+static gboolean has_signature(TkStretch stretch, const TkNode *function, TkLanguage language) {
+    guint64 hash = hash_signature(function, language);
+    for (guint position = stretch.first; position < stretch.end; position++) {
+        const TkNode *node = tk_node_part(stretch.parent, position);
+        if (node->kind == TK_NODE_FUNCTION && node->name->hash == function->name->hash &&
+            hash_signature(node, language) == hash)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void judge_new_function(const Finder *finder, const TkNode *function, TkEdit *edit) {
+    if (has_signature(finder->replacement->before, function, finder->language))
+        return;
     const char *cause = "a new function or signature, which unchanged calls may now go to";
     gboolean is_known_name = mentions(finder->before, function->name);
+    gboolean may_hide = tk_tokens_hold(function->first, function->name, "static") &&
+                        tk_tokens_hold(function->parent->first, function->parent->body, "extends");
     gboolean is_shared = finder->language == TK_LANGUAGE_HEADER;
     if (finder->language == TK_LANGUAGE_JAVA)
         is_shared = tk_tokens_hold(function->parent->first, function->parent->body, "interface") ||
-                    (is_known_name && !tk_tokens_hold(function->first, function->name, "private"));
+                    ((is_known_name || may_hide) &&
+                     !tk_tokens_hold(function->first, function->name, "private"));
     if (is_shared || is_known_name || finder->language != TK_LANGUAGE_C)
         widen(edit, is_shared ? TK_REACH_ALL : TK_REACH_FILE, cause);
 }
@@ -127,9 +165,26 @@ static void judge_declaration(const Finder *finder, const TkNode *node, gboolean
         widen(edit, finder->declaration_reach, "a constant, a table, a type or a declaration");
 }
 
+/* A header may define things too, and what stands before it can change them. */
+static gboolean may_shape_header(const TkNode *node, gboolean is_new) {
+    TkInclusion own = tk_token_inclusion(node->first);
+    if (own == TK_INCLUDES_LIBRARY || node->kind == TK_NODE_FUNCTION)
+        return FALSE;
+    if (own != TK_INCLUDES_NOTHING)
+        return !is_new;
+    for (const TkToken *token = node->end; token->kind != TK_TOKEN_END; token++) {
+        if (tk_token_inclusion(token) != TK_INCLUDES_NOTHING)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void judge_side(const Finder *finder, TkStretch stretch, gboolean is_new, TkEdit *edit) {
     for (guint position = stretch.first; position < stretch.end; position++) {
         const TkNode *node = tk_node_part(stretch.parent, position);
+        if ((stretch.parent->kind == TK_NODE_SCOPE || tk_node_holds_directive(node)) &&
+            finder->declaration_reach == TK_REACH_FILE && may_shape_header(node, is_new))
+            widen(edit, TK_REACH_ALL, "it may change what a header defines");
         if (tk_node_holds_directive(node))
             widen(edit, finder->declaration_reach, "a macro or another preprocessor line");
         if (stretch.parent->kind == TK_NODE_SCOPE)
@@ -151,7 +206,8 @@ static gboolean is_import(TkStretch stretch) {
            tk_token_is(tk_node_part(stretch.parent, stretch.end - 1)->first, "import");
 }
 
-static void add_edit(const Finder *finder, const TkReplacement *replacement) {
+static void add_edit(const Finder *finder) {
+    const TkReplacement *replacement = finder->replacement;
     TkEdit edit = {lines_of(replacement->after),
                    .ranges = g_array_new(FALSE, FALSE, sizeof(TkLineRange))};
     judge_side(finder, replacement->before, FALSE, &edit);
@@ -161,7 +217,7 @@ static void add_edit(const Finder *finder, const TkReplacement *replacement) {
         tk_arrival_add(replacement, finder->code_lines, edit.ranges);
         note_function(finder, function, &edit);
         edit.is_code = edit.reach == TK_REACH_LINES;
-        if (tk_tokens_hold(function->first, function->name, "constexpr consteval"))
+        if (may_run_in_compiler(function))
             widen(&edit, TK_REACH_ALL, "a function that the compiler may run");
     }
     if (edit.reach == TK_REACH_LINES &&
@@ -189,7 +245,9 @@ GArray *tk_edits_find(TkLanguage language, const char *before, const char *after
                      g_array_new(FALSE, FALSE, sizeof(TkEdit))};
     g_array_set_clear_func(finder.edits, clear_edit);
     g_autoptr(GArray) replacements = tk_align(old_file, new_file);
-    for (guint index = 0; index < replacements->len; index++)
-        add_edit(&finder, &g_array_index(replacements, TkReplacement, index));
+    for (guint index = 0; index < replacements->len; index++) {
+        finder.replacement = &g_array_index(replacements, TkReplacement, index);
+        add_edit(&finder);
+    }
     return finder.edits;
 }

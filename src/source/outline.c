@@ -9,6 +9,7 @@
 /* What has been met of one declaration, outside its brackets. */
 typedef struct {
     const TkToken *first;
+    gboolean is_in_record;
     const TkToken *name; /* before the last list of parameters */
     gboolean has_value;
     gboolean has_member_initialisers;
@@ -37,13 +38,18 @@ static void note_token(Head *head, const TkToken *token, TkLanguage language) {
                       (tk_token_is(token, "extern") && token[1].kind == TK_TOKEN_LITERAL);
     gboolean names_function = token->kind == TK_TOKEN_WORD && !tk_token_is(token, ATTRIBUTES) &&
                               (tk_token_is(token + 1, "(") || tk_token_is(token, "operator"));
+    /* A record's constructor needs no parameters. */
+    names_function |= language == TK_LANGUAGE_JAVA && tk_token_is(token + 1, "{") &&
+                      head->is_in_record && !head->name && token->kind == TK_TOKEN_WORD &&
+                      !tk_token_is(token, "static");
     if (names_function && !head->has_member_initialisers && !is_annotation(head, token))
         head->name = token;
 }
 
 static gboolean is_function_body(const Head *head, const TkNode *parent, const TkToken *brace,
                                  TkLanguage language) {
-    if (!head->name || tk_token_is(tk_token_skip(brace), "; ,"))
+    if (!head->name || tk_token_is(tk_token_skip(brace), "; ,") ||
+        tk_tokens_hold(head->first, head->name, "namespace"))
         return FALSE;
     if (language != TK_LANGUAGE_JAVA)
         return !head->names_scope || tk_token_is(brace - 1, ") } const noexcept override");
@@ -75,14 +81,29 @@ static const TkToken *add_braced(TkNode *parent, const Head *head, const TkToken
     return tk_node_finish(scope, tk_token_skip(brace));
 }
 
+/* A template's parameters may have values, and be classes. */
+static const TkToken *after_template(const TkToken *first, const TkToken *end) {
+    int depth = 0;
+    for (const TkToken *token = first + 1;
+         tk_token_is(first, "template") && token < end && !tk_token_is(token, "; {");
+         token = tk_token_skip(token)) {
+        for (guint index = 0; token->kind == TK_TOKEN_SIGN && index < token->length; index++)
+            depth += (token->text[index] == '<') - (token->text[index] == '>');
+        if (depth <= 0)
+            return token;
+    }
+    return first;
+}
+
 static const TkToken *add_declaration(TkNode *parent, const TkToken *token, const TkToken *end,
                                       TkLanguage language, guint depth) {
     if (token->kind == TK_TOKEN_DIRECTIVE)
         return tk_node_add_leaf(parent, TK_NODE_DIRECTIVE, token, token + 1);
     if (tk_token_is(token, "public protected private") && tk_token_is(token + 1, ":"))
         return tk_node_add_leaf(parent, TK_NODE_DECLARATION, token, token + 2);
-    Head head = {token};
-    for (; token < end && !tk_token_is(token, ";"); token = tk_token_skip(token)) {
+    Head head = {token, parent->parent && tk_tokens_hold(parent->first, parent->body, "record")};
+    for (token = after_template(token, end); token < end && !tk_token_is(token, ";");
+         token = tk_token_skip(token)) {
         const TkToken *after =
             tk_token_is(token, "{") ? add_braced(parent, &head, token, language, depth) : NULL;
         if (after)

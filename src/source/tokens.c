@@ -131,7 +131,8 @@ static const char *after_word(const Scanner *scanner, const char *start, TkToken
 /* A run of operators is one token, so that `a - -b` differs from `a--b`. */
 static const char *after_sign(const char *start) {
     const char *end = start;
-    while (is_in(*end, OPERATOR_CHARACTERS) && !starts(end, "/*") && !starts(end, "//"))
+    while (is_in(*end, OPERATOR_CHARACTERS) && !starts(end, "/*") && !starts(end, "//") &&
+           (end == start || end[-1] != '=' || *end == '='))
         end++;
     return end > start ? end : start + 1 + starts(start, "::");
 }
@@ -179,11 +180,13 @@ static gboolean is_directive(const TkToken *token, const char *names) {
     return token->kind == TK_TOKEN_DIRECTIVE && tk_token_is(token, names);
 }
 
-gboolean tk_directive_includes_code(const TkToken *token) {
+TkInclusion tk_token_inclusion(const TkToken *token) {
     if (!is_directive(token, "include"))
-        return FALSE;
+        return TK_INCLUDES_NOTHING;
     g_autofree char *line = g_strndup(token->text, strcspn(token->text, "\n"));
-    return !strstr(line, ".h\"") && !strstr(line, ".h>");
+    if (strstr(line, ".h>"))
+        return TK_INCLUDES_LIBRARY;
+    return strstr(line, ".h\"") ? TK_INCLUDES_HEADER : TK_INCLUDES_CODE;
 }
 
 static TkToken read_token(Scanner *scanner) {

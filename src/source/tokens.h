@@ -38,8 +38,14 @@ GArray *tk_tokens_read(const char *text, TkLanguage language);
 /* `choices` are split by spaces. */
 gboolean tk_token_is(const TkToken *token, const char *choices);
 
-/* Whether it is an #include of something that is not a header, and so may define anything. */
-gboolean tk_directive_includes_code(const TkToken *token);
+typedef enum {
+    TK_INCLUDES_NOTHING,
+    TK_INCLUDES_LIBRARY, /* <name.h> */
+    TK_INCLUDES_HEADER,  /* "name.h" */
+    TK_INCLUDES_CODE,    /* anything else */
+} TkInclusion;
+
+TkInclusion tk_token_inclusion(const TkToken *token);
 
 /* The next token, after all that a bracket holds. */
 static inline const TkToken *tk_token_skip(const TkToken *token) {

@@ -102,10 +102,16 @@ gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkS
 gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
                          GError **error) {
     if (tk_database_begin(store, TK_TRANSACTION_WRITE)) {
-        tk_database_run(store,
-                        "UPDATE test SET retired = 1 WHERE NOT retired AND recording IN "
-                        "(SELECT id FROM recording WHERE suite = ?1 AND id < ?2)",
-                        "si", recording->suite, recording->id);
+        tk_database_run(
+            store,
+            "UPDATE test SET retired = 1 WHERE NOT retired AND recording IN "
+            "(SELECT id FROM recording WHERE suite = ?1 AND id < ?2) AND (job IS NULL OR job NOT "
+            "IN "
+            "(SELECT job FROM test AS seen WHERE recording = ?2 AND job IS NOT NULL AND "
+            "(SELECT outcome FROM run WHERE test = seen.id ORDER BY id DESC) IN (?3, ?4) "
+            "AND seen.name != seen.job))",
+            "siss", recording->suite, recording->id, tk_outcome_name(TK_OUTCOME_CRASHED),
+            tk_outcome_name(TK_OUTCOME_TIMEOUT));
         *retired = sqlite3_changes(store->database);
         tk_database_run(store, "UPDATE recording SET finished = 1 WHERE id = ?", "i",
                         recording->id);

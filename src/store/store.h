@@ -65,7 +65,8 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
 gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkSuite *suite,
                                gboolean is_whole, GError **error);
 
-/* Retires the suite's tests that the recording did not see, and counts them. */
+/* Retires the suite's tests that the recording did not see, and counts them. Those of a job that
+ * crashed or timed out within a test stay unconfirmed, as it may not have come to them. */
 gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
                          GError **error);
 

@@ -199,5 +199,6 @@ def test_run_drives_maven_in_waves(project):
     add_more_tests(project)
     record_maven(project)
     check_run_in_waves(project)
+    assert "skipped" not in project.testkin("run", "--whole", "--on-failure=skip", status=1).stdout
     project.write("src/main/java/shop/Price.java", "broken")
     assert "the build failed" in project.testkin("run", status=1).stdout

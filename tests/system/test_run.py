@@ -1,5 +1,6 @@
 """run starts real commands in the best order, and holds back those like a failed one."""
 
+import shutil
 import signal
 import xml.etree.ElementTree as ElementTree
 
@@ -98,7 +99,7 @@ def built(project):
 def test_a_recorded_list_is_read_again_and_run_where_it_was(built):
     built.record_each({"kept": "./p", "gone": "./p a"})
     built.write_list({"kept": "./p", "added": "./p a f"})
-    done = built.testkin("run", f"--db={built.store}", cwd="/", status=1)
+    done = built.testkin("run", f"--db={built.store}", "--budget=1", cwd="/", status=1)
     assert "does not list them: gone" in done.stderr
     assert [line.split()[:2] for line in done.stdout.splitlines()[1:]] == [
         ["added", "failed"],
@@ -122,7 +123,7 @@ def test_ctest_fixtures_surround_deferred_tests(built):
     built.testkin("record", "--ctest=.")
     built.write("mode", "fail")
     built.write("log", "")
-    results = run(built, "-j2", "--keep=a", "--budget=4")
+    run(built, "-j2", "--keep=a", "--budget=4")
     assert (log(built)[0], sorted(log(built)[1:3]), log(built)[3]) == ("setup", ["a", "b"], "cleanup")
     built.write("log", "")
     results = run(built, "--keep=a")
@@ -147,4 +148,29 @@ def test_an_interrupt_keeps_the_report(suite):
         process.send_signal(signal.SIGINT)
         assert process.wait() == -signal.SIGINT
     cases = ElementTree.parse(suite.folder / "out.xml").iter("testcase")
-    assert [case.get("name") for case in cases] == ["first"]
+    assert [(case.get("name"), len(case)) for case in cases] == [("first", 0), ("twin", 1)]
+
+
+def test_a_copied_checkout_tests_itself(built, tmp_path_factory):
+    built.record_each({"only": "./p"})
+    copy = tmp_path_factory.mktemp("elsewhere") / "copy"
+    shutil.copytree(built.folder, copy)
+    (copy / "p").write_text("#!/bin/sh\nexit 1\n")
+    assert f"is taken to be in {copy}" in built.testkin("run", cwd=copy, status=1).stderr
+
+
+def test_a_report_goes_through_a_link_to_a_pipe(suite):
+    (suite.folder / "link").symlink_to("/proc/self/fd/1")
+    assert "</testsuites>" in suite.testkin("run", "--each=list", "--junit=link", status=1).stdout
+    assert (suite.folder / "link").is_symlink()
+
+
+def test_tests_after_a_crash_are_not_taken_for_deleted(project):
+    tests = "void test_a(void) { f(); } void test_b(void) { f(); } void test_c(void) { f(); }"
+    project.write("test.c", f"void f(void); {tests} int main(void) {{ test_a(); test_b(); test_c(); }}")
+    for limit, status in ((9, 0), (2, 1)):
+        project.write("f.c", f"void f(void) {{ static int n; if (++n == {limit}) __builtin_trap(); }}")
+        project.cc("gcc", "test.c", "f.c", "-o", "p")
+        project.testkin("record", "--test-function=test_*", "--", "./p", status=status)
+    assert project.tests() == {"test_a": "unknown", "test_b": "crashed", "test_c": "passed"}
+    assert "not saved" in project.testkin("run", "--save", status=1).stderr
