@@ -63,23 +63,45 @@ static GPtrArray *take_wave(TkRunState *state, GQueue *waiting, guint size) {
     return wave;
 }
 
-static gboolean run_wave(TkRunState *state, const TkJob *job, const GPtrArray *wave) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint index = 0; index < wave->len; index++)
-        g_ptr_array_add(names, (char *)((const Method *)wave->pdata[index])->name);
+static gboolean run_names(TkRunState *state, const TkJob *job, const GPtrArray *names,
+                          const char *note) {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = tk_folder_make(&error);
     TkJob *filtered = folder ? tk_java_filter(job, names, folder, &error) : NULL;
-    gboolean is_deferred = ((const Method *)wave->pdata[0])->unit.deferral != NULL;
-    gboolean goes_on =
-        filtered &&
-        tk_run_state_run(state, filtered, is_deferred ? "deferred: like a test that failed" : NULL,
-                         &(gboolean){FALSE});
+    gboolean goes_on = filtered && tk_run_state_run(state, filtered, note, &(gboolean){FALSE});
     g_clear_pointer(&filtered, tk_job_free);
     tk_folder_remove(folder);
     if (error)
         tk_run_state_fail(state, g_steal_pointer(&error));
     return goes_on;
+}
+
+static gboolean run_wave(TkRunState *state, const TkJob *job, const GPtrArray *wave) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint index = 0; index < wave->len; index++)
+        g_ptr_array_add(names, (char *)((const Method *)wave->pdata[index])->name);
+    gboolean is_deferred = ((const Method *)wave->pdata[0])->unit.deferral != NULL;
+    return run_names(state, job, names, is_deferred ? "deferred: like a test that failed" : NULL);
+}
+
+/* Filters miss some methods, as those of a parameterized class within another. Such a class runs
+ * whole, unless its set-up has failed. */
+static gboolean run_missed_classes(TkRunState *state, const TkJob *job, const GPtrArray *methods) {
+    g_autoptr(GPtrArray) classes = g_ptr_array_new_with_free_func(g_free);
+    gsize length = 0;
+    for (guint index = 0; index < methods->len && length < TK_LONGEST_JAVA_FILTER; index++) {
+        const Method *method = methods->pdata[index];
+        const char *name =
+            tk_suite_test(state->suite, g_array_index(method->unit.tests, guint, 0))->name;
+        g_autofree char *class = g_strndup(name, method->name - name + strcspn(method->name, ":"));
+        g_autofree char *outer = g_strndup(method->name, strcspn(method->name, "$:"));
+        if (tk_run_state_result(state, name) || tk_run_state_result(state, class) ||
+            g_ptr_array_find_with_equal_func(classes, outer, g_str_equal, NULL))
+            continue;
+        length += strlen(outer);
+        g_ptr_array_add(classes, g_steal_pointer(&outer));
+    }
+    return classes->len == 0 || run_names(state, job, classes, NULL);
 }
 
 gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
@@ -102,6 +124,8 @@ gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
             return TRUE;
         }
     }
+    if (!run_missed_classes(state, whole->job, methods))
+        return FALSE;
     tk_run_state_hold_back(state, whole,
                            "the build tool did not run it: it is gone, or its set-up failed");
     return TRUE;
