@@ -190,8 +190,8 @@ const char *tk_redundancy_confidence(const TkTest *test, const TkTest *keeper, d
     if (!tk_profile_has_compared_values(&test->profile) || cost > TK_DEFAULT_THRESHOLD)
         return "low";
     g_autoptr(GPtrArray) own = tk_assertions_of(test, keeper);
-    gboolean is_cut_short = tk_facts_own_path(test->facts) && !tk_assertions_are_known(test);
-    return tiers[(cost > TK_DEFAULT_THRESHOLD / 2) + (own->len > 0 || is_cut_short)];
+    return tiers[(cost > TK_DEFAULT_THRESHOLD / 2) +
+                 (own->len > 0 || tk_facts_is_cut_short(test->facts))];
 }
 
 guint tk_redundancy_coverage(const TkSuite *suite, const GArray *flags, TkKind kind) {

@@ -175,6 +175,10 @@ GPtrArray *tk_diff_parse(const char *name, const char *data, gsize size, GError 
         tk_fail(error, "%s: " TK_NOT_UTF8, name);
         return NULL;
     }
+    if (memchr(data, '\r', size) && !memchr(data, '\n', size)) {
+        tk_fail(error, "%s: its lines end in a carriage return alone: use LF or CRLF", name);
+        return NULL;
+    }
     g_autofree char *text = g_strndup(data, size);
     gboolean is_blank = !text[strspn(text, " \t\r\n")];
     g_autoptr(GPtrArray) lines = g_ptr_array_new();

@@ -1,8 +1,7 @@
 #include "measure/assertions.h"
 
 gboolean tk_assertions_are_known(const TkTest *test) {
-    g_autoptr(GPtrArray) cuts = tk_facts_own_marks(test->facts, TK_MARK_CUT_SHORT);
-    return tk_facts_own_path(test->facts) && cuts->len == 0;
+    return tk_facts_own_path(test->facts) && !tk_facts_is_cut_short(test->facts);
 }
 
 static void add_new(const TkTest *test, GHashTable *seen, GPtrArray *texts) {

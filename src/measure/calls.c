@@ -117,10 +117,10 @@ void tk_calls_add_features(TkSuite *suite) {
         /* A recording has shown that it runs none of the application, whatever it calls. */
         if (!test->facts || (test->launch.runner && !tk_profile_has_code(&test->profile)))
             continue;
-        g_autoptr(GPtrArray) cuts = tk_facts_own_marks(test->facts, TK_MARK_CUT_SHORT);
         gboolean has_exception =
             !tk_facts_own_path(test->facts) && test->facts->exceptions->len > 0;
-        if ((has_exception || cuts->len > 0) && !tk_profile_has_code(&test->profile))
+        if ((has_exception || tk_facts_is_cut_short(test->facts)) &&
+            !tk_profile_has_code(&test->profile))
             tk_test_mark_partial(test, has_exception ? "an exception cut its facts short"
                                                      : "its own path was cut short");
         test->profile.sets[TK_KIND_CALL] =

@@ -1,5 +1,7 @@
 #include "record/path_tree.h"
 
+#include "suite/text.h"
+
 #include "formats/prolog_writer.h"
 
 #include <string.h>
@@ -33,9 +35,7 @@ static guint descend(GArray *nodes, guint parent, Node step) {
 }
 
 static gboolean is_left_out(const TkReplayedCall *call, const char *const *prefixes) {
-    while (*prefixes && !g_str_has_prefix(call->callee, *prefixes))
-        prefixes++;
-    return *prefixes && !call->is_answer && !call->assertion;
+    return tk_has_any_prefix(call->callee, prefixes) && !call->is_answer && !call->assertion;
 }
 
 static void add_replay(GArray *nodes, const TkReplay *replay, const char *const *left_out) {

@@ -137,3 +137,8 @@ char *tk_call_canonical_name(const char *method) {
     g_autofree char *name = tk_call_short_name(method);
     return descriptor ? g_strconcat(name, ":", descriptor, NULL) : g_steal_pointer(&name);
 }
+
+gboolean tk_facts_is_cut_short(const TkFacts *facts) {
+    g_autoptr(GPtrArray) cuts = tk_facts_own_marks(facts, TK_MARK_CUT_SHORT);
+    return cuts->len > 0;
+}

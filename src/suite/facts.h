@@ -81,6 +81,9 @@ const char *tk_facts_own_path(const TkFacts *facts);
 /* The marks of a kind on that path, in order, as TkMark pointers. */
 GPtrArray *tk_facts_own_marks(const TkFacts *facts, const char *kind);
 
+/* Whether that path ends before the test does. */
+gboolean tk_facts_is_cut_short(const TkFacts *facts);
+
 /* The rows among which its requests are. */
 static inline GArray *tk_facts_requests(const TkFacts *facts) {
     return facts->calls->len > 0 ? facts->calls : facts->endpoints;

@@ -1,5 +1,6 @@
 /* Collections, maps and Optionals that are inputs. Each may be as it came, empty, or of one
  * element. What comes out of one is tracked. */
+#include "suite/text.h"
 #include "symbolic/machine.h"
 
 /* What these do depends on whether there is an element. */
@@ -88,19 +89,12 @@ static gboolean model_size(TkMachine *machine, const TkInvocation *invocation,
     return expected == result->bits;
 }
 
-static gboolean changes(const char *name) {
-    const char *const *prefix = changers;
-    while (*prefix && !g_str_has_prefix(name, *prefix))
-        prefix++;
-    return *prefix != NULL;
-}
-
 gboolean tk_model_container(TkMachine *machine, const TkInvocation *invocation, TkDatum *result) {
     TkObject *container = container_of(invocation);
     if (!container)
         return FALSE;
     const char *name = invocation->callee->name;
-    if (changes(name)) {
+    if (tk_has_any_prefix(name, changers)) {
         container->has_changed = TRUE;
         if (container->is_view && container->viewed.object)
             tk_object_of(container->viewed)->has_changed = TRUE;

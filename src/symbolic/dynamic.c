@@ -57,9 +57,7 @@ TkDatum tk_finish_dynamic(TkMachine *machine, const TkInvocation *invocation, Tk
     const TkClass *class = machine->frame->method->code.class;
     TkCursor arguments = {0};
     TkMember bootstrap = find_bootstrap(class, tk_frame_operation(machine->frame), &arguments);
-    gboolean takes_input = FALSE;
-    for (guint index = 0; index < invocation->count; index++)
-        takes_input |= tk_datum_is_symbolic(invocation->arguments[index]);
+    gboolean takes_input = tk_has_symbolic_argument(invocation);
     if (tk_text_equals(bootstrap.owner, "java/lang/invoke/LambdaMetafactory") && logged.object) {
         tk_cursor_take(&arguments, 2);
         TkReference target = tk_reference_of(read_handle(class, &arguments));

@@ -4,8 +4,7 @@
 #include "symbolic/machine.h"
 
 enum {
-    MOST_ARGUMENTS = 256,
-    MOCKS_SITE = 0,
+    MOCKS_SITE = 0
 };
 
 void tk_begin_call(TkMachine *machine) {
@@ -15,10 +14,10 @@ void tk_begin_call(TkMachine *machine) {
     gboolean is_dynamic = operation->opcode == TK_OP_INVOKEDYNAMIC;
     invocation.count = invocation.has_receiver =
         operation->opcode != TK_OP_INVOKESTATIC && !is_dynamic;
-    char kinds[MOST_ARGUMENTS] = {'L'};
+    char kinds[TK_MOST_ARGUMENTS] = {'L'};
     TkCursor descriptor = tk_cursor_of(invocation.callee->descriptor);
     for (TkCursor type; type = tk_descriptor_next(&descriptor),
-                        tk_cursor_left(&type) > 0 && invocation.count < MOST_ARGUMENTS;)
+                        tk_cursor_left(&type) > 0 && invocation.count < TK_MOST_ARGUMENTS;)
         kinds[invocation.count++] = tk_descriptor_kind(type);
     invocation.arguments = TK_ARENA_NEW(machine->scratch, TkDatum, invocation.count + 1);
     for (guint index = invocation.count; index-- > 0;)

@@ -76,6 +76,12 @@ typedef struct {
     TkDatum handed_back;  /* the latest input that a callback returned to the callee; likewise */
 } TkInvocation;
 
+enum {
+    TK_MOST_ARGUMENTS = 256
+};
+
+gboolean tk_has_symbolic_argument(const TkInvocation *invocation);
+
 typedef struct {
     TkLoadedMethod *method;
     const char *name;
@@ -149,6 +155,10 @@ TkObject *tk_object_of(TkDatum datum);
 char *tk_object_class(const TkObject *object);
 /* The sort of what a string, a box or a constant of an enum holds; else 0. */
 char tk_object_sort(const TkObject *object);
+static inline gconstpointer tk_key_of_index(guint64 index) {
+    return GSIZE_TO_POINTER(index + 1);
+}
+
 TkCell *tk_object_cell(const TkObject *object, gconstpointer key);
 void tk_object_store(TkMachine *machine, TkObject *object, gconstpointer key, TkDatum datum);
 /* `name` must last. */

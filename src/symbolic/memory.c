@@ -2,10 +2,6 @@
  * remembers of a place only counts if it agrees with that. */
 #include "symbolic/machine.h"
 
-static gconstpointer key_of_index(guint64 index) {
-    return GSIZE_TO_POINTER(index + 1);
-}
-
 static gboolean is_array_load(guint8 opcode) {
     return opcode >= TK_OP_IALOAD && opcode <= TK_OP_SALOAD;
 }
@@ -111,7 +107,7 @@ static const TkFormula *choose_element(TkMachine *machine, const TkObject *array
     const TkFormula *chosen = NULL;
     for (guint position = 0; !array->name && tk_cursor_left(&elements) > 0; position++) {
         TkDatum element = tk_datum_logged(machine, logged.kind, tk_cursor_number(&elements, 8));
-        const TkCell *cell = tk_object_cell(array, key_of_index(position));
+        const TkCell *cell = tk_object_cell(array, tk_key_of_index(position));
         element = cell ? cell->datum : element;
         const TkFormula *own = tk_content_formula(machine, element);
         const TkFormula *is_here = tk_formula_test(arena, TK_EQUAL, index.formula,
@@ -137,7 +133,7 @@ static TkDatum finish_element(TkMachine *machine, guint8 opcode, TkDatum logged)
         return logged;
     }
     tk_decide_value(machine, index.formula, index.bits, array->size);
-    gconstpointer key = key_of_index(index.bits);
+    gconstpointer key = tk_key_of_index(index.bits);
     if (is_array_store(opcode)) {
         tk_object_store(machine, array, key, frame->operands[2]);
     } else if (read_cell(array, key, &logged)) {

@@ -55,7 +55,7 @@ static const Model models[] = {
     {NULL},
 };
 
-static gboolean takes_input(const TkInvocation *invocation) {
+gboolean tk_has_symbolic_argument(const TkInvocation *invocation) {
     for (guint index = 0; index < invocation->count; index++) {
         if (tk_datum_is_symbolic(invocation->arguments[index]))
             return TRUE;
@@ -111,7 +111,7 @@ static void decide_positions(TkMachine *machine, const TkInvocation *invocation,
 }
 
 void tk_guard_call(TkMachine *machine, const TkInvocation *invocation) {
-    if (!takes_input(invocation))
+    if (!tk_has_symbolic_argument(invocation))
         return;
     if (is_in_objects(invocation->callee, "requireNonNull"))
         tk_decide(machine, tk_null_formula(machine, invocation->arguments[0]),
@@ -176,7 +176,7 @@ static const TkFormula *test_of(TkMachine *machine, const TkInvocation *invocati
 }
 
 gboolean tk_model_call(TkMachine *machine, const TkInvocation *invocation, TkDatum *result) {
-    if (!takes_input(invocation))
+    if (!tk_has_symbolic_argument(invocation))
         return FALSE;
     if (is_in_objects(invocation->callee, "requireNonNull")) {
         *result = tk_datum_adopt(machine, invocation->arguments[0], *result);

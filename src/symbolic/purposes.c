@@ -1,4 +1,5 @@
 /* What test code means by its calls: stubbing, verifying or asserting. */
+#include "suite/text.h"
 #include "symbolic/machine.h"
 
 static void judge_mockito(TkMachine *machine, const TkInvocation *invocation) {
@@ -23,13 +24,9 @@ static void judge_mockito(TkMachine *machine, const TkInvocation *invocation) {
 }
 
 static gboolean starts_assertion(const char *name) {
-    static const char *const prefixes[] = {"assert", "expect", "andExpect", "verifyNo",
-                                           "verifyZero"};
-    for (gsize index = 0; index < G_N_ELEMENTS(prefixes); index++) {
-        if (g_str_has_prefix(name, prefixes[index]))
-            return TRUE;
-    }
-    return g_str_equal(name, "fail");
+    static const char *const prefixes[] = {"assert",   "expect",     "andExpect",
+                                           "verifyNo", "verifyZero", NULL};
+    return tk_has_any_prefix(name, prefixes) || g_str_equal(name, "fail");
 }
 
 /* A check that passes by not coming to `fail`, or to the error of Java's `assert`. */

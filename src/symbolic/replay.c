@@ -3,10 +3,6 @@
 #include "jvm/method.h"
 #include "symbolic/machine.h"
 
-enum {
-    MOST_ARGUMENTS = 256
-};
-
 typedef struct {
     TkEventKind kind; /* 0 at the end */
     guint32 site;
@@ -94,7 +90,7 @@ static int read_arguments(TkMachine *machine, const TkLoadedMethod *method, TkCu
     int count = 0;
     if (g_str_equal(method->self.name, "<init>"))
         arguments[count++] = (TkDatum){'L', .object = tk_object_new(machine, NULL)};
-    for (guint local = count; count < MOST_ARGUMENTS; count++) {
+    for (guint local = count; count < TK_MOST_ARGUMENTS; count++) {
         char kind =
             has_this && count == 0 ? 'L' : tk_descriptor_kind(tk_descriptor_next(&descriptor));
         if (kind == 'V')
@@ -120,7 +116,7 @@ static const char *name_root(const char *test, const TkReference *method) {
 static void enter(TkMachine *machine, guint64 id, const char *test, TkCursor *events) {
     static const char *const opaque_names[] = {"equals", "hashCode", "toString", NULL};
     TkLoadedMethod *method = tk_loaded_method(machine->loaded, id);
-    TkDatum arguments[MOST_ARGUMENTS];
+    TkDatum arguments[TK_MOST_ARGUMENTS];
     int count = method ? read_arguments(machine, method, events, arguments) : -1;
     machine->is_lost |= !method;
     if (count < 0 || machine->is_lost)

@@ -64,7 +64,7 @@ static void append_spelling(GString *output, TkDatum datum, char type);
 static void append_elements(GString *output, const TkObject *array) {
     g_string_append_c(output, '{');
     for (gsize index = 0; index < MIN(array->size, MOST_ELEMENTS_SPELT); index++) {
-        const TkCell *cell = tk_object_cell(array, GSIZE_TO_POINTER(index + 1));
+        const TkCell *cell = tk_object_cell(array, tk_key_of_index(index));
         const TkObject *element = cell ? tk_object_of(cell->datum) : NULL;
         g_string_append(output, index > 0 ? ", " : "");
         /* Its class keeps an array of objects from holding itself without end. */

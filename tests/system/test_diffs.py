@@ -126,6 +126,7 @@ def test_a_diff_from_a_later_text_is_placed_with_a_warning(recorded):
         (DIFF[DIFF.index("@@") :], "before the --- and +++"),
         (DIFF[: DIFF.index("@@")], "no hunk follows"),
         ("\033[1m" + DIFF, "--no-color"),
+        (DIFF.replace("\n", "\r"), "use LF or CRLF"),
         ("diff --cc x\n", "merge"),
         (DIFF.encode("utf-16"), "UTF-8"),
     ],
