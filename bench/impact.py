@@ -61,7 +61,7 @@ class Pcre2:
         self.expected = self.results()
 
     def results(self) -> list[tuple[int, bytes]]:
-        hangs = []
+        hangs: list[Path] = []
 
         def result(path: Path) -> tuple[int, bytes]:
             if len(hangs) > 10:
@@ -130,9 +130,9 @@ def try_edit(subject: Subject, edit: Edit) -> Trial | None:
     if failing is None:
         return None
     name = bytes(edit.path.relative_to(subject.root))
-    sides = (text.splitlines(keepends=True) for text in (edit.before, edit.after))
+    old, new = (text.splitlines(keepends=True) for text in (edit.before, edit.after))
     diff = subject.store.with_name("edit.diff")
-    lines = difflib.diff_bytes(difflib.unified_diff, *sides, b"a/" + name, b"b/" + name)
+    lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
     diff.write_bytes(b"".join(lines))
     selected = [row["test"] for row in table("impact", "--db", subject.store, "--diff", diff)]
     if failing - set(selected):
@@ -169,7 +169,9 @@ def report_subject(subject: Subject, count: int, seed: int) -> bool:
 
 def report(options: argparse.Namespace, work: Path) -> bool:
     subjects = ((Pcre2, options.c_edits), (CommonsCsv, options.java_edits))
-    return all([report_subject(make(work), count, options.seed) for make, count in subjects if count])
+    return all(
+        [report_subject(make(work), count, options.seed) for make, count in subjects if count]
+    )
 
 
 if __name__ == "__main__":

@@ -36,7 +36,8 @@ class Edited:
         self.project.run(*self.compiler, "-w", *self.sources, "-o", "edited")
         self.project.write(name, self.files[name])
         script = "".join(
-            f"timeout 5 ./edited {chr(97 + n)} || echo {name}\n" for n, name in enumerate(self.tests)
+            f"timeout 5 ./edited {chr(97 + n)} || echo {name}\n"
+            for n, name in enumerate(self.tests)
         )
         return set(self.project.run("sh", "-c", script).stdout.split())
 

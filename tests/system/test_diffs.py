@@ -53,7 +53,9 @@ def test_diffs_from_real_tools(recorded):
     recorded.write("old.c", SOURCE)
     recorded.write(NAME, CHANGED)
     for options in ((), ("--no-prefix",), ("-W",), ("--stat", "-p")):
-        assert listed(recorded, "--diff=-", input=recorded.run("git", "diff", *options).stdout) == ["b"]
+        assert listed(recorded, "--diff=-", input=recorded.run("git", "diff", *options).stdout) == [
+            "b"
+        ]
     assert of_text(recorded, recorded.run("diff", "-u", "old.c", NAME, status=1).stdout) == ["b"]
 
 
@@ -63,7 +65,9 @@ def test_a_series_of_patches(recorded):
         recorded.run(*GIT, "commit", "-qam", "subject\n\n- a point\n@@ mention")
         (recorded.folder / NAME).chmod(0o644 if text == CHANGED else 0o755)
         recorded.run(*GIT, "commit", "-qam", "mode")
-    assert of_text(recorded, recorded.run("git", "format-patch", "--stdout", "HEAD~4").stdout) == ["b"]
+    assert of_text(recorded, recorded.run("git", "format-patch", "--stdout", "HEAD~4").stdout) == [
+        "b"
+    ]
 
 
 def test_since_sees_the_working_tree_from_any_folder(recorded):
@@ -111,7 +115,10 @@ def test_a_change_that_cannot_be_followed_selects_all(recorded, text):
 
 def test_a_diff_from_a_later_text_is_placed_with_a_warning(recorded):
     assert of_text(recorded, diff_of(NAME, "\n" * 9 + SOURCE, "\n" * 9 + CHANGED)) == ["b"]
-    assert "does not start from the recorded text" in recorded.testkin("impact", "--diff=change").stderr
+    assert (
+        "does not start from the recorded text"
+        in recorded.testkin("impact", "--diff=change").stderr
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,7 +128,10 @@ def test_a_diff_from_a_later_text_is_placed_with_a_warning(recorded):
         ("7c7\n< a\n---\n> b\n", "not a unified diff"),
         (DIFF[:-12], "cut short"),
         (DIFF + "+more\n", "change:10: a changed line outside any hunk"),
-        (DIFF.replace("-    return", "    return").replace("+    r", "?"), "does not have the lines"),
+        (
+            DIFF.replace("-    return", "    return").replace("+    r", "?"),
+            "does not have the lines",
+        ),
         (DIFF.replace("@@ -", "@@ "), "a hunk must start"),
         (DIFF[DIFF.index("@@") :], "before the --- and +++"),
         (DIFF[: DIFF.index("@@")], "no hunk follows"),

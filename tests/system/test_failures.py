@@ -58,7 +58,12 @@ def test_two_real_faults(project):
 
 def test_unlike_tests_are_one_group_if_they_share_the_suspect(project):
     passing = {"p1": "a1 a2 a3 a4", "p2": "b1 b2 b3 b4"}
-    failing = {"x1": "a1 a2 a3 a4 x", "x2": "b1 b2 b3 b4 x", "y1": "a1 a2 a3 a4 y", "y2": "b1 b2 b3 y"}
+    failing = {
+        "x1": "a1 a2 a3 a4 x",
+        "x2": "b1 b2 b3 b4 x",
+        "y1": "a1 a2 a3 a4 y",
+        "y2": "b1 b2 b3 y",
+    }
     load(project, passing, failing, dict.fromkeys(failing, "exit status 1\nFAILED"))
     assert groups(project) == [["x1", "x2"], ["y1", "y2"]]
 
@@ -67,7 +72,10 @@ def test_unlike_tests_are_one_group_if_they_share_the_suspect(project):
     ("first", "second"),
     [
         ("no slot 12 at 0x7ffc0a1b", "no slot -3 at 0x55d0ffee"),
-        ("id 3f2a9c1e-aaaa-bbbb-cccc-ddddeeeeffff lost", "id abcdefab-1234-4321-aaaa-000011112222 lost"),
+        (
+            "id 3f2a9c1e-aaaa-bbbb-cccc-ddddeeeeffff lost",
+            "id abcdefab-1234-4321-aaaa-000011112222 lost",
+        ),
         ("cannot open /tmp/tmpab_xyz/f: gone", "cannot open /tmp/other/g: gone"),
         ("expected:<[a]> but was:<b>", "expected:<c> but was:<dd>"),
         ("bad Order@1b6d at 2026-01-02T10:00:01Z", "bad Order@fe at 2026-12-25T23:59:59Z"),

@@ -109,10 +109,18 @@ def library(request, tmp_path_factory):
         ("case 2:", "case 3:", PICK),
         ("    default:", "    case 3:\n        break;\n    default:", PICK),
         ("int result = 0", "char result = 0", CLASSIFY),
-        ("    }\n    if (n == 77)", "    } else {\n        result = 7;\n    }\n    if (n == 77)", CLASSIFY),
+        (
+            "    }\n    if (n == 77)",
+            "    } else {\n        result = 7;\n    }\n    if (n == 77)",
+            CLASSIFY,
+        ),
         ("(--n > 0);", "(--n > 0);\n    total++;", SUM),
         ("total = 5", "total = 6", {"many"}),
-        ("        result = 1000;\n        result += 1;\n", "/*\n        result = 1000;\n        result += 1;\n*/\n", {"large"}),
+        (
+            "        result = 1000;\n        result += 1;\n",
+            "/*\n        result = 1000;\n        result += 1;\n*/\n",
+            {"large"},
+        ),
         ("STEP 2", "STEP 3", FILE),
         ("{10,", "{11,", FILE),
         ("total > 5", "total > 50", FILE),
@@ -158,7 +166,10 @@ def test_order_select_and_run_take_a_change(library):
     library.write_diff("lib.c", "if (n == 0)", "if (n <= 0)")
     rows = project.rows("order", "--diff=change.diff")
     assert {row["test"] for row in rows[:2]} == SUM
-    assert [row["reason"] for row in rows[1:3]] == ["executes lib.c:38-39", "beyond the change's reach"]
+    assert [row["reason"] for row in rows[1:3]] == [
+        "executes lib.c:38-39",
+        "beyond the change's reach",
+    ]
     assert len(rows) == len(TESTS)
     assert project.rows("select", "--diff=change.diff", "--budget=50%") == rows[:2]
     assert {row["test"] for row in project.rows("run", "--diff=change.diff")} == SUM
@@ -183,7 +194,9 @@ def test_a_test_that_was_recorded_with_an_older_text_is_not_trusted(project):
 def test_tests_that_may_stray_from_their_profile_are_always_listed(project):
     library = record(project)
     project.load("imported\tb\n")
-    project.write("testkin.json", '{"tags": {"varies": ["one"], "flaky": ["two"]}, "keep": ["none"]}')
+    project.write(
+        "testkin.json", '{"tags": {"varies": ["one"], "flaky": ["two"]}, "keep": ["none"]}'
+    )
     listed = library.impact("lib.c", "result = -1", "result = -2")
     assert listed == {"negative", "imported", "one", "two", "none"}
 
@@ -211,7 +224,8 @@ def test_code_outside_test_functions_reaches_all(project):
 
 HARD_CASES = {
     "lambda": (
-        "int f(int n) {\n  auto twice = [](int x) { return 2 * x; };\n  if (n)\n    return twice(n);\n"
+        "int f(int n) {\n  auto twice = [](int x) { return 2 * x; };\n  if (n)\n"
+        "    return twice(n);\n"
         "  return 0;\n}\n",
         ("f(0) == 0", "f(2) == 4"),
         ("  auto", "  if (!n) return 1;\n  auto"),
@@ -248,12 +262,14 @@ HARD_CASES = {
         ("{\n    if (n > 5)\n      return 1;\n  }", "\n    if (n > 5)\n      return 1;\n"),
     ),
     "jump past a declaration": (
-        "int f(int n) {\n  if (n)\n    goto end;\n  n++;\n  static int k = 1;\nend:\n  return k;\n}\n",
+        "int f(int n) {\n  if (n)\n    goto end;\n  n++;\n  static int k = 1;\n"
+        "end:\n  return k;\n}\n",
         ("f(0) == 1", "f(1) == 1"),
         ("k = 1", "k = 2"),
     ),
     "case in a macro": (
-        "#define CASE(n) case n:\nint f(int n) {\n  switch (n) {\n  CASE(1) {\n    return 1;\n  }\n  }\n"
+        "#define CASE(n) case n:\nint f(int n) {\n  switch (n) {\n  CASE(1) {\n"
+        "    return 1;\n  }\n  }\n"
         "  return 0;\n}\n",
         ("f(2) == 0", "f(1) == 1"),
         ("CASE(1)", "CASE(2)"),
@@ -276,7 +292,9 @@ HARD_CASES = {
 @pytest.mark.parametrize("case", HARD_CASES)
 def test_code_whose_lines_mislead(project, case, compiler):
     source, tests, edit = HARD_CASES[case]
-    program = Edited(project, {"lib.cpp": source}, "int f(int);", dict(zip("ab", tests, strict=True)), compiler)
+    program = Edited(
+        project, {"lib.cpp": source}, "int f(int);", dict(zip("ab", tests, strict=True)), compiler
+    )
     assert "a" in program.impact("lib.cpp", *edit)
 
 
@@ -286,7 +304,9 @@ def test_a_macro_before_a_header_may_change_what_that_defines(project):
         "lib.h": "int most(void) { return MOST; }\n",
     }
     tests = {"most": "most() == 10", "other": "other()"}
-    assert "most" in Edited(project, files, "int most(void), other(void);", tests).impact("lib.c", "10", "20")
+    assert "most" in Edited(project, files, "int most(void), other(void);", tests).impact(
+        "lib.c", "10", "20"
+    )
 
 
 def random_body(generator, depth, is_loop=False):
@@ -307,7 +327,15 @@ def random_body(generator, depth, is_loop=False):
             "else": [f"if {test} {{", *first, "} else {", *second, "}"],
             "do": ["do {", *first, "} while (0);"],
             "for": ["for (int i = 0; i < (n & 3); i++) {", *first, "}"],
-            "switch": ["switch (n % 3) {", "case 0: ;", *first, "break;", "case 1: ;", *second, "}"],
+            "switch": [
+                "switch (n % 3) {",
+                "case 0: ;",
+                *first,
+                "break;",
+                "case 1: ;",
+                *second,
+                "}",
+            ],
         }[kind]
     return lines
 

@@ -176,7 +176,9 @@ def test_the_spring_example(project):
 
 def check_run_in_waves(project):
     """`many` is best and fails, so its copy is skipped while `few` still runs."""
-    project.write("src/main/java/shop/Price.java", PRICE.replace("count - 1", "count / (count - 10)"))
+    project.write(
+        "src/main/java/shop/Price.java", PRICE.replace("count - 1", "count / (count - 10)")
+    )
     done = project.testkin("run", "--on-failure=skip", "--keep=*:many", "--format=tsv", status=1)
     rows = [line.split("\t") for line in done.stdout.splitlines()[1:]]
     assert {name.split(":")[1]: outcome for name, outcome, *_ in rows} == {

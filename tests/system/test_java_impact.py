@@ -71,7 +71,9 @@ def build(tmp_path_factory):
 def listed(project, old, new):
     before = SOURCES["shop/Price.java"]
     assert before.count(old) == 1
-    project.write("diff", diff_of("src/main/java/shop/Price.java", before, before.replace(old, new)))
+    project.write(
+        "diff", diff_of("src/main/java/shop/Price.java", before, before.replace(old, new))
+    )
     return {row["test"].split(":")[1] for row in project.rows("impact", "--diff=diff")}
 
 
@@ -83,7 +85,11 @@ def listed(project, old, new):
         ("MOST = 9", "MOST = 8", ALL),
         ("List.of(5)", "List.of(6)", ALL),
         ("base = 3", "base = 4", ALL),
-        ("    public int of", "    @Override public int rate() { return 2; }\n    public int of", ALL),
+        (
+            "    public int of",
+            "    @Override public int rate() { return 2; }\n    public int of",
+            ALL,
+        ),
         ("    public int of", "    public static int size() { return 2; }\n    public int of", ALL),
     ],
 )

@@ -52,7 +52,9 @@ def test_the_gate(project, least, status):
 
 
 def test_unsound_tests_neither_cover_nor_fail_the_gate(project):
-    project.load("old\ta\nold\toutcome\tfailed\nnew\ta\nnew_empty\t\nnew_bad\ta\nnew_bad\ttag\tpartial\n")
+    project.load(
+        "old\ta\nold\toutcome\tfailed\nnew\ta\nnew_empty\t\nnew_bad\ta\nnew_bad\ttag\tpartial\n"
+    )
     expected = {"new": "adds", "new_empty": "unjudged", "new_bad": "unjudged"}
     assert verdicts(project, "new*", "--fail-below=1") == expected
 

@@ -34,7 +34,9 @@ def test_what_adds_most_comes_first_and_says_why(project):
 
 
 def test_counts_and_values_tell_equal_coverage_apart(project):
-    project.load("a\tb=9\na\tvalue\tc/1\nsame\tb=9\nsame\tvalue\tc/1\nz\tb\nz\tvalue\tc/2 c/3 c/4\n")
+    project.load(
+        "a\tb=9\na\tvalue\tc/1\nsame\tb=9\nsame\tvalue\tc/1\nz\tb\nz\tvalue\tc/2 c/3 c/4\n"
+    )
     rows = project.rows("order")
     assert rows[-1]["test"] == "same"
     assert rows[1]["reason"] == "adds counts or values"
@@ -48,7 +50,9 @@ def test_failures_and_pins_go_first(project):
     assert "do not fit in the budget: 1" in project.testkin("select", "--budget=1").stderr
 
 
-@pytest.mark.parametrize("line", ["", "blind\ta\nblind\ttag\tpartial\n", "blind\ta\nblind\toutcome\tskipped\n"])
+@pytest.mark.parametrize(
+    "line", ["", "blind\ta\nblind\ttag\tpartial\n", "blind\ta\nblind\toutcome\tskipped\n"]
+)
 def test_a_test_without_a_usable_profile_is_always_run(project, line):
     project.load(SUITE + "blind\t\n" + line)
     assert set(names(project, "select", "--budget=2")) == {"big", "blind"}
@@ -57,7 +61,9 @@ def test_a_test_without_a_usable_profile_is_always_run(project, line):
     assert "give at least 2" in project.refuses("select", "--budget=1", "--keep=big")
 
 
-@pytest.mark.parametrize(("budget", "count"), [("50%", 2), ("74%", 2), ("100%", 4), ("3", 3), ("99", 4)])
+@pytest.mark.parametrize(
+    ("budget", "count"), [("50%", 2), ("74%", 2), ("100%", 4), ("3", 3), ("99", 4)]
+)
 def test_a_share_or_a_number_is_the_top_of_the_order(project, budget, count):
     project.load(SUITE)
     assert names(project, "select", "--budget", budget) == names(project, "order")[:count]
@@ -85,7 +91,10 @@ def test_a_test_without_a_time_counts_as_the_median(project):
 @pytest.mark.parametrize(
     ("budget", "cause"),
     [
-        *((text, "--budget takes") for text in ("0", "0%", "-1", "101%", "0.2", "5x", "", "nan", "5m5", "%")),
+        *(
+            (text, "--budget takes")
+            for text in ("0", "0%", "-1", "101%", "0.2", "5x", "", "nan", "5m5", "%")
+        ),
         ("10%", "holds no test: give at least 1"),
         ("5m", "no run times"),
     ],
@@ -174,10 +183,14 @@ def greedy_order(profiles):
 @pytest.mark.parametrize("seed", range(3))
 def test_scores_are_as_defined(project, seed):
     generator = random.Random(seed)
-    profiles = {f"t{n:02}": set(generator.sample(range(40), generator.randint(1, 12))) for n in range(40)}
+    profiles = {
+        f"t{n:02}": set(generator.sample(range(40), generator.randint(1, 12))) for n in range(40)
+    }
     faults = [generator.sample(sorted(profiles), generator.randint(1, 4)) for _ in range(15)]
     project.load("".join(f"{name}\t{' '.join(map(str, own))}\n" for name, own in profiles.items()))
-    project.write("faults", "".join(f"{test}\t{n}\n" for n, own in enumerate(faults) for test in own))
+    project.write(
+        "faults", "".join(f"{test}\t{n}\n" for n, own in enumerate(faults) for test in own)
+    )
     ours, greedy, chance = project.rows("evaluate", "--faults=faults", "--budget=25%")
     for row, order in ((ours, names(project, "order")), (greedy, greedy_order(profiles))):
         firsts = [min(map(order.index, own)) + 1 for own in faults]
@@ -188,4 +201,6 @@ def test_scores_are_as_defined(project, seed):
     text = project.testkin("evaluate", "--faults=faults").stdout
     assert "false_positives" in text
     assert "adequate" in text
-    assert "one table" in project.refuses("evaluate", "--faults=faults", "--order", "--share=9%", "--format=tsv")
+    assert "one table" in project.refuses(
+        "evaluate", "--faults=faults", "--order", "--share=9%", "--format=tsv"
+    )

@@ -117,14 +117,20 @@ def test_ctest_fixtures_surround_deferred_tests(built):
         for name in ("cleanup", "a", "b", "setup")
     )
     roles = {"cleanup": "CLEANUP", "a b": "REQUIRED", "setup": "SETUP"}
-    text += "".join(f"set_tests_properties({n} PROPERTIES FIXTURES_{r} f)\n" for n, r in roles.items())
+    text += "".join(
+        f"set_tests_properties({n} PROPERTIES FIXTURES_{r} f)\n" for n, r in roles.items()
+    )
     built.write("CTestTestfile.cmake", text)
     built.write("mode", "pass")
     built.testkin("record", "--ctest=.")
     built.write("mode", "fail")
     built.write("log", "")
     run(built, "-j2", "--keep=a", "--budget=4")
-    assert (log(built)[0], sorted(log(built)[1:3]), log(built)[3]) == ("setup", ["a", "b"], "cleanup")
+    assert (log(built)[0], sorted(log(built)[1:3]), log(built)[3]) == (
+        "setup",
+        ["a", "b"],
+        "cleanup",
+    )
     built.write("log", "")
     results = run(built, "--keep=a")
     assert log(built) == ["setup", "a", "b", "cleanup"]
@@ -167,9 +173,13 @@ def test_a_report_goes_through_a_link_to_a_pipe(suite):
 
 def test_tests_after_a_crash_are_not_taken_for_deleted(project):
     tests = "void test_a(void) { f(); } void test_b(void) { f(); } void test_c(void) { f(); }"
-    project.write("test.c", f"void f(void); {tests} int main(void) {{ test_a(); test_b(); test_c(); }}")
+    project.write(
+        "test.c", f"void f(void); {tests} int main(void) {{ test_a(); test_b(); test_c(); }}"
+    )
     for limit, status in ((9, 0), (2, 1)):
-        project.write("f.c", f"void f(void) {{ static int n; if (++n == {limit}) __builtin_trap(); }}")
+        project.write(
+            "f.c", f"void f(void) {{ static int n; if (++n == {limit}) __builtin_trap(); }}"
+        )
         project.cc("gcc", "test.c", "f.c", "-o", "p")
         project.testkin("record", "--test-function=test_*", "--", "./p", status=status)
     assert project.tests() == {"test_a": "unknown", "test_b": "crashed", "test_c": "passed"}
