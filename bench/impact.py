@@ -19,7 +19,7 @@ from source_edits import C_KINDS, JAVA_KINDS, Edit, Kind, edits
 
 # In seconds. An edit that makes many tests hang is left out.
 PCRE2_TIMEOUT = "2"
-JAVA_TIMEOUT = "40"
+JAVA_TIMEOUT = "20"
 
 
 def succeeds(*command: Word, folder: Path | None = None) -> bool:
@@ -112,6 +112,8 @@ class CommonsCsv:
         done = subprocess.run([TESTKIN, "run", *options], capture_output=True, check=False)
         rows = [line.split("\t") for line in done.stdout.decode().splitlines()[1:]]
         known = {row["test"] for row in table("tests", "--db", self.store)}
+        if not known & {row[0] for row in rows}:
+            raise SystemExit(f"no test ran:\n{done.stderr.decode()}")
         return {row[0] for row in rows if row[1] not in ("passed", "skipped")} & known
 
 
@@ -176,7 +178,7 @@ def report(options: argparse.Namespace, work: Path) -> bool:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--c-edits", type=int, default=15, help="of each kind")
+    parser.add_argument("--c-edits", type=int, default=12, help="of each kind")
     parser.add_argument("--java-edits", type=int, default=6, help="of each kind")
     parser.add_argument("--seed", type=int, default=1)
     sys.exit(launch(parser, report))

@@ -39,7 +39,7 @@ C_KINDS = (
     Kind("new statement", r"^(\s+)(.*;)$", r"\1\2\n\1__builtin_trap();", "*.c"),
     Kind("local type", DECLARATION, r"\1signed char "),
     Kind("macro", r"^(#define \w+\s+)(\d+|0x[\da-f]+u?)\b", r"\1(\2 + 1)"),
-    Kind("table", r"^(\s+(?:\d+|0x[\da-f]+), *(?:\d+|0x[\da-f]+)),", r"\1 ^ 3,", "*.c"),
+    Kind("table", r"^(\s+\{? ?)(\d+|0x[\da-f]+),", r"\1!\2,", "pcre2_[acm]*.c"),
     Kind("enumeration", r"^(  [A-Z][A-Z_]+),", r"\1, AN_ADDED_CONSTANT,", "*.h"),
 )
 JAVA_KINDS = (

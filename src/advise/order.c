@@ -180,7 +180,7 @@ static void add_landmark(const Pricing *pricing, guint landmark) {
 
 GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
     guint count = tk_suite_size(orderer->suite);
-    g_autofree guint32 *distances = g_new(guint32, count);
+    g_autofree guint32 *distances = g_new0(guint32, count);
     g_autofree double *costs = g_new(double, count);
     Pricing pricing = {orderer, rule.is_per_second, distances, costs};
     for (guint test = 0; test < count; test++)

@@ -20,9 +20,10 @@ typedef struct {
 } Plan;
 
 typedef struct {
-    double load;
-    guint64 *elements; /* a bit for each that it has */
-} Shard;
+    double *loads;
+    guint64 *elements; /* for each shard, a bit for each element that it has */
+    gsize words;       /* of each shard */
+} Shards;
 
 static double size_of(const TkOrderer *orderer, guint test) {
     return orderer->seconds ? MAX(orderer->seconds[test], SHORTEST_SECONDS) : 1;
@@ -34,30 +35,30 @@ static int compare_sizes(gconstpointer first, gconstpointer second, gpointer ord
     return (left < right) - (left > right);
 }
 
-static guint64 gain_for(const TkOrderer *orderer, const Shard *shard, guint test) {
+static guint64 gain_for(const TkOrderer *orderer, const guint64 *present, guint test) {
     guint count = 0;
     const guint32 *held = tk_elements_of(orderer->elements, test, &count);
     guint64 gain = 0;
     for (guint index = 0; index < count; index++) {
-        if (!(shard->elements[held[index] / WORD_BITS] >> held[index] % WORD_BITS & 1))
+        if (!(present[held[index] / WORD_BITS] >> held[index] % WORD_BITS & 1))
             gain += orderer->weights[held[index]];
     }
     return gain;
 }
 
-static guint choose_shard(const Plan *plan, const Shard *shards, guint test, double capacity) {
+static guint choose_shard(const Plan *plan, const Shards *shards, guint test, double capacity) {
     double lightest = INFINITY;
     for (guint shard = 0; shard < plan->shard_count; shard++)
-        lightest = MIN(lightest, shards[shard].load);
+        lightest = MIN(lightest, shards->loads[shard]);
     guint best = TK_EVERY_SHARD;
     guint64 best_gain = 0;
     for (guint shard = 0; shard < plan->shard_count; shard++) {
-        double load = shards[shard].load;
+        double load = shards->loads[shard];
         if (load > lightest && (lightest == 0 || load + size_of(plan->orderer, test) > capacity))
             continue;
-        guint64 gain = gain_for(plan->orderer, &shards[shard], test);
+        guint64 gain = gain_for(plan->orderer, shards->elements + shards->words * shard, test);
         if (best == TK_EVERY_SHARD || gain > best_gain ||
-            (gain == best_gain && load < shards[best].load)) {
+            (gain == best_gain && load < shards->loads[best])) {
             best = shard;
             best_gain = gain;
         }
@@ -70,21 +71,19 @@ static double fill(const Plan *plan, double capacity, guint *assignment) {
     const TkElements *elements = plan->orderer->elements;
     gsize words = elements->weights->len / WORD_BITS + 1;
     g_autofree guint64 *bits = g_new0(guint64, words * plan->shard_count);
-    g_autofree Shard *shards = g_new0(Shard, plan->shard_count);
-    for (guint shard = 0; shard < plan->shard_count; shard++)
-        shards[shard].elements = bits + words * shard;
+    g_autofree double *loads = g_new0(double, plan->shard_count);
+    Shards shards = {loads, bits, words};
     double longest = 0;
     for (guint position = 0; position < plan->tests->len; position++) {
         guint test = g_array_index(plan->tests, guint, position);
-        assignment[test] = choose_shard(plan, shards, test, capacity);
-        Shard *shard = &shards[assignment[test]];
-        shard->load += size_of(plan->orderer, test);
-        longest = MAX(longest, shard->load);
+        guint shard = assignment[test] = choose_shard(plan, &shards, test, capacity);
+        loads[shard] += size_of(plan->orderer, test);
+        longest = MAX(longest, loads[shard]);
+        guint64 *present = bits + words * shard;
         guint count = 0;
         const guint32 *held = tk_elements_of(elements, test, &count);
         for (guint index = 0; index < count; index++)
-            shard->elements[held[index] / WORD_BITS] |= G_GUINT64_CONSTANT(1)
-                                                        << held[index] % WORD_BITS;
+            present[held[index] / WORD_BITS] |= G_GUINT64_CONSTANT(1) << held[index] % WORD_BITS;
     }
     return longest;
 }

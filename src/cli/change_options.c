@@ -37,7 +37,7 @@ GOptionEntry tk_ignore_option(TkChangeFlags *flags) {
 }
 
 static GPtrArray *read_file(const char *path, GError **error) {
-    const char *name = g_str_equal(path, "-") ? "(standard input)" : path;
+    const char *name = g_strcmp0(path, "-") == 0 ? "(standard input)" : path;
     g_autoptr(GString) text = tk_input_read_bytes(path, TK_LARGEST_DIFF_MIB, error);
     g_autoptr(GPtrArray) diffs = text ? tk_diff_parse(name, text->str, text->len, error) : NULL;
     if (diffs && diffs->len == 0)

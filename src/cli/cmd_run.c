@@ -105,14 +105,25 @@ static gboolean is_in_tree(const char *path, const char *root) {
     return real && (g_str_equal(real, root) || tk_path_is_within(real, root));
 }
 
+static gboolean holds_recorded_source(const char *folder, const TkSuite *suite) {
+    g_autoptr(GPtrArray) functions = tk_suite_functions_run(suite, NULL);
+    for (guint index = 0; index < functions->len; index++) {
+        g_autofree char *path =
+            g_build_filename(folder, ((const TkFunction *)functions->pdata[index])->file, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* A store that came from elsewhere, as from a CI cache, must test the code that is here. */
 static gboolean follow_checkout(const TkOptions *options, TkSuite *suite, GError **error) {
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
     g_autofree char *root = store ? tk_store_latest_root(store, error) : NULL;
     g_autofree char *here = tk_scope_checkout();
     here = here ? here : realpath(".", NULL);
-    gboolean has_moved =
-        root && here && !is_in_tree(".", root) && !is_in_tree(options->store_path, root);
+    gboolean has_moved = root && here && !g_str_equal(here, "/") && !is_in_tree(".", root) &&
+                         holds_recorded_source(here, suite);
     for (guint test = 0; has_moved && test < tk_suite_size(suite); test++) {
         const char *folder = tk_suite_test(suite, test)->launch.folder;
         has_moved = !folder || !is_in_tree(".", folder);

@@ -163,6 +163,7 @@ def test_a_copied_checkout_tests_itself(built, tmp_path_factory):
     shutil.copytree(built.folder, copy)
     (copy / "p").write_text("#!/bin/sh\nexit 1\n")
     assert f"is taken to be in {copy}" in built.testkin("run", cwd=copy, status=1).stderr
+    assert "taken to be" not in built.testkin("run", f"--db={built.store}", cwd=copy.parent).stderr
 
 
 def test_a_report_goes_through_a_link_to_a_pipe(suite):
