@@ -27,7 +27,8 @@ endforeach()
 # Maven's local repository does not bear two downloads of one file at once.
 set_tests_properties(system.java_builds system.java_frameworks system.java_profiles
   system.java_rewriting system.java_calls system.explore system.explore_paths
-  system.explore_sandbox system.pit system.java_impact system.failures PROPERTIES RESOURCE_LOCK maven COST 100)
+  system.explore_sandbox system.pit system.java_impact system.failures system.filters system.importers
+  PROPERTIES RESOURCE_LOCK maven COST 100)
 
 # Never built: it tells clang-tidy and editors how the other C files are compiled.
 file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS system/programs/*.c ../examples/*.c)

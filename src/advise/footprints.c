@@ -95,16 +95,22 @@ void tk_footprints_free(TkFileFootprints *file) {
     g_free(file);
 }
 
-gboolean tk_footprint_is_within(const TkFileFootprints *file, const TkFootprint *footprint,
-                                const GArray *ranges) {
+gboolean tk_footprint_is_between(const TkFileFootprints *file, const TkFootprint *footprint,
+                                 TkLineRange lines) {
     for (guint index = 0; footprint->is_current && index < footprint->block->place_count; index++) {
         TkPlace place = footprint->block->places[index];
-        for (guint range = 0; range < ranges->len; range++) {
-            TkLineRange lines = g_array_index(ranges, TkLineRange, range);
-            if (place.line >= lines.first && place.line <= lines.last &&
-                g_str_equal(place.file, file->source->file))
-                return TRUE;
-        }
+        if (place.line >= lines.first && place.line <= lines.last &&
+            g_str_equal(place.file, file->source->file))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tk_footprint_is_within(const TkFileFootprints *file, const TkFootprint *footprint,
+                                const GArray *ranges) {
+    for (guint index = 0; index < ranges->len; index++) {
+        if (tk_footprint_is_between(file, footprint, g_array_index(ranges, TkLineRange, index)))
+            return TRUE;
     }
     return FALSE;
 }

@@ -23,6 +23,8 @@ TkFileFootprints *tk_footprints_new(const TkSuite *suite, const TkSource *source
 void tk_footprints_free(TkFileFootprints *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkFileFootprints, tk_footprints_free)
 
+gboolean tk_footprint_is_between(const TkFileFootprints *file, const TkFootprint *footprint,
+                                 TkLineRange lines);
 /* `ranges` holds TkLineRange rows. */
 gboolean tk_footprint_is_within(const TkFileFootprints *file, const TkFootprint *footprint,
                                 const GArray *ranges);

@@ -58,7 +58,8 @@ static void touch_runners(Finder *finder, const TkFootprint *footprint, TkTouch 
                           TkChange *change) {
     if (footprint->block->runs_outside_tests)
         widen(change, TK_REACH_ALL,
-              "it bears on code that runs outside the tests, as in a static initialiser");
+              "it bears on code that runs outside the tests, as in an initialiser or a shared "
+              "set-up");
     for (guint index = 0; index < footprint->tests->len; index++) {
         guint test = g_array_index(footprint->tests, guint, index);
         finder->touches[test] = MAX(finder->touches[test], touch);
@@ -93,7 +94,7 @@ static void add_edit(Finder *finder, const TkFileFootprints *file, const TkEdit 
         widen(&change,
               file->is_inlined || tk_language_of(name) == TK_LANGUAGE_HEADER ? TK_REACH_ALL
                                                                              : TK_REACH_FILE,
-              "the code was optimised or inlined, so lines may have left no trace");
+              "the code was optimised, inlined or imported, so lines may have left no trace");
     change.is_unexecuted &= change.reach == edit->reach;
     gboolean reaches_file = change.reach == TK_REACH_FILE;
     for (guint index = 0; index < file->footprints->len; index++) {
@@ -103,6 +104,9 @@ static void add_edit(Finder *finder, const TkFileFootprints *file, const TkEdit 
             finder->impact->nearness[footprint->site] = TK_NEARNESS_CHANGED;
             g_hash_table_add(finder->changed_functions, (gpointer)footprint->block->function);
             touch_runners(finder, footprint, TK_TOUCH_DIRECT, &change);
+        } else if (change.reach == TK_REACH_FUNCTION &&
+                   tk_footprint_is_between(file, footprint, edit->function)) {
+            touch_runners(finder, footprint, TK_TOUCH_POSSIBLE, &change);
         } else if (reaches_file || !footprint->is_current) {
             widen(&change, TK_REACH_FILE, "some tests were recorded with another text of the file");
             touch_runners(finder, footprint, TK_TOUCH_POSSIBLE, &change);
@@ -118,18 +122,12 @@ static void add_revision(Finder *finder, const Revision *revision) {
         return;
     }
     g_autoptr(TkFileFootprints) file = tk_footprints_new(finder->suite, source);
-    TkLanguage language = tk_language_of(source->file);
-    g_autoptr(GArray) edits =
-        language != TK_LANGUAGE_OTHER
-            ? tk_edits_find(language, source->text->str, revision->text, file->code_lines)
-            : NULL;
+    g_autoptr(GArray) edits = tk_edits_find(tk_language_of(source->file), source->text->str,
+                                            revision->text, file->code_lines);
     if (file->footprints->len == 0)
         add_blind_change(finder, source->file, "no profile holds code of this file");
     else if (!edits)
-        add_blind_change(finder, source->file,
-                         language == TK_LANGUAGE_OTHER
-                             ? "it is not C, C++ or Java"
-                             : "its brackets or lines cannot be followed");
+        add_blind_change(finder, source->file, "its brackets or lines cannot be followed");
     for (guint index = 0; edits && file->footprints->len > 0 && index < edits->len; index++)
         add_edit(finder, file, &g_array_index(edits, TkEdit, index));
 }

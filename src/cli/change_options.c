@@ -4,7 +4,7 @@
 #include "formats/diff.h"
 #include "formats/input.h"
 #include "record/git.h"
-#include "record/scope.h"
+#include "source/scope.h"
 #include "suite/error.h"
 
 #include <glib/gstdio.h>
@@ -105,6 +105,8 @@ GPtrArray *tk_change_read(const TkChangeFlags *flags, const TkOptions *options, 
 char *tk_change_describe(const TkChange *change) {
     if (change->reach == TK_REACH_LINES)
         return g_strdup(change->runners > 0 ? "seen by line" : "no test executes it");
+    if (change->reach == TK_REACH_FUNCTION)
+        return g_strdup("seen by function");
     return g_strdup_printf("%s, so %s could be touched", change->cause,
                            change->reach == TK_REACH_ALL ? "every test"
                                                          : "every test that runs the file");
@@ -117,7 +119,7 @@ void tk_change_tell(const TkImpact *impact, const TkSuite *suite) {
         const TkChange *change = &g_array_index(impact->changes, TkChange, index);
         g_autofree char *place = tk_change_place(change);
         g_autofree char *description = tk_change_describe(change);
-        if (change->reach != TK_REACH_LINES && unseen++ < CHANGES_SHOWN)
+        if (change->reach > TK_REACH_FUNCTION && unseen++ < CHANGES_SHOWN)
             tk_notice("%s: %s", place, description);
         if (change->is_unexecuted)
             g_ptr_array_add(unexecuted, g_steal_pointer(&place));

@@ -1,8 +1,8 @@
 #include "advise/concurrent.h"
 #include "advise/particular.h"
 #include "advise/shards.h"
+#include "cli/filter_options.h"
 #include "cli/messages.h"
-#include "cli/planning.h"
 #include "suite/error.h"
 
 #include <math.h>
@@ -14,10 +14,14 @@ enum {
     NOT_GIVEN = G_MININT,
 };
 
+static GPtrArray *find_sets(const TkPlanning *planning, guint size) {
+    g_autoptr(GArray) picks = tk_order(planning->orderer, (TkOrderRule){.room = INFINITY});
+    return tk_concurrent_groups(planning->suite, picks, size);
+}
+
 static void print_concurrent(const TkPlanning *planning, guint size, TkTableFormat format) {
     const TkSuite *suite = planning->suite;
-    g_autoptr(GArray) picks = tk_order(planning->orderer, (TkOrderRule){.room = INFINITY});
-    g_autoptr(GPtrArray) groups = tk_concurrent_groups(suite, picks, size);
+    g_autoptr(GPtrArray) groups = find_sets(planning, size);
     g_autofree guint32 *holder_counts =
         tk_elements_count_holders(planning->orderer->elements, NULL);
     g_autoptr(TkTable) table = tk_table_new(format, "test group seconds shared_code");
@@ -47,15 +51,18 @@ static void print_concurrent(const TkPlanning *planning, guint size, TkTableForm
                   alone);
 }
 
-/* Returns its line of the summary. */
-static char *add_shard(TkTable *table, const TkPlanning *planning, const guint *shards,
-                       guint shard) {
+static GArray *order_shard(const TkPlanning *planning, const guint *shards, guint shard) {
     guint count = tk_suite_size(planning->suite);
     g_autofree gboolean *is_member = g_new(gboolean, count);
     for (guint test = 0; test < count; test++)
         is_member[test] = shards[test] == shard || shards[test] == TK_EVERY_SHARD;
-    g_autoptr(GArray) picks =
-        tk_order(planning->orderer, (TkOrderRule){is_member, .room = INFINITY});
+    return tk_order(planning->orderer, (TkOrderRule){is_member, .room = INFINITY});
+}
+
+/* Returns its line of the summary. */
+static char *add_shard(TkTable *table, const TkPlanning *planning, const guint *shards,
+                       guint shard) {
+    g_autoptr(GArray) picks = order_shard(planning, shards, shard);
     guint arcs = 0;
     for (guint index = 0; index < picks->len; index++) {
         const TkPick *pick = tk_pick_at(picks, index);
@@ -72,8 +79,7 @@ static char *add_shard(TkTable *table, const TkPlanning *planning, const guint *
     return g_strdup_printf("Shard %u: %s, with %u arcs.", shard + 1, share, arcs);
 }
 
-static gboolean print_shards(const TkPlanning *planning, guint count, TkTableFormat format,
-                             GError **error) {
+static gboolean check_shards(const TkPlanning *planning, guint count, GError **error) {
     guint fixtures = 0;
     for (guint test = 0; test < tk_suite_size(planning->suite); test++)
         fixtures += tk_test_has_tag(tk_suite_test(planning->suite, test), TK_TAG_FIXTURE);
@@ -87,7 +93,10 @@ static gboolean print_shards(const TkPlanning *planning, guint count, TkTableFor
     tk_planning_tell_untimed(planning);
     if (fixtures > 0)
         tk_notice("fixtures, which are in every shard: %u", fixtures);
+    return TRUE;
+}
 
+static void print_shards(const TkPlanning *planning, guint count, TkTableFormat format) {
     g_autofree guint *shards = tk_shards_assign(planning->orderer, count);
     g_autoptr(TkTable) table = tk_table_new(format, "test group seconds new_arcs reason");
     g_autoptr(GPtrArray) summary = g_ptr_array_new_with_free_func(g_free);
@@ -96,25 +105,49 @@ static gboolean print_shards(const TkPlanning *planning, guint count, TkTableFor
     tk_table_print(table);
     for (guint shard = 0; tk_format_is_for_people(format) && shard < count; shard++)
         printf("%s%s\n", shard == 0 ? "\n" : "", (const char *)summary->pdata[shard]);
-    return TRUE;
+}
+
+/* `number` counts from 1. */
+static GArray *pick_set(const TkPlanning *planning, guint size, guint number, GError **error) {
+    g_autoptr(GPtrArray) sets = find_sets(planning, size);
+    if (number > sets->len) {
+        tk_fail(error, "--group %u: there are %u sets", number, sets->len);
+        return NULL;
+    }
+    const GArray *set = sets->pdata[number - 1];
+    g_autofree gboolean *is_member = g_new0(gboolean, tk_suite_size(planning->suite));
+    for (guint index = 0; index < set->len; index++)
+        is_member[g_array_index(set, guint, index)] = TRUE;
+    return tk_order(planning->orderer, (TkOrderRule){is_member, .room = INFINITY});
+}
+
+static GArray *pick_shard(const TkPlanning *planning, guint count, guint number) {
+    g_autofree guint *shards = tk_shards_assign(planning->orderer, count);
+    return order_shard(planning, shards, number - 1);
 }
 
 TkExit tk_command_groups(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkPlanningFlags) flags = {0};
+    g_auto(TkFilterFlags) filter = {0};
     gboolean is_concurrent = FALSE;
     int size = NOT_GIVEN;
     int shards = NOT_GIVEN;
+    int group = NOT_GIVEN;
     const GOptionEntry entries[] = {
         {"concurrent", 0, 0, G_OPTION_ARG_NONE, &is_concurrent,
          "Sets of tests that go through the same code, to run at once", NULL},
         {"size", 0, 0, G_OPTION_ARG_INT, &size, "The most tests in such a set (default 4)", "N"},
         {"shards", 0, 0, G_OPTION_ARG_INT, &shards, "Split the suite into shards of equal time",
          "N"},
+        {"group", 0, 0, G_OPTION_ARG_INT, &group, "The shard or set that --for writes, from 1",
+         "N"},
         tk_pin_option(&flags),
+        TK_FILTER_OPTIONS(&filter),
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     g_auto(TkPlanning) planning = {0};
-    if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error))
+    if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error) ||
+        !tk_filter_flags_check(&filter, &options, error))
         return TK_EXIT_BAD_INPUT;
     if (is_concurrent == (shards != NOT_GIVEN))
         tk_fail(error, "groups needs either --concurrent or --shards N");
@@ -122,11 +155,22 @@ TkExit tk_command_groups(const TkCommand *command, GStrv arguments, GError **err
         tk_fail(error, "--size goes with --concurrent, and takes a number from 2 up");
     else if (!is_concurrent && (shards < 1 || shards > MOST_SHARDS))
         tk_fail(error, "--shards takes a number from 1 to %d, not %d", MOST_SHARDS, shards);
-    if (*error || !tk_planning_load(&planning, &flags, &options, TK_LOAD_PLACES, error))
+    else if (filter.runner ? group < 1 || (!is_concurrent && group > shards) : group != NOT_GIVEN)
+        tk_fail(error, "--for and --group go together, and --group takes the number of one shard "
+                       "or set, from 1");
+    if (*error || !tk_planning_load(&planning, &flags, &options, TK_LOAD_PLACES, error) ||
+        (!is_concurrent && !check_shards(&planning, shards, error)))
         return TK_EXIT_BAD_INPUT;
+    size = size == NOT_GIVEN ? USUAL_SET_SIZE : size;
+    if (filter.runner) {
+        g_autoptr(GArray) picks = is_concurrent ? pick_set(&planning, size, group, error)
+                                                : pick_shard(&planning, shards, group);
+        return picks ? tk_filter_print(&filter, &options, &planning, picks, error)
+                     : TK_EXIT_BAD_INPUT;
+    }
     if (is_concurrent)
-        print_concurrent(&planning, size == NOT_GIVEN ? USUAL_SET_SIZE : size, options.format);
-    else if (!print_shards(&planning, shards, options.format, error))
-        return TK_EXIT_BAD_INPUT;
+        print_concurrent(&planning, size, options.format);
+    else
+        print_shards(&planning, shards, options.format);
     return TK_EXIT_DONE;
 }

@@ -1,12 +1,14 @@
+#include "cli/checkout.h"
 #include "cli/interrupts.h"
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/record_report.h"
 #include "cli/runner_options.h"
 #include "cli/support.h"
+#include "record/go.h"
+#include "record/pytest.h"
 #include "suite/error.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum {
@@ -34,6 +36,7 @@ typedef struct {
     gboolean is_binary;
     gboolean has_calls;
     gboolean resumes;
+    gboolean keeps_subtests;
 } Flags;
 
 static void clear_flags(Flags *flags) {
@@ -77,6 +80,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
          "Store counts only (to run faster, build with \"testkin cc --light\")", NULL},
         {"calls", 0, 0, G_OPTION_ARG_NONE, &flags->has_calls,
          "Also store the calls and assertions of each Java test, as facts", NULL},
+        {"no-subtests", 0, 0, G_OPTION_ARG_NONE, &flags->keeps_subtests,
+         "Take each Go test function whole, which is faster", NULL},
         {"root", 0, 0, text, &flags->root, "Name source files relative to this folder", "DIR"},
         {"suite", 0, 0, text, &flags->suite, "Name the suite (default: after what lists its tests)",
          "NAME"},
@@ -105,25 +110,6 @@ static gboolean check_flags(const Flags *flags, const TkOptions *options, GError
     return TRUE;
 }
 
-/* Outside a checkout, stay with the store's root, so that files keep their names wherever the next
- * recording is started from. */
-static char *choose_root(const Flags *flags, TkStore *store, GError **error) {
-    g_autofree char *earlier = tk_store_latest_root(store, error);
-    if (*error)
-        return NULL;
-    g_autofree char *folder = flags->root ? g_strdup(flags->root) : tk_scope_checkout();
-    if (!folder)
-        folder = g_strdup(earlier && g_file_test(earlier, G_FILE_TEST_IS_DIR) ? earlier : ".");
-    char *root = realpath(folder, NULL);
-    if (!root)
-        tk_fail(error, "%s: cannot be the root: %s", folder, g_strerror(errno));
-    else if (earlier && (tk_path_is_within(root, earlier) || tk_path_is_within(earlier, root)))
-        tk_notice("the root was %s and is now %s, so source files get other names, and will not "
-                  "match those in earlier profiles",
-                  earlier, root);
-    return root;
-}
-
 /* Also gives the suite its default name. */
 static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScope *scope,
                             GError **error) {
@@ -141,14 +127,25 @@ static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScop
     if (jobs && !flags->suite)
         flags->suite =
             g_strconcat(flags->name ? "name " : "command ", ((TkJob *)jobs->pdata[0])->name, NULL);
+    if (!jobs || flags->name || flags->is_binary || flags->test_functions)
+        return jobs;
+    TkLaunch *launch = &((TkJob *)jobs->pdata[0])->launch;
+    if (tk_is_pytest((const char **)launch->command)) {
+        g_free(launch->runner);
+        launch->runner = g_strdup(TK_RUNNER_PYTEST);
+    } else if (tk_is_go_test((const char **)launch->command)) {
+        G_GNUC_UNUSED g_autoptr(GPtrArray) whole = jobs;
+        jobs = tk_runner_go(launch, TRUE, error);
+    }
     return jobs;
 }
 
-static TkExit record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *settings,
+static TkExit record(TkStore *store, GPtrArray *jobs, const TkRecordOptions *settings,
                      const char *store_path, GError **error) {
     g_auto(TkRecordSummary) summary = {0};
     gboolean has_succeeded = tk_record(store, jobs, settings, &summary, error);
     tk_progress_clear();
+    g_ptr_array_set_size(jobs, 0); /* with their temporary files */
     if ((!has_succeeded || summary.was_interrupted) && summary.has_stored)
         tk_notice(
             "stopped early; the finished tests are stored: run the same command with --resume "
@@ -181,7 +178,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
         !tk_runner_flags_check(&flags.runner, &timeout, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkStore) store = tk_store_open(options.store_path, TK_STORE_WRITE, error);
-    g_autofree char *root = store ? choose_root(&flags, store, error) : NULL;
+    g_autofree char *root = store ? tk_checkout_root(flags.root, store, error) : NULL;
     g_auto(GStrv) exclude = tk_settings_join(options.settings.exclude, flags.exclude);
     TkScope scope = {root,
                      (const char **)(flags.include ? flags.include : options.settings.include),
@@ -203,6 +200,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                                 .java_agent = java_agent,
                                 .has_calls = flags.has_calls,
                                 .resumes = flags.resumes,
+                                .splits_subtests = !flags.keeps_subtests,
                                 .interrupt = tk_interrupts_catch(),
                                 .observer = tk_record_report_job};
     return record(store, jobs, &settings, options.store_path, error);

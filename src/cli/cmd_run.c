@@ -1,3 +1,4 @@
+#include "cli/checkout.h"
 #include "cli/interrupts.h"
 #include "cli/messages.h"
 #include "cli/planning.h"
@@ -7,13 +8,11 @@
 #include "formats/json_file.h"
 #include "formats/junit_xml.h"
 #include "record/relisting.h"
-#include "record/scope.h"
 #include "suite/error.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -58,7 +57,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
         {"save", 0, 0, G_OPTION_ARG_NONE, &flags->saves,
          "Add the outcomes and times to the store's history", NULL},
         {"whole", 0, 0, G_OPTION_ARG_NONE, &flags->is_whole,
-         "Run a Maven or Gradle command as it was, not in waves", NULL},
+         "Run a Maven, Gradle or pytest command as it was, not in waves", NULL},
         {"budget", 0, 0, text, &flags->budget, "Run only what select would choose", "20%|300|5m"},
         TK_PLANNING_OPTIONS(&flags->planning),
         G_OPTION_ENTRY_NULL};
@@ -100,41 +99,6 @@ static gboolean read_settings(const Flags *flags, const TkOptions *options, Sett
            (!flags->report_path || check_report_path(flags->report_path, error));
 }
 
-static gboolean is_in_tree(const char *path, const char *root) {
-    g_autofree char *real = realpath(path, NULL);
-    return real && (g_str_equal(real, root) || tk_path_is_within(real, root));
-}
-
-static gboolean holds_recorded_source(const char *folder, const TkSuite *suite) {
-    g_autoptr(GPtrArray) functions = tk_suite_functions_run(suite, NULL);
-    for (guint index = 0; index < functions->len; index++) {
-        g_autofree char *path =
-            g_build_filename(folder, ((const TkFunction *)functions->pdata[index])->file, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* A store that came from elsewhere, as from a CI cache, must test the code that is here. */
-static gboolean follow_checkout(const TkOptions *options, TkSuite *suite, GError **error) {
-    g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
-    g_autofree char *root = store ? tk_store_latest_root(store, error) : NULL;
-    g_autofree char *here = tk_scope_checkout();
-    here = here ? here : realpath(".", NULL);
-    gboolean has_moved = root && here && !g_str_equal(here, "/") && !is_in_tree(".", root) &&
-                         holds_recorded_source(here, suite);
-    for (guint test = 0; has_moved && test < tk_suite_size(suite); test++) {
-        const char *folder = tk_suite_test(suite, test)->launch.folder;
-        has_moved = !folder || !is_in_tree(".", folder);
-    }
-    if (has_moved) {
-        tk_notice("the suite was recorded in %s, and is taken to be in %s now", root, here);
-        tk_suite_relocate(suite, root, here);
-    }
-    return *error == NULL;
-}
-
 static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuite *suite,
                             GError **error) {
     const char *listing = NULL;
@@ -143,7 +107,7 @@ static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuit
         return runner->list(listing, error);
     if (options->operands)
         return tk_jobs_from_template(suite, (const char **)options->operands, error);
-    return follow_checkout(options, suite, error) ? tk_jobs_as_recorded(suite, error) : NULL;
+    return tk_checkout_follow(options, suite, error) ? tk_jobs_as_recorded(suite, error) : NULL;
 }
 
 static void print_results(const TkRunState *state, TkTableFormat format) {
@@ -184,7 +148,7 @@ static gboolean keep_results(const Flags *flags, TkStore *store, const TkRunStat
                    (char **)strangers->pdata, strangers->len);
     g_autofree char *xml = flags->report_path ? tk_junit_xml(state->results) : NULL;
     return (!xml || tk_file_replace(flags->report_path, xml, error)) &&
-           (!store || tk_store_add_runs(store, state->ran, error));
+           (!store || tk_store_add_runs(store, state->ran, FALSE, error));
 }
 
 static TkExit run(const Flags *flags, const TkOptions *options, Settings settings,
@@ -216,6 +180,7 @@ static TkExit run(const Flags *flags, const TkOptions *options, Settings setting
         return TK_EXIT_BAD_INPUT;
     if (state->was_interrupted) {
         fflush(stdout);
+        g_ptr_array_set_size(jobs, 0); /* with their temporary files */
         tk_interrupts_obey();
     }
     if (picks->len > 0 && state->ran->len == 0) {

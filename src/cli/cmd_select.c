@@ -1,5 +1,5 @@
+#include "cli/filter_options.h"
 #include "cli/messages.h"
-#include "cli/planning.h"
 #include "suite/error.h"
 
 #include <stdio.h>
@@ -19,6 +19,7 @@ static void print_conclusion(const TkPlanning *planning, const GArray *picks) {
 
 TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkPlanningFlags) flags = {0};
+    g_auto(TkFilterFlags) filter = {0};
     g_autofree char *budget = NULL;
     gboolean is_adequate = FALSE;
     const GOptionEntry entries[] = {
@@ -26,10 +27,12 @@ TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **err
          "The best tests for a share of the suite, a number or a time", "20%|300|5m"},
         {"adequate", 0, 0, G_OPTION_ARG_NONE, &is_adequate, "Few tests that keep every arc", NULL},
         TK_PLANNING_OPTIONS(&flags),
+        TK_FILTER_OPTIONS(&filter),
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     g_auto(TkPlanning) planning = {0};
-    if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error))
+    if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error) ||
+        !tk_filter_flags_check(&filter, &options, error))
         return TK_EXIT_BAD_INPUT;
     if ((budget != NULL) == is_adequate)
         tk_fail(error, "select needs either --budget 20%%|300|5m or --adequate; \"testkin impact\" "
@@ -39,11 +42,13 @@ TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **err
         return TK_EXIT_BAD_INPUT;
     g_autoptr(GArray) picks = budget ? tk_planning_select(&planning, budget, error)
                                      : tk_select_adequate(planning.orderer);
-    if (picks && picks->len == 0)
+    if (picks && picks->len == 0 && !filter.runner)
         tk_fail(error, "the selection is empty, as the change touches no recorded test; nothing is "
                        "written, since a runner may take an empty list for all tests");
     if (!picks || *error)
         return TK_EXIT_BAD_INPUT;
+    if (filter.runner)
+        return tk_filter_print(&filter, &options, &planning, picks, error);
     tk_planning_print_picks(&planning, picks, options.format);
     if (tk_format_is_for_people(options.format))
         print_conclusion(&planning, picks);

@@ -37,6 +37,7 @@ TkCommandFunction tk_command_impact;
 TkCommandFunction tk_command_import;
 TkCommandFunction tk_command_inspect;
 TkCommandFunction tk_command_learn;
+TkCommandFunction tk_command_merge;
 TkCommandFunction tk_command_novelty;
 TkCommandFunction tk_command_order;
 TkCommandFunction tk_command_query;

@@ -89,3 +89,13 @@ void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *test
               changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "",
               first->name, first->file);
 }
+
+void tk_notice_intake(const char *verb, const TkIntake *intake, const char *store_path) {
+    tk_notice("%s %u test%s into %s", verb, intake->taken, tk_plural(intake->taken), store_path);
+    if (intake->others > 0 && intake->is_whole)
+        tk_notice("earlier tests that did not appear, and will no longer be used: %u",
+                  intake->others);
+    else if (intake->others > 0)
+        tk_notice("earlier tests that did not appear, and stay: %u; if they are gone, add --whole",
+                  intake->others);
+}

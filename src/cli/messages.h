@@ -3,13 +3,15 @@
 #pragma once
 
 #include "cli/table.h"
-#include "suite/suite.h"
+#include "store/store.h"
 
 /* One line on standard error, after "testkin: ". */
 void tk_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void tk_notice_each(const GPtrArray *messages);
 /* The first few names, if there are any. */
 void tk_notice_list(const char *heading, char *const *names, guint count);
+/* `verb` is what was done, such as "imported". */
+void tk_notice_intake(const char *verb, const TkIntake *intake, const char *store_path);
 /* A bar, only on a terminal. */
 void tk_progress_show(guint done, guint count);
 void tk_progress_clear(void);

@@ -2,7 +2,6 @@
 
 #include "cli/messages.h"
 #include "cli/run_waves.h"
-#include "record/java_filter.h"
 #include "record/schedule.h"
 #include "suite/error.h"
 
@@ -24,7 +23,7 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
         tk_run_state_hold_back(runner->state, unit, reason);
         return TK_JOB_FAILED;
     }
-    if (runner->state->has_waves && tk_java_filter_applies(job) && unit->tests->len > 0)
+    if (runner->state->has_waves && tk_runs_in_waves(job) && unit->tests->len > 0)
         return tk_run_waves(runner->state, unit) ? TK_JOB_SUCCEEDED : TK_JOB_STOPS_ALL;
     TkTurn turn = tk_run_state_decide(runner->state, unit);
     if (turn != TK_TURN_RUN)

@@ -3,6 +3,7 @@
 #include "cli/messages.h"
 #include "record/folder.h"
 #include "record/java_filter.h"
+#include "record/pytest.h"
 
 #include <string.h>
 
@@ -22,15 +23,19 @@ static void free_method(gpointer method) {
     g_free(method);
 }
 
-static GPtrArray *find_methods(const TkSuite *suite, const TkUnit *whole) {
+/* With pytest's `list` each of its tests stands alone. */
+static GPtrArray *find_methods(const TkSuite *suite, const TkUnit *whole,
+                               const TkPytestList *list) {
     GPtrArray *methods = g_ptr_array_new_with_free_func(free_method);
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint index = 0; index < whole->tests->len; index++) {
         guint test = g_array_index(whole->tests, guint, index);
         const char *name = tk_suite_test(suite, test)->name;
-        if (!whole->job->is_anonymous && strlen(name) > strlen(whole->job->name))
+        if (list && !g_hash_table_contains(list->known, name))
+            continue;
+        if (!list && !whole->job->is_anonymous && strlen(name) > strlen(whole->job->name))
             name += strlen(whole->job->name) + 1;
-        g_autofree char *key = g_strndup(name, strcspn(name, "["));
+        g_autofree char *key = g_strndup(name, strcspn(name, list ? "" : "["));
         Method *method = g_hash_table_lookup(by_name, key);
         if (!method) {
             method = g_new(Method, 1);
@@ -76,12 +81,30 @@ static gboolean run_names(TkRunState *state, const TkJob *job, const GPtrArray *
     return goes_on;
 }
 
-static gboolean run_wave(TkRunState *state, const TkJob *job, const GPtrArray *wave) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint index = 0; index < wave->len; index++)
-        g_ptr_array_add(names, (char *)((const Method *)wave->pdata[index])->name);
-    gboolean is_deferred = ((const Method *)wave->pdata[0])->unit.deferral != NULL;
-    return run_names(state, job, names, is_deferred ? "deferred: like a test that failed" : NULL);
+static gboolean run_pytest(TkRunState *state, const TkJob *job, const TkPytestList *list,
+                           GPtrArray *arguments, const char *note) {
+    g_ptr_array_add(arguments, NULL);
+    g_auto(GStrv) command =
+        tk_pytest_command(list->command, (const char **)arguments->pdata, (const char *[]){NULL});
+    TkJob *part = tk_job_new(job->name, TK_RUNNER_PYTEST, (const char **)command);
+    g_free(part->launch.folder);
+    part->launch.folder = g_strdup(job->launch.folder);
+    gboolean goes_on = tk_run_state_run(state, part, note, &(gboolean){FALSE});
+    tk_job_free(part);
+    return goes_on;
+}
+
+static gboolean run_wave(TkRunState *state, const TkJob *job, const TkPytestList *list,
+                         const GPtrArray *wave) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint index = 0; index < wave->len; index++) {
+        const char *name = ((const Method *)wave->pdata[index])->name;
+        g_ptr_array_add(names, list ? tk_pytest_argument(list, name) : g_strdup(name));
+    }
+    const char *note = ((const Method *)wave->pdata[0])->unit.deferral
+                           ? "deferred: like a test that failed"
+                           : NULL;
+    return list ? run_pytest(state, job, list, names, note) : run_names(state, job, names, note);
 }
 
 /* Filters miss some methods, as those of a parameterized class within another. Such a class runs
@@ -104,19 +127,41 @@ static gboolean run_missed_classes(TkRunState *state, const TkJob *job, const GP
     return classes->len == 0 || run_names(state, job, classes, NULL);
 }
 
+/* Lists pytest's tests, and runs those that are new. Returns NULL if nothing more can run. */
+static TkPytestList *start_pytest(TkRunState *state, const TkJob *job) {
+    GError *error = NULL;
+    g_autoptr(TkPytestList) list = tk_pytest_list(&job->launch, &error);
+    if (!list) {
+        tk_run_state_fail(state, error);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) added = tk_pytest_new_tests(list, state->suite);
+    tk_notice_list("not in the store, and so run first", (char **)added->pdata, added->len);
+    return added->len == 0 || run_pytest(state, job, list, added, NULL) ? g_steal_pointer(&list)
+                                                                        : NULL;
+}
+
+gboolean tk_runs_in_waves(const TkJob *job) {
+    return tk_java_filter_applies(job) || g_str_equal(job->launch.runner, TK_RUNNER_PYTEST);
+}
+
 gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
     tk_progress_clear();
-    tk_notice("\"%s\" takes no order, so it runs in waves, and only tests that the store knows "
-              "(see --whole)",
-              whole->job->name);
-    g_autoptr(GPtrArray) methods = find_methods(state->suite, whole);
+    g_autoptr(TkPytestList) list = NULL;
+    if (tk_java_filter_applies(whole->job))
+        tk_notice("\"%s\" takes no order, so it runs in waves, and only tests that the store knows "
+                  "(see --whole)",
+                  whole->job->name);
+    else if (!(list = start_pytest(state, whole->job)))
+        return FALSE;
+    g_autoptr(GPtrArray) methods = find_methods(state->suite, whole, list);
     g_autoptr(GQueue) waiting = g_queue_new();
     for (guint index = 0; index < methods->len; index++)
         g_queue_push_tail(waiting, methods->pdata[index]);
     for (guint size = methods->len / FIRST_WAVE_DIVISOR + 1; waiting->length > 0;
          size = MIN(size * WAVE_GROWTH, methods->len)) {
         g_autoptr(GPtrArray) wave = take_wave(state, waiting, size);
-        if (wave->len > 0 && !run_wave(state, whole->job, wave))
+        if (wave->len > 0 && !run_wave(state, whole->job, list, wave))
             return FALSE;
         const TkTest *build = tk_run_state_result(state, whole->job->name);
         if (build && tk_test_has_ever_failed(build)) {
@@ -124,9 +169,9 @@ gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
             return TRUE;
         }
     }
-    if (!run_missed_classes(state, whole->job, methods))
+    if (!list && !run_missed_classes(state, whole->job, methods))
         return FALSE;
     tk_run_state_hold_back(state, whole,
-                           "the build tool did not run it: it is gone, or its set-up failed");
+                           "its runner did not run it: it is gone, or its set-up failed");
     return TRUE;
 }

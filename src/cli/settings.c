@@ -2,7 +2,7 @@
 
 #include "advise/redundancy.h"
 #include "formats/json_file.h"
-#include "record/scope.h"
+#include "source/scope.h"
 #include "suite/error.h"
 
 #include <math.h>

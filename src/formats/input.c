@@ -5,11 +5,13 @@
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    BLOCK_SIZE = 1 << 16
+    BLOCK_SIZE = 1 << 16,
+    LARGEST_SOURCE_MIB = 32,
 };
 
 struct TkInput {
@@ -92,4 +94,26 @@ GString *tk_input_read_text(const char *path, guint limit_mib, GError **error) {
     if (text && !g_utf8_validate_len(text->str, text->len, NULL))
         tk_fail(error, "%s: " TK_NOT_UTF8, path);
     return *error ? NULL : g_steal_pointer(&text);
+}
+
+GString *tk_input_read_source(const char *path) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GString) text = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                  ? tk_input_read_bytes(path, LARGEST_SOURCE_MIB, &cause)
+                                  : NULL;
+    return text && strlen(text->str) == text->len ? g_steal_pointer(&text) : NULL;
+}
+
+char *tk_input_copy(const char *path, GError **error) {
+    g_autoptr(TkInput) input = tk_input_open(path, error);
+    g_autofree char *copy = NULL;
+    int file = input ? g_file_open_tmp("testkin-XXXXXX", &copy, error) : -1;
+    if (file < 0)
+        return NULL;
+    if (!input->is_empty && archive_read_data_into_fd(input->archive, file) != ARCHIVE_OK) {
+        fail_to_read(input, error);
+        remove(copy);
+    }
+    close(file);
+    return *error ? NULL : g_steal_pointer(&copy);
 }

@@ -21,3 +21,8 @@ gssize tk_input_read(TkInput *input, char *buffer, gsize size, GError **error);
 GString *tk_input_read_bytes(const char *path, guint limit_mib, GError **error);
 /* The same, for one that must be UTF-8. */
 GString *tk_input_read_text(const char *path, guint limit_mib, GError **error);
+/* A source file to keep; NULL if it is missing, binary or too large. */
+GString *tk_input_read_source(const char *path);
+
+/* Unpacks a file into a temporary one. The caller removes that, and frees its path. */
+char *tk_input_copy(const char *path, GError **error);

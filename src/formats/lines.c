@@ -16,7 +16,7 @@ struct TkLines {
     gboolean is_at_end;
     gsize chunk_start;
     gsize chunk_end;
-    char chunk[CHUNK_SIZE];
+    char chunk[CHUNK_SIZE + 1]; /* with a NUL at its end */
 };
 
 TkLines *tk_lines_open(const char *path, GError **error) {
@@ -70,12 +70,32 @@ static gboolean read_line(TkLines *lines, GError **error) {
             return FALSE;
         lines->chunk_start = 0;
         lines->chunk_end = size;
+        lines->chunk[size] = '\0';
         lines->is_at_end = size == 0;
     }
     return TRUE;
 }
 
+/* Most lines lie whole in the chunk, are printable ASCII, and start with a word. They need no
+ * copy and no further check. Returns NULL for any other. */
+static char *take_plain_line(TkLines *lines) {
+    char *start = lines->chunk + lines->chunk_start;
+    char *end = start;
+    while ((signed char)*end >= ' ' || *end == '\t')
+        end++;
+    gsize ending = end[0] == '\n' ? 1 : end[0] == '\r' && end[1] == '\n' ? 2 : 0;
+    if (ending == 0 || *start <= '#')
+        return NULL;
+    *end = '\0';
+    lines->chunk_start += end - start + ending;
+    lines->number++;
+    return start;
+}
+
 char *tk_lines_next(TkLines *lines, GError **error) {
+    char *plain = take_plain_line(lines);
+    if (plain)
+        return plain;
     GString *line = lines->line;
     while (!lines->is_at_end && read_line(lines, error)) {
         while (line->len > 0 && line->str[line->len - 1] == '\r')

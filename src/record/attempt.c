@@ -3,6 +3,7 @@
 #include "record/binary_harvest.h"
 #include "record/callgrind.h"
 #include "record/java.h"
+#include "record/pytest.h"
 #include "record/strays.h"
 #include "suite/error.h"
 
@@ -167,6 +168,10 @@ gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *
     TkProcessRequest request = {&job->launch, NULL,
                                 job->timeout > 0 ? job->timeout : context->timeout,
                                 context->interrupt, job->echo};
+    if (g_str_equal(job->launch.runner, TK_RUNNER_PYTEST))
+        return tk_attempt_pytest(context, job, request, split, error);
+    if (job->program.command)
+        return tk_attempt_go(context, job, request, split, error);
     return (context->binaries ? attempt_binary : attempt_probed)(context, job, request, split,
                                                                  error);
 }

@@ -1,12 +1,7 @@
 #include "record/inventory.h"
 
 #include "formats/input.h"
-
-#include <string.h>
-
-enum {
-    LARGEST_SOURCE_MIB = 32
-};
+#include "suite/strings.h"
 
 static void free_file(gpointer file) {
     g_free(((TkSourceFile *)file)->path);
@@ -50,10 +45,6 @@ TkSourceFile *tk_inventory_file(TkInventory *inventory, const char *path, TkSour
     return file;
 }
 
-static int compare_names(gconstpointer first, gconstpointer second) {
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 GStrv tk_inventory_file_names(const TkInventory *inventory, TkSourceKind kind) {
     GPtrArray *names = g_ptr_array_new();
     GHashTableIter iterator;
@@ -63,7 +54,7 @@ GStrv tk_inventory_file_names(const TkInventory *inventory, TkSourceKind kind) {
         if (file->holds_function && file->kind == kind)
             g_ptr_array_add(names, g_strdup(file->name));
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, tk_compare_strings);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
 }
@@ -108,13 +99,9 @@ void tk_inventory_derive_pairs(TkInventory *inventory, TkProfile *profile) {
 
 /* Code without debug information has its binary for a file. */
 static void keep_source(TkInventory *inventory, TkSourceFile *file) {
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GString) text = g_file_test(file->path, G_FILE_TEST_IS_REGULAR)
-                                  ? tk_input_read_bytes(file->path, LARGEST_SOURCE_MIB, &cause)
-                                  : NULL;
-    if (text && strlen(text->str) == text->len)
-        file->source_hash =
-            tk_sites_add_source(inventory->sites, file->name, g_steal_pointer(&text))->hash;
+    GString *text = tk_input_read_source(file->path);
+    if (text)
+        file->source_hash = tk_sites_add_source(inventory->sites, file->name, text)->hash;
     file->was_read = TRUE;
 }
 

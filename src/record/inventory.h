@@ -2,9 +2,7 @@
 #pragma once
 
 #include "flow/execution.h"
-#include "record/scope.h"
-
-#define TK_NO_SITE G_MAXUINT32
+#include "source/scope.h"
 
 typedef struct {
     char *path;

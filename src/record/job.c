@@ -20,6 +20,8 @@ TkJob *tk_job_new(const char *name, const char *runner, const char *const *comma
 void tk_job_free(TkJob *job) {
     g_free(job->name);
     tk_launch_clear(&job->launch);
+    tk_launch_clear(&job->program);
+    g_clear_pointer(&job->program_folder, tk_shared_folder_release);
     g_strfreev(job->tags);
     g_free(job->refusal);
     g_clear_pointer(&job->pass_pattern, g_regex_unref);

@@ -1,6 +1,7 @@
 /* A job is one command of a suite. It runs one test, or many that mark their boundaries. */
 #pragma once
 
+#include "record/folder.h"
 #include "record/process.h"
 #include "suite/test.h"
 
@@ -11,6 +12,9 @@
 typedef struct {
     char *name;
     TkLaunch launch;
+    /* For Go, whose `launch` is that of the whole suite: the test program, and where it is kept. */
+    TkLaunch program;
+    TkSharedFolder *program_folder;
     GStrv tags;
     gboolean is_anonymous; /* its name is only its command, and no prefix for its tests' names */
     FILE *echo;            /* if set, it reads testkin's own input, and its output is copied here */

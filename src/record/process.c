@@ -188,8 +188,19 @@ char *tk_process_ask(const char *const *command, const char *folder, GStrv chang
         g_spawn_check_wait_status(status, &cause))
         return g_steal_pointer(&answer);
     g_autofree char *line = g_strjoinv(" ", (char **)command);
-    const char *detail = complaint ? g_strstrip(g_strdelimit(complaint, "\n", ' ')) : "";
+    /* pytest complains on its standard output, and sums up at the end. */
+    char *told =
+        complaint && !*complaint && answer ? answer + MAX(strlen(answer), 300) - 300 : complaint;
+    const char *detail = told ? g_strstrip(g_strdelimit(told, "\n", ' ')) : "";
     tk_fail(error, "\"%s\" could not list the tests: %s%s%.300s", line, cause->message,
             *detail ? ": " : "", detail);
     return NULL;
+}
+
+GStrv tk_words_insert(GStrv command, const char *const *words) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, command[0]);
+    g_strv_builder_addv(builder, (const char **)words);
+    g_strv_builder_addv(builder, (const char **)command + 1);
+    return g_strv_builder_end(builder);
 }

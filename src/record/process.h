@@ -45,3 +45,6 @@ GStrv tk_process_environment(GStrv changes);
 
 /* The standard output of a command that lists tests, which must succeed. */
 char *tk_process_ask(const char *const *command, const char *folder, GStrv changes, GError **error);
+
+/* A copy of a command with more words just after the program. */
+GStrv tk_words_insert(GStrv command, const char *const *words);

@@ -2,6 +2,8 @@
 
 #include "record/attempt.h"
 #include "record/callgrind.h"
+#include "record/go.h"
+#include "record/pytest.h"
 #include "record/repeats.h"
 #include "record/schedule.h"
 #include "suite/error.h"
@@ -154,6 +156,15 @@ static GPtrArray *jobs_to_run(Recorder *recorder, const GPtrArray *jobs, GError 
     return remaining;
 }
 
+static void take_stock_of_coverage(const TkAttemptContext *context) {
+    g_autoptr(GList) files = g_hash_table_get_values(context->covered_files->by_path);
+    for (const GList *link = files; link; link = link->next) {
+        const TkCoveredFile *file = link->data;
+        tk_inventory_file(context->inventory, file->path, file->kind)->holds_function |=
+            file->has_run;
+    }
+}
+
 static void summarise_sources(TkRecordSummary *summary, const TkInventory *inventory) {
     for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++)
         summary->files[kind] = tk_inventory_file_names(inventory, kind);
@@ -176,14 +187,19 @@ static gboolean explain_empty_binary_recording(const Recorder *recorder, GError 
                    "no features unless --include names them");
 }
 
+/* That of the first test; it has no command if there is none. */
+static TkLaunch first_launch(const Recorder *recorder) {
+    const GPtrArray *tests = recorder->unstored->len > 0
+                                 ? g_array_index(recorder->unstored, FinishedJob, 0).tests
+                                 : NULL;
+    return tests && tests->len > 0 ? ((const TkTest *)tests->pdata[0])->launch : (TkLaunch){0};
+}
+
 static gboolean runs_java(const Recorder *recorder) {
     static const char *const programs[] = {"java", "mvn", "mvnw", "gradle", "gradlew", "ant", NULL};
-    if (recorder->unstored->len == 0 || recorder->options->is_binary)
-        return FALSE;
-    const GPtrArray *tests = g_array_index(recorder->unstored, FinishedJob, 0).tests;
-    GStrv command = tests->len > 0 ? ((const TkTest *)tests->pdata[0])->launch.command : NULL;
+    GStrv command = first_launch(recorder).command;
     g_autofree char *program = g_path_get_basename(command ? command[0] : "");
-    return g_strv_contains(programs, program);
+    return !recorder->options->is_binary && g_strv_contains(programs, program);
 }
 
 static gboolean explain_empty_java_recording(const Recorder *recorder, GError **error) {
@@ -209,6 +225,12 @@ static gboolean explain_empty_recording(const Recorder *recorder, GError **error
     gboolean saw_code = recorded || excluded || test_code;
     if (!saw_code && summary->outcomes[TK_OUTCOME_SKIPPED] == summary->test_count)
         return tk_fail(error, "no tests were recorded: every test was skipped");
+    if (!excluded && g_strcmp0(first_launch(recorder).runner, TK_RUNNER_PYTEST) == 0)
+        return tk_fail(error, "no tests were recorded: coverage.py saw them run no code but their "
+                              "own; if the package is installed, name it with pytest's --cov=NAME");
+    if (!excluded && g_strcmp0(first_launch(recorder).runner, TK_RUNNER_GO) == 0)
+        return tk_fail(error, "no tests were recorded: they ran no code of the module that is not "
+                              "test code; name more with go's -coverpkg, or with --include");
     if (!saw_code && runs_java(recorder))
         return explain_empty_java_recording(recorder, error);
     if (!saw_code && recorder->options->is_binary)
@@ -241,6 +263,7 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
     g_autoptr(GPtrArray) remaining = jobs_to_run(recorder, jobs, error);
     if (!remaining || !tk_schedule(remaining, recorder->options->threads, run_job, recorder, error))
         return FALSE;
+    take_stock_of_coverage(&recorder->context);
     tk_inventory_note_idle_includes(recorder->context.inventory);
     summarise_sources(summary, recorder->context.inventory);
     if (recorder->error) {
@@ -257,6 +280,8 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
                    TkRecordSummary *summary, GError **error) {
     g_autoptr(TkInventory) inventory = tk_inventory_new(&options->scope);
+    g_autoptr(TkCoveredFiles) covered_files =
+        tk_covered_files_new(inventory->sites, &options->scope);
     g_autoptr(TkCatalog) catalog = tk_catalog_new(inventory);
     g_autoptr(TkBinaries) binaries = options->is_binary ? tk_binaries_new(inventory) : NULL;
     g_autoptr(GPtrArray) strays = g_ptr_array_new_with_free_func(
@@ -268,7 +293,8 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
     Recorder recorder = {.options = options,
                          .context = {options->functions, options->timeout, options->is_light,
                                      options->interrupt, options->java_agent, options->has_calls,
-                                     &mutex, inventory, catalog, binaries, strays},
+                                     options->splits_subtests, .mutex = &mutex, inventory,
+                                     covered_files, catalog, binaries, strays},
                          .store = store,
                          .recording = {options->suite, options->scope.root, options->listing},
                          .unstored = unstored,

@@ -47,7 +47,8 @@ typedef struct {
     const char *java_agent; /* the path of the library; NULL if testkin was built without it */
     gboolean has_calls;
     gboolean resumes;
-    int interrupt; /* see TkProcessRequest */
+    gboolean splits_subtests; /* Go's */
+    int interrupt;            /* see TkProcessRequest */
     TkRecordObserver observer;
 } TkRecordOptions;
 

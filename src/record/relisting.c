@@ -1,5 +1,6 @@
 #include "record/relisting.h"
 
+#include "record/go.h"
 #include "record/runners.h"
 #include "suite/error.h"
 
@@ -50,15 +51,16 @@ GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
         if (!test->launch.runner || !test->launch.selector || !test->launch.command)
             continue;
         const TkRunner *runner = runner_of(test);
-        if (!g_hash_table_add(done,
-                              g_strconcat(test->launch.runner, " ",
-                                          runner ? test->listing : test->launch.selector, NULL)))
+        gboolean is_go = g_str_equal(test->launch.runner, TK_RUNNER_GO);
+        const char *origin = runner ? test->listing : is_go ? test->suite : test->launch.selector;
+        if (!g_hash_table_add(done, g_strconcat(test->launch.runner, " ", origin, NULL)))
             continue;
-        if (!runner) {
+        if (!runner && !is_go) {
             g_ptr_array_add(jobs, job_as_stored(test));
             continue;
         }
-        GPtrArray *listed = list_again(test, runner, error);
+        GPtrArray *listed =
+            runner ? list_again(test, runner, error) : tk_runner_go(&test->launch, FALSE, error);
         if (!listed)
             return NULL;
         g_ptr_array_extend_and_steal(jobs, listed);

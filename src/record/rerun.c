@@ -18,6 +18,7 @@ TkRerun *tk_rerun_new(double timeout, int interrupt, const char *java_agent) {
     rerun->context = (TkAttemptContext){
         .timeout = timeout,
         .is_light = TRUE,
+        .is_rerun = TRUE,
         .interrupt = interrupt,
         .java_agent = java_agent,
         .mutex = &rerun->mutex,

@@ -3,7 +3,7 @@
  * process. */
 #pragma once
 
-#include "record/scope.h"
+#include "source/scope.h"
 #include "suite/numbering.h"
 
 /* Addresses are the linker's. */

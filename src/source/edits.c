@@ -17,6 +17,18 @@ static void clear_edit(gpointer edit) {
     g_free(((TkEdit *)edit)->unseen_function);
 }
 
+GArray *tk_edits_new(void) {
+    GArray *edits = g_array_new(FALSE, FALSE, sizeof(TkEdit));
+    g_array_set_clear_func(edits, clear_edit);
+    return edits;
+}
+
+TkEdit *tk_edits_add(GArray *edits, TkLineRange lines) {
+    TkEdit edit = {lines, .ranges = g_array_new(FALSE, FALSE, sizeof(TkLineRange))};
+    g_array_append_val(edits, edit);
+    return &g_array_index(edits, TkEdit, edits->len - 1);
+}
+
 /* Also where a macro, such as FMT_CONSTEXPR, stands for the word. */
 static gboolean may_run_in_compiler(const TkNode *function) {
     g_autofree char *head =
@@ -208,27 +220,26 @@ static gboolean is_import(TkStretch stretch) {
 
 static void add_edit(const Finder *finder) {
     const TkReplacement *replacement = finder->replacement;
-    TkEdit edit = {lines_of(replacement->after),
-                   .ranges = g_array_new(FALSE, FALSE, sizeof(TkLineRange))};
-    judge_side(finder, replacement->before, FALSE, &edit);
-    judge_side(finder, replacement->after, TRUE, &edit);
+    TkEdit *edit = tk_edits_add(finder->edits, lines_of(replacement->after));
+    judge_side(finder, replacement->before, FALSE, edit);
+    judge_side(finder, replacement->after, TRUE, edit);
     const TkNode *function = tk_node_function(replacement->before.parent);
     if (function) {
-        tk_arrival_add(replacement, finder->code_lines, edit.ranges);
-        note_function(finder, function, &edit);
-        edit.is_code = edit.reach == TK_REACH_LINES;
+        tk_arrival_add(replacement, finder->code_lines, edit->ranges);
+        note_function(finder, function, edit);
+        edit->is_code = edit->reach == TK_REACH_LINES;
         if (may_run_in_compiler(function))
-            widen(&edit, TK_REACH_ALL, "a function that the compiler may run");
+            widen(edit, TK_REACH_ALL, "a function that the compiler may run");
     }
-    if (edit.reach == TK_REACH_LINES &&
+    if (edit->reach == TK_REACH_LINES &&
         (is_import(replacement->before) || is_import(replacement->after)) && !function)
-        clear_edit(&edit);
-    else
-        g_array_append_val(finder->edits, edit);
+        g_array_remove_index(finder->edits, finder->edits->len - 1);
 }
 
 GArray *tk_edits_find(TkLanguage language, const char *before, const char *after,
                       GHashTable *code_lines) {
+    if (language == TK_LANGUAGE_OTHER || tk_language_goes_by_lines(language))
+        return tk_edits_by_sections(language, before, after, code_lines);
     g_autoptr(GArray) old_tokens = tk_tokens_read(before, language);
     g_autoptr(GArray) new_tokens = tk_tokens_read(after, language);
     if (!old_tokens || !new_tokens)
@@ -237,13 +248,9 @@ GArray *tk_edits_find(TkLanguage language, const char *before, const char *after
     g_autoptr(TkNode) new_file = tk_outline(new_tokens, language);
     gboolean is_closed =
         language == TK_LANGUAGE_C && shares_no_data(old_file) && shares_no_data(new_file);
-    Finder finder = {language,
-                     old_file,
-                     new_file,
-                     code_lines,
-                     is_closed ? TK_REACH_FILE : TK_REACH_ALL,
-                     g_array_new(FALSE, FALSE, sizeof(TkEdit))};
-    g_array_set_clear_func(finder.edits, clear_edit);
+    Finder finder = {
+        language,      old_file, new_file, code_lines, is_closed ? TK_REACH_FILE : TK_REACH_ALL,
+        tk_edits_new()};
     g_autoptr(GArray) replacements = tk_align(old_file, new_file);
     for (guint index = 0; index < replacements->len; index++) {
         finder.replacement = &g_array_index(replacements, TkReplacement, index);

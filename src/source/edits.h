@@ -4,17 +4,19 @@
 #include "source/arrival.h"
 
 typedef enum {
-    TK_REACH_LINES, /* only the tests that ran one of the edit's ranges */
-    TK_REACH_FILE,  /* any that ran code of the file */
+    TK_REACH_LINES,    /* only the tests that ran one of the edit's ranges */
+    TK_REACH_FUNCTION, /* any that ran a line of the function */
+    TK_REACH_FILE,     /* any that ran code of the file */
     TK_REACH_ALL,
 } TkReach;
 
 typedef struct {
     TkLineRange lines; /* in the new text; for a deletion, the line after it */
     TkReach reach;
-    const char *cause; /* of a reach beyond lines */
-    GArray *ranges;    /* of TkLineRange, in the old text */
-    gboolean is_code;  /* it lies in a function, or adds one */
+    const char *cause;    /* of a reach beyond lines */
+    GArray *ranges;       /* of TkLineRange, in the old text */
+    TkLineRange function; /* in the old text, if that is its reach */
+    gboolean is_code;     /* it lies in a function, or adds one */
     /* The function that it lies in or removes, if that has no line that is known to have code. */
     char *unseen_function;
 } TkEdit;
@@ -23,3 +25,10 @@ typedef struct {
  * outlined. `code_lines` is the set of the old lines that have code. */
 GArray *tk_edits_find(TkLanguage language, const char *before, const char *after,
                       GHashTable *code_lines);
+
+/* For the two ways to find them. */
+GArray *tk_edits_by_sections(TkLanguage language, const char *before, const char *after,
+                             GHashTable *code_lines);
+GArray *tk_edits_new(void);
+/* Valid until the next is added. */
+TkEdit *tk_edits_add(GArray *edits, TkLineRange lines);

@@ -34,9 +34,12 @@ TkLanguage tk_language_of(const char *file) {
     static const char *const endings[] = {[TK_LANGUAGE_C] = ".c",
                                           [TK_LANGUAGE_CPLUSPLUS] = ".cc .cpp .cxx .c++ .C",
                                           [TK_LANGUAGE_HEADER] = ".h .hh .hpp .hxx .inl .ipp .tcc",
-                                          [TK_LANGUAGE_JAVA] = ".java"};
+                                          [TK_LANGUAGE_JAVA] = ".java",
+                                          [TK_LANGUAGE_PYTHON] = ".py",
+                                          [TK_LANGUAGE_GO] = ".go",
+                                          [TK_LANGUAGE_RUST] = ".rs"};
     const char *dot = strrchr(file, '.');
-    for (TkLanguage language = TK_LANGUAGE_C; dot && language <= TK_LANGUAGE_JAVA; language++) {
+    for (TkLanguage language = TK_LANGUAGE_C; dot && language < G_N_ELEMENTS(endings); language++) {
         if (is_one_of(dot, strlen(dot), endings[language]))
             return language;
     }

@@ -9,9 +9,17 @@ typedef enum {
     TK_LANGUAGE_CPLUSPLUS,
     TK_LANGUAGE_HEADER, /* of either */
     TK_LANGUAGE_JAVA,
+    TK_LANGUAGE_PYTHON,
+    TK_LANGUAGE_GO,
+    TK_LANGUAGE_RUST,
 } TkLanguage;
 
 TkLanguage tk_language_of(const char *file);
+
+/* These have no tokens here: see source/text_lines.h. */
+static inline gboolean tk_language_goes_by_lines(TkLanguage language) {
+    return language > TK_LANGUAGE_JAVA;
+}
 
 typedef enum {
     TK_TOKEN_END,

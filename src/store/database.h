@@ -6,6 +6,7 @@
 
 #include "store/store.h"
 
+#include <math.h>
 #include <sqlite3.h>
 
 struct TkStore {
@@ -41,6 +42,12 @@ gint64 tk_database_run(TkStore *store, const char *sql, const char *types, ...);
 
 static inline const char *tk_column_text(sqlite3_stmt *statement, int column) {
     return (const char *)sqlite3_column_text(statement, column);
+}
+
+static inline double tk_column_seconds(sqlite3_stmt *statement, int column) {
+    return sqlite3_column_type(statement, column) == SQLITE_NULL
+               ? NAN
+               : sqlite3_column_double(statement, column);
 }
 
 #define TK_LAUNCH_COLUMNS "runner, selector, command, folder, environment"

@@ -1,11 +1,10 @@
 /* Reads a suite out of the store. Nothing in the file is trusted. */
+#include "store/load.h"
+
 #include "store/blob.h"
-#include "store/database.h"
 #include "store/facts.h"
 #include "store/schema.h"
 #include "store/sources.h"
-
-#include <math.h>
 
 typedef struct {
     TkStore *store;
@@ -13,10 +12,10 @@ typedef struct {
     GHashTable *tests; /* by id */
 } Loader;
 
-static const char *required_text(Loader *loader, sqlite3_stmt *row, int column) {
+static const char *required_text(TkStore *store, sqlite3_stmt *row, int column) {
     const char *text = tk_column_text(row, column);
     if (!text)
-        tk_database_report_damage(loader->store, "a name is missing");
+        tk_database_report_damage(store, "a name is missing");
     return text ? text : "";
 }
 
@@ -24,35 +23,41 @@ static gpointer id_key(sqlite3_stmt *row) {
     return GUINT_TO_POINTER((guint)sqlite3_column_int64(row, 0));
 }
 
-static void load_sites(Loader *loader) {
-    TkSites *sites = loader->suite->sites;
+static void load_sites(TkStore *store, TkSites *sites) {
     sqlite3_stmt *row = tk_database_query(
-        loader->store,
+        store,
         "SELECT site.id, site.name, file, symbol, function.name, code_hash, source_hash, optimised "
         "FROM site LEFT JOIN function ON function.id = site.function ORDER BY site.id",
         "");
-    while (tk_database_next_row(loader->store, row)) {
-        guint32 number = tk_sites_intern(sites, required_text(loader, row, 1));
+    while (tk_database_next_row(store, row)) {
+        guint32 number = tk_sites_intern(sites, required_text(store, row, 1));
         if (number != sqlite3_column_int64(row, 0))
-            tk_database_report_damage(loader->store, "a site is missing");
+            tk_database_report_damage(store, "a site is missing");
         if (sqlite3_column_type(row, 2) == SQLITE_NULL)
             continue;
-        TkFunction function = {required_text(loader, row, 2), required_text(loader, row, 3),
-                               required_text(loader, row, 4), sqlite3_column_int64(row, 5),
-                               sqlite3_column_int64(row, 6),  sqlite3_column_int(row, 7) != 0};
+        TkFunction function = {required_text(store, row, 2), required_text(store, row, 3),
+                               required_text(store, row, 4), sqlite3_column_int64(row, 5),
+                               sqlite3_column_int64(row, 6), sqlite3_column_int(row, 7) != 0};
         tk_sites_get(sites, number)->function = tk_sites_intern_function(sites, &function);
     }
 }
 
-static void load_places(Loader *loader) {
-    TkSites *sites = loader->suite->sites;
+static void load_places(TkStore *store, TkSites *sites) {
     sqlite3_stmt *row = tk_database_query(
-        loader->store,
+        store,
         "SELECT site, file, line FROM place WHERE site BETWEEN 0 AND ? ORDER BY site, position",
         "i", (gint64)tk_sites_count(sites) - 1);
-    while (tk_database_next_row(loader->store, row))
-        tk_sites_add_place(sites, sqlite3_column_int(row, 0), required_text(loader, row, 1),
+    while (tk_database_next_row(store, row))
+        tk_sites_add_place(sites, sqlite3_column_int(row, 0), required_text(store, row, 1),
                            sqlite3_column_int(row, 2));
+}
+
+void tk_load_sites(TkStore *store, TkSites *sites, TkLoadFlags flags) {
+    load_sites(store, sites);
+    if (flags & TK_LOAD_PLACES)
+        load_places(store, sites);
+    if (flags & TK_LOAD_SOURCES)
+        tk_load_sources(store, sites);
 }
 
 static void load_tests(Loader *loader) {
@@ -65,7 +70,7 @@ static void load_tests(Loader *loader) {
                           "WHERE NOT retired ORDER BY name",
                           "");
     while (tk_database_next_row(loader->store, row)) {
-        TkTest *test = tk_suite_ensure(loader->suite, required_text(loader, row, 1));
+        TkTest *test = tk_suite_ensure(loader->suite, required_text(loader->store, row, 1));
         g_hash_table_insert(loader->tests, id_key(row), test);
         if (tk_suite_size(loader->suite) != g_hash_table_size(loader->tests)) {
             tk_database_report_damage(loader->store, "two tests have one name");
@@ -86,7 +91,7 @@ static void load_tags(Loader *loader) {
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
         if (test)
-            tk_test_add_tag(test, required_text(loader, row, 1));
+            tk_test_add_tag(test, required_text(loader->store, row, 1));
     }
 }
 
@@ -96,26 +101,30 @@ static void load_runs(Loader *loader) {
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
         TkOutcome outcome = TK_OUTCOME_UNKNOWN;
-        gboolean is_timed = sqlite3_column_type(row, 2) != SQLITE_NULL;
-        if (!tk_outcome_from_name(required_text(loader, row, 1), &outcome))
+        if (!tk_outcome_from_name(required_text(loader->store, row, 1), &outcome))
             tk_database_report_damage(loader->store, "a run has no known outcome");
         else if (test)
-            tk_test_add_run(test, outcome, is_timed ? sqlite3_column_double(row, 2) : NAN,
-                            tk_column_text(row, 3));
+            tk_test_add_run(test, outcome, tk_column_seconds(row, 2), tk_column_text(row, 3));
     }
 }
 
-/* `slot` is NULL for time slices. */
-static void load_blob(Loader *loader, sqlite3_stmt *row, TkTest *test, TkKind kind,
-                      TkFeatureSet **slot) {
+void tk_load_profile_row(TkStore *store, sqlite3_stmt *row, const TkSites *sites, TkLoadFlags flags,
+                         TkTest *test) {
+    const char *name = required_text(store, row, 1);
+    TkKind kind = TK_KIND_BLOCK;
+    gboolean is_sliced = g_str_equal(name, TK_STORE_SLICES);
+    if (!is_sliced && !tk_kind_from_name(name, &kind))
+        tk_database_report_damage(store, "a profile is of no known kind");
+    if (store->failure || (kind > TK_KIND_ARC && !(flags & TK_LOAD_VALUES)))
+        return;
     const void *data = sqlite3_column_blob(row, 2);
-    g_autoptr(GPtrArray) sets = tk_blob_decode(data, sqlite3_column_bytes(row, 2), kind,
-                                               tk_sites_count(loader->suite->sites));
-    if (!sets || (slot && (sets->len != 1 || *slot))) {
+    g_autoptr(GPtrArray) sets =
+        tk_blob_decode(data, sqlite3_column_bytes(row, 2), kind, tk_sites_count(sites));
+    if (!sets || (!is_sliced && (sets->len != 1 || test->profile.sets[kind]))) {
         g_autofree char *what = g_strdup_printf("the profile of %s is unreadable", test->name);
-        tk_database_report_damage(loader->store, what);
-    } else if (slot) {
-        *slot = g_ptr_array_steal_index(sets, 0);
+        tk_database_report_damage(store, what);
+    } else if (!is_sliced) {
+        test->profile.sets[kind] = g_ptr_array_steal_index(sets, 0);
     } else if (!test->profile.slices) {
         test->profile.slices = g_steal_pointer(&sets);
     }
@@ -127,16 +136,8 @@ static void load_profiles(Loader *loader, TkLoadFlags flags) {
         (gint64)(flags & TK_LOAD_SLICES), TK_STORE_SLICES);
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
-        if (!test)
-            continue;
-        const char *name = required_text(loader, row, 1);
-        TkKind kind = TK_KIND_BLOCK;
-        if (g_str_equal(name, TK_STORE_SLICES))
-            load_blob(loader, row, test, TK_KIND_BLOCK, NULL);
-        else if (!tk_kind_from_name(name, &kind))
-            tk_database_report_damage(loader->store, "a profile is of no known kind");
-        else if (kind <= TK_KIND_ARC || (flags & TK_LOAD_VALUES))
-            load_blob(loader, row, test, kind, &test->profile.sets[kind]);
+        if (test)
+            tk_load_profile_row(loader->store, row, loader->suite->sites, flags, test);
     }
 }
 
@@ -149,7 +150,7 @@ static void load_facts(Loader *loader) {
         if (!test->facts)
             test->facts = tk_facts_new();
         const void *data = sqlite3_column_blob(row, 2);
-        if (tk_load_facts(test->facts, required_text(loader, row, 1), data,
+        if (tk_load_facts(test->facts, required_text(loader->store, row, 1), data,
                           sqlite3_column_bytes(row, 2)))
             continue;
         g_autofree char *what = g_strdup_printf("the facts of %s are unreadable", test->name);
@@ -162,11 +163,7 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
     Loader loader = {store, suite, tests};
     if (tk_database_begin(store, TK_TRANSACTION_READ)) {
-        load_sites(&loader);
-        if (flags & TK_LOAD_PLACES)
-            load_places(&loader);
-        if (flags & TK_LOAD_SOURCES)
-            tk_load_sources(store, suite->sites);
+        tk_load_sites(store, suite->sites, flags);
         load_tests(&loader);
         load_tags(&loader);
         load_runs(&loader);

@@ -79,17 +79,55 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
     return TRUE;
 }
 
+static gint64 add_finished(TkStore *store, const TkRecording *recording) {
+    return tk_database_run(
+        store,
+        "INSERT INTO recording (suite, root, listing, finished) VALUES (?, ?, ?, 1) RETURNING id",
+        "sss", recording->suite, recording->root ? recording->root : "", recording->listing);
+}
+
+gint64 tk_save_latest_recording(TkStore *store, const TkRecording *recording) {
+    gint64 id = tk_database_run(store, "SELECT coalesce(max(id), 0) FROM recording WHERE suite = ?",
+                                "s", recording->suite);
+    return id > 0 ? id : add_finished(store, recording);
+}
+
+gboolean tk_store_import_coverage(TkStore *store, const TkRecording *recording, TkSuite *suite,
+                                  TkProfileGiver give, gpointer data, TkIntake *intake,
+                                  GError **error) {
+    tk_database_begin(store, TK_TRANSACTION_WRITE);
+    gint64 id = (intake->is_whole ? add_finished(store, recording)
+                                  : tk_save_latest_recording(store, recording));
+    for (guint number = 0; number < tk_suite_size(suite) && !store->failure; number++) {
+        TkTest *test = suite->tests->pdata[number];
+        give(data, number, &store->failure);
+        tk_database_run(store, "UPDATE test SET recording = ? WHERE id = ?", "ii", id,
+                        tk_save_test(store, suite->sites, test));
+        tk_profile_clear(&test->profile);
+    }
+    tk_save_outside(store, suite->sites, id);
+    intake->taken = tk_suite_size(suite);
+    intake->others = tk_database_run(store,
+                                     "SELECT count(*) FROM test JOIN recording ON recording.id = "
+                                     "recording WHERE suite = ? AND NOT retired",
+                                     "s", recording->suite) -
+                     intake->taken;
+    if (intake->is_whole)
+        tk_database_run(store,
+                        "UPDATE test SET retired = 1 WHERE recording IN "
+                        "(SELECT id FROM recording WHERE suite = ? AND id < ?)",
+                        "si", recording->suite, id);
+    return tk_database_end(store, error);
+}
+
 gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkSuite *suite,
                                gboolean is_whole, GError **error) {
     if (!tk_store_import(store, suite, error))
         return FALSE;
     tk_database_begin(store, TK_TRANSACTION_WRITE);
-    gint64 id = tk_database_run(store, "SELECT id FROM recording WHERE suite = ? ORDER BY id DESC",
-                                "s", recording->suite);
-    if (is_whole || id < 0)
-        id = tk_database_run(
-            store, "INSERT INTO recording (suite, root, finished) VALUES (?, '', 1) RETURNING id",
-            "s", recording->suite);
+    TkRecording rootless = {recording->suite};
+    gint64 id =
+        is_whole ? add_finished(store, &rootless) : tk_save_latest_recording(store, &rootless);
     for (guint index = 0; index < tk_suite_size(suite); index++)
         tk_database_run(store,
                         "UPDATE test SET recording = ? WHERE name = ? AND NOT EXISTS "

@@ -41,13 +41,16 @@ static guint32 site_id(guint32 number, gpointer saver) {
     return (guint32)id;
 }
 
+void tk_save_outside_site(TkStore *store, const TkSites *sites, gint64 recording, guint32 site) {
+    tk_database_run(store, "INSERT OR IGNORE INTO outside VALUES (?, ?)", "ii", recording,
+                    (gint64)site_id(site, &(SiteSaver){store, sites}));
+}
+
 void tk_save_outside(TkStore *store, const TkSites *sites, gint64 recording) {
     const GArray *outside = tk_sites_outside(sites);
-    for (; store->outside_saved < outside->len; store->outside_saved++) {
-        gint64 id = site_id(g_array_index(outside, guint32, store->outside_saved),
-                            &(SiteSaver){store, sites});
-        tk_database_run(store, "INSERT OR IGNORE INTO outside VALUES (?, ?)", "ii", recording, id);
-    }
+    for (; store->outside_saved < outside->len; store->outside_saved++)
+        tk_save_outside_site(store, sites, recording,
+                             g_array_index(outside, guint32, store->outside_saved));
 }
 
 static void save_blob(TkStore *store, gint64 test_id, const char *kind_name,
@@ -56,8 +59,8 @@ static void save_blob(TkStore *store, gint64 test_id, const char *kind_name,
     tk_database_run(store, "INSERT INTO profile VALUES (?, ?, ?)", "isb", test_id, kind_name, blob);
 }
 
-static void save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
-                         const TkProfile *profile) {
+void tk_save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
+                     const TkProfile *profile) {
     SiteSaver saver = {store, sites};
     tk_database_run(store, "DELETE FROM profile WHERE test = ?", "i", test_id);
     for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
@@ -79,7 +82,7 @@ static void save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
     tk_profile_clear(&stored);
 }
 
-static void save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch) {
+void tk_save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch) {
     g_autoptr(GBytes) command = tk_blob_from_strings(launch->command);
     g_autoptr(GBytes) environment = tk_blob_from_strings(launch->environment);
     tk_database_run(store,
@@ -104,14 +107,14 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
                                 "RETURNING id",
                                 "ss", test->name, test->partial_reason);
     if (test->launch.runner)
-        save_launch(store, id, &test->launch);
+        tk_save_launch(store, id, &test->launch);
     tk_database_run(store, "DELETE FROM tag WHERE test = ?", "i", id);
     for (guint index = 0; index < test->tags->len; index++)
         tk_database_run(store, "INSERT INTO tag VALUES (?, ?)", "is", id, test->tags->pdata[index]);
     for (guint index = 0; index + 1 < test->runs->len; index++)
         save_run(store, id, &g_array_index(test->runs, TkRun, index), TRUE);
     save_run(store, id, tk_test_latest_run(test), TRUE);
-    save_profile(store, id, sites, &test->profile);
+    tk_save_profile(store, id, sites, &test->profile);
     if (test->facts)
         tk_save_facts(store, id, test->facts);
     return id;
@@ -144,14 +147,25 @@ gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
     return tk_database_end(store, error);
 }
 
-gboolean tk_store_add_runs(TkStore *store, const GPtrArray *tests, GError **error) {
+/* Whether the test's latest run is the one that its import made up; if so, it is removed. */
+static gboolean take_presumed_run(TkStore *store, gint64 test_id) {
+    return tk_database_run(store,
+                           "DELETE FROM run WHERE id = (SELECT max(id) FROM run WHERE test = ?) "
+                           "AND profiled AND seconds IS NULL AND outcome = ? RETURNING 1",
+                           "is", test_id, tk_outcome_name(TK_OUTCOME_PASSED)) > 0;
+}
+
+gboolean tk_store_add_runs(TkStore *store, const GPtrArray *tests, gboolean are_reported,
+                           GError **error) {
     tk_database_begin(store, TK_TRANSACTION_WRITE);
     for (guint index = 0; index < tests->len; index++) {
         const TkTest *test = tests->pdata[index];
         gint64 id = tk_database_run(store, "SELECT id FROM test WHERE name = ?", "s", test->name);
         if (id < 0)
             continue;
-        save_run(store, id, tk_test_latest_run(test), FALSE);
+        gboolean is_profiled = are_reported && take_presumed_run(store, id);
+        for (guint run = 0; run < test->runs->len; run++)
+            save_run(store, id, &g_array_index(test->runs, TkRun, run), is_profiled);
         if (tk_test_latest_run(test)->outcome == TK_OUTCOME_PASSED)
             tk_database_run(store,
                             "UPDATE test SET partial_reason = 'its profile is from a run that did "

@@ -7,3 +7,9 @@
 gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test);
 /* The sites that have run outside tests since the last call. */
 void tk_save_outside(TkStore *store, const TkSites *sites, gint64 recording);
+void tk_save_outside_site(TkStore *store, const TkSites *sites, gint64 recording, guint32 site);
+void tk_save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
+                     const TkProfile *profile);
+void tk_save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch);
+/* The id of the suite's latest recording. If it has none, a finished one is made. */
+gint64 tk_save_latest_recording(TkStore *store, const TkRecording *recording);

@@ -33,9 +33,11 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error);
  * has facts, only those are replaced. */
 gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error);
 
-/* Adds the latest run of each test (TkTest) to its history, if the store has that test. Its profile
- * stays, and becomes partial if it passes now and did not then. */
-gboolean tk_store_add_runs(TkStore *store, const GPtrArray *tests, GError **error);
+/* Adds the runs of each test (TkTest) to its history, if the store has that test. Its profile
+ * stays, and becomes partial if it passes now and did not then. Runs that `are_reported` take the
+ * place of one that an import has just presumed. */
+gboolean tk_store_add_runs(TkStore *store, const GPtrArray *tests, gboolean are_reported,
+                           GError **error);
 
 /* One pass over the jobs of a suite. A job is a command, which runs one test or many. */
 typedef struct {
@@ -64,6 +66,22 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
  * exploration. */
 gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkSuite *suite,
                                gboolean is_whole, GError **error);
+
+/* What becomes of the tests that an import or a merge does not bring. */
+typedef struct {
+    gboolean is_whole; /* they are retired */
+    guint taken;
+    guint others;
+} TkIntake;
+
+typedef gboolean (*TkProfileGiver)(gpointer data, guint test, GError **error);
+/* Adds tests to the latest recording of a suite. Each gets its profile from `give` just before it
+ * is stored, and loses it afterwards. */
+gboolean tk_store_import_coverage(TkStore *store, const TkRecording *recording, TkSuite *suite,
+                                  TkProfileGiver give, gpointer data, TkIntake *intake,
+                                  GError **error);
+/* Takes in other stores, with the same result in any order. */
+gboolean tk_store_merge(TkStore *store, const char *const *paths, TkIntake *intake, GError **error);
 
 /* Retires the suite's tests that the recording did not see, and counts them. Those of a job that
  * crashed or timed out within a test stay unconfirmed, as it may not have come to them. */

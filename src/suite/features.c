@@ -1,5 +1,7 @@
 #include "suite/features.h"
 
+#include <string.h>
+
 static const char *const kind_names[TK_KIND_COUNT] = {"block",   "arc",  "near",    "value",
                                                       "def-use", "call", "endpoint"};
 
@@ -29,20 +31,40 @@ void tk_items_add_set(GArray *items, const TkFeatureSet *set) {
         tk_items_add(items, set->features[index], tk_feature_set_count_at(set, index));
 }
 
-static int compare_items(gconstpointer first, gconstpointer second) {
-    TkFeature left = ((const TkItem *)first)->feature;
-    TkFeature right = ((const TkItem *)second)->feature;
-    return (left > right) - (left < right);
+/* One pass of a radix sort: by the byte at `shift`, keeping the order of equals. */
+static void distribute(const TkItem *from, TkItem *to, guint count, guint shift) {
+    guint starts[G_MAXUINT8 + 2] = {0};
+    for (guint index = 0; index < count; index++)
+        starts[(guint8)(from[index].feature >> shift) + 1]++;
+    for (guint byte = 1; byte <= G_MAXUINT8; byte++)
+        starts[byte] += starts[byte - 1];
+    for (guint index = 0; index < count; index++)
+        to[starts[(guint8)(from[index].feature >> shift)]++] = from[index];
 }
 
+/* An import spends more time here than anywhere else if items are compared. */
 static void sort_items(GArray *items) {
-    const TkItem *item = &g_array_index(items, TkItem, 0);
+    TkItem *from = &g_array_index(items, TkItem, 0);
+    gboolean is_sorted = TRUE;
+    TkFeature varying_bits = 0;
     for (guint index = 1; index < items->len; index++) {
-        if (item[index - 1].feature > item[index].feature) {
-            g_array_sort(items, compare_items);
-            return;
-        }
+        is_sorted &= from[index - 1].feature <= from[index].feature;
+        varying_bits |= from[index].feature ^ from[0].feature;
     }
+    if (is_sorted)
+        return;
+    g_autofree TkItem *spare = g_new0(TkItem, items->len);
+    TkItem *to = spare;
+    for (guint shift = 0; shift < 64; shift += 8) {
+        if (!(guint8)(varying_bits >> shift))
+            continue;
+        distribute(from, to, items->len, shift);
+        TkItem *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    if (from == spare)
+        memcpy(to, from, items->len * sizeof *from);
 }
 
 TkFeatureSet *tk_feature_set_new(GArray *items) {
@@ -71,12 +93,14 @@ TkFeatureSet *tk_feature_set_new(GArray *items) {
 TkFeatureSet *tk_feature_set_renumber(const TkFeatureSet *set, TkKind kind,
                                       TkRenumberFunction renumber, gpointer data) {
     g_autoptr(GArray) items = tk_items_new();
+    g_array_set_size(items, set->size);
     for (gsize index = 0; index < set->size; index++) {
         guint32 site = renumber(tk_feature_site(set->features[index]), data);
         guint32 detail = tk_feature_detail(set->features[index]);
         if (tk_kind_joins_sites(kind))
             detail = renumber(detail, data);
-        tk_items_add(items, tk_feature(site, detail), tk_feature_set_count_at(set, index));
+        g_array_index(items, TkItem, index) =
+            (TkItem){tk_feature(site, detail), tk_feature_set_count_at(set, index)};
     }
     return tk_feature_set_new(items);
 }

@@ -136,8 +136,14 @@ char *tk_site_describe(const TkSite *site) {
 
 guint32 tk_sites_add_part(TkSites *sites, const TkFunction *function, TkSitePart part,
                           guint ordinal) {
-    g_autofree char *name = g_strdup_printf("%s:%s@%016" G_GINT64_MODIFIER "x:%c%u", function->file,
-                                            function->symbol, function->code_hash, part, ordinal);
+    return tk_sites_add_subpart(sites, function, part, ordinal, "");
+}
+
+guint32 tk_sites_add_subpart(TkSites *sites, const TkFunction *function, TkSitePart part,
+                             guint ordinal, const char *label) {
+    g_autofree char *name = g_strdup_printf("%s:%s@%016" G_GINT64_MODIFIER "x:%c%u%s%s",
+                                            function->file, function->symbol, function->code_hash,
+                                            part, ordinal, *label ? "." : "", label);
     guint32 number = tk_sites_intern(sites, name);
     tk_sites_get(sites, number)->function = function;
     tk_sites_get(sites, number)->place_count = 0;

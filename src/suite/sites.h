@@ -39,6 +39,8 @@ typedef struct {
     gboolean runs_outside_tests; /* a block of a static initialiser's callee, say */
 } TkSite;
 
+#define TK_NO_SITE G_MAXUINT32
+
 typedef struct TkSites TkSites;
 
 TkSites *tk_sites_new(void);
@@ -74,7 +76,8 @@ typedef enum {
     TK_PART_COMPARISON = 'c',
     TK_PART_DEFINITION = 'd',
     TK_PART_USE = 'u',
-    /* Where the arcs lead that leave a Java method. */
+    TK_PART_ENTRY = 'e', /* in imported code: into a function, or back into a region */
+    /* Where the arcs lead that leave a Java method, or an imported branch. */
     TK_PART_RETURN = 'r',
     TK_PART_TRUE = 't',
     TK_PART_FALSE = 'f',
@@ -85,4 +88,7 @@ typedef enum {
 /* The site of one part of an interned function, so far without places. */
 guint32 tk_sites_add_part(TkSites *sites, const TkFunction *function, TkSitePart part,
                           guint ordinal);
+/* The same for one of several on a line. */
+guint32 tk_sites_add_subpart(TkSites *sites, const TkFunction *function, TkSitePart part,
+                             guint ordinal, const char *label);
 void tk_sites_add_place(TkSites *sites, guint32 number, const char *file, guint line);

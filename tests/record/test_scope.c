@@ -1,4 +1,4 @@
-#include "record/scope.h"
+#include "source/scope.h"
 #include "support/check.h"
 
 #define GLOBS(...) ((const char *[]){__VA_ARGS__, NULL})

@@ -27,7 +27,7 @@ def tool(name, jdk="default"):
         return name
     path = ROOT / "build-tools" / f"jdk{jdk}" / "bin" / name
     if not path.exists():
-        pytest.skip(f"scripts/install-java-tools has not installed JDK {jdk}")
+        pytest.skip(f"scripts/install-test-tools has not installed JDK {jdk}")
     return str(path)
 
 

@@ -144,6 +144,11 @@ class Project:
                 profiles[unquote(test)].kinds[kind] = items
         return dict(profiles)
 
+    def blocks(self, test):
+        """A test's counts, by the names that its blocks have in the store."""
+        blocks = self.profiles()[test].kinds.get("block", {})
+        return {unquote(name): count for name, count in blocks.items()}
+
     def distance(self, metric):
         """Between the only two tests."""
         (row,) = self.rows("distances", "--metric", metric)

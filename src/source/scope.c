@@ -1,4 +1,4 @@
-#include "record/scope.h"
+#include "source/scope.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -13,18 +13,24 @@ static const char *const system_folders[] = {"/usr/include",
                                              "*/lib/gcc",
                                              "*/lib/clang",
                                              "*/sysroot/usr/include",
+                                             "*/node_modules",
+                                             "*/.cargo/registry",
+                                             "*/.cargo/git",
+                                             "*/lib/rustlib",
+                                             "/rustc",
                                              NULL};
 
 static const char *const test_folders[] = {
-    "[Tt]est",       "[Tt]ests",    "testsuite",   "unittest", "unittests",
-    "unit[-_]tests", "googletest*", "googlemock*", "gtest",    "gmock",
-    "[Cc]atch2",     "doctest",     "cmocka",      "[Cc]mock", NULL};
+    "[Tt]est",     "[Tt]ests",    "testsuite", "unittest", "unittests", "unit[-_]tests",
+    "googletest*", "googlemock*", "gtest",     "gmock",    "[Cc]atch2", "doctest",
+    "cmocka",      "[Cc]mock",    "__tests__", NULL};
 
 static const char *const test_files[] = {
     "test.*",    "tests.*",   "test[-_]*",  "tests[-_]*",          "*[-_]test.*", "*[-_]tests.*",
     "*Test.*",   "*Tests.*",  "Test[A-Z]*", "*unittest.*",         "unity.[ch]",  "unity_*.[ch]",
     "cmocka.*",  "catch.hpp", "doctest.h",  "catch_amalgamated.*", "munit.[ch]",  "greatest.h",
-    "acutest.h", "utest.h",   "minunit.h",  "gtest*.cc",           "gmock*.cc",   NULL};
+    "acutest.h", "utest.h",   "minunit.h",  "gtest*.cc",           "gmock*.cc",   "conftest.py",
+    "*.test.*",  "*.spec.*",  NULL};
 
 static const char *const system_binaries[] = {
     "ld-linux*", "ld-musl*",    "ld-2.*",      "libc.so*",     "libc-2.*",    "libm.so*",

@@ -1,0 +1,66 @@
+#include "cli/filter_options.h"
+
+#include "cli/checkout.h"
+#include "cli/messages.h"
+#include "filters/filters.h"
+#include "suite/error.h"
+#include "suite/strings.h"
+
+#include <stdio.h>
+
+void tk_filter_flags_clear(TkFilterFlags *flags) {
+    g_clear_pointer(&flags->runner, g_free);
+    g_clear_pointer(&flags->folder, g_free);
+}
+
+GOptionEntry tk_for_option(TkFilterFlags *flags) {
+    return (GOptionEntry){"for", .arg = G_OPTION_ARG_FILENAME, &flags->runner,
+                          "Write what this runner takes, and tell how to use it", TK_FILTER_NAMES};
+}
+
+GOptionEntry tk_in_option(TkFilterFlags *flags) {
+    return (GOptionEntry){"in", .arg = G_OPTION_ARG_FILENAME, &flags->folder,
+                          "Where that runner lists its tests (default: where it was recorded)",
+                          "DIR"};
+}
+
+gboolean tk_filter_flags_check(const TkFilterFlags *flags, const TkOptions *options,
+                               GError **error) {
+    if (!flags->runner)
+        return !flags->folder || tk_fail(error, "--in needs --for");
+    if (options->format != TK_FORMAT_TEXT)
+        return tk_fail(error, "--for and --format exclude each other: give one");
+    if (flags->folder && !g_file_test(flags->folder, G_FILE_TEST_IS_DIR))
+        return tk_fail(error, "--in %s: no such folder", flags->folder);
+    return tk_filter_find(flags->runner, error) != NULL;
+}
+
+TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
+                       const TkPlanning *planning, const GArray *picks, GError **error) {
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autofree gboolean *is_chosen = g_new0(gboolean, tk_suite_size(planning->suite));
+    for (guint index = 0; index < picks->len; index++) {
+        g_array_append_vals(order, &tk_pick_at(picks, index)->test, 1);
+        is_chosen[tk_pick_at(picks, index)->test] = TRUE;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) notes = tk_strings_new();
+    TkFilter filter = {planning->suite, order, is_chosen, flags->folder, text, .notes = notes};
+    if (flags->folder || tk_checkout_follow(options, planning->suite, error))
+        tk_filter_find(flags->runner, error)(&filter, error);
+    g_autofree char *usage = filter.usage;
+    if (*error) {
+        g_prefix_error(error, "--for %s: ", flags->runner);
+        return TK_EXIT_BAD_INPUT;
+    }
+    fwrite(text->str, 1, text->len, stdout);
+    fflush(stdout);
+    g_autofree char *share = tk_planning_describe_share(planning, picks);
+    tk_notice("chose %s", share);
+    tk_notice_each(notes);
+    if (!filter.has_order && picks->len > 1)
+        tk_notice("this does not set the order, which %s cannot take here; \"testkin run\" does",
+                  flags->runner);
+    tk_notice("with the output in FILE, run: %s", usage);
+    return TK_EXIT_DONE;
+}

@@ -1,0 +1,55 @@
+/* A file for `ctest -I`, which every version takes. It goes by numbers, which shift as tests are
+ * added, so they come from ctest's present list. */
+#include "filters/filters.h"
+#include "record/runners.h"
+#include "suite/error.h"
+
+/* For each job that the store knows, whether one of its tests is chosen. */
+static GHashTable *choose_jobs(const TkFilter *filter) {
+    GHashTable *jobs = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint number = 0; number < tk_suite_size(filter->suite); number++) {
+        const TkTest *test = tk_suite_test(filter->suite, number);
+        char *name =
+            test->job && g_strcmp0(test->launch.runner, "ctest") == 0 ? test->job : test->name;
+        if (!g_hash_table_lookup(jobs, name))
+            g_hash_table_insert(jobs, name, GINT_TO_POINTER(filter->is_chosen[number]));
+    }
+    return jobs;
+}
+
+gboolean tk_filter_ctest(TkFilter *filter, GError **error) {
+    const TkTest *recorded = tk_filter_recorded_by(filter, "ctest");
+    const char *folder = filter->folder ? filter->folder : recorded ? recorded->listing : NULL;
+    g_autoptr(GPtrArray) jobs = folder ? tk_runner_ctest(folder, error) : NULL;
+    if (!folder)
+        return tk_fail(error, "ctest must list its tests: name the build folder with --in DIR");
+    if (!jobs) {
+        g_prefix_error(error, "ctest must list its tests, in the folder that --in names: ");
+        return FALSE;
+    }
+    g_autoptr(GHashTable) chosen = choose_jobs(filter);
+    g_string_append(filter->text, "0,0,0");
+    guint listed = 0;
+    guint unknown = 0;
+    for (guint index = 0; index < jobs->len; index++) {
+        const char *name = ((const TkJob *)jobs->pdata[index])->name;
+        gboolean is_new = !g_hash_table_contains(chosen, name);
+        gboolean is_run = is_new || g_hash_table_lookup(chosen, name);
+        unknown += is_new;
+        listed += is_run;
+        if (is_run)
+            g_string_append_printf(filter->text, ",%u", index + 1);
+    }
+    if (unknown == jobs->len)
+        return tk_fail(error, "%s: ctest lists none of the store's tests", folder);
+    /* With no number it would run all. */
+    if (listed == 0)
+        g_string_append_printf(filter->text, ",%d", G_MAXINT);
+    g_string_append_c(filter->text, '\n');
+    if (unknown > 0)
+        tk_filter_note(filter, "tests that are not in the store, and so are added: %u", unknown);
+    tk_filter_note(filter, "the file goes by ctest's numbers: write it again if tests are added");
+    tk_filter_set_usage(filter, (char *[]){"ctest", "--test-dir", (char *)folder, NULL},
+                        "-I \"$(realpath FILE)\"");
+    return TRUE;
+}

@@ -1,0 +1,111 @@
+#include "formats/junit_read.h"
+
+#include "formats/xml.h"
+#include "suite/error.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    LONGEST_MESSAGE = 4096
+};
+
+typedef struct {
+    GArray *cases;
+    gboolean is_in_case;
+    char **message; /* where the text in hand goes; or NULL */
+    GString *text;
+} Reader;
+
+static void clear_case(gpointer data) {
+    TkCase *own = data;
+    g_free(own->class);
+    g_free(own->name);
+    g_free(own->run.message);
+    g_free(own->flake);
+}
+
+/* Older versions of Surefire write 1,234.5. */
+static double read_seconds(const char *text) {
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, ",", strchr(text, '.') ? "" : " ", 0);
+    char *end = NULL;
+    double seconds = g_ascii_strtod(plain->str, &end);
+    return end > plain->str && !*end && isfinite(seconds) && seconds >= 0 ? seconds : NAN;
+}
+
+static void start_case(Reader *reader, const char **attributes) {
+    static const char *const not_run[] = {"notrun", "disabled", "skipped", NULL};
+    gboolean is_skipped = g_strv_contains(not_run, tk_xml_attribute(attributes, "status")) ||
+                          g_strv_contains(not_run, tk_xml_attribute(attributes, "result"));
+    TkCase own = {g_strdup(tk_xml_attribute(attributes, "classname")),
+                  g_strdup(tk_xml_attribute(attributes, "name")),
+                  {is_skipped ? TK_OUTCOME_SKIPPED : TK_OUTCOME_PASSED,
+                   read_seconds(tk_xml_attribute(attributes, "time"))}};
+    g_array_append_val(reader->cases, own);
+    reader->is_in_case = TRUE;
+}
+
+static void start_result(Reader *reader, const char *name, const char *message) {
+    TkCase *own = &g_array_index(reader->cases, TkCase, reader->cases->len - 1);
+    if (g_str_has_prefix(name, "flaky") && !own->flake) {
+        reader->message = &own->flake;
+    } else if (tk_outcome_is_failure(own->run.outcome)) {
+        return;
+    } else if (g_str_equal(name, "failure") || g_str_equal(name, "error")) {
+        own->run.outcome = g_str_equal(name, "error") ? TK_OUTCOME_ERROR : TK_OUTCOME_FAILED;
+        reader->message = &own->run.message;
+    } else if (g_str_equal(name, "skipped")) {
+        /* So ctest speaks of a program that is missing. */
+        gboolean is_broken = g_str_equal(message, "Unable to find executable");
+        own->run.outcome = is_broken ? TK_OUTCOME_ERROR : TK_OUTCOME_SKIPPED;
+        reader->message = &own->run.message;
+    } else {
+        return;
+    }
+    g_string_printf(reader->text, "%.*s\n", LONGEST_MESSAGE / 2, message);
+}
+
+static void start_element(gpointer data, guint depth, const char *name, const char **attributes,
+                          GError **error) {
+    Reader *reader = data;
+    if (depth == 0 && !g_str_has_prefix(name, "testsuite"))
+        tk_fail(error, TK_NOT_JUNIT);
+    else if (g_str_equal(name, "testcase") && !reader->message)
+        start_case(reader, attributes);
+    else if (reader->is_in_case && !reader->message)
+        start_result(reader, name, tk_xml_attribute(attributes, "message"));
+}
+
+static void add_text(gpointer data, const char *text, int length) {
+    Reader *reader = data;
+    if (reader->message)
+        g_string_append_len(reader->text, text,
+                            MIN(length, LONGEST_MESSAGE - (gssize)reader->text->len));
+}
+
+static void end_element(gpointer data, const char *name) {
+    Reader *reader = data;
+    if (reader->message) {
+        g_free(*reader->message);
+        *reader->message = g_strstrip(g_utf8_make_valid(reader->text->str, -1));
+    }
+    reader->message = NULL;
+    reader->is_in_case &= !g_str_equal(name, "testcase");
+}
+
+GArray *tk_junit_read(const char *path, GError **error) {
+    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(TkCase));
+    g_array_set_clear_func(cases, clear_case);
+    g_autoptr(GString) text = g_string_new(NULL);
+    return tk_xml_read(path, &(TkXmlHandlers){start_element, end_element, add_text},
+                       &(Reader){cases, .text = text}, error)
+               ? g_steal_pointer(&cases)
+               : NULL;
+}
+
+char *tk_case_describe(const TkCase *test_case) {
+    gboolean has_class = *test_case->class && !g_str_equal(test_case->class, test_case->name);
+    return g_strconcat(has_class ? test_case->class : "", has_class ? "." : "", test_case->name,
+                       NULL);
+}

@@ -1,0 +1,30 @@
+/* A pytest command: how to add options to it, and to ask it for its tests. */
+#pragma once
+
+#include "record/job.h"
+#include "suite/suite.h"
+
+#define TK_RUNNER_PYTEST "pytest"
+
+/* Also for `python -m pytest`, `uv run pytest` and the like. */
+gboolean tk_is_pytest(const char *const *command);
+/* `first` goes before the command's own options, which thus win, and `last` after them. */
+GStrv tk_pytest_command(GStrv command, const char *const *first, const char *const *last);
+
+typedef struct {
+    GPtrArray *ids;    /* in pytest's order */
+    GHashTable *known; /* the same, as a set */
+    char *prefix;      /* that makes an id an argument, in the command's folder */
+    GStrv command;     /* without the files and folders that it named */
+} TkPytestList;
+
+TkPytestList *tk_pytest_list(const TkLaunch *launch, GError **error);
+void tk_pytest_list_free(TkPytestList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkPytestList, tk_pytest_list_free)
+
+/* The caller frees it. */
+char *tk_pytest_file_of(const char *id);
+/* For an id or a file. The caller frees it. */
+char *tk_pytest_argument(const TkPytestList *list, const char *id);
+/* The arguments for the listed tests that `suite` does not know. */
+GPtrArray *tk_pytest_new_tests(const TkPytestList *list, const TkSuite *suite);

@@ -1,0 +1,178 @@
+/* `go test -exec` builds each package as the user's flags say, and hands its test program to a
+ * script, which keeps it. So none of those flags has to be understood here. */
+#include "record/go.h"
+#include "source/scope.h"
+#include "suite/error.h"
+#include "suite/strings.h"
+
+#define KEEPER                                                                                     \
+    "own=$(mktemp -d \"$TESTKIN_GO/package.XXXXXX\") && cp \"$1\" \"$own/test\" && shift &&\n"     \
+    "    printf '%s\\0' \"$(pwd -P)\" \"$@\" > \"$own/arguments\"\n"
+
+typedef struct {
+    const TkLaunch *launch;
+    TkSharedFolder *folder;
+    GStrv modules; /* a path and a folder for each */
+    GPtrArray *jobs;
+} Builder;
+
+gboolean tk_is_go_test(const char *const *command) {
+    g_autofree char *program = g_path_get_basename(command[0]);
+    return g_regex_match_simple("^go[\\d.]*$", program, G_REGEX_RAW, 0) &&
+           g_strcmp0(command[1], "test") == 0;
+}
+
+GStrv tk_go_command(GStrv command, const char *const *flags) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (; *command && !g_str_equal(*command, "-args"); command++) {
+        if (!g_str_equal(*command, "-json"))
+            g_strv_builder_add(words, *command);
+    }
+    g_strv_builder_addv(words, (const char **)flags);
+    g_strv_builder_addv(words, (const char **)command);
+    return g_strv_builder_end(words);
+}
+
+GPtrArray *tk_go_listed_tests(const char *answer) {
+    GPtrArray *names = tk_strings_new();
+    g_autoptr(GRegex) regex = g_regex_new("^(Test|Example|Fuzz)[\\w\\x80-\\xff]*$",
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, answer, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(names, g_match_info_fetch(match, 0));
+    return names;
+}
+
+char *tk_go_pattern(const char *name) {
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_auto(GStrv) levels = g_strsplit(escaped, "/", -1);
+    g_autofree char *joined = g_strjoinv("$/^", levels);
+    return g_strconcat("^", joined, "$", NULL);
+}
+
+static GStrv ask_for_modules(const TkLaunch *launch, GError **error) {
+    g_autofree char *answer = tk_process_ask(
+        (const char *[]){launch->command[0], "list", "-m", "-f", "{{.Path}}\n{{.Dir}}", NULL},
+        launch->folder, NULL, error);
+    GStrv modules = answer ? g_strsplit(g_strchomp(answer), "\n", -1) : NULL;
+    if (modules && (!*modules || g_strv_length(modules) % 2 != 0)) {
+        g_clear_pointer(&modules, g_strfreev);
+        tk_fail(error, "%s lies in no Go module: run it in the folder of go.mod", launch->folder);
+    }
+    return modules;
+}
+
+/* Without -coverpkg a test would be seen only in its own package. */
+static char *coverage_flag(const Builder *builder) {
+    for (GStrv word = builder->launch->command; *word; word++) {
+        if (**word == '-' && g_str_has_prefix(*word + strspn(*word, "-"), "coverpkg"))
+            return g_strdup("-cover");
+    }
+    GString *flag = g_string_new("-coverpkg");
+    for (GStrv module = builder->modules; *module; module += 2)
+        g_string_append_printf(flag, "%c%s/...", module == builder->modules ? '=' : ',', *module);
+    return g_string_free(flag, FALSE);
+}
+
+static gboolean build(const Builder *builder, gboolean with_coverage, GError **error) {
+    g_autofree char *script = g_build_filename(builder->folder->path, "keep", NULL);
+    g_autofree char *place = g_strconcat("TESTKIN_GO=", builder->folder->path, NULL);
+    g_autofree char *keeper = g_strdup_printf("-exec=sh \"%s\"", script);
+    g_autofree char *coverage = with_coverage ? coverage_flag(builder) : NULL;
+    g_auto(GStrv) command =
+        tk_go_command(builder->launch->command,
+                      (const char *[]){keeper, "-count=1", coverage, "-covermode=atomic", NULL});
+    g_autofree char *output = g_file_set_contents(script, KEEPER, -1, error)
+                                  ? tk_process_ask((const char **)command, builder->launch->folder,
+                                                   (char *[]){place, NULL}, error)
+                                  : NULL;
+    return output != NULL;
+}
+
+static char *import_path(const Builder *builder, const char *folder) {
+    char *path = NULL;
+    gsize longest = 0;
+    for (GStrv module = builder->modules; *module; module += 2) {
+        g_autofree char *top = realpath(module[1], NULL);
+        if (!top || strlen(top) < longest ||
+            !(g_str_equal(folder, top) || tk_path_is_within(folder, top)))
+            continue;
+        longest = strlen(top);
+        g_free(path);
+        path = g_strconcat(module[0], folder + longest, NULL);
+    }
+    return path ? path : g_strdup(folder);
+}
+
+/* Returns the pattern of the tests to list. */
+static char *read_arguments(const char *kept, TkLaunch *program, GError **error) {
+    g_autofree char *path = g_build_filename(kept, "arguments", NULL);
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, &text, &size, error))
+        return NULL;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *binary = g_build_filename(kept, "test", NULL);
+    g_strv_builder_add(words, binary);
+    const char *chosen = ".";
+    for (const char *word = text + strlen(text) + 1; word < text + size; word += strlen(word) + 1) {
+        if (g_str_has_prefix(word, "-test.run="))
+            chosen = word + strlen("-test.run=");
+        else if (!g_regex_match_simple("^-test\\.(v|gocoverdir|coverprofile|testlogfile|outputdir|"
+                                       "bench|fuzz|failfast)=",
+                                       word, G_REGEX_RAW, 0))
+            g_strv_builder_add(words, word);
+    }
+    g_autofree char *folder_variable = g_strconcat("PWD=", text, NULL);
+    *program = (TkLaunch){.command = g_strv_builder_end(words),
+                          g_strdup(text),
+                          g_strdupv((char *[]){folder_variable, NULL})};
+    return g_strdup_printf("-test.list=%.*s", (int)strcspn(chosen, "/"), *chosen ? chosen : ".");
+}
+
+static gboolean add_package(const Builder *builder, const char *kept, GError **error) {
+    TkLaunch program = {0};
+    g_autofree char *flag = read_arguments(kept, &program, error);
+    if (!flag)
+        return FALSE;
+    g_auto(GStrv) command = tk_words_insert(program.command, (const char *[]){flag, NULL});
+    g_autofree char *answer =
+        tk_process_ask((const char **)command, program.folder, program.environment, error);
+    g_autofree char *package = import_path(builder, program.folder);
+    g_autoptr(GPtrArray) tests = tk_go_listed_tests(answer ? answer : "");
+    for (guint index = 0; index < tests->len; index++) {
+        g_autofree char *name = g_strconcat(package, ":", tests->pdata[index], NULL);
+        TkJob *job = tk_job_new(name, TK_RUNNER_GO, (const char **)builder->launch->command);
+        g_free(job->launch.folder);
+        job->launch.folder = g_strdup(builder->launch->folder);
+        tk_launch_copy(&job->program, &program);
+        job->program_folder = g_atomic_rc_box_acquire(builder->folder);
+        g_ptr_array_add(builder->jobs, job);
+    }
+    tk_launch_clear(&program);
+    g_prefix_error(error, "%s: ", package);
+    return answer != NULL;
+}
+
+static int compare_jobs(gconstpointer first, gconstpointer second) {
+    return strcmp((*(const TkJob *const *)first)->name, (*(const TkJob *const *)second)->name);
+}
+
+GPtrArray *tk_runner_go(const TkLaunch *launch, gboolean with_coverage, GError **error) {
+    g_auto(GStrv) modules = ask_for_modules(launch, error);
+    g_autoptr(TkSharedFolder) folder = modules ? tk_shared_folder_make(error) : NULL;
+    g_autoptr(GPtrArray) jobs = tk_jobs_new();
+    Builder builder = {launch, folder, modules, jobs};
+    if (!folder || !build(&builder, with_coverage, error))
+        return NULL;
+    g_autoptr(GPtrArray) packages = tk_folder_list(folder->path, "package.");
+    for (guint index = 0; index < packages->len; index++) {
+        if (!add_package(&builder, packages->pdata[index], error))
+            return NULL;
+    }
+    g_ptr_array_sort(jobs, compare_jobs);
+    if (jobs->len == 0)
+        tk_fail(error, "go test finds no tests; for all packages of a module, add ./...");
+    return *error ? NULL : g_steal_pointer(&jobs);
+}

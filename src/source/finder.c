@@ -1,0 +1,121 @@
+#include "source/finder.h"
+
+#include "source/scope.h"
+
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct TkFinder {
+    const char *root;
+    /* Both are NULL until a name needs them. */
+    GHashTable *paths;   /* by base name, a GPtrArray */
+    GHashTable *modules; /* the folder of each Go module */
+};
+
+TkFinder *tk_finder_new(const char *root) {
+    return g_memdup2(&(TkFinder){root}, sizeof(TkFinder));
+}
+
+void tk_finder_free(TkFinder *finder) {
+    g_clear_pointer(&finder->paths, g_hash_table_unref);
+    g_clear_pointer(&finder->modules, g_hash_table_unref);
+    g_free(finder);
+}
+
+static void add_module(TkFinder *finder, const char *path) {
+    g_autoptr(GRegex) regex =
+        g_regex_new("^module\\s+\"?([^\\s\"]+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = NULL;
+    g_autoptr(GMatchInfo) match = NULL;
+    if (g_file_get_contents(path, &text, NULL, NULL) && g_regex_match(regex, text, 0, &match))
+        g_hash_table_insert(finder->modules, g_match_info_fetch(match, 1),
+                            g_path_get_dirname(path));
+}
+
+static void add_file(TkFinder *finder, const FTSENT *entry) {
+    if (!g_hash_table_contains(finder->paths, entry->fts_name))
+        g_hash_table_insert(finder->paths, g_strdup(entry->fts_name),
+                            g_ptr_array_new_with_free_func(g_free));
+    g_ptr_array_add(g_hash_table_lookup(finder->paths, entry->fts_name), g_strdup(entry->fts_path));
+    if (g_str_equal(entry->fts_name, "go.mod"))
+        add_module(finder, entry->fts_path);
+}
+
+static void survey(TkFinder *finder) {
+    static const char *const foreign[] = {"node_modules", "vendor", "testdata", NULL};
+    if (finder->paths)
+        return;
+    finder->paths =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    finder->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    FTS *walk = fts_open((char *[]){(char *)finder->root, NULL},
+                         FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+    for (FTSENT *entry = NULL; walk && (entry = fts_read(walk));) {
+        if (entry->fts_info == FTS_F)
+            add_file(finder, entry);
+        else if (entry->fts_level > 0 &&
+                 (*entry->fts_name == '.' || g_strv_contains(foreign, entry->fts_name)))
+            fts_set(walk, entry, FTS_SKIP);
+    }
+    g_clear_pointer(&walk, fts_close);
+}
+
+static char *find_in_module(TkFinder *finder, const char *name) {
+    survey(finder);
+    g_autofree char *module = g_strdup(name);
+    for (char *slash = NULL; (slash = strrchr(module, '/'));) {
+        *slash = '\0';
+        const char *folder = g_hash_table_lookup(finder->modules, module);
+        if (folder)
+            return g_build_filename(folder, name + strlen(module), NULL);
+    }
+    return NULL;
+}
+
+/* The only file whose path ends so. */
+static char *find_by_ending(TkFinder *finder, const char *name) {
+    survey(finder);
+    g_autofree char *base = g_path_get_basename(name);
+    g_autofree char *ending = g_strconcat("/", name, NULL);
+    const GPtrArray *paths = g_hash_table_lookup(finder->paths, base);
+    const char *found = NULL;
+    for (guint index = 0; paths && index < paths->len; index++) {
+        if (!g_str_has_suffix(paths->pdata[index], ending))
+            continue;
+        if (found)
+            return NULL;
+        found = paths->pdata[index];
+    }
+    return g_strdup(found);
+}
+
+static char *existing(const char *folder, const char *name) {
+    g_autofree char *path = g_canonicalize_filename(name, folder);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? realpath(path, NULL) : NULL;
+}
+
+/* The project lay elsewhere: the longest ending of the path that is a file here. */
+static char *find_moved(const TkFinder *finder, const char *path) {
+    char *found = NULL;
+    if (tk_scope_classify(&(TkScope){finder->root}, path) == TK_SOURCE_SYSTEM)
+        return NULL;
+    for (const char *slash = strchr(path, '/'); slash && !found; slash = strchr(slash + 1, '/'))
+        found = existing(finder->root, slash + strspn(slash, "/"));
+    return found;
+}
+
+char *tk_finder_find(TkFinder *finder, const char *name, TkNaming naming) {
+    g_autofree char *plain = g_strdelimit(g_strdup(name), "\\", '/');
+    gboolean is_absolute = *plain == '/' || (*plain && plain[1] == ':');
+    char *found = naming == TK_NAMED_BY_MODULE ? find_in_module(finder, plain) : NULL;
+    if (!found)
+        found = existing(NULL, plain);
+    if (!found)
+        found = existing(finder->root, plain);
+    if (!found && is_absolute)
+        found = find_moved(finder, plain);
+    if (!found && !is_absolute && naming != TK_NAMED_BY_MODULE)
+        found = find_by_ending(finder, plain);
+    return found ? found : g_canonicalize_filename(plain, finder->root);
+}

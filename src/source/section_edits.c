@@ -1,0 +1,154 @@
+/* Edits to languages that have no outline of statements. A change within a function reaches the
+ * tests that run that function; one to the rest of the file, its frame, reaches all. */
+#include "source/edits.h"
+#include "source/sections.h"
+
+#include <string.h>
+
+typedef struct {
+    TkLanguage language;
+    const char *old_text;
+    TkSections before;
+    TkSections after;
+    GHashTable *code_lines;
+    GArray *edits;
+} Finder;
+
+static void add_numbers(GArray *numbers, const GArray *lines, guint first, guint last) {
+    for (guint number = first; number <= last; number++) {
+        if (!tk_text_line(lines, number)->is_blank)
+            g_array_append_val(numbers, number);
+    }
+}
+
+static GArray *body_of(const TkSections *file, const TkSection *section) {
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(guint));
+    add_numbers(numbers, file->lines, section->body, section->last);
+    return numbers;
+}
+
+static guint number_at(const GArray *numbers, guint position) {
+    return numbers->len > 0 ? g_array_index(numbers, guint, MIN(position, numbers->len - 1)) : 1;
+}
+
+static gboolean are_equal(const Finder *finder, guint old_number, guint new_number) {
+    const TkTextLine *left = tk_text_line(finder->before.lines, old_number);
+    const TkTextLine *right = tk_text_line(finder->after.lines, new_number);
+    return left->length == right->length && memcmp(left->text, right->text, left->length) == 0;
+}
+
+/* Compares two lists of line numbers, and adds one edit from their first difference to their last.
+ * Returns it, or NULL if they are equal. */
+static TkEdit *add_difference(const Finder *finder, const GArray *before, const GArray *after) {
+    guint shorter = MIN(before->len, after->len);
+    guint head = 0;
+    guint tail = 0;
+    while (head < shorter && are_equal(finder, number_at(before, head), number_at(after, head)))
+        head++;
+    while (head + tail < shorter && are_equal(finder, number_at(before, before->len - 1 - tail),
+                                              number_at(after, after->len - 1 - tail)))
+        tail++;
+    if (before->len == after->len && head == shorter)
+        return NULL;
+    /* New lines are reached by way of those around them. */
+    gboolean is_insertion = head + tail == before->len;
+    TkLineRange old_lines = {number_at(before, head - (is_insertion && head > 0)),
+                             number_at(before, before->len - tail - !is_insertion)};
+    while (old_lines.first > 1 && !tk_has_code(finder->code_lines, old_lines) &&
+           finder->language == TK_LANGUAGE_PYTHON &&
+           tk_text_line(finder->before.lines, old_lines.first)->is_continued)
+        old_lines.first--;
+    TkEdit *edit = tk_edits_add(
+        finder->edits, (TkLineRange){number_at(after, head),
+                                     number_at(after, MAX(after->len - tail, head + 1) - 1)});
+    g_array_append_val(edit->ranges, old_lines);
+    return edit;
+}
+
+static gboolean yields(const TkSections *file, const TkSection *section) {
+    const char *start = tk_text_line(file->lines, section->first)->text;
+    const TkTextLine *last = tk_text_line(file->lines, section->last);
+    return g_strstr_len(start, last->text + last->length - start, "yield") != NULL;
+}
+
+static void compare_functions(const Finder *finder, const TkSection *old, const TkSection *new) {
+    g_autoptr(GArray) before = body_of(&finder->before, old);
+    g_autoptr(GArray) after = body_of(&finder->after, new);
+    TkEdit *edit = add_difference(finder, before, after);
+    if (!edit)
+        return;
+    /* A Python function's head runs as it is defined, not as it is called. */
+    edit->function =
+        (TkLineRange){finder->language == TK_LANGUAGE_PYTHON ? old->body : old->first, old->last};
+    edit->reach = TK_REACH_ALL;
+    if (finder->language == TK_LANGUAGE_RUST && !tk_has_code(finder->code_lines, edit->function))
+        edit->cause = "it may be a test or a part of a macro, which no profile holds";
+    else if (finder->language == TK_LANGUAGE_PYTHON && yields(&finder->before, old) &&
+             !yields(&finder->after, new))
+        edit->cause = "it was a generator, which runs no line until it is read";
+    else
+        edit->reach = TK_REACH_FUNCTION;
+    edit->is_code = edit->reach == TK_REACH_FUNCTION;
+}
+
+/* Nothing that was there can call it: it is no method, no hook of the language's, and hides no
+ * name. A decorator is a line of the frame. */
+static gboolean is_harmless_addition(const Finder *finder, const TkSection *section) {
+    return finder->language != TK_LANGUAGE_RUST &&
+           tk_text_line(finder->after.lines, section->first)->indent == 0 &&
+           !strchr(section->name, '.') && !g_str_has_prefix(section->name, "__") &&
+           !g_str_equal(section->name, "init") && !strstr(finder->old_text, section->name);
+}
+
+static GArray *frame_of(const Finder *finder, const TkSections *file) {
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(guint));
+    guint next = 1;
+    for (guint index = 0; index < file->sections->len; index++) {
+        const TkSection *section = tk_section_at(file, index);
+        gboolean is_left_out = file == &finder->after && is_harmless_addition(finder, section);
+        add_numbers(numbers, file->lines, next, (is_left_out ? section->first : section->body) - 1);
+        next = section->last + 1;
+        if (is_left_out)
+            tk_edits_add(finder->edits, (TkLineRange){section->first, section->last})->is_code =
+                TRUE;
+    }
+    add_numbers(numbers, file->lines, next, file->lines->len - 1);
+    return numbers;
+}
+
+static int compare_edits(gconstpointer first, gconstpointer second) {
+    return (int)((const TkEdit *)first)->lines.first - (int)((const TkEdit *)second)->lines.first;
+}
+
+GArray *tk_edits_by_sections(TkLanguage language, const char *before, const char *after,
+                             GHashTable *code_lines) {
+    Finder finder = {language,
+                     before,
+                     tk_sections_find(before, language),
+                     tk_sections_find(after, language),
+                     code_lines,
+                     tk_edits_new()};
+    g_autoptr(GArray) old_frame = frame_of(&finder, &finder.before);
+    g_autoptr(GArray) new_frame = frame_of(&finder, &finder.after);
+    TkEdit *edit = add_difference(&finder, old_frame, new_frame);
+    if (edit) {
+        edit->reach = TK_REACH_ALL;
+        edit->cause = language == TK_LANGUAGE_OTHER
+                          ? "it is not C, C++, Java, Python, Go or Rust"
+                          : "a signature, or something outside the functions";
+    }
+    g_autoptr(GHashTable) old_sections = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < finder.before.sections->len; index++)
+        g_hash_table_insert(old_sections, tk_section_at(&finder.before, index)->name,
+                            (gpointer)tk_section_at(&finder.before, index));
+    for (guint index = 0; index < finder.after.sections->len; index++) {
+        const TkSection *new = tk_section_at(&finder.after, index);
+        const TkSection *old = g_hash_table_lookup(old_sections, new->name);
+        if (old)
+            compare_functions(&finder, old, new);
+    }
+    tk_sections_clear(&finder.before);
+    tk_sections_clear(&finder.after);
+    g_array_sort(finder.edits, compare_edits);
+    return finder.edits;
+}

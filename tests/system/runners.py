@@ -1,0 +1,52 @@
+"""Real pytest and Go, and selections that are run as testkin says."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from project import ROOT
+
+ODD = ["a b", "[x]", "a|b", "-c-", "it's \"so\"", "größe", "a::b", "a/b", "$(ls)", "*"]
+LONGEST_ARGUMENT = 131_071
+
+
+def use_python(project):
+    folder = ROOT / "build-tools" / "python" / "bin"
+    if not folder.exists():
+        pytest.skip("scripts/install-test-tools has not installed pytest-cov")
+    project.environment["PATH"] = f"{folder}:{project.environment['PATH']}"
+    project.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+    project.environment.pop("PYTEST_CURRENT_TEST", None)
+
+
+def use_go(project):
+    program = shutil.which("go") or shutil.which("go", path=ROOT / "build-tools" / "go" / "bin")
+    if not program:
+        pytest.skip("scripts/install-test-tools has not installed Go")
+    project.environment["GOCACHE"] = str(ROOT / "build-tools" / "go-cache")
+    project.environment["PATH"] = f"{Path(program).parent}:{project.environment['PATH']}"
+
+
+def chosen(project, *arguments):
+    return [row["test"] for row in project.rows(*arguments)]
+
+
+def run_for(project, runner, *arguments, extra="", status=0):
+    """Writes FILE, and runs the command that testkin tells. Returns testkin's notes and that run."""
+    done = project.testkin(*arguments, "--for", runner)
+    project.write("FILE", done.stdout)
+    command = re.search(r"with the output in FILE, run: (.*)\n\Z", done.stderr)[1]
+    return done.stderr, project.run("sh", "-c", f"{command} {extra}", status=status)
+
+
+def is_too_long_for_an_argument(project):
+    return (project.folder / "FILE").stat().st_size > LONGEST_ARGUMENT
+
+
+def lines_run(project, test):
+    """The source lines of a test's blocks."""
+    rows = project.sql("SELECT name, file, line FROM site JOIN place ON place.site = site.id")
+    blocks = project.blocks(test)
+    return {(file, line) for name, file, line in rows if name in blocks}
