@@ -44,8 +44,34 @@ static gboolean is_plain_for_maven(const char *key, G_GNUC_UNUSED GHashTable *ke
     return !strpbrk(key, "*?+,!%\n\r") && strchr(key, '#') == strrchr(key, '#');
 }
 
-static gboolean is_plain_for_gradle(const char *key, G_GNUC_UNUSED GHashTable *kept) {
+/* Gradle runs a nested class's method unless it is excluded from each class around it too. */
+static GPtrArray *gradle_keys(const char *key) {
+    GPtrArray *keys = tk_strings_new();
+    const char *method = key + strcspn(key, "#");
+    for (const char *end = key; *method && (end = memchr(end, '$', method - end)); end++)
+        g_ptr_array_add(keys, g_strdup_printf("%.*s%s", (int)(end - key), key, method));
+    g_ptr_array_add(keys, g_strdup(key));
+    return keys;
+}
+
+static gboolean is_plain_for_gradle(const char *key, GHashTable *kept) {
+    g_autoptr(GPtrArray) keys = gradle_keys(key);
+    for (guint index = 0; index < keys->len; index++) {
+        if (g_hash_table_contains(kept, keys->pdata[index]))
+            return FALSE;
+    }
     return !strpbrk(key, "*\n\r") && g_utf8_validate(key, -1, NULL);
+}
+
+static void append_gradle_patterns(GString *text, const char *key) {
+    g_autoptr(GPtrArray) keys = gradle_keys(key);
+    for (guint index = 0; index < keys->len; index++) {
+        g_autoptr(GString) pattern = g_string_new(keys->pdata[index]);
+        g_string_replace(pattern, "#", ".", 1);
+        g_string_replace(pattern, "\\", "\\\\", 0);
+        g_string_replace(pattern, "'", "\\'", 0);
+        g_string_append_printf(text, "%s\n", pattern->str);
+    }
 }
 
 static GPtrArray *exclusions(TkFilter *filter, gboolean (*can_exclude)(const char *, GHashTable *),
@@ -94,17 +120,14 @@ gboolean tk_filter_gradle(TkFilter *filter, GError **error) {
     for (gsize index = 0, start = text->len; index < keys->len; index++) {
         if (text->len - start > LONGEST_GROOVY_STRING)
             start = g_string_append(text, "''', '''\n")->len;
-        g_autoptr(GString) pattern = g_string_new(keys->pdata[index]);
-        g_string_replace(pattern, "#", ".", 1);
-        g_string_replace(pattern, "\\", "\\\\", 0);
-        g_string_replace(pattern, "'", "\\'", 0);
-        g_string_append_printf(text, "%s\n", pattern->str);
+        append_gradle_patterns(text, keys->pdata[index]);
     }
     g_string_append(text, "'''].collectMany { it.readLines() }.findAll()\n"
                           "allprojects {\n"
                           "    tasks.withType(Test).configureEach { task ->\n"
                           "        task.filter.failOnNoMatchingTests = false\n"
                           "        leftOut.each { task.filter.excludeTestsMatching(it) }\n"
+                          "        leftOut.each { task.filter.excludeTestsMatching(it + '[*') }\n"
                           "    }\n"
                           "}\n");
     filter->usage = g_strdup("gradle test --init-script FILE");

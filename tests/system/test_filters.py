@@ -146,7 +146,8 @@ def check_java_selections(project, runner, command, tests, reports):
         (project.folder / "ran").unlink()
         pin = "--keep=" + re.sub(r"[][]", "?", picks[method])
         notes, _ = run_for(project, runner, "select", "--budget=1", pin, extra="--quiet")
-        assert set((project.folder / "ran").read_text().split()) == {method, "shop.PriceTest:added"}
+        ran = set((project.folder / "ran").read_text().split())
+        assert ran == {method, "shop.PriceTest:added"}
         assert ("although they were not chosen" in notes) >= ("[" in picks[method])
     assert is_too_long_for_an_argument(project)
 
