@@ -64,11 +64,8 @@ void tk_coverage_add_arc(TkCoverage *coverage, TkCoveredFile *file, TkSpot from,
                          guint64 count) {
     if (count == 0 || !coverage->is_in_test)
         return;
-    /* A branch's detour must not cost the next line its place in the order. */
-    guint next_entry = file->next_entry;
     guint32 source = tk_covered_site(file, from, TRUE);
     guint32 target = tk_covered_site(file, to, TRUE);
-    file->next_entry = next_entry;
     if (source != TK_NO_SITE && target != TK_NO_SITE)
         tk_tally_add(coverage->tally, coverage->account, TK_KIND_ARC, tk_feature(source, target),
                      count);

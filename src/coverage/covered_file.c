@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     guint64 key;
     guint32 site;
+    guint32 followers[2]; /* the entries that came next, the latest first */
 } Entry;
 
 static void free_file(gpointer data) {
@@ -117,7 +118,6 @@ TkCoveredFile *tk_covered_file(TkCoveredFiles *files, const char *name, TkNaming
         file = file ? file : add_file(files, g_steal_pointer(&path));
         g_hash_table_insert(files->by_report_name, g_strdup(name), file);
     }
-    file->next_entry = 0;
     return file;
 }
 
@@ -138,18 +138,28 @@ static void note_code(TkCoveredFile *file, TkSpot spot) {
         g_array_append_val(function->code_lines, number);
 }
 
+static Entry *entry_at(const TkCoveredFile *file, guint number) {
+    return &g_array_index(file->entries, Entry, number);
+}
+
+/* Each test's report goes through a file in much the same order, so few keys need hashing. */
 static Entry *find_entry(TkCoveredFile *file, TkSpot spot) {
     guint64 key = (guint64)spot.part << 56 | (guint64)spot.line << 32 | spot.detail;
-    guint number = file->next_entry;
-    /* Each test's report goes through a file in the same order. */
-    if (number >= file->entries->len || g_array_index(file->entries, Entry, number).key != key)
-        number = tk_numbering_add(file->numbers, key);
-    if (number == file->entries->len) {
+    guint latest = file->latest_entry;
+    for (guint index = 0; file->entries->len > 0 && index < 2; index++) {
+        file->latest_entry = entry_at(file, latest)->followers[index];
+        if (entry_at(file, file->latest_entry)->key == key)
+            return entry_at(file, file->latest_entry);
+    }
+    file->latest_entry = tk_numbering_add(file->numbers, key);
+    if (file->latest_entry == file->entries->len) {
         g_array_append_vals(file->entries, &(Entry){key, TK_NO_SITE}, 1);
         note_code(file, spot);
     }
-    file->next_entry = number + 1;
-    return &g_array_index(file->entries, Entry, number);
+    guint32 *followers = entry_at(file, latest)->followers;
+    followers[1] = followers[0];
+    followers[0] = file->latest_entry;
+    return entry_at(file, file->latest_entry);
 }
 
 static guint32 make_site(const TkCoveredFile *file, TkSpot spot) {

@@ -31,7 +31,7 @@ typedef struct {
     const TkFunction *top_level;
     TkNumbering *numbers; /* of `entries` */
     GArray *entries;
-    guint next_entry;
+    guint latest_entry;
 } TkCoveredFile;
 
 typedef struct {

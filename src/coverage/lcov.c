@@ -18,6 +18,8 @@ static gboolean read_count(const char *text, guint64 *count) {
     const char *next = text;
     if (tk_take_number(&next, G_MAXUINT64, count) && (!*next || *next == ','))
         return TRUE;
+    if (text[0] == '-' && !text[1])
+        return TRUE;
     char *end = NULL;
     double number = g_ascii_strtod(text, &end);
     *count = number >= 0x1p64 ? G_MAXUINT64 : number >= 1 ? (guint64)number : 0;
@@ -52,9 +54,10 @@ static gboolean read_branch(const Reader *reader, const char *text) {
     if (!read_line_number(&text, &line) || !last || strchr(text, ',') == last || last < text ||
         !read_count(last + 1, &count))
         return FALSE;
-    tk_coverage_add_arc(reader->coverage, reader->file, tk_line_spot(line),
-                        (TkSpot){TK_PART_TRUE, line, .detail = (guint32)hash_text(0, text, last)},
-                        count);
+    if (count > 0)
+        tk_coverage_add_arc(
+            reader->coverage, reader->file, tk_line_spot(line),
+            (TkSpot){TK_PART_TRUE, line, .detail = (guint32)hash_text(0, text, last)}, count);
     return TRUE;
 }
 

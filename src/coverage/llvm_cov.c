@@ -1,16 +1,13 @@
 /* `llvm-cov export`, as a stream. Only "files" is read. A segment starts where the count changes,
  * and lasts until the next: each that has a count is a block. The sides of branches are arcs. */
 #include "coverage/readers.h"
-#include "formats/input.h"
+#include "formats/json_stream.h"
 #include "source/tokens.h"
 #include "suite/error.h"
 
 #include <string.h>
-#include <yajl/yajl_parse.h>
 
 enum {
-    CHUNK_SIZE = 1 << 16,
-    DEEPEST_VALUE = 32,
     LONGEST_ROW = 6,
     FILE_DEPTH = 5, /* {"data": [{"files": [{ */
 };
@@ -39,8 +36,7 @@ typedef struct {
 
 typedef struct {
     TkCoverage *coverage;
-    guint depth;
-    Key keys[DEEPEST_VALUE + 1]; /* at each depth */
+    Key keys[TK_DEEPEST_JSON + 1]; /* at each depth */
     union {
         guint64 numbers[LONGEST_ROW];
         Segment segment;
@@ -48,25 +44,14 @@ typedef struct {
     } row;
     guint row_length;
     /* Of the file in hand, whose keys may come in any order. */
-    GString *file_name;
+    char *file_name;
     GArray *segments;
     GArray *branches;
     GArray *macro_branches; /* of the expansion in hand */
     Branch expansion;
     gboolean has_segments;
     gboolean is_export;
-    const char *fault;
 } Reader;
-
-static gboolean is_in_file(const Reader *reader) {
-    return reader->depth >= FILE_DEPTH && reader->keys[FILE_DEPTH - 2] == KEY_FILES;
-}
-
-static gboolean check_line(Reader *reader, guint64 line) {
-    if (line > TK_LAST_LINE)
-        reader->fault = "a line number is beyond the limit";
-    return line <= TK_LAST_LINE;
-}
 
 /* As in llvm-cov's own view, a segment counts for the lines that start within it, and for the one
  * where it starts only if a region does. Code that the preprocessor skipped has no lines. */
@@ -87,8 +72,8 @@ static void add_segments(Reader *reader, TkCoveredFile *file) {
 
 static void finish_file(Reader *reader) {
     TkCoverage *coverage = reader->coverage;
-    TkCoveredFile *file =
-        tk_covered_file(coverage->files, reader->file_name->str, TK_NAMED_BY_PATH);
+    TkCoveredFile *file = tk_covered_file(
+        coverage->files, reader->file_name ? reader->file_name : "", TK_NAMED_BY_PATH);
     add_segments(reader, file);
     for (guint index = 0; index < reader->branches->len; index++) {
         const Branch *own = &g_array_index(reader->branches, Branch, index);
@@ -118,72 +103,33 @@ static void finish_expansion(Reader *reader) {
     g_array_set_size(reader->macro_branches, 0);
 }
 
-static int add_to_row(Reader *reader, guint64 number) {
-    if (reader->row_length < LONGEST_ROW)
-        reader->row.numbers[reader->row_length++] = number;
-    return TRUE;
+static gboolean says(const TkJsonToken *token, const char *word) {
+    return token->length == strlen(word) + 2 &&
+           memcmp(token->text + 1, word, token->length - 2) == 0;
 }
 
-static int on_boolean(void *reader, int value) {
-    return add_to_row(reader, value);
-}
-
-static int on_number(void *reader, const char *text, size_t length) {
-    guint64 number = 0;
-    for (size_t index = 0; index < length && g_ascii_isdigit(text[index]); index++)
-        number = number * 10 + (text[index] - '0');
-    return add_to_row(reader, number);
-}
-
-static int on_string(void *data, const guchar *text, size_t length) {
-    Reader *reader = data;
-    if (reader->depth == FILE_DEPTH && reader->keys[FILE_DEPTH] == KEY_FILENAME)
-        g_string_append_len(g_string_truncate(reader->file_name, 0), (const char *)text,
-                            (gssize)length);
-    if (reader->depth == 1 && reader->keys[1] == KEY_TYPE)
-        reader->is_export = g_strstr_len((const char *)text, (gssize)length, "llvm.cov") != NULL;
-    return TRUE;
-}
-
-static int on_key(void *data, const guchar *text, size_t length) {
-    Reader *reader = data;
+static void take_key(Reader *reader, const TkJsonToken *token) {
     Key key = KEY_TYPE;
-    while (key > KEY_OTHER &&
-           (strlen(key_names[key]) != length || memcmp(key_names[key], text, length) != 0))
+    while (key > KEY_OTHER && !says(token, key_names[key]))
         key--;
-    reader->keys[reader->depth] = key;
+    reader->keys[token->depth] = key;
     reader->has_segments |= key == KEY_SEGMENTS;
-    return TRUE;
 }
 
-static int on_start(void *data) {
-    Reader *reader = data;
-    if (reader->depth == DEEPEST_VALUE) {
-        reader->fault = "it is nested too deeply to be llvm-cov's";
-        return FALSE;
+static void take_string(Reader *reader, const TkJsonToken *token) {
+    if (token->depth == FILE_DEPTH && reader->keys[FILE_DEPTH] == KEY_FILENAME) {
+        g_free(reader->file_name);
+        reader->file_name = tk_json_token_text(token);
     }
-    reader->keys[++reader->depth] = KEY_OTHER;
-    reader->row_length = 0;
-    reader->row.branch = (Branch){0};
-    return TRUE;
+    if (token->depth == 1 && reader->keys[1] == KEY_TYPE)
+        reader->is_export = says(token, "llvm.coverage.json.export");
 }
 
-static int on_object_end(void *data) {
-    Reader *reader = data;
-    if (is_in_file(reader) && reader->depth == FILE_DEPTH)
-        finish_file(reader);
-    else if (is_in_file(reader) && reader->depth == FILE_DEPTH + 2)
-        finish_expansion(reader);
-    reader->depth--;
-    return TRUE;
-}
-
-static int on_array_end(void *data) {
-    Reader *reader = data;
-    guint below = is_in_file(reader) ? reader->depth - FILE_DEPTH : 0;
+/* `below` counts the brackets within a file's own. */
+static void finish_row(Reader *reader, guint below) {
     Key key = reader->keys[FILE_DEPTH];
     Key inner = key == KEY_EXPANSIONS ? reader->keys[FILE_DEPTH + 2] : KEY_OTHER;
-    reader->depth--;
+    reader->row.numbers[0] = MIN(reader->row.numbers[0], TK_LAST_LINE - 1);
     if (below == 2 && key == KEY_SEGMENTS)
         g_array_append_val(reader->segments, reader->row.segment);
     else if (below == 2 && key == KEY_BRANCHES)
@@ -192,52 +138,44 @@ static int on_array_end(void *data) {
         g_array_append_val(reader->macro_branches, reader->row.branch);
     else if (below == 3 && inner == KEY_SOURCE_REGION)
         reader->expansion = reader->row.branch;
-    else
-        return TRUE;
-    return check_line(reader, reader->row.numbers[0]);
 }
 
-static gboolean parse(Reader *reader, TkInput *input, GError **error) {
-    static const yajl_callbacks callbacks = {.yajl_boolean = on_boolean,
-                                             .yajl_number = on_number,
-                                             .yajl_string = on_string,
-                                             .yajl_start_map = on_start,
-                                             .yajl_map_key = on_key,
-                                             .yajl_end_map = on_object_end,
-                                             .yajl_start_array = on_start,
-                                             .yajl_end_array = on_array_end};
-    yajl_handle parser = yajl_alloc(&callbacks, NULL, reader);
-    yajl_status status = yajl_status_ok;
-    char chunk[CHUNK_SIZE];
-    gssize size = tk_input_read(input, chunk, sizeof chunk, error);
-    gssize mark = (gssize)strlen(TK_BYTE_ORDER_MARK);
-    gssize start = size >= mark && memcmp(chunk, TK_BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
-    for (; size > 0 && status == yajl_status_ok; start = 0) {
-        status = yajl_parse(parser, (guchar *)chunk + start, size - start);
-        size = tk_input_read(input, chunk, sizeof chunk, error);
+static void take_token(Reader *reader, const TkJsonToken *token) {
+    if (token->kind == TK_JSON_NUMBER) {
+        if (reader->row_length < LONGEST_ROW)
+            reader->row.numbers[reader->row_length++] = token->number;
+    } else if (token->kind == TK_JSON_OPEN) {
+        reader->keys[token->depth] = KEY_OTHER;
+        reader->row_length = 0;
+        reader->row.branch = (Branch){0};
+    } else if (token->kind == TK_JSON_KEY) {
+        take_key(reader, token);
+    } else if (token->kind == TK_JSON_STRING) {
+        take_string(reader, token);
+    } else if (token->depth < FILE_DEPTH || reader->keys[FILE_DEPTH - 2] != KEY_FILES) {
+        return;
+    } else if (token->kind == TK_JSON_ARRAY_END) {
+        finish_row(reader, token->depth - FILE_DEPTH);
+    } else if (token->depth == FILE_DEPTH) {
+        finish_file(reader);
+    } else if (token->depth == FILE_DEPTH + 2) {
+        finish_expansion(reader);
     }
-    if (!*error && (status != yajl_status_ok || yajl_complete_parse(parser) != yajl_status_ok)) {
-        guchar *cause = yajl_get_error(parser, FALSE, NULL, 0);
-        tk_fail(error, "%s: not the JSON of \"llvm-cov export\" in UTF-8, or damaged: %s",
-                tk_input_name(input), reader->fault ? reader->fault : g_strchomp((char *)cause));
-        yajl_free_error(parser, cause);
-    }
-    yajl_free(parser);
-    return *error == NULL;
 }
 
 gboolean tk_llvm_cov_read(TkCoverage *coverage, const char *path, GError **error) {
-    g_autoptr(TkInput) input = tk_input_open(path, error);
-    g_autoptr(GString) file_name = g_string_new(NULL);
+    g_autoptr(TkJsonStream) stream = tk_json_stream_open(path, error);
     g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(Segment));
     g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(Branch));
     g_autoptr(GArray) macro_branches = g_array_new(FALSE, FALSE, sizeof(Branch));
-    Reader reader = {coverage, .file_name = file_name, segments, branches, macro_branches};
+    Reader reader = {coverage, .segments = segments, branches, macro_branches};
     tk_coverage_enter_test(coverage, NULL);
-    if (!input || !parse(&reader, input, error))
-        return FALSE;
-    if (!reader.is_export)
-        return tk_fail(error, "%s: not the JSON of \"llvm-cov export\"", path);
-    return reader.has_segments ||
-           tk_fail(error, "%s: it has no segments: export it without -summary-only", path);
+    for (TkJsonToken token = {0}; stream && tk_json_stream_next(stream, &token, error);)
+        take_token(&reader, &token);
+    g_free(reader.file_name);
+    if (!*error && !reader.is_export)
+        tk_fail(error, "%s: not the JSON of \"llvm-cov export\"", path);
+    else if (!*error && !reader.has_segments)
+        tk_fail(error, "%s: it has no segments: export it without -summary-only", path);
+    return *error == NULL;
 }

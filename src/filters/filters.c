@@ -6,8 +6,7 @@
 
 static gboolean write_names(TkFilter *filter, G_GNUC_UNUSED GError **error) {
     for (guint index = 0; index < filter->order->len; index++) {
-        g_autofree char *name = tk_escape_controls(
-            tk_suite_test(filter->suite, g_array_index(filter->order, guint, index))->name);
+        g_autofree char *name = tk_escape_controls(tk_filter_chosen(filter, index)->name);
         g_string_append_printf(filter->text, "%s\n", name);
     }
     filter->usage = g_strdup("xargs -r -d '\\n' -a FILE COMMAND");

@@ -30,6 +30,10 @@ TkFilterWriter tk_filter_pytest;
 
 /* For the writers. */
 
+static inline const TkTest *tk_filter_chosen(const TkFilter *filter, guint position) {
+    return tk_suite_test(filter->suite, g_array_index(filter->order, guint, position));
+}
+
 void tk_filter_note(TkFilter *filter, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sets `usage`, with the command's words quoted for a shell. */
 void tk_filter_set_usage(TkFilter *filter, GStrv command, const char *rest);

@@ -17,6 +17,7 @@ typedef struct {
     gpointer data;
     guint depth;
     GError **error;
+    gboolean may_skim;
 } Reader;
 
 static void start_element(void *data, const char *name, const char **attributes) {
@@ -41,18 +42,56 @@ static void add_text(void *data, const char *text, int length) {
     ((Reader *)data)->handlers->text(((Reader *)data)->data, text, length);
 }
 
-static gboolean parse(XML_Parser parser, TkInput *input, GError **error) {
-    for (gssize size = 1; size > 0;) {
-        char *buffer = XML_GetBuffer(parser, CHUNK_SIZE);
-        size = buffer ? tk_input_read(input, buffer, CHUNK_SIZE, error) : 0;
-        if (size < 0 || (buffer && XML_ParseBuffer(parser, (int)size, size == 0)))
-            continue;
-        if (!*error)
-            tk_fail(error, "not XML, or damaged: %s", XML_ErrorString(XML_GetErrorCode(parser)));
-        g_prefix_error(error, "%s:%lu: ", tk_input_name(input), XML_GetCurrentLineNumber(parser));
-        break;
+static gboolean feed(const Reader *reader, const char *text, const char *end, gboolean is_last) {
+    return (text == end && !is_last) || XML_Parse(reader->parser, text, (int)(end - text), is_last);
+}
+
+static gboolean is_skimmed(Reader *reader, const char *tag) {
+    /* What follows may be within a comment or CDATA. */
+    reader->may_skim &= tag[1] != '!' || tag[2] == 'D';
+    for (const char *const *start = reader->handlers->skimmed; *start; start++) {
+        if (tag[1] == (*start)[1] && strncmp(tag, *start, strlen(*start)) == 0)
+            return reader->may_skim;
     }
-    return *error == NULL;
+    return FALSE;
+}
+
+static gboolean parse_chunk(Reader *reader, const char *text, const char *end) {
+    for (const char *tag = text; reader->may_skim && tag && tag < end;) {
+        const char *rest = NULL;
+        if (*tag == '<' && is_skimmed(reader, tag)) {
+            if (!feed(reader, text, tag, FALSE))
+                return FALSE;
+            rest = reader->handlers->skim(reader->data, tag);
+            text = rest ? rest : tag;
+        }
+        tag = rest ? rest : memchr(tag + 1, '<', end - tag - 1);
+    }
+    return text >= end || feed(reader, text, end, FALSE);
+}
+
+/* A chunk ends before a tag where it can, so that Expat never holds back a part of one. */
+static gboolean parse(Reader *reader, TkInput *input, GError **error) {
+    g_autofree char *buffer = g_malloc(CHUNK_SIZE + 1);
+    gboolean is_sound = TRUE;
+    for (gssize kept = 0, size = 1; is_sound && size > 0;) {
+        size = tk_input_read(input, buffer + kept, CHUNK_SIZE - kept, error);
+        if (size < 0)
+            return FALSE;
+        char *end = buffer + kept + size;
+        *end = '\0';
+        char *cut = size > 0 ? memrchr(buffer, '<', end - buffer) : NULL;
+        cut = cut && cut > buffer ? cut : end;
+        is_sound = parse_chunk(reader, buffer, cut) && (size > 0 || feed(reader, end, end, TRUE));
+        kept = end - cut;
+        memmove(buffer, cut, kept);
+    }
+    if (!is_sound && !*error)
+        tk_fail(error, "not XML, or damaged: %s",
+                XML_ErrorString(XML_GetErrorCode(reader->parser)));
+    g_prefix_error(error, "%s:%lu: ", tk_input_name(input),
+                   XML_GetCurrentLineNumber(reader->parser));
+    return is_sound;
 }
 
 gboolean tk_xml_read(const char *path, const TkXmlHandlers *handlers, gpointer data,
@@ -60,11 +99,11 @@ gboolean tk_xml_read(const char *path, const TkXmlHandlers *handlers, gpointer d
     g_autoptr(TkInput) input = tk_input_open(path, error);
     if (!input)
         return FALSE;
-    Reader reader = {XML_ParserCreate(NULL), handlers, data, 0, error};
+    Reader reader = {XML_ParserCreate(NULL), handlers, data, 0, error, handlers->skim != NULL};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, start_element, end_element);
     XML_SetCharacterDataHandler(reader.parser, handlers->text ? add_text : NULL);
-    gboolean is_read = parse(reader.parser, input, error);
+    gboolean is_read = parse(&reader, input, error);
     XML_ParserFree(reader.parser);
     return is_read;
 }

@@ -9,6 +9,11 @@ typedef struct {
                   GError **error);
     void (*end)(gpointer data, const char *name);              /* or NULL */
     void (*text)(gpointer data, const char *text, int length); /* or NULL */
+    /* For a file that is mostly one or two empty elements, which Expat reads too slowly. `skim` is
+     * offered each tag that starts with one of `skimmed`. It returns its end if it has dealt with
+     * it, and else NULL. Both may be NULL. */
+    const char *const *skimmed;
+    const char *(*skim)(gpointer data, const char *tag);
 } TkXmlHandlers;
 
 /* A message starts with "FILE:LINE: ". */

@@ -135,7 +135,12 @@ def test_jacoco(project):
 
     assert "src/main/java/shop/Price.java" in project.testkin("import", "jacoco", "xml").stderr
     assert totals(project) == expected
-    assert "=" not in project.export()
+    exported = project.export()
+    assert "=" not in exported
+    for path in (project.folder / "xml").iterdir():
+        path.write_text(path.read_text().replace('" ', '"\r\n '))
+    project.testkin("import", "jacoco", "xml")
+    assert project.export() == exported
     assert "shop.FewTest\n" in project.testkin("select", "--budget=1", "--keep=*Many*", "--for=maven").stdout
     for path in ("exec", "all.exec"):
         project.testkin("import", "jacoco", path)

@@ -164,6 +164,23 @@ def test_without_a_list_the_other_tests_are_deselected(shop):
     assert "although they were not chosen" in notes
 
 
+def test_a_plugin_may_make_tests_that_cannot_be_named(shop):
+    plugin = """import pytest, shop
+class Sample(pytest.Item):
+    def runtest(self): shop.price(99)
+class Samples(pytest.File):
+    def collect(self): yield Sample.from_parent(self, name="sample")
+def pytest_collect_file(parent, file_path):
+    return Samples.from_parent(parent, path=file_path) if file_path.stem == "text" else None"""
+    shop.write("samples/conftest.py", plugin)
+    shop.write("samples/text.py", "not meant to be imported")
+    record(shop)
+    shop.write(FILE, TESTS + "\ndef test_many_more(): pass\n")
+    notes, _ = run_for(shop, "pytest", "select", "--budget=1", "--keep=*sample")
+    assert short(take_log(shop)) == {"sample", "test_many", "test_many_more"}
+    assert "does not take these tests by their ids" in notes
+
+
 def test_shards_hold_each_test_once(shop):
     _, everything = record(shop)
     for group in "123":
