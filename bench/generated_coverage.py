@@ -26,7 +26,9 @@ def lcov(name: str, counts: Counts) -> str:
 
 
 def go(name: str, counts: Counts) -> str:
-    return "".join(f"example.com/shop/{name}.go:{line}.12,{line + 1}.3 1 {count}\n" for line, count in counts)
+    return "".join(
+        f"example.com/shop/{name}.go:{line}.12,{line + 1}.3 1 {count}\n" for line, count in counts
+    )
 
 
 def jacoco(name: str, counts: Counts) -> str:
@@ -41,12 +43,16 @@ def jacoco(name: str, counts: Counts) -> str:
         f'<method name="method{line}" desc="(I)I" line="{line}">{counters}</method>'
         for line, _ in counts[::METHOD_EVERY]
     )
-    return f'<class name="shop/{name}">{methods}</class><sourcefile name="{name}.java">{lines}</sourcefile>'
+    classes = f'<class name="shop/{name}">{methods}</class>'
+    return f'{classes}<sourcefile name="{name}.java">{lines}</sourcefile>'
 
 
 def llvm_cov(name: str, counts: Counts) -> str:
     file = {
-        "branches": [[line, 9, line, 20, count, count // 2, 0, 0, 4] for line, count in counts[::BRANCH_EVERY]],
+        "branches": [
+            [line, 9, line, 20, count, count // 2, 0, 0, 4]
+            for line, count in counts[::BRANCH_EVERY]
+        ],
         "filename": f"src/{name}.c",
         "segments": [[line, 5, count, True, True, False] for line, count in counts],
     }
@@ -57,8 +63,20 @@ def llvm_cov(name: str, counts: Counts) -> str:
 WRITERS: dict[str, tuple[str, str, str, str, Callable[[str, Counts], str]]] = {
     "lcov": (".info", "TN:{test}\n", "", "", lcov),
     "go": (".out", "mode: count\n", "", "", go),
-    "jacoco": (".xml", '<report name="{test}"><package name="shop">', "", "</package></report>", jacoco),
-    "llvm-cov": (".json", '{"data":[{"files":[', ",", ']}],"type":"llvm.coverage.json.export"}', llvm_cov),
+    "jacoco": (
+        ".xml",
+        '<report name="{test}"><package name="shop">',
+        "",
+        "</package></report>",
+        jacoco,
+    ),
+    "llvm-cov": (
+        ".json",
+        '{"data":[{"files":[',
+        ",",
+        ']}],"type":"llvm.coverage.json.export"}',
+        llvm_cov,
+    ),
 }
 
 
@@ -69,13 +87,19 @@ def write(kind: str, folder: Path, tests: int, files: int = FILES) -> None:
 
     def variant(name: str, share: float) -> str:
         lines = range(2, 2 * LINES + 2, 2)
-        return writer(name, [(line, generator.randrange(1, 300) * (generator.random() < share)) for line in lines])
+        return writer(
+            name,
+            [(line, generator.randrange(1, 300) * (generator.random() < share)) for line in lines],
+        )
 
     names = [f"file{number}" for number in range(files)]
     idle = [variant(name, 0) for name in names]
     busy = [[variant(name, 0.7) for _ in range(min(VARIANTS, tests))] for name in names]
     folder.mkdir()
     for test in range(tests):
-        parts = (generator.choice(own) if generator.random() < SHARE_RUN else none for own, none in zip(busy, idle, strict=True))
+        parts = (
+            generator.choice(own) if generator.random() < SHARE_RUN else none
+            for own, none in zip(busy, idle, strict=True)
+        )
         with (folder / f"{'all' if kind == 'lcov' else test}{ending}").open("a") as file:
             file.write(head.replace("{test}", f"test{test}") + between.join(parts) + tail)

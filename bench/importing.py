@@ -44,7 +44,11 @@ def time_peer(kind: str, work: Path) -> str:
     peers: dict[str, list[Word]] = {
         "lcov": ["lcov", "--summary"],
         "go": ["awk", "$3 > 0 { hits[$1] += $3 }"],
-        "jacoco": [sys.executable, "-c", "import sys, xml.etree.ElementTree as E; E.parse(sys.argv[1])"],
+        "jacoco": [
+            sys.executable,
+            "-c",
+            "import sys, xml.etree.ElementTree as E; E.parse(sys.argv[1])",
+        ],
         "llvm-cov": [sys.executable, "-c", "import sys, json; json.load(open(sys.argv[1]))"],
     }
     sample = work / "sample"
@@ -68,14 +72,23 @@ def report_speed(kind: str, work: Path) -> bool:
 def fetch(requirement: str, work: Path) -> Path:
     folder = work / requirement
     if not folder.exists():
-        run("pip", "download", "--no-deps", "--no-binary", requirement.split("=")[0], "-d", folder, requirement)
+        run(
+            "pip",
+            "download",
+            "--no-deps",
+            "--no-binary",
+            requirement.split("=")[0],
+            "-d",
+            folder,
+            requirement,
+        )
         with tarfile.open(next(folder.glob("*.tar.gz"))) as archive:
             archive.extractall(folder)
     return next(path for path in folder.iterdir() if path.is_dir())
 
 
 def cover(project: Path, package: str, *arguments: str) -> tuple[set[str], float, int]:
-    """The lines and branches that coverage.py sees in a run, its time, and the tests that passed."""
+    """The lines and branches that coverage.py sees in a run, its time, and how many passed."""
     coverage = ["coverage", "run", "--branch", f"--source={package}", "-m"]
     run(*coverage, "pytest", "-q", *arguments, folder=project)
     report = json.loads(run("coverage", "json", "-o", "-", folder=project))
@@ -93,7 +106,9 @@ def report_reduction(requirement: str, work: Path) -> bool:
     package, arguments = PROJECTS[requirement]
     project = fetch(requirement, work)
     (project / "testkin.db").unlink(missing_ok=True)
-    recording = measure(TESTKIN, "record", "--", "python", "-m", "pytest", *arguments, folder=project)
+    recording = measure(
+        TESTKIN, "record", "--", "python", "-m", "pytest", *arguments, folder=project
+    )
     select: list[Word] = [TESTKIN, "select", "--adequate", "--for", "pytest"]
     done = subprocess.run(select, cwd=project, capture_output=True, text=True, check=True)
     (project / "FILE").write_text(done.stdout)

@@ -160,6 +160,7 @@ class Project:
         ends = (pair.split(">") for pair in self.profiles()[test].kinds["def-use"])
         return {(lines.get(definition), lines.get(use)) for definition, use in ends}
 
-    def sql(self, statement):
-        with closing(sqlite3.connect(self.store)) as database, database:
+    def sql(self, statement, store=None):
+        path = self.folder / store if store else self.store
+        with closing(sqlite3.connect(path)) as database, database:
             return database.execute(statement).fetchall()

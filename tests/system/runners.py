@@ -8,7 +8,7 @@ import pytest
 
 from project import ROOT
 
-ODD = ["a b", "[x]", "a|b", "-c-", "it's \"so\"", "größe", "a::b", "a/b", "$(ls)", "*"]
+ODD = ["a b", "[x]", "a|b", "-c-", 'it\'s "so"', "größe", "a::b", "a/b", "$(ls)", "*"]
 LONGEST_ARGUMENT = 131_071
 
 
@@ -34,7 +34,7 @@ def chosen(project, *arguments):
 
 
 def run_for(project, runner, *arguments, extra="", status=0):
-    """Writes FILE, and runs the command that testkin tells. Returns testkin's notes and that run."""
+    """Writes FILE, and runs the command that testkin tells. Returns its notes and that run."""
     done = project.testkin(*arguments, "--for", runner)
     project.write("FILE", done.stdout)
     command = re.search(r"with the output in FILE, run: (.*)\n\Z", done.stderr)[1]

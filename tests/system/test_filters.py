@@ -81,11 +81,16 @@ def test_gtest(project):
     project.write("names", "\n".join(["Few", "Fewer", "Many/0", "Größe", "Fewest", *plain, *long]))
     for arguments in (["--budget=2", "--keep=*Fewer"], ["--budget=2", "--keep=*-c-"]):
         notes, ran = run_gtest(project, "select", *arguments)
-        listed = {name for name in chosen(project, "select", *arguments) if not set(name) & set("*:")}
+        listed = {
+            name for name in chosen(project, "select", *arguments) if not set(name) & set("*:")
+        }
         assert ran == {"Some/Suite.Fewest", *listed}
     assert is_too_long_for_an_argument(project)
     assert "although they were not chosen" in notes
-    assert "matches no test, or several: Some/Suite.Fewest\n" in project.testkin("import", "junit-xml", "report.xml").stderr
+    assert (
+        "matches no test, or several: Some/Suite.Fewest\n"
+        in project.testkin("import", "junit-xml", "report.xml").stderr
+    )
 
 
 JUPITER_TESTS = """package shop;
@@ -107,7 +112,8 @@ import org.junit.runners.Parameterized;
 @org.junit.runner.RunWith(Parameterized.class)
 public class PriceTest {
     @Parameterized.Parameter public String text;
-    @Parameterized.Parameters(name = "{0}") public static Object[] texts() { return new Object[] {"a b", "[x]|-'é"}; }
+    @Parameterized.Parameters(name = "{0}")
+    public static Object[] texts() { return new Object[] {"a b", "[x]|-'é"}; }
     @Test public void few() { Price.of(1); }
     @Test public void fewer() { Price.of(2); }
     @Test public void größe() { Price.of(3); }
@@ -118,9 +124,11 @@ import java.nio.file.*;
 public class Price {
     static int of(int count) {
         StackTraceElement caller = new Throwable().getStackTrace()[1];
-        String line = caller.getClassName().replace("Base", "PriceTest") + ":" + caller.getMethodName() + "\\n";
+        String line = caller.getClassName().replace("Base", "PriceTest");
+        line += ":" + caller.getMethodName() + "\\n";
         try {
-            Files.write(Paths.get("ran"), line.getBytes("UTF-8"), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.write(Paths.get("ran"), line.getBytes("UTF-8"),
+                StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (java.io.IOException cause) {
             throw new IllegalStateException(cause);
         }
@@ -152,17 +160,27 @@ def check_java_selections(project, runner, command, tests, reports):
     assert is_too_long_for_an_argument(project)
 
 
-@pytest.mark.parametrize(("framework", "tests"), [(JUPITER, JUPITER_TESTS), (JUNIT_4, VINTAGE_TESTS)], ids=["jupiter", "vintage"])
+@pytest.mark.parametrize(
+    ("framework", "tests"),
+    [(JUPITER, JUPITER_TESTS), (JUNIT_4, VINTAGE_TESTS)],
+    ids=["jupiter", "vintage"],
+)
 def test_maven(project, framework, tests):
     plugins = "".join(
         artifact(f"org.apache.maven.plugins:maven-{name}", "plugin")
         for name in ("compiler-plugin:3.13.0", "surefire-plugin:3.5.4")
     )
-    project.write("pom.xml", pom("one", framework, more=f"<build><plugins>{plugins}</plugins></build>"))
+    project.write(
+        "pom.xml", pom("one", framework, more=f"<build><plugins>{plugins}</plugins></build>")
+    )
     check_java_selections(project, "maven", MAVEN, tests, "target/surefire-reports")
 
 
-@pytest.mark.parametrize(("framework", "tests"), [(JUPITER, JUPITER_TESTS), (JUNIT_4, VINTAGE_TESTS)], ids=["jupiter", "vintage"])
+@pytest.mark.parametrize(
+    ("framework", "tests"),
+    [(JUPITER, JUPITER_TESTS), (JUNIT_4, VINTAGE_TESTS)],
+    ids=["jupiter", "vintage"],
+)
 def test_gradle(project, framework, tests):
     tools = ROOT / "build-tools" / "jdk25"
     gradle = tool("gradle", "25")

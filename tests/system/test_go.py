@@ -36,11 +36,11 @@ func TestFew(t *testing.T)      { Price(1) }
 func TestFewAgain(t *testing.T) { Price(2) }
 func TestGröße(t *testing.T)    { Price(10) }
 func TestOdd(t *testing.T) {
-	for _, name := range []string{%s} {
+	for _, name := range []string{NAMES} {
 		t.Run(name, func(t *testing.T) { Label(name) })
 	}
 }
-""" % json.dumps([*ODD, "a b", ""], ensure_ascii=False)[1:-1]
+""".replace("NAMES", json.dumps([*ODD, "a b", ""], ensure_ascii=False)[1:-1])
 CART = """package cart
 
 import (
@@ -117,7 +117,12 @@ func Example() {
 def test_a_selection_runs_with_the_new_tests(shop):
     record(shop)
     shop.write("new_test.go", 'package shop\nimport "testing"\nfunc TestFewer(t *testing.T) {}')
-    for arguments in (["--adequate"], ["--budget=50%"], ["--budget=100%"], ["--budget=1", "--keep=*|*"]):
+    for arguments in (
+        ["--adequate"],
+        ["--budget=50%"],
+        ["--budget=100%"],
+        ["--budget=1", "--keep=*|*"],
+    ):
         notes, ran = run_selection(shop, "select", *arguments)
         assert ran == short(chosen(shop, "select", *arguments)) | {"TestFewer"}
         assert ("does not set the order" in notes) == (len(ran) > 2)
@@ -194,6 +199,11 @@ def test_an_import_agrees_with_go(shop, mode):
     assert "go test -run" in shop.refuses("import", "go", "cover/TestFew.out")
     assert "features come from: price.go\n" in shop.testkin("import", "go", "cover").stderr
     # Each of the six blocks has one statement.
-    assert {test: round(100 * count / 6, 1) for test, count in shop.tests("blocks").items()} == statements
+    assert {
+        test: round(100 * count / 6, 1) for test, count in shop.tests("blocks").items()
+    } == statements
     assert (max(shop.blocks("TestOdd").values()) > 1) == (mode == "count")
-    assert run_selection(shop, "select", "--budget=1", "--keep=TestFew")[1] == {"TestFew", "TestFewAgain"}
+    assert run_selection(shop, "select", "--budget=1", "--keep=TestFew")[1] == {
+        "TestFew",
+        "TestFewAgain",
+    }

@@ -23,7 +23,10 @@ int sign(int number) {
     return odd;
 }
 """
-MAIN = "#include <stdlib.h>\nint sign(int);\nint main(int c, char **w) { return sign(atoi(w[1])) > 99; }\n"
+MAIN = """#include <stdlib.h>
+int sign(int);
+int main(int count, char **words) { return sign(atoi(words[1])) > 99; }
+"""
 INPUTS = {"negative": "-1", "zero": "0", "größe 7": "7", "large": "100"}
 LCOV = ["lcov", "--quiet", "--rc", "lcov_branch_coverage=1"]
 
@@ -38,9 +41,14 @@ def build(project, compiler, *flags):
 def capture(project, test, number, *options):
     project.run(*LCOV, "--zerocounters", "-d", ".")
     project.run("./sign", number)
-    project.run(*LCOV, "--capture", "-d", ".", "--include=*/src/*", "-o", f"cover/{test}.info", *options)
+    project.run(
+        *LCOV, "--capture", "-d", ".", "--include=*/src/*", "-o", f"cover/{test}.info", *options
+    )
     done = project.run(*LCOV[:1], *LCOV[2:], "--summary", f"cover/{test}.info")
-    return [int(count) for count in re.findall(r"(\d+) of \d+ (?:lines|branches)", done.stdout + done.stderr)]
+    return [
+        int(count)
+        for count in re.findall(r"(\d+) of \d+ (?:lines|branches)", done.stdout + done.stderr)
+    ]
 
 
 def totals(project):
@@ -57,7 +65,11 @@ def test_lcov_with_a_file_for_each_test(project):
     assert lines_run(project, "negative") == {("src/sign.c", line) for line in (3, 4, 5)}
     assert "src/sign.c:4" in project.testkin("compare", "negative", "large").stdout
 
-    project.write("change", "--- a/src/sign.c\n+++ b/src/sign.c\n@@ -5 +5 @@\n-        return -1;\n+        return -2;\n")
+    project.write(
+        "change",
+        "--- a/src/sign.c\n+++ b/src/sign.c\n@@ -5 +5 @@\n"
+        "-        return -1;\n+        return -2;\n",
+    )
     assert set(chosen(project, "impact", "--diff=change")[:2]) == {"negative", "large"}
 
 
@@ -116,9 +128,13 @@ JACOCO = "org.jacoco:org.jacoco.{}:0.8.14:{}"
 
 def test_jacoco(project):
     counts = {"FewTest": 1, "ManyTest": 10, "MostTest": 100}
-    source = "package shop; public class {} {{ @org.junit.Test public void test() {{ Price.of({}); }} }}"
+    source = (
+        "package shop; public class {} {{ @org.junit.Test public void test() {{ Price.of({}); }} }}"
+    )
     built = Build(project, JUNIT_4).compile("main", {"shop/Price.java": PRICE})
-    built.compile("test", {f"shop/{name}.java": source.format(name, count) for name, count in counts.items()})
+    built.compile(
+        "test", {f"shop/{name}.java": source.format(name, count) for name, count in counts.items()}
+    )
     agent = jars(JACOCO.format("agent", "runtime")).split(":")[0]
     tool = ["java", "-jar", jars(JACOCO.format("cli", "nodeps")).split(":")[0]]
     (project.folder / "xml").mkdir()
@@ -126,7 +142,13 @@ def test_jacoco(project):
     for name in (f"shop.{name}" for name in counts):
         for options in (f"destfile=exec/{name}.exec", f"destfile=all.exec,sessionid={name}"):
             project.run(*built.java(f"-javaagent:{agent}={options}", *junit4(name)))
-        project.run(*tool, "report", f"exec/{name}.exec", "--classfiles=target/classes", f"--xml=xml/{name}.xml")
+        project.run(
+            *tool,
+            "report",
+            f"exec/{name}.exec",
+            "--classfiles=target/classes",
+            f"--xml=xml/{name}.xml",
+        )
         counters = ElementTree.parse(project.folder / "xml" / f"{name}.xml").findall("counter")
         covered = {counter.get("type"): int(counter.get("covered")) for counter in counters}
         expected[name] = [covered["LINE"], covered["BRANCH"]]
@@ -141,7 +163,10 @@ def test_jacoco(project):
         path.write_text(path.read_text().replace('" ', '"\r\n '))
     project.testkin("import", "jacoco", "xml")
     assert project.export() == exported
-    assert "shop.FewTest\n" in project.testkin("select", "--budget=1", "--keep=*Many*", "--for=maven").stdout
+    assert (
+        "shop.FewTest\n"
+        in project.testkin("select", "--budget=1", "--keep=*Many*", "--for=maven").stdout
+    )
     for path in ("exec", "all.exec"):
         project.testkin("import", "jacoco", path)
         assert totals(project) == probes
@@ -228,7 +253,10 @@ def tracefile(*tests):
 
 
 def test_imports_add_up_unless_one_is_whole(project):
-    assert "source not found" in project.testkin("import", "lcov", "-", input=tracefile("a", "b")).stderr
+    assert (
+        "source not found"
+        in project.testkin("import", "lcov", "-", input=tracefile("a", "b")).stderr
+    )
     assert "stay: 2" in project.testkin("import", "lcov", "-", input=tracefile("c")).stderr
     assert len(project.redundant()) == 2
     project.testkin("import", "lcov", "--whole", "-", input=tracefile("b", "d"))
@@ -267,8 +295,10 @@ mod tests {
 
 REPORT = """<testsuites><testsuite name="all">
 <testcase classname="shop.CartTest" name="adds(int)[1]" time="1,234.5"/>
-<testcase classname="shop.CartTest" name="flaky" time="2"><flakyFailure message="once"><stackTrace>at x</stackTrace></flakyFailure></testcase>
-<testcase classname="shop.CartTest" name="table[a]" time="1"><failure message="a &lt; b">trace</failure><rerunFailure/></testcase>
+<testcase classname="shop.CartTest" name="flaky" time="2">
+<flakyFailure message="once"><stackTrace>at x</stackTrace></flakyFailure></testcase>
+<testcase classname="shop.CartTest" name="table[a]" time="1">
+<failure message="a &lt; b">trace</failure><rerunFailure/></testcase>
 <testcase classname="shop.CartTest" name="table[b]" time="2"/>
 <testcase classname="Sign" name="DISABLED_Off" status="notrun"/>
 <testcase classname="gone" name="gone"><skipped message="Unable to find executable"/></testcase>
@@ -294,7 +324,9 @@ def test_reports_give_outcomes_to_known_tests(project):
     project.write("reports/all.xml", REPORT)
     project.write("reports/summary.xml", "<summary/>")
     notes = project.testkin("import", "junit-xml", "reports").stderr
-    assert {row["test"]: (row["outcome"], row["seconds"], row["runs"]) for row in project.rows("tests")} == expected
+    assert {
+        row["test"]: (row["outcome"], row["seconds"], row["runs"]) for row in project.rows("tests")
+    } == expected
     assert re.findall("or several: (.*)", notes) == ["one.twin", "other.twin"]
     assert "in no report: twin\n" in notes
     assert ("a < b\ntrace",) in project.sql("SELECT message FROM run")

@@ -5,7 +5,13 @@ import shutil
 
 from project import TESTKIN
 
-COMMANDS = {"a": "./echo 1", "b": "./echo 2", "c": "./echo -5", "d": "./echo 1 2; false", "e": "./echo 1"}
+COMMANDS = {
+    "a": "./echo 1",
+    "b": "./echo 2",
+    "c": "./echo -5",
+    "d": "./echo 1 2; false",
+    "e": "./echo 1",
+}
 QUESTIONS = [["tests"], ["redundant"], ["order"], ["export", "profiles"], ["compare", "a", "c"]]
 
 
@@ -37,15 +43,22 @@ def test_any_order_gives_the_same_store(echo):
 
 def test_a_merged_store_knows_all_that_its_source_did(echo):
     record(echo, "whole.db", "abcde", status=1)
-    echo.testkin("import", "facts", "--db=whole.db", "-", input="endpoint('a', 'c', 'GET', '/x').\n")
+    echo.testkin(
+        "import", "facts", "--db=whole.db", "-", input="endpoint('a', 'c', 'GET', '/x').\n"
+    )
     echo.testkin("merge", "whole.db")
     assert answers(echo, "testkin.db") == answers(echo, "whole.db")
     assert "'/x'" in echo.testkin("export", "endpoints").stdout
-    assert echo.testkin("run", "--on-failure=continue", status=1).stderr.endswith("4 passed, 1 failed\n")
+    assert echo.testkin("run", "--on-failure=continue", status=1).stderr.endswith(
+        "4 passed, 1 failed\n"
+    )
     source = (echo.folder / "library.c").read_text()
     echo.write("new.c", source.replace("return -1", "return -2"))
     diff = echo.run("diff", "-u", *["--label=library.c"] * 2, "library.c", "new.c", status=1).stdout
-    impact = [echo.testkin("impact", "--diff=-", f"--db={store}", input=diff).stdout for store in ("testkin.db", "whole.db")]
+    impact = [
+        echo.testkin("impact", "--diff=-", f"--db={store}", input=diff).stdout
+        for store in ("testkin.db", "whole.db")
+    ]
     assert impact[0] == impact[1]
     assert "executes library.c" in impact[0]
 
@@ -84,5 +97,5 @@ def test_a_bad_store_changes_nothing(echo):
     assert "no such store" in echo.refuses("merge", "1.db", "2.db")
     assert "merged into" in echo.refuses("merge", "1.db", "./testkin.db")
     record(echo, "2.db", "c")
-    echo.run("python3", "-c", "import sqlite3; sqlite3.connect('2.db', isolation_level=None).execute(\"UPDATE profile SET data = x'00'\")")
+    echo.sql("UPDATE profile SET data = x'00'", store="2.db")
     assert "2.db: the store is damaged" in echo.refuses("merge", "1.db", "2.db")

@@ -119,14 +119,20 @@ def test_broken(nothing): pass
 def test_a_selection_runs_in_order_with_a_new_test(shop):
     record(shop, "tests")
     shop.write(FILE, TESTS + "\ndef test_few_more(): pass\n")
-    for arguments in (["order"], ["select", "--budget=60%"], ["select", "--budget=1", "--keep=*again"]):
+    for arguments in (
+        ["order"],
+        ["select", "--budget=60%"],
+        ["select", "--budget=1", "--keep=*again"],
+    ):
         notes, _ = run_for(shop, "pytest", *arguments)
         assert take_log(shop) == [f"{FILE}::test_few_more", *chosen(shop, *arguments)]
         assert "does not set the order" not in notes
 
 
 def test_a_selection_may_be_long_and_hold_tests_that_are_gone(shop):
-    many = "import pytest, shop\n@pytest.mark.parametrize('x', range({}), ids=lambda x: f'{{x:0300}}')\ndef test_x(x): shop.price(x)\n"
+    many = """import pytest, shop
+@pytest.mark.parametrize("x", range({}), ids=lambda x: f"{{x:0300}}")
+def test_x(x): shop.price(x)"""
     shop.write("-odd/test_many.py", many.format(700))
     record(shop)
     shop.write("-odd/test_many.py", many.format(699))
@@ -139,7 +145,8 @@ def test_a_selection_may_be_long_and_hold_tests_that_are_gone(shop):
 def test_ids_that_change_on_each_run_are_no_error(shop):
     shop.write(
         "tests/test_id.py",
-        "import os, pytest, shop\n@pytest.mark.parametrize('x', [os.getpid()])\ndef test_x(x): shop.price(1)",
+        "import os, pytest, shop\n@pytest.mark.parametrize('x', [os.getpid()])\n"
+        "def test_x(x): shop.price(1)",
     )
     record(shop)
     run_for(shop, "pytest", "select", "--adequate")
@@ -197,7 +204,9 @@ def write_change(project, old, new):
     assert old in SHOP
     project.write("old/shop.py", SHOP)
     project.write("shop.py", SHOP.replace(old, new))
-    diff = project.run("diff", "-u", "--label=shop.py", "--label=shop.py", "old/shop.py", "shop.py", status=1)
+    diff = project.run(
+        "diff", "-u", "--label=shop.py", "--label=shop.py", "old/shop.py", "shop.py", status=1
+    )
     project.write("change", diff.stdout)
 
 
