@@ -15,7 +15,7 @@ typedef struct {
 /* If there is a `name`, all that the files hold is that one test. `scope` must outlive `import`. */
 gboolean tk_import_read(TkImport *import, const TkCoverageFormat *format, const char *const *paths,
                         const TkScope *scope, const char *name, GError **error);
-/* Gives a test its profile. */
-gboolean tk_import_take(gpointer import, guint test, GError **error);
+/* Gives a test its profile. `data` is the import. */
+gboolean tk_import_take(gpointer data, guint test, GError **error);
 void tk_import_clear(TkImport *import);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkImport, tk_import_clear)

@@ -76,7 +76,7 @@ static gboolean write_through(const char *path, const char *text, GError **error
 
 gboolean tk_file_replace(const char *path, const char *text, GError **error) {
     struct stat state = {.st_mode = S_IFREG | DEFFILEMODE};
-    /* A pipe or a device, such as /dev/stdout, must stay what it is. */
+    /* A pipe or a device, such as a terminal, must stay what it is. */
     if (stat(path, &state) == 0 && !S_ISREG(state.st_mode))
         return write_through(path, text, error);
     g_autofree char *target = realpath(path, NULL);

@@ -48,14 +48,13 @@ static void start_case(Reader *reader, const char **attributes) {
 
 static void start_result(Reader *reader, const char *name, const char *message) {
     TkCase *own = &g_array_index(reader->cases, TkCase, reader->cases->len - 1);
+    gboolean is_open = !tk_outcome_is_failure(own->run.outcome);
     if (g_str_has_prefix(name, "flaky") && !own->flake) {
         reader->message = &own->flake;
-    } else if (tk_outcome_is_failure(own->run.outcome)) {
-        return;
-    } else if (g_str_equal(name, "failure") || g_str_equal(name, "error")) {
+    } else if (is_open && (g_str_equal(name, "failure") || g_str_equal(name, "error"))) {
         own->run.outcome = g_str_equal(name, "error") ? TK_OUTCOME_ERROR : TK_OUTCOME_FAILED;
         reader->message = &own->run.message;
-    } else if (g_str_equal(name, "skipped")) {
+    } else if (is_open && g_str_equal(name, "skipped")) {
         /* So ctest speaks of a program that is missing. */
         gboolean is_broken = g_str_equal(message, "Unable to find executable");
         own->run.outcome = is_broken ? TK_OUTCOME_ERROR : TK_OUTCOME_SKIPPED;

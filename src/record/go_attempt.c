@@ -70,9 +70,10 @@ static TkTest *run_alone(const Attempt *attempt, const char *name, TkSuite **end
     g_autofree char *profile = g_strconcat("-test.coverprofile=", attempt->profile_path, NULL);
     gboolean profiles = !attempt->context->is_rerun;
     TkLaunch launch = attempt->job->program;
-    g_auto(GStrv) command = launch.command =
+    g_auto(GStrv) command =
         tk_words_insert(launch.command, (const char *[]){"-test.v=test2json", choice,
                                                          profiles ? profile : NULL, NULL});
+    launch.command = command;
     TkProcessRequest request = attempt->request;
     request.launch = &launch;
     g_auto(TkProcessResult) result = {0};
