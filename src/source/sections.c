@@ -24,7 +24,7 @@ static void clear_section(gpointer section) {
 /* Takes the name. */
 static void add_section(const Finder *finder, TkSection section) {
     guint twins = GPOINTER_TO_UINT(g_hash_table_lookup(finder->name_counts, section.name));
-    g_hash_table_insert(finder->name_counts, section.name, GUINT_TO_POINTER(twins + 1));
+    g_hash_table_replace(finder->name_counts, section.name, GUINT_TO_POINTER(twins + 1));
     section.name =
         twins > 0 ? g_strdup_printf("%s.twin%u", section.name, twins) : g_strdup(section.name);
     g_array_append_val(finder->sections, section);

@@ -293,6 +293,13 @@ mod tests {
     assert project.profiles()["one"].symbols() == {"first"}
 
 
+def test_functions_of_one_name_in_a_file_stay_apart(project):
+    project.write("src/lib.rs", "impl A {\n    fn new() {}\n}\nimpl B {\n    fn new() {}\n}\n")
+    record = "TN:{}\nSF:src/lib.rs\nDA:{},1\nend_of_record\n"
+    project.testkin("import", "lcov", "-", input=record.format("a", 2) + record.format("b", 5))
+    assert [project.profiles()[name].symbols() for name in "ab"] == [{"new"}, {"new.twin1"}]
+
+
 REPORT = """<testsuites><testsuite name="all">
 <testcase classname="shop.CartTest" name="adds(int)[1]" time="1,234.5"/>
 <testcase classname="shop.CartTest" name="flaky" time="2">
