@@ -155,9 +155,11 @@ TkExit tk_command_groups(const TkCommand *command, GStrv arguments, GError **err
         tk_fail(error, "--size goes with --concurrent, and takes a number from 2 up");
     else if (!is_concurrent && (shards < 1 || shards > MOST_SHARDS))
         tk_fail(error, "--shards takes a number from 1 to %d, not %d", MOST_SHARDS, shards);
-    else if (filter.runner ? group < 1 || (!is_concurrent && group > shards) : group != NOT_GIVEN)
-        tk_fail(error, "--for and --group go together, and --group takes the number of one shard "
-                       "or set, from 1");
+    else if ((filter.runner != NULL) != (group != NOT_GIVEN))
+        tk_fail(error, "--for and --group go together");
+    else if (filter.runner && (group < 1 || (!is_concurrent && group > shards)))
+        tk_fail(error, "--group takes a number from 1 to that of the %s, not %d",
+                is_concurrent ? "sets" : "shards", group);
     if (*error || !tk_planning_load(&planning, &flags, &options, TK_LOAD_PLACES, error) ||
         (!is_concurrent && !check_shards(&planning, shards, error)))
         return TK_EXIT_BAD_INPUT;

@@ -6,6 +6,8 @@
 #include "measure/calls.h"
 #include "suite/error.h"
 
+#include <sys/stat.h>
+
 static gboolean read_format(const char *name, TkTableFormat *format, GError **error) {
     static const char *const names[] = {"text", "tsv", "json", "markdown"};
     for (*format = TK_FORMAT_TEXT; *format <= TK_FORMAT_MARKDOWN; (*format)++) {
@@ -114,6 +116,13 @@ gboolean tk_options_share(const char *text, double *percent, GError **error) {
         return tk_fail(error, "--share %s could mean %g%% or %g%%: write the percent sign", text,
                        *percent, *percent * 100);
     return TRUE;
+}
+
+gboolean tk_options_is_store(const TkOptions *options, const char *path) {
+    struct stat own;
+    struct stat other;
+    return stat(options->store_path, &own) == 0 && stat(path, &other) == 0 &&
+           own.st_dev == other.st_dev && own.st_ino == other.st_ino;
 }
 
 static gboolean has_facts(const TkSuite *suite) {

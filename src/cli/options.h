@@ -45,6 +45,7 @@ gboolean tk_options_distance(const char *option, const char *text, double *dista
                              GError **error);
 gboolean tk_options_share(const char *text, double *percent, GError **error);
 
+gboolean tk_options_is_store(const TkOptions *options, const char *path);
 /* The store's suite, with the settings applied; it is an error if that has no tests. */
 TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error);
 /* With annotated facts, but no features made of them; it is an error if it has none. */

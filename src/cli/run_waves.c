@@ -130,7 +130,9 @@ static gboolean run_missed_classes(TkRunState *state, const TkJob *job, const GP
 /* Lists pytest's tests, and runs those that are new. Returns NULL if nothing more can run. */
 static TkPytestList *start_pytest(TkRunState *state, const TkJob *job) {
     GError *error = NULL;
-    g_autoptr(TkPytestList) list = tk_pytest_list(&job->launch, &error);
+    g_auto(GStrv) command = tk_pytest_widen(&job->launch, NULL);
+    g_autoptr(TkPytestList) list =
+        tk_pytest_list(&(TkLaunch){.command = command, job->launch.folder}, &error);
     if (!list) {
         tk_run_state_fail(state, error);
         return NULL;

@@ -132,7 +132,8 @@ gboolean tk_filter_go(TkFilter *filter, GError **error) {
     tk_filter_set_usage(filter, launch.command, "-skip \"$(cat FILE)\"");
     tk_launch_clear(&launch);
     g_autoptr(GPtrArray) keys = tk_filter_exclusions(
-        filter, &(TkExclusionRule){key_of, protect, can_exclude, "TestName"}, kept, error);
+        filter, &(TkExclusionRule){key_of, protect, can_exclude, "TestName", TK_RUNNER_GO}, kept,
+        error);
     if (!keys)
         return FALSE;
     g_ptr_array_sort(keys, compare_keys);

@@ -24,9 +24,11 @@ static void write_exclusions(TkFilter *filter, const TkLaunch *launch, const TkP
     }
     tk_filter_note(filter, "%s; so the file deselects the other tests%s", cause,
                    list ? "" : ", and with them any new test whose name starts with one of theirs");
-    g_autoptr(GPtrArray) keys = tk_filter_exclusions(
-        filter, &(TkExclusionRule){key_of, protect_beginnings, NULL, "test_shop.py::test_name"},
-        kept, error);
+    g_autoptr(GPtrArray) keys =
+        tk_filter_exclusions(filter,
+                             &(TkExclusionRule){key_of, protect_beginnings, NULL,
+                                                "test_shop.py::test_name", TK_RUNNER_PYTEST},
+                             kept, error);
     g_string_truncate(filter->text, 0);
     for (guint index = 0; keys && index < keys->len; index++)
         g_string_append_printf(filter->text, "--deselect=%s\n", (const char *)keys->pdata[index]);
@@ -109,6 +111,9 @@ static gboolean knows_one(const TkSuite *suite, const TkPytestList *list) {
 
 gboolean tk_filter_pytest(TkFilter *filter, GError **error) {
     TkLaunch launch = tk_filter_launch(filter, TK_RUNNER_PYTEST, (char *[]){"pytest", NULL});
+    g_auto(GStrv) recorded = launch.command;
+    launch.command =
+        tk_pytest_widen(&(TkLaunch){.command = recorded, launch.folder}, filter->suite);
     g_autoptr(GError) cause = NULL;
     g_autoptr(TkPytestList) list = tk_pytest_list(&launch, &cause);
     if (!list)

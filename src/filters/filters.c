@@ -1,6 +1,8 @@
 #include "filters/filters.h"
 
 #include "formats/escape.h"
+#include "record/go.h"
+#include "record/pytest.h"
 #include "suite/error.h"
 #include "suite/strings.h"
 
@@ -73,6 +75,13 @@ TkLaunch tk_filter_launch(const TkFilter *filter, const char *runner, char **com
     return launch;
 }
 
+/* A name may happen to look like one of this runner's. */
+static gboolean is_of_another_runner(const TkTest *test, const TkExclusionRule *rule) {
+    return test->launch.runner && g_strcmp0(test->launch.runner, rule->runner) != 0 &&
+           g_strv_contains((const char *[]){TK_RUNNER_GO, TK_RUNNER_PYTEST, NULL},
+                           test->launch.runner);
+}
+
 GPtrArray *tk_filter_exclusions(TkFilter *filter, const TkExclusionRule *rule, GHashTable *kept,
                                 GError **error) {
     g_autoptr(GHashTable) needed = kept ? g_hash_table_ref(kept) : tk_string_table_new();
@@ -80,7 +89,8 @@ GPtrArray *tk_filter_exclusions(TkFilter *filter, const TkExclusionRule *rule, G
     guint count = tk_suite_size(filter->suite);
     guint strangers = 0;
     for (guint test = 0; test < count; test++) {
-        g_ptr_array_add(keys, rule->key_of(tk_suite_test(filter->suite, test)));
+        const TkTest *own = tk_suite_test(filter->suite, test);
+        g_ptr_array_add(keys, is_of_another_runner(own, rule) ? NULL : rule->key_of(own));
         strangers += !keys->pdata[test];
         if (keys->pdata[test] && filter->is_chosen[test])
             rule->protect(keys->pdata[test], needed);

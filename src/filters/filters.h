@@ -50,6 +50,7 @@ typedef struct {
     /* Whether the key can be excluded; or NULL. */
     gboolean (*can_exclude)(const char *key, GHashTable *kept);
     const char *example; /* of a name that has a key */
+    const char *runner;  /* for Go and pytest, whose recorded tests are no other runner's */
 } TkExclusionRule;
 
 /* The keys to exclude, sorted. `kept` holds those that are protected so far, or is NULL. */

@@ -27,11 +27,18 @@ char *tk_git_diff(const char *revision, GError **error) {
     if (!top)
         return NULL;
     /* The user's configuration can change each of these. */
-    return ask((const char *[]){"git", "diff", "--no-color", "--no-ext-diff", "--no-textconv",
-                                "--no-relative", "--no-renames", "--submodule=short", "--unified=3",
-                                "--ignore-submodules=untracked", "--src-prefix=a/",
-                                "--dst-prefix=b/", "--end-of-options", revision, "--", NULL},
-               error);
+    char *text =
+        ask((const char *[]){"git", "diff", "--no-color", "--no-ext-diff", "--no-textconv",
+                             "--no-relative", "--no-renames", "--submodule=short", "--unified=3",
+                             "--ignore-submodules=untracked", "--src-prefix=a/", "--dst-prefix=b/",
+                             "--end-of-options", revision, "--", NULL},
+            error);
+    g_autofree char *is_shallow =
+        text ? NULL
+             : ask((const char *[]){"git", "rev-parse", "--is-shallow-repository", NULL}, NULL);
+    if (is_shallow && g_str_has_prefix(is_shallow, "true"))
+        g_prefix_error(error, "this clone is shallow, so fetch that commit first: ");
+    return text;
 }
 
 GStrv tk_git_untracked(GError **error) {

@@ -68,6 +68,52 @@ static char *chosen_path(const TkLaunch *launch, guint index) {
     return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }
 
+/* Returns its options, and adds the rest to `paths`: "" if it names none. */
+static GStrv part_command(const TkLaunch *launch, GPtrArray *paths) {
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    gboolean has_path = FALSE;
+    for (guint index = program_length((const char **)launch->command); launch->command[index];
+         index++) {
+        char *word = launch->command[index];
+        g_autofree char *path = *word == '@' ? NULL : chosen_path(launch, index);
+        has_path |= path != NULL;
+        if (!path && *word != '@')
+            g_strv_builder_add(options, word);
+        else if (path && !g_ptr_array_find_with_equal_func(paths, word, g_str_equal, NULL))
+            g_ptr_array_add(paths, word);
+    }
+    if (!has_path && !g_ptr_array_find_with_equal_func(paths, "", g_str_equal, NULL))
+        g_ptr_array_add(paths, "");
+    return g_strv_builder_end(options);
+}
+
+GStrv tk_pytest_widen(const TkLaunch *launch, const TkSuite *suite) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_auto(GStrv) options = part_command(launch, paths);
+    gboolean do_all_agree = TRUE;
+    GStrv last = launch->command;
+    for (guint number = 0; suite && number < tk_suite_size(suite); number++) {
+        const TkLaunch *other = &tk_suite_test(suite, number)->launch;
+        if (g_strcmp0(other->runner, TK_RUNNER_PYTEST) != 0 || !other->command ||
+            g_strv_equal((const char **)last, (const char **)other->command))
+            continue;
+        last = other->command;
+        g_auto(GStrv) own = part_command(&(TkLaunch){.command = last, launch->folder}, paths);
+        do_all_agree &= g_strv_equal((const char **)options, (const char **)own);
+    }
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (guint index = 0; index < program_length((const char **)launch->command); index++)
+        g_strv_builder_add(words, launch->command[index]);
+    for (guint index = 0; index < paths->len; index++) {
+        const char *path = paths->pdata[index];
+        if (*path || paths->len > 1)
+            g_strv_builder_add(words, *path ? path : ".");
+    }
+    if (do_all_agree)
+        g_strv_builder_addv(words, (const char **)options);
+    return g_strv_builder_end(words);
+}
+
 char *tk_pytest_file_of(const char *id) {
     return g_strndup(id, strstr(id, "::") - id);
 }

@@ -11,6 +11,11 @@ gboolean tk_is_pytest(const char *const *command);
 /* `first` goes before the command's own options, which thus win, and `last` after them. */
 GStrv tk_pytest_command(GStrv command, const char *const *first, const char *const *last);
 
+/* The command without any @FILE, which is taken for a selection that has since changed. With a
+ * `suite` it also reaches what that suite's other pytest commands do, such as those of other
+ * shards: it has all their paths, and its options only if they all have the same. */
+GStrv tk_pytest_widen(const TkLaunch *launch, const TkSuite *suite);
+
 typedef struct {
     GPtrArray *ids;    /* in pytest's order */
     GHashTable *known; /* the same, as a set */

@@ -238,7 +238,8 @@ static gboolean explain_empty_recording(const Recorder *recorder, GError **error
     if (!saw_code)
         return tk_fail(error,
                        "no tests were recorded: %swas the program built with \"testkin cc\"? "
-                       "If it cannot be, use --binary",
+                       "Rebuild it from clean, its C++ too; if it cannot be, use --binary; for "
+                       "other languages, see \"testkin import --help\"",
                        summary->outcomes[TK_OUTCOME_PASSED] ? "" : "can the commands be run, and ");
     if (recorder->options->functions.tests && !recorder->has_boundaries)
         return tk_fail(error,

@@ -173,6 +173,8 @@ GPtrArray *tk_runner_go(const TkLaunch *launch, gboolean with_coverage, GError *
     }
     g_ptr_array_sort(jobs, compare_jobs);
     if (jobs->len == 0)
-        tk_fail(error, "go test finds no tests; for all packages of a module, add ./...");
+        tk_fail(error,
+                "go test finds no tests in these packages, or none that -run matches; ./... is all "
+                "packages of a module");
     return *error ? NULL : g_steal_pointer(&jobs);
 }

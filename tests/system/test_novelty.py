@@ -63,6 +63,7 @@ def test_a_mistake_does_not_pass_the_gate(project):
     project.load(OLD)
     assert "matches no test" in project.refuses("novelty", "old1", "nwe*", "--fail-below=1")
     assert "no such store" in project.refuses("novelty", "--base=none.db")
+    assert "is the store itself" in project.refuses("novelty", "--base=./testkin.db")
     assert "needs globs" in project.refuses("novelty")
     assert "--fail-below takes" in project.refuses("novelty", "old1", "--fail-below=x")
 

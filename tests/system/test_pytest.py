@@ -116,6 +116,28 @@ def test_broken(nothing): pass
     assert not list(shop.folder.glob(".coverage*"))
 
 
+@pytest.mark.parametrize(
+    "shards",
+    [
+        [["@shard.txt"], ["@shard.txt"]],
+        [["tests/test_other.py", "-q"], [FILE, "-q"]],
+        [["-k", "other"], ["-k", "not other"]],
+    ],
+)
+def test_a_selection_from_merged_shards_reaches_every_shard(shop, shards):
+    shop.write("tests/test_other.py", "import shop\ndef test_other(): assert shop.table()\n")
+    for number, (words, file) in enumerate(zip(shards, ["tests/test_other.py", FILE])):
+        shop.write("shard.txt", file + "\n")
+        shop.testkin("record", f"--db={number}.db", "--suite=all", "--", "pytest", *words)
+    shop.testkin("merge", "--whole", "0.db", "1.db")
+    everything = set(take_log(shop))
+    run_for(shop, "pytest", "order")
+    assert set(take_log(shop)) == everything
+    shop.testkin("run")
+    assert set(take_log(shop)) == everything
+    assert "no test has a name of this runner's" in shop.refuses("order", "--for=gtest")
+
+
 def test_a_selection_runs_in_order_with_a_new_test(shop):
     record(shop, "tests")
     shop.write(FILE, TESTS + "\ndef test_few_more(): pass\n")

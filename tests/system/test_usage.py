@@ -30,7 +30,7 @@ COMMANDS = [
         ("redundnat", 'unknown command "redundnat"'),
         ("tests --colour", "--colour"),
         ("tests extra", 'unexpected argument "extra"'),
-        ("tests --format csv", '--format takes text, tsv or json, not "csv"'),
+        ("tests --format csv", '--format takes text, tsv, json or markdown, not "csv"'),
         ("tests --db ''", "--db needs"),
         ("redundant --threshold", "--threshold"),
         ("redundant --threshold -1", 'not "-1"'),
