@@ -21,8 +21,9 @@ double *tk_clusters_matrix(const TkDistance *distance, const GArray *points) {
     double *matrix = g_new0(double, tk_pair_index(points->len + 1, 0) + 1);
 #pragma omp parallel for schedule(dynamic, 8)
     for (guint point = 0; point < points->len; point++) {
-        guint test = g_array_index(points, guint, point);
-        double *row = tk_distance_rows(distance, test, test + 1);
+        const guint *test = &g_array_index(points, guint, point);
+        double *row =
+            tk_distance_rows_among(distance, *test, (TkOthers){test + 1, points->len - point - 1});
         for (guint other = point + 1; other < points->len; other++)
             matrix[tk_pair_index(point, other)] = row[g_array_index(points, guint, other)];
         g_free(row);

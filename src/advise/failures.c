@@ -4,6 +4,7 @@
 
 #include "advise/standing.h"
 #include "measure/signature.h"
+#include "suite/text.h"
 
 typedef struct {
     guint test;
@@ -201,4 +202,14 @@ GArray *tk_failures_group(const TkSuite *suite, const TkElements *elements) {
     key_by_suspect(&grouper);
     join_by_message(&grouper);
     return gather_groups(&grouper);
+}
+
+char *tk_failures_describe_clue(const TkFailureGroup *group, const TkElements *elements,
+                                TkClue clue) {
+    static const char *const deeds[TK_FAMILY_COUNT] = {
+        "run it", "run it this often", "compare such values there", "compare such values there",
+        "use what is defined there"};
+    return g_strdup_printf("%u of these %u and %u passing test%s %s", clue.members,
+                           group->tests->len, clue.others, tk_plural(clue.others),
+                           deeds[tk_elements_family(elements, clue.element)]);
 }

@@ -16,3 +16,6 @@ typedef struct {
 
 /* TkFailureGroup rows, the largest first. `elements` are containment's. */
 GArray *tk_failures_group(const TkSuite *suite, const TkElements *elements);
+/* Such as "3 of these 3 and 0 passing tests run it". The caller frees it. */
+char *tk_failures_describe_clue(const TkFailureGroup *group, const TkElements *elements,
+                                TkClue clue);

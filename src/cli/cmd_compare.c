@@ -62,46 +62,14 @@ static void print_assertions(const Side *side, TkTable *table) {
     }
 }
 
-static gboolean is_on_same_line(const TkDifference *first, const TkDifference *second) {
-    return first->place.file && first->place.file == second->place.file &&
-           first->place.line == second->place.line && first->function == second->function;
-}
-
-/* Of a line that only this test runs, that is all there is to say. */
-static char *describe_line(const TkDifference *first, const TkDifference *end) {
-    GString *what = g_string_new(first->detail);
-    for (const TkDifference *row = first + 1; row < end && !g_str_equal(first->kind, "block");
-         row++)
-        g_string_append_printf(what, "; %s", row->detail);
-    return g_string_free(what, FALSE);
-}
-
-/* Such as "block 12, arc 3". Rows of one kind come together. */
-static char *count_kinds(const TkDifference *first, const TkDifference *end) {
-    GString *what = g_string_new(NULL);
-    for (const TkDifference *next = first; first < end; first = next) {
-        while (next < end && g_str_equal(next->kind, first->kind))
-            next++;
-        g_string_append_printf(what, "%s%s %td", what->len > 0 ? ", " : "", first->kind,
-                               next - first);
-    }
-    return g_string_free(what, FALSE);
-}
-
-/* One row for each source line, or for each function that has no lines. */
 static void add_text_rows(TkTable *table, const GArray *differences) {
-    const TkDifference *rows = (const TkDifference *)(const void *)differences->data;
-    for (guint first = 0, end = 1; first < differences->len; first = end++) {
-        while (end < differences->len && is_on_same_line(&rows[first], &rows[end]))
-            end++;
-        TkPlace place = rows[first].place;
-        g_autofree char *what =
-            (place.file && !place.line ? count_kinds : describe_line)(&rows[first], &rows[end]);
-        g_autofree char *where =
-            place.line ? g_strdup_printf("%s:%u", place.file, place.line) : g_strdup(place.file);
+    g_autoptr(GArray) lines = tk_difference_by_line(differences);
+    for (guint index = 0; index < lines->len; index++) {
+        const TkDifference *row = &g_array_index(lines, TkDifference, index);
+        g_autofree char *where = tk_place_describe(row->place);
         tk_table_add_text(table, where);
-        tk_table_add_text(table, rows[first].function ? rows[first].function->name : NULL);
-        tk_table_add_text(table, what);
+        tk_table_add_text(table, row->function ? row->function->name : NULL);
+        tk_table_add_text(table, row->detail);
     }
 }
 

@@ -15,15 +15,6 @@ static char *describe_code(const TkSuite *suite, const GArray *clues) {
     return text->len > 0 ? g_strdup(text->str) : NULL;
 }
 
-static char *describe_clue(const TkFailureGroup *group, const TkElements *elements, TkClue clue) {
-    static const char *const deeds[TK_FAMILY_COUNT] = {
-        "run it", "run it this often", "compare such values there", "compare such values there",
-        "use what is defined there"};
-    return g_strdup_printf("%u of these %u and %u passing test%s %s", clue.members,
-                           group->tests->len, clue.others, tk_plural(clue.others),
-                           deeds[tk_elements_family(elements, clue.element)]);
-}
-
 static void print_group(const TkSuite *suite, const TkElements *elements,
                         const TkFailureGroup *group, guint number) {
     guint count = group->tests->len;
@@ -38,7 +29,7 @@ static void print_group(const TkSuite *suite, const TkElements *elements,
     for (guint index = 0; index < group->clues->len; index++) {
         TkClue clue = g_array_index(group->clues, TkClue, index);
         g_autofree char *site = tk_site_describe(tk_sites_get(suite->sites, clue.site));
-        g_autofree char *evidence = describe_clue(group, elements, clue);
+        g_autofree char *evidence = tk_failures_describe_clue(group, elements, clue);
         tk_say("  %-12s%s: %s", index == 0 ? "code" : "", site, evidence);
     }
     putchar('\n');
@@ -50,7 +41,7 @@ static void add_rows(TkTable *table, const TkSuite *suite, const TkElements *ele
     g_autofree char *reason =
         group->is_by_message || group->clues->len == 0
             ? g_strdup(group->is_by_message ? "they have one message" : "it has no profile")
-            : describe_clue(group, elements, g_array_index(group->clues, TkClue, 0));
+            : tk_failures_describe_clue(group, elements, g_array_index(group->clues, TkClue, 0));
     for (guint index = 0; index < group->tests->len; index++) {
         const TkTest *test = tk_suite_test(suite, g_array_index(group->tests, guint, index));
         g_autofree char *message = tk_signature_of(test).text;

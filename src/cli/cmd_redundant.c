@@ -1,3 +1,4 @@
+#include "advise/caveats.h"
 #include "cli/caveats.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
@@ -149,9 +150,9 @@ static gboolean report(const TkOptions *options, const Request *request, GError 
 
     tk_method_flags_tell(request->flags, options, method->kind);
     tk_caveats_tell(suite);
-    tk_caveats_tell_other_suites(suite, flags);
-    if (isnan(request->percent) && rule.threshold > 0)
-        tk_caveats_tell_large_share(suite, flags);
+    g_autoptr(GPtrArray) caveats =
+        tk_caveats_of_flags(suite, flags, isnan(request->percent) && rule.threshold > 0);
+    tk_notice_each(caveats);
     tk_caveats_tell_idle_globs(suite, options->settings.keep, request->keep);
     warn_of_idle_priorities(suite, options->settings.priority);
     if (!isnan(request->percent) && flags->len < rule.most_flags)

@@ -1,5 +1,6 @@
 #include "cli/messages.h"
 
+#include "advise/caveats.h"
 #include "formats/escape.h"
 
 #include <math.h>
@@ -79,15 +80,9 @@ char *tk_describe_seconds(double seconds) {
 }
 
 void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *tests, guint count) {
-    g_autoptr(GPtrArray) changed = tk_suite_changed_functions(suite, tests, count);
-    if (changed->len == 0)
-        return;
-    const TkFunction *first = changed->pdata[0];
-    tk_notice("%u function%s ran in different versions (%s%s in %s), and different versions never "
-              "count as matching; if the code changed between recordings, or only some used "
-              "--binary, record all tests again",
-              changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "",
-              first->name, first->file);
+    g_autofree char *caveat = tk_caveat_of_changed_functions(suite, tests, count);
+    if (caveat)
+        tk_notice("%s", caveat);
 }
 
 void tk_notice_intake(const char *verb, const TkIntake *intake, const char *store_path) {

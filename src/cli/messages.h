@@ -4,6 +4,7 @@
 
 #include "cli/table.h"
 #include "store/store.h"
+#include "suite/text.h"
 
 /* One line on standard error, after "testkin: ". */
 void tk_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -21,10 +22,6 @@ void tk_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* A sentence that goes with a table, and holds no text of the user's: said where the table is for
  * people, and else a notice. */
 void tk_tell(TkTableFormat table_format, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static inline const char *tk_plural(guint count) {
-    return count == 1 ? "" : "s";
-}
 
 /* Such as "3.2 ms", "1.5 s" or "12 min 5 s". */
 char *tk_describe_seconds(double seconds);

@@ -64,6 +64,15 @@ char *tk_escape_controls(const char *text) {
     return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_NO_PERCENT), FALSE);
 }
 
+/* XML has no way to spell control characters, or these two. */
+void tk_escape_append_xml(GString *xml, const char *text) {
+    g_autoptr(GString) allowed = append_escaped(g_string_new(NULL), text, "", SPELL_NO_PERCENT);
+    g_string_replace(allowed, "\xef\xbf\xbe", "%EF%BF%BE", 0);
+    g_string_replace(allowed, "\xef\xbf\xbf", "%EF%BF%BF", 0);
+    g_autofree char *escaped = g_markup_escape_text(allowed->str, -1);
+    g_string_append(xml, escaped);
+}
+
 gboolean tk_unescape(char *text) {
     gboolean is_well_formed = TRUE;
     const char *source = text = strchr(text, '%');

@@ -13,6 +13,8 @@ char *tk_escape_cell(const char *text);
 char *tk_escape_markdown_cell(const char *text);
 /* For messages, which are never read back: leaves every `%` alone. */
 char *tk_escape_controls(const char *text);
+/* The same, as the text of an element or an attribute in XML or HTML. */
+void tk_escape_append_xml(GString *xml, const char *text);
 
 /* In place. Returns FALSE if some `%` was not followed by two hexadecimal digits, or spelt NUL;
  * those are left as they were. */

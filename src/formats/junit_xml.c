@@ -5,16 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* XML has no way to spell control characters, or these two. */
-static void append_line(GString *xml, const char *line) {
-    g_autofree char *plain = tk_escape_controls(line);
-    g_autoptr(GString) allowed = g_string_new(plain);
-    g_string_replace(allowed, "\xef\xbf\xbe", "%EF%BF%BE", 0);
-    g_string_replace(allowed, "\xef\xbf\xbf", "%EF%BF%BF", 0);
-    g_autofree char *escaped = g_markup_escape_text(allowed->str, -1);
-    g_string_append(xml, escaped);
-}
-
 static const char *element_of(TkOutcome outcome) {
     if (outcome == TK_OUTCOME_PASSED || outcome == TK_OUTCOME_SKIPPED)
         return outcome == TK_OUTCOME_PASSED ? NULL : "skipped";
@@ -27,10 +17,10 @@ static void append_result(GString *xml, const TkRun *run) {
         run->message && *run->message ? run->message : tk_outcome_name(run->outcome);
     g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
     g_string_append_printf(xml, "      <%s message=\"", element);
-    append_line(xml, lines[0]);
+    tk_escape_append_xml(xml, lines[0]);
     g_string_append(xml, "\">");
     for (GStrv line = lines; *line; line++) {
-        append_line(xml, g_strdelimit(*line, "\t\r", ' '));
+        tk_escape_append_xml(xml, g_strdelimit(*line, "\t\r", ' '));
         g_string_append(xml, line[1] ? "\n" : "");
     }
     g_string_append_printf(xml, "</%s>\n", element);
@@ -47,7 +37,7 @@ char *tk_junit_xml(const GPtrArray *tests) {
         outcomes[run->outcome]++;
         total += seconds;
         g_string_append(cases, "    <testcase classname=\"testkin\" name=\"");
-        append_line(cases, test->name);
+        tk_escape_append_xml(cases, test->name);
         g_string_append_printf(cases, "\" time=\"%.3f\"%s>\n", seconds,
                                element_of(run->outcome) ? "" : "/");
         if (!element_of(run->outcome))

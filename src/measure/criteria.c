@@ -35,18 +35,23 @@ static double common_subsequence(const TkMatch *match) {
     return (double)match->common_length / MIN(match->first->length, match->second->length);
 }
 
-static const TkCriterion criteria[] = {
-    {"nonemptyEqSet", equal_sets},          {"nonemptySubSet", subset},
-    {"nonemptyIntersection", intersection}, {"nonemptyEqSeq", equal_sequences},
-    {"nonemptySubSeq", subsequence},        {"nonemptyCommonSeq", common_subsequence, TRUE},
+const TkCriterion tk_criteria[TK_CRITERION_COUNT] = {
+    {"nonemptyEqSet", "both have the same ones", equal_sets, .is_symmetric = TRUE},
+    {"nonemptySubSet", "the second has all of the first's", subset},
+    {"nonemptyIntersection", "they share some", intersection, .is_symmetric = TRUE},
+    {"nonemptyEqSeq", "both have the same ones in the same order", equal_sequences,
+     .is_symmetric = TRUE},
+    {"nonemptySubSeq", "the second has all of the first's, in their order", subsequence},
+    {"nonemptyCommonSeq", "they share some, scored by their order", common_subsequence,
+     .is_symmetric = TRUE, .aligns = TRUE},
 };
 
 const TkCriterion *tk_criterion_find(const char *name, GError **error) {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (gsize index = 0; index < G_N_ELEMENTS(criteria); index++) {
-        if (g_str_equal(name, criteria[index].name))
-            return &criteria[index];
-        g_string_append_printf(known, "%s%s", index > 0 ? ", " : "", criteria[index].name);
+    for (gsize index = 0; index < TK_CRITERION_COUNT; index++) {
+        if (g_str_equal(name, tk_criteria[index].name))
+            return &tk_criteria[index];
+        g_string_append_printf(known, "%s%s", index > 0 ? ", " : "", tk_criteria[index].name);
     }
     tk_fail(error, "unknown criterion \"%s\": the criteria are %s", name, known->str);
     return NULL;

@@ -13,10 +13,17 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *meaning; /* when it holds */
     /* In (0, 1]; or 0 if the criterion does not hold. */
     double (*score)(const TkMatch *match);
+    gboolean is_symmetric;
     gboolean aligns;
 } TkCriterion;
+
+enum {
+    TK_CRITERION_COUNT = 6
+};
+extern const TkCriterion tk_criteria[TK_CRITERION_COUNT];
 
 /* NULL, with an error that lists them, if it is none of the six. */
 const TkCriterion *tk_criterion_find(const char *name, GError **error);

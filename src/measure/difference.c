@@ -7,6 +7,7 @@ typedef struct {
     const TkProfile *profile;
     const TkProfile *other;
     GArray *rows;
+    TkKind origin;
 } Differ;
 
 static TkPlace first_place(const TkSite *site) {
@@ -26,7 +27,7 @@ static const char *short_name(const TkSite *site) {
 /* Takes `detail`. A site without a place is told by its name. */
 static void add_row(Differ *differ, const char *kind, const TkSite *site, TkPlace place,
                     char *detail) {
-    TkDifference row = {kind, site->function, place, detail};
+    TkDifference row = {kind, site->function, place, detail, differ->origin};
     if (!place.file) {
         row.place.file = site->function ? site->function->file : NULL;
         row.detail = g_strdup_printf("%s: %s", short_name(site), detail);
@@ -126,6 +127,7 @@ static char *describe_pair(const TkSite *definition, const TkSite *use) {
 }
 
 static void add_details(Differ *differ, TkKind kind) {
+    differ->origin = kind;
     const TkFeatureSet *set = differ->profile->sets[kind];
     for (gsize index = 0; index < tk_feature_set_size(set); index++) {
         TkFeature feature = set->features[index];
@@ -144,6 +146,7 @@ static void add_details(Differ *differ, TkKind kind) {
 }
 
 static void add_calls(Differ *differ, TkKind kind, const char *action) {
+    differ->origin = kind;
     const TkFeatureSet *set = differ->profile->sets[kind];
     for (gsize index = 0; index < tk_feature_set_size(set); index++) {
         const TkSite *site = tk_sites_get(differ->sites, tk_feature_site(set->features[index]));
@@ -179,8 +182,9 @@ static void clear_row(gpointer row) {
 GArray *tk_difference(const TkSites *sites, const TkProfile *profile, const TkProfile *other) {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TkDifference));
     g_array_set_clear_func(rows, clear_row);
-    Differ differ = {sites, profile, other, rows};
+    Differ differ = {sites, profile, other, rows, TK_KIND_BLOCK};
     add_blocks(&differ);
+    differ.origin = TK_KIND_ARC;
     const TkFeatureSet *arcs = profile->sets[TK_KIND_ARC];
     for (gsize index = 0; index < tk_feature_set_size(arcs); index++)
         add_arc(&differ, arcs->features[index], tk_feature_set_count_at(arcs, index));
@@ -200,4 +204,45 @@ GArray *tk_difference(const TkSites *sites, const TkProfile *profile, const TkPr
         g_array_append_val(distinct, row);
     }
     return distinct;
+}
+
+static gboolean is_on_same_line(const TkDifference *first, const TkDifference *second) {
+    return first->place.file && first->place.file == second->place.file &&
+           first->place.line == second->place.line && first->function == second->function;
+}
+
+/* Of a line that only this test runs, that is all there is to say. */
+static char *describe_line(const TkDifference *first, const TkDifference *end) {
+    GString *what = g_string_new(first->detail);
+    for (const TkDifference *row = first + 1; row < end && !g_str_equal(first->kind, "block");
+         row++)
+        g_string_append_printf(what, "; %s", row->detail);
+    return g_string_free(what, FALSE);
+}
+
+/* Such as "block 12, arc 3". Rows of one kind come together. */
+static char *count_kinds(const TkDifference *first, const TkDifference *end) {
+    GString *what = g_string_new(NULL);
+    for (const TkDifference *next = first; first < end; first = next) {
+        while (next < end && g_str_equal(next->kind, first->kind))
+            next++;
+        g_string_append_printf(what, "%s%s %td", what->len > 0 ? ", " : "", first->kind,
+                               next - first);
+    }
+    return g_string_free(what, FALSE);
+}
+
+GArray *tk_difference_by_line(const GArray *differences) {
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(TkDifference));
+    g_array_set_clear_func(lines, clear_row);
+    const TkDifference *rows = (const TkDifference *)(const void *)differences->data;
+    for (guint first = 0, end = 1; first < differences->len; first = end++) {
+        while (end < differences->len && is_on_same_line(&rows[first], &rows[end]))
+            end++;
+        TkDifference line = rows[first];
+        line.detail = (line.place.file && !line.place.line ? count_kinds : describe_line)(
+            &rows[first], &rows[end]);
+        g_array_append_val(lines, line);
+    }
+    return lines;
 }

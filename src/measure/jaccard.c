@@ -1,7 +1,5 @@
 #include "measure/jaccard.h"
 
-#include "measure/metric.h"
-
 TkJaccard *tk_jaccard_new(TkElements *elements) {
     TkJaccard *jaccard = g_new(TkJaccard, 1);
     *jaccard = (TkJaccard){elements, tk_overlap_new(elements)};
@@ -22,12 +20,13 @@ void tk_jaccard_free(gpointer jaccard) {
     g_free(jaccard);
 }
 
-void tk_jaccard_measure(gconstpointer jaccard, guint test, guint first, double *distances) {
+void tk_jaccard_measure(gconstpointer jaccard, guint test, TkOthers others, double *distances) {
     const TkOverlap *overlap = ((const TkJaccard *)jaccard)->overlap;
     guint count = ((const TkJaccard *)jaccard)->elements->of_test->len;
     g_autofree guint32 *shared = g_new(guint32, count);
     tk_overlap_row(overlap, test, shared);
-    for (guint other = first; other < count; other++) {
+    for (guint position = 0; position < others.count; position++) {
+        guint other = others.tests[position];
         double either = (double)tk_overlap_total(overlap, test) + tk_overlap_total(overlap, other) -
                         shared[other];
         distances[other] = tk_ratio(either - shared[other], either);

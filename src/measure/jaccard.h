@@ -1,6 +1,7 @@
 /* The Jaccard distance between sets, in the shape of a TkMetric. */
 #pragma once
 
+#include "measure/metric.h"
 #include "measure/overlap.h"
 
 typedef struct {
@@ -14,4 +15,4 @@ TkJaccard *tk_jaccard_new(TkElements *elements);
 TkJaccard *tk_jaccard_of_kind(const TkSuite *suite, TkKind kind);
 void tk_jaccard_free(gpointer jaccard);
 
-void tk_jaccard_measure(gconstpointer jaccard, guint test, guint first, double *distances);
+void tk_jaccard_measure(gconstpointer jaccard, guint test, TkOthers others, double *distances);

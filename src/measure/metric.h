@@ -5,13 +5,20 @@
 
 #include "suite/suite.h"
 
+/* Some of a suite's tests. */
+typedef struct {
+    const guint *tests;
+    guint count;
+} TkOthers;
+
 typedef struct {
     const char *name;
+    const char *meaning; /* what it compares */
     double default_weight;
     /* NULL if the suite has no data for it. The suite must outlive the result. */
     gpointer (*prepare)(const TkSuite *suite);
-    /* Sets distances[other] for every other test from `first` on. Safe on several threads. */
-    void (*measure)(gconstpointer prepared, guint test, guint first, double *distances);
+    /* Sets distances[other] for each of the others. Safe on several threads. */
+    void (*measure)(gconstpointer prepared, guint test, TkOthers others, double *distances);
     GDestroyNotify release; /* or NULL */
 } TkMetric;
 

@@ -6,4 +6,6 @@ static gpointer prepare(const TkSuite *suite) {
     return tk_jaccard_of_kind(suite, TK_KIND_ARC);
 }
 
-const TkMetric tk_metric_arc = {"arc", 1, prepare, tk_jaccard_measure, tk_jaccard_free};
+const TkMetric tk_metric_arc = {
+    "arc",          "the branches and jumps that they take", 1, prepare, tk_jaccard_measure,
+    tk_jaccard_free};

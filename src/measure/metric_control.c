@@ -57,7 +57,7 @@ static gpointer prepare(const TkSuite *suite) {
     return control;
 }
 
-static void measure(gconstpointer prepared, guint test, guint first, double *distances) {
+static void measure(gconstpointer prepared, guint test, TkOthers others, double *distances) {
     const Control *control = prepared;
     g_autofree double *own_shares = g_new0(double, control->arc_count);
     g_autofree guint8 *is_own_branch = g_new0(guint8, tk_sites_count(control->suite->sites));
@@ -70,7 +70,8 @@ static void measure(gconstpointer prepared, guint test, guint first, double *dis
         is_own_branch[way.site] = TRUE;
     }
 
-    for (guint other = first; other < control->ways->len; other++) {
+    for (guint position = 0; position < others.count; position++) {
+        guint other = others.tests[position];
         const GArray *theirs = control->ways->pdata[other];
         guint their_branches = 0;
         guint only_own = own_branches;
@@ -93,4 +94,5 @@ static void release(gpointer control) {
     g_free(control);
 }
 
-const TkMetric tk_metric_control = {"control", 1, prepare, measure, release};
+const TkMetric tk_metric_control = {
+    "control", "how often they go each way at a branch", 1, prepare, measure, release};

@@ -5,7 +5,7 @@ static gpointer prepare(const TkSuite *suite) {
     return tk_suite_has_kind(suite, TK_KIND_BLOCK) ? (gpointer)suite : NULL;
 }
 
-static void measure(gconstpointer prepared, guint test, guint first, double *distances) {
+static void measure(gconstpointer prepared, guint test, TkOthers others, double *distances) {
     const TkSuite *suite = prepared;
     const TkFeatureSet *own = tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK];
     g_autofree double *own_counts = g_new0(double, tk_sites_count(suite->sites));
@@ -13,7 +13,8 @@ static void measure(gconstpointer prepared, guint test, guint first, double *dis
         own_counts[tk_feature_site(own->features[index])] =
             (double)tk_feature_set_count_at(own, index);
 
-    for (guint other = first; other < tk_suite_size(suite); other++) {
+    for (guint position = 0; position < others.count; position++) {
+        guint other = others.tests[position];
         const TkFeatureSet *theirs = tk_suite_test(suite, other)->profile.sets[TK_KIND_BLOCK];
         gsize only_own = tk_feature_set_size(own);
         double sum = 0;
@@ -29,4 +30,5 @@ static void measure(gconstpointer prepared, guint test, guint first, double *dis
     }
 }
 
-const TkMetric tk_metric_data = {"data", 1, prepare, measure, NULL};
+const TkMetric tk_metric_data = {"data", "how often they run each block", 1, prepare, measure,
+                                 NULL};

@@ -6,4 +6,6 @@ static gpointer prepare(const TkSuite *suite) {
     return tk_jaccard_of_kind(suite, TK_KIND_DEF_USE);
 }
 
-const TkMetric tk_metric_def_use = {"def-use", 1, prepare, tk_jaccard_measure, tk_jaccard_free};
+const TkMetric tk_metric_def_use = {
+    "def-use",      "where the values that they use come from", 1, prepare, tk_jaccard_measure,
+    tk_jaccard_free};

@@ -70,4 +70,6 @@ static gpointer prepare(const TkSuite *suite) {
     return tk_jaccard_new(elements);
 }
 
-const TkMetric tk_metric_temporal = {"temporal", 1, prepare, tk_jaccard_measure, tk_jaccard_free};
+const TkMetric tk_metric_temporal = {
+    "temporal",     "which blocks they run at about the same time", 1, prepare, tk_jaccard_measure,
+    tk_jaccard_free};

@@ -38,10 +38,13 @@ static double distance(const GPtrArray *left, const GPtrArray *right) {
     return sum / (double)(left_length * right_length);
 }
 
-static void measure(gconstpointer suite, guint test, guint first, double *distances) {
-    for (guint other = first; other < tk_suite_size(suite); other++)
+static void measure(gconstpointer suite, guint test, TkOthers others, double *distances) {
+    for (guint position = 0; position < others.count; position++) {
+        guint other = others.tests[position];
         distances[other] = distance(tk_suite_test(suite, test)->profile.slices,
                                     tk_suite_test(suite, other)->profile.slices);
+    }
 }
 
-const TkMetric tk_metric_temporal_width = {"temporal-width", 1, prepare, measure, NULL};
+const TkMetric tk_metric_temporal_width = {
+    "temporal-width", "how much code they run in each slice of time", 1, prepare, measure, NULL};

@@ -15,11 +15,13 @@ static gpointer prepare(const TkSuite *suite) {
     return NULL;
 }
 
-static void measure(gconstpointer suite, guint test, guint first, double *distances) {
+static void measure(gconstpointer suite, guint test, TkOthers others, double *distances) {
     double own = seconds_of(suite, test);
-    for (guint other = first; other < tk_suite_size(suite); other++)
+    for (guint position = 0; position < others.count; position++) {
+        guint other = others.tests[position];
         distances[other] =
             tk_ratio(fabs(own - seconds_of(suite, other)), own + seconds_of(suite, other));
+    }
 }
 
-const TkMetric tk_metric_time = {"time", 0, prepare, measure, NULL};
+const TkMetric tk_metric_time = {"time", "how long they take", 0, prepare, measure, NULL};

@@ -80,6 +80,7 @@ static void load_tests(Loader *loader) {
             tk_test_mark_partial(test, tk_column_text(row, 2));
         test->suite = g_strdup(tk_column_text(row, 3));
         test->is_unconfirmed = sqlite3_column_int(row, 4);
+        test->recorded_place = sqlite3_column_int64(row, 0);
         test->listing = g_strdup(tk_column_text(row, 5));
         test->job = g_strdup(tk_column_text(row, 6));
         test->launch = tk_column_launch(row, 7);
@@ -97,7 +98,8 @@ static void load_tags(Loader *loader) {
 
 static void load_runs(Loader *loader) {
     sqlite3_stmt *row = tk_database_query(
-        loader->store, "SELECT test, outcome, seconds, message FROM run ORDER BY id", "");
+        loader->store,
+        "SELECT test, outcome, seconds, message, profiled, stored_at FROM run ORDER BY id", "");
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
         TkOutcome outcome = TK_OUTCOME_UNKNOWN;
@@ -105,6 +107,8 @@ static void load_runs(Loader *loader) {
             tk_database_report_damage(loader->store, "a run has no known outcome");
         else if (test)
             tk_test_add_run(test, outcome, tk_column_seconds(row, 2), tk_column_text(row, 3));
+        if (test && sqlite3_column_int(row, 4))
+            test->recorded_place = sqlite3_column_int64(row, 5);
     }
 }
 

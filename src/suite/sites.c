@@ -125,6 +125,10 @@ const GArray *tk_sites_outside(const TkSites *sites) {
     return sites->outside;
 }
 
+char *tk_place_describe(TkPlace place) {
+    return place.line ? g_strdup_printf("%s:%u", place.file, place.line) : g_strdup(place.file);
+}
+
 char *tk_site_describe(const TkSite *site) {
     if (!site->function)
         return g_strdup(site->name);

@@ -67,6 +67,8 @@ void tk_sites_mark_outside(TkSites *sites, const TkFeatureSet *blocks);
 /* The numbers (guint32) of the sites that were marked, in that order. */
 const GArray *tk_sites_outside(const TkSites *sites);
 
+/* Such as "src/parse.c:12"; NULL without a file. The caller frees it. */
+char *tk_place_describe(TkPlace place);
 /* Such as "parse (src/parse.c:12)"; the name of one that was imported. The caller frees it. */
 char *tk_site_describe(const TkSite *site);
 

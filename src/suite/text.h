@@ -8,3 +8,7 @@ static inline gboolean tk_has_any_prefix(const char *text, const char *const *pr
         prefixes++;
     return *prefixes != NULL;
 }
+
+static inline const char *tk_plural(guint count) {
+    return count == 1 ? "" : "s";
+}

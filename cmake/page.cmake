@@ -1,0 +1,22 @@
+# Makes the report's page sources into C strings. The scripts share one scope, and main.js starts them.
+set(page_folder "${PROJECT_SOURCE_DIR}/src/report/page")
+file(GLOB page_scripts CONFIGURE_DEPENDS "${page_folder}/*.js")
+list(REMOVE_ITEM page_scripts "${page_folder}/main.js")
+
+function(embed name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  string(APPEND page_code "const char ${name}[] = \"\"\n")
+  foreach(path IN LISTS ARGN)
+    file(READ "${path}" digits HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${digits}")
+    string(APPEND page_code "    \"${bytes}\"\n")
+  endforeach()
+  set(page_code "${page_code};\n" PARENT_SCOPE)
+endfunction()
+
+set(page_code "#include \"report/page_sources.h\"\n")
+embed(tk_page_body "${page_folder}/body.html")
+embed(tk_page_style "${page_folder}/style.css")
+embed(tk_page_script ${page_scripts} "${page_folder}/main.js")
+file(CONFIGURE OUTPUT page_sources.c CONTENT "@page_code@" @ONLY)
+target_sources(report PRIVATE "${PROJECT_BINARY_DIR}/page_sources.c")

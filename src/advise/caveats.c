@@ -1,0 +1,109 @@
+#include "advise/caveats.h"
+
+#include "suite/text.h"
+
+enum {
+    SMALLEST_LARGE_SUITE = 50
+};
+
+const char *const tk_standing_phrases[TK_STANDING_COUNT] = {
+    [TK_STANDING_FAILING] = "failing",
+    [TK_STANDING_FLAKY] = "not passing steadily",
+    [TK_STANDING_UNPROVEN] = "skipped or of unknown outcome",
+    [TK_STANDING_UNCONFIRMED] = "not reached by an unfinished recording",
+    [TK_STANDING_PARTIAL] = "with a partial profile",
+    [TK_STANDING_EMPTY] = "with an empty profile",
+};
+
+G_GNUC_PRINTF(2, 3) static void add(GPtrArray *caveats, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(caveats, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *tests,
+                                     guint count) {
+    g_autoptr(GPtrArray) changed = tk_suite_changed_functions(suite, tests, count);
+    if (changed->len == 0)
+        return NULL;
+    const TkFunction *first = changed->pdata[0];
+    return g_strdup_printf(
+        "%u function%s ran in different versions (%s%s in %s), and different versions never "
+        "count as matching; if the code changed between recordings, or only some used "
+        "--binary, record all tests again",
+        changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "", first->name,
+        first->file);
+}
+
+GPtrArray *tk_caveats_of_suite(const TkSuite *suite) {
+    guint without_values = 0;
+    guint varying = 0;
+    guint only_facts = 0;
+    for (guint index = 0; index < tk_suite_size(suite); index++) {
+        const TkTest *test = tk_suite_test(suite, index);
+        if (tk_standing(test) != TK_STANDING_SOUND)
+            continue;
+        without_values += !tk_profile_has_compared_values(&test->profile);
+        only_facts += !tk_profile_has_code(&test->profile);
+        varying += tk_test_has_tag(test, TK_TAG_VARIES);
+    }
+    GPtrArray *caveats = g_ptr_array_new_with_free_func(g_free);
+    char *changed = tk_caveat_of_changed_functions(suite, (const TkTest **)suite->tests->pdata,
+                                                   tk_suite_size(suite));
+    if (changed)
+        g_ptr_array_add(caveats, changed);
+    if (!tk_redundancy_sees_values(suite))
+        add(caveats, "the store has no compared values, so it cannot tell f(1) from f(2): "
+                     "containment's default threshold is 0, and every flag has low confidence");
+    else if (without_values > 0)
+        add(caveats,
+            "tests without compared values, which are only flagged at cost 0 and with low "
+            "confidence: %u",
+            without_values);
+    if (only_facts > 0)
+        add(caveats,
+            "tests that are judged only by the names that they call: %u; unless frameworks are "
+            "left out (--leave-out), two that reach nothing but a mock look alike",
+            only_facts);
+    if (varying > 0)
+        add(caveats,
+            "tests that do something else on each run, and are judged only by what they "
+            "always do: %u (tagged \"varies\"; protect a randomised test with --keep)",
+            varying);
+    return caveats;
+}
+
+/* A command that was given a name is a suite of its own, and says nothing about the others. */
+static gboolean is_named_command(const TkTest *test) {
+    return g_strcmp0(test->launch.runner, "command") == 0 && test->suite &&
+           g_str_has_prefix(test->suite, "name ");
+}
+
+static void add_other_suites(GPtrArray *caveats, const TkSuite *suite, const GArray *flags) {
+    for (guint index = 0; index < flags->len; index++) {
+        const TkTest *test = tk_suite_test(suite, g_array_index(flags, TkFlag, index).test);
+        const TkTest *keeper = tk_suite_test(suite, g_array_index(flags, TkFlag, index).keeper);
+        if (g_strcmp0(test->suite, keeper->suite) == 0 ||
+            (is_named_command(test) && is_named_command(keeper)))
+            continue;
+        add(caveats,
+            "some tests are covered by tests of another suite, such as %s (\"%s\") by %s "
+            "(\"%s\"); if the same tests were recorded in two ways, remove one recording with "
+            "\"testkin forget --suite NAME '*'\"",
+            test->name, test->suite ? test->suite : "imported", keeper->name,
+            keeper->suite ? keeper->suite : "imported");
+        return;
+    }
+}
+
+GPtrArray *tk_caveats_of_flags(const TkSuite *suite, const GArray *flags, gboolean allow_cost) {
+    GPtrArray *caveats = g_ptr_array_new_with_free_func(g_free);
+    add_other_suites(caveats, suite, flags);
+    if (allow_cost && tk_suite_size(suite) >= SMALLEST_LARGE_SUITE &&
+        3 * flags->len > tk_suite_size(suite))
+        add(caveats,
+            "more than a third of the tests are flagged; where tests are small, as in most "
+            "Java suites, this threshold may lose faults: start with --threshold 0");
+    return caveats;
+}

@@ -1,0 +1,73 @@
+#include "cli/caveats.h"
+#include "cli/method_options.h"
+#include "cli/picture_options.h"
+#include "report/page.h"
+
+#define NEEDS (TK_LOAD_FOR_METRICS | TK_LOAD_PLACES | TK_LOAD_SOURCES)
+
+/* The folder that the store lies in is usually the project's. */
+static char *title_of(const char *store_path) {
+    g_autofree char *path = g_canonicalize_filename(store_path, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_path_get_basename(g_str_has_suffix(path, "/testkin.db") ? folder : path);
+}
+
+static gboolean has_own_paths(const TkSuite *suite) {
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_facts_own_path(tk_suite_test(suite, test)->facts))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static char *make_page(const TkOptions *options, TkPageRequest request, GError **error) {
+    g_autoptr(TkSuite) measured = tk_options_load(options, NEEDS, error);
+    TkOptions judging = *options;
+    judging.calls.is_own_path_only = TRUE;
+    g_autoptr(TkSuite) judged =
+        measured && has_own_paths(measured) ? tk_options_load(&judging, NEEDS, error) : NULL;
+    if (*error)
+        return NULL;
+    request.measured = measured;
+    request.judged = judged ? judged : measured;
+    g_auto(GStrv) keep = tk_settings_join(options->settings.keep, (GStrv)request.keep);
+    tk_caveats_tell_idle_globs(request.judged, options->settings.keep, (GStrv)request.keep);
+    request.keep = (const char **)keep;
+    return tk_page_make(&request);
+}
+
+TkExit tk_command_report(const TkCommand *command, GStrv arguments, GError **error) {
+    g_auto(TkPictureFlags) flags = {0};
+    g_autofree char *title = NULL;
+    g_autofree char *threshold = NULL;
+    g_auto(GStrv) keep = NULL;
+    gboolean shows_source = TRUE;
+    const GOptionEntry entries[] = {
+        tk_output_option(&flags),
+        {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "The page's title", "TEXT"},
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
+         "Where the slider starts (default: as for redundant)", "X"},
+        {"keep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &keep, "Never flag these tests (repeatable)",
+         "GLOB"},
+        {"no-source", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &shows_source,
+         "Leave the text of source lines out of the page", NULL},
+        tk_rows_option(&flags),
+        G_OPTION_ENTRY_NULL};
+    g_auto(TkOptions) options = {0};
+    TkPageRequest request = {.methods = options.settings.methods};
+    if (!tk_options_parse(command, &(TkSyntax){entries, 0, 0, .reads_calls = TRUE}, arguments,
+                          &options, error) ||
+        !tk_picture_flags_read(&flags, &options, &request.rows, error))
+        return TK_EXIT_BAD_INPUT;
+    for (TkMethodKind kind = 0; kind < TK_METHOD_COUNT; kind++)
+        tk_method_flags_tell(&(TkMethodFlags){0}, &options, kind);
+    if (threshold && !tk_method_read_threshold(
+                         TK_METHOD_CONTAINMENT, threshold,
+                         &options.settings.methods[TK_METHOD_CONTAINMENT].threshold, error))
+        return TK_EXIT_BAD_INPUT;
+    request.title = title = title ? title : title_of(options.store_path);
+    request.keep = (const char **)keep;
+    request.shows_source = shows_source;
+    g_autofree char *page = make_page(&options, request, error);
+    return page && tk_picture_write(&flags, page, error) ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
+}

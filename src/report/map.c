@@ -1,0 +1,204 @@
+#include "report/map.h"
+
+#include "advise/clusters.h"
+
+#include <math.h>
+
+/* In the order of the centres. */
+typedef struct {
+    const TkCentres *centres;
+    guint8 *cells;
+    double *distances; /* as tk_linkage() takes them */
+} Scores;
+
+static guint8 to_hundredths(double score) {
+    if (score <= TK_ROUNDING_SLACK || score >= 1 - TK_ROUNDING_SLACK)
+        return (guint8)lround(score * TK_FULL_SCORE);
+    return (guint8)CLAMP(lround(score * TK_FULL_SCORE), 1, TK_FULL_SCORE - 1);
+}
+
+static void set_cell(const Scores *scores, guint row, guint column, double score) {
+    scores->cells[(gsize)row * scores->centres->tests->len + column] = to_hundredths(score);
+}
+
+/* A cluster's centres, as a list through `next`. */
+typedef struct {
+    guint first;
+    guint last;
+    guint tests;
+} Chain;
+
+/* In each merge the larger cluster comes first. */
+static void order_rows(TkMap *map, const GArray *merges) {
+    g_autofree Chain *chains = g_new0(Chain, map->size);
+    g_autofree guint *next = g_new0(guint, map->size);
+    for (guint centre = 0; centre < map->size; centre++)
+        chains[centre] = (Chain){centre, centre, tk_centres_size(map->centres, centre)};
+    for (guint index = 0; index < merges->len; index++) {
+        TkMerge merge = g_array_index(merges, TkMerge, index);
+        gboolean is_swapped = chains[merge.second].tests > chains[merge.first].tests;
+        Chain before = chains[is_swapped ? merge.second : merge.first];
+        Chain after = chains[is_swapped ? merge.first : merge.second];
+        next[before.last] = after.first;
+        chains[merge.first] = (Chain){before.first, after.last, before.tests + after.tests};
+    }
+    for (guint row = 0, centre = chains[0].first; row < map->size; row++, centre = next[centre]) {
+        map->order[row] = centre;
+        map->starts[row + 1] = map->starts[row] + tk_centres_size(map->centres, centre);
+    }
+}
+
+static void place_joints(TkMap *map, const GArray *merges) {
+    g_autofree double *places = g_new0(double, map->size);
+    g_autofree double *heights = g_new0(double, map->size);
+    for (guint row = 0; row < map->size; row++)
+        places[map->order[row]] = (map->starts[row] + map->starts[row + 1]) / 2.0;
+    for (guint index = 0; index < merges->len; index++) {
+        TkMerge merge = g_array_index(merges, TkMerge, index);
+        TkJoint joint = {{places[merge.first], places[merge.second]},
+                         {heights[merge.first], heights[merge.second]},
+                         merge.height};
+        g_array_append_val(map->joints, joint);
+        places[merge.first] = (joint.places[0] + joint.places[1]) / 2;
+        heights[merge.first] = merge.height;
+    }
+}
+
+/* Each mark is a score that occurs: the one at the nearest rank. */
+static TkBox box_of(const TkMap *map, guint row) {
+    guint counts[TK_FULL_SCORE + 1] = {0};
+    TkBox box = {0};
+    for (guint column = 0; column < map->size; column++) {
+        guint8 score = tk_map_cell(map, row, column);
+        guint others = map->starts[column + 1] - map->starts[column] - (column == row);
+        if (score == 0 && map->is_of_criterion)
+            continue;
+        counts[score] += others;
+        box.count += others;
+    }
+    guint8 score = 0;
+    guint64 reached = counts[0];
+    for (guint64 mark = 0; box.count > 0 && mark < TK_BOX_MARKS; mark++) {
+        while (reached == 0 || reached * (TK_BOX_MARKS - 1) < mark * box.count)
+            reached += counts[++score];
+        box.marks[mark] = score;
+    }
+    return box;
+}
+
+static TkMap *arrange(const Scores *scores, TkLinkage linkage, const TkCriterion *criterion) {
+    const guint8 scale_step = 10;
+    guint size = scores->centres->tests->len;
+    TkMap *map = g_new(TkMap, 1);
+    *map = (TkMap){scores->centres,
+                   !criterion || criterion->is_symmetric,
+                   criterion != NULL,
+                   size,
+                   g_new0(guint, size),
+                   g_new0(guint, size + 1),
+                   g_new0(guint8, (gsize)size * size),
+                   criterion ? 0 : TK_FULL_SCORE - scale_step,
+                   g_array_new(FALSE, FALSE, sizeof(TkJoint)),
+                   g_new(TkBox, size)};
+    g_autoptr(GArray) merges = tk_linkage(scores->distances, size, linkage);
+    order_rows(map, merges);
+    place_joints(map, merges);
+    for (guint row = 0; row < size; row++) {
+        for (guint column = 0; column < size; column++) {
+            guint8 score = scores->cells[(gsize)map->order[row] * size + map->order[column]];
+            map->cells[(gsize)row * size + column] = score;
+            map->least = MIN(map->least, score - score % scale_step);
+        }
+        map->boxes[row] = box_of(map, row);
+    }
+    return map;
+}
+
+static double mean_score_within(const TkDistance *distance, const TkCentres *centres,
+                                guint centre) {
+    const GArray *members = tk_centres_members(centres, centre);
+    if (members->len == 0)
+        return 1;
+    TkOthers others = {&g_array_index(members, guint, 0), members->len};
+    g_autofree double *row =
+        tk_distance_rows_among(distance, tk_centres_test(centres, centre), others);
+    double sum = 0;
+    for (guint index = 0; index < others.count; index++)
+        sum += row[others.tests[index]];
+    return 1 - sum / others.count;
+}
+
+TkMap *tk_map_of_distance(const TkDistance *distance, const TkCentres *centres, TkLinkage linkage) {
+    gsize size = centres->tests->len;
+    g_autofree guint8 *cells = g_new0(guint8, size * size);
+    g_autofree double *distances = tk_clusters_matrix(distance, centres->tests);
+    Scores scores = {centres, cells, distances};
+#pragma omp parallel for schedule(dynamic, 8)
+    for (guint row = 0; row < size; row++) {
+        for (guint column = 0; column < size; column++)
+            set_cell(&scores, row, column,
+                     row == column ? mean_score_within(distance, centres, row)
+                                   : 1 - distances[tk_pair_index(row, column)]);
+    }
+    return arrange(&scores, linkage, NULL);
+}
+
+typedef struct {
+    Scores scores;
+    guint *centre_of; /* for each test */
+    gboolean *is_centre;
+    double *sums_within; /* for each centre */
+} Gatherer;
+
+/* Two tests are as near as the better of their two scores. */
+static gboolean gather(const TkSimilarPair *pair, gpointer data) {
+    const Gatherer *gatherer = data;
+    guint row = gatherer->centre_of[pair->first];
+    guint column = gatherer->centre_of[pair->second];
+    if (row == column) {
+        gatherer->sums_within[row] += pair->least.score;
+    } else if (gatherer->is_centre[pair->second]) {
+        double *distance = &gatherer->scores.distances[tk_pair_index(row, column)];
+        *distance = MIN(*distance, 1 - pair->least.score);
+        set_cell(&gatherer->scores, row, column, pair->least.score);
+    }
+    return TRUE;
+}
+
+TkMap *tk_map_of_criterion(const TkSequences *sequences, const TkCriterion *criterion,
+                           const TkCentres *centres, TkLinkage linkage, GError **error) {
+    gsize size = centres->tests->len;
+    g_autofree guint8 *cells = g_new0(guint8, size * size);
+    g_autofree double *distances = g_new(double, size *size / 2 + 1);
+    for (gsize index = 0; index <= size * size / 2; index++)
+        distances[index] = 1;
+    g_autofree guint *centre_of = g_new0(guint, sequences->of_test->len);
+    g_autofree gboolean *is_centre = g_new0(gboolean, sequences->of_test->len);
+    for (guint centre = 0; centre < size; centre++) {
+        const GArray *members = tk_centres_members(centres, centre);
+        for (guint index = 0; index < members->len; index++)
+            centre_of[g_array_index(members, guint, index)] = centre;
+        centre_of[tk_centres_test(centres, centre)] = centre;
+        is_centre[tk_centres_test(centres, centre)] = TRUE;
+    }
+    g_autofree double *sums_within = g_new0(double, size);
+    Gatherer gatherer = {{centres, cells, distances}, centre_of, is_centre, sums_within};
+    if (!tk_similarity_find(sequences, criterion, is_centre, gather, &gatherer, error))
+        return NULL;
+    for (guint centre = 0; centre < size; centre++) {
+        guint others = tk_centres_members(centres, centre)->len;
+        const GArray *own = sequences->of_test->pdata[tk_centres_test(centres, centre)];
+        set_cell(&gatherer.scores, centre, centre,
+                 others > 0 ? sums_within[centre] / others : own->len > 0);
+    }
+    return arrange(&gatherer.scores, linkage, criterion);
+}
+
+void tk_map_free(TkMap *map) {
+    g_free(map->order);
+    g_free(map->starts);
+    g_free(map->cells);
+    g_array_unref(map->joints);
+    g_free(map->boxes);
+    g_free(map);
+}

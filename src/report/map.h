@@ -1,0 +1,57 @@
+/* How alike the tests are by one measure, laid out for drawing: a heat map in cluster order, its
+ * dendrogram and its box plots.
+ *
+ * A row is a centre, as wide as its cluster. A cell is the score of two centres, so that it always
+ * tells of a real pair. On the diagonal it is the mean score of a centre with the rest of its
+ * cluster. */
+#pragma once
+
+#include "advise/centres.h"
+#include "advise/linkage.h"
+#include "measure/distance.h"
+#include "measure/similarity.h"
+
+enum {
+    TK_MOST_ROWS = 5000,
+    /* Scores are hundredths. Rounding never gives either end, which are kept for exactly 0 and 1.
+     */
+    TK_FULL_SCORE = 100,
+    TK_BOX_MARKS = 5,
+};
+
+/* A merge in the dendrogram. Places count tests from the first row's start. */
+typedef struct {
+    double places[2];
+    double feet[2]; /* the heights of the two clusters */
+    double height;
+} TkJoint;
+
+/* Of a row's scores with all other tests; by a criterion, with those for which it holds. */
+typedef struct {
+    guint count;
+    guint8 marks[TK_BOX_MARKS]; /* the least, the quartiles and the most */
+} TkBox;
+
+typedef struct {
+    const TkCentres *centres;
+    gboolean is_symmetric;
+    gboolean is_of_criterion; /* so a score of 0 means that it does not hold */
+    guint size;
+    guint *order;   /* for each row, its centre */
+    guint *starts;  /* for each row and one more, the number of tests before it */
+    guint8 *cells;  /* row by row */
+    guint8 least;   /* where the scale of colours starts */
+    GArray *joints; /* of TkJoint */
+    TkBox *boxes;   /* for each row */
+} TkMap;
+
+/* `centres` must outlive these. A score is 1 less the distance, or a criterion's least score. */
+TkMap *tk_map_of_distance(const TkDistance *distance, const TkCentres *centres, TkLinkage linkage);
+TkMap *tk_map_of_criterion(const TkSequences *sequences, const TkCriterion *criterion,
+                           const TkCentres *centres, TkLinkage linkage, GError **error);
+void tk_map_free(TkMap *map);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkMap, tk_map_free)
+
+static inline guint8 tk_map_cell(const TkMap *map, guint row, guint column) {
+    return map->cells[(gsize)row * map->size + column];
+}

@@ -1,0 +1,141 @@
+#include "report/page_parts.h"
+
+#include "advise/caveats.h"
+#include "advise/failures.h"
+#include "formats/escape.h"
+#include "report/page_sources.h"
+
+#include <string.h>
+
+/* What the parcels may take, which leaves room for the rest under 10 MB and 20 MB. The names and
+ * the flags always go in, and the maps and the evidence share what they leave. */
+enum {
+    LARGEST_SMALL_SUITE = 20000,
+    ROOM_FOR_SMALL_SUITE = 9500000,
+    ROOM_FOR_LARGE_SUITE = 19000000,
+    LEAST_ROOM_OF_A_PART = 1000000,
+};
+
+void tk_page_add_caveats(const TkPage *page, const GPtrArray *sentences) {
+    for (guint index = 0; index < sentences->len; index++)
+        json_array_append_new(page->caveats, tk_parcel_prose(sentences->pdata[index]));
+}
+
+static void add_tests(const TkPage *page) {
+    const TkSuite *suite = page->request->judged;
+    json_t *names = json_array();
+    json_t *seconds = json_array();
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        json_array_append_new(names, tk_parcel_text(test->name));
+        json_array_append_new(seconds, tk_parcel_real(tk_test_latest_run(test)->seconds));
+    }
+    json_object_set_new(page->summary, "names", names);
+    json_object_set_new(page->summary, "seconds", seconds);
+}
+
+static void add_unjudged(const TkPage *page) {
+    const TkSuite *suite = page->request->judged;
+    json_t *groups = json_array();
+    for (TkStanding standing = TK_STANDING_FAILING; standing < TK_STANDING_COUNT; standing++) {
+        g_autoptr(json_t) tests = json_array();
+        for (guint number = 0; number < tk_suite_size(suite); number++) {
+            const TkTest *test = tk_suite_test(suite, number);
+            if (tk_standing(test) == standing)
+                json_array_append_new(
+                    tests, json_pack("[io]", number, tk_parcel_prose(test->partial_reason)));
+        }
+        if (json_array_size(tests) > 0)
+            json_array_append_new(
+                groups, json_pack("{sssO}", "why", tk_standing_phrases[standing], "tests", tests));
+    }
+    json_object_set_new(page->summary, "unjudged", groups);
+}
+
+static json_t *describe_failure(const TkSuite *suite, const TkElements *elements,
+                                const TkFailureGroup *group) {
+    json_t *tests = json_array();
+    for (guint index = 0; index < group->tests->len; index++)
+        json_array_append_new(tests, json_integer(g_array_index(group->tests, guint, index)));
+    json_t *clues = json_array();
+    for (guint index = 0; index < group->clues->len; index++) {
+        TkClue clue = g_array_index(group->clues, TkClue, index);
+        g_autofree char *site = tk_site_describe(tk_sites_get(suite->sites, clue.site));
+        g_autofree char *evidence = tk_failures_describe_clue(group, elements, clue);
+        json_array_append_new(clues, json_pack("[os]", tk_parcel_prose(site), evidence));
+    }
+    return json_pack("{sososo}", "tests", tests, "message", tk_parcel_prose(group->signature),
+                     "clues", clues);
+}
+
+static void add_failures(const TkPage *page) {
+    const TkSuite *suite = page->request->judged;
+    g_autoptr(TkElements) elements =
+        tk_containment_compact_elements(suite, tk_containment_default_weights);
+    g_autoptr(GArray) groups = tk_failures_group(suite, elements);
+    json_t *failures = json_array();
+    for (guint index = 0; index < groups->len; index++)
+        json_array_append_new(
+            failures,
+            describe_failure(suite, elements, &g_array_index(groups, TkFailureGroup, index)));
+    json_object_set_new(page->summary, "failures", failures);
+}
+
+static gsize room_left(const TkPage *page, gsize summary_size) {
+    gssize room = tk_suite_size(page->request->judged) <= LARGEST_SMALL_SUITE
+                      ? ROOM_FOR_SMALL_SUITE
+                      : ROOM_FOR_LARGE_SUITE;
+    return MAX(room - (gssize)(summary_size + page->parcels->len), LEAST_ROOM_OF_A_PART);
+}
+
+static void add_parcels(const TkPageRequest *request, GString *parcels) {
+    g_autoptr(TkElements) elements =
+        tk_containment_elements(request->judged, request->methods[TK_METHOD_CONTAINMENT].weights);
+    g_autoptr(json_t) summary = json_pack("{s[]}", "caveats");
+    TkPage page = {request, elements, summary, json_object_get(summary, "caveats"), parcels};
+    g_autoptr(GPtrArray) caveats = tk_caveats_of_suite(request->judged);
+    tk_page_add_caveats(&page, caveats);
+    add_tests(&page);
+    add_unjudged(&page);
+    add_failures(&page);
+    tk_page_add_curves(&page);
+    g_autoptr(GArray) flags = tk_page_add_flags(&page);
+
+    g_autoptr(GString) trial = g_string_new(NULL);
+    tk_parcel_add(trial, "summary", summary);
+    tk_page_add_maps(&page, room_left(&page, trial->len) / 4 * 3);
+    tk_page_add_evidence(&page, flags, room_left(&page, trial->len));
+    tk_parcel_add(parcels, "summary", summary);
+}
+
+static char *hash_of(const char *text) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text));
+    gsize size = g_checksum_type_get_length(G_CHECKSUM_SHA256);
+    g_autofree guint8 *digest = g_malloc(size);
+    g_checksum_get_digest(checksum, digest, &size);
+    return g_base64_encode(digest, size);
+}
+
+/* The policy lets the browser run this script and no other, and load nothing. */
+char *tk_page_make(const TkPageRequest *request) {
+    g_autofree char *style_hash = hash_of(tk_page_style);
+    g_autofree char *script_hash = hash_of(tk_page_script);
+    GString *html = g_string_new(NULL);
+    g_string_append_printf(
+        html,
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+        "style-src 'sha256-%s'; script-src 'sha256-%s'\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+        "<link rel=\"icon\" href=\"data:,\">\n<title>",
+        style_hash, script_hash);
+    tk_escape_append_xml(html, request->title);
+    g_string_append_printf(html, "</title>\n<style>%s</style>\n</head>\n<body>\n%s", tk_page_style,
+                           tk_page_body);
+    g_autoptr(GString) parcels = g_string_new(NULL);
+    add_parcels(request, parcels);
+    g_string_append_printf(html, "%s<script type=\"module\">%s</script>\n</body>\n</html>\n",
+                           parcels->str, tk_page_script);
+    return g_string_free(html, FALSE);
+}

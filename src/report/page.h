@@ -1,0 +1,17 @@
+/* The report: one web page that holds its script, its style and all its data. */
+#pragma once
+
+#include "advise/method.h"
+
+typedef struct {
+    const char *title;
+    const TkSuite *judged;   /* as `redundant` sees it, with places and sources */
+    const TkSuite *measured; /* as `distances` and `similar` see it; may be the same */
+    const TkMethod *methods; /* one of each kind */
+    const char *const *keep; /* globs for the tests that must stay; or NULL */
+    guint rows;              /* of the heat maps; 0 for as many as there is room for */
+    gboolean shows_source;
+} TkPageRequest;
+
+/* The caller frees it. */
+char *tk_page_make(const TkPageRequest *request);

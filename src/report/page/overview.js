@@ -1,0 +1,141 @@
+// The first screen: the totals and the top findings.
+
+/**
+ * @param {string} term
+ * @param {string} figure
+ * @param {string} note
+ * @param {number} [share]
+ */
+function makeTile(term, figure, note, share) {
+  const tile = make("div", "", make("dt", "", term), make("dd", "figure", figure), make("dd", "", note));
+  if (share !== undefined) {
+    const filled = make("div", "");
+    filled.style.width = `${100 * share}%`;
+    tile.append(make("dd", "", make("div", "bar", filled)));
+  }
+  return tile;
+}
+
+/**
+ * @param {Summary} summary
+ * @param {Flag[]} flags
+ * @param {number} threshold
+ */
+function makeTiles(summary, flags, threshold) {
+  const count = summary.names.length;
+  const total = totalSeconds(summary);
+  const saved = secondsOf(flags);
+  const tiles = [
+    makeTile("Tests", spellNumber(count), total > 0 ? `that take ${spellSeconds(total)}` : "in the store"),
+    makeTile(
+      "Repeat others",
+      spellNumber(flags.length),
+      `${spellShare(flags.length, count)}, at threshold ${threshold}`,
+      flags.length / count,
+    ),
+    total > 0
+      ? makeTile("Time to save", spellSeconds(saved), `${spellShare(saved, total)} of each run`, saved / total)
+      : makeTile("Time to save", "unknown", "the store has no run times"),
+  ];
+  if (summary.coverage) {
+    const { kind, all, kept } = summary.coverage;
+    const note = `${spellNumber(kept)} of ${spellCount(all, kind)}`;
+    tiles.push(makeTile("Coverage kept", spellShare(kept, all), note, kept / all));
+  }
+  return tiles;
+}
+
+/**
+ * @param {string} headline
+ * @param {(Node | string)[]} rest
+ */
+function makeFinding(headline, ...rest) {
+  return make("li", "", make("strong", "", headline), ...rest);
+}
+
+/**
+ * @param {Summary} summary
+ * @param {Flag[]} flags
+ */
+function findRepeats(summary, flags) {
+  if (flags.length === 0) return [makeFinding("No test repeats another", " at this threshold.")];
+  const best = groupByKeeper(flags).reduce((first, second) =>
+    (second.seconds - first.seconds || second.flags.length - first.flags.length) > 0 ? second : first,
+  );
+  const contained = flags.filter((flag) => flag.cost === 0).length;
+  const doubtful = flags.filter((flag) => flag.confidence === "low").length;
+  const findings = [
+    makeFinding(
+      `One test covers ${spellCount(best.flags.length, "other")}`,
+      best.seconds > 0 ? `, worth ${spellSeconds(best.seconds)}: ` : ": ",
+      makeName(summary.names[best.test]),
+    ),
+  ];
+  if (contained > 0)
+    findings.unshift(
+      makeFinding(
+        `${spellCount(contained, "test")} showed nothing of ${contained === 1 ? "its" : "their"} own`,
+        ": one kept test does all that was recorded. ",
+        makeLink("redundant", "See the list"),
+      ),
+    );
+  if (doubtful > 0)
+    findings.push(
+      makeFinding(
+        `${doubtful === flags.length ? "Every flag has" : `${spellCount(doubtful, "flag")} of ${spellNumber(flags.length)} ${doubtful === 1 ? "has" : "have"}`} low confidence`,
+        ". ",
+        makeLink("unseen", "See what could not be seen"),
+      ),
+    );
+  return findings;
+}
+
+/** @param {Summary} summary */
+function findOrder(summary) {
+  const share = 0.9;
+  const scale = scaleOfCurves(summary);
+  const suggested = spentToReach(summary.curves.suggested, share, scale);
+  const recorded = spentToReach(summary.curves.recorded, share, scale);
+  if (suggested === undefined || recorded === undefined || suggested >= recorded) return [];
+  return [
+    makeFinding(
+      `A better order reaches ${spellShare(share, 1)} of the coverage after ${scale.spell(suggested)}`,
+      `, where the recorded one takes ${scale.spell(recorded)}. `,
+      makeLink("order", "See the curves"),
+    ),
+  ];
+}
+
+/** @param {Summary} summary */
+function findTroubles(summary) {
+  const failed = sum(summary.failures.map((group) => group.tests.length));
+  const others = sum(summary.unjudged.map((group) => group.tests.length)) - failed;
+  const findings = [];
+  if (failed > 0)
+    findings.push(
+      makeFinding(
+        `${spellCount(failed, "test")} failed`,
+        `, with ${spellCount(summary.failures.length, "likely cause")}. `,
+        makeLink("failures", "See the groups"),
+      ),
+    );
+  if (others > 0)
+    findings.push(
+      makeFinding(
+        `${spellCount(others, failed > 0 ? "other test" : "test")} could not be judged`,
+        `, and so ${others === 1 ? "is" : "are"} kept. `,
+        makeLink("unjudged", "See why"),
+      ),
+    );
+  return findings;
+}
+
+/**
+ * @param {Summary} summary
+ * @param {Flag[]} flags
+ * @param {number} threshold
+ */
+function showOverview(summary, flags, threshold) {
+  fill(byId("tiles"), makeTiles(summary, flags, threshold));
+  fill(byId("findings"), [...findRepeats(summary, flags), ...findOrder(summary), ...findTroubles(summary)]);
+}

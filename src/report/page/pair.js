@@ -1,0 +1,142 @@
+// The dialog that shows what each of two tests has alone.
+
+const MOST_MENTIONS = 200;
+
+/** @type {[MentionKind, string][]} */
+const MENTION_HEADINGS = [
+  ["assertion", "Assertions"],
+  ["endpoint", "Endpoints"],
+  ["code", "Code"],
+  ["call", "Calls"],
+];
+
+/**
+ * @param {Mention} mention
+ * @param {string} what
+ */
+function makeMention([, text, place, functionName], what) {
+  const where = place && functionName ? `${place} in ${functionName}` : place;
+  const head = make("div", "mention", make("code", "", where || text), make("span", "what", what));
+  if (!where && !what) return make("li", "", make("code", "", text));
+  return make("li", "", head, where ? make("code", "", text) : "");
+}
+
+/**
+ * @param {Side} side
+ * @param {Mention[]} mentions
+ * @param {string} ending
+ */
+function makeLists(side, mentions, ending) {
+  return MENTION_HEADINGS.flatMap(([kind, heading]) => {
+    const count = side.counts[kind] ?? 0;
+    const items = side.rows
+      .filter(([mention]) => mentions[mention][0] === kind)
+      .map(([mention, what]) => makeMention(mentions[mention], what));
+    if (count > items.length) items.push(make("li", "quiet", `and ${spellNumber(count - items.length)} more`));
+    return count > 0 ? [make("h4", "", `${heading}${ending} (${spellNumber(count)})`), make("ul", "", ...items)] : [];
+  });
+}
+
+/**
+ * @param {object} pair
+ * @param {string[]} pair.names
+ * @param {string[]} pair.roles
+ * @param {string} pair.verdict
+ * @param {Sides} [pair.sides] unless the page has no room for them
+ * @param {Mention[]} [pair.mentions]
+ * @param {string} pair.note
+ */
+function showPair({ names, roles, verdict, sides, mentions = [], note }) {
+  const columns = [sides?.first, sides?.second].map((side, index) => {
+    const lists = side ? makeLists(side, mentions, "") : [];
+    const heading = make("h3", "", make("div", "quiet", roles[index]), makeName(names[index]));
+    const nothing = side && lists.length === 0 ? make("p", "", "Nothing that the other lacks.") : "";
+    return make("div", "side", heading, nothing, ...lists);
+  });
+  const command = `testkin compare -- ${names.map(quoteForShell).join(" ")}`;
+  byId("pair-body").replaceChildren(
+    make("p", "", verdict),
+    make("p", "quiet", sides ? note : "The page has no room for this pair's lines.", " For everything: ", make("code", "", command)),
+    make("div", "sides", ...columns),
+    make("div", "both", ...(sides ? makeLists(sides.both, mentions, " that both have") : [])),
+  );
+  find("pair", HTMLDialogElement).showModal();
+  byId("pair").scrollTop = 0;
+}
+
+/**
+ * @param {Summary} summary
+ * @param {number} position
+ */
+async function showFlaggedPair(summary, position) {
+  const [test, keeper, cost, confidence] = summary.flags[position];
+  const { count, inParcel } = summary.evidence;
+  /** @type {Evidence | undefined} */
+  const evidence = position < count ? await unpack(`evidence-${Math.floor(position / inParcel)}`).json() : undefined;
+  const sides = evidence?.pairs[position % inParcel];
+  showPair({
+    names: [summary.names[test], summary.names[keeper]],
+    roles: ["Only the test to drop", "Only its keeper"],
+    verdict: `Dropping the first costs ${cost.toFixed(2)}, with ${confidence} confidence.`,
+    sides,
+    mentions: evidence?.mentions,
+    note: sides?.seesAssertions
+      ? "Assertions are only compared by how they are written."
+      : "A profile cannot see what a test asserts.",
+  });
+}
+
+/**
+ * @param {number[]} numbers
+ * @param {Mention[]} mentions
+ * @returns {Side}
+ */
+function makeSide(numbers, mentions) {
+  const order = new Intl.Collator("en", { numeric: true });
+  const label = (/** @type {number} */ number) => mentions[number][2] ?? mentions[number][1];
+  /** @type {Side} */
+  const side = { rows: [], counts: {} };
+  for (const number of numbers.sort((first, second) => order.compare(label(first), label(second)))) {
+    const kind = mentions[number][0];
+    const count = (side.counts[kind] = (side.counts[kind] ?? 0) + 1);
+    if (count <= MOST_MENTIONS) side.rows.push([number, ""]);
+  }
+  return side;
+}
+
+/**
+ * @param {Reach} reach
+ * @param {number[]} centres
+ * @returns {Sides}
+ */
+function compareReach({ steps, mentions }, centres) {
+  const [first, second] = centres.map((centre) => {
+    let number = 0;
+    return new Set(steps[centre].map((step) => (number += step)));
+  });
+  const common = [...first].filter((number) => second.has(number) && mentions[number][0] !== "code");
+  return {
+    first: makeSide([...first].filter((number) => !second.has(number)), mentions),
+    second: makeSide([...second].filter((number) => !first.has(number)), mentions),
+    both: makeSide(common, mentions),
+    seesAssertions: false,
+  };
+}
+
+/**
+ * @param {Atlas} atlas
+ * @param {ScoreMap} map
+ * @param {Cell} cell
+ */
+async function showMappedPair(atlas, map, cell) {
+  /** @type {Reach | undefined} */
+  const reach = atlas.hasReach ? await unpack("reach").json() : undefined;
+  showPair({
+    names: [map.names[cell.row], map.names[cell.column]],
+    roles: ["Only the row's test", "Only the column's test"],
+    verdict: `${describeScore(map, cell)}.`,
+    sides: reach && compareReach(reach, [map.order[cell.row], map.order[cell.column]]),
+    mentions: reach?.mentions,
+    note: "This shows what they reach, and not how often, by which branches or with which values.",
+  });
+}

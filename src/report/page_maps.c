@@ -1,0 +1,181 @@
+/* A map for each metric and each criterion that the suite has data for, with as many rows as fit.
+ */
+#include "report/page_parts.h"
+
+#include "report/map.h"
+#include "report/reach.h"
+
+#include <math.h>
+
+enum {
+    ROWS_OF_A_TRIAL = 700,
+    REACH_SHARE = 4, /* of the room */
+};
+
+typedef struct {
+    const TkPageRequest *request;
+    TkCentres *centres;
+    json_t *measures;
+    GPtrArray *caveats;
+    GString *parcels;
+} Atlas;
+
+static void free_atlas(Atlas *atlas) {
+    tk_centres_free(atlas->centres);
+    json_decref(atlas->measures);
+    g_ptr_array_unref(atlas->caveats);
+    g_string_free(atlas->parcels, TRUE);
+    g_free(atlas);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Atlas, free_atlas)
+
+static double round_to(double number, double steps) {
+    return round(number * steps) / steps;
+}
+
+static json_t *describe_layout(const TkMap *map) {
+    const double place_steps = 8;
+    const double height_steps = 1000;
+    json_t *order = json_array();
+    json_t *boxes = json_array();
+    for (guint row = 0; row < map->size; row++) {
+        const guint8 *marks = map->boxes[row].marks;
+        json_array_append_new(order, json_integer(map->order[row]));
+        json_array_append_new(boxes, json_pack("[iiiiii]", map->boxes[row].count, marks[0],
+                                               marks[1], marks[2], marks[3], marks[4]));
+    }
+    json_t *joints = json_array();
+    for (guint index = 0; index < map->joints->len; index++) {
+        const TkJoint *joint = &g_array_index(map->joints, TkJoint, index);
+        json_array_append_new(joints, json_pack("[fffff]", round_to(joint->places[0], place_steps),
+                                                round_to(joint->feet[0], height_steps),
+                                                round_to(joint->places[1], place_steps),
+                                                round_to(joint->feet[1], height_steps),
+                                                round_to(joint->height, height_steps)));
+    }
+    return json_pack("{sosososi}", "order", order, "boxes", boxes, "joints", joints, "least",
+                     map->least);
+}
+
+static void add_map(const Atlas *atlas, const TkMap *map, const char *group, const char *name,
+                    const char *meaning) {
+    g_autoptr(GByteArray) cells = g_byte_array_new();
+    for (gsize row = 0; row < map->size; row++)
+        g_byte_array_append(cells, map->cells + row * map->size,
+                            map->is_symmetric ? row + 1 : map->size);
+    g_autofree char *cells_name = g_strdup_printf("cells-%zu", json_array_size(atlas->measures));
+    g_autofree char *layout_name = g_strdup_printf("layout-%zu", json_array_size(atlas->measures));
+    g_autoptr(json_t) layout = describe_layout(map);
+    tk_parcel_add_bytes(atlas->parcels, cells_name, cells->data, cells->len);
+    tk_parcel_add(atlas->parcels, layout_name, layout);
+    json_array_append_new(atlas->measures,
+                          json_pack("{sssssssbsb}", "group", group, "name", name, "meaning",
+                                    meaning, "isSymmetric", map->is_symmetric, "isCriterion",
+                                    map->is_of_criterion));
+}
+
+static void add_distance(const Atlas *atlas, const TkDistance *distance, const char *name,
+                         const char *meaning) {
+    if (distance->total_weight == 0)
+        return;
+    g_autoptr(TkMap) map = tk_map_of_distance(distance, atlas->centres,
+                                              atlas->request->methods[TK_METHOD_CLUSTER].linkage);
+    add_map(atlas, map, "Metrics", name, meaning);
+}
+
+static void add_metrics(const Atlas *atlas) {
+    const TkSuite *suite = atlas->request->measured;
+    g_autoptr(TkDistance) all =
+        tk_method_distance(&atlas->request->methods[TK_METHOD_CLUSTER], suite);
+    add_distance(atlas, all, "combined", "the weighted mean of the metrics");
+    if (all->left_out->len > 0)
+        g_ptr_array_add(atlas->caveats, g_strconcat("the store has no data for these metrics: ",
+                                                    all->left_out->str, NULL));
+    for (const TkMetric *const *metric = tk_metrics; *metric; metric++) {
+        g_autoptr(TkDistance) alone = tk_distance_new(suite);
+        tk_distance_add(alone, *metric, 1);
+        add_distance(atlas, alone, (*metric)->name, (*metric)->meaning);
+    }
+}
+
+static void add_criteria(const Atlas *atlas, TkDomain domain, TkTraceSource source) {
+    static const char *const groups[][2] = {
+        [TK_DOMAIN_INVOKES] = {"Calls", "Calls of the test method itself"},
+        [TK_DOMAIN_ENDPOINT] = {"Endpoints", "Endpoints of the test method itself"}};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TkSequences) sequences =
+        tk_sequences_new(atlas->request->measured, domain, source, &error);
+    for (guint index = 0; !error && sequences->sequences->len > 0 && index < TK_CRITERION_COUNT;
+         index++) {
+        const TkCriterion *criterion = &tk_criteria[index];
+        g_autoptr(TkMap) map =
+            tk_map_of_criterion(sequences, criterion, atlas->centres,
+                                atlas->request->methods[TK_METHOD_CLUSTER].linkage, &error);
+        if (map)
+            add_map(atlas, map, groups[domain][source], criterion->name, criterion->meaning);
+    }
+    if (error)
+        g_ptr_array_add(atlas->caveats,
+                        g_strconcat("some criteria have no map, since ", error->message, NULL));
+}
+
+static Atlas *make_atlas(const TkPageRequest *request, const TkElements *elements, guint rows) {
+    Atlas *atlas = g_new(Atlas, 1);
+    *atlas = (Atlas){request, tk_centres_find(elements, rows), json_array(),
+                     g_ptr_array_new_with_free_func(g_free), g_string_new(NULL)};
+    add_metrics(atlas);
+    for (TkDomain domain = TK_DOMAIN_INVOKES; domain <= TK_DOMAIN_ENDPOINT; domain++) {
+        add_criteria(atlas, domain, TK_SOURCE_TRACE);
+        add_criteria(atlas, domain, TK_SOURCE_ISEQ);
+    }
+    return atlas;
+}
+
+/* How well scores pack depends on the suite, so a small trial tells how many rows to try. */
+static Atlas *fit_atlas(const TkPageRequest *request, const TkElements *elements, gsize room) {
+    const double margin = 0.97;
+    guint most = MIN(elements->of_test->len, TK_MOST_ROWS);
+    guint rows = MIN(most, ROWS_OF_A_TRIAL);
+    while (TRUE) {
+        g_autoptr(Atlas) atlas = make_atlas(request, elements, rows);
+        guint made = atlas->centres->tests->len;
+        guint fitting =
+            (guint)(margin * made * sqrt((double)room / (double)(atlas->parcels->len + 1)));
+        gboolean is_too_large = atlas->parcels->len > room && made > 1;
+        if (is_too_large)
+            most = MAX(fitting, 1);
+        else if (rows == most || margin * margin * fitting <= rows)
+            return g_steal_pointer(&atlas);
+        rows = CLAMP(fitting, 1, most);
+    }
+}
+
+void tk_page_add_maps(const TkPage *page, gsize room) {
+    const TkPageRequest *request = page->request;
+    g_autoptr(TkElements) elements = tk_containment_compact_elements(
+        request->measured, request->methods[TK_METHOD_CONTAINMENT].weights);
+    g_autoptr(Atlas) atlas = request->rows > 0
+                                 ? make_atlas(request, elements, request->rows)
+                                 : fit_atlas(request, elements, room - room / REACH_SHARE);
+    const TkCentres *centres = atlas->centres;
+    g_string_append(page->parcels, atlas->parcels->str);
+    tk_page_add_caveats(page, atlas->caveats);
+
+    g_autoptr(json_t) reach =
+        tk_reach_describe(request->measured, centres->tests, request->shows_source);
+    g_autoptr(GString) parcel = g_string_new(NULL);
+    tk_parcel_add(parcel, "reach", reach);
+    gboolean has_reach = parcel->len <= room - MIN(atlas->parcels->len, room - room / REACH_SHARE);
+    if (has_reach)
+        g_string_append(page->parcels, parcel->str);
+
+    json_t *rows = json_array();
+    for (guint centre = 0; centre < centres->tests->len; centre++) {
+        const TkTest *test = tk_suite_test(request->measured, tk_centres_test(centres, centre));
+        json_array_append_new(
+            rows, json_pack("[oi]", tk_parcel_text(test->name), tk_centres_size(centres, centre)));
+    }
+    json_object_set_new(page->summary, "atlas",
+                        json_pack("{sOsosfsb}", "measures", atlas->measures, "centres", rows,
+                                  "radius", centres->radius, "hasReach", has_reach));
+}

@@ -1,0 +1,16 @@
+#include "report/plots.h"
+
+#include "suite/error.h"
+
+const TkPlotKind *tk_plot_kind_find(const char *name, GError **error) {
+    static const TkPlotKind *const kinds[] = {&tk_plot_heatmap, &tk_plot_boxplot,
+                                              &tk_plot_dendrogram};
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (gsize index = 0; index < G_N_ELEMENTS(kinds); index++) {
+        if (g_str_equal(name, kinds[index]->name))
+            return kinds[index];
+        g_string_append_printf(known, "%s%s", index > 0 ? ", " : "", kinds[index]->name);
+    }
+    tk_fail(error, "unknown plot \"%s\": the plots are %s", name, known->str);
+    return NULL;
+}
