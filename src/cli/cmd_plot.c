@@ -32,7 +32,8 @@ static TkMap *map_metrics(const Request *request, const TkSuite *suite, const Tk
         if (term->weight != 1)
             g_string_append_printf(measure, "=%g", term->weight);
     }
-    return tk_map_of_distance(distance, centres, request->method.linkage);
+    g_auto(TkSpread) spread = tk_spread_measure(distance, centres);
+    return tk_map_of_spread(&spread, request->method.linkage);
 }
 
 static TkMap *map_criterion(const Request *request, const TkSuite *suite, const TkCentres *centres,

@@ -52,7 +52,7 @@ static void place_joints(TkMap *map, const GArray *merges) {
     g_autofree double *places = g_new0(double, map->size);
     g_autofree double *heights = g_new0(double, map->size);
     for (guint row = 0; row < map->size; row++)
-        places[map->order[row]] = (map->starts[row] + map->starts[row + 1]) / 2.0;
+        places[map->order[row]] = row + 0.5;
     for (guint index = 0; index < merges->len; index++) {
         TkMerge merge = g_array_index(merges, TkMerge, index);
         TkJoint joint = {{places[merge.first], places[merge.second]},
@@ -114,31 +114,54 @@ static TkMap *arrange(const Scores *scores, TkLinkage linkage, const TkCriterion
     return map;
 }
 
-static double mean_score_within(const TkDistance *distance, const TkCentres *centres,
-                                guint centre) {
+static double mean_within(const TkDistance *distance, const TkCentres *centres, guint centre) {
     const GArray *members = tk_centres_members(centres, centre);
     if (members->len == 0)
-        return 1;
+        return 0;
     TkOthers others = {&g_array_index(members, guint, 0), members->len};
     g_autofree double *row =
         tk_distance_rows_among(distance, tk_centres_test(centres, centre), others);
     double sum = 0;
     for (guint index = 0; index < others.count; index++)
         sum += row[others.tests[index]];
-    return 1 - sum / others.count;
+    return sum / others.count;
 }
 
-TkMap *tk_map_of_distance(const TkDistance *distance, const TkCentres *centres, TkLinkage linkage) {
-    gsize size = centres->tests->len;
-    g_autofree guint8 *cells = g_new0(guint8, size * size);
-    g_autofree double *distances = tk_clusters_matrix(distance, centres->tests);
-    Scores scores = {centres, cells, distances};
+static gsize count_pairs(const TkCentres *centres) {
+    return tk_pair_index(centres->tests->len, 0);
+}
+
+TkSpread tk_spread_measure(const TkDistance *distance, const TkCentres *centres) {
+    double *within = g_new0(double, centres->tests->len);
+    if (!distance)
+        return (TkSpread){centres, g_new0(double, count_pairs(centres) + 1), within};
 #pragma omp parallel for schedule(dynamic, 8)
+    for (guint centre = 0; centre < centres->tests->len; centre++)
+        within[centre] = mean_within(distance, centres, centre);
+    return (TkSpread){centres, tk_clusters_matrix(distance, centres->tests), within};
+}
+
+void tk_spread_add(TkSpread *sum, const TkSpread *part, double weight) {
+    for (gsize pair = 0; pair < count_pairs(sum->centres); pair++)
+        sum->between[pair] += weight * part->between[pair];
+    for (guint centre = 0; centre < sum->centres->tests->len; centre++)
+        sum->within[centre] += weight * part->within[centre];
+}
+
+void tk_spread_clear(TkSpread *spread) {
+    g_free(spread->between);
+    g_free(spread->within);
+}
+
+TkMap *tk_map_of_spread(TkSpread *spread, TkLinkage linkage) {
+    gsize size = spread->centres->tests->len;
+    g_autofree guint8 *cells = g_new0(guint8, size * size);
+    Scores scores = {spread->centres, cells, spread->between};
     for (guint row = 0; row < size; row++) {
         for (guint column = 0; column < size; column++)
             set_cell(&scores, row, column,
-                     row == column ? mean_score_within(distance, centres, row)
-                                   : 1 - distances[tk_pair_index(row, column)]);
+                     1 - (row == column ? spread->within[row]
+                                        : spread->between[tk_pair_index(row, column)]));
     }
     return arrange(&scores, linkage, NULL);
 }
@@ -169,8 +192,8 @@ TkMap *tk_map_of_criterion(const TkSequences *sequences, const TkCriterion *crit
                            const TkCentres *centres, TkLinkage linkage, GError **error) {
     gsize size = centres->tests->len;
     g_autofree guint8 *cells = g_new0(guint8, size * size);
-    g_autofree double *distances = g_new(double, size *size / 2 + 1);
-    for (gsize index = 0; index <= size * size / 2; index++)
+    g_autofree double *distances = g_new(double, count_pairs(centres) + 1);
+    for (gsize index = 0; index < count_pairs(centres); index++)
         distances[index] = 1;
     g_autofree guint *centre_of = g_new0(guint, sequences->of_test->len);
     g_autofree gboolean *is_centre = g_new0(gboolean, sequences->of_test->len);

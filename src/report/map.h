@@ -19,7 +19,7 @@ enum {
     TK_BOX_MARKS = 5,
 };
 
-/* A merge in the dendrogram. Places count tests from the first row's start. */
+/* A merge in the dendrogram. Places count rows, so the first leaf is at 0.5. */
 typedef struct {
     double places[2];
     double feet[2]; /* the heights of the two clusters */
@@ -45,8 +45,22 @@ typedef struct {
     TkBox *boxes;   /* for each row */
 } TkMap;
 
-/* `centres` must outlive these. A score is 1 less the distance, or a criterion's least score. */
-TkMap *tk_map_of_distance(const TkDistance *distance, const TkCentres *centres, TkLinkage linkage);
+/* The distances that a map is made of. Those of several metrics can be added up. */
+typedef struct {
+    const TkCentres *centres;
+    double *between; /* the centres, by tk_pair_index() */
+    double *within;  /* for each centre, its mean distance from the rest of its cluster */
+} TkSpread;
+
+/* `centres` must outlive all that is made from it. Without a `distance`, all are 0. */
+TkSpread tk_spread_measure(const TkDistance *distance, const TkCentres *centres);
+void tk_spread_add(TkSpread *sum, const TkSpread *part, double weight);
+void tk_spread_clear(TkSpread *spread);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkSpread, tk_spread_clear)
+
+/* A score is 1 less the distance. Overwrites the spread. */
+TkMap *tk_map_of_spread(TkSpread *spread, TkLinkage linkage);
+/* A score is the least over two tests' paths. */
 TkMap *tk_map_of_criterion(const TkSequences *sequences, const TkCriterion *criterion,
                            const TkCentres *centres, TkLinkage linkage, GError **error);
 void tk_map_free(TkMap *map);

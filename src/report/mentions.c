@@ -31,7 +31,7 @@ static GPtrArray *split_lines(const TkSource *source) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     g_autofree GStrv pieces = g_strsplit(source->text->str, "\n", -1);
     for (GStrv piece = pieces; *piece; piece++)
-        g_ptr_array_add(lines, g_strstrip(g_strdelimit(*piece, "\t", ' ')));
+        g_ptr_array_add(lines, g_strchomp(g_strdelimit(*piece, "\t", ' ')));
     return lines;
 }
 
@@ -63,11 +63,10 @@ guint tk_mentions_add_place(TkMentions *mentions, const TkFunction *function, Tk
     guint position = 0;
     char *key = g_strdup_printf("%p %u %s", (const void *)function, place.line, place.file);
     if (introduce(mentions, key, &position)) {
-        g_autofree char *where = tk_place_describe(place);
         g_autofree char *text = text_at(mentions, function, place);
         json_array_append_new(mentions->list,
-                              json_pack("[sooo]", "code", tk_parcel_prose(text),
-                                        tk_parcel_prose(where),
+                              json_pack("[sooio]", "code", tk_parcel_prose(text),
+                                        tk_parcel_prose(place.file), place.line,
                                         tk_parcel_prose(function ? function->name : NULL)));
     }
     return position;

@@ -11,7 +11,7 @@ enum {
     FLAGS_IN_A_PARCEL = 250,
     /* Of each kind. The flagged test's own lines are the evidence; the rest is background. */
     MOST_OF_THE_TEST = 200,
-    MOST_OF_THE_REST = 25,
+    MOST_OF_THE_REST = 40,
 };
 
 /* A list that shows the first few rows of each kind, and counts them all. */

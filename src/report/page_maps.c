@@ -8,9 +8,17 @@
 #include <math.h>
 
 enum {
-    ROWS_OF_A_TRIAL = 700,
+    ROWS_OF_A_TRIAL = 300,
     REACH_SHARE = 4, /* of the room */
 };
+
+/* What every trial starts from. */
+typedef struct {
+    const TkPageRequest *request;
+    const TkElements *elements;
+    TkDistance *metrics[TK_MOST_WEIGHTS]; /* each alone; NULL for one without data */
+    double total_weight;
+} Survey;
 
 typedef struct {
     const TkPageRequest *request;
@@ -74,28 +82,25 @@ static void add_map(const Atlas *atlas, const TkMap *map, const char *group, con
                                     map->is_of_criterion));
 }
 
-static void add_distance(const Atlas *atlas, const TkDistance *distance, const char *name,
-                         const char *meaning) {
-    if (distance->total_weight == 0)
-        return;
-    g_autoptr(TkMap) map = tk_map_of_distance(distance, atlas->centres,
-                                              atlas->request->methods[TK_METHOD_CLUSTER].linkage);
+static void add_spread(const Atlas *atlas, TkSpread *spread, const char *name,
+                       const char *meaning) {
+    g_autoptr(TkMap) map =
+        tk_map_of_spread(spread, atlas->request->methods[TK_METHOD_CLUSTER].linkage);
     add_map(atlas, map, "Metrics", name, meaning);
 }
 
-static void add_metrics(const Atlas *atlas) {
-    const TkSuite *suite = atlas->request->measured;
-    g_autoptr(TkDistance) all =
-        tk_method_distance(&atlas->request->methods[TK_METHOD_CLUSTER], suite);
-    add_distance(atlas, all, "combined", "the weighted mean of the metrics");
-    if (all->left_out->len > 0)
-        g_ptr_array_add(atlas->caveats, g_strconcat("the store has no data for these metrics: ",
-                                                    all->left_out->str, NULL));
-    for (const TkMetric *const *metric = tk_metrics; *metric; metric++) {
-        g_autoptr(TkDistance) alone = tk_distance_new(suite);
-        tk_distance_add(alone, *metric, 1);
-        add_distance(atlas, alone, (*metric)->name, (*metric)->meaning);
+static void add_metrics(const Atlas *atlas, const Survey *survey) {
+    const double *weights = atlas->request->methods[TK_METHOD_CLUSTER].weights;
+    g_auto(TkSpread) combined = tk_spread_measure(NULL, atlas->centres);
+    for (guint index = 0; tk_metrics[index]; index++) {
+        if (!survey->metrics[index])
+            continue;
+        g_auto(TkSpread) spread = tk_spread_measure(survey->metrics[index], atlas->centres);
+        tk_spread_add(&combined, &spread, tk_ratio(weights[index], survey->total_weight));
+        add_spread(atlas, &spread, tk_metrics[index]->name, tk_metrics[index]->meaning);
     }
+    if (survey->total_weight > 0)
+        add_spread(atlas, &combined, "combined", "the weighted mean of the metrics");
 }
 
 static void add_criteria(const Atlas *atlas, TkDomain domain, TkTraceSource source) {
@@ -119,11 +124,11 @@ static void add_criteria(const Atlas *atlas, TkDomain domain, TkTraceSource sour
                         g_strconcat("some criteria have no map, since ", error->message, NULL));
 }
 
-static Atlas *make_atlas(const TkPageRequest *request, const TkElements *elements, guint rows) {
+static Atlas *make_atlas(const Survey *survey, guint rows) {
     Atlas *atlas = g_new(Atlas, 1);
-    *atlas = (Atlas){request, tk_centres_find(elements, rows), json_array(),
+    *atlas = (Atlas){survey->request, tk_centres_find(survey->elements, rows), json_array(),
                      g_ptr_array_new_with_free_func(g_free), g_string_new(NULL)};
-    add_metrics(atlas);
+    add_metrics(atlas, survey);
     for (TkDomain domain = TK_DOMAIN_INVOKES; domain <= TK_DOMAIN_ENDPOINT; domain++) {
         add_criteria(atlas, domain, TK_SOURCE_TRACE);
         add_criteria(atlas, domain, TK_SOURCE_ISEQ);
@@ -132,12 +137,12 @@ static Atlas *make_atlas(const TkPageRequest *request, const TkElements *element
 }
 
 /* How well scores pack depends on the suite, so a small trial tells how many rows to try. */
-static Atlas *fit_atlas(const TkPageRequest *request, const TkElements *elements, gsize room) {
+static Atlas *fit_atlas(const Survey *survey, gsize room) {
     const double margin = 0.97;
-    guint most = MIN(elements->of_test->len, TK_MOST_ROWS);
+    guint most = MIN(survey->elements->of_test->len, TK_MOST_ROWS);
     guint rows = MIN(most, ROWS_OF_A_TRIAL);
     while (TRUE) {
-        g_autoptr(Atlas) atlas = make_atlas(request, elements, rows);
+        g_autoptr(Atlas) atlas = make_atlas(survey, rows);
         guint made = atlas->centres->tests->len;
         guint fitting =
             (guint)(margin * made * sqrt((double)room / (double)(atlas->parcels->len + 1)));
@@ -150,13 +155,35 @@ static Atlas *fit_atlas(const TkPageRequest *request, const TkElements *elements
     }
 }
 
-void tk_page_add_maps(const TkPage *page, gsize room) {
-    const TkPageRequest *request = page->request;
+static Atlas *survey_suite(const TkPageRequest *request, gsize room) {
     g_autoptr(TkElements) elements = tk_containment_compact_elements(
         request->measured, request->methods[TK_METHOD_CONTAINMENT].weights);
-    g_autoptr(Atlas) atlas = request->rows > 0
-                                 ? make_atlas(request, elements, request->rows)
-                                 : fit_atlas(request, elements, room - room / REACH_SHARE);
+    Survey survey = {request, elements};
+    g_autoptr(GString) left_out = g_string_new(NULL);
+    for (guint index = 0; tk_metrics[index]; index++) {
+        g_autoptr(TkDistance) alone = tk_distance_new(request->measured);
+        tk_distance_add(alone, tk_metrics[index], 1);
+        survey.total_weight +=
+            alone->total_weight * request->methods[TK_METHOD_CLUSTER].weights[index];
+        if (alone->total_weight > 0)
+            survey.metrics[index] = g_steal_pointer(&alone);
+        else
+            g_string_append_printf(left_out, "%s%s", left_out->len > 0 ? ", " : "",
+                                   tk_metrics[index]->name);
+    }
+    Atlas *atlas =
+        request->rows > 0 ? make_atlas(&survey, request->rows) : fit_atlas(&survey, room);
+    if (left_out->len > 0)
+        g_ptr_array_add(atlas->caveats, g_strconcat("the store has no data for these metrics: ",
+                                                    left_out->str, NULL));
+    for (guint index = 0; tk_metrics[index]; index++)
+        g_clear_pointer(&survey.metrics[index], tk_distance_free);
+    return atlas;
+}
+
+void tk_page_add_maps(const TkPage *page, gsize room) {
+    const TkPageRequest *request = page->request;
+    g_autoptr(Atlas) atlas = survey_suite(request, room - room / REACH_SHARE);
     const TkCentres *centres = atlas->centres;
     g_string_append(page->parcels, atlas->parcels->str);
     tk_page_add_caveats(page, atlas->caveats);

@@ -34,7 +34,7 @@ static void add_box(GString *svg, TkAxis axis, guint row) {
     const TkMap *map = axis.plot->map;
     const guint8 *marks = map->boxes[row].marks;
     double middle = tk_axis_middle(axis, row);
-    double width = filled * 2 * (middle - tk_axis_at(axis, map->starts[row]));
+    double width = filled * axis.length / map->size;
     g_autofree char *name = tk_plot_row_name(axis.plot, row);
     tk_escape_append_xml(g_string_append(svg, "<g><title>"), name);
     g_string_append_printf(
@@ -47,7 +47,7 @@ static void add_box(GString *svg, TkAxis axis, guint row) {
 }
 
 static char *draw(const TkPlot *plot) {
-    TkAxis axis = {plot, LEFT, MIN(plot->map->size * WIDEST_ROW, WIDEST_PLOT)};
+    TkAxis axis = {plot, LEFT, MIN(plot->map->size * WIDEST_ROW, WIDEST_PLOT), .is_even = TRUE};
     double bottom = TK_SVG_TOP + HEIGHT;
     GString *svg = tk_svg_start(plot,
                                 plot->map->is_of_criterion

@@ -5,7 +5,7 @@ enum {
 };
 
 static char *draw(const TkPlot *plot) {
-    TkAxis axis = {plot, TK_SVG_TOP, (double)plot->map->size * TK_SVG_LINE};
+    TkAxis axis = {plot, TK_SVG_TOP, (double)plot->map->size * TK_SVG_LINE, .is_even = TRUE};
     double right = 2 * TK_SVG_MARGIN + TREE_WIDTH;
     GString *svg = tk_svg_start(plot, "How the tests cluster",
                                 right + tk_axis_label_room(plot, axis.length) + TK_SVG_MARGIN,

@@ -44,14 +44,20 @@ static void add_cells(GString *svg, const TkMap *map) {
     g_string_append_printf(svg, "M0 0H%uV%uH0z\"/>\n", starts[map->size], starts[map->size]);
     for (guint shade = 1; shade < SHADES; shade++) {
         start_shade(svg, shade);
+        int x = 0;
+        int y = 0;
         for (guint row = 0; row < map->size; row++) {
             for (guint first = 0, end = 0; first < map->size; first = end + 1) {
                 for (end = first; end < map->size && shade_at(map, row, end) == shade;)
                     end++;
                 guint width = starts[end] - starts[first];
-                if (width > 0)
-                    g_string_append_printf(svg, "M%u %uh%uv%uh-%uz", starts[first], starts[row],
-                                           width, starts[row + 1] - starts[row], width);
+                if (width == 0)
+                    continue;
+                g_string_append_printf(svg, "m%d %dh%uv%uh-%uz", (int)starts[first] - x,
+                                       (int)starts[row] - y, width, starts[row + 1] - starts[row],
+                                       width);
+                x = (int)starts[first];
+                y = (int)starts[row];
             }
         }
         g_string_append(svg, "\"/>\n");

@@ -18,12 +18,16 @@ static guint count_tests(const TkPlot *plot) {
 }
 
 double tk_axis_at(TkAxis axis, double place) {
-    return axis.start + axis.length * place / count_tests(axis.plot);
+    const TkMap *map = axis.plot->map;
+    if (axis.is_even)
+        return axis.start + axis.length * place / map->size;
+    guint row = MIN((guint)place, map->size - 1);
+    double tests = map->starts[row] + (place - row) * (map->starts[row + 1] - map->starts[row]);
+    return axis.start + axis.length * tests / count_tests(axis.plot);
 }
 
 double tk_axis_middle(TkAxis axis, guint row) {
-    const guint *starts = axis.plot->map->starts;
-    return tk_axis_at(axis, (starts[row] + starts[row + 1]) / 2.0);
+    return tk_axis_at(axis, row + 0.5);
 }
 
 char *tk_plot_row_name(const TkPlot *plot, guint row) {
@@ -99,12 +103,12 @@ static void add_label(GString *svg, double along, double edge, TkTextRun run, co
 
 static void add_numbers(GString *svg, TkAxis axis, double edge, TkTextRun run) {
     const guint most = 10;
-    guint count = count_tests(axis.plot);
+    guint count = axis.is_even ? axis.plot->map->size : count_tests(axis.plot);
     guint step = (guint)pow(most, floor(log10(MAX(count / most, 1))));
     step *= count / step > 5 * most ? most : count / step > 2 * most ? 5 : 2;
     for (guint place = 0; place <= count; place += step) {
         g_autofree char *digits = g_strdup_printf("%u", place);
-        add_label(svg, tk_axis_at(axis, place), edge, run, digits);
+        add_label(svg, axis.start + axis.length * place / count, edge, run, digits);
     }
 }
 

@@ -23,9 +23,10 @@ typedef struct {
     const TkPlot *plot;
     double start;
     double length;
+    gboolean is_even; /* else each is as wide as its number of tests */
 } TkAxis;
 
-/* A place counts tests, as in a TkMap. */
+/* A place counts rows. */
 double tk_axis_at(TkAxis axis, double place);
 double tk_axis_middle(TkAxis axis, guint row);
 /* The room that the rows' names need beside it, or numbers where they would not fit. */
@@ -46,7 +47,7 @@ typedef enum {
 } TkTextRun;
 
 void tk_svg_text(GString *svg, double x, double y, TkTextRun run, const char *text);
-/* The names, at `edge` across the axis; or, if they have no room, some numbers of tests. */
+/* The names, at `edge` across the axis; or, if they have no room, some numbers. */
 void tk_svg_labels(GString *svg, TkAxis axis, double edge, TkTextRun run);
 /* With its leaves at `right`, and under it a scale of distances. */
 void tk_svg_dendrogram(GString *svg, TkAxis axis, double left, double right);

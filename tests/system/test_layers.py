@@ -38,12 +38,13 @@ MAY_INCLUDE = {
     "prolog": {"suite", "formats"},
     "measure": {"suite"},
     "advise": {"suite", "measure", "source"},
+    "report": {"suite", "measure", "advise", "formats"},
 }
 
 
 @pytest.mark.parametrize("part", sorted({path.name for path in (ROOT / "src").iterdir()} - {"cli"}))
 def test_a_part_keeps_to_its_layer(part):
-    for path in (ROOT / "src" / part).iterdir():
+    for path in (ROOT / "src" / part).glob("*.*"):
         text = path.read_text()
         assert set(re.findall(r'#include "(\w+)/', text)) <= MAY_INCLUDE[part] | {part}, path
         assert not re.search(r"\b(printf|puts|exit|g_print\w*)\(|\bstd(out|err)\b", text), path

@@ -126,7 +126,7 @@ def test_broken(nothing): pass
 )
 def test_a_selection_from_merged_shards_reaches_every_shard(shop, shards):
     shop.write("tests/test_other.py", "import shop\ndef test_other(): assert shop.table()\n")
-    for number, (words, file) in enumerate(zip(shards, ["tests/test_other.py", FILE])):
+    for number, (words, file) in enumerate(zip(shards, ["tests/test_other.py", FILE], strict=True)):
         shop.write("shard.txt", file + "\n")
         shop.testkin("record", f"--db={number}.db", "--suite=all", "--", "pytest", *words)
     shop.testkin("merge", "--whole", "0.db", "1.db")

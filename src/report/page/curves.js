@@ -11,7 +11,11 @@ const CHART = { left: 48, top: 12, width: 640, height: 272 };
 function scaleOfCurves(summary) {
   return totalSeconds(summary) > 0
     ? { isTimed: true, of: (point) => point[1], spell: spellSeconds }
-    : { isTimed: false, of: (point) => point[0], spell: (tests) => spellCount(Math.round(tests), "test") };
+    : {
+        isTimed: false,
+        of: (point) => point[0],
+        spell: (tests) => spellCount(Math.round(tests), "test"),
+      };
 }
 
 /**
@@ -48,7 +52,11 @@ function drawGrid(end, scale) {
     const spent = scale.isTimed ? end * share : Math.round(end * share);
     drawShape("path", { class: "grid", d: `M${left} ${level}h${width}` });
     drawShape("text", { x: left - 8, y: level + 4, "text-anchor": "end" }, spellShare(share, 1));
-    drawShape("text", { x: left + (width * spent) / end, y: top + height + 22, "text-anchor": "middle" }, scale.spell(spent));
+    drawShape(
+      "text",
+      { x: left + (width * spent) / end, y: top + height + 22, "text-anchor": "middle" },
+      scale.spell(spent),
+    );
   }
 }
 
@@ -61,7 +69,8 @@ function drawGrid(end, scale) {
 function drawCurve(name, curve, shareSpent) {
   const points = curve.flatMap((point, index) =>
     [curve[Math.max(index - 1, 0)], point].map(
-      ([, , covered]) => `${CHART.left + CHART.width * shareSpent(point)},${CHART.top + CHART.height * (1 - covered)}`,
+      ([, , covered]) =>
+        `${CHART.left + CHART.width * shareSpent(point)},${CHART.top + CHART.height * (1 - covered)}`,
     ),
   );
   drawShape("polyline", { class: name, points: points.join(" ") });
@@ -72,12 +81,15 @@ function showCurves(summary) {
   const { suggested, recorded, untimed } = summary.curves;
   const scale = scaleOfCurves(summary);
   const end = scale.of(suggested[suggested.length - 1]);
-  byId("order-title").textContent = `Coverage against ${scale.isTimed ? "time" : "the number of tests"}`;
+  byId("order-title").textContent =
+    `Coverage against ${scale.isTimed ? "time" : "the number of tests"}`;
   byId("order-note").append(
     "The suggested order is that of ",
     make("code", "", scale.isTimed ? "testkin order --per-second" : "testkin order"),
     ". It puts failing and pinned tests first, and values more than coverage.",
-    scale.isTimed && untimed > 0 ? ` The median time stands in for ${spellCount(untimed, "test")} without one.` : "",
+    scale.isTimed && untimed > 0
+      ? ` The median time stands in for ${spellCount(untimed, "test")} without one.`
+      : "",
   );
   drawGrid(end, scale);
   drawCurve("recorded", recorded, (point) => scale.of(point) / end);

@@ -107,7 +107,9 @@ class FlagTable {
     const words = this.search.value.toLowerCase().split(/\s+/);
     const matches = (/** @type {number} */ test) =>
       words.every((word) => this.summary.names[test].toLowerCase().includes(word));
-    this.keepers = groupByKeeper(this.flags.filter((flag) => matches(flag.test) || matches(flag.keeper)));
+    this.keepers = groupByKeeper(
+      this.flags.filter((flag) => matches(flag.test) || matches(flag.keeper)),
+    );
     const keyOfFlag = FLAG_KEYS[this.key];
     for (const keeper of this.keepers)
       keeper.flags.sort(
@@ -117,7 +119,8 @@ class FlagTable {
           first.test - second.test,
       );
     this.keepers.sort(
-      (first, second) => this.direction * (this.keyOf(first) - this.keyOf(second)) || first.test - second.test,
+      (first, second) =>
+        this.direction * (this.keyOf(first) - this.keyOf(second)) || first.test - second.test,
     );
     for (const heading of this.headings()) {
       if (heading.getAttribute("data-key") !== this.key) heading.removeAttribute("aria-sort");
@@ -146,7 +149,10 @@ class FlagTable {
   /** @param {Flag} flag */
   makeFlagRow(flag) {
     const name = this.summary.names[flag.test];
-    const box = Object.assign(make("input", ""), { type: "checkbox", checked: !this.unticked.has(flag.test) });
+    const box = Object.assign(make("input", ""), {
+      type: "checkbox",
+      checked: !this.unticked.has(flag.test),
+    });
     box.setAttribute("aria-label", `Select ${name}`);
     box.addEventListener("change", () => {
       this.tick(flag, box.checked);
@@ -159,7 +165,11 @@ class FlagTable {
       Object.assign(make("td", "", make("button", "name", name)), { colSpan: 2 }),
       make("td", "number", flag.cost.toFixed(2)),
       make("td", `confidence ${flag.confidence}`, flag.confidence),
-      make("td", "number timed", this.summary.seconds[flag.test] === null ? "" : spellSeconds(flag.seconds)),
+      make(
+        "td",
+        "number timed",
+        this.summary.seconds[flag.test] === null ? "" : spellSeconds(flag.seconds),
+      ),
     );
     row.addEventListener("click", (event) => {
       if (event.target !== box) showFlaggedPair(this.summary, flag.position);
@@ -180,7 +190,10 @@ class FlagTable {
     fill(byId("flag-rows"), rows);
     const rest = this.listed().length - shown;
     byId("flags-frame").hidden = shown === 0;
-    Object.assign(byId("more"), { hidden: rest === 0, textContent: `Show more of the other ${spellNumber(rest)}` });
+    Object.assign(byId("more"), {
+      hidden: rest === 0,
+      textContent: `Show more of the other ${spellNumber(rest)}`,
+    });
     this.showSavings();
   }
 
@@ -198,10 +211,17 @@ class FlagTable {
     const saved = secondsOf(selected);
     const tests = `${spellNumber(selected.length)} of ${spellCount(count, "test")} (${spellShare(selected.length, count)})`;
     const time = ` and ${spellSeconds(saved)} of ${spellSeconds(this.total)} (${spellShare(saved, this.total)})`;
-    const none = this.flags.length > 0 ? "No redundant test matches the search." : "No test is redundant at this threshold.";
+    const none =
+      this.flags.length > 0
+        ? "No redundant test matches the search."
+        : "No test is redundant at this threshold.";
     byId("savings").replaceChildren(
       ...(listed > 0
-        ? ["Dropping the selection saves ", make("strong", "", tests, this.total > 0 ? time : ""), "."]
+        ? [
+            "Dropping the selection saves ",
+            make("strong", "", tests, this.total > 0 ? time : ""),
+            ".",
+          ]
         : [none]),
     );
     this.tickAll.checked = selected.length === listed;
@@ -218,7 +238,10 @@ class FlagTable {
     const text = this.selected()
       .map((flag) => `${this.summary.names[flag.test]}\n`)
       .join("");
-    const area = Object.assign(find("selection", HTMLTextAreaElement), { value: text, hidden: false });
+    const area = Object.assign(find("selection", HTMLTextAreaElement), {
+      value: text,
+      hidden: false,
+    });
     try {
       await navigator.clipboard.writeText(text);
       byId("copy").textContent = "Copied";

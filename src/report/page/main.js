@@ -23,8 +23,13 @@ async function start() {
   showFailures(summary);
   showUnseen(summary);
   byId("report").hidden = false;
-  byId("similarity").hidden = summary.atlas.measures.length === 0;
-  if (summary.atlas.measures.length > 0) new MapViewer(summary.atlas, await openMap(summary.atlas, 0)).start();
+  const { atlas } = summary;
+  const first = Math.max(
+    atlas.measures.findIndex(({ name }) => name === "combined"),
+    0,
+  );
+  byId("similarity").hidden = atlas.measures.length === 0;
+  if (atlas.measures.length > 0) new MapViewer(atlas, await openMap(atlas, first)).start();
   performance.mark("usable");
 }
 

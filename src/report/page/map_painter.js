@@ -33,7 +33,9 @@ function makePalette(least) {
   for (let score = 0; score <= 100; score++) {
     const place = (Math.max(score - least, 0) / (100 - least)) * (stops.length - 1);
     const below = Math.min(Math.floor(place), stops.length - 2);
-    const blend = stops[below].map((level, channel) => level + (stops[below + 1][channel] - level) * (place - below));
+    const blend = stops[below].map(
+      (level, channel) => level + (stops[below + 1][channel] - level) * (place - below),
+    );
     palette.set(blend, 4 * score);
   }
   return palette;
@@ -59,7 +61,7 @@ class MapPainter {
     this.boxesWidth = (width - this.boxesLeft - MAP_GAP) * (this.hasNames ? 0.3 : 1);
     this.bottom = MAP_TOP + this.side;
     this.canvas = canvas;
-    const context = canvas.getContext("2d");
+    const context = canvas.getContext("2d", { willReadFrequently: true });
     if (!context) throw new Error("this browser cannot draw the map");
     this.context = context;
     /** @type {ImageData | undefined} */
@@ -81,7 +83,10 @@ class MapPainter {
    * @param {MouseEvent} event
    */
   pointOf(event) {
-    return { across: (event.offsetX - this.left) / this.side, down: (event.offsetY - MAP_TOP) / this.side };
+    return {
+      across: (event.offsetX - this.left) / this.side,
+      down: (event.offsetY - MAP_TOP) / this.side,
+    };
   }
 
   /**
@@ -152,15 +157,22 @@ class MapPainter {
     const right = this.left - MAP_GAP / 2;
     const top = Math.max(map.joints.at(-1)?.[4] ?? 0, 0.01);
     const xOfHeight = (/** @type {number} */ height) => right - ((right - 1) * height) / top;
+    const yOfPlace = (/** @type {number} */ place) => {
+      const row = Math.floor(place);
+      return this.yOf(map.starts[row] + (place - row) * (map.starts[row + 1] - map.starts[row]));
+    };
     this.besideRows(() => {
       context.beginPath();
       for (const [place, foot, otherPlace, otherFoot, height] of map.joints) {
-        context.moveTo(xOfHeight(foot), this.yOf(place));
-        context.lineTo(xOfHeight(height), this.yOf(place));
-        context.lineTo(xOfHeight(height), this.yOf(otherPlace));
-        context.lineTo(xOfHeight(otherFoot), this.yOf(otherPlace));
+        context.moveTo(xOfHeight(foot), yOfPlace(place));
+        context.lineTo(xOfHeight(height), yOfPlace(place));
+        context.lineTo(xOfHeight(height), yOfPlace(otherPlace));
+        context.lineTo(xOfHeight(otherFoot), yOfPlace(otherPlace));
       }
-      Object.assign(context, { strokeStyle: themeColour("quiet"), lineWidth: this.hasNames ? 1 : 0.6 });
+      Object.assign(context, {
+        strokeStyle: themeColour("quiet"),
+        lineWidth: this.hasNames ? 1 : 0.6,
+      });
       context.stroke();
     });
     this.label(top.toFixed(2), 0, this.bottom + MAP_GAP, "left");
@@ -204,20 +216,36 @@ class MapPainter {
     this.context.fillRect(this.boxesLeft, this.bottom, this.boxesWidth, 1);
     this.label(spellScore(least), this.boxesLeft, this.bottom + MAP_GAP, "left");
     this.label(spellScore(100), this.xOfScore(100), this.bottom + MAP_GAP, "right");
-    this.label("range, quartiles and median", this.boxesLeft, this.bottom + 2 * MAP_GAP, "left");
+    this.label(
+      this.hasNames ? "score" : "range (grey), quartiles (blue) and median (line)",
+      this.boxesLeft,
+      this.bottom + 2 * MAP_GAP,
+      "left",
+    );
   }
 
   paintNames() {
     const { context, map } = this;
     const left = this.boxesLeft + this.boxesWidth + MAP_GAP;
     this.besideRows(() => {
-      Object.assign(context, { font: "11px ui-monospace, monospace", textAlign: "left", fillStyle: themeColour("ink") });
+      Object.assign(context, {
+        font: "11px ui-monospace, monospace",
+        textAlign: "left",
+        fillStyle: themeColour("ink"),
+      });
       const room = Math.floor((this.width - left) / context.measureText("m").width);
       for (let row = this.firstRow, last = -Infinity; row < this.endRow; row++) {
-        const middle = (Math.max(this.yOf(map.starts[row]), MAP_TOP) + Math.min(this.yOf(map.starts[row + 1]), this.bottom)) / 2;
+        const middle =
+          (Math.max(this.yOf(map.starts[row]), MAP_TOP) +
+            Math.min(this.yOf(map.starts[row + 1]), this.bottom)) /
+          2;
         if (middle - last < NAME_HEIGHT - 1) continue;
         const letters = [...describeRow(map, row)];
-        context.fillText((letters.length > room ? ["…", ...letters.slice(1 - room)] : letters).join(""), left, middle);
+        context.fillText(
+          (letters.length > room ? ["…", ...letters.slice(1 - room)] : letters).join(""),
+          left,
+          middle,
+        );
         last = middle;
       }
     });
@@ -251,7 +279,10 @@ class MapPainter {
     this.paintKey(palette);
     if (this.hasNames) this.paintNames();
     const all = map.starts[map.order.length];
-    const shown = view.span < all ? `${spellNumber(Math.round(view.span))} of ${spellNumber(all)} tests` : spellCount(all, "test");
+    const shown =
+      view.span < all
+        ? `${spellNumber(Math.round(view.span))} of ${spellNumber(all)} tests`
+        : spellCount(all, "test");
     this.label("Clusters", 0, MAP_TOP / 2, "left");
     this.label(`${shown}, in cluster order`, this.left, MAP_TOP / 2, "left");
     this.label("Each test's scores", this.boxesLeft, MAP_TOP / 2, "left");
@@ -269,7 +300,12 @@ class MapPainter {
     );
     this.besideRows(() => {
       context.strokeStyle = themeColour("second");
-      context.strokeRect(this.left, top, this.boxesLeft + this.boxesWidth - this.left, bottom - top);
+      context.strokeRect(
+        this.left,
+        top,
+        this.boxesLeft + this.boxesWidth - this.left,
+        bottom - top,
+      );
       context.strokeRect(left, MAP_TOP, right - left, this.side);
     });
   }

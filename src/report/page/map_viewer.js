@@ -21,7 +21,9 @@ function describeScore(map, { row, column }) {
   const { name, isCriterion } = map.measure;
   if (row === column && map.starts[row + 1] - map.starts[row] > 1)
     return `Mean score ${spellScore(score)} within the cluster, by ${name}`;
-  return isCriterion && score === 0 ? `${name} does not hold` : `Score ${spellScore(score)} by ${name}`;
+  return isCriterion && score === 0
+    ? `${name} does not hold`
+    : `Score ${spellScore(score)} by ${name}`;
 }
 
 /**
@@ -31,9 +33,13 @@ function describeScore(map, { row, column }) {
 function describeMeasure(atlas, map) {
   const { group, meaning, isCriterion, isSymmetric } = map.measure;
   const sentences = isCriterion
-    ? [`${group}: this criterion holds if ${meaning}.`, "The score is the least over the two tests' paths."]
+    ? [
+        `${group}: this criterion holds if ${meaning}.`,
+        "The score is the least over the two tests' paths.",
+      ]
     : [`Tests are compared by ${meaning}.`, "A score of 1 means that this cannot tell them apart."];
-  if (!isSymmetric) sentences.push("It is not symmetric: the row is the first test, and the column the second.");
+  if (!isSymmetric)
+    sentences.push("It is not symmetric: the row is the first test, and the column the second.");
   if (atlas.centres.length < map.starts[map.order.length])
     sentences.push(
       `The tests are drawn as ${spellCount(atlas.centres.length, "cluster")}, each as wide as its number of tests`,
@@ -86,6 +92,7 @@ class MapViewer {
         choice.append(Object.assign(make("optgroup", ""), { label: group }));
       choice.lastElementChild?.append(new Option(name, String(number)));
     });
+    choice.selectedIndex = this.atlas.measures.indexOf(this.map.measure);
     choice.addEventListener("change", async () => {
       const number = choice.selectedIndex;
       const map = await openMap(this.atlas, number);
@@ -103,7 +110,11 @@ class MapViewer {
 
   /** @param {View} view */
   show({ left, top, span }) {
-    this.view = { left: clamp(left, 0, this.all - span), top: clamp(top, 0, this.all - span), span };
+    this.view = {
+      left: clamp(left, 0, this.all - span),
+      top: clamp(top, 0, this.all - span),
+      span,
+    };
     this.painter = new MapPainter(this.canvas, this.map, this.view);
     this.painter.paint();
     this.point(this.cell);
@@ -116,7 +127,11 @@ class MapViewer {
   zoom(factor, { across, down }) {
     const { left, top, span } = this.view;
     const wanted = clamp(span * factor, Math.min(FEWEST_TESTS_IN_VIEW, this.all), this.all);
-    this.show({ left: left + across * (span - wanted), top: top + down * (span - wanted), span: wanted });
+    this.show({
+      left: left + across * (span - wanted),
+      top: top + down * (span - wanted),
+      span: wanted,
+    });
   }
 
   /** @param {number} row */
@@ -136,7 +151,9 @@ class MapViewer {
   findTest() {
     const wanted = find("find", HTMLInputElement).value.trim().toLowerCase();
     const names = this.map.names.map((name) => name.toLowerCase());
-    const row = names.includes(wanted) ? names.indexOf(wanted) : names.findIndex((name) => wanted && name.includes(wanted));
+    const row = names.includes(wanted)
+      ? names.indexOf(wanted)
+      : names.findIndex((name) => wanted && name.includes(wanted));
     this.cell = row >= 0 ? { row, column: row } : undefined;
     const size = row >= 0 ? this.map.starts[row + 1] - this.map.starts[row] : this.all;
     const span = Math.min(this.all, Math.max(2 * size, 5 * FEWEST_TESTS_IN_VIEW));
@@ -152,7 +169,10 @@ class MapViewer {
    * @param {number} y
    */
   tell(lines, x, y) {
-    const readout = fill(byId("readout"), lines.map((line) => make("div", "", line)));
+    const readout = fill(
+      byId("readout"),
+      lines.map((line) => make("div", "", line)),
+    );
     const { clientWidth, clientHeight } = this.canvas;
     readout.style.left = `${clamp(x + MAP_GAP, 0, clientWidth - readout.offsetWidth)}px`;
     readout.style.top = `${y < clientHeight / 2 ? y + 2 * MAP_GAP : y - 2 * MAP_GAP - readout.offsetHeight}px`;
@@ -173,9 +193,19 @@ class MapViewer {
     const lines = [
       make("strong", "", describeScore(map, cell)),
       ...rows.map((row) => makeName(describeRow(map, row))),
-      make("small", "quiet", count > 0 ? `The row with ${spellCount(count, "test")}: ${range}` : "The row has no score with any other test."),
+      make(
+        "small",
+        "quiet",
+        count > 0
+          ? `The row's ${spellCount(count, "score")}: ${range}`
+          : "The row has no score with any other test.",
+      ),
     ];
-    this.tell(lines, painter.xOf(this.middleOf(cell.column)), clamp(painter.yOf(this.middleOf(cell.row)), 0, painter.bottom));
+    this.tell(
+      lines,
+      painter.xOf(this.middleOf(cell.column)),
+      clamp(painter.yOf(this.middleOf(cell.row)), 0, painter.bottom),
+    );
   }
 
   /**
@@ -200,7 +230,11 @@ class MapViewer {
     const testsInPixel = span / this.painter.side;
     this.dragged += Math.hypot(event.movementX, event.movementY);
     this.cell = undefined;
-    this.show({ left: left - event.movementX * testsInPixel, top: top - event.movementY * testsInPixel, span });
+    this.show({
+      left: left - event.movementX * testsInPixel,
+      top: top - event.movementY * testsInPixel,
+      span,
+    });
   }
 
   /** @param {MouseEvent} event */
@@ -212,7 +246,8 @@ class MapViewer {
   }
 
   compare() {
-    if (this.cell && this.cell.row !== this.cell.column) showMappedPair(this.atlas, this.map, this.cell);
+    if (this.cell && this.cell.row !== this.cell.column)
+      showMappedPair(this.atlas, this.map, this.cell);
   }
 
   /** @param {WheelEvent} event */
@@ -221,7 +256,10 @@ class MapViewer {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     const { across, down } = this.painter.pointOf(event);
-    this.zoom(ZOOM_STEP ** (event.deltaY / pixelsForStep), { across: clamp(across, 0, 1), down: clamp(down, 0, 1) });
+    this.zoom(ZOOM_STEP ** (event.deltaY / pixelsForStep), {
+      across: clamp(across, 0, 1),
+      down: clamp(down, 0, 1),
+    });
   }
 
   /**
@@ -232,7 +270,10 @@ class MapViewer {
     const { left, top, span } = this.view;
     const last = this.map.order.length - 1;
     const cell = this.cell
-      ? { row: clamp(this.cell.row + rows, 0, last), column: clamp(this.cell.column + columns, 0, last) }
+      ? {
+          row: clamp(this.cell.row + rows, 0, last),
+          column: clamp(this.cell.column + columns, 0, last),
+        }
       : { row: rowAt(this.map, top), column: rowAt(this.map, left) };
     const reveal = (/** @type {number} */ start, /** @type {number} */ row) =>
       clamp(start, this.map.starts[row + 1] - span, this.map.starts[row]);
@@ -242,7 +283,9 @@ class MapViewer {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const length = event.shiftKey ? Math.ceil((this.painter.endRow - this.painter.firstRow) / 10) : 1;
+    const length = event.shiftKey
+      ? Math.ceil((this.painter.endRow - this.painter.firstRow) / 10)
+      : 1;
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
       ArrowUp: () => this.step(-length, 0),

@@ -7,7 +7,13 @@
  * @param {number} [share]
  */
 function makeTile(term, figure, note, share) {
-  const tile = make("div", "", make("dt", "", term), make("dd", "figure", figure), make("dd", "", note));
+  const tile = make(
+    "div",
+    "",
+    make("dt", "", term),
+    make("dd", "figure", figure),
+    make("dd", "", note),
+  );
   if (share !== undefined) {
     const filled = make("div", "");
     filled.style.width = `${100 * share}%`;
@@ -25,16 +31,26 @@ function makeTiles(summary, flags, threshold) {
   const count = summary.names.length;
   const total = totalSeconds(summary);
   const saved = secondsOf(flags);
+  const doubt = flags.length > 0 && flags.every((flag) => flag.confidence === "low");
   const tiles = [
-    makeTile("Tests", spellNumber(count), total > 0 ? `that take ${spellSeconds(total)}` : "in the store"),
     makeTile(
-      "Repeat others",
+      "Tests",
+      spellNumber(count),
+      total > 0 ? `that take ${spellSeconds(total)}` : "in the store",
+    ),
+    makeTile(
+      doubt ? "May repeat others" : "Repeat others",
       spellNumber(flags.length),
       `${spellShare(flags.length, count)}, at threshold ${threshold}`,
       flags.length / count,
     ),
     total > 0
-      ? makeTile("Time to save", spellSeconds(saved), `${spellShare(saved, total)} of each run`, saved / total)
+      ? makeTile(
+          "Time to save",
+          spellSeconds(saved),
+          `${spellShare(saved, total)} of each run`,
+          saved / total,
+        )
       : makeTile("Time to save", "unknown", "the store has no run times"),
   ];
   if (summary.coverage) {
@@ -60,10 +76,11 @@ function makeFinding(headline, ...rest) {
 function findRepeats(summary, flags) {
   if (flags.length === 0) return [makeFinding("No test repeats another", " at this threshold.")];
   const best = groupByKeeper(flags).reduce((first, second) =>
-    (second.seconds - first.seconds || second.flags.length - first.flags.length) > 0 ? second : first,
+    (second.seconds - first.seconds || second.flags.length - first.flags.length) > 0
+      ? second
+      : first,
   );
   const contained = flags.filter((flag) => flag.cost === 0).length;
-  const doubtful = flags.filter((flag) => flag.confidence === "low").length;
   const findings = [
     makeFinding(
       `One test covers ${spellCount(best.flags.length, "other")}`,
@@ -75,19 +92,25 @@ function findRepeats(summary, flags) {
     findings.unshift(
       makeFinding(
         `${spellCount(contained, "test")} showed nothing of ${contained === 1 ? "its" : "their"} own`,
-        ": one kept test does all that was recorded. ",
+        ": for each, one kept test does all that was recorded of it. ",
         makeLink("redundant", "See the list"),
       ),
     );
-  if (doubtful > 0)
-    findings.push(
-      makeFinding(
-        `${doubtful === flags.length ? "Every flag has" : `${spellCount(doubtful, "flag")} of ${spellNumber(flags.length)} ${doubtful === 1 ? "has" : "have"}`} low confidence`,
-        ". ",
-        makeLink("unseen", "See what could not be seen"),
-      ),
-    );
   return findings;
+}
+
+/** @param {Flag[]} flags */
+function findDoubts(flags) {
+  const doubtful = flags.filter((flag) => flag.confidence === "low").length;
+  if (doubtful === 0) return [];
+  const which = doubtful === flags.length ? "every flag" : `${spellNumber(doubtful)} of the flags`;
+  return [
+    makeFinding(
+      `Confidence is low for ${which}`,
+      ", so these tests may well differ. ",
+      makeLink("unseen", "See what could not be seen"),
+    ),
+  ];
 }
 
 /** @param {Summary} summary */
@@ -137,5 +160,10 @@ function findTroubles(summary) {
  */
 function showOverview(summary, flags, threshold) {
   fill(byId("tiles"), makeTiles(summary, flags, threshold));
-  fill(byId("findings"), [...findRepeats(summary, flags), ...findOrder(summary), ...findTroubles(summary)]);
+  fill(byId("findings"), [
+    ...findDoubts(flags),
+    ...findRepeats(summary, flags),
+    ...findOrder(summary),
+    ...findTroubles(summary),
+  ]);
 }

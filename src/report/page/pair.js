@@ -6,19 +6,40 @@ const MOST_MENTIONS = 200;
 const MENTION_HEADINGS = [
   ["assertion", "Assertions"],
   ["endpoint", "Endpoints"],
-  ["code", "Code"],
+  ["code", "Code that it runs, or runs differently"],
   ["call", "Calls"],
 ];
 
+/** What a row's presence tells already. */
+const PLAIN_DEEDS = ["runs", "is called", "is requested"];
+
 /**
- * @param {Mention} mention
- * @param {string} what
+ * Like a listing: the lines of one function stand under its name.
+ * @param {Side["rows"]} rows
+ * @param {Mention[]} mentions
  */
-function makeMention([, text, place, functionName], what) {
-  const where = place && functionName ? `${place} in ${functionName}` : place;
-  const head = make("div", "mention", make("code", "", where || text), make("span", "what", what));
-  if (!where && !what) return make("li", "", make("code", "", text));
-  return make("li", "", head, where ? make("code", "", text) : "");
+function makeItems(rows, mentions) {
+  const items = [];
+  let lastOrigin = "";
+  const texts = rows.map(([number]) => mentions[number][1]).filter((text) => text);
+  const indent = Math.min(...texts.map((text) => text.length - text.trimStart().length));
+  for (const [number, what] of rows) {
+    const [, text, file = "", line = 0, functionName] = mentions[number];
+    const origin = functionName ? `${functionName} (${file})` : file;
+    if (origin !== lastOrigin) items.push(make("li", "origin", make("code", "", origin)));
+    lastOrigin = origin;
+    const deed = text && PLAIN_DEEDS.includes(what) ? "" : what || (text ? "" : "runs");
+    items.push(
+      make(
+        "li",
+        "mention",
+        make("code", "line", line ? String(line) : ""),
+        text && make("code", "", text.slice(indent)),
+        deed && make("span", "what", deed),
+      ),
+    );
+  }
+  return items;
 }
 
 /**
@@ -29,11 +50,16 @@ function makeMention([, text, place, functionName], what) {
 function makeLists(side, mentions, ending) {
   return MENTION_HEADINGS.flatMap(([kind, heading]) => {
     const count = side.counts[kind] ?? 0;
-    const items = side.rows
-      .filter(([mention]) => mentions[mention][0] === kind)
-      .map(([mention, what]) => makeMention(mentions[mention], what));
-    if (count > items.length) items.push(make("li", "quiet", `and ${spellNumber(count - items.length)} more`));
-    return count > 0 ? [make("h4", "", `${heading}${ending} (${spellNumber(count)})`), make("ul", "", ...items)] : [];
+    const rows = side.rows.filter(([mention]) => mentions[mention][0] === kind);
+    const items = makeItems(rows, mentions);
+    if (count > rows.length)
+      items.push(make("li", "quiet", `and ${spellNumber(count - rows.length)} more`));
+    return count > 0
+      ? [
+          make("h4", "", `${heading}${ending} (${spellNumber(count)})`),
+          make("ul", "mentions", ...items),
+        ]
+      : [];
   });
 }
 
@@ -50,15 +76,17 @@ function showPair({ names, roles, verdict, sides, mentions = [], note }) {
   const columns = [sides?.first, sides?.second].map((side, index) => {
     const lists = side ? makeLists(side, mentions, "") : [];
     const heading = make("h3", "", make("div", "quiet", roles[index]), makeName(names[index]));
-    const nothing = side && lists.length === 0 ? make("p", "", "Nothing that the other lacks.") : "";
+    const nothing =
+      side && lists.length === 0 ? make("p", "", "Nothing that the other lacks.") : "";
     return make("div", "side", heading, nothing, ...lists);
   });
   const command = `testkin compare -- ${names.map(quoteForShell).join(" ")}`;
   byId("pair-body").replaceChildren(
     make("p", "", verdict),
-    make("p", "quiet", sides ? note : "The page has no room for this pair's lines.", " For everything: ", make("code", "", command)),
+    make("p", "quiet", sides ? note : "The page has no room for this pair's lines."),
     make("div", "sides", ...columns),
     make("div", "both", ...(sides ? makeLists(sides.both, mentions, " that both have") : [])),
+    make("p", "quiet", "For all of it: ", make("code", "", command)),
   );
   find("pair", HTMLDialogElement).showModal();
   byId("pair").scrollTop = 0;
@@ -72,7 +100,10 @@ async function showFlaggedPair(summary, position) {
   const [test, keeper, cost, confidence] = summary.flags[position];
   const { count, inParcel } = summary.evidence;
   /** @type {Evidence | undefined} */
-  const evidence = position < count ? await unpack(`evidence-${Math.floor(position / inParcel)}`).json() : undefined;
+  const evidence =
+    position < count
+      ? await unpack(`evidence-${Math.floor(position / inParcel)}`).json()
+      : undefined;
   const sides = evidence?.pairs[position % inParcel];
   showPair({
     names: [summary.names[test], summary.names[keeper]],
@@ -93,10 +124,15 @@ async function showFlaggedPair(summary, position) {
  */
 function makeSide(numbers, mentions) {
   const order = new Intl.Collator("en", { numeric: true });
-  const label = (/** @type {number} */ number) => mentions[number][2] ?? mentions[number][1];
+  const label = (/** @type {number} */ number) => {
+    const [, text, file, line] = mentions[number];
+    return file ? `${file} ${line}` : text;
+  };
   /** @type {Side} */
   const side = { rows: [], counts: {} };
-  for (const number of numbers.sort((first, second) => order.compare(label(first), label(second)))) {
+  for (const number of numbers.sort((first, second) =>
+    order.compare(label(first), label(second)),
+  )) {
     const kind = mentions[number][0];
     const count = (side.counts[kind] = (side.counts[kind] ?? 0) + 1);
     if (count <= MOST_MENTIONS) side.rows.push([number, ""]);
@@ -114,10 +150,18 @@ function compareReach({ steps, mentions }, centres) {
     let number = 0;
     return new Set(steps[centre].map((step) => (number += step)));
   });
-  const common = [...first].filter((number) => second.has(number) && mentions[number][0] !== "code");
+  const common = [...first].filter(
+    (number) => second.has(number) && mentions[number][0] !== "code",
+  );
   return {
-    first: makeSide([...first].filter((number) => !second.has(number)), mentions),
-    second: makeSide([...second].filter((number) => !first.has(number)), mentions),
+    first: makeSide(
+      [...first].filter((number) => !second.has(number)),
+      mentions,
+    ),
+    second: makeSide(
+      [...second].filter((number) => !first.has(number)),
+      mentions,
+    ),
     both: makeSide(common, mentions),
     seesAssertions: false,
   };

@@ -25,7 +25,8 @@ async function openMap(atlas, number) {
       cells[row * size + column] = cells[column * size + row] = stored[next++];
   }
   const starts = [0];
-  for (const centre of layout.order) starts.push(starts[starts.length - 1] + atlas.centres[centre][1]);
+  for (const centre of layout.order)
+    starts.push(starts[starts.length - 1] + atlas.centres[centre][1]);
   const names = layout.order.map((centre) => atlas.centres[centre][0]);
   return { ...layout, measure, cells, starts, names };
 }

@@ -21,7 +21,12 @@ interface Summary {
 
 type Confidence = "high" | "medium" | "low";
 type FlagRow = [
-  test: number, keeper: number, cost: number, confidence: Confidence, firstStop: number, lastStop: number,
+  test: number,
+  keeper: number,
+  cost: number,
+  confidence: Confidence,
+  firstStop: number,
+  lastStop: number,
 ];
 type CurvePoint = [tests: number, seconds: number, covered: number];
 
@@ -46,13 +51,27 @@ interface Measure {
  */
 interface Layout {
   order: number[];
-  boxes: [count: number, least: number, lower: number, median: number, upper: number, most: number][];
+  boxes: [
+    count: number,
+    least: number,
+    lower: number,
+    median: number,
+    upper: number,
+    most: number,
+  ][];
   joints: [place: number, foot: number, otherPlace: number, otherFoot: number, height: number][];
   least: number;
 }
 
 type MentionKind = "code" | "call" | "endpoint" | "assertion";
-type Mention = [kind: MentionKind, text: string, place?: string, functionName?: string];
+/** The line is 0 if it is unknown. */
+type Mention = [
+  kind: MentionKind,
+  text: string,
+  file?: string,
+  line?: number,
+  functionName?: string,
+];
 
 /** The first few rows of each kind, and how many there are. */
 interface Side {

@@ -1,0 +1,251 @@
+"""The report's page, as a reader uses it. Each test also ends with a clean console and no request."""
+
+from urllib.parse import quote
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.ui import Select
+
+from browser import Page, start_chromium
+from facts import get, straight
+from project import TESTKIN, wait_until
+from suites import families
+
+MARKUP = "</script><img src=x onerror=alert(1)><b>'\"&amp;]]><!--"
+
+
+@pytest.fixture(scope="module")
+def driver():
+    with start_chromium() as driver:
+        yield driver
+
+
+@pytest.fixture
+def page(driver, project):
+    page = Page(driver, project)
+    yield page
+    assert page.complaints() == []
+
+
+@pytest.fixture
+def suite(project, page):
+    project.load(families(40))
+    page.open()
+    return page
+
+
+def expected_flags(project, *options):
+    rows = project.rows("redundant", *options)
+    return {row["test"]: (row["covered_by"], row["cost"], row["confidence"]) for row in rows}
+
+
+def test_each_stop_of_the_slider_lists_and_saves_what_redundant_does(project, suite):
+    seconds = project.tests("seconds")
+    assert suite.text("#threshold-value") == "8"
+    suite.one("#threshold").send_keys(Keys.HOME)
+    counts = []
+    for threshold in ["0", "0.5", "1", "2", "3", "4", "6", "8", "12", "16", "24", "32"]:
+        expected = expected_flags(project, "--threshold", threshold)
+        assert (suite.text("#threshold-value"), suite.flags()) == (threshold, expected)
+        saved = sum(seconds[name] for name in expected)
+        tests, repeats, time, coverage = suite.texts("#tiles .figure")
+        assert (tests, repeats, coverage) == ("40", str(len(expected)), "100%")
+        if 1 <= saved < 59:
+            assert time == f"{saved:.1f} s"
+            assert f"{len(expected)} of 40 tests" in suite.text("#savings")
+            assert f" and {time} of" in suite.text("#savings")
+        counts.append(len(expected))
+        suite.one("#threshold").send_keys(Keys.RIGHT)
+    assert len(set(counts)) > 4
+
+
+def test_options_and_settings_reach_the_flags(project, page):
+    project.load(families(40))
+    project.write("testkin.json", '{"keep": ["family1*"]}')
+    page.open("--threshold=5", "--keep=family2*")
+    assert page.text("#threshold-value") == "5"
+    assert page.flags() == expected_flags(project, "--threshold=5", "--keep=family2*") != {}
+
+
+def test_search_sorting_and_the_selection(project, suite):
+    expected = expected_flags(project)
+    suite.one("#search").send_keys("FAMILY3 test")
+    assert suite.flags() == {name: flag for name, flag in expected.items() if "family3" in name}
+    suite.one("[data-key=name] button").send_keys(Keys.ENTER)
+    names = list(suite.flags())
+    assert names == sorted(names, key=lambda name: (expected[name][0], name))
+    suite.one("[data-key=name] button").click()
+    assert list(suite.flags()) == names[::-1]
+
+    suite.one(".flag input").send_keys(Keys.SPACE)
+    assert f"saves {len(names) - 1} of 40" in suite.text("#savings")
+    suite.one("#copy").click()
+    wait_until(lambda: suite.text("#copy") == "Copied")
+    copied = names[::-1][1:]
+    assert suite.one("#selection").get_property("value").splitlines() == copied
+    suite.one("#search").send_keys(Keys.CONTROL, "av")
+    assert suite.one("#search").get_property("value").split() == copied
+    assert suite.text("#savings") == "No redundant test matches the search."
+
+
+def test_a_long_list_comes_in_parts_and_is_copied_whole(project, page):
+    project.load("".join(f"t{number}\ta\n" for number in range(301)))
+    page.open()
+    assert (len(page.flags()), page.text("#copy")) == (200, "Copy 300 names")
+    page.one("#more").click()
+    assert page.flags() == expected_flags(project)
+    page.run("document.querySelectorAll('.flag button')[299].click()")
+    page.wait_for_pair()
+    assert page.texts("#pair .side p") == ["Nothing that the other lacks."] * 2
+
+
+def test_a_pair_shows_source_lines_and_all_text_stays_text(project, page):
+    project.copy("library.c", "test_echo.c")
+    source = (project.folder / "library.c").read_text()
+    project.write("<i>.c", source.replace("return -1;", f"return -1; /* {MARKUP} */"))
+    project.cc("gcc", "<i>.c", "test_echo.c", "-o", "echo")
+    small, large, broken = (f"{name} {MARKUP}" for name in ("small", "large", "broken"))
+    project.write("message", MARKUP)
+    project.record_each(
+        {small: "./echo 1", large: "./echo 1 -1", broken: "./echo 0; cat message; false"}, status=1
+    )
+    page.open("--title", MARKUP)
+    assert page.driver.title == page.text("h1") == MARKUP
+    assert page.flags() == {small: (large, 0, "high")}
+    assert page.text(".cause .name") == broken
+    assert "<i>.c" in page.text(".cause ul")
+    assert "1 test failed" in page.text("#findings")
+
+    page.one(".flag button").send_keys(Keys.ENTER)
+    page.wait_for_pair()
+    assert page.texts("#pair h3 .name") == [small, large]
+    assert page.texts(".side:last-child .origin") == ["sign (<i>.c)"]
+    lines = [" ".join(line.split()) for line in page.texts(".side:last-child .mention")]
+    assert f"4 return -1; /* {MARKUP} */" in lines
+    command = page.texts("#pair p code")[-1].replace("testkin", '"$0"', 1)
+    assert f"{small} has nothing that" in project.run("sh", "-c", command, TESTKIN).stdout
+    assert page.all("img, b, i") == []
+    ActionChains(page.driver).send_keys(Keys.ESCAPE).perform()
+    assert page.all("#pair[open]") == []
+    assert page.driver.switch_to.active_element.text == small
+
+    page.one("#find").send_keys("small")
+    assert small in page.texts("#readout .name")
+    assert page.complaints() == []
+    page.open("--no-source")
+    page.one(".flag button").click()
+    page.wait_for_pair()
+    assert "4runs" in page.texts(".side:last-child .mention")
+    assert "return" not in page.text("#pair-body")
+
+
+def test_a_pair_shows_calls_and_endpoints(project, page):
+    project.load_facts(
+        straight("p.T:few", "a/A:<init>:()V", get("/x"))
+        + straight("p.T:more", "a/A:<init>:()V", "a/A:b:()V", get("/x"), get("/y"))
+    )
+    page.open()
+    page.one(".flag button").click()
+    page.wait_for_pair()
+    assert page.texts(".side:last-child .mention")[:2] == ["GET /y", "a/A:b:()V"]
+    assert page.texts(".both .mention")[:2] == ["GET /x", "a/A:<init>:()V"]
+    assert "Confidence is low for every flag" in page.text("#findings")
+
+
+def test_the_map_of_a_subset_criterion_is_read_by_keyboard(project, page):
+    project.load_facts(straight("p.T:few", "a/A:a:()V") + straight("p.T:more", "a/A:a:()V", "a/A:b:()V"))
+    page.open()
+    Select(page.one("#measure")).select_by_visible_text("nonemptySubSet")
+    wait_until(lambda: "not symmetric" in page.text("#meaning"))
+    page.one("#map").send_keys(Keys.DOWN, Keys.RIGHT)
+    assert page.text("#readout strong") == "Score 0.50 by nonemptySubSet"
+    assert page.texts("#readout .name") == ["p.T:few", "p.T:more"]
+    page.one("#map").send_keys(Keys.DOWN, Keys.LEFT)
+    assert page.text("#readout strong") == "nonemptySubSet does not hold"
+    page.one("#map").send_keys(Keys.ENTER)
+    page.wait_for_pair()
+    assert page.texts(".side:first-child .mention") == ["a/A:b:()V"]
+
+
+def hover(page):
+    ActionChains(page.driver).move_to_element_with_offset(page.one("#map"), -300, 100).perform()
+    ActionChains(page.driver).move_by_offset(1, 1).perform()
+    return page.texts("#readout .name")
+
+
+def test_hovering_tells_the_distance_of_the_pair_under_the_pointer(project, suite):
+    distances = {
+        frozenset((row["test1"], row["test2"])): row["distance"] for row in project.rows("distances")
+    }
+    pairs = []
+    for _ in range(3):
+        pairs.append(hover(suite))
+        score = float(suite.text("#readout strong").split()[1])
+        assert score == pytest.approx(1 - distances[frozenset(pairs[-1])], abs=0.0051)
+        suite.one("#zoom-in").click()
+    assert pairs[0] != pairs[1] != pairs[2]
+    suite.one("#zoom-all").click()
+    assert hover(suite) == pairs[0]
+    ActionChains(suite.driver).click().perform()
+    suite.wait_for_pair()
+    assert suite.texts("#pair h3 .name") == pairs[0]
+    first, second = (set(project.blocks(name)) for name in pairs[0])
+    assert set(suite.texts(".side:first-child .mention")) == first - second
+
+
+def test_clusters_stand_for_tests_past_the_rows(project, page):
+    project.load(families(40))
+    page.open("--rows=5")
+    assert "drawn as 5 clusters" in page.text("#meaning")
+    page.one("#map").send_keys(Keys.DOWN)
+    assert "within the cluster" in page.text("#readout strong")
+    assert page.flags() == expected_flags(project)
+
+
+def test_the_curves_follow_the_recorded_order_and_not_the_names(project, page):
+    for name, blocks, seconds in [("z", "a", 8), ("m", "a b c", 1), ("a", "d", 3)]:
+        project.load(f"{name}\t{blocks}\n{name}\tseconds\t{seconds}\n")
+    page.open()
+    assert page.texts("#milestones tr:first-child > *") == ["50%", "1.0 s", "9.0 s"]
+    assert page.texts("#milestones tr:last-child > *") == ["100%", "4.0 s", "12.0 s"]
+
+
+def test_what_could_not_be_judged_is_listed(project, page):
+    name = quote("odd \x1b\xff\n", encoding="latin-1")
+    project.load(f"{name}\t\nskipped\ta\nskipped\toutcome\tskipped\n")
+    page.open()
+    assert not page.one("#failures").is_displayed()
+    assert "no compared values" in page.text("#caveats")
+    page.one("#unjudged details:last-child summary").click()
+    wait_until(lambda: page.texts("#unjudged .name") == ["odd %1B%FF%0A"])
+    assert page.text("#savings") == "No test is redundant at this threshold."
+
+
+@pytest.mark.parametrize("table", ["one\ta\n", "one\t\n", "one\t\none\toutcome\tfailed\n"])
+def test_a_suite_of_one_test_has_a_page(project, page, table):
+    project.load(table)
+    page.open()
+    assert page.texts("#tiles .figure")[:3] == ["1", "0", "unknown"]
+
+
+def lightness(colour):
+    levels = (int(colour[start : start + 2], 16) / 255 for start in (1, 3, 5))
+    linear = (level / 12.92 if level < 0.04 else ((level + 0.055) / 1.055) ** 2.4 for level in levels)
+    return sum(map(float.__mul__, linear, (0.2126, 0.7152, 0.0722)))
+
+
+def test_both_themes_have_contrast_and_a_ramp_that_needs_no_hue(suite):
+    def colour(name):
+        return suite.run(f"return getComputedStyle(document.body).getPropertyValue('--{name}')")
+
+    pictures = set()
+    for _ in range(2):
+        for ink in ("ink", "quiet", "accent", "second"):
+            for ground in ("card", "shade"):
+                dark, light = sorted(lightness(colour(name)) for name in (ink, ground))
+                assert (light + 0.05) / (dark + 0.05) >= 4.5, (ink, ground)
+        ramp = [lightness(stop) for stop in colour("ramp").split()]
+        assert ramp in (sorted(ramp), sorted(ramp, reverse=True))
+        pictures.add(suite.run("return document.getElementById('map').toDataURL()"))
+        suite.one("#theme").send_keys(Keys.ENTER)
+    assert len(pictures) == 2
