@@ -21,7 +21,6 @@ ROUNDS = 3
 # other packages, and those whose random input covers something else on each run.
 PROJECTS = {
     "pygments==2.19.2": ("pygments", ["tests", "--ignore=tests/contrast", "-k", "not random"]),
-    "markdown==3.9": ("markdown", ["tests", "--ignore=tests/test_apis.py"]),
 }
 
 

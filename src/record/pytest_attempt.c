@@ -76,8 +76,10 @@ static gboolean check_end(const Attempt *attempt, const TkProcessResult *result,
                               "pip install pytest-cov");
     g_autofree char *message = NULL;
     tk_job_judge(attempt->job, result, &message);
+    const char *cause = strstr(result->output->str, "\nERROR");
+    cause = cause ? cause + 1 : message ? message : "no report";
     return tk_fail(error, "pytest did not run its tests to the end (%.*s)",
-                   message ? (int)strcspn(message, "\n") : -1, message ? message : "no report");
+                   (int)strcspn(cause, "\n"), cause);
 }
 
 static gboolean read_profiles(const Attempt *attempt, GError **error) {

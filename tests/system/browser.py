@@ -93,7 +93,9 @@ class Page:
 
     def complaints(self):
         """What the console said, and every request but that for the page itself."""
-        events = (json.loads(row["message"])["message"] for row in self.driver.get_log("performance"))
+        events = (
+            json.loads(row["message"])["message"] for row in self.driver.get_log("performance")
+        )
         requests = [
             event["params"]["request"]["url"]
             for event in events

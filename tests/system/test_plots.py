@@ -106,7 +106,9 @@ def test_the_diagonal_has_the_mean_within_a_cluster(project):
 def test_the_same_store_gives_the_same_page_on_any_number_of_threads(project):
     project.load(families(400))
     pages = {
-        project.testkin("report", "--output=-", env=project.environment | {"OMP_NUM_THREADS": count}).stdout
+        project.testkin(
+            "report", "--output=-", env=project.environment | {"OMP_NUM_THREADS": count}
+        ).stdout
         for count in "13"
     }
     assert len(pages) == 1
@@ -119,7 +121,13 @@ def plot(project, *arguments):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_names_stay_text(project, kind):
-    names = ["</text><script>alert(1)</script>", "a&amp;b ]]> \"'<!--", "größe", "%1B%FF", "%EF%BF%BE"]
+    names = [
+        "</text><script>alert(1)</script>",
+        "a&amp;b ]]> \"'<!--",
+        "größe",
+        "%1B%FF",
+        "%EF%BF%BE",
+    ]
     project.load("".join(f"{name}\ta b{number}\n" for number, name in enumerate(names)))
     root = plot(project, kind)
     assert {element.text for element in root.iter(f"{SVG}text")} >= set(names)
@@ -128,7 +136,9 @@ def test_names_stay_text(project, kind):
 
 
 def test_a_heat_map_has_the_first_test_as_its_row(project):
-    project.load_facts(straight("p.T:few", "a/A:a:()V") + straight("p.T:more", "a/A:a:()V", "a/A:b:()V"))
+    project.load_facts(
+        straight("p.T:few", "a/A:a:()V") + straight("p.T:more", "a/A:a:()V", "a/A:b:()V")
+    )
     root = plot(project, "heatmap", "--criterion=nonemptySubSet")
     shades = {}
     for shade, path in enumerate(root.find(f"{SVG}g")):
@@ -136,7 +146,7 @@ def test_a_heat_map_has_the_first_test_as_its_row(project):
         for across, down in re.findall(r"m(-?\d+) (-?\d+)h1v1", path.get("d")):
             column, row = column + int(across), row + int(down)
             shades[row, column] = shade
-    assert [text.text for text in root.iter(f"{SVG}text") if "p.T" in text.text][0] == "p.T:few"
+    assert next(text.text for text in root.iter(f"{SVG}text") if "p.T" in text.text) == "p.T:few"
     assert shades == {(0, 0): 15, (0, 1): 8, (1, 1): 15}
 
 

@@ -286,6 +286,8 @@ def test_what_cannot_be_recorded_leaves_the_store_alone(shop):
         (["-k", "nothing"], "exit status 5"),
     ]:
         assert cause in record(shop, *arguments, status=2)[0].stderr
+    shop.write("tests/test_crash.py", "import nonesuch")
+    assert "(ERROR tests/test_crash.py" in record(shop, status=2)[0].stderr
     shop.write("tests/test_crash.py", "import os\ndef test_crash(): os.abort()")
     assert "to the end (signal 6" in record(shop, status=2)[0].stderr
     assert shop.store.read_bytes() == before

@@ -1,4 +1,4 @@
-"""The report's page, as a reader uses it. Each test also ends with a clean console and no request."""
+"""The report's page, as a reader uses it. Each test ends with a clean console and no request."""
 
 from urllib.parse import quote
 
@@ -153,7 +153,9 @@ def test_a_pair_shows_calls_and_endpoints(project, page):
 
 
 def test_the_map_of_a_subset_criterion_is_read_by_keyboard(project, page):
-    project.load_facts(straight("p.T:few", "a/A:a:()V") + straight("p.T:more", "a/A:a:()V", "a/A:b:()V"))
+    project.load_facts(
+        straight("p.T:few", "a/A:a:()V") + straight("p.T:more", "a/A:a:()V", "a/A:b:()V")
+    )
     page.open()
     Select(page.one("#measure")).select_by_visible_text("nonemptySubSet")
     wait_until(lambda: "not symmetric" in page.text("#meaning"))
@@ -175,7 +177,8 @@ def hover(page):
 
 def test_hovering_tells_the_distance_of_the_pair_under_the_pointer(project, suite):
     distances = {
-        frozenset((row["test1"], row["test2"])): row["distance"] for row in project.rows("distances")
+        frozenset((row["test1"], row["test2"])): row["distance"]
+        for row in project.rows("distances")
     }
     pairs = []
     for _ in range(3):
@@ -230,7 +233,9 @@ def test_a_suite_of_one_test_has_a_page(project, page, table):
 
 def lightness(colour):
     levels = (int(colour[start : start + 2], 16) / 255 for start in (1, 3, 5))
-    linear = (level / 12.92 if level < 0.04 else ((level + 0.055) / 1.055) ** 2.4 for level in levels)
+    linear = (
+        level / 12.92 if level < 0.04 else ((level + 0.055) / 1.055) ** 2.4 for level in levels
+    )
     return sum(map(float.__mul__, linear, (0.2126, 0.7152, 0.0722)))
 
 

@@ -43,7 +43,7 @@ function describeMeasure(atlas, map) {
   if (atlas.centres.length < map.starts[map.order.length])
     sentences.push(
       `The tests are drawn as ${spellCount(atlas.centres.length, "cluster")}, each as wide as its number of tests`,
-      `and scored by the one at its centre. Every test is within a Jaccard distance of ${atlas.radius.toFixed(2)} of that one.`,
+      `and scored by the one at its centre. Every test is within a Jaccard distance of ${spellScore(Math.ceil(100 * atlas.radius))} of that one.`,
     );
   return sentences.join(" ");
 }
