@@ -7,6 +7,15 @@
 #include <fnmatch.h>
 #include <math.h>
 
+/* What decides which test goes next. It only ever gets worse, so the queue may hold older ones: the
+ * first is the best as soon as it is up to date. */
+typedef struct {
+    guint64 added_cost;
+    guint64 reverse_cost; /* what its nearest keeper has that it lacks */
+    guint rank;
+    guint test;
+} Offer;
+
 typedef struct {
     const TkElements *elements;
     const TkOverlap *overlap;
@@ -19,6 +28,10 @@ typedef struct {
     guint *keepers_holding;            /* for each element */
     guint64 *added_cost;               /* for each keeper: what dropping it would add */
     GArray *flags;
+    TkNeighbour (
+        *charged)[2];    /* for each test: the two keepers by which it counts in those costs */
+    GPtrArray *watchers; /* for each keeper, a GArray of the tests that have it among those */
+    GSequence *offers;
 } Search;
 
 gboolean tk_name_matches(const char *glob, const char *name) {
@@ -56,51 +69,98 @@ static gboolean is_last_holder_of_an_arc(const Search *search, guint test) {
 }
 
 /* A dropped keeper moves to its own nearest, and those that it covers to their second nearest. */
-static void price_drops(Search *search) {
-    for (guint test = 0; test < search->test_count; test++) {
-        if (!search->is_keeper[test] || search->must_stay[test])
+static void charge(Search *search, guint test, gint64 sign) {
+    const TkNeighbour *two = search->charged[test];
+    if (search->is_keeper[test])
+        search->added_cost[test] += sign * two[0].cost;
+    else if (two[1].test != TK_NO_TEST)
+        search->added_cost[two[0].test] += sign * (two[1].cost - two[0].cost);
+}
+
+static void watch_nearest(Search *search, guint test) {
+    const TkNeighbour *two = tk_nearest_two(search->nearest, test);
+    TkNeighbour *known = search->charged[test];
+    for (guint index = 0; index < 2; index++) {
+        guint keeper = two[index].test;
+        if (keeper != TK_NO_TEST && keeper != known[0].test && keeper != known[1].test)
+            g_array_append_val(search->watchers->pdata[keeper], test);
+    }
+    known[0] = two[0];
+    known[1] = two[1];
+    charge(search, test, 1);
+}
+
+static void drop(Search *search, guint test) {
+    charge(search, test, -1);
+    search->is_keeper[test] = FALSE;
+    charge(search, test, 1);
+    count_as_holder(search, test, -1);
+    g_array_append_vals(search->flags, &(TkFlag){test, TK_NO_TEST}, 1);
+    const GArray *watchers = search->watchers->pdata[test];
+    for (guint index = 0; index < watchers->len; index++) {
+        guint watcher = g_array_index(watchers, guint, index);
+        if (search->must_stay[watcher])
             continue;
-        TkNeighbour nearest = tk_nearest_two(search->nearest, test)[0];
-        search->added_cost[test] = nearest.cost;
-        search->must_stay[test] = nearest.test == TK_NO_TEST;
-    }
-    for (guint index = 0; index < search->flags->len; index++) {
-        guint test = g_array_index(search->flags, TkFlag, index).test;
-        const TkNeighbour *two = tk_nearest_two(search->nearest, test);
-        if (two[1].test != TK_NO_TEST)
-            search->added_cost[two[0].test] += two[1].cost - two[0].cost;
+        charge(search, watcher, -1);
+        watch_nearest(search, watcher);
     }
 }
 
-/* What a test's nearest keeper has that the test lacks. */
-static guint64 reverse_cost(const Search *search, guint test) {
-    TkNeighbour nearest = tk_nearest_two(search->nearest, test)[0];
-    return (guint64)tk_overlap_total(search->overlap, nearest.test) + nearest.cost -
-           tk_overlap_total(search->overlap, test);
+static int compare_offers(gconstpointer first, gconstpointer second, G_GNUC_UNUSED gpointer data) {
+    const Offer *left = first;
+    const Offer *right = second;
+    if (left->added_cost != right->added_cost)
+        return left->added_cost < right->added_cost ? -1 : 1;
+    if (left->reverse_cost != right->reverse_cost)
+        return left->reverse_cost < right->reverse_cost ? -1 : 1;
+    return (left->rank < right->rank) - (left->rank > right->rank);
 }
 
-static gboolean is_better_drop(const Search *search, guint test, guint other) {
-    if (search->added_cost[test] != search->added_cost[other])
-        return search->added_cost[test] < search->added_cost[other];
-    if (reverse_cost(search, test) != reverse_cost(search, other))
-        return reverse_cost(search, test) < reverse_cost(search, other);
-    return search->ranks[test] > search->ranks[other];
+/* Costs only rise and holders only leave, so a test that must stay now always must. */
+static gboolean may_go(const Search *search, guint test) {
+    return search->charged[test][0].test != TK_NO_TEST &&
+           !(search->must_be_contained[test] && search->added_cost[test] > 0) &&
+           !is_last_holder_of_an_arc(search, test);
 }
 
 static guint cheapest_drop(Search *search) {
-    price_drops(search);
-    guint best = TK_NO_TEST;
-    for (guint test = 0; test < search->test_count; test++) {
-        if (!search->is_keeper[test] || search->must_stay[test] ||
-            (search->must_be_contained[test] && search->added_cost[test] > 0) ||
-            (best != TK_NO_TEST && !is_better_drop(search, test, best)))
+    while (!g_sequence_is_empty(search->offers)) {
+        GSequenceIter *first = g_sequence_get_begin_iter(search->offers);
+        Offer *offer = g_sequence_get(first);
+        guint test = offer->test;
+        search->must_stay[test] = !may_go(search, test);
+        if (search->must_stay[test]) {
+            g_sequence_remove(first);
             continue;
-        /* Holders only ever leave, so a last holder stays one. */
-        search->must_stay[test] = is_last_holder_of_an_arc(search, test);
-        if (!search->must_stay[test])
-            best = test;
+        }
+        TkNeighbour nearest = search->charged[test][0];
+        Offer now = {search->added_cost[test],
+                     (guint64)tk_overlap_total(search->overlap, nearest.test) + nearest.cost -
+                         tk_overlap_total(search->overlap, test),
+                     offer->rank, test};
+        if (compare_offers(offer, &now, NULL) == 0) {
+            g_sequence_remove(first);
+            return test;
+        }
+        *offer = now;
+        g_sequence_sort_changed(first, compare_offers, NULL);
     }
-    return best;
+    return TK_NO_TEST;
+}
+
+static void make_offers(Search *search) {
+    for (guint test = 0; test < search->test_count; test++) {
+        search->charged[test][0].test = search->charged[test][1].test = TK_NO_TEST;
+        g_ptr_array_add(search->watchers, g_array_new(FALSE, FALSE, sizeof(guint)));
+    }
+    for (guint test = 0; test < search->test_count; test++) {
+        if (!search->is_keeper[test] || search->must_stay[test])
+            continue;
+        watch_nearest(search, test);
+        Offer offer = {0, 0, search->ranks[test], test};
+        g_sequence_insert_sorted(search->offers, g_memdup2(&offer, sizeof offer), compare_offers,
+                                 NULL);
+    }
 }
 
 static GArray *flags_so_far(Search *search) {
@@ -131,9 +191,7 @@ static GPtrArray *drop_tests(Search *search, const TkRedundancyRule *rules, guin
         }
         if (unfinished == 0)
             return results;
-        search->is_keeper[test] = FALSE;
-        count_as_holder(search, test, -1);
-        g_array_append_vals(search->flags, &(TkFlag){test, TK_NO_TEST}, 1);
+        drop(search, test);
     }
 }
 
@@ -150,9 +208,12 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     g_autofree guint *keepers_holding = g_new0(guint, elements->weights->len + 1);
     g_autofree guint64 *added_cost = g_new0(guint64, count);
     g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(TkFlag));
-    Search search = {elements,        overlap,    NULL,      count,
-                     ranks,           is_keeper,  must_stay, must_be_contained,
-                     keepers_holding, added_cost, flags};
+    g_autofree void *charged = g_new0(TkNeighbour, 2 * (gsize)count);
+    g_autoptr(GPtrArray) watchers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GSequence) offers = g_sequence_new(g_free);
+    Search search = {
+        elements,          overlap,         NULL,       count, ranks,   is_keeper, must_stay,
+        must_be_contained, keepers_holding, added_cost, flags, charged, watchers,  offers};
     for (guint test = 0; test < count; test++) {
         is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
         must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(suite, test), keep);
@@ -164,6 +225,7 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     }
     g_autoptr(TkNearest) nearest = tk_nearest_new(overlap, count, ranks, is_keeper);
     search.nearest = nearest;
+    make_offers(&search);
     return drop_tests(&search, rules, rule_count);
 }
 
