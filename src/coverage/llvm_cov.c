@@ -51,6 +51,7 @@ typedef struct {
     Branch expansion;
     gboolean has_segments;
     gboolean is_export;
+    gboolean is_damaged;
 } Reader;
 
 /* As in llvm-cov's own view, a segment counts for the lines that start within it, and for the one
@@ -116,7 +117,14 @@ static void take_key(Reader *reader, const TkJsonToken *token) {
     reader->has_segments |= key == KEY_SEGMENTS;
 }
 
+static gboolean is_in_row(const Reader *reader, const TkJsonToken *token) {
+    Key key = reader->keys[FILE_DEPTH];
+    return token->depth == FILE_DEPTH + 2 && reader->keys[FILE_DEPTH - 2] == KEY_FILES &&
+           (key == KEY_SEGMENTS || key == KEY_BRANCHES);
+}
+
 static void take_string(Reader *reader, const TkJsonToken *token) {
+    reader->is_damaged |= is_in_row(reader, token);
     if (token->depth == FILE_DEPTH && reader->keys[FILE_DEPTH] == KEY_FILENAME) {
         g_free(reader->file_name);
         reader->file_name = tk_json_token_text(token);
@@ -155,6 +163,7 @@ static void take_token(Reader *reader, const TkJsonToken *token) {
     } else if (token->depth < FILE_DEPTH || reader->keys[FILE_DEPTH - 2] != KEY_FILES) {
         return;
     } else if (token->kind == TK_JSON_ARRAY_END) {
+        reader->is_damaged |= reader->row.branch.line == 0 && is_in_row(reader, token);
         finish_row(reader, token->depth - FILE_DEPTH);
     } else if (token->depth == FILE_DEPTH) {
         finish_file(reader);
@@ -177,5 +186,7 @@ gboolean tk_llvm_cov_read(TkCoverage *coverage, const char *path, GError **error
         tk_fail(error, "%s: not the JSON of \"llvm-cov export\"", path);
     else if (!*error && !reader.has_segments)
         tk_fail(error, "%s: it has no segments: export it without -summary-only", path);
+    else if (!*error && reader.is_damaged)
+        tk_fail(error, "%s: damaged: a segment or a branch holds text, or has no line", path);
     return *error == NULL;
 }

@@ -108,6 +108,8 @@ def test_llvm_cov(project):
 
     project.write("cut.json", text[:500])
     assert "damaged" in project.refuses("import", "llvm-cov", "--name=one", "cut.json")
+    project.write("null.json", re.sub(r'"segments":\[\[\d+', '"segments":[[null', text))
+    assert "has no line" in project.refuses("import", "llvm-cov", "--name=one", "null.json")
     project.write("sum.json", project.run(*export, "-summary-only").stdout)
     assert "-summary-only" in project.refuses("import", "llvm-cov", "--name=one", "sum.json")
     project.write("all.json", text)
