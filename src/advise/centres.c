@@ -36,10 +36,11 @@ TkCentres *tk_centres_find(const TkElements *elements, guint most) {
     for (guint test = 0; test < count; test++)
         centre_of[test] = test;
     TkCentres *centres = g_new(TkCentres, 1);
-    *centres = (TkCentres){g_array_new(FALSE, FALSE, sizeof(guint)),
-                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                           count > most ? assign(elements, most, centre_of) : 0};
-    g_autofree guint *positions = g_new0(guint, count);
+    *centres =
+        (TkCentres){g_array_new(FALSE, FALSE, sizeof(guint)),
+                    g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                    count > most ? assign(elements, most, centre_of) : 0, g_new0(guint, count)};
+    guint *positions = centres->centre_of;
     for (guint test = 0; test < count; test++) {
         if (centre_of[test] != test)
             continue;
@@ -48,8 +49,9 @@ TkCentres *tk_centres_find(const TkElements *elements, guint most) {
         g_ptr_array_add(centres->members, g_array_new(FALSE, FALSE, sizeof(guint)));
     }
     for (guint test = 0; test < count; test++) {
+        positions[test] = positions[centre_of[test]];
         if (centre_of[test] != test)
-            g_array_append_val(centres->members->pdata[positions[centre_of[test]]], test);
+            g_array_append_val(centres->members->pdata[positions[test]], test);
     }
     return centres;
 }
@@ -57,5 +59,6 @@ TkCentres *tk_centres_find(const TkElements *elements, guint most) {
 void tk_centres_free(TkCentres *centres) {
     g_array_unref(centres->tests);
     g_ptr_array_unref(centres->members);
+    g_free(centres->centre_of);
     g_free(centres);
 }

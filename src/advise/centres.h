@@ -10,6 +10,7 @@ typedef struct {
     GArray *tests;      /* of guint, ascending: the centres */
     GPtrArray *members; /* for each centre, a GArray of guint: the other tests of its cluster */
     double radius;      /* the largest weighted Jaccard distance of a test from its centre */
+    guint *centre_of;   /* for each test: a position in `tests` */
 } TkCentres;
 
 /* With room for all, each test is a centre. Otherwise no two centres have equal elements. */

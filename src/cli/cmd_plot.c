@@ -10,6 +10,8 @@ typedef struct {
     char *domain;
     char *source;
     guint rows;
+    const TkPlotKind *kind;
+    const double *weights; /* containment's */
 } Request;
 
 static void clear_request(Request *request) {
@@ -20,8 +22,8 @@ static void clear_request(Request *request) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, clear_request)
 
-static TkMap *map_metrics(const Request *request, const TkSuite *suite, const TkCentres *centres,
-                          GString *measure, GError **error) {
+static char *draw_metrics(const Request *request, const TkSuite *suite, GError **error) {
+    g_autoptr(GString) measure = g_string_new(NULL);
     g_autoptr(TkDistance) distance =
         tk_method_flags_distance(&request->flags, &request->method, suite, error);
     if (!distance)
@@ -32,12 +34,14 @@ static TkMap *map_metrics(const Request *request, const TkSuite *suite, const Tk
         if (term->weight != 1)
             g_string_append_printf(measure, "=%g", term->weight);
     }
+    g_autoptr(TkElements) elements = tk_containment_compact_elements(suite, request->weights);
+    g_autoptr(TkCentres) centres = tk_centres_find(elements, request->rows);
     g_auto(TkSpread) spread = tk_spread_measure(distance, centres);
-    return tk_map_of_spread(&spread, request->method.linkage);
+    g_autoptr(TkMap) map = tk_map_of_spread(&spread, request->method.linkage);
+    return request->kind->draw(&(TkPlot){suite, map, measure->str});
 }
 
-static TkMap *map_criterion(const Request *request, const TkSuite *suite, const TkCentres *centres,
-                            GString *measure, GError **error) {
+static char *draw_criterion(const Request *request, const TkSuite *suite, GError **error) {
     const char *domain_name = request->domain ? request->domain : "invokes";
     const char *source_name = request->source ? request->source : "trace";
     TkDomain domain = TK_DOMAIN_INVOKES;
@@ -50,24 +54,15 @@ static TkMap *map_criterion(const Request *request, const TkSuite *suite, const 
     if (sequences && sequences->sequences->len == 0)
         tk_fail(error, "no test has an element in the domain %s from the source %s", domain_name,
                 source_name);
-    g_string_printf(measure, "%s on %s (%s)", criterion->name, domain_name, source_name);
-    return *error
-               ? NULL
-               : tk_map_of_criterion(sequences, criterion, centres, request->method.linkage, error);
-}
-
-static char *draw(const TkPlotKind *kind, const Request *request, const TkOptions *options,
-                  GError **error) {
-    g_autoptr(TkSuite) suite = tk_options_load(options, TK_LOAD_FOR_METRICS, error);
-    if (!suite)
+    if (*error)
         return NULL;
-    g_autoptr(TkElements) elements = tk_containment_compact_elements(
-        suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights);
+    g_autofree char *measure =
+        g_strdup_printf("%s on %s (%s)", criterion->name, domain_name, source_name);
+    g_autoptr(TkElements) elements = tk_sequences_elements(sequences);
     g_autoptr(TkCentres) centres = tk_centres_find(elements, request->rows);
-    g_autoptr(GString) measure = g_string_new(NULL);
     g_autoptr(TkMap) map =
-        (request->criterion ? map_criterion : map_metrics)(request, suite, centres, measure, error);
-    return map ? kind->draw(&(TkPlot){suite, map, measure->str}) : NULL;
+        tk_map_of_criterion(sequences, criterion, centres, request->method.linkage, error);
+    return map ? request->kind->draw(&(TkPlot){suite, map, measure}) : NULL;
 }
 
 TkExit tk_command_plot(const TkCommand *command, GStrv arguments, GError **error) {
@@ -89,16 +84,23 @@ TkExit tk_command_plot(const TkCommand *command, GStrv arguments, GError **error
                           &options, error) ||
         !tk_method_flags_read(&request.flags, &options, TK_METHOD_CLUSTER, &request.method, error))
         return TK_EXIT_BAD_INPUT;
-    const TkPlotKind *kind = tk_plot_kind_find(options.operands[0], error);
-    if (!kind)
+    request.kind = tk_plot_kind_find(options.operands[0], error);
+    if (!request.kind)
         return TK_EXIT_BAD_INPUT;
-    request.rows = kind->usual_rows;
+    request.rows = request.kind->usual_rows;
+    request.weights = options.settings.methods[TK_METHOD_CONTAINMENT].weights;
     if (request.criterion && request.flags.metrics)
         tk_fail(error, "--metric and --criterion exclude each other: give one");
     else if (!request.criterion && (request.domain || request.source))
         tk_fail(error, "--domain and --source need --criterion");
+    else if (picture.output && g_regex_match_simple("\\.(png|jpe?g|pdf|eps)$", picture.output,
+                                                    G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        tk_fail(error, "plots are only written as SVG: name a FILE.svg, and convert that");
     else if (tk_picture_flags_read(&picture, &options, &request.rows, error))
         tk_method_flags_tell(&request.flags, &options, TK_METHOD_CLUSTER);
-    g_autofree char *svg = *error ? NULL : draw(kind, &request, &options, error);
+    g_autoptr(TkSuite) suite =
+        *error ? NULL : tk_options_load(&options, TK_LOAD_FOR_METRICS, error);
+    g_autofree char *svg =
+        suite ? (request.criterion ? draw_criterion : draw_metrics)(&request, suite, error) : NULL;
     return svg && tk_picture_write(&picture, svg, error) ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
 }

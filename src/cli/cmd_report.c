@@ -20,6 +20,24 @@ static gboolean has_own_paths(const TkSuite *suite) {
     return FALSE;
 }
 
+static void repeat_option(GStrvBuilder *words, const char *option, GStrv values) {
+    for (; values && *values; values++)
+        g_strv_builder_add_many(words, option, *values, NULL);
+}
+
+static GStrv repeat_options(const TkOptions *options) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (!g_str_equal(options->store_path, "testkin.db"))
+        g_strv_builder_add_many(words, "--db", options->store_path, NULL);
+    repeat_option(words, "--uri-regex", options->calls.pattern_paths);
+    repeat_option(words, "--leave-out", options->calls.left_out);
+    repeat_option(words, "--leave-out-caller", options->calls.left_out_callers);
+    repeat_option(words, "--leave-out-callee", options->calls.left_out_callees);
+    if (options->calls.has_stubbed_requests)
+        g_strv_builder_add(words, "--stubbed-requests");
+    return g_strv_builder_end(words);
+}
+
 static char *make_page(const TkOptions *options, TkPageRequest request, GError **error) {
     g_autoptr(TkSuite) measured = tk_options_load(options, NEEDS, error);
     TkOptions judging = *options;
@@ -33,6 +51,8 @@ static char *make_page(const TkOptions *options, TkPageRequest request, GError *
     g_auto(GStrv) keep = tk_settings_join(options->settings.keep, (GStrv)request.keep);
     tk_caveats_tell_idle_globs(request.judged, options->settings.keep, (GStrv)request.keep);
     request.keep = (const char **)keep;
+    g_auto(GStrv) repeated = repeat_options(options);
+    request.options = (const char **)repeated;
     return tk_page_make(&request);
 }
 

@@ -36,13 +36,14 @@ static double common_subsequence(const TkMatch *match) {
 }
 
 const TkCriterion tk_criteria[TK_CRITERION_COUNT] = {
-    {"nonemptyEqSet", "both have the same ones", equal_sets, .is_symmetric = TRUE},
-    {"nonemptySubSet", "the second has all of the first's", subset},
-    {"nonemptyIntersection", "they share some", intersection, .is_symmetric = TRUE},
-    {"nonemptyEqSeq", "both have the same ones in the same order", equal_sequences,
+    {"nonemptyEqSet", "both tests have the same ones", equal_sets, .is_symmetric = TRUE},
+    {"nonemptySubSet", "the second test has all that the first has", subset},
+    {"nonemptyIntersection", "the tests share some", intersection, .is_symmetric = TRUE},
+    {"nonemptyEqSeq", "both tests have the same ones in the same order", equal_sequences,
      .is_symmetric = TRUE},
-    {"nonemptySubSeq", "the second has all of the first's, in their order", subsequence},
-    {"nonemptyCommonSeq", "they share some, scored by their order", common_subsequence,
+    {"nonemptySubSeq", "the second test has all that the first has, in the same order",
+     subsequence},
+    {"nonemptyCommonSeq", "the tests share some, scored by their order", common_subsequence,
      .is_symmetric = TRUE, .aligns = TRUE},
 };
 

@@ -148,6 +148,27 @@ void tk_sequences_free(TkSequences *sequences) {
     g_free(sequences);
 }
 
+TkElements *tk_sequences_elements(const TkSequences *sequences) {
+    TkElements *elements = tk_elements_new(sequences->of_test->len);
+    g_auto(TkFamily) wholes = tk_family_start(elements, 0, 1);
+    g_auto(TkFamily) parts = tk_family_start(elements, 1, 1);
+    g_autofree guint *last_holder = g_new0(guint, tk_sites_count(sequences->names) + 1);
+    for (guint test = 0; test < sequences->of_test->len; test++) {
+        const GArray *own = sequences->of_test->pdata[test];
+        for (guint index = 0; index < own->len; index++) {
+            guint32 number = g_array_index(own, guint32, index);
+            const TkSequence *sequence = sequences->sequences->pdata[number];
+            tk_family_add(&wholes, test, number);
+            for (guint32 position = 0; position < sequence->length; position++) {
+                if (last_holder[sequence->elements[position]] != test + 1)
+                    tk_family_add(&parts, test, sequence->elements[position]);
+                last_holder[sequence->elements[position]] = test + 1;
+            }
+        }
+    }
+    return elements;
+}
+
 char *tk_sequences_describe(const TkSequences *sequences, guint32 number) {
     const TkSequence *sequence = sequences->sequences->pdata[number];
     GString *text = g_string_new(NULL);

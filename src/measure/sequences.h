@@ -3,6 +3,7 @@
 #pragma once
 
 #include "measure/calls.h"
+#include "measure/elements.h"
 
 enum {
     TK_MOST_TRACE_CALLS = 1 << 28 /* in all traces together */
@@ -32,6 +33,9 @@ TkSequences *tk_sequences_new(const TkSuite *suite, TkDomain domain, TkTraceSour
                               GError **error);
 void tk_sequences_free(TkSequences *sequences);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkSequences, tk_sequences_free)
+
+/* Each test's sequences and all that they hold, so tests with equal sets have equal scores. */
+TkElements *tk_sequences_elements(const TkSequences *sequences);
 
 /* Its elements' names, split by commas. The caller frees it. */
 char *tk_sequences_describe(const TkSequences *sequences, guint32 number);

@@ -28,6 +28,35 @@ typedef struct {
     guint tests;
 } Chain;
 
+static int compare_sizes(gconstpointer first, gconstpointer second, gpointer data) {
+    const guint *sizes = data;
+    guint left = sizes[*(const guint *)first];
+    guint right = sizes[*(const guint *)second];
+    return (left < right) - (left > right);
+}
+
+/* Clusters that have nothing in common may be joined in any order, and read best by size. */
+static void join_strangers_by_size(const TkMap *map, GArray *merges) {
+    guint kept = 0;
+    while (kept < merges->len && g_array_index(merges, TkMerge, kept).height < 1)
+        kept++;
+    g_autofree guint *cluster = tk_linkage_cut(merges, map->size, kept);
+    g_autofree guint *sizes = g_new0(guint, map->size);
+    g_autoptr(GArray) strangers = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint centre = 0; centre < map->size; centre++) {
+        sizes[cluster[centre]] += tk_centres_size(map->centres, centre);
+        if (cluster[centre] == centre)
+            g_array_append_val(strangers, centre);
+    }
+    g_array_sort_with_data(strangers, compare_sizes, sizes);
+    guint joined = g_array_index(strangers, guint, 0);
+    for (guint index = 1; index < strangers->len; index++) {
+        guint next = g_array_index(strangers, guint, index);
+        g_array_index(merges, TkMerge, kept++) = (TkMerge){MIN(joined, next), MAX(joined, next), 1};
+        joined = MIN(joined, next);
+    }
+}
+
 /* In each merge the larger cluster comes first. */
 static void order_rows(TkMap *map, const GArray *merges) {
     g_autofree Chain *chains = g_new0(Chain, map->size);
@@ -101,6 +130,7 @@ static TkMap *arrange(const Scores *scores, TkLinkage linkage, const TkCriterion
                    g_array_new(FALSE, FALSE, sizeof(TkJoint)),
                    g_new(TkBox, size)};
     g_autoptr(GArray) merges = tk_linkage(scores->distances, size, linkage);
+    join_strangers_by_size(map, merges);
     order_rows(map, merges);
     place_joints(map, merges);
     for (guint row = 0; row < size; row++) {
@@ -168,16 +198,15 @@ TkMap *tk_map_of_spread(TkSpread *spread, TkLinkage linkage) {
 
 typedef struct {
     Scores scores;
-    guint *centre_of; /* for each test */
-    gboolean *is_centre;
+    gboolean *is_centre; /* for each test */
     double *sums_within; /* for each centre */
 } Gatherer;
 
 /* Two tests are as near as the better of their two scores. */
 static gboolean gather(const TkSimilarPair *pair, gpointer data) {
     const Gatherer *gatherer = data;
-    guint row = gatherer->centre_of[pair->first];
-    guint column = gatherer->centre_of[pair->second];
+    guint row = gatherer->scores.centres->centre_of[pair->first];
+    guint column = gatherer->scores.centres->centre_of[pair->second];
     if (row == column) {
         gatherer->sums_within[row] += pair->least.score;
     } else if (gatherer->is_centre[pair->second]) {
@@ -195,17 +224,11 @@ TkMap *tk_map_of_criterion(const TkSequences *sequences, const TkCriterion *crit
     g_autofree double *distances = g_new(double, count_pairs(centres) + 1);
     for (gsize index = 0; index < count_pairs(centres); index++)
         distances[index] = 1;
-    g_autofree guint *centre_of = g_new0(guint, sequences->of_test->len);
     g_autofree gboolean *is_centre = g_new0(gboolean, sequences->of_test->len);
-    for (guint centre = 0; centre < size; centre++) {
-        const GArray *members = tk_centres_members(centres, centre);
-        for (guint index = 0; index < members->len; index++)
-            centre_of[g_array_index(members, guint, index)] = centre;
-        centre_of[tk_centres_test(centres, centre)] = centre;
+    for (guint centre = 0; centre < size; centre++)
         is_centre[tk_centres_test(centres, centre)] = TRUE;
-    }
     g_autofree double *sums_within = g_new0(double, size);
-    Gatherer gatherer = {{centres, cells, distances}, centre_of, is_centre, sums_within};
+    Gatherer gatherer = {{centres, cells, distances}, is_centre, sums_within};
     if (!tk_similarity_find(sequences, criterion, is_centre, gather, &gatherer, error))
         return NULL;
     for (guint centre = 0; centre < size; centre++) {

@@ -16,9 +16,20 @@ enum {
     LEAST_ROOM_OF_A_PART = 1000000,
 };
 
+enum {
+    LONGEST_MESSAGE = 1000
+};
+
 void tk_page_add_caveats(const TkPage *page, const GPtrArray *sentences) {
     for (guint index = 0; index < sentences->len; index++)
         json_array_append_new(page->caveats, tk_parcel_prose(sentences->pdata[index]));
+}
+
+static void add_options(const TkPage *page) {
+    json_t *words = json_array();
+    for (const char *const *word = page->request->options; *word; word++)
+        json_array_append_new(words, tk_parcel_prose(*word));
+    json_object_set_new(page->summary, "options", words);
 }
 
 static void add_tests(const TkPage *page) {
@@ -52,6 +63,15 @@ static void add_unjudged(const TkPage *page) {
     json_object_set_new(page->summary, "unjudged", groups);
 }
 
+static json_t *quote_message(const TkRun *run) {
+    g_autofree char *start = g_strndup(run->message ? run->message : "", LONGEST_MESSAGE);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(g_strdelimit(start, "\t\r", ' ')), "\n", -1);
+    json_t *list = json_array();
+    for (GStrv line = lines; *line; line++)
+        json_array_append_new(list, tk_parcel_prose(*line));
+    return list;
+}
+
 static json_t *describe_failure(const TkSuite *suite, const TkElements *elements,
                                 const TkFailureGroup *group) {
     json_t *tests = json_array();
@@ -64,8 +84,9 @@ static json_t *describe_failure(const TkSuite *suite, const TkElements *elements
         g_autofree char *evidence = tk_failures_describe_clue(group, elements, clue);
         json_array_append_new(clues, json_pack("[os]", tk_parcel_prose(site), evidence));
     }
-    return json_pack("{sososo}", "tests", tests, "message", tk_parcel_prose(group->signature),
-                     "clues", clues);
+    const TkTest *first = tk_suite_test(suite, g_array_index(group->tests, guint, 0));
+    return json_pack("{sososo}", "tests", tests, "message",
+                     quote_message(tk_test_latest_run(first)), "clues", clues);
 }
 
 static void add_failures(const TkPage *page) {
@@ -95,6 +116,7 @@ static void add_parcels(const TkPageRequest *request, GString *parcels) {
     TkPage page = {request, elements, summary, json_object_get(summary, "caveats"), parcels};
     g_autoptr(GPtrArray) caveats = tk_caveats_of_suite(request->judged);
     tk_page_add_caveats(&page, caveats);
+    add_options(&page);
     add_tests(&page);
     add_unjudged(&page);
     add_failures(&page);

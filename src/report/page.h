@@ -5,11 +5,12 @@
 
 typedef struct {
     const char *title;
-    const TkSuite *judged;   /* as `redundant` sees it, with places and sources */
-    const TkSuite *measured; /* as `distances` and `similar` see it; may be the same */
-    const TkMethod *methods; /* one of each kind */
-    const char *const *keep; /* globs for the tests that must stay; or NULL */
-    guint rows;              /* of the heat maps; 0 for as many as there is room for */
+    const char *const *options; /* that other commands need to see the suite in the same way */
+    const TkSuite *judged;      /* as `redundant` sees it, with places and sources */
+    const TkSuite *measured;    /* as `distances` and `similar` see it; may be the same */
+    const TkMethod *methods;    /* one of each kind */
+    const char *const *keep;    /* globs for the tests that must stay; or NULL */
+    guint rows;                 /* of the heat maps; 0 for as many as there is room for */
     gboolean shows_source;
 } TkPageRequest;
 

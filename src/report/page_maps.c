@@ -139,6 +139,7 @@ static Atlas *make_atlas(const Survey *survey, guint rows) {
 /* How well scores pack depends on the suite, so a small trial tells how many rows to try. */
 static Atlas *fit_atlas(const Survey *survey, gsize room) {
     const double margin = 0.97;
+    const double enough = 0.7;
     guint most = MIN(survey->elements->of_test->len, TK_MOST_ROWS);
     guint rows = MIN(most, ROWS_OF_A_TRIAL);
     while (TRUE) {
@@ -149,7 +150,7 @@ static Atlas *fit_atlas(const Survey *survey, gsize room) {
         gboolean is_too_large = atlas->parcels->len > room && made > 1;
         if (is_too_large)
             most = MAX(fitting, 1);
-        else if (rows == most || margin * margin * fitting <= rows)
+        else if (rows == most || (fitting < most && enough * fitting <= rows))
             return g_steal_pointer(&atlas);
         rows = CLAMP(fitting, 1, most);
     }
@@ -202,7 +203,11 @@ void tk_page_add_maps(const TkPage *page, gsize room) {
         json_array_append_new(
             rows, json_pack("[oi]", tk_parcel_text(test->name), tk_centres_size(centres, centre)));
     }
+    json_t *centre_of = json_array();
+    for (guint test = 0; test < tk_suite_size(request->measured); test++)
+        json_array_append_new(centre_of, json_integer(centres->centre_of[test]));
     json_object_set_new(page->summary, "atlas",
-                        json_pack("{sOsosfsb}", "measures", atlas->measures, "centres", rows,
-                                  "radius", centres->radius, "hasReach", has_reach));
+                        json_pack("{sOsososfsb}", "measures", atlas->measures, "centreOf",
+                                  centre_of, "centres", rows, "radius", centres->radius, "hasReach",
+                                  has_reach));
 }

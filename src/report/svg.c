@@ -8,7 +8,7 @@ enum {
     LONGEST_NAME = 70,
     NARROWEST_SHEET = 720,
     GAP = 5,
-    ROOM_FOR_NUMBERS = 50,
+    ROOM_FOR_NUMBERS = 64,
 };
 
 #define LETTER_WIDTH 6.7 /* of the names, which are monospaced */
@@ -107,7 +107,9 @@ static void add_numbers(GString *svg, TkAxis axis, double edge, TkTextRun run) {
     guint step = (guint)pow(most, floor(log10(MAX(count / most, 1))));
     step *= count / step > 5 * most ? most : count / step > 2 * most ? 5 : 2;
     for (guint place = 0; place <= count; place += step) {
-        g_autofree char *digits = g_strdup_printf("%u", place);
+        g_autofree char *digits =
+            place > 0 ? g_strdup_printf("%u", place)
+                      : g_strdup(count == count_tests(axis.plot) ? "0 tests" : "0 clusters");
         add_label(svg, axis.start + axis.length * place / count, edge, run, digits);
     }
 }

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from browser import parcels
-from facts import CRITERIA, straight
+from facts import CRITERIA, get, straight
 from suites import callers, families
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -163,6 +163,16 @@ def test_a_box_spans_the_scores_of_its_test(project):
     assert levels == [0.25, 0.75, 0.25, 0.75, 0.5]
 
 
+def test_a_criterion_has_clusters_of_what_it_sees(project):
+    calls = {"a": "x", "b": "x", "c": "y", "d": "y", "e": "y"}
+    project.load_facts(
+        "".join(straight(f"p.T:{name}", f"a/A:{name}:()V", get(uri)) for name, uri in calls.items())
+    )
+    root = plot(project, "dendrogram", "--criterion=nonemptyEqSet", "--domain=endpoint", "--rows=4")
+    labels = [text.text for text in root.iter(f"{SVG}text") if "p.T" in text.text]
+    assert labels == ["p.T:c +2", "p.T:a +1"]
+
+
 def test_a_dendrogram_names_every_cluster(project):
     project.load(families(150))
     labels = [text.text for text in plot(project, "dendrogram").iter(f"{SVG}text")]
@@ -180,6 +190,7 @@ def test_a_dendrogram_names_every_cluster(project):
         ("report -o out --rows 0", "--rows takes a number from 1 to 5000"),
         ("report -o out --threshold x", 'not "x"'),
         ("plot -o out", "plot needs heatmap|boxplot|dendrogram"),
+        ("plot heatmap -o out.png", "only written as SVG"),
         ("plot pie -o out", 'unknown plot "pie"'),
         ("plot heatmap -o out --criterion nonemptyEqSet", "no test has an element"),
         ("plot heatmap -o out --criterion x", 'unknown criterion "x"'),

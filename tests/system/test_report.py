@@ -114,6 +114,7 @@ def test_a_pair_shows_source_lines_and_all_text_stays_text(project, page):
     assert page.flags() == {small: (large, 0, "high")}
     assert page.text(".cause .name") == broken
     assert "<i>.c" in page.text(".cause ul")
+    assert MARKUP in page.text(".cause p")
     assert "1 test failed" in page.text("#findings")
 
     page.one(".flag button").send_keys(Keys.ENTER)
@@ -144,9 +145,11 @@ def test_a_pair_shows_calls_and_endpoints(project, page):
         straight("p.T:few", "a/A:<init>:()V", get("/x"))
         + straight("p.T:more", "a/A:<init>:()V", "a/A:b:()V", get("/x"), get("/y"))
     )
-    page.open()
+    page.open("--leave-out=org/")
+    assert "left out: --leave-out org/" in page.text("#caveats")
     page.one(".flag button").click()
     page.wait_for_pair()
+    assert "testkin compare --leave-out org/ -- p.T:few p.T:more" in page.texts("#pair code")
     assert page.texts(".side:last-child .mention")[:2] == ["GET /y", "a/A:b:()V"]
     assert page.texts(".both .mention")[:2] == ["GET /x", "a/A:<init>:()V"]
     assert "Confidence is low for every flag" in page.text("#findings")
@@ -157,7 +160,7 @@ def test_the_map_of_a_subset_criterion_is_read_by_keyboard(project, page):
         straight("p.T:few", "a/A:a:()V") + straight("p.T:more", "a/A:a:()V", "a/A:b:()V")
     )
     page.open()
-    Select(page.one("#measure")).select_by_visible_text("nonemptySubSet")
+    Select(page.one("#measure")).select_by_visible_text("nonemptySubSet: calls")
     wait_until(lambda: "not symmetric" in page.text("#meaning"))
     page.one("#map").send_keys(Keys.DOWN, Keys.RIGHT)
     assert page.text("#readout strong") == "Score 0.50 by nonemptySubSet"
@@ -167,6 +170,9 @@ def test_the_map_of_a_subset_criterion_is_read_by_keyboard(project, page):
     page.one("#map").send_keys(Keys.ENTER)
     page.wait_for_pair()
     assert page.texts(".side:first-child .mention") == ["a/A:b:()V"]
+    ActionChains(page.driver).send_keys(Keys.ESCAPE).perform()
+    ActionChains(page.driver).send_keys(Keys.RIGHT).perform()
+    assert page.texts("#readout .name") == ["p.T:more"]
 
 
 def hover(page):
@@ -203,6 +209,10 @@ def test_clusters_stand_for_tests_past_the_rows(project, page):
     page.one("#map").send_keys(Keys.DOWN)
     assert "within the cluster" in page.text("#readout strong")
     assert page.flags() == expected_flags(project)
+    page.one("#find").send_keys("family3", Keys.ENTER)
+    names = sorted(name for name in project.tests() if "family3" in name)
+    assert page.texts("#readout > div")[-1] == f"Match 2 of {len(names)}: {names[1]}"
+    assert page.text("#readout .name").startswith("family3")
 
 
 def test_the_curves_follow_the_recorded_order_and_not_the_names(project, page):

@@ -86,7 +86,7 @@ function showCurves(summary) {
   byId("order-note").append(
     "The suggested order is that of ",
     make("code", "", scale.isTimed ? "testkin order --per-second" : "testkin order"),
-    ". It puts failing and pinned tests first, and values more than coverage.",
+    ". It puts failing and pinned tests first, and also weighs counts and compared values.",
     scale.isTimed && untimed > 0
       ? ` The median time stands in for ${spellCount(untimed, "test")} without one.`
       : "",

@@ -142,7 +142,7 @@ class FlagTable {
       name,
       make("td", "number", spellNumber(keeper.flags.length)),
       Object.assign(make("td", ""), { colSpan: 2 }),
-      make("td", "number timed", `saves ${spellSeconds(keeper.seconds)}`),
+      make("td", "number timed", `${spellSeconds(keeper.seconds)} in all`),
     );
   }
 
@@ -172,7 +172,8 @@ class FlagTable {
       ),
     );
     row.addEventListener("click", (event) => {
-      if (event.target !== box) showFlaggedPair(this.summary, flag.position);
+      if (event.target !== box && event.target !== box.parentNode)
+        showFlaggedPair(this.summary, flag.position);
     });
     return row;
   }

@@ -29,7 +29,8 @@ async function start() {
     0,
   );
   byId("similarity").hidden = atlas.measures.length === 0;
-  if (atlas.measures.length > 0) new MapViewer(atlas, await openMap(atlas, first)).start();
+  if (atlas.measures.length > 0) new MapViewer(summary, await openMap(atlas, first)).start();
+  document.getElementById(location.hash.slice(1))?.scrollIntoView();
   performance.mark("usable");
 }
 

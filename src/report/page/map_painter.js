@@ -4,6 +4,7 @@ const MAP_GAP = 14;
 const MAP_TOP = 24;
 const MAP_FOOT = 48;
 const LONGEST_MAP_SIDE = 620;
+const NARROWEST_MAP = 720;
 const NAME_HEIGHT = 12;
 
 /**
@@ -48,7 +49,7 @@ class MapPainter {
    * @param {View} view
    */
   constructor(canvas, map, view) {
-    const width = canvas.clientWidth;
+    const width = Math.max(byId("map-frame").clientWidth, NARROWEST_MAP);
     this.map = map;
     this.view = view;
     this.width = width;
@@ -217,7 +218,7 @@ class MapPainter {
     this.label(spellScore(least), this.boxesLeft, this.bottom + MAP_GAP, "left");
     this.label(spellScore(100), this.xOfScore(100), this.bottom + MAP_GAP, "right");
     this.label(
-      this.hasNames ? "score" : "range (grey), quartiles (blue) and median (line)",
+      this.hasNames ? "score" : "range, quartiles (shaded) and median (line)",
       this.boxesLeft,
       this.bottom + 2 * MAP_GAP,
       "left",
@@ -270,6 +271,7 @@ class MapPainter {
     const { canvas, context, map, view } = this;
     canvas.width = this.width * devicePixelRatio;
     canvas.height = (this.bottom + MAP_FOOT) * devicePixelRatio;
+    canvas.style.width = `${canvas.width / devicePixelRatio}px`;
     context.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(context, { font: "12px system-ui, sans-serif", textBaseline: "middle" });
     const palette = makePalette(map.least);

@@ -38,7 +38,9 @@ function describeMeasure(atlas, map) {
         "The score is the least over the two tests' paths.",
       ]
     : [`Tests are compared by ${meaning}.`, "A score of 1 means that this cannot tell them apart."];
-  if (!isSymmetric)
+  if (isCriterion && map.boxes.every(([count]) => count === 0))
+    sentences.push("It holds for no pair.");
+  else if (!isSymmetric)
     sentences.push("It is not symmetric: the row is the first test, and the column the second.");
   if (atlas.centres.length < map.starts[map.order.length])
     sentences.push(
@@ -50,11 +52,14 @@ function describeMeasure(atlas, map) {
 
 class MapViewer {
   /**
-   * @param {Atlas} atlas
+   * @param {Summary} summary
    * @param {ScoreMap} map
    */
-  constructor(atlas, map) {
-    this.atlas = atlas;
+  constructor(summary, map) {
+    this.summary = summary;
+    this.atlas = summary.atlas;
+    /** Which of the tests that match the search is shown. */
+    this.match = 0;
     this.map = map;
     this.canvas = find("map", HTMLCanvasElement);
     this.all = map.starts[map.order.length];
@@ -72,11 +77,14 @@ class MapViewer {
     byId("zoom-in").addEventListener("click", () => this.zoomOnCell(1 / ZOOM_STEP));
     byId("zoom-out").addEventListener("click", () => this.zoomOnCell(ZOOM_STEP));
     byId("zoom-all").addEventListener("click", () => this.zoomOnCell(Infinity));
-    byId("find").addEventListener("input", () => this.findTest());
+    byId("find").addEventListener("input", () => this.findTest(0));
+    byId("find").addEventListener("keydown", (event) => {
+      if (event.key === "Enter") this.findTest(this.match + 1);
+    });
     canvas.addEventListener("pointerdown", () => (this.dragged = 0));
     canvas.addEventListener("pointermove", (event) => this.follow(event));
     canvas.addEventListener("pointerleave", () => this.point(undefined));
-    canvas.addEventListener("blur", () => this.point(undefined));
+    canvas.addEventListener("blur", () => byId("readout").replaceChildren());
     canvas.addEventListener("click", (event) => this.click(event));
     canvas.addEventListener("wheel", (event) => this.turnWheel(event), { passive: false });
     canvas.addEventListener("keydown", (event) => this.press(event));
@@ -87,10 +95,12 @@ class MapViewer {
 
   offerMeasures() {
     const choice = find("measure", HTMLSelectElement);
-    this.atlas.measures.forEach(({ group, name }, number) => {
+    this.atlas.measures.forEach(({ group, name, isCriterion }, number) => {
       if (this.atlas.measures[number - 1]?.group !== group)
         choice.append(Object.assign(make("optgroup", ""), { label: group }));
-      choice.lastElementChild?.append(new Option(name, String(number)));
+      choice.lastElementChild?.append(
+        new Option(isCriterion ? `${name}: ${group.toLowerCase()}` : name, String(number)),
+      );
     });
     choice.selectedIndex = this.atlas.measures.indexOf(this.map.measure);
     choice.addEventListener("change", async () => {
@@ -105,7 +115,7 @@ class MapViewer {
     this.map = map;
     this.cell = undefined;
     byId("meaning").textContent = describeMeasure(this.atlas, map);
-    this.findTest();
+    this.findTest(this.match);
   }
 
   /** @param {View} view */
@@ -148,18 +158,31 @@ class MapViewer {
     });
   }
 
-  findTest() {
+  /** @param {number} match */
+  findTest(match) {
+    const { names } = this.summary;
     const wanted = find("find", HTMLInputElement).value.trim().toLowerCase();
-    const names = this.map.names.map((name) => name.toLowerCase());
-    const row = names.includes(wanted)
-      ? names.indexOf(wanted)
-      : names.findIndex((name) => wanted && name.includes(wanted));
+    const tests = [...names.keys()].filter(
+      (test) => wanted && names[test].toLowerCase().includes(wanted),
+    );
+    this.match = match % Math.max(tests.length, 1);
+    const test = tests[this.match];
+    const row = this.map.order.indexOf(this.atlas.centreOf[test]);
     this.cell = row >= 0 ? { row, column: row } : undefined;
     const size = row >= 0 ? this.map.starts[row + 1] - this.map.starts[row] : this.all;
     const span = Math.min(this.all, Math.max(2 * size, 5 * FEWEST_TESTS_IN_VIEW));
     const start = row >= 0 ? this.middleOf(row) - span / 2 : 0;
     this.show({ left: start, top: start, span });
-    if (wanted && row < 0) this.tell(["No row has that name."], 0, 0);
+    if (row >= 0)
+      byId("readout").append(
+        make(
+          "div",
+          "quiet",
+          `Match ${this.match + 1} of ${spellNumber(tests.length)}: `,
+          makeName(names[test]),
+        ),
+      );
+    else if (wanted) this.tell(["No test has that name."], 0, 0);
   }
 
   /**
@@ -247,7 +270,7 @@ class MapViewer {
 
   compare() {
     if (this.cell && this.cell.row !== this.cell.column)
-      showMappedPair(this.atlas, this.map, this.cell);
+      showMappedPair(this.summary, this.map, this.cell);
   }
 
   /** @param {WheelEvent} event */

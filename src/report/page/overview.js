@@ -83,8 +83,8 @@ function findRepeats(summary, flags) {
   const contained = flags.filter((flag) => flag.cost === 0).length;
   const findings = [
     makeFinding(
-      `One test covers ${spellCount(best.flags.length, "other")}`,
-      best.seconds > 0 ? `, worth ${spellSeconds(best.seconds)}: ` : ": ",
+      `The largest saving is ${best.seconds > 0 ? `${spellSeconds(best.seconds)}, from ` : ""}${spellCount(best.flags.length, "test")}`,
+      ", covered by ",
       makeName(summary.names[best.test]),
     ),
   ];
@@ -161,9 +161,9 @@ function findTroubles(summary) {
 function showOverview(summary, flags, threshold) {
   fill(byId("tiles"), makeTiles(summary, flags, threshold));
   fill(byId("findings"), [
+    ...findTroubles(summary),
     ...findDoubts(flags),
     ...findRepeats(summary, flags),
     ...findOrder(summary),
-    ...findTroubles(summary),
   ]);
 }

@@ -6,7 +6,7 @@ const MOST_MENTIONS = 200;
 const MENTION_HEADINGS = [
   ["assertion", "Assertions"],
   ["endpoint", "Endpoints"],
-  ["code", "Code that it runs, or runs differently"],
+  ["code", "Code"],
   ["call", "Calls"],
 ];
 
@@ -64,6 +64,7 @@ function makeLists(side, mentions, ending) {
 }
 
 /**
+ * @param {Summary} summary
  * @param {object} pair
  * @param {string[]} pair.names
  * @param {string[]} pair.roles
@@ -72,15 +73,17 @@ function makeLists(side, mentions, ending) {
  * @param {Mention[]} [pair.mentions]
  * @param {string} pair.note
  */
-function showPair({ names, roles, verdict, sides, mentions = [], note }) {
+function showPair(summary, { names, roles, verdict, sides, mentions = [], note }) {
   const columns = [sides?.first, sides?.second].map((side, index) => {
-    const lists = side ? makeLists(side, mentions, "") : [];
+    const lists = side ? makeLists(side, mentions, ", alone or differently") : [];
     const heading = make("h3", "", make("div", "quiet", roles[index]), makeName(names[index]));
     const nothing =
       side && lists.length === 0 ? make("p", "", "Nothing that the other lacks.") : "";
     return make("div", "side", heading, nothing, ...lists);
   });
-  const command = `testkin compare -- ${names.map(quoteForShell).join(" ")}`;
+  const command = ["testkin", "compare", ...summary.options, "--", ...names]
+    .map(quoteForShell)
+    .join(" ");
   byId("pair-body").replaceChildren(
     make("p", "", verdict),
     make("p", "quiet", sides ? note : "The page has no room for this pair's lines."),
@@ -105,10 +108,10 @@ async function showFlaggedPair(summary, position) {
       ? await unpack(`evidence-${Math.floor(position / inParcel)}`).json()
       : undefined;
   const sides = evidence?.pairs[position % inParcel];
-  showPair({
+  showPair(summary, {
     names: [summary.names[test], summary.names[keeper]],
     roles: ["Only the test to drop", "Only its keeper"],
-    verdict: `Dropping the first costs ${cost.toFixed(2)}, with ${confidence} confidence.`,
+    verdict: `What the first has alone weighs ${cost.toFixed(2)}: that is the cost of dropping it. Confidence is ${confidence}.`,
     sides,
     mentions: evidence?.mentions,
     note: sides?.seesAssertions
@@ -168,14 +171,14 @@ function compareReach({ steps, mentions }, centres) {
 }
 
 /**
- * @param {Atlas} atlas
+ * @param {Summary} summary
  * @param {ScoreMap} map
  * @param {Cell} cell
  */
-async function showMappedPair(atlas, map, cell) {
+async function showMappedPair(summary, map, cell) {
   /** @type {Reach | undefined} */
-  const reach = atlas.hasReach ? await unpack("reach").json() : undefined;
-  showPair({
+  const reach = summary.atlas.hasReach ? await unpack("reach").json() : undefined;
+  showPair(summary, {
     names: [map.names[cell.row], map.names[cell.column]],
     roles: ["Only the row's test", "Only the column's test"],
     verdict: `${describeScore(map, cell)}.`,

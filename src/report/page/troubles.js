@@ -12,7 +12,7 @@ function showFailures(summary) {
         `${spellCount(others.length + 1, "test")}. Look first at `,
         makeName(summary.names[first]),
       ),
-      message ? make("p", "", make("code", "", message)) : "",
+      message.length > 0 ? make("p", "", make("code", "", message.join("\n"))) : "",
       make(
         "ul",
         "",
@@ -28,12 +28,25 @@ function showFailures(summary) {
     ),
   );
   fill(byId("failure-groups"), groups);
+  if (sum(summary.failures.map(({ tests }) => tests.length)) === summary.names.length)
+    byId("failure-groups").prepend(
+      make("p", "quiet", "Every test failed, so no code stands out against passing tests."),
+    );
   byId("failures").hidden = byId("failures-link").hidden = groups.length === 0;
 }
 
 /** @param {Summary} summary */
 function showUnseen(summary) {
   byId("caveats").append(...summary.caveats.map((caveat) => make("li", "", spellSentence(caveat))));
+  if (summary.options.some((word) => word.startsWith("--leave-out")))
+    byId("caveats").append(
+      make(
+        "li",
+        "",
+        "Some calls were left out: ",
+        make("code", "", summary.options.map(quoteForShell).join(" ")),
+      ),
+    );
   const folds = summary.unjudged.map(({ why, tests }) =>
     makeFold(`${spellNumber(tests.length)} ${why}`, () =>
       tests.map(([test, reason]) =>

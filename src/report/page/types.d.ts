@@ -2,6 +2,8 @@
 
 /** The parcel "summary". */
 interface Summary {
+  /** What other commands need to see the suite in the same way. */
+  options: string[];
   names: string[];
   seconds: (number | null)[];
   stops: { threshold: number; caveats: string[] }[];
@@ -14,7 +16,7 @@ interface Summary {
   evidence: { count: number; inParcel: number };
   atlas: Atlas;
   curves: { suggested: CurvePoint[]; recorded: CurvePoint[]; untimed: number };
-  failures: { tests: number[]; message: string; clues: [place: string, why: string][] }[];
+  failures: { tests: number[]; message: string[]; clues: [place: string, why: string][] }[];
   unjudged: { why: string; tests: [test: number, reason: string][] }[];
   caveats: string[];
 }
@@ -33,6 +35,8 @@ type CurvePoint = [tests: number, seconds: number, covered: number];
 interface Atlas {
   measures: Measure[];
   centres: [name: string, tests: number][];
+  /** For each test. */
+  centreOf: number[];
   radius: number;
   hasReach: boolean;
 }
