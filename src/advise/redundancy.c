@@ -28,9 +28,8 @@ typedef struct {
     guint *keepers_holding;            /* for each element */
     guint64 *added_cost;               /* for each keeper: what dropping it would add */
     GArray *flags;
-    TkNeighbour (
-        *charged)[2];    /* for each test: the two keepers by which it counts in those costs */
-    GPtrArray *watchers; /* for each keeper, a GArray of the tests that have it among those */
+    TkNeighbour (*charged)[2]; /* for each test: the two keepers by which it counts in those */
+    GPtrArray *watchers;       /* for each keeper, a GArray of the tests that have it among those */
     GSequence *offers;
 } Search;
 
@@ -189,7 +188,7 @@ static GPtrArray *drop_tests(Search *search, const TkRedundancyRule *rules, guin
             results->pdata[rule] = flags_so_far(search);
             unfinished--;
         }
-        if (unfinished == 0)
+        if (test == TK_NO_TEST || unfinished == 0)
             return results;
         drop(search, test);
     }
