@@ -2,7 +2,7 @@
 
 /* Gives each test its nearest centre, and returns the radius. The largest test is the first. */
 static double assign(const TkElements *elements, guint most, guint *centre_of) {
-    guint count = elements->of_test->len;
+    guint count = elements->test_count;
     g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
     g_autofree guint32 *shared = g_new(guint32, count);
     g_autofree double *distances = g_new0(double, count);
@@ -31,7 +31,7 @@ static double assign(const TkElements *elements, guint most, guint *centre_of) {
 }
 
 TkCentres *tk_centres_find(const TkElements *elements, guint most) {
-    guint count = elements->of_test->len;
+    guint count = elements->test_count;
     g_autofree guint *centre_of = g_new(guint, count);
     for (guint test = 0; test < count; test++)
         centre_of[test] = test;

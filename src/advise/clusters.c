@@ -1,8 +1,8 @@
 #include "advise/clusters.h"
 
+#include "advise/merges.h"
 #include "advise/redundancy.h"
 #include "advise/standing.h"
-#include "suite/error.h"
 
 static guint test_at(const TkClusters *clusters, guint point) {
     return g_array_index(clusters->tests, guint, point);
@@ -17,38 +17,23 @@ GArray *tk_clusters_points(const TkSuite *suite, gboolean only_sound) {
     return points;
 }
 
-double *tk_clusters_matrix(const TkDistance *distance, const GArray *points) {
-    double *matrix = g_new0(double, tk_pair_index(points->len + 1, 0) + 1);
-#pragma omp parallel for schedule(dynamic, 8)
-    for (guint point = 0; point < points->len; point++) {
-        const guint *test = &g_array_index(points, guint, point);
-        double *row =
-            tk_distance_rows_among(distance, *test, (TkOthers){test + 1, points->len - point - 1});
-        for (guint other = point + 1; other < points->len; other++)
-            matrix[tk_pair_index(point, other)] = row[g_array_index(points, guint, other)];
-        g_free(row);
-    }
-    return matrix;
-}
-
 TkClusters *tk_clusters_of(const TkSuite *suite, GArray *points, double *matrix,
                            TkLinkage linkage) {
     TkClusters *clusters = g_new(TkClusters, 1);
-    *clusters = (TkClusters){suite, g_array_ref(points), tk_linkage(matrix, points->len, linkage)};
+    *clusters =
+        (TkClusters){suite, g_array_ref(points), tk_linkage(matrix, points->len, NULL, linkage)};
     return clusters;
 }
 
 TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_sound,
-                            GError **error) {
-    const TkSuite *suite = distance->suite;
-    if (tk_suite_size(suite) > TK_CLUSTER_LIMIT) {
-        tk_fail(error, "the store has %u tests, and at most %d can be clustered",
-                tk_suite_size(suite), TK_CLUSTER_LIMIT);
+                            double height, GError **error) {
+    g_autoptr(GArray) points = tk_clusters_points(distance->suite, only_sound);
+    GArray *merges = tk_merges_within(distance, tk_tests_of(points), linkage, height, error);
+    if (!merges)
         return NULL;
-    }
-    g_autoptr(GArray) points = tk_clusters_points(suite, only_sound);
-    g_autofree double *matrix = tk_clusters_matrix(distance, points);
-    return tk_clusters_of(suite, points, matrix, linkage);
+    TkClusters *clusters = g_new(TkClusters, 1);
+    *clusters = (TkClusters){distance->suite, g_steal_pointer(&points), merges};
+    return clusters;
 }
 
 void tk_clusters_free(TkClusters *clusters) {

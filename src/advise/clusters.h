@@ -4,10 +4,6 @@
 #include "advise/linkage.h"
 #include "measure/distance.h"
 
-/* Clustering holds a distance for every pair. */
-enum {
-    TK_CLUSTER_LIMIT = 30000
-};
 #define TK_DEFAULT_CUT 0.1
 
 typedef struct {
@@ -16,15 +12,15 @@ typedef struct {
     GArray *merges; /* of TkMerge */
 } TkClusters;
 
-/* With `only_sound`, leaves out the tests that may neither be flagged nor cover another. */
+/* With `only_sound`, leaves out the tests that may neither be flagged nor cover another. It can
+ * only be cut up to `height`, and needs the less memory the lower that is. */
 TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_sound,
-                            GError **error);
+                            double height, GError **error);
 void tk_clusters_free(TkClusters *clusters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkClusters, tk_clusters_free)
 
-/* The same in three steps. The last overwrites the matrix, and shares `points`. */
+/* The same from a matrix (advise/matrix.h). The second overwrites it, and shares `points`. */
 GArray *tk_clusters_points(const TkSuite *suite, gboolean only_sound);
-double *tk_clusters_matrix(const TkDistance *distance, const GArray *points);
 TkClusters *tk_clusters_of(const TkSuite *suite, GArray *points, double *matrix, TkLinkage linkage);
 
 /* The number of merges at or below a height. */

@@ -52,7 +52,7 @@ static void find_suspects(const Grouper *grouper, const gboolean *has_failed) {
     for (guint suspect = 1; TRUE; suspect++) {
         guint32 best = 0;
         double best_score = 0;
-        for (guint32 element = 0; element < grouper->elements->weights->len; element++) {
+        for (guint32 element = 0; element < tk_elements_count(grouper->elements); element++) {
             double score =
                 failing[element] ? tk_particularity(failing[element], passing[element]) : 0;
             best = score > best_score ? element : best;

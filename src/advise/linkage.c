@@ -1,31 +1,51 @@
-/* The nearest-neighbour chain: follow nearest neighbours until two clusters are each other's, and
- * merge those. Merging never brings a cluster closer to a third, so the rest of the chain holds. */
+/* Always merges the closest two clusters; of equals, those whose higher point is lowest, and then
+ * whose lower is. So clustering a part of the points that no close pair leaves gives exactly the
+ * merges that the whole has there.
+ *
+ * Each row of the matrix keeps a lower bound on its least distance, and is read again only when
+ * that bound is the lowest of all and turns out to be stale (Müllner's generic algorithm). */
 #include "advise/linkage.h"
 
 #include <math.h>
 
+enum {
+    PREFETCH_AHEAD = 16
+};
+
 typedef struct {
-    double *distances;
+    double *distances; /* INFINITY to a cluster that was merged away */
     guint count;
     TkLinkage linkage;
-    guint *sizes; /* 0 for a cluster that was merged away */
+    guint *sizes;
+    guint *live; /* the clusters that are left, ascending */
+    guint live_count;
+    guint *nearest; /* for each row: the lower cluster that gave its bound */
+    double *bounds;
+    guint *winners; /* a tournament by bound: node 1 is the final, and count + r is row r */
 } Clusters;
 
-/* `preferred` wins ties, which keeps the chain from cycling; it is `cluster` if there is none. */
-static guint nearest_cluster(const Clusters *clusters, guint cluster, guint preferred) {
-    guint nearest = preferred;
-    double least =
-        preferred == cluster ? INFINITY : clusters->distances[tk_pair_index(cluster, preferred)];
-    for (guint other = 0; other < clusters->count; other++) {
-        if (other == cluster || clusters->sizes[other] == 0)
-            continue;
-        double distance = clusters->distances[tk_pair_index(cluster, other)];
-        if (distance < least) {
-            least = distance;
+static void set_bound(Clusters *clusters, guint row, guint nearest, double bound) {
+    clusters->nearest[row] = nearest;
+    clusters->bounds[row] = bound;
+    for (gsize node = ((gsize)clusters->count + row) / 2; node > 0; node /= 2) {
+        guint low = MIN(clusters->winners[2 * node], clusters->winners[2 * node + 1]);
+        guint high = MAX(clusters->winners[2 * node], clusters->winners[2 * node + 1]);
+        clusters->winners[node] = clusters->bounds[high] < clusters->bounds[low] ? high : low;
+    }
+}
+
+static void read_row(Clusters *clusters, guint row) {
+    const double *distances = clusters->distances + tk_pair_index(row, 0);
+    guint nearest = 0;
+    double least = INFINITY;
+    for (guint other = 0; other < row; other++) {
+        /* As a branch, so that one comparison need not wait for the last. */
+        if (__builtin_expect_with_probability(distances[other] < least, 0, 1)) {
+            least = distances[other];
             nearest = other;
         }
     }
-    return nearest;
+    set_bound(clusters, row, nearest, least);
 }
 
 static double linked_distance(TkLinkage linkage, double first, double second,
@@ -38,51 +58,62 @@ static double linked_distance(TkLinkage linkage, double first, double second,
     return MAX(first + (second - first) * share_of_second, MIN(first, second));
 }
 
-static TkMerge merge_clusters(Clusters *clusters, guint staying, guint leaving) {
+static void merge_clusters(Clusters *clusters, guint staying, guint leaving) {
     clusters->sizes[staying] += clusters->sizes[leaving];
     double share = (double)clusters->sizes[leaving] / clusters->sizes[staying];
-    clusters->sizes[leaving] = 0;
-    for (guint other = 0; other < clusters->count; other++) {
-        if (other == staying || clusters->sizes[other] == 0)
+    double *distances = clusters->distances;
+    guint *live = clusters->live;
+    guint left = 0;
+    for (guint position = 0; position < clusters->live_count; position++) {
+        guint other = live[position];
+        guint later = live[MIN(position + PREFETCH_AHEAD, clusters->live_count - 1)];
+        __builtin_prefetch(&distances[tk_pair_index(staying, later)]);
+        __builtin_prefetch(&distances[tk_pair_index(leaving, later)]);
+        live[left] = other;
+        left += other != leaving;
+        if (other == staying || other == leaving)
             continue;
-        double *distance = &clusters->distances[tk_pair_index(staying, other)];
-        *distance = linked_distance(clusters->linkage, *distance,
-                                    clusters->distances[tk_pair_index(leaving, other)], share);
+        double *kept = &distances[tk_pair_index(staying, other)];
+        double *lost = &distances[tk_pair_index(leaving, other)];
+        *kept = linked_distance(clusters->linkage, *kept, *lost, share);
+        *lost = INFINITY;
+        if (other > staying &&
+            (*kept < clusters->bounds[other] ||
+             (*kept == clusters->bounds[other] && staying < clusters->nearest[other])))
+            set_bound(clusters, other, staying, *kept);
     }
-    return (TkMerge){staying, leaving, clusters->distances[tk_pair_index(staying, leaving)]};
+    clusters->live_count = left;
+    set_bound(clusters, leaving, 0, INFINITY);
+    /* Its row may now have distances from that of `leaving`, which can lie below its bound. */
+    if (clusters->linkage != TK_LINKAGE_COMPLETE)
+        read_row(clusters, staying);
 }
 
-static int compare_heights(gconstpointer first, gconstpointer second) {
-    double left = ((const TkMerge *)first)->height;
-    double right = ((const TkMerge *)second)->height;
-    return (left > right) - (left < right);
-}
-
-GArray *tk_linkage(double *distances, guint point_count, TkLinkage linkage) {
+GArray *tk_linkage(double *distances, guint point_count, const guint *sizes, TkLinkage linkage) {
     GArray *merges = g_array_new(FALSE, FALSE, sizeof(TkMerge));
-    g_autofree guint *sizes = g_new0(guint, point_count);
+    g_autofree guint *own_sizes = g_new0(guint, point_count);
+    g_autofree guint *live = g_new0(guint, point_count);
+    g_autofree guint *nearest = g_new0(guint, point_count);
+    g_autofree double *bounds = g_new0(double, point_count);
+    g_autofree guint *winners = g_new0(guint, 2 * (gsize)point_count);
+    Clusters clusters = {distances,   point_count, linkage, own_sizes, live,
+                         point_count, nearest,     bounds,  winners};
+    for (guint point = 0; point < point_count; point++) {
+        own_sizes[point] = sizes ? sizes[point] : 1;
+        live[point] = winners[point_count + point] = point;
+    }
     for (guint point = 0; point < point_count; point++)
-        sizes[point] = 1;
-    g_autofree guint *chain = g_new(guint, point_count);
-    Clusters clusters = {distances, point_count, linkage, sizes};
-    guint length = 0;
+        read_row(&clusters, point);
     while (merges->len + 1 < point_count) {
-        /* The lower point stays in each merge, so point 0 always names a cluster. */
-        if (length == 0)
-            chain[length++] = 0;
-        guint top = chain[length - 1];
-        guint before = length > 1 ? chain[length - 2] : top;
-        guint nearest = nearest_cluster(&clusters, top, before);
-        if (nearest != before) {
-            chain[length++] = nearest;
+        guint row = winners[1];
+        TkMerge merge = {nearest[row], row, bounds[row]};
+        if (distances[tk_pair_index(merge.first, row)] != merge.height) {
+            read_row(&clusters, row);
             continue;
         }
-        TkMerge merge = merge_clusters(&clusters, MIN(top, before), MAX(top, before));
         g_array_append_val(merges, merge);
-        length -= MIN(length, 2);
+        merge_clusters(&clusters, merge.first, merge.second);
     }
-    /* The sort is stable, so a merge stays after those that it builds on. */
-    g_array_sort(merges, compare_heights);
     return merges;
 }
 

@@ -1,4 +1,4 @@
-/* Agglomerative clustering in O(N^2) time. */
+/* Agglomerative clustering. It takes O(N^2) time, but for contrived distances. */
 #pragma once
 
 #include <glib.h>
@@ -25,8 +25,9 @@ static inline gsize tk_pair_index(guint first, guint second) {
     return larger * (larger - 1) / 2 + MIN(first, second);
 }
 
-/* The N - 1 merges (TkMerge), lowest first. Overwrites `distances`. */
-GArray *tk_linkage(double *distances, guint point_count, TkLinkage linkage);
+/* The N - 1 merges (TkMerge), lowest first. Overwrites `distances`. `sizes` says how many tests
+ * each point stands for; NULL for one. */
+GArray *tk_linkage(double *distances, guint point_count, const guint *sizes, TkLinkage linkage);
 
 /* Each point's cluster after the first `merge_count` merges, named by its lowest point. */
 guint *tk_linkage_cut(const GArray *merges, guint point_count, guint merge_count);

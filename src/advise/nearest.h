@@ -1,17 +1,23 @@
 /* Each test's nearest keepers, as tests are dropped one by one.
  *
- * A test remembers a short list of its nearest, and measures against the whole suite again only
- * when drops have used the list up. Memory is therefore linear in the number of tests. */
+ * Equal tests share one short list of their nearest, which reaches only as far as was asked for.
+ * Beyond it, and once drops have used it up, only a lower bound is known, until the caller looks
+ * further. Memory is therefore linear in the number of tests, and most pairs are never measured. */
 #pragma once
 
 #include "measure/overlap.h"
 
 #define TK_NO_TEST G_MAXUINT
+#define TK_UNKNOWN_TEST (G_MAXUINT - 1) /* its cost is a lower bound */
 
 typedef struct {
     guint test; /* TK_NO_TEST if there is none */
     guint32 cost;
 } TkNeighbour;
+
+static inline gboolean tk_neighbour_is_known(TkNeighbour neighbour) {
+    return neighbour.test < TK_UNKNOWN_TEST;
+}
 
 /* By cost, then the one that has less besides, then by rank. */
 gboolean tk_is_nearer(const TkOverlap *overlap, const guint *ranks, TkNeighbour first,
@@ -19,13 +25,19 @@ gboolean tk_is_nearer(const TkOverlap *overlap, const guint *ranks, TkNeighbour 
 
 typedef struct TkNearest TkNearest;
 
-/* `is_keeper` marks the tests that may cover others, and only those have neighbours. The caller
- * may later clear its entries, but not set them. All three arguments must outlive the result. */
-TkNearest *tk_nearest_new(const TkOverlap *overlap, guint test_count, const guint *ranks,
-                          const gboolean *is_keeper);
+/* `is_keeper` marks the tests that may cover others. The first two arguments must outlive the
+ * result. It knows no neighbours yet. */
+TkNearest *tk_nearest_new(const TkOverlap *overlap, const guint *ranks, const gboolean *is_keeper);
 void tk_nearest_free(TkNearest *nearest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkNearest, tk_nearest_free)
 
+/* Afterwards, the two nearest of these tests are known or cost more than `limit`, which must not be
+ * below a bound that is known. For the first, the whole team (measure/team.h) searches. */
+void tk_nearest_search(TkNearest *nearest, TkTests tests, guint32 limit);
+void tk_nearest_search_one(TkNearest *nearest, guint test, guint32 limit);
+
+void tk_nearest_drop(TkNearest *nearest, guint keeper);
+
 /* The two keepers, other than `test`, that lack least of it. Of equals, the one that has least
  * besides comes first, and then the better rank. */
-const TkNeighbour *tk_nearest_two(TkNearest *nearest, guint test);
+void tk_nearest_two(const TkNearest *nearest, guint test, TkNeighbour *two);

@@ -70,10 +70,11 @@ static TkNovelty judge_test(const Judge *judge, guint test) {
 
 GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new) {
     guint count = tk_suite_size(suite);
-    g_autofree guint32 *weights = g_new(guint32, elements->weights->len + 1);
-    for (guint32 element = 0; element < elements->weights->len; element++)
+    g_autofree guint32 *weights = g_new(guint32, tk_elements_count(elements) + 1);
+    for (guint32 element = 0; element < tk_elements_count(elements); element++)
         weights[element] = tk_elements_weight(elements, element);
-    g_autoptr(TkGains) gains = tk_gains_new(elements, weights, TK_FADE_AT_ONCE);
+    g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
+    g_autoptr(TkGains) gains = tk_gains_new(overlap->holders, weights, TK_FADE_AT_ONCE);
     g_autofree guint *ranks = tk_preference_ranks(suite);
     g_autoptr(TkQueue) queue = tk_queue_new(tk_gains_of_tests(gains), NULL, ranks);
     g_autofree gboolean *is_existing = g_new(gboolean, count);
@@ -86,7 +87,6 @@ GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const 
             tk_queue_add(queue, test);
     }
 
-    g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
     g_autoptr(TkVersions) versions = tk_versions_new(suite, is_existing);
     g_autofree gboolean *is_taken = g_new0(gboolean, count);
     Judge judge = {suite, elements,    overlap,  versions,

@@ -74,8 +74,8 @@ static void find_seconds(TkOrderer *orderer) {
 
 static guint32 *find_weights(const TkOrderer *orderer) {
     const TkElements *elements = orderer->elements;
-    guint32 *weights = g_new(guint32, elements->weights->len + 1);
-    for (guint32 element = 0; element < elements->weights->len; element++) {
+    guint32 *weights = g_new(guint32, tk_elements_count(elements) + 1);
+    for (guint32 element = 0; element < tk_elements_count(elements); element++) {
         weights[element] = tk_elements_weight(elements, element);
         if (orderer->impact)
             weights[element] <<=
@@ -91,7 +91,7 @@ TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const cha
     guint count = tk_suite_size(suite);
     g_autofree double *own_weights = g_memdup2(weights, TK_FAMILY_COUNT * sizeof *weights);
     own_weights[TK_FAMILY_ARCS] *= ARC_FACTOR;
-    TkElements *elements = tk_containment_compact_elements(suite, own_weights);
+    TkElements *elements = tk_containment_elements(suite, own_weights);
     TkOrderer *orderer = g_new(TkOrderer, 1);
     *orderer = (TkOrderer){suite,
                            elements,
@@ -112,12 +112,8 @@ TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const cha
     }
     find_seconds(orderer);
     orderer->weights = find_weights(orderer);
-#pragma omp parallel sections
-    {
-        orderer->gains = tk_gains_new(elements, orderer->weights, TK_FADE_GRADUALLY);
-#pragma omp section
-        orderer->overlap = tk_overlap_new(elements);
-    }
+    orderer->overlap = tk_overlap_new(elements);
+    orderer->gains = tk_gains_new(orderer->overlap->holders, orderer->weights, TK_FADE_GRADUALLY);
     return orderer;
 }
 

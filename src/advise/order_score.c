@@ -54,10 +54,11 @@ GArray *tk_order_at_random(guint test_count, GRand *random) {
 GArray *tk_order_by_coverage(const TkSuite *suite, const guint *ranks) {
     guint count = tk_suite_size(suite);
     g_autoptr(TkElements) elements = tk_coverage_elements(suite);
-    g_autofree guint32 *weights = g_new(guint32, elements->weights->len + 1);
-    for (guint element = 0; element < elements->weights->len; element++)
+    g_autofree guint32 *weights = g_new(guint32, tk_elements_count(elements) + 1);
+    for (guint element = 0; element < tk_elements_count(elements); element++)
         weights[element] = 1;
-    g_autoptr(TkGains) gains = tk_gains_new(elements, weights, TK_FADE_AT_ONCE);
+    g_autoptr(TkHolders) holders = tk_holders_new(elements);
+    g_autoptr(TkGains) gains = tk_gains_new(holders, weights, TK_FADE_AT_ONCE);
     g_autofree gboolean *is_taken = g_new0(gboolean, count);
     GArray *order = new_order();
     while (order->len < count) {

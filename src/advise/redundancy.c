@@ -16,17 +16,20 @@ typedef struct {
     guint test;
 } Offer;
 
+#define NO_REACH ((guint32)1 << 30)
+
 typedef struct {
     const TkElements *elements;
     const TkOverlap *overlap;
     TkNearest *nearest;
+    guint32 reach; /* no rule allows a drop that adds more */
     guint test_count;
     const guint *ranks;
     gboolean *is_keeper;
     gboolean *must_stay;
     const gboolean *must_be_contained; /* may only go at no cost */
     guint *keepers_holding;            /* for each element */
-    guint64 *added_cost;               /* for each keeper: what dropping it would add */
+    guint64 *added_cost;               /* for each keeper: the least that dropping it would add */
     GArray *flags;
     TkNeighbour (*charged)[2]; /* for each test: the two keepers by which it counts in those */
     GPtrArray *watchers;       /* for each keeper, a GArray of the tests that have it among those */
@@ -77,11 +80,12 @@ static void charge(Search *search, guint test, gint64 sign) {
 }
 
 static void watch_nearest(Search *search, guint test) {
-    const TkNeighbour *two = tk_nearest_two(search->nearest, test);
+    TkNeighbour two[2];
+    tk_nearest_two(search->nearest, test, two);
     TkNeighbour *known = search->charged[test];
     for (guint index = 0; index < 2; index++) {
         guint keeper = two[index].test;
-        if (keeper != TK_NO_TEST && keeper != known[0].test && keeper != known[1].test)
+        if (tk_neighbour_is_known(two[index]) && keeper != known[0].test && keeper != known[1].test)
             g_array_append_val(search->watchers->pdata[keeper], test);
     }
     known[0] = two[0];
@@ -92,6 +96,7 @@ static void watch_nearest(Search *search, guint test) {
 static void drop(Search *search, guint test) {
     charge(search, test, -1);
     search->is_keeper[test] = FALSE;
+    tk_nearest_drop(search->nearest, test);
     charge(search, test, 1);
     count_as_holder(search, test, -1);
     g_array_append_vals(search->flags, &(TkFlag){test, TK_NO_TEST}, 1);
@@ -122,43 +127,95 @@ static gboolean may_go(const Search *search, guint test) {
            !is_last_holder_of_an_arc(search, test);
 }
 
+/* How far past a test's nearest keeper to look for one that costs at least `bound` more. Without a
+ * threshold, that distance doubles each time. */
+static guint32 step_past(const Search *search, guint32 bound) {
+    if (search->reach < NO_REACH)
+        return search->reach;
+    return MAX(2 * MIN(bound, NO_REACH), (guint32)(TK_DEFAULT_THRESHOLD * TK_COST_UNIT));
+}
+
+/* For the neighbour that the test would move to. Returns whether it was known already. */
+static gboolean look_further(Search *search, guint test) {
+    const TkNeighbour *two = search->charged[test];
+    guint index = search->is_keeper[test] ? 0 : 1;
+    if (two[index].test != TK_UNKNOWN_TEST)
+        return TRUE;
+    TkNeighbour now[2];
+    tk_nearest_two(search->nearest, test, now);
+    guint32 paid = index == 0 ? 0 : two[0].cost;
+    if (now[index].test == TK_UNKNOWN_TEST && now[index].cost == two[index].cost)
+        tk_nearest_search_one(search->nearest, test,
+                              paid + step_past(search, two[index].cost - paid));
+    charge(search, test, -1);
+    watch_nearest(search, test);
+    return FALSE;
+}
+
+/* Whether a keeper's added cost is exact. If not, it gets nearer to that. */
+static gboolean is_settled(Search *search, guint keeper) {
+    gboolean was_known = look_further(search, keeper);
+    const GArray *watchers = search->watchers->pdata[keeper];
+    for (guint index = 0; was_known && index < watchers->len; index++) {
+        guint watcher = g_array_index(watchers, guint, index);
+        guint64 before = search->added_cost[keeper];
+        if (!search->is_keeper[watcher] && search->charged[watcher][0].test == keeper) {
+            while (search->added_cost[keeper] == before && !look_further(search, watcher))
+                continue;
+        }
+        was_known = search->added_cost[keeper] == before;
+    }
+    return was_known;
+}
+
+static Offer offer_now(const Search *search, guint test) {
+    TkNeighbour nearest = search->charged[test][0];
+    Offer offer = {search->added_cost[test], 0, search->ranks[test], test};
+    if (tk_neighbour_is_known(nearest))
+        offer.reverse_cost = (guint64)tk_overlap_total(search->overlap, nearest.test) +
+                             nearest.cost - tk_overlap_total(search->overlap, test);
+    return offer;
+}
+
 static guint cheapest_drop(Search *search) {
     while (!g_sequence_is_empty(search->offers)) {
         GSequenceIter *first = g_sequence_get_begin_iter(search->offers);
         Offer *offer = g_sequence_get(first);
         guint test = offer->test;
-        search->must_stay[test] = !may_go(search, test);
+        search->must_stay[test] = search->added_cost[test] > search->reach || !may_go(search, test);
         if (search->must_stay[test]) {
             g_sequence_remove(first);
             continue;
         }
-        TkNeighbour nearest = search->charged[test][0];
-        Offer now = {search->added_cost[test],
-                     (guint64)tk_overlap_total(search->overlap, nearest.test) + nearest.cost -
-                         tk_overlap_total(search->overlap, test),
-                     offer->rank, test};
-        if (compare_offers(offer, &now, NULL) == 0) {
+        Offer now = offer_now(search, test);
+        if (compare_offers(offer, &now, NULL) < 0) {
+            *offer = now;
+            g_sequence_sort_changed(first, compare_offers, NULL);
+        } else if (is_settled(search, test)) {
             g_sequence_remove(first);
             return test;
         }
-        *offer = now;
-        g_sequence_sort_changed(first, compare_offers, NULL);
     }
     return TK_NO_TEST;
 }
 
 static void make_offers(Search *search) {
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint test = 0; test < search->test_count; test++) {
         search->charged[test][0].test = search->charged[test][1].test = TK_NO_TEST;
         g_ptr_array_add(search->watchers, g_array_new(FALSE, FALSE, sizeof(guint)));
+        if (search->is_keeper[test] && !search->must_stay[test] &&
+            !is_last_holder_of_an_arc(search, test))
+            g_array_append_val(tests, test);
     }
-    for (guint test = 0; test < search->test_count; test++) {
-        if (!search->is_keeper[test] || search->must_stay[test])
-            continue;
+    tk_nearest_search(search->nearest, tk_tests_of(tests), step_past(search, 0));
+    for (guint index = 0; index < tests->len; index++) {
+        guint test = g_array_index(tests, guint, index);
         watch_nearest(search, test);
-        Offer offer = {0, 0, search->ranks[test], test};
-        g_sequence_insert_sorted(search->offers, g_memdup2(&offer, sizeof offer), compare_offers,
-                                 NULL);
+        Offer offer = offer_now(search, test);
+        if (offer.added_cost <= search->reach)
+            g_sequence_insert_sorted(search->offers, g_memdup2(&offer, sizeof offer),
+                                     compare_offers, NULL);
     }
 }
 
@@ -166,7 +223,7 @@ static GArray *flags_so_far(Search *search) {
     GArray *flags = g_array_copy(search->flags);
     for (guint index = 0; index < flags->len; index++) {
         TkFlag *flag = &g_array_index(flags, TkFlag, index);
-        flag->keeper = tk_nearest_two(search->nearest, flag->test)[0].test;
+        flag->keeper = search->charged[flag->test][0].test;
     }
     return flags;
 }
@@ -194,6 +251,13 @@ static GPtrArray *drop_tests(Search *search, const TkRedundancyRule *rules, guin
     }
 }
 
+static guint32 reach_of(const TkRedundancyRule *rules, guint rule_count) {
+    double threshold = 0;
+    for (guint rule = 0; rule < rule_count; rule++)
+        threshold = MAX(threshold, rules[rule].threshold);
+    return (guint32)MIN(ceil(threshold * TK_COST_UNIT), NO_REACH);
+}
+
 GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
                               const char *const *keep, const TkRedundancyRule *rules,
                               guint rule_count) {
@@ -204,15 +268,27 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     g_autofree gboolean *must_stay = g_new(gboolean, count);
     g_autofree gboolean *must_be_contained = g_new(gboolean, count);
     gboolean sees_values = tk_redundancy_sees_values(suite);
-    g_autofree guint *keepers_holding = g_new0(guint, elements->weights->len + 1);
+    g_autofree guint *keepers_holding = g_new0(guint, tk_elements_count(elements) + 1);
     g_autofree guint64 *added_cost = g_new0(guint64, count);
     g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(TkFlag));
     g_autofree void *charged = g_new0(TkNeighbour, 2 * (gsize)count);
     g_autoptr(GPtrArray) watchers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GSequence) offers = g_sequence_new(g_free);
-    Search search = {
-        elements,          overlap,         NULL,       count, ranks,   is_keeper, must_stay,
-        must_be_contained, keepers_holding, added_cost, flags, charged, watchers,  offers};
+    Search search = {elements,
+                     overlap,
+                     NULL,
+                     reach_of(rules, rule_count),
+                     count,
+                     ranks,
+                     is_keeper,
+                     must_stay,
+                     must_be_contained,
+                     keepers_holding,
+                     added_cost,
+                     flags,
+                     charged,
+                     watchers,
+                     offers};
     for (guint test = 0; test < count; test++) {
         is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
         must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(suite, test), keep);
@@ -222,7 +298,7 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
         if (is_keeper[test])
             count_as_holder(&search, test, 1);
     }
-    g_autoptr(TkNearest) nearest = tk_nearest_new(overlap, count, ranks, is_keeper);
+    g_autoptr(TkNearest) nearest = tk_nearest_new(overlap, ranks, is_keeper);
     search.nearest = nearest;
     make_offers(&search);
     return drop_tests(&search, rules, rule_count);

@@ -87,7 +87,7 @@ static gboolean has_arc_alone(const Cover *cover, guint test, const guint32 *hol
 static void prune(const Cover *cover, const GArray *added, const guint32 *takers) {
     const TkElements *elements = cover->orderer->elements;
     g_autofree guint32 *holder_counts =
-        g_memdup2(takers, (elements->weights->len + 1) * sizeof *takers);
+        g_memdup2(takers, (tk_elements_count(elements) + 1) * sizeof *takers);
     for (guint position = added->len; position-- > 0;) {
         guint test = g_array_index(added, guint, position);
         cover->is_chosen[test] = has_arc_alone(cover, test, holder_counts);
@@ -106,7 +106,8 @@ static void cover_arcs(const Cover *cover) {
     for (guint test = 0; test < count; test++)
         can_cover[test] = orderer->is_relevant[test] && is_sound(orderer, test);
     g_autofree guint32 *holder_counts = tk_elements_count_holders(orderer->elements, can_cover);
-    g_autoptr(TkGains) gains = tk_gains_new(orderer->elements, cover->is_arc, TK_FADE_AT_ONCE);
+    g_autoptr(TkGains) gains =
+        tk_gains_new(orderer->overlap->holders, cover->is_arc, TK_FADE_AT_ONCE);
     g_autoptr(TkQueue) queue = tk_queue_new(tk_gains_of_tests(gains), NULL, orderer->ranks);
     for (guint test = 0; test < count; test++) {
         if (!can_cover[test])
@@ -127,8 +128,8 @@ static void cover_arcs(const Cover *cover) {
 
 GArray *tk_select_adequate(TkOrderer *orderer) {
     const TkElements *elements = orderer->elements;
-    g_autofree guint32 *is_arc = g_new(guint32, elements->weights->len + 1);
-    for (guint32 element = 0; element < elements->weights->len; element++)
+    g_autofree guint32 *is_arc = g_new(guint32, tk_elements_count(elements) + 1);
+    for (guint32 element = 0; element < tk_elements_count(elements); element++)
         is_arc[element] = tk_elements_family(elements, element) == TK_FAMILY_ARCS;
     g_autofree gboolean *is_chosen = g_new(gboolean, tk_suite_size(orderer->suite));
     for (guint test = 0; test < tk_suite_size(orderer->suite); test++)

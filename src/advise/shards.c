@@ -69,7 +69,7 @@ static guint choose_shard(const Plan *plan, const Shards *shards, guint test, do
 /* Returns the load of the longest shard. With no capacity a test always goes to a lightest. */
 static double fill(const Plan *plan, double capacity, guint *assignment) {
     const TkElements *elements = plan->orderer->elements;
-    gsize words = elements->weights->len / WORD_BITS + 1;
+    gsize words = tk_elements_count(elements) / WORD_BITS + 1;
     g_autofree guint64 *bits = g_new0(guint64, words * plan->shard_count);
     g_autofree double *loads = g_new0(double, plan->shard_count);
     Shards shards = {loads, bits, words};

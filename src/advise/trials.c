@@ -1,6 +1,7 @@
 #include "advise/trials.h"
 
 #include "advise/clusters.h"
+#include "advise/matrix.h"
 #include "advise/redundancy.h"
 #include "suite/error.h"
 
@@ -22,8 +23,9 @@ struct TkTrials {
 
 static void prepare_containment(TkTrials *trials) {
     trials->elements = tk_containment_elements(trials->suite, trials->usual.weights);
-    for (guint32 element = 0; element < trials->elements->weights->len; element++)
+    for (guint32 element = 0; element < tk_elements_count(trials->elements); element++)
         trials->is_free[tk_elements_family(trials->elements, element)] = TRUE;
+    trials->is_free[TK_FAMILY_COUNTS] |= trials->is_free[TK_FAMILY_ARCS];
     trials->is_free[TK_FAMILY_ARCS] = FALSE;
 }
 
@@ -35,7 +37,7 @@ static void prepare_clustering(TkTrials *trials) {
             tk_distance_add(distance, tk_metrics[index], 1);
         trials->is_free[index] = distance->terms->len > 0;
         if (trials->is_free[index])
-            trials->matrices[index] = tk_clusters_matrix(distance, trials->points);
+            trials->matrices[index] = tk_matrix_new(distance, tk_tests_of(trials->points));
     }
 }
 
@@ -56,7 +58,7 @@ void tk_trials_free(TkTrials *trials) {
     g_clear_pointer(&trials->elements, tk_elements_free);
     g_clear_pointer(&trials->points, g_array_unref);
     for (guint index = 0; index < TK_MOST_WEIGHTS; index++)
-        g_free(trials->matrices[index]);
+        tk_large_free(trials->matrices[index]);
     g_free(trials);
 }
 
@@ -81,7 +83,7 @@ static void try_containment(TkTrials *trials, const double *weights, GArray *cut
 
 /* NULL if no metric has any weight. */
 static double *combine(const TkTrials *trials, const double *weights) {
-    gsize size = tk_pair_index(trials->points->len + 1, 0);
+    gsize size = tk_pair_index(trials->points->len, 0);
     g_autofree double *combined = g_new0(double, size + 1);
     double total = 0;
     for (guint index = 0; index < TK_MOST_WEIGHTS; index++) {

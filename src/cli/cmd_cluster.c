@@ -1,4 +1,5 @@
 #include "advise/clusters.h"
+#include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
 #include "suite/error.h"
@@ -83,10 +84,14 @@ TkExit tk_command_cluster(const TkCommand *command, GStrv arguments, GError **er
     if (suite && has_count && (count < 1 || (guint)count > tk_suite_size(suite)))
         tk_fail(error, "--count takes a number from 1 to the %u tests of the store, not %d",
                 tk_suite_size(suite), count);
-    g_autoptr(TkDistance) distance =
-        suite && !*error ? tk_method_flags_distance(&flags, &method, suite, error) : NULL;
+    g_autoptr(TkDistance) distance = suite && !*error && tk_engine_join_ranks(suite, error)
+                                         ? tk_method_flags_distance(&flags, &method, suite, error)
+                                         : NULL;
+    if (!distance)
+        return TK_EXIT_BAD_INPUT;
+    double height = has_count || wants_dendrogram ? 1 : tk_method_threshold(&method, suite);
     g_autoptr(TkClusters) clusters =
-        distance ? tk_clusters_new(distance, method.linkage, FALSE, error) : NULL;
+        tk_clusters_new(distance, method.linkage, FALSE, height, error);
     if (!clusters)
         return TK_EXIT_BAD_INPUT;
 
@@ -95,10 +100,9 @@ TkExit tk_command_cluster(const TkCommand *command, GStrv arguments, GError **er
     if (wants_dendrogram)
         print_dendrogram(clusters, options.format);
     else
-        print_clusters(
-            clusters,
-            has_count ? tk_suite_size(suite) - count
-                      : tk_clusters_merges_within(clusters, tk_method_threshold(&method, suite)),
-            options.format);
+        print_clusters(clusters,
+                       has_count ? tk_suite_size(suite) - count
+                                 : tk_clusters_merges_within(clusters, height),
+                       options.format);
     return TK_EXIT_DONE;
 }

@@ -95,11 +95,12 @@ static void print_metrics(const TkSuite *suite, const guint *numbers, const TkSe
     for (guint index = 0; tk_metrics[index]; index++)
         tk_distance_add(distance, tk_metrics[index],
                         settings->methods[TK_METHOD_CLUSTER].weights[index]);
-    g_autofree double *rows = tk_distance_rows(distance, numbers[0], numbers[1]);
+    g_autofree double *rows = g_new(double, 1 + distance->terms->len);
+    tk_distance_tile(distance, (TkTests){numbers, 1}, (TkTests){numbers + 1, 1}, rows, rows + 1);
     for (gsize row = 0; row <= distance->terms->len; row++) {
         const char *name =
             row == 0 ? "distance" : g_array_index(distance->terms, TkTerm, row - 1).metric->name;
-        double value = rows[row * tk_suite_size(suite) + numbers[1]];
+        double value = rows[row];
         g_autofree char *kind = g_strconcat(row == 0 ? "" : "distance:", name, NULL);
         g_autofree char *digits = g_strdup_printf("%.6f", value);
         if (table)
@@ -166,14 +167,17 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
         tk_difference(suite->sites, &tests[0]->profile, &tests[1]->profile);
     g_autoptr(GArray) only_second =
         tk_difference(suite->sites, &tests[1]->profile, &tests[0]->profile);
-    g_autoptr(TkRelations) relations = tk_relations_new(suite);
-    g_autofree const char **from_first = tk_relations_row(relations, numbers[0]);
-    g_autofree const char **from_second = tk_relations_row(relations, numbers[1]);
+    g_autoptr(TkDistance) no_distance = tk_distance_new(suite);
+    g_autoptr(TkRelations) relations = tk_relations_new(no_distance);
+    g_autofree const char **from_first =
+        tk_relations_row(relations, numbers[0], (TkTests){numbers + 1, 1});
+    g_autofree const char **from_second =
+        tk_relations_row(relations, numbers[1], (TkTests){numbers, 1});
     const Side sides[] = {
         {tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first,
-         from_first[numbers[1]]},
+         *from_first},
         {tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second,
-         from_second[numbers[0]]}};
+         *from_second}};
     for (TkMethodKind kind = 0; kind < TK_METHOD_COUNT; kind++)
         tk_method_flags_tell(&(TkMethodFlags){0}, &options, kind);
     tell_caveats(suite, tests);

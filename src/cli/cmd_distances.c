@@ -1,55 +1,68 @@
+#include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "measure/pairs.h"
 #include "measure/relation.h"
+#include "measure/team.h"
+#include "suite/memory.h"
 
 #include <stdio.h>
 
-enum {
-    BATCH_SIZE = 32
-};
-
 typedef struct {
-    double *distances;
-    const char **relations;
-} Row;
+    const TkDistance *distance;
+    const TkRelations *relations;
+    TkTable *table;
+} Listing;
 
-static void add_pairs(TkTable *table, const TkDistance *distance, guint test, Row row,
-                      double most) {
-    gsize count = tk_suite_size(distance->suite);
-    for (guint other = test + 1; other < count; other++) {
-        if (row.distances[other] > most + TK_ROUNDING_SLACK)
-            continue;
-        tk_table_add_text(table, tk_suite_test(distance->suite, test)->name);
-        tk_table_add_text(table, tk_suite_test(distance->suite, other)->name);
-        tk_table_add_real(table, row.distances[other], 3);
-        tk_table_add_text(table, row.relations[other]);
-        for (guint term = 1; term <= distance->terms->len; term++)
-            tk_table_add_real(table, row.distances[term * count + other], 3);
+static gboolean add_pairs(const TkNearPairs *pairs, gpointer data) {
+    const Listing *listing = data;
+    const TkSuite *suite = listing->distance->suite;
+    g_autofree const char **relations =
+        tk_relations_row(listing->relations, pairs->test, pairs->others);
+    g_autofree char *name =
+        tk_table_make_cell(listing->table, tk_suite_test(suite, pairs->test)->name);
+    const double *distances = pairs->distances;
+    for (guint index = 0; index < pairs->others.count; index++) {
+        tk_table_add_cell(listing->table, name);
+        tk_table_add_text(listing->table, tk_suite_test(suite, pairs->others.tests[index])->name);
+        tk_table_add_real(listing->table, *distances++, 3);
+        tk_table_add_text(listing->table, relations[index]);
+        for (guint term = 0; term < listing->distance->terms->len; term++)
+            tk_table_add_real(listing->table, *distances++, 3);
     }
+    return !ferror(stdout);
+}
+
+static gboolean pass_over(G_GNUC_UNUSED const TkNearPairs *pairs, G_GNUC_UNUSED gpointer data) {
+    return TRUE;
 }
 
 static void print_pairs(const TkDistance *distance, double most, TkTableFormat format) {
+    g_autoptr(GArray) tests = tk_tests_all(tk_suite_size(distance->suite));
+    if (tk_team()->rank > 0) {
+        tk_pairs_within(distance, tk_tests_of(tests), most, pass_over, NULL);
+        return;
+    }
     g_autoptr(GString) columns = g_string_new("test1 test2 distance relation");
     for (guint term = 0; term < distance->terms->len; term++)
         g_string_append_printf(columns, " %s",
                                g_array_index(distance->terms, TkTerm, term).metric->name);
     g_autoptr(TkTable) table = tk_table_new(format, columns->str);
-    g_autoptr(TkRelations) relations = tk_relations_new(distance->suite);
-    guint count = tk_suite_size(distance->suite);
-    for (guint start = 0; start < count && !ferror(stdout); start += BATCH_SIZE) {
-        Row rows[BATCH_SIZE] = {0};
-        guint end = MIN(start + BATCH_SIZE, count);
-#pragma omp parallel for schedule(dynamic)
-        for (guint test = start; test < end; test++)
-            rows[test - start] = (Row){tk_distance_rows(distance, test, test + 1),
-                                       tk_relations_row(relations, test)};
-        for (guint test = start; test < end; test++) {
-            add_pairs(table, distance, test, rows[test - start], most);
-            g_free(rows[test - start].distances);
-            g_free(rows[test - start].relations);
-        }
-    }
+    g_autoptr(TkRelations) relations = tk_relations_new(distance);
+    tk_pairs_within(distance, tk_tests_of(tests), most, add_pairs,
+                    &(Listing){distance, relations, table});
     tk_table_print(table);
+}
+
+/* To align its columns, a table for people waits for its last row. */
+static gboolean check_room(const TkSuite *suite, double most, TkTableFormat format,
+                           GError **error) {
+    const double least_bytes_of_row = 200;
+    double count = tk_suite_size(suite);
+    return most < 1 || !tk_format_is_for_people(format) ||
+           tk_memory_check(count * (count - 1) / 2 * least_bytes_of_row, "a table of all pairs",
+                           "give --max-distance, or --format tsv, which is written as it comes",
+                           error);
 }
 
 TkExit tk_command_distances(const TkCommand *command, GStrv arguments, GError **error) {
@@ -67,9 +80,11 @@ TkExit tk_command_distances(const TkCommand *command, GStrv arguments, GError **
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkSuite) suite = tk_options_load(&options, TK_LOAD_FOR_METRICS, error);
     g_autoptr(TkDistance) distance =
-        suite ? tk_method_flags_distance(&flags, &options.settings.methods[TK_METHOD_CLUSTER],
-                                         suite, error)
-              : NULL;
+        suite && check_room(suite, most, options.format, error) &&
+                tk_engine_join_ranks(suite, error)
+            ? tk_method_flags_distance(&flags, &options.settings.methods[TK_METHOD_CLUSTER], suite,
+                                       error)
+            : NULL;
     if (!distance)
         return TK_EXIT_BAD_INPUT;
     tk_method_flags_tell(&flags, &options, TK_METHOD_CLUSTER);

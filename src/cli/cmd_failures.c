@@ -64,8 +64,7 @@ TkExit tk_command_failures(const TkCommand *command, GStrv arguments, GError **e
     if (!suite)
         return TK_EXIT_BAD_INPUT;
     tk_notice_changed_functions(suite, (const TkTest **)suite->tests->pdata, tk_suite_size(suite));
-    g_autoptr(TkElements) elements =
-        tk_containment_compact_elements(suite, tk_containment_default_weights);
+    g_autoptr(TkElements) elements = tk_containment_elements(suite, tk_containment_default_weights);
     g_autoptr(GArray) groups = tk_failures_group(suite, elements);
     g_autoptr(TkTable) table =
         tk_table_new(options.format, "test group look_first outcome message code reason");

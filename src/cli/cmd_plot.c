@@ -34,7 +34,7 @@ static char *draw_metrics(const Request *request, const TkSuite *suite, GError *
         if (term->weight != 1)
             g_string_append_printf(measure, "=%g", term->weight);
     }
-    g_autoptr(TkElements) elements = tk_containment_compact_elements(suite, request->weights);
+    g_autoptr(TkElements) elements = tk_containment_elements(suite, request->weights);
     g_autoptr(TkCentres) centres = tk_centres_find(elements, request->rows);
     g_auto(TkSpread) spread = tk_spread_measure(distance, centres);
     g_autoptr(TkMap) map = tk_map_of_spread(&spread, request->method.linkage);

@@ -1,5 +1,6 @@
 #include "advise/caveats.h"
 #include "cli/caveats.h"
+#include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
 #include "measure/assertions.h"
@@ -134,7 +135,7 @@ typedef struct {
 static gboolean report(const TkOptions *options, const Request *request, GError **error) {
     const TkMethod *method = &request->method;
     g_autoptr(TkSuite) suite = tk_options_load(options, tk_method_needs(method->kind), error);
-    if (!suite)
+    if (!suite || !tk_engine_join_ranks(suite, error))
         return FALSE;
     TkRedundancyRule rule = isnan(request->percent)
                                 ? (TkRedundancyRule){tk_method_threshold(method, suite), G_MAXUINT}

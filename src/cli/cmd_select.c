@@ -9,7 +9,7 @@ static void print_conclusion(const TkPlanning *planning, const GArray *picks) {
     guint all = 0;
     for (guint index = 0; index < picks->len; index++)
         kept += tk_pick_at(picks, index)->new_arcs;
-    for (guint32 element = 0; element < planning->orderer->elements->weights->len; element++)
+    for (guint32 element = 0; element < tk_elements_count(planning->orderer->elements); element++)
         all += tk_elements_family(planning->orderer->elements, element) == TK_FAMILY_ARCS;
     g_autofree char *share = tk_planning_describe_share(planning, picks);
     putchar('\n');

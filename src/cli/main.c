@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/engine.h"
 #include "cli/messages.h"
 #include "suite/error.h"
 
@@ -139,10 +140,13 @@ int main(int count, char **arguments) {
     signal(SIGXFSZ, let_the_write_fail);
 
     g_autoptr(GError) error = NULL;
-    TkExit status = run(arguments + 1, &error);
+    TkExit status = tk_engine_configure(&error) ? run(arguments + 1, &error) : TK_EXIT_BAD_INPUT;
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         tk_fail(&error, "cannot write the output: %s", g_strerror(errno));
+    tk_notices_mute(FALSE);
     if (error)
         tk_notice("%s", error->message);
+    else
+        tk_engine_leave_ranks();
     return error ? TK_EXIT_BAD_INPUT : (int)status;
 }

@@ -19,7 +19,15 @@ static void print_line(FILE *output, const char *prefix, const char *format, va_
     fprintf(output, "%s%s\n", prefix, safe);
 }
 
+static gboolean are_notices_muted;
+
+void tk_notices_mute(gboolean is_muted) {
+    are_notices_muted = is_muted;
+}
+
 void tk_notice(const char *format, ...) {
+    if (are_notices_muted)
+        return;
     va_list arguments;
     va_start(arguments, format);
     print_line(stderr, "testkin: ", format, arguments);

@@ -28,3 +28,6 @@ char *tk_describe_seconds(double seconds);
 
 /* Says so, if these tests ran some function in different versions. */
 void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *tests, guint count);
+
+/* For a process whose notices another gives too. */
+void tk_notices_mute(gboolean is_muted);

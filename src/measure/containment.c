@@ -38,7 +38,6 @@ typedef struct {
     guint32 *block_elements; /* for each site: 1 + the element of a lone block, or 0 */
     GArray *held;            /* of guint32: has room for the test in hand */
     guint held_count;
-    gboolean is_compact;
 } ArcMaker;
 
 static void add_arc(ArcMaker *maker, guint32 arc, guint64 count) {
@@ -50,8 +49,7 @@ static void add_arc(ArcMaker *maker, guint32 arc, guint64 count) {
     guint32 *held = &g_array_index(maker->held, guint32, 0);
     guint32 *next_counts = &g_array_index(maker->next_counts, guint32, 0);
     held[maker->held_count++] = arc;
-    count >>= maker->is_compact;
-    for (guint32 element = arc; count > 0; count >>= 1) {
+    for (guint32 element = arc; count > 1; count >>= 1) {
         if (!next_counts[element])
             next_counts[element] =
                 tk_elements_add(maker->elements, TK_FAMILY_COUNTS, 0, tk_feature(arc, 0));
@@ -86,14 +84,13 @@ static void add_code(ArcMaker *maker, const TkProfile *profile, const gboolean *
     }
 }
 
-static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite, gboolean is_compact) {
+static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite) {
     g_autofree gboolean *is_lone = find_lone_blocks(suite);
     g_autoptr(GArray) next_counts = g_array_new(FALSE, TRUE, sizeof(guint32));
     g_autofree guint32 *block_elements = g_new0(guint32, tk_sites_count(suite->sites) + 1);
     g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(guint32));
-    ArcMaker maker = {elements,    tk_family_start(elements, TK_FAMILY_ARCS, 0),
-                      next_counts, block_elements,
-                      held,        .is_compact = is_compact};
+    ArcMaker maker = {elements, tk_family_start(elements, TK_FAMILY_ARCS, 0), next_counts,
+                      block_elements, held};
     for (guint test = 0; test < tk_suite_size(suite); test++) {
         const TkProfile *profile = &tk_suite_test(suite, test)->profile;
         maker.held_count = 0;
@@ -101,35 +98,29 @@ static void add_arcs_and_counts(TkElements *elements, const TkSuite *suite, gboo
             add_code(&maker, profile, is_lone);
         else
             add_calls(&maker, profile);
-        g_array_append_vals(elements->of_test->pdata[test], held->data, maker.held_count);
+        tk_elements_give(elements, test, (const void *)held->data, maker.held_count);
     }
     tk_family_clear(&maker.arcs);
 }
 
 void tk_containment_reweigh(TkElements *elements, const double *weights) {
-    for (guint32 element = 0; element < elements->weights->len; element++)
-        g_array_index(elements->weights, guint8, element) = (guint8)MIN(
-            lround(weights[tk_elements_family(elements, element)] * TK_COST_UNIT), G_MAXUINT8);
+    guint16 units[TK_FAMILY_COUNT];
+    for (TkContainmentFamily family = 0; family < TK_FAMILY_COUNT; family++)
+        units[family] = (guint16)lround(weights[family] * TK_COST_UNIT);
+    units[TK_FAMILY_ARCS] += units[TK_FAMILY_COUNTS];
+    for (guint32 element = 0; element < tk_elements_count(elements); element++)
+        g_array_index(elements->weights, guint16, element) =
+            units[tk_elements_family(elements, element)];
 }
 
-static TkElements *make_elements(const TkSuite *suite, const double *weights, gboolean is_compact) {
+TkElements *tk_containment_elements(const TkSuite *suite, const double *weights) {
     TkElements *elements = tk_elements_new(tk_suite_size(suite));
-    add_arcs_and_counts(elements, suite, is_compact);
+    add_arcs_and_counts(elements, suite);
     tk_elements_add_kind(elements, suite, TK_KIND_NEAR, TK_FAMILY_NEAR, 0);
     tk_elements_add_kind(elements, suite, TK_KIND_VALUE, TK_FAMILY_VALUES, 0);
     tk_elements_add_kind(elements, suite, TK_KIND_DEF_USE, TK_FAMILY_DEF_USE, 0);
     tk_containment_reweigh(elements, weights);
     return elements;
-}
-
-TkElements *tk_containment_elements(const TkSuite *suite, const double *weights) {
-    return make_elements(suite, weights, FALSE);
-}
-
-TkElements *tk_containment_compact_elements(const TkSuite *suite, const double *weights) {
-    g_autofree double *own = g_memdup2(weights, TK_FAMILY_COUNT * sizeof *weights);
-    own[TK_FAMILY_ARCS] += own[TK_FAMILY_COUNTS];
-    return make_elements(suite, own, TRUE);
 }
 
 guint32 tk_containment_site(const TkElements *elements, const TkSites *sites, guint32 element) {
@@ -144,7 +135,7 @@ guint32 tk_containment_site(const TkElements *elements, const TkSites *sites, gu
 }
 
 TkExcess tk_containment_excess(const TkElements *elements, guint test, guint keeper) {
-    g_autofree guint8 *keeper_has = g_new0(guint8, elements->weights->len / 8 + 1);
+    g_autofree guint8 *keeper_has = g_new0(guint8, tk_elements_count(elements) / 8 + 1);
     guint count = 0;
     const guint32 *held = tk_elements_of(elements, keeper, &count);
     for (guint index = 0; index < count; index++)
@@ -159,6 +150,7 @@ TkExcess tk_containment_excess(const TkElements *elements, guint test, guint kee
         excess.elements[tk_elements_family(elements, held[index])]++;
         weight += tk_elements_weight(elements, held[index]);
     }
+    excess.elements[TK_FAMILY_COUNTS] += excess.elements[TK_FAMILY_ARCS];
     excess.cost = (double)weight / TK_COST_UNIT;
     return excess;
 }

@@ -25,11 +25,9 @@ enum {
     TK_LARGEST_FAMILY_WEIGHT = 10,
 };
 
-/* `weights` has one for each family. */
+/* `weights` has one for each family. An arc's element also stands for its first count, which always
+ * comes with it. */
 TkElements *tk_containment_elements(const TkSuite *suite, const double *weights);
-/* The same costs from fewer elements: an arc also stands for its first count, which always comes
- * with it. They cannot be reweighed, and no weight exceeds 255 units. */
-TkElements *tk_containment_compact_elements(const TkSuite *suite, const double *weights);
 void tk_containment_reweigh(TkElements *elements, const double *weights);
 
 /* The site that an element tells of: for an arc or its count where it leads, if that has lines. */

@@ -1,5 +1,7 @@
 #include "measure/distance.h"
 
+#include <string.h>
+
 static void clear_term(gpointer data) {
     TkTerm *term = data;
     if (term->metric->release)
@@ -8,10 +10,8 @@ static void clear_term(gpointer data) {
 
 TkDistance *tk_distance_new(const TkSuite *suite) {
     TkDistance *distance = g_new(TkDistance, 1);
-    *distance = (TkDistance){suite, g_array_new(FALSE, FALSE, sizeof(TkTerm)), g_string_new(NULL),
-                             0, g_new(guint, tk_suite_size(suite) + 1)};
-    for (guint test = 0; test < tk_suite_size(suite); test++)
-        distance->all[test] = test;
+    *distance =
+        (TkDistance){suite, g_array_new(FALSE, FALSE, sizeof(TkTerm)), g_string_new(NULL), 0};
     g_array_set_clear_func(distance->terms, clear_term);
     return distance;
 }
@@ -19,7 +19,6 @@ TkDistance *tk_distance_new(const TkSuite *suite) {
 void tk_distance_free(TkDistance *distance) {
     g_array_unref(distance->terms);
     g_string_free(distance->left_out, TRUE);
-    g_free(distance->all);
     g_free(distance);
 }
 
@@ -34,22 +33,26 @@ void tk_distance_add(TkDistance *distance, const TkMetric *metric, double weight
     distance->total_weight += weight;
 }
 
-double *tk_distance_rows(const TkDistance *distance, guint test, guint first) {
-    return tk_distance_rows_among(
-        distance, test, (TkOthers){distance->all + first, tk_suite_size(distance->suite) - first});
-}
-
-double *tk_distance_rows_among(const TkDistance *distance, guint test, TkOthers others) {
-    gsize count = tk_suite_size(distance->suite);
-    double *combined = g_new0(double, count *(1 + distance->terms->len));
-    for (guint index = 0; index < distance->terms->len; index++) {
-        const TkTerm *term = &g_array_index(distance->terms, TkTerm, index);
-        double *row = combined + count * (1 + index);
-        term->metric->measure(term->prepared, test, others, row);
-        for (const guint *other = others.tests; other < others.tests + others.count; other++)
-            combined[*other] += term->weight * row[*other];
+void tk_distance_tile(const TkDistance *distance, TkTests rows, TkTests others, double *combined,
+                      double *of_terms) {
+    gsize pairs = (gsize)rows.count * others.count;
+    if (pairs == 0)
+        return;
+    const TkTerm *terms = (const void *)distance->terms->data;
+    if (distance->terms->len == 1 && distance->total_weight > 0) {
+        terms[0].metric->measure(terms[0].prepared, rows, others, combined);
+        if (of_terms)
+            memcpy(of_terms, combined, pairs * sizeof *combined);
+        return;
     }
-    for (const guint *other = others.tests; other < others.tests + others.count; other++)
-        combined[*other] = tk_ratio(combined[*other], distance->total_weight);
-    return combined;
+    g_autofree double *spare = of_terms ? NULL : g_new(double, pairs);
+    memset(combined, 0, pairs * sizeof *combined);
+    for (guint index = 0; index < distance->terms->len; index++) {
+        double *tile = of_terms ? of_terms + index * pairs : spare;
+        terms[index].metric->measure(terms[index].prepared, rows, others, tile);
+        for (gsize pair = 0; pair < pairs; pair++)
+            combined[pair] += terms[index].weight * tile[pair];
+    }
+    for (gsize pair = 0; pair < pairs; pair++)
+        combined[pair] = tk_ratio(combined[pair], distance->total_weight);
 }

@@ -1,14 +1,24 @@
 /* A suite's profiles as plain sets: each test is a list of numbered elements. */
 #pragma once
 
+#include "measure/tests.h"
 #include "suite/numbering.h"
 #include "suite/suite.h"
 
+/* One test's elements, without repeats. */
 typedef struct {
-    GArray *weights;    /* of guint8, for each element */
-    GArray *families;   /* of guint8, for each element: whatever the maker wants to tell apart */
-    GArray *keys;       /* of guint64, for each element: what its family knows it by */
-    GPtrArray *of_test; /* for each test, a GArray of guint32 without repeats */
+    guint32 *elements;
+    guint count;
+    guint capacity;
+} TkHolding;
+
+typedef struct {
+    GArray *weights;  /* of guint16, for each element */
+    GArray *families; /* of guint8, for each element: whatever the maker wants to tell apart */
+    GArray *keys;     /* of guint64, for each element: what its family knows it by */
+    guint test_count;
+    TkHolding *of_test;
+    guint64 held_count; /* by all tests together */
 } TkElements;
 
 /* Numbers the elements of one family, which all have one weight. */
@@ -26,6 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkElements, tk_elements_free)
 
 /* A new element, which no test has yet. */
 guint32 tk_elements_add(TkElements *elements, guint8 family, guint8 weight, guint64 key);
+/* Gives a test some elements, in no more memory than they need. */
+void tk_elements_give(TkElements *elements, guint test, const guint32 *given, guint count);
 
 TkFamily tk_family_start(TkElements *elements, guint8 id, guint8 weight);
 void tk_family_clear(TkFamily *family);
@@ -40,13 +52,21 @@ void tk_elements_add_kind(TkElements *elements, const TkSuite *suite, TkKind kin
                           guint8 weight);
 
 static inline const guint32 *tk_elements_of(const TkElements *elements, guint test, guint *count) {
-    const GArray *list = elements->of_test->pdata[test];
-    *count = list->len;
-    return (const guint32 *)(const void *)list->data;
+    *count = elements->of_test[test].count;
+    return elements->of_test[test].elements;
 }
 
-static inline guint8 tk_elements_weight(const TkElements *elements, guint32 element) {
-    return g_array_index(elements->weights, guint8, element);
+static inline guint32 tk_elements_count(const TkElements *elements) {
+    return elements->weights->len;
+}
+
+/* Whether a pass over them takes much longer than waking threads. */
+static inline gboolean tk_elements_want_threads(const TkElements *elements) {
+    return elements->held_count > 1 << 20;
+}
+
+static inline guint16 tk_elements_weight(const TkElements *elements, guint32 element) {
+    return g_array_index(elements->weights, guint16, element);
 }
 
 static inline guint8 tk_elements_family(const TkElements *elements, guint32 element) {

@@ -20,15 +20,15 @@ void tk_jaccard_free(gpointer jaccard) {
     g_free(jaccard);
 }
 
-void tk_jaccard_measure(gconstpointer jaccard, guint test, TkOthers others, double *distances) {
+void tk_jaccard_measure(gconstpointer jaccard, TkTests rows, TkTests others, double *distances) {
     const TkOverlap *overlap = ((const TkJaccard *)jaccard)->overlap;
-    guint count = ((const TkJaccard *)jaccard)->elements->of_test->len;
-    g_autofree guint32 *shared = g_new(guint32, count);
-    tk_overlap_row(overlap, test, shared);
-    for (guint position = 0; position < others.count; position++) {
-        guint other = others.tests[position];
-        double either = (double)tk_overlap_total(overlap, test) + tk_overlap_total(overlap, other) -
-                        shared[other];
-        distances[other] = tk_ratio(either - shared[other], either);
-    }
+    g_autofree guint32 *shared = g_new(guint32, (gsize)rows.count * others.count);
+    g_autofree guint32 *sizes = g_new(guint32, others.count);
+    tk_overlap_tile(overlap, rows, others, shared);
+    for (guint position = 0; position < others.count; position++)
+        sizes[position] = tk_overlap_total(overlap, others.tests[position]);
+    for (gsize row = 0; others.count > 0 && row < rows.count; row++)
+        tk_kernels()->jaccard(tk_overlap_total(overlap, rows.tests[row]), sizes,
+                              shared + row * others.count, others.count,
+                              distances + row * others.count);
 }

@@ -15,4 +15,9 @@ TkJaccard *tk_jaccard_new(TkElements *elements);
 TkJaccard *tk_jaccard_of_kind(const TkSuite *suite, TkKind kind);
 void tk_jaccard_free(gpointer jaccard);
 
-void tk_jaccard_measure(gconstpointer jaccard, guint test, TkOthers others, double *distances);
+void tk_jaccard_measure(gconstpointer jaccard, TkTests rows, TkTests others, double *distances);
+
+/* Then what it prepares is a TkJaccard. */
+static inline gboolean tk_metric_is_jaccard(const TkMetric *metric) {
+    return metric->measure == tk_jaccard_measure;
+}

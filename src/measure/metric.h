@@ -3,13 +3,8 @@
  * metrics.c. */
 #pragma once
 
+#include "measure/tests.h"
 #include "suite/suite.h"
-
-/* Some of a suite's tests. */
-typedef struct {
-    const guint *tests;
-    guint count;
-} TkOthers;
 
 typedef struct {
     const char *name;
@@ -17,8 +12,9 @@ typedef struct {
     double default_weight;
     /* NULL if the suite has no data for it. The suite must outlive the result. */
     gpointer (*prepare)(const TkSuite *suite);
-    /* Sets distances[other] for each of the others. Safe on several threads. */
-    void (*measure)(gconstpointer prepared, guint test, TkOthers others, double *distances);
+    /* Gives `distances` a row for each of `rows`, and in it an entry for each of `others`, which
+     * ascend. No entry depends on what else is asked for. Safe on several threads. */
+    void (*measure)(gconstpointer prepared, TkTests rows, TkTests others, double *distances);
     GDestroyNotify release; /* or NULL */
 } TkMetric;
 

@@ -4,6 +4,7 @@
  * of the amounts by which one test's shares exceed the other's. That needs only one test's arcs to
  * be walked, and gives 1 for a branch that the other test never leaves. */
 #include "measure/metric.h"
+#include "measure/vectors.h"
 #include "suite/numbering.h"
 
 typedef struct {
@@ -13,10 +14,33 @@ typedef struct {
 } Way;
 
 typedef struct {
-    const TkSuite *suite;
-    guint32 arc_count;
     GPtrArray *ways; /* for each test its Way rows, by site */
+    TkVectors shares;
+    TkVectors branches;
 } Control;
+
+static gsize read_shares(gconstpointer control, guint test, guint32 *arcs, double *shares) {
+    const GArray *ways = ((const Control *)control)->ways->pdata[test];
+    for (guint index = 0; index < ways->len; index++) {
+        arcs[index] = g_array_index(ways, Way, index).arc;
+        shares[index] = g_array_index(ways, Way, index).share;
+    }
+    return ways->len;
+}
+
+static gsize read_branches(gconstpointer control, guint test, guint32 *sites, double *ones) {
+    const GArray *ways = ((const Control *)control)->ways->pdata[test];
+    gsize count = 0;
+    guint32 last_site = TK_NO_SITE;
+    for (guint index = 0; index < ways->len; index++) {
+        guint32 site = g_array_index(ways, Way, index).site;
+        sites[count] = site;
+        ones[count] = 1;
+        count += site != last_site;
+        last_site = site;
+    }
+    return count;
+}
 
 static void add_ways(GArray *ways, const TkFeatureSet *arcs, TkNumbering *numbers,
                      const guint *successors) {
@@ -47,46 +71,27 @@ static gpointer prepare(const TkSuite *suite) {
         }
     }
     Control *control = g_new(Control, 1);
-    *control = (Control){suite, tk_numbering_size(numbers),
-                         g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+    *control = (Control){g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                         {control, tk_numbering_size(numbers), 0, read_shares},
+                         {control, tk_sites_count(suite->sites), 0, read_branches}};
     for (guint test = 0; test < tk_suite_size(suite); test++) {
         GArray *ways = g_array_new(FALSE, FALSE, sizeof(Way));
         add_ways(ways, tk_suite_test(suite, test)->profile.sets[TK_KIND_ARC], numbers, successors);
         g_ptr_array_add(control->ways, ways);
+        control->shares.longest = control->branches.longest =
+            MAX(control->shares.longest, ways->len);
     }
     return control;
 }
 
-static void measure(gconstpointer prepared, guint test, TkOthers others, double *distances) {
+static void measure(gconstpointer prepared, TkTests rows, TkTests others, double *distances) {
     const Control *control = prepared;
-    g_autofree double *own_shares = g_new0(double, control->arc_count);
-    g_autofree guint8 *is_own_branch = g_new0(guint8, tk_sites_count(control->suite->sites));
-    const GArray *own = control->ways->pdata[test];
-    guint own_branches = 0;
-    for (guint index = 0; index < own->len; index++) {
-        Way way = g_array_index(own, Way, index);
-        own_shares[way.arc] = way.share;
-        own_branches += !is_own_branch[way.site];
-        is_own_branch[way.site] = TRUE;
-    }
-
-    for (guint position = 0; position < others.count; position++) {
-        guint other = others.tests[position];
-        const GArray *theirs = control->ways->pdata[other];
-        guint their_branches = 0;
-        guint only_own = own_branches;
-        guint32 last_site = G_MAXUINT32;
-        double sum = 0;
-        for (guint index = 0; index < theirs->len; index++) {
-            Way way = g_array_index(theirs, Way, index);
-            guint is_new_branch = way.site != last_site;
-            last_site = way.site;
-            their_branches += is_new_branch;
-            only_own -= is_new_branch & is_own_branch[way.site];
-            sum += way.share - MIN(way.share, own_shares[way.arc]);
-        }
-        distances[other] = MIN(tk_ratio(sum + only_own, their_branches + only_own), 1);
-    }
+    TkLaneKernel excess = tk_kernels()->excess;
+    g_auto(TkVectorSums) shares = tk_vectors_sum(&control->shares, excess, rows, others);
+    g_auto(TkVectorSums) branches = tk_vectors_sum(&control->branches, excess, rows, others);
+    for (gsize pair = 0; pair < (gsize)rows.count * others.count; pair++)
+        distances[pair] =
+            MIN(tk_ratio(shares.sums[pair] + branches.only_own[pair], branches.in_either[pair]), 1);
 }
 
 static void release(gpointer control) {

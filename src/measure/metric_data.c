@@ -1,34 +1,31 @@
 /* The mean of ((a - b) / (a + b))^2 over the counts of the blocks that either test ran. */
 #include "measure/metric.h"
+#include "measure/vectors.h"
 
-static gpointer prepare(const TkSuite *suite) {
-    return tk_suite_has_kind(suite, TK_KIND_BLOCK) ? (gpointer)suite : NULL;
+static gsize read_counts(gconstpointer suite, guint test, guint32 *sites, double *counts) {
+    const TkFeatureSet *blocks = tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK];
+    for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
+        sites[index] = tk_feature_site(blocks->features[index]);
+        counts[index] = (double)tk_feature_set_count_at(blocks, index);
+    }
+    return tk_feature_set_size(blocks);
 }
 
-static void measure(gconstpointer prepared, guint test, TkOthers others, double *distances) {
-    const TkSuite *suite = prepared;
-    const TkFeatureSet *own = tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK];
-    g_autofree double *own_counts = g_new0(double, tk_sites_count(suite->sites));
-    for (gsize index = 0; index < tk_feature_set_size(own); index++)
-        own_counts[tk_feature_site(own->features[index])] =
-            (double)tk_feature_set_count_at(own, index);
+static gpointer prepare(const TkSuite *suite) {
+    TkVectors vectors = {suite, tk_sites_count(suite->sites), 0, read_counts};
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        vectors.longest =
+            MAX(vectors.longest,
+                tk_feature_set_size(tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK]));
+    return vectors.longest > 0 ? g_memdup2(&vectors, sizeof vectors) : NULL;
+}
 
-    for (guint position = 0; position < others.count; position++) {
-        guint other = others.tests[position];
-        const TkFeatureSet *theirs = tk_suite_test(suite, other)->profile.sets[TK_KIND_BLOCK];
-        gsize only_own = tk_feature_set_size(own);
-        double sum = 0;
-        for (gsize index = 0; index < tk_feature_set_size(theirs); index++) {
-            double own_count = own_counts[tk_feature_site(theirs->features[index])];
-            double their_count = (double)tk_feature_set_count_at(theirs, index);
-            double spread = (own_count - their_count) / (own_count + their_count);
-            sum += spread * spread;
-            only_own -= own_count > 0;
-        }
-        distances[other] =
-            tk_ratio(sum + (double)only_own, (double)(tk_feature_set_size(theirs) + only_own));
-    }
+static void measure(gconstpointer vectors, TkTests rows, TkTests others, double *distances) {
+    g_auto(TkVectorSums) blocks = tk_vectors_sum(vectors, tk_kernels()->spread, rows, others);
+    for (gsize pair = 0; pair < (gsize)rows.count * others.count; pair++)
+        distances[pair] =
+            tk_ratio(blocks.sums[pair] + blocks.only_own[pair], blocks.in_either[pair]);
 }
 
 const TkMetric tk_metric_data = {"data", "how often they run each block", 1, prepare, measure,
-                                 NULL};
+                                 g_free};

@@ -38,11 +38,12 @@ static double distance(const GPtrArray *left, const GPtrArray *right) {
     return sum / (double)(left_length * right_length);
 }
 
-static void measure(gconstpointer suite, guint test, TkOthers others, double *distances) {
+static void measure(gconstpointer suite, TkTests rows, TkTests others, double *distances) {
     for (guint position = 0; position < others.count; position++) {
-        guint other = others.tests[position];
-        distances[other] = distance(tk_suite_test(suite, test)->profile.slices,
-                                    tk_suite_test(suite, other)->profile.slices);
+        const GPtrArray *theirs = tk_suite_test(suite, others.tests[position])->profile.slices;
+        for (gsize row = 0; row < rows.count; row++)
+            distances[row * others.count + position] =
+                distance(tk_suite_test(suite, rows.tests[row])->profile.slices, theirs);
     }
 }
 

@@ -15,12 +15,13 @@ static gpointer prepare(const TkSuite *suite) {
     return NULL;
 }
 
-static void measure(gconstpointer suite, guint test, TkOthers others, double *distances) {
-    double own = seconds_of(suite, test);
+static void measure(gconstpointer suite, TkTests rows, TkTests others, double *distances) {
     for (guint position = 0; position < others.count; position++) {
-        guint other = others.tests[position];
-        distances[other] =
-            tk_ratio(fabs(own - seconds_of(suite, other)), own + seconds_of(suite, other));
+        double theirs = seconds_of(suite, others.tests[position]);
+        for (gsize row = 0; row < rows.count; row++) {
+            double own = seconds_of(suite, rows.tests[row]);
+            distances[row * others.count + position] = tk_ratio(fabs(own - theirs), own + theirs);
+        }
     }
 }
 

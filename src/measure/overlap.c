@@ -1,143 +1,209 @@
-/* An element that h of N tests hold costs N * N / 64 word operations over all rows as a column of
- * bits, and h * h additions as a list of holders. So common elements go into bit rows, rare ones
- * into an inverted index, and those that every test holds into one constant. */
 #include "measure/overlap.h"
 
+#include "suite/memory.h"
+
+#include <string.h>
+
 enum {
-    WORD_BITS = 64,
-    COMMON_SHARE = 8, /* the square root of WORD_BITS */
+    WEIGHT_BITS = 32
 };
 
-#define NO_COLUMN G_MAXUINT32
+/* In nanoseconds. */
+#define TIME_OF_COLUMN 1.5 /* in one panel */
+#define TIME_OF_HOLDER 1.0
+#define TIME_OF_SUM 0.7
+#define TIME_OF_LOOKUP 0.6
+#define TIME_OF_FETCH 80.0 /* of a row from far away */
 
-/* A run of words whose bits all have one weight. */
-typedef struct {
-    guint32 weight;
-    gsize end_word;
-} Band;
-
-struct TkOverlap {
-    const TkElements *elements;
-    guint test_count;
-    guint32 *totals;
-    guint32 universal_weight;
-    GArray *bands;
-    gsize words; /* in each row of `bits` */
-    guint64 *bits;
-    gsize *first_holder; /* for each element and one more: where its list starts in `holders` */
-    guint32 *holders;
-};
-
-static gboolean is_rare(const TkOverlap *overlap, guint32 holder_count) {
-    return holder_count <= overlap->test_count / COMMON_SHARE;
+static guint32 common_divisor(guint32 first, guint32 second) {
+    return second == 0 ? first : common_divisor(second, first % second);
 }
 
-/* Returns the column of each element. */
-static guint32 *lay_out(TkOverlap *overlap, const guint32 *holder_counts) {
-    guint element_count = overlap->elements->weights->len;
-    guint32 *columns = g_new(guint32, element_count + 1);
-    gsize next_column[G_MAXUINT8 + 1] = {0}; /* by weight; at first the number of columns */
-    for (guint element = 0; element < element_count; element++) {
-        guint8 weight = tk_elements_weight(overlap->elements, element);
-        guint32 holders = holder_counts[element];
-        gboolean is_listed = is_rare(overlap, holders);
-        overlap->first_holder[element + 1] =
-            overlap->first_holder[element] + (is_listed ? holders : 0);
-        columns[element] = NO_COLUMN;
-        if (!is_listed && holders == overlap->test_count)
-            overlap->universal_weight += weight;
-        else if (!is_listed)
-            columns[element] = (guint32)next_column[weight]++;
+static void weigh_leaders(TkOverlap *overlap) {
+    const TkHolders *holders = overlap->holders;
+    for (guint32 element = 0; element < tk_elements_count(overlap->elements); element++) {
+        guint32 *sum = tk_holders_are_all(holders, element)
+                           ? &overlap->universal_weight
+                           : &overlap->weights[holders->leaders[element]];
+        *sum += tk_elements_weight(overlap->elements, element);
     }
-    for (guint32 weight = 0; weight <= G_MAXUINT8; weight++) {
-        gsize words = (next_column[weight] + WORD_BITS - 1) / WORD_BITS;
-        next_column[weight] = overlap->words * WORD_BITS;
-        overlap->words += words;
-        Band band = {weight, overlap->words};
-        if (words > 0)
-            g_array_append_val(overlap->bands, band);
+    for (guint32 element = 0; element < tk_elements_count(overlap->elements); element++) {
+        if (holders->columns[element] != TK_NO_COLUMN)
+            overlap->unit = common_divisor(overlap->unit, overlap->weights[element]);
     }
-    for (guint element = 0; element < element_count; element++) {
-        if (columns[element] != NO_COLUMN)
-            columns[element] += next_column[tk_elements_weight(overlap->elements, element)];
+    overlap->unit = MAX(overlap->unit, 1);
+}
+
+static void make_row(TkOverlap *overlap, guint test) {
+    TkHolding all = overlap->elements->of_test[test];
+    guint32 total = overlap->universal_weight;
+    guint count = 0;
+    for (guint index = 0; index < all.count; index++) {
+        total += overlap->weights[all.elements[index]];
+        count += overlap->weights[all.elements[index]] > 0;
     }
-    return columns;
+    overlap->totals[test] = total;
+    TkHolding *row = &overlap->rows[test];
+    if (2 * count >= all.count) {
+        *row = all;
+        return;
+    }
+    *row = (TkHolding){g_new(guint32, count + 1)};
+    for (guint index = 0; index < all.count; index++) {
+        row->elements[row->count] = all.elements[index];
+        row->count += overlap->weights[all.elements[index]] > 0;
+    }
 }
 
 TkOverlap *tk_overlap_new(const TkElements *elements) {
-    TkOverlap *overlap = g_new0(TkOverlap, 1);
-    overlap->elements = elements;
-    overlap->test_count = elements->of_test->len;
-    overlap->totals = g_new0(guint32, overlap->test_count);
-    overlap->bands = g_array_new(FALSE, FALSE, sizeof(Band));
-    overlap->first_holder = g_new0(gsize, elements->weights->len + 1);
-
-    g_autofree guint32 *unlisted = tk_elements_count_holders(elements, NULL);
-    g_autofree guint32 *columns = lay_out(overlap, unlisted);
-    overlap->bits = g_new0(guint64, overlap->test_count * overlap->words + 1);
-    overlap->holders = g_new(guint32, overlap->first_holder[elements->weights->len] + 1);
-    for (guint test = 0; test < overlap->test_count; test++) {
-        guint count = 0;
-        const guint32 *held = tk_elements_of(elements, test, &count);
-        for (guint index = 0; index < count; index++) {
-            guint32 element = held[index];
-            guint32 column = columns[element];
-            gsize list_end = overlap->first_holder[element + 1];
-            overlap->totals[test] += tk_elements_weight(elements, element);
-            if (column != NO_COLUMN)
-                overlap->bits[test * overlap->words + column / WORD_BITS] |= G_GUINT64_CONSTANT(1)
-                                                                             << column % WORD_BITS;
-            else if (list_end > overlap->first_holder[element])
-                overlap->holders[list_end - unlisted[element]--] = test;
-        }
-    }
+    TkOverlap *overlap = g_new(TkOverlap, 1);
+    *overlap = (TkOverlap){
+        elements, tk_holders_new(elements), g_new0(guint32, tk_elements_count(elements) + 1),
+        .totals = g_new(guint32, elements->test_count), g_new(TkHolding, elements->test_count)};
+    weigh_leaders(overlap);
+#pragma omp parallel for if (tk_elements_want_threads(elements))
+    for (guint test = 0; test < elements->test_count; test++)
+        make_row(overlap, test);
+    for (guint test = 0; test < elements->test_count; test++)
+        overlap->mean_row_length += (double)overlap->rows[test].count / elements->test_count;
     return overlap;
 }
 
 void tk_overlap_free(TkOverlap *overlap) {
+    for (guint test = 0; test < overlap->elements->test_count; test++) {
+        if (overlap->rows[test].elements != overlap->elements->of_test[test].elements)
+            g_free(overlap->rows[test].elements);
+    }
+    g_free(overlap->rows);
     g_free(overlap->totals);
-    g_array_unref(overlap->bands);
-    g_free(overlap->bits);
-    g_free(overlap->first_holder);
-    g_free(overlap->holders);
+    g_free(overlap->weights);
+    tk_holders_free(overlap->holders);
     g_free(overlap);
 }
 
-guint32 tk_overlap_total(const TkOverlap *overlap, guint test) {
-    return overlap->totals[test];
+/* A test's columns as TkColumnGroup rows: each once for each bit of its weight. */
+static GArray *group_columns(const TkOverlap *overlap, guint test) {
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(TkColumnGroup));
+    TkColumnGroup open[WEIGHT_BITS] = {0};
+    guint sizes[WEIGHT_BITS] = {0};
+    TkHolding row = overlap->rows[test];
+    for (guint index = 0; index < row.count; index++) {
+        guint32 column = overlap->holders->columns[row.elements[index]];
+        if (column == TK_NO_COLUMN)
+            continue;
+        for (guint32 bits = overlap->weights[row.elements[index]] / overlap->unit; bits;
+             bits &= bits - 1) {
+            guint level = __builtin_ctz(bits);
+            open[level].level = level;
+            open[level].columns[sizes[level]++] = column;
+            if (sizes[level] < TK_GROUP_COLUMNS)
+                continue;
+            g_array_append_val(groups, open[level]);
+            open[level] = (TkColumnGroup){0};
+            sizes[level] = 0;
+        }
+    }
+    for (guint level = 0; level < WEIGHT_BITS; level++) {
+        if (sizes[level] > 0)
+            g_array_append_val(groups, open[level]);
+    }
+    return groups;
 }
 
-#ifdef __x86_64__
-#define WITH_POPCOUNT __attribute__((target("popcnt")))
-#else
-#define WITH_POPCOUNT
-#endif
+static void add_lists(const TkOverlap *overlap, guint test, guint first, guint count,
+                      guint32 *shared) {
+    TkHolding row = overlap->rows[test];
+    for (guint index = 0; index < row.count; index++) {
+        guint32 element = row.elements[index];
+        guint32 weight = overlap->weights[element];
+        if (weight == 0 || overlap->holders->columns[element] != TK_NO_COLUMN)
+            continue;
+        TkTests holders = tk_holders_of(overlap->holders, element, first, NULL);
+        for (guint place = 0; place < holders.count && holders.tests[place] - first < count;
+             place++)
+            shared[holders.tests[place] - first] += weight;
+    }
+}
 
-WITH_POPCOUNT static void share_common(const TkOverlap *overlap, guint test, guint32 *shared) {
-    const guint64 *own = overlap->bits + test * overlap->words;
-    for (guint other = 0; other < overlap->test_count; other++) {
-        const guint64 *theirs = overlap->bits + other * overlap->words;
-        guint32 sum = overlap->universal_weight;
-        gsize word = 0;
-        for (guint index = 0; index < overlap->bands->len; index++) {
-            Band band = g_array_index(overlap->bands, Band, index);
-            guint32 bits = 0;
-            for (; word < band.end_word; word++)
-                bits += __builtin_popcountll(own[word] & theirs[word]);
-            sum += bits * band.weight;
+static void share_with_run(const TkOverlap *overlap, TkTests rows, guint first, guint count,
+                           guint32 *shared) {
+    const TkKernels *kernels = tk_kernels();
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint row = 0; row < rows.count; row++)
+        g_ptr_array_add(groups, group_columns(overlap, rows.tests[row]));
+    for (guint done = 0, length = 0; done < count; done += length) {
+        guint skipped = (first + done) % TK_PANEL_TESTS;
+        length = MIN(TK_PANEL_TESTS - skipped, count - done);
+        for (gsize row = 0; row < rows.count; row++) {
+            const GArray *own = groups->pdata[row];
+            guint32 sums[TK_PANEL_TESTS];
+            kernels->count_columns(tk_holders_panel(overlap->holders, first + done),
+                                   (const void *)own->data, own->len, overlap->universal_weight,
+                                   overlap->unit, sums);
+            memcpy(shared + row * count + done, sums + skipped, length * sizeof *sums);
         }
-        shared[other] = sum;
+    }
+    for (gsize row = 0; row < rows.count; row++)
+        add_lists(overlap, rows.tests[row], first, count, shared + row * count);
+}
+
+static void share_by_pairs(const TkOverlap *overlap, guint test, TkTests others, guint32 *shared) {
+    guint32 *own_weights = tk_borrow_zeros(tk_elements_count(overlap->elements));
+    TkHolding own = overlap->rows[test];
+    for (guint index = 0; index < own.count; index++)
+        own_weights[own.elements[index]] = overlap->weights[own.elements[index]];
+    for (guint position = 0; position < others.count; position++) {
+        TkHolding theirs = overlap->rows[others.tests[position]];
+        __builtin_prefetch(
+            overlap->rows[others.tests[MIN(position + 1, others.count - 1)]].elements);
+        guint32 sum = overlap->universal_weight;
+#pragma GCC unroll 8
+        for (guint index = 0; index < theirs.count; index++)
+            sum += own_weights[theirs.elements[index]];
+        shared[position] = sum;
+    }
+    for (guint index = 0; index < own.count; index++)
+        own_weights[own.elements[index]] = 0;
+}
+
+double tk_overlap_time_of_run(const TkOverlap *overlap, guint test, guint count) {
+    double columns = 0;
+    double holders = 0;
+    TkHolding row = overlap->rows[test];
+    for (guint index = 0; index < row.count; index++) {
+        const gsize *list = &overlap->holders->first_listed[row.elements[index]];
+        columns += overlap->holders->columns[row.elements[index]] != TK_NO_COLUMN;
+        holders += (double)(list[1] - list[0]);
+    }
+    return (count + TK_PANEL_TESTS) * (TIME_OF_SUM + TIME_OF_COLUMN * columns / TK_PANEL_TESTS +
+                                       TIME_OF_HOLDER * holders / overlap->elements->test_count);
+}
+
+double tk_overlap_time_of_pairs(const TkOverlap *overlap, guint count) {
+    return count * (TIME_OF_FETCH + TIME_OF_LOOKUP * overlap->mean_row_length);
+}
+
+void tk_overlap_tile(const TkOverlap *overlap, TkTests rows, TkTests others, guint32 *shared) {
+    if (rows.count == 0 || others.count == 0)
+        return;
+    guint first = others.tests[0];
+    guint span = others.tests[others.count - 1] - first + 1;
+    if (tk_overlap_time_of_pairs(overlap, others.count) <
+        tk_overlap_time_of_run(overlap, rows.tests[0], span)) {
+        for (gsize row = 0; row < rows.count; row++)
+            share_by_pairs(overlap, rows.tests[row], others, shared + row * others.count);
+    } else if (tk_tests_are_a_run(others)) {
+        share_with_run(overlap, rows, first, span, shared);
+    } else {
+        g_autofree guint32 *run = g_new(guint32, (gsize)rows.count * span);
+        share_with_run(overlap, rows, first, span, run);
+        for (gsize row = 0; row < rows.count; row++) {
+            for (guint position = 0; position < others.count; position++)
+                *shared++ = run[row * span + others.tests[position] - first];
+        }
     }
 }
 
 void tk_overlap_row(const TkOverlap *overlap, guint test, guint32 *shared) {
-    share_common(overlap, test, shared);
-    guint count = 0;
-    const guint32 *held = tk_elements_of(overlap->elements, test, &count);
-    for (guint index = 0; index < count; index++) {
-        guint32 weight = tk_elements_weight(overlap->elements, held[index]);
-        gsize end = overlap->first_holder[held[index] + 1];
-        for (gsize holder = overlap->first_holder[held[index]]; holder < end; holder++)
-            shared[overlap->holders[holder]] += weight;
-    }
+    share_with_run(overlap, (TkTests){&test, 1}, 0, overlap->elements->test_count, shared);
 }

@@ -3,9 +3,10 @@
 #include "measure/jaccard.h"
 
 struct TkRelations {
-    guint test_count;
-    TkJaccard *blocks;
-    TkJaccard *arcs; /* or NULL */
+    const TkJaccard *blocks;
+    const TkJaccard *arcs; /* or NULL */
+    TkJaccard *own_blocks;
+    TkJaccard *own_arcs;
 };
 
 typedef struct {
@@ -30,29 +31,43 @@ static TkJaccard *blocks_or_calls(const TkSuite *suite) {
     return tk_jaccard_new(elements);
 }
 
-TkRelations *tk_relations_new(const TkSuite *suite) {
+static const TkJaccard *sets_of(const TkDistance *distance, const TkMetric *metric) {
+    for (guint index = 0; index < distance->terms->len; index++) {
+        if (g_array_index(distance->terms, TkTerm, index).metric == metric)
+            return g_array_index(distance->terms, TkTerm, index).prepared;
+    }
+    return NULL;
+}
+
+TkRelations *tk_relations_new(const TkDistance *distance) {
+    const TkSuite *suite = distance->suite;
     TkRelations *relations = g_new(TkRelations, 1);
-    *relations = (TkRelations){tk_suite_size(suite), blocks_or_calls(suite),
-                               tk_jaccard_of_kind(suite, TK_KIND_ARC)};
+    *relations =
+        (TkRelations){sets_of(distance, &tk_metric_block), sets_of(distance, &tk_metric_arc)};
+    if (!relations->blocks || tk_suite_has_kind(suite, TK_KIND_CALL) ||
+        tk_suite_has_kind(suite, TK_KIND_ENDPOINT))
+        relations->blocks = relations->own_blocks = blocks_or_calls(suite);
+    if (!relations->arcs)
+        relations->arcs = relations->own_arcs = tk_jaccard_of_kind(suite, TK_KIND_ARC);
     return relations;
 }
 
 void tk_relations_free(TkRelations *relations) {
-    g_clear_pointer(&relations->blocks, tk_jaccard_free);
-    g_clear_pointer(&relations->arcs, tk_jaccard_free);
+    g_clear_pointer(&relations->own_blocks, tk_jaccard_free);
+    g_clear_pointer(&relations->own_arcs, tk_jaccard_free);
     g_free(relations);
 }
 
-static Tally *tally_row(const TkJaccard *sets, guint test, guint count) {
-    Tally *tallies = g_new0(Tally, count);
+static Tally *tally_row(const TkJaccard *sets, guint test, TkTests others) {
+    Tally *tallies = g_new0(Tally, others.count);
     if (!sets)
         return tallies;
-    g_autofree guint32 *shared = g_new(guint32, count);
-    tk_overlap_row(sets->overlap, test, shared);
-    for (guint other = 0; other < count; other++)
-        tallies[other] =
-            (Tally){tk_overlap_total(sets->overlap, test) - shared[other],
-                    tk_overlap_total(sets->overlap, other) - shared[other], shared[other]};
+    g_autofree guint32 *shared = g_new(guint32, others.count);
+    tk_overlap_tile(sets->overlap, (TkTests){&test, 1}, others, shared);
+    for (guint index = 0; index < others.count; index++)
+        tallies[index] = (Tally){
+            tk_overlap_total(sets->overlap, test) - shared[index],
+            tk_overlap_total(sets->overlap, others.tests[index]) - shared[index], shared[index]};
     return tallies;
 }
 
@@ -72,11 +87,11 @@ static const char *name_relation(Tally blocks, Tally arcs) {
     return first_has_more ? "superset" : "subset";
 }
 
-const char **tk_relations_row(const TkRelations *relations, guint test) {
-    g_autofree Tally *blocks = tally_row(relations->blocks, test, relations->test_count);
-    g_autofree Tally *arcs = tally_row(relations->arcs, test, relations->test_count);
-    const char **names = g_new(const char *, relations->test_count);
-    for (guint other = 0; other < relations->test_count; other++)
-        names[other] = name_relation(blocks[other], arcs[other]);
+const char **tk_relations_row(const TkRelations *relations, guint test, TkTests others) {
+    g_autofree Tally *blocks = tally_row(relations->blocks, test, others);
+    g_autofree Tally *arcs = tally_row(relations->arcs, test, others);
+    const char **names = g_new(const char *, others.count);
+    for (guint index = 0; index < others.count; index++)
+        names[index] = name_relation(blocks[index], arcs[index]);
     return names;
 }

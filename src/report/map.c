@@ -1,6 +1,6 @@
 #include "report/map.h"
 
-#include "advise/clusters.h"
+#include "advise/matrix.h"
 
 #include <math.h>
 
@@ -129,7 +129,7 @@ static TkMap *arrange(const Scores *scores, TkLinkage linkage, const TkCriterion
                    criterion ? 0 : TK_FULL_SCORE - scale_step,
                    g_array_new(FALSE, FALSE, sizeof(TkJoint)),
                    g_new(TkBox, size)};
-    g_autoptr(GArray) merges = tk_linkage(scores->distances, size, linkage);
+    g_autoptr(GArray) merges = tk_linkage(scores->distances, size, NULL, linkage);
     join_strangers_by_size(map, merges);
     order_rows(map, merges);
     place_joints(map, merges);
@@ -148,12 +148,13 @@ static double mean_within(const TkDistance *distance, const TkCentres *centres, 
     const GArray *members = tk_centres_members(centres, centre);
     if (members->len == 0)
         return 0;
-    TkOthers others = {&g_array_index(members, guint, 0), members->len};
-    g_autofree double *row =
-        tk_distance_rows_among(distance, tk_centres_test(centres, centre), others);
+    TkTests others = tk_tests_of(members);
+    guint test = tk_centres_test(centres, centre);
+    g_autofree double *row = g_new(double, others.count);
+    tk_distance_tile(distance, (TkTests){&test, 1}, others, row, NULL);
     double sum = 0;
     for (guint index = 0; index < others.count; index++)
-        sum += row[others.tests[index]];
+        sum += row[index];
     return sum / others.count;
 }
 
@@ -164,11 +165,11 @@ static gsize count_pairs(const TkCentres *centres) {
 TkSpread tk_spread_measure(const TkDistance *distance, const TkCentres *centres) {
     double *within = g_new0(double, centres->tests->len);
     if (!distance)
-        return (TkSpread){centres, g_new0(double, count_pairs(centres) + 1), within};
+        return (TkSpread){centres, tk_large_new(count_pairs(centres), sizeof(double)), within};
 #pragma omp parallel for schedule(dynamic, 8)
     for (guint centre = 0; centre < centres->tests->len; centre++)
         within[centre] = mean_within(distance, centres, centre);
-    return (TkSpread){centres, tk_clusters_matrix(distance, centres->tests), within};
+    return (TkSpread){centres, tk_matrix_new(distance, tk_tests_of(centres->tests)), within};
 }
 
 void tk_spread_add(TkSpread *sum, const TkSpread *part, double weight) {
@@ -179,7 +180,7 @@ void tk_spread_add(TkSpread *sum, const TkSpread *part, double weight) {
 }
 
 void tk_spread_clear(TkSpread *spread) {
-    g_free(spread->between);
+    tk_large_free(spread->between);
     g_free(spread->within);
 }
 

@@ -91,8 +91,7 @@ static json_t *describe_failure(const TkSuite *suite, const TkElements *elements
 
 static void add_failures(const TkPage *page) {
     const TkSuite *suite = page->request->judged;
-    g_autoptr(TkElements) elements =
-        tk_containment_compact_elements(suite, tk_containment_default_weights);
+    g_autoptr(TkElements) elements = tk_containment_elements(suite, tk_containment_default_weights);
     g_autoptr(GArray) groups = tk_failures_group(suite, elements);
     json_t *failures = json_array();
     for (guint index = 0; index < groups->len; index++)

@@ -15,14 +15,14 @@ enum {
 static json_t *trace_curve(const TkOrderer *orderer, const GArray *picks) {
     const TkElements *elements = orderer->elements;
     guint arc_count = 0;
-    for (guint32 element = 0; element < elements->weights->len; element++)
+    for (guint32 element = 0; element < tk_elements_count(elements); element++)
         arc_count += tk_elements_family(elements, element) == TK_FAMILY_ARCS;
     double all_seconds = 0;
     for (guint index = 0; orderer->seconds && index < picks->len; index++)
         all_seconds += orderer->seconds[index];
 
     json_t *points = json_pack("[[iii]]", 0, 0, 0);
-    g_autofree gboolean *is_covered = g_new0(gboolean, elements->weights->len + 1);
+    g_autofree gboolean *is_covered = g_new0(gboolean, tk_elements_count(elements) + 1);
     guint covered = 0;
     double seconds = 0;
     double last_steps = 0;

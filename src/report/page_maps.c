@@ -140,7 +140,7 @@ static Atlas *make_atlas(const Survey *survey, guint rows) {
 static Atlas *fit_atlas(const Survey *survey, gsize room) {
     const double margin = 0.97;
     const double enough = 0.7;
-    guint most = MIN(survey->elements->of_test->len, TK_MOST_ROWS);
+    guint most = MIN(survey->elements->test_count, TK_MOST_ROWS);
     guint rows = MIN(most, ROWS_OF_A_TRIAL);
     while (TRUE) {
         g_autoptr(Atlas) atlas = make_atlas(survey, rows);
@@ -157,8 +157,8 @@ static Atlas *fit_atlas(const Survey *survey, gsize room) {
 }
 
 static Atlas *survey_suite(const TkPageRequest *request, gsize room) {
-    g_autoptr(TkElements) elements = tk_containment_compact_elements(
-        request->measured, request->methods[TK_METHOD_CONTAINMENT].weights);
+    g_autoptr(TkElements) elements =
+        tk_containment_elements(request->measured, request->methods[TK_METHOD_CONTAINMENT].weights);
     Survey survey = {request, elements};
     g_autoptr(GString) left_out = g_string_new(NULL);
     for (guint index = 0; tk_metrics[index]; index++) {

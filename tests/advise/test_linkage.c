@@ -45,7 +45,7 @@ TEST(every_merge_joins_two_of_the_closest_clusters) {
         for (gsize pair = 0; pair < pairs; pair++)
             distances[pair] = (double)g_rand_int_range(random, 0, seed % 2 ? 4 : 100000);
         g_autofree double *scratch = g_memdup2(distances, pairs * sizeof *distances);
-        g_autoptr(GArray) merges = tk_linkage(scratch, count, linkage);
+        g_autoptr(GArray) merges = tk_linkage(scratch, count, NULL, linkage);
 
         assert_int_equal(merges->len, count - 1);
         for (guint done = 0; done < merges->len; done++) {

@@ -39,7 +39,7 @@ static double naive_gain(const TkElements *elements, guint test, const guint *ta
 /* Each pick must be the best of those left, with every score worked out afresh. */
 static void check_order(const TkOrderer *orderer, const GArray *picks, gboolean is_per_second) {
     const TkElements *elements = orderer->elements;
-    g_autofree guint *takers = g_new0(guint, elements->weights->len + 1);
+    g_autofree guint *takers = g_new0(guint, tk_elements_count(elements) + 1);
     g_autofree double *distances = g_new(double, picks->len);
     for (guint test = 0; test < picks->len; test++)
         distances[test] = naive_gain(elements, test, takers);
@@ -75,17 +75,6 @@ TEST(each_pick_has_the_best_score) {
         assert_int_equal(picks->len, tk_suite_size(suite));
         check_order(orderer, picks, is_per_second);
     }
-}
-
-TEST(compact_elements_give_the_same_costs) {
-    g_autoptr(TkSuite) suite = random_suite(1, 30);
-    g_autoptr(TkElements) full = tk_containment_elements(suite, tk_containment_default_weights);
-    g_autoptr(TkElements) compact =
-        tk_containment_compact_elements(suite, tk_containment_default_weights);
-    assert_true(compact->weights->len < full->weights->len);
-    for (guint pair = 0; pair < 30 * 30; pair++)
-        assert_true(tk_containment_excess(full, pair / 30, pair % 30).cost ==
-                    tk_containment_excess(compact, pair / 30, pair % 30).cost);
 }
 
 static gboolean *mark(const TkSuite *suite, const GArray *picks) {
@@ -171,7 +160,6 @@ TEST(no_shard_is_empty_or_much_longer_than_its_share) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pick_has_the_best_score),
-        cmocka_unit_test(compact_elements_give_the_same_costs),
         cmocka_unit_test(a_time_budget_is_kept_and_leaves_no_room_unused),
         cmocka_unit_test(an_adequate_selection_keeps_every_arc_and_no_needless_test),
         cmocka_unit_test(no_shard_is_empty_or_much_longer_than_its_share),

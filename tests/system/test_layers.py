@@ -36,7 +36,8 @@ MAY_INCLUDE = {
     "agent": {"wire", "classfile"},
     "jvm": {"suite", "flow", "classfile"},
     "prolog": {"suite", "formats"},
-    "measure": {"suite"},
+    "kernels": set(),
+    "measure": {"suite", "kernels"},
     "advise": {"suite", "measure", "source"},
     "report": {"suite", "measure", "advise", "formats"},
 }
