@@ -16,6 +16,11 @@ endforeach()
 target_compile_definitions(classfile.editor PRIVATE
   SAMPLE_CLASS="${support_folder}/java/lang/TestkinProbe.class")
 
+add_executable(kernels.check kernels/check_kernels.c)
+target_compile_options(kernels.check PRIVATE -ffp-contract=off)
+target_link_libraries(kernels.check PRIVATE kernels)
+add_test(NAME kernels.check COMMAND kernels.check)
+
 file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
 foreach(source IN LISTS system_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "system.\\1" name "${source}")

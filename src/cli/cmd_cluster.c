@@ -84,9 +84,10 @@ TkExit tk_command_cluster(const TkCommand *command, GStrv arguments, GError **er
     if (suite && has_count && (count < 1 || (guint)count > tk_suite_size(suite)))
         tk_fail(error, "--count takes a number from 1 to the %u tests of the store, not %d",
                 tk_suite_size(suite), count);
-    g_autoptr(TkDistance) distance = suite && !*error && tk_engine_join_ranks(suite, error)
-                                         ? tk_method_flags_distance(&flags, &method, suite, error)
-                                         : NULL;
+    g_autoptr(TkDistance) distance =
+        suite && !*error && tk_engine_join_ranks(&options, suite, error)
+            ? tk_method_flags_distance(&flags, &method, suite, error)
+            : NULL;
     if (!distance)
         return TK_EXIT_BAD_INPUT;
     double height = has_count || wants_dendrogram ? 1 : tk_method_threshold(&method, suite);

@@ -81,7 +81,7 @@ TkExit tk_command_distances(const TkCommand *command, GStrv arguments, GError **
     g_autoptr(TkSuite) suite = tk_options_load(&options, TK_LOAD_FOR_METRICS, error);
     g_autoptr(TkDistance) distance =
         suite && check_room(suite, most, options.format, error) &&
-                tk_engine_join_ranks(suite, error)
+                tk_engine_join_ranks(&options, suite, error)
             ? tk_method_flags_distance(&flags, &options.settings.methods[TK_METHOD_CLUSTER], suite,
                                        error)
             : NULL;

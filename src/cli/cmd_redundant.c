@@ -135,7 +135,7 @@ typedef struct {
 static gboolean report(const TkOptions *options, const Request *request, GError **error) {
     const TkMethod *method = &request->method;
     g_autoptr(TkSuite) suite = tk_options_load(options, tk_method_needs(method->kind), error);
-    if (!suite || !tk_engine_join_ranks(suite, error))
+    if (!suite || !tk_engine_join_ranks(options, suite, error))
         return FALSE;
     TkRedundancyRule rule = isnan(request->percent)
                                 ? (TkRedundancyRule){tk_method_threshold(method, suite), G_MAXUINT}

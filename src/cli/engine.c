@@ -8,6 +8,7 @@
 #include "suite/error.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 
 static const TkMpi *mpi;
@@ -55,12 +56,17 @@ static guint64 mix(guint64 hash, guint64 value) {
     return hash ^ hash >> 32;
 }
 
-static guint64 fingerprint(const TkSuite *suite) {
-    guint64 sum = 0;
+static guint64 fingerprint(const TkOptions *options, const TkSuite *suite) {
+    g_autofree char *settings = NULL;
+    guint64 sum = g_file_get_contents(options->settings.path, &settings, NULL, NULL)
+                      ? g_str_hash(settings)
+                      : 0;
 #pragma omp parallel for reduction(+ : sum)
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
         guint64 hash = mix(mix(g_str_hash(test->name), test->tags->len), test->runs->len);
+        hash = mix(mix(hash, tk_test_latest_run(test)->outcome),
+                   (guint64)(fmax(tk_test_latest_run(test)->seconds, 0) * G_USEC_PER_SEC));
         for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
             const TkFeatureSet *set = test->profile.sets[kind];
             for (gsize index = 0; index < tk_feature_set_size(set); index++)
@@ -71,7 +77,7 @@ static guint64 fingerprint(const TkSuite *suite) {
     return sum;
 }
 
-gboolean tk_engine_join_ranks(const TkSuite *suite, GError **error) {
+gboolean tk_engine_join_ranks(const TkOptions *options, const TkSuite *suite, GError **error) {
     const char *rank_count = g_getenv("OMPI_COMM_WORLD_SIZE");
     if (!rank_count || g_str_equal(rank_count, "1"))
         return TRUE;
@@ -81,14 +87,14 @@ gboolean tk_engine_join_ranks(const TkSuite *suite, GError **error) {
     int size = 0;
     mpi->start(&rank, &size);
     tk_team_join((TkTeam){rank, size, mpi->broadcast});
-    guint64 own = fingerprint(suite);
+    guint64 own = fingerprint(options, suite);
     guint64 first = own;
     mpi->broadcast(&first, sizeof first, 0);
     if (first != own)
-        return tk_fail(error,
-                       "rank %d has other tests than rank 0: give every machine the same "
-                       "store and settings",
-                       rank);
+        return tk_fail(
+            error,
+            "rank %d has another store or other settings than rank 0: give every machine the same",
+            rank);
     tk_notices_mute(rank > 0);
     return rank == 0 || freopen("/dev/null", "w", stdout) ||
            tk_fail(error, "cannot open /dev/null");

@@ -68,7 +68,8 @@ static void write_items(Writer *writer, TkKind kind, const TkFeatureSet *set) {
             g_string_append_printf(line, "/%d", tk_detail_number(detail));
         }
         if (tk_feature_set_count_at(ranked, index) != 1)
-            g_string_append_printf(line, "=%" G_GUINT64_FORMAT, ranked->counts[index]);
+            g_string_append_printf(line, "=%" G_GUINT64_FORMAT,
+                                   tk_feature_set_count_at(ranked, index));
     }
     end_line(writer);
 }

@@ -34,7 +34,7 @@ static void write_set(GString *bytes, const TkFeatureSet *set) {
         previous = feature;
     }
     for (gsize index = 0; set->counts && index < set->size; index++)
-        tk_varint_write(bytes, set->counts[index]);
+        tk_varint_write(bytes, tk_feature_set_count_at(set, index));
 }
 
 GBytes *tk_blob_pack(const GString *plain, int level) {
@@ -70,27 +70,46 @@ guint8 *tk_blob_unpack(const void *data, gsize size, gsize *plain_size) {
                : NULL;
 }
 
+/* Loading spends most of its time here, so it works on a copy of the reader that can stay in
+ * registers, and checks once what only grows. */
+static void read_features(TkByteReader *shared_reader, TkFeatureSet set, guint32 site_count,
+                          guint32 detail_limit) {
+    TkByteReader reader = *shared_reader;
+    guint64 site = 0;
+    guint64 all_steps = 0;
+    guint32 detail = 0;
+    guint32 largest_detail = 0;
+    TkFeature least = 0;
+    for (gsize index = 0; index < set.size; index++) {
+        guint64 step = tk_varint_read(&reader);
+        site += step;
+        all_steps |= step;
+        detail += unzigzag((guint32)tk_varint_read(&reader));
+        largest_detail = MAX(largest_detail, detail);
+        set.features[index] = tk_feature((guint32)site, detail);
+        reader.has_failed |= set.features[index] < least;
+        least = set.features[index] + 1;
+    }
+    reader.has_failed |= set.size > 0 && (all_steps > G_MAXUINT32 || site >= site_count ||
+                                          largest_detail >= detail_limit);
+    *shared_reader = reader;
+}
+
 static TkFeatureSet *read_set(TkByteReader *reader, TkKind kind, guint32 site_count) {
     TkFeatureSet *set = g_new0(TkFeatureSet, 1);
     set->size = tk_varint_read_length(reader);
     set->features = g_new(TkFeature, set->size);
-    if (tk_varint_read_below(reader, 2))
-        set->counts = g_new(guint64, set->size);
-
-    guint64 site = 0;
-    guint32 detail = 0;
-    guint64 detail_limit = tk_kind_joins_sites(kind) ? site_count : 2 * TK_DETAIL_LIMIT;
+    gboolean has_counts = tk_varint_read_below(reader, 2) != 0;
+    read_features(reader, *set, site_count,
+                  tk_kind_joins_sites(kind) ? site_count : 2 * TK_DETAIL_LIMIT);
+    if (!has_counts)
+        return set;
+    g_autofree guint64 *counts = g_new(guint64, set->size);
     for (gsize index = 0; index < set->size; index++) {
-        site += tk_varint_read_below(reader, site_count - site);
-        detail += unzigzag((guint32)tk_varint_read(reader));
-        set->features[index] = tk_feature((guint32)site, detail);
-        reader->has_failed |= detail >= detail_limit ||
-                              (index > 0 && set->features[index] <= set->features[index - 1]);
+        counts[index] = tk_varint_read(reader);
+        reader->has_failed |= counts[index] == 0;
     }
-    for (gsize index = 0; set->counts && index < set->size; index++) {
-        set->counts[index] = tk_varint_read(reader);
-        reader->has_failed |= set->counts[index] == 0;
-    }
+    tk_feature_set_put_counts(set, counts);
     return set;
 }
 

@@ -1,8 +1,8 @@
 /* Reads a suite out of the store. Nothing in the file is trusted. */
 #include "store/load.h"
 
-#include "store/blob.h"
 #include "store/facts.h"
+#include "store/profiles.h"
 #include "store/schema.h"
 #include "store/sources.h"
 
@@ -112,37 +112,18 @@ static void load_runs(Loader *loader) {
     }
 }
 
-void tk_load_profile_row(TkStore *store, sqlite3_stmt *row, const TkSites *sites, TkLoadFlags flags,
-                         TkTest *test) {
-    const char *name = required_text(store, row, 1);
-    TkKind kind = TK_KIND_BLOCK;
-    gboolean is_sliced = g_str_equal(name, TK_STORE_SLICES);
-    if (!is_sliced && !tk_kind_from_name(name, &kind))
-        tk_database_report_damage(store, "a profile is of no known kind");
-    if (store->failure || (kind > TK_KIND_ARC && !(flags & TK_LOAD_VALUES)))
-        return;
-    const void *data = sqlite3_column_blob(row, 2);
-    g_autoptr(GPtrArray) sets =
-        tk_blob_decode(data, sqlite3_column_bytes(row, 2), kind, tk_sites_count(sites));
-    if (!sets || (!is_sliced && (sets->len != 1 || test->profile.sets[kind]))) {
-        g_autofree char *what = g_strdup_printf("the profile of %s is unreadable", test->name);
-        tk_database_report_damage(store, what);
-    } else if (!is_sliced) {
-        test->profile.sets[kind] = g_ptr_array_steal_index(sets, 0);
-    } else if (!test->profile.slices) {
-        test->profile.slices = g_steal_pointer(&sets);
-    }
-}
-
 static void load_profiles(Loader *loader, TkLoadFlags flags) {
     sqlite3_stmt *row = tk_database_query(
         loader->store, "SELECT test, kind, data FROM profile WHERE ? OR kind != ?", "is",
         (gint64)(flags & TK_LOAD_SLICES), TK_STORE_SLICES);
+    TkProfileReader *reader = tk_profile_reader_new(loader->store, loader->suite->sites, flags,
+                                                    tk_suite_size(loader->suite));
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
         if (test)
-            tk_load_profile_row(loader->store, row, loader->suite->sites, flags, test);
+            tk_profile_reader_add(reader, row, test);
     }
+    tk_profile_reader_finish(reader);
 }
 
 static void load_facts(Loader *loader) {

@@ -1,6 +1,7 @@
 /* Joins stores. Of the copies of a test, the one that was profiled last gives all but the history,
  * to which each adds. The stores are taken from the oldest to the newest, whatever their order. */
 #include "store/load.h"
+#include "store/profiles.h"
 #include "store/save.h"
 #include "suite/strings.h"
 
@@ -60,8 +61,11 @@ static void copy_profile(const Merger *merger, const char *name, gint64 from, gi
     g_autoptr(TkTest) test = tk_test_new(name);
     sqlite3_stmt *row = tk_database_query(
         merger->source, "SELECT test, kind, data FROM profile WHERE test = ?", "i", from);
+    TkProfileReader *reader =
+        tk_profile_reader_new(merger->source, merger->sites, TK_LOAD_VALUES, 1);
     while (tk_database_next_row(merger->source, row))
-        tk_load_profile_row(merger->source, row, merger->sites, TK_LOAD_VALUES, test);
+        tk_profile_reader_add(reader, row, test);
+    tk_profile_reader_finish(reader);
     tk_save_profile(merger->target, to, merger->sites, &test->profile);
 
     tk_database_run(merger->target, "DELETE FROM tag WHERE test = ?", "i", to);

@@ -67,26 +67,43 @@ static void sort_items(GArray *items) {
         memcpy(to, from, items->len * sizeof *from);
 }
 
+void tk_feature_set_put_counts(TkFeatureSet *set, const guint64 *counts) {
+    guint64 bits = 0;
+    for (gsize index = 0; index < set->size; index++)
+        bits |= counts[index];
+    if (bits <= 1)
+        return;
+    set->count_size = bits <= G_MAXUINT8    ? sizeof(guint8)
+                      : bits <= G_MAXUINT16 ? sizeof(guint16)
+                                            : sizeof(guint64);
+    set->counts = g_malloc_n(set->size, set->count_size);
+    for (gsize index = 0; index < set->size; index++) {
+        if (bits <= G_MAXUINT8)
+            ((guint8 *)set->counts)[index] = (guint8)counts[index];
+        else if (bits <= G_MAXUINT16)
+            ((guint16 *)set->counts)[index] = (guint16)counts[index];
+        else
+            ((guint64 *)set->counts)[index] = counts[index];
+    }
+}
+
 TkFeatureSet *tk_feature_set_new(GArray *items) {
     TkFeatureSet *set = g_new0(TkFeatureSet, 1);
     if (items->len == 0)
         return set;
     sort_items(items);
     set->features = g_new(TkFeature, items->len);
-    set->counts = g_new(guint64, items->len);
-    gboolean all_one = TRUE;
+    g_autofree guint64 *counts = g_new0(guint64, items->len);
     for (guint index = 0; index < items->len; index++) {
         TkItem item = g_array_index(items, TkItem, index);
         if (set->size > 0 && set->features[set->size - 1] == item.feature) {
             set->size--;
-            item.count += MIN(set->counts[set->size], G_MAXUINT64 - item.count);
+            item.count += MIN(counts[set->size], G_MAXUINT64 - item.count);
         }
         set->features[set->size] = item.feature;
-        set->counts[set->size++] = item.count;
-        all_one &= item.count == 1;
+        counts[set->size++] = item.count;
     }
-    if (all_one)
-        g_clear_pointer(&set->counts, g_free);
+    tk_feature_set_put_counts(set, counts);
     return set;
 }
 

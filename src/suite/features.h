@@ -64,7 +64,8 @@ typedef struct {
 typedef struct {
     gsize size;
     TkFeature *features;
-    guint64 *counts;
+    void *counts;
+    guint8 count_size; /* in bytes: 1, 2 or 8 */
 } TkFeatureSet;
 
 GArray *tk_items_new(void);
@@ -72,6 +73,8 @@ void tk_items_add(GArray *items, TkFeature feature, guint64 count);
 
 /* Sorts `items` on the way. The counts of a repeated feature add up, to at most 2^64 - 1. */
 TkFeatureSet *tk_feature_set_new(GArray *items);
+/* Gives a set without counts one for each feature. */
+void tk_feature_set_put_counts(TkFeatureSet *set, const guint64 *counts);
 /* A copy with other numbers for its sites, those in its details among them. */
 typedef guint32 (*TkRenumberFunction)(guint32 site, gpointer data);
 TkFeatureSet *tk_feature_set_renumber(const TkFeatureSet *set, TkKind kind,
@@ -86,7 +89,13 @@ static inline gsize tk_feature_set_size(const TkFeatureSet *set) {
 }
 
 static inline guint64 tk_feature_set_count_at(const TkFeatureSet *set, gsize index) {
-    return set->counts ? set->counts[index] : 1;
+    if (!set->counts)
+        return 1;
+    if (set->count_size == sizeof(guint8))
+        return ((const guint8 *)set->counts)[index];
+    if (set->count_size == sizeof(guint16))
+        return ((const guint16 *)set->counts)[index];
+    return ((const guint64 *)set->counts)[index];
 }
 
 /* 0 if the set lacks the feature. */

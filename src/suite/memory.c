@@ -82,8 +82,7 @@ gboolean tk_memory_check(double bytes, const char *what, const char *remedy, GEr
         fmin(room_under_limit(RLIMIT_AS, "VmSize:"), room_under_limit(RLIMIT_DATA, "VmData:")));
     if (isnan(room) || bytes <= room)
         return TRUE;
-    g_autofree char *needed = g_format_size((guint64)bytes);
-    g_autofree char *available = g_format_size((guint64)fmax(room, 0));
-    return tk_fail(error, "%s needs %s of memory, and %s is free: %s", what, needed, available,
-                   remedy);
+    const double gigabyte = 1e9;
+    return tk_fail(error, "%s needs %.2f GB of memory, and %.2f GB is free: %s", what,
+                   bytes / gigabyte, fmax(room, 0) / gigabyte, remedy);
 }

@@ -11,6 +11,8 @@ typedef struct {
 } TkByteReader;
 
 static inline guint64 tk_varint_read(TkByteReader *reader) {
+    if (G_LIKELY(reader->next < reader->end && *reader->next < 0x80))
+        return *reader->next++;
     guint64 value = 0;
     for (guint shift = 0; shift < 64 && reader->next < reader->end; shift += 7) {
         guint8 byte = *reader->next++;

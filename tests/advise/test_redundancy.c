@@ -1,6 +1,7 @@
 /* The search against a word-for-word reading of its rules, which shares none of its code. */
 #include "advise/redundancy.h"
 #include "advise/standing.h"
+#include "measure/sieve.h"
 #include "support/check.h"
 #include "support/random_suite.h"
 
@@ -149,10 +150,13 @@ static guint check_suite(guint32 seed, guint size, double threshold) {
         naive->cost[pair / size][pair % size] = cost_of(naive, pair / size, pair % size);
 
     g_autoptr(TkElements) elements = tk_containment_elements(suite, tk_containment_default_weights);
-    /* Rules that stop earlier and later must not disturb it. */
+    tk_sieve_choose(seed % 3);
+    /* Rules that stop earlier and later must not disturb it. Alone, it looks no further than its
+     * threshold. */
     const TkRedundancyRule rules[] = {{threshold, G_MAXUINT}, {INFINITY, 2}, {INFINITY, G_MAXUINT}};
-    g_autoptr(GPtrArray) results = tk_redundancy_find(suite, elements, (const char *[]){"*7", NULL},
-                                                      rules, G_N_ELEMENTS(rules));
+    g_autoptr(GPtrArray) results =
+        tk_redundancy_find(suite, elements, (const char *[]){"*7", NULL}, rules,
+                           seed % 5 < 2 ? G_N_ELEMENTS(rules) : 1);
     const GArray *flags = results->pdata[0];
     for (guint index = 0; index < flags->len; index++) {
         guint test = g_array_index(flags, TkFlag, index).test;
@@ -184,8 +188,8 @@ TEST(small_suites_match_the_naive_search) {
 }
 
 TEST(suites_that_use_up_the_neighbour_lists_match_the_naive_search) {
-    for (guint32 seed = 0; seed < 8; seed++)
-        assert_true(check_suite(seed, MOST_TESTS, INFINITY) > MOST_TESTS / 3);
+    for (guint32 seed = 0; seed < 12; seed++)
+        assert_true(check_suite(seed, MOST_TESTS, seed % 2 ? INFINITY : 8) > MOST_TESTS / 3);
 }
 
 int main(void) {

@@ -1,48 +1,168 @@
-#include "measure/overlap.h"
+/* Overlaps, the index and the sieve against counting one element at a time. */
+#include "measure/shrink.h"
+#include "measure/sieve.h"
 #include "support/check.h"
 
+#include <string.h>
+
 enum {
-    TESTS = 50,
-    KEYS = 700,
+    MOST_TESTS = 2 * TK_PANEL_TESTS + 100,
+    KEYS = 200,
     FAMILIES = 3,
+    SAMPLES = 12,
 };
 
-/* Keys run from the very rare to those that every test has. */
-static void check_seed(guint32 seed, guint test_count) {
-    static gboolean holds[TESTS][KEYS];
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    g_autoptr(TkElements) elements = tk_elements_new(test_count);
-    for (guint id = 0; id < FAMILIES; id++) {
-        g_auto(TkFamily) family = tk_family_start(elements, id, 1 + id);
-        for (guint key = id; key < KEYS; key += FAMILIES) {
-            for (guint test = 0; test < test_count; test++) {
-                holds[test][key] = g_rand_int_range(random, 0, KEYS - 20) < (int)key;
-                if (holds[test][key])
-                    tk_family_add(&family, test, (guint64)key << (seed % 50));
-            }
-        }
-    }
+static const guint sizes[] = {1, 2, 3, 17, 60, TK_PANEL_TESTS, TK_PANEL_TESTS + 1, MOST_TESTS};
+static gboolean holds[MOST_TESTS][KEYS];
 
-    g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
+static guint8 weight_of(guint key) {
+    return 5 * (1 + key % FAMILIES);
+}
+
+/* Keys run from the very rare to those that every test has. Many repeat the key before them, and
+ * many tests are copies or near copies of an earlier one. */
+static void draw_test(GRand *random, guint test, int run_length) {
+    const gboolean *model =
+        test > 0 && g_rand_boolean(random) ? holds[g_rand_int_range(random, 0, (int)test)] : NULL;
+    double fidelity = g_rand_boolean(random) ? 1 : 0.9;
+    for (guint key = 0; key < KEYS; key++) {
+        double share = (double)key / (KEYS - 10);
+        if (key % run_length > 0)
+            holds[test][key] = holds[test][key - 1];
+        else if (model && g_rand_double(random) < fidelity)
+            holds[test][key] = model[key];
+        else
+            holds[test][key] = g_rand_double(random) < share * share * share * share;
+    }
+}
+
+/* Element numbers are keys. */
+static TkElements *draw_suite(GRand *random, guint test_count) {
+    TkElements *elements = tk_elements_new(test_count);
+    int run_length = g_rand_int_range(random, 1, 5);
+    for (guint key = 0; key < KEYS; key++)
+        tk_elements_add(elements, 0, weight_of(key), key);
     for (guint test = 0; test < test_count; test++) {
-        guint32 shared[TESTS];
-        tk_overlap_row(overlap, test, shared);
-        assert_int_equal(shared[test], tk_overlap_total(overlap, test));
+        draw_test(random, test, run_length);
+        for (guint32 key = 0; key < KEYS; key++)
+            tk_elements_give(elements, test, &key, holds[test][key]);
+    }
+    return elements;
+}
+
+static guint32 naive_overlap(guint test, guint other) {
+    guint32 sum = 0;
+    for (guint key = 0; key < KEYS; key++)
+        sum += holds[test][key] && holds[other][key] ? weight_of(key) : 0;
+    return sum;
+}
+
+typedef void (*Check)(const TkOverlap *overlap, guint test_count, GRand *random);
+
+static void for_each_suite(Check check) {
+    for (guint32 seed = 0; seed < 4 * G_N_ELEMENTS(sizes); seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(TkElements) elements = draw_suite(random, sizes[seed % G_N_ELEMENTS(sizes)]);
+        g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
+        check(overlap, elements->test_count, random);
+    }
+}
+
+static guint any_test(GRand *random, guint test_count) {
+    return g_rand_int_range(random, 0, (int)test_count);
+}
+
+/* The others are a run, most of one, or a few. */
+static void check_tiles(const TkOverlap *overlap, guint test_count, GRand *random) {
+    static guint32 shared[2 * MOST_TESTS];
+    const double densities[] = {1, 0.7, 0.005};
+    for (guint sample = 0; sample < SAMPLES; sample++) {
+        const guint rows[] = {any_test(random, test_count), any_test(random, test_count)};
+        tk_overlap_row(overlap, rows[0], shared);
+        assert_int_equal(shared[rows[0]], tk_overlap_total(overlap, rows[0]));
+        for (guint other = 0; other < test_count; other++)
+            assert_int_equal(shared[other], naive_overlap(rows[0], other));
+
+        g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(guint));
+        guint end = 1 + any_test(random, test_count);
+        for (guint other = any_test(random, end); other < end; other++)
+            g_array_append_vals(others, &other, g_rand_double(random) < densities[sample % 3]);
+        tk_overlap_tile(overlap, (TkTests){rows, 2}, tk_tests_of(others), shared);
+        for (guint pair = 0; pair < 2 * others->len; pair++)
+            assert_int_equal(shared[pair],
+                             naive_overlap(rows[pair / others->len],
+                                           g_array_index(others, guint, pair % others->len)));
+    }
+}
+
+TEST(rows_and_tiles_match_counting_one_element_at_a_time) {
+    for_each_suite(check_tiles);
+}
+
+static gboolean come_together(guint first, guint second, guint test_count) {
+    for (guint test = 0; test < test_count; test++) {
+        if (holds[test][first] != holds[test][second])
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void check_shrinking(const TkOverlap *overlap, guint test_count,
+                            G_GNUC_UNUSED GRand *random) {
+    for (guint key = 0; key < KEYS; key++) {
+        guint leader = 0;
+        while (!come_together(leader, key, test_count))
+            leader++;
+        assert_int_equal(overlap->holders->leaders[key], leader);
+    }
+    g_autofree guint *originals = tk_shrink_tests(overlap->elements);
+    for (guint test = 0; test < test_count; test++) {
+        guint original = 0;
+        while (memcmp(holds[original], holds[test], sizeof *holds) != 0)
+            original++;
+        assert_int_equal(originals[test], original);
+    }
+}
+
+TEST(shrinking_joins_exactly_what_is_equal) {
+    for_each_suite(check_shrinking);
+}
+
+static guint ruled_out;
+
+static void check_sieve(const TkOverlap *overlap, guint test_count, GRand *random) {
+    static gboolean is_wanted[MOST_TESTS];
+    for (guint sample = 0; sample < SAMPLES; sample++) {
+        for (guint test = 0; test < test_count; test++)
+            is_wanted[test] = any_test(random, 8) > 0;
+        TkSieveQuery query = {any_test(random, test_count), sample * sample,
+                              sample % 2 * any_test(random, test_count), is_wanted};
+        g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
+        if (!tk_sieve(overlap, query, found))
+            continue;
+        g_autofree guint *times = g_new0(guint, test_count);
+        for (guint index = 0; index < found->len; index++)
+            times[g_array_index(found, guint, index)]++;
         for (guint other = 0; other < test_count; other++) {
-            guint32 expected = 0;
-            for (guint key = 0; key < KEYS; key++)
-                expected += holds[test][key] && holds[other][key] ? 1 + key % FAMILIES : 0;
-            assert_int_equal(shared[other], expected);
+            gboolean may_pass = is_wanted[other] && other >= query.first;
+            guint32 lack = naive_overlap(query.test, query.test) - naive_overlap(query.test, other);
+            assert_in_range(times[other], may_pass && lack <= query.limit, may_pass);
+            ruled_out += may_pass && times[other] == 0;
         }
     }
 }
 
-TEST(rows_match_counting_one_element_at_a_time) {
-    for (guint32 seed = 0; seed < TESTS; seed++)
-        check_seed(seed, 1 + seed);
+TEST(the_sieve_misses_no_test_within_its_limit) {
+    tk_sieve_choose(TK_PATH_SPARSE);
+    for_each_suite(check_sieve);
+    assert_true(ruled_out > 10 * MOST_TESTS);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(rows_match_counting_one_element_at_a_time)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rows_and_tiles_match_counting_one_element_at_a_time),
+        cmocka_unit_test(shrinking_joins_exactly_what_is_equal),
+        cmocka_unit_test(the_sieve_misses_no_test_within_its_limit),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
