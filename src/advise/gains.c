@@ -11,7 +11,7 @@ enum {
 };
 
 struct TkGains {
-    const TkHolders *holders;
+    const TkOverlap *overlap;
     TkFading fading;
     guint64 *fresh_worths; /* for each element: that of its whole group for a leader, else 0 */
     guint64 *gains;
@@ -27,11 +27,11 @@ static guint64 worth(const TkGains *gains, guint32 element, guint32 takers) {
     return fresh >> (FIRST_FADING_SHIFT + LATER_FADING_SHIFT * (g_bit_storage(takers) - 1));
 }
 
-TkGains *tk_gains_new(const TkHolders *holders, const guint32 *weights, TkFading fading) {
-    const TkElements *elements = holders->elements;
+TkGains *tk_gains_new(const TkOverlap *overlap, const guint32 *weights, TkFading fading) {
+    const TkElements *elements = overlap->shrunk->elements;
     guint element_count = tk_elements_count(elements);
     TkGains *gains = g_new(TkGains, 1);
-    *gains = (TkGains){holders,
+    *gains = (TkGains){overlap,
                        fading,
                        g_new0(guint64, element_count + 1),
                        g_new(guint64, elements->test_count + 1),
@@ -39,8 +39,8 @@ TkGains *tk_gains_new(const TkHolders *holders, const guint32 *weights, TkFading
                        g_new0(guint32, element_count + 1),
                        g_new(guint, elements->test_count + 1)};
     for (guint element = 0; element < element_count; element++)
-        gains->fresh_worths[holders->leaders[element]] += (guint64)weights[element]
-                                                          << TK_FRESH_SHIFT;
+        gains->fresh_worths[overlap->shrunk->leaders[element]] += (guint64)weights[element]
+                                                                  << TK_FRESH_SHIFT;
 #pragma omp parallel for if (tk_elements_want_threads(elements))
     for (guint test = 0; test < elements->test_count; test++) {
         guint count = 0;
@@ -75,21 +75,21 @@ void tk_gains_take(TkGains *gains, guint test) {
     guint32 last = gains->fading == TK_FADE_AT_ONCE ? 1 : TK_LAST_FADING_TAKER;
     guint64 *of_tests = gains->gains;
     guint count = 0;
-    const guint32 *held = tk_elements_of(gains->holders->elements, test, &count);
+    const guint32 *held = tk_elements_of(gains->overlap->shrunk->elements, test, &count);
     for (guint index = 0; index < count; index++) {
         guint32 element = held[index];
         guint32 takers = ++gains->takers[element];
         if (takers > last || (takers & (takers - 1)) != 0 || gains->fresh_worths[element] == 0)
             continue;
         guint64 loss = worth(gains, element, takers - 1) - worth(gains, element, takers);
-        TkTests holders = tk_holders_of(gains->holders, element, 0, gains->spare);
+        TkTests holders = tk_index_holders(gains->overlap->index, element, 0, gains->spare);
         for (guint place = 0; place < holders.count; place++)
             of_tests[holders.tests[place]] -= loss;
     }
 }
 
 void tk_gains_restart(TkGains *gains) {
-    const TkElements *elements = gains->holders->elements;
+    const TkElements *elements = gains->overlap->shrunk->elements;
     memcpy(gains->gains, gains->fresh_gains, elements->test_count * sizeof(guint64));
     memset(gains->takers, 0, tk_elements_count(elements) * sizeof(guint32));
 }

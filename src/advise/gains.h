@@ -1,7 +1,7 @@
 /* What each test would add to those taken so far, kept exact as more are taken. */
 #pragma once
 
-#include "measure/holders.h"
+#include "measure/overlap.h"
 
 typedef enum {
     /* An element is worth nothing once a taken test has it. */
@@ -18,8 +18,8 @@ enum {
 
 typedef struct TkGains TkGains;
 
-/* `weights` has one for each element, below 2^20. `holders` must outlive the result. */
-TkGains *tk_gains_new(const TkHolders *holders, const guint32 *weights, TkFading fading);
+/* `weights` has one for each element, below 2^20. `overlap` must outlive the result. */
+TkGains *tk_gains_new(const TkOverlap *overlap, const guint32 *weights, TkFading fading);
 void tk_gains_free(TkGains *gains);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkGains, tk_gains_free)
 

@@ -5,29 +5,19 @@
  * further. Memory is therefore linear in the number of tests, and most pairs are never measured. */
 #pragma once
 
-#include "measure/overlap.h"
+#include "advise/keepers.h"
 
-#define TK_NO_TEST G_MAXUINT
-#define TK_UNKNOWN_TEST (G_MAXUINT - 1) /* its cost is a lower bound */
-
-typedef struct {
-    guint test; /* TK_NO_TEST if there is none */
-    guint32 cost;
-} TkNeighbour;
+#define TK_UNKNOWN_TEST (G_MAXUINT - 1) /* as a neighbour: its cost is a lower bound */
 
 static inline gboolean tk_neighbour_is_known(TkNeighbour neighbour) {
     return neighbour.test < TK_UNKNOWN_TEST;
 }
 
-/* By cost, then the one that has less besides, then by rank. */
-gboolean tk_is_nearer(const TkOverlap *overlap, const guint *ranks, TkNeighbour first,
-                      TkNeighbour second);
-
 typedef struct TkNearest TkNearest;
 
 /* `is_keeper` marks the tests that may cover others. The first two arguments must outlive the
  * result. It knows no neighbours yet. */
-TkNearest *tk_nearest_new(const TkOverlap *overlap, const guint *ranks, const gboolean *is_keeper);
+TkNearest *tk_nearest_new(const TkShrunk *shrunk, const guint *ranks, const gboolean *is_keeper);
 void tk_nearest_free(TkNearest *nearest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkNearest, tk_nearest_free)
 
@@ -36,6 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkNearest, tk_nearest_free)
 void tk_nearest_search(TkNearest *nearest, TkTests tests, guint32 limit);
 void tk_nearest_search_one(TkNearest *nearest, guint test, guint32 limit);
 
+/* Now and then the whole team searches again. */
 void tk_nearest_drop(TkNearest *nearest, guint keeper);
 
 /* The two keepers, other than `test`, that lack least of it. Of equals, the one that has least

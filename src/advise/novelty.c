@@ -46,8 +46,9 @@ static TkNeighbour find_nearest(const Judge *judge, guint test, const guint32 *s
     for (guint other = 0; other < tk_suite_size(judge->suite); other++) {
         TkNeighbour neighbour = {.test = other,
                                  .cost = tk_overlap_total(judge->overlap, test) - shared[other]};
-        if (is_candidate[other] && (best.test == TK_NO_TEST ||
-                                    tk_is_nearer(judge->overlap, judge->ranks, neighbour, best)))
+        if (is_candidate[other] &&
+            (best.test == TK_NO_TEST ||
+             tk_is_nearer(judge->overlap->shrunk, judge->ranks, neighbour, best)))
             best = neighbour;
     }
     return best;
@@ -74,7 +75,7 @@ GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const 
     for (guint32 element = 0; element < tk_elements_count(elements); element++)
         weights[element] = tk_elements_weight(elements, element);
     g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
-    g_autoptr(TkGains) gains = tk_gains_new(overlap->holders, weights, TK_FADE_AT_ONCE);
+    g_autoptr(TkGains) gains = tk_gains_new(overlap, weights, TK_FADE_AT_ONCE);
     g_autofree guint *ranks = tk_preference_ranks(suite);
     g_autoptr(TkQueue) queue = tk_queue_new(tk_gains_of_tests(gains), NULL, ranks);
     g_autofree gboolean *is_existing = g_new(gboolean, count);

@@ -113,7 +113,7 @@ TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const cha
     find_seconds(orderer);
     orderer->weights = find_weights(orderer);
     orderer->overlap = tk_overlap_new(elements);
-    orderer->gains = tk_gains_new(orderer->overlap->holders, orderer->weights, TK_FADE_GRADUALLY);
+    orderer->gains = tk_gains_new(orderer->overlap, orderer->weights, TK_FADE_GRADUALLY);
     return orderer;
 }
 

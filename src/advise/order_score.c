@@ -57,8 +57,8 @@ GArray *tk_order_by_coverage(const TkSuite *suite, const guint *ranks) {
     g_autofree guint32 *weights = g_new(guint32, tk_elements_count(elements) + 1);
     for (guint element = 0; element < tk_elements_count(elements); element++)
         weights[element] = 1;
-    g_autoptr(TkHolders) holders = tk_holders_new(elements);
-    g_autoptr(TkGains) gains = tk_gains_new(holders, weights, TK_FADE_AT_ONCE);
+    g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
+    g_autoptr(TkGains) gains = tk_gains_new(overlap, weights, TK_FADE_AT_ONCE);
     g_autofree gboolean *is_taken = g_new0(gboolean, count);
     GArray *order = new_order();
     while (order->len < count) {

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const TkElements *elements;
-    const TkOverlap *overlap;
+    const TkShrunk *shrunk;
     TkNearest *nearest;
     guint32 reach; /* no rule allows a drop that adds more */
     guint test_count;
@@ -127,12 +127,12 @@ static gboolean may_go(const Search *search, guint test) {
            !is_last_holder_of_an_arc(search, test);
 }
 
-/* How far past a test's nearest keeper to look for one that costs at least `bound` more. Without a
- * threshold, that distance doubles each time. */
-static guint32 step_past(const Search *search, guint32 bound) {
+/* How far past the bound on a neighbour to look, if a drop adds at least `added`. Without a
+ * threshold, that doubles each time. */
+static guint32 step_past(const Search *search, guint64 added) {
     if (search->reach < NO_REACH)
-        return search->reach;
-    return MAX(2 * MIN(bound, NO_REACH), (guint32)(TK_DEFAULT_THRESHOLD * TK_COST_UNIT));
+        return search->reach - (guint32)added;
+    return MAX((guint32)added, (guint32)(TK_DEFAULT_THRESHOLD * TK_COST_UNIT));
 }
 
 /* For the neighbour that the test would move to. Returns whether it was known already. */
@@ -143,10 +143,9 @@ static gboolean look_further(Search *search, guint test) {
         return TRUE;
     TkNeighbour now[2];
     tk_nearest_two(search->nearest, test, now);
-    guint32 paid = index == 0 ? 0 : two[0].cost;
+    guint64 added = search->added_cost[index == 0 ? test : two[0].test];
     if (now[index].test == TK_UNKNOWN_TEST && now[index].cost == two[index].cost)
-        tk_nearest_search_one(search->nearest, test,
-                              paid + step_past(search, two[index].cost - paid));
+        tk_nearest_search_one(search->nearest, test, two[index].cost + step_past(search, added));
     charge(search, test, -1);
     watch_nearest(search, test);
     return FALSE;
@@ -172,8 +171,8 @@ static Offer offer_now(const Search *search, guint test) {
     TkNeighbour nearest = search->charged[test][0];
     Offer offer = {search->added_cost[test], 0, search->ranks[test], test};
     if (tk_neighbour_is_known(nearest))
-        offer.reverse_cost = (guint64)tk_overlap_total(search->overlap, nearest.test) +
-                             nearest.cost - tk_overlap_total(search->overlap, test);
+        offer.reverse_cost = (guint64)search->shrunk->totals[nearest.test] + nearest.cost -
+                             search->shrunk->totals[test];
     return offer;
 }
 
@@ -262,7 +261,7 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
                               const char *const *keep, const TkRedundancyRule *rules,
                               guint rule_count) {
     guint count = tk_suite_size(suite);
-    g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
+    g_autoptr(TkShrunk) shrunk = tk_shrunk_new(elements);
     g_autofree guint *ranks = tk_preference_ranks(suite);
     g_autofree gboolean *is_keeper = g_new(gboolean, count);
     g_autofree gboolean *must_stay = g_new(gboolean, count);
@@ -275,7 +274,7 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     g_autoptr(GPtrArray) watchers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GSequence) offers = g_sequence_new(g_free);
     Search search = {elements,
-                     overlap,
+                     shrunk,
                      NULL,
                      reach_of(rules, rule_count),
                      count,
@@ -298,7 +297,7 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
         if (is_keeper[test])
             count_as_holder(&search, test, 1);
     }
-    g_autoptr(TkNearest) nearest = tk_nearest_new(overlap, ranks, is_keeper);
+    g_autoptr(TkNearest) nearest = tk_nearest_new(shrunk, ranks, is_keeper);
     search.nearest = nearest;
     make_offers(&search);
     return drop_tests(&search, rules, rule_count);

@@ -106,8 +106,7 @@ static void cover_arcs(const Cover *cover) {
     for (guint test = 0; test < count; test++)
         can_cover[test] = orderer->is_relevant[test] && is_sound(orderer, test);
     g_autofree guint32 *holder_counts = tk_elements_count_holders(orderer->elements, can_cover);
-    g_autoptr(TkGains) gains =
-        tk_gains_new(orderer->overlap->holders, cover->is_arc, TK_FADE_AT_ONCE);
+    g_autoptr(TkGains) gains = tk_gains_new(orderer->overlap, cover->is_arc, TK_FADE_AT_ONCE);
     g_autoptr(TkQueue) queue = tk_queue_new(tk_gains_of_tests(gains), NULL, orderer->ranks);
     for (guint test = 0; test < count; test++) {
         if (!can_cover[test])

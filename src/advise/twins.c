@@ -1,7 +1,7 @@
 #include "advise/twins.h"
 
+#include "measure/copies.h"
 #include "measure/jaccard.h"
-#include "measure/shrink.h"
 #include "suite/buckets.h"
 
 enum {
@@ -19,7 +19,7 @@ static guint32 *number_by_sets(const TkDistance *distance, TkTests tests) {
             continue;
         if (!kinds)
             kinds = g_new0(guint32, tests.count + 1);
-        g_autofree guint *originals = tk_shrink_tests(((const TkJaccard *)term.prepared)->elements);
+        g_autofree guint *originals = tk_copies_find(((const TkJaccard *)term.prepared)->elements);
         g_autoptr(TkNumbering) numbers = tk_numbering_new();
         for (guint position = 0; position < tests.count; position++)
             kinds[position] = tk_numbering_add(numbers, (guint64)kinds[position] << 32 |

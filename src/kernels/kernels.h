@@ -11,6 +11,7 @@ enum {
     TK_PANEL_TESTS = 512,
     TK_COLUMN_WORDS = 16,
     TK_GROUP_COLUMNS = 16,
+    TK_WEIGHT_LANES = 16,
     TK_MOST_LANES = 8, /* doubles in the widest vector */
 };
 
@@ -24,11 +25,25 @@ static inline void tk_column_add(TkColumn *column, unsigned test) {
     column->words[test % TK_COLUMN_WORDS] |= UINT32_C(1) << test / TK_COLUMN_WORDS;
 }
 
-/* Columns of a panel that each count 2^level. An empty column can fill a group up. */
+/* Columns of a panel that each count 2^level. Empty columns fill a group up. */
 typedef struct {
     uint32_t level;
+    uint32_t size; /* without those */
     uint32_t columns[TK_GROUP_COLUMNS];
 } TkColumnGroup;
+
+/* One test's columns. Its sum with another is `base`, and `unit` for each count. */
+typedef struct {
+    const TkColumnGroup *groups;
+    size_t group_count;
+    uint32_t base;
+    uint32_t unit;
+} TkColumnPlan;
+
+/* The weights that several tests give one element. */
+typedef struct {
+    uint32_t of_test[TK_WEIGHT_LANES];
+} TkWeightLanes;
 
 /* Sparse vectors side by side: a row of `width` doubles for each slot, and a lane for each vector.
  * `width` is a multiple of TK_MOST_LANES, of which the first `count` are wanted. */
@@ -51,10 +66,12 @@ typedef void (*TkLaneKernel)(TkLanes lanes, TkSlotted other, double *sums, doubl
 
 typedef struct {
     const char *name;
-    /* For each of the panel's tests: `base`, and `unit` for each count that the groups give it. No
-     * sum may pass 2^32. */
-    void (*count_columns)(const TkColumn *panel, const TkColumnGroup *groups, size_t group_count,
-                          uint32_t base, uint32_t unit, uint32_t *sums);
+    /* The sum for each of the panel's tests; none may pass 2^32. Returns false instead, as soon as
+     * it can, if each of them misses more than `slack` counts. */
+    bool (*count_columns)(const TkColumn *panel, TkColumnPlan plan, uint32_t slack, uint32_t *sums);
+    /* The sum of table[slots[element]] over some elements. */
+    TkWeightLanes (*add_weights)(const TkWeightLanes *table, const uint32_t *slots,
+                                 const uint32_t *elements, size_t count);
     /* The Jaccard distances from a set of size `own`. No union may reach 2^31. */
     void (*jaccard)(uint32_t own, const uint32_t *sizes, const uint32_t *shared, size_t count,
                     double *distances);

@@ -99,21 +99,68 @@ static inline void write_sums(Words *planes, unsigned plane_count, uint32_t base
     }
 }
 
-static void count_columns(const TkColumn *panel, const TkColumnGroup *groups, size_t group_count,
-                          uint32_t base, uint32_t unit, uint32_t *sums) {
+/* Whether any count is at least `least`, which fits in the planes. */
+static inline bool any_reaches(Words (*planes)[PLANES], unsigned plane_count, uint64_t least) {
+    Words any = {0};
+    for (size_t piece = 0; piece < PIECES; piece++) {
+        Words reaches = ~(Words){0};
+        for (unsigned level = 0; level < plane_count; level++) {
+            Words is_optional = (Words){0} + (uint32_t)((least >> level & 1) - 1);
+            reaches =
+                (reaches & planes[piece][level]) | ((reaches | planes[piece][level]) & is_optional);
+        }
+        any |= reaches;
+    }
+    int64_t bits = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        bits |= ((Masks)any)[lane];
+    return bits != 0;
+}
+
+static bool count_columns(const TkColumn *panel, TkColumnPlan plan, uint32_t slack,
+                          uint32_t *sums) {
     Words planes[PIECES][PLANES];
-    memset(planes, 0, sizeof planes);
-    uint64_t largest_sum = 0;
+    unsigned cleared = 0;
     unsigned plane_count = 0;
-    for (const TkColumnGroup *group = groups; group < groups + group_count; group++) {
-        largest_sum += (uint64_t)TK_GROUP_COLUMNS << group->level;
-        while (largest_sum >> plane_count && plane_count < WORD_BITS)
+    uint64_t largest_sum = 0;
+    for (const TkColumnGroup *group = plan.groups; group < plan.groups + plan.group_count;
+         group++) {
+        largest_sum += (uint64_t)group->size << group->level;
+        while (largest_sum >> plane_count)
             plane_count++;
+        for (; cleared < plane_count || cleared < group->level + TREE_LEVELS;
+             cleared += BYTE_BITS) {
+            for (size_t piece = 0; piece < PIECES; piece++) {
+#pragma GCC unroll 8
+                for (unsigned level = 0; level < BYTE_BITS; level++)
+                    planes[piece][cleared + level] = (Words){0};
+            }
+        }
         for (size_t piece = 0; piece < PIECES; piece++)
             add_group(planes[piece], plane_count, panel, group, piece);
+        if (largest_sum > slack && !any_reaches(planes, plane_count, largest_sum - slack))
+            return false;
     }
     for (size_t piece = 0; piece < PIECES; piece++)
-        write_sums(planes[piece], plane_count, base, unit, sums + piece * PIECE_WORDS);
+        write_sums(planes[piece], plane_count, plan.base, plan.unit, sums + piece * PIECE_WORDS);
+    return true;
+}
+
+static TkWeightLanes add_weights(const TkWeightLanes *table, const uint32_t *slots,
+                                 const uint32_t *elements, size_t count) {
+    Words sums[sizeof(TkWeightLanes) / VECTOR_BYTES] = {0};
+    for (size_t index = 0; index < count; index++) {
+        const uint32_t *weights = table[slots[elements[index]]].of_test;
+#pragma GCC unroll 4
+        for (size_t piece = 0; piece < sizeof sums / VECTOR_BYTES; piece++) {
+            Words words;
+            memcpy(&words, weights + piece * PIECE_WORDS, sizeof words);
+            sums[piece] += words;
+        }
+    }
+    TkWeightLanes result;
+    memcpy(&result, sums, sizeof result);
+    return result;
 }
 
 static void jaccard(uint32_t own, const uint32_t *sizes, const uint32_t *shared, size_t count,
@@ -162,4 +209,4 @@ static void excess(TkLanes lanes, TkSlotted other, double *sums, double *absent)
 }
 
 #define KERNELS_NAMED(name)                                                                        \
-    { name, count_columns, jaccard, spread, excess }
+    { name, count_columns, add_weights, jaccard, spread, excess }

@@ -24,7 +24,7 @@ void tk_jaccard_measure(gconstpointer jaccard, TkTests rows, TkTests others, dou
     const TkOverlap *overlap = ((const TkJaccard *)jaccard)->overlap;
     g_autofree guint32 *shared = g_new(guint32, (gsize)rows.count * others.count);
     g_autofree guint32 *sizes = g_new(guint32, others.count);
-    tk_overlap_tile(overlap, rows, others, shared);
+    tk_tile(overlap->index, rows, others, shared);
     for (guint position = 0; position < others.count; position++)
         sizes[position] = tk_overlap_total(overlap, others.tests[position]);
     for (gsize row = 0; others.count > 0 && row < rows.count; row++)

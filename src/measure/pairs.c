@@ -92,9 +92,10 @@ static gboolean try_sieve(const Search *search, Row *row) {
     for (guint index = 0; index < search->cheap.terms->len; index++) {
         const TkJaccard *sets = g_array_index(search->cheap.terms, TkTerm, index).prepared;
         guint32 limit = (guint32)(search->most_cheap * tk_overlap_total(sets->overlap, row->test));
-        if (!tk_sieve(sets->overlap,
-                      (TkSieveQuery){row->test, limit, row->test + 1, search->is_wanted},
-                      candidates))
+        const TkIndex *holders = sets->overlap->index;
+        TkSieveQuery query = {row->test, limit, row->test + 1, search->is_wanted,
+                              tk_tile_time_of_run(holders, row->test, holders->size - row->test)};
+        if (!tk_sieve(holders, query, candidates))
             return FALSE;
     }
     tk_tests_sort(candidates);

@@ -63,7 +63,7 @@ static Tally *tally_row(const TkJaccard *sets, guint test, TkTests others) {
     if (!sets)
         return tallies;
     g_autofree guint32 *shared = g_new(guint32, others.count);
-    tk_overlap_tile(sets->overlap, (TkTests){&test, 1}, others, shared);
+    tk_tile(sets->overlap->index, (TkTests){&test, 1}, others, shared);
     for (guint index = 0; index < others.count; index++)
         tallies[index] = (Tally){
             tk_overlap_total(sets->overlap, test) - shared[index],

@@ -1,7 +1,5 @@
 #include "measure/shrink.h"
 
-#include <string.h>
-
 /* Elements that no test so far has told apart. */
 typedef struct {
     guint32 size;
@@ -34,7 +32,7 @@ static void refine(Partition *partition, const guint32 *held, guint count) {
     }
 }
 
-guint32 *tk_shrink_elements(const TkElements *elements) {
+static guint32 *find_leaders(const TkElements *elements) {
     guint32 element_count = tk_elements_count(elements);
     g_autofree Group *groups = g_new0(Group, element_count + 1);
     Partition partition = {g_new0(guint32, element_count + 1), groups, 1};
@@ -52,45 +50,76 @@ guint32 *tk_shrink_elements(const TkElements *elements) {
     return partition.group_of;
 }
 
-typedef struct {
-    const TkHolding *holding;
-    guint hash;
-} Key;
+static guint32 common_divisor(guint32 first, guint32 second) {
+    return second == 0 ? first : common_divisor(second, first % second);
+}
 
-static guint hash_of(const TkHolding *holding) {
-    const guint64 golden_ratio = G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    guint64 sum = 0;
-    for (guint index = 0; index < holding->count; index++) {
-        guint64 mixed = (holding->elements[index] + G_GUINT64_CONSTANT(1)) * golden_ratio;
-        sum += (mixed ^ mixed >> 32) * golden_ratio;
+static void weigh_leaders(TkShrunk *shrunk) {
+    for (guint32 element = 0; element < tk_elements_count(shrunk->elements); element++) {
+        guint32 *sum = tk_shrunk_is_universal(shrunk, element)
+                           ? &shrunk->universal_weight
+                           : &shrunk->weights[shrunk->leaders[element]];
+        *sum += tk_elements_weight(shrunk->elements, element);
     }
-    return (guint)(sum >> 32);
+    for (guint32 element = 0; element < tk_elements_count(shrunk->elements); element++)
+        shrunk->unit = common_divisor(shrunk->weights[element], shrunk->unit);
+    shrunk->unit = MAX(shrunk->unit, 1);
 }
 
-static guint hash_key(gconstpointer key) {
-    return ((const Key *)key)->hash;
+static void make_row(TkShrunk *shrunk, const guint8 *stands_for_some, guint test) {
+    TkHolding all = shrunk->elements->of_test[test];
+    guint32 total = shrunk->universal_weight;
+    guint count = 0;
+    for (guint index = 0; index < all.count; index++) {
+        total += shrunk->weights[all.elements[index]];
+        count += stands_for_some[all.elements[index]];
+    }
+    shrunk->totals[test] = total;
+    TkHolding *row = &shrunk->rows[test];
+    if (2 * count >= all.count) {
+        *row = all;
+        return;
+    }
+    *row = (TkHolding){g_new(guint32, count + 1)};
+    for (guint index = 0; index < all.count; index++) {
+        row->elements[row->count] = all.elements[index];
+        row->count += stands_for_some[all.elements[index]];
+    }
 }
 
-static gboolean are_equal_keys(gconstpointer first, gconstpointer second) {
-    const TkHolding *left = ((const Key *)first)->holding;
-    const TkHolding *right = ((const Key *)second)->holding;
-    return left->count == right->count &&
-           (left->count == 0 ||
-            memcmp(left->elements, right->elements, left->count * sizeof(guint32)) == 0);
-}
-
-guint *tk_shrink_tests(const TkElements *elements) {
-    g_autofree Key *keys = g_new(Key, elements->test_count);
+TkShrunk *tk_shrunk_new(const TkElements *elements) {
+    guint32 element_count = tk_elements_count(elements);
+    TkShrunk *shrunk = g_new(TkShrunk, 1);
+    *shrunk = (TkShrunk){elements, .weights = g_new0(guint32, element_count + 1),
+                         .totals = g_new(guint32, elements->test_count),
+                         g_new0(TkHolding, elements->test_count)};
+#pragma omp parallel sections if (tk_elements_want_threads(elements))
+    {
+        shrunk->counts = tk_elements_count_holders(elements, NULL);
+#pragma omp section
+        shrunk->leaders = find_leaders(elements);
+    }
+    weigh_leaders(shrunk);
+    g_autofree guint8 *stands_for_some = g_new0(guint8, element_count + 1);
+    for (guint32 element = 0; element < element_count; element++)
+        stands_for_some[element] = tk_shrunk_stands_for_some(shrunk, element);
 #pragma omp parallel for if (tk_elements_want_threads(elements))
     for (guint test = 0; test < elements->test_count; test++)
-        keys[test] = (Key){&elements->of_test[test], hash_of(&elements->of_test[test])};
-    guint *originals = g_new(guint, elements->test_count + 1);
-    g_autoptr(GHashTable) seen = g_hash_table_new(hash_key, are_equal_keys);
-    for (guint test = 0; test < elements->test_count; test++) {
-        const Key *earlier = g_hash_table_lookup(seen, &keys[test]);
-        originals[test] = earlier ? (guint)(earlier - keys) : test;
-        if (!earlier)
-            g_hash_table_add(seen, &keys[test]);
+        make_row(shrunk, stands_for_some, test);
+    for (guint test = 0; test < elements->test_count; test++)
+        shrunk->mean_row_length += (double)shrunk->rows[test].count / elements->test_count;
+    return shrunk;
+}
+
+void tk_shrunk_free(TkShrunk *shrunk) {
+    for (guint test = 0; test < shrunk->elements->test_count; test++) {
+        if (shrunk->rows[test].elements != shrunk->elements->of_test[test].elements)
+            g_free(shrunk->rows[test].elements);
     }
-    return originals;
+    g_free(shrunk->counts);
+    g_free(shrunk->leaders);
+    g_free(shrunk->weights);
+    g_free(shrunk->totals);
+    g_free(shrunk->rows);
+    g_free(shrunk);
 }

@@ -1,10 +1,34 @@
-/* What need not be compared twice: elements that always come together, and equal tests. Real
- * profiles have many of both, as one branch decides a whole run of blocks, counts and values. */
+/* A suite's elements without those that need not be compared: what every test has, and all but one
+ * of those that always come together. Real profiles shrink to a fraction, as one branch decides a
+ * whole run of blocks, counts and values. */
 #pragma once
 
 #include "measure/elements.h"
 
-/* For each element, the lowest that is held by exactly the same tests. The caller frees it. */
-guint32 *tk_shrink_elements(const TkElements *elements);
-/* For each test, the first that has the same list of elements. The caller frees it. */
-guint *tk_shrink_tests(const TkElements *elements);
+typedef struct {
+    const TkElements *elements;
+    /* For each element: how many tests hold it, and its leader, the lowest that has the same
+     * holders. A leader stands for its whole group, unless every test holds that. */
+    guint32 *counts;
+    guint32 *leaders;
+    guint32 *weights; /* for each element: of all that it stands for */
+    guint32 universal_weight;
+    guint32 unit;    /* divides every weight */
+    guint32 *totals; /* for each test */
+    /* For each test, its elements; only those that stand for some, if that halves them. */
+    TkHolding *rows;
+    double mean_row_length;
+} TkShrunk;
+
+/* `elements` must outlive it. */
+TkShrunk *tk_shrunk_new(const TkElements *elements);
+void tk_shrunk_free(TkShrunk *shrunk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkShrunk, tk_shrunk_free)
+
+static inline gboolean tk_shrunk_is_universal(const TkShrunk *shrunk, guint32 element) {
+    return shrunk->counts[element] == shrunk->elements->test_count;
+}
+
+static inline gboolean tk_shrunk_stands_for_some(const TkShrunk *shrunk, guint32 element) {
+    return shrunk->leaders[element] == element && !tk_shrunk_is_universal(shrunk, element);
+}

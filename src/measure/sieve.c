@@ -5,6 +5,7 @@
  */
 #include "measure/sieve.h"
 
+#include "measure/rarity.h"
 #include "suite/memory.h"
 
 enum {
@@ -19,64 +20,26 @@ void tk_sieve_choose(TkPath path) {
     chosen_path = path;
 }
 
-/* A test's leaders, as a heap of their numbers of holders above their own numbers. */
 typedef struct {
-    guint64 *keys;
-    guint count;
-} Rarest;
-
-static void sink(Rarest *heap, guint position) {
-    guint64 key = heap->keys[position];
-    for (guint child = 2 * position + 1; child < heap->count; child = 2 * position + 1) {
-        child += child + 1 < heap->count && heap->keys[child + 1] < heap->keys[child];
-        if (key < heap->keys[child])
-            break;
-        heap->keys[position] = heap->keys[child];
-        position = child;
-    }
-    heap->keys[position] = key;
-}
-
-static Rarest order_by_rarity(const TkOverlap *overlap, TkHolding row, guint64 *keys) {
-    Rarest heap = {keys, 0};
-    for (guint index = 0; index < row.count; index++) {
-        guint32 element = row.elements[index];
-        keys[heap.count] = (guint64)overlap->holders->counts[element] << 32 | element;
-        heap.count += overlap->weights[element] > 0;
-    }
-    for (guint position = heap.count / 2; position-- > 0;)
-        sink(&heap, position);
-    return heap;
-}
-
-/* It stays in `keys`, just past the heap. */
-static guint32 take_rarest(Rarest *heap) {
-    guint64 key = heap->keys[0];
-    heap->keys[0] = heap->keys[--heap->count];
-    sink(heap, 0);
-    heap->keys[heap->count] = key;
-    return (guint32)key;
-}
-
-typedef struct {
-    const guint64 *keys;
-    guint count;
+    TkHolding elements;
     guint32 weight;
     double holders; /* of all its elements together */
 } Prefix;
 
-static Prefix choose_prefix(const TkOverlap *overlap, Rarest heap, guint32 limit) {
+/* A spare element is not worth more time than measuring every holder so far would take. */
+static Prefix choose_prefix(const TkIndex *index, TkRarest *rarest, guint32 limit) {
     Prefix prefix = {0};
-    for (guint spares = 0; heap.count > 0 && spares < SPARE_ELEMENTS; prefix.count++) {
-        double holders = (double)(heap.keys[0] >> 32);
-        if (prefix.weight > limit && spares++ < SPARE_ELEMENTS &&
+    for (guint spares = 0; rarest->left > 0 && spares < SPARE_ELEMENTS;) {
+        double holders = tk_rarest_next_holders(rarest);
+        if (prefix.weight > limit &&
             holders * TIME_OF_HOLDER >
-                tk_overlap_time_of_pairs(overlap, 1) * (prefix.holders - prefix.count))
+                tk_tile_time_of_pairs(index, 1) * (prefix.holders - rarest->taken.count))
             break;
+        spares += prefix.weight > limit;
         prefix.holders += holders;
-        prefix.weight += overlap->weights[take_rarest(&heap)];
+        prefix.weight += index->shrunk->weights[tk_rarest_take(rarest)];
     }
-    prefix.keys = heap.keys + heap.count;
+    prefix.elements = rarest->taken;
     return prefix;
 }
 
@@ -98,7 +61,7 @@ static void free_counter(gpointer counter) {
 static Counter *own_counter(guint test_count, guint32 room) {
     static GPrivate own = G_PRIVATE_INIT(free_counter);
     Counter *counter = g_private_get(&own);
-    if (counter && counter->size >= test_count && counter->floor <= G_MAXUINT32 - room)
+    if (counter && counter->size >= test_count && counter->floor < G_MAXUINT32 - room)
         return counter;
     counter = g_new(Counter, 1);
     *counter = (Counter){tk_large_new(test_count, sizeof(guint32)), g_new(guint, test_count + 1),
@@ -107,67 +70,40 @@ static Counter *own_counter(guint test_count, guint32 room) {
     return counter;
 }
 
-static void count_holders(const TkOverlap *overlap, TkSieveQuery query, Prefix prefix,
+static void count_holders(const TkIndex *index, TkSieveQuery query, Prefix prefix,
                           GArray *candidates) {
-    Counter *counter = own_counter(overlap->elements->test_count, prefix.weight);
+    Counter *counter = own_counter(index->size, prefix.weight);
     guint32 *tallies = counter->tallies;
     guint32 floor = counter->floor;
     guint32 enough = floor + prefix.weight - query.limit;
-    for (guint index = 0; index < prefix.count; index++) {
-        guint32 element = (guint32)prefix.keys[index];
-        guint32 weight = overlap->weights[element];
-        TkTests holders = tk_holders_of(overlap->holders, element, query.first, counter->spare);
-        for (guint place = 0; place < holders.count; place++) {
-            guint test = holders.tests[place];
-            guint32 tally = MAX(tallies[test], floor) + weight;
-            tallies[test] = tally;
-            if (G_UNLIKELY(tally >= enough) && tally - weight < enough && query.is_wanted[test])
-                g_array_append_val(candidates, test);
+    for (guint place = 0; place < prefix.elements.count; place++) {
+        guint32 element = prefix.elements.elements[place];
+        guint32 weight = index->shrunk->weights[element];
+        TkTests holders = tk_index_holders(index, element, query.first, counter->spare);
+        for (guint next = 0; next < holders.count; next++) {
+            guint member = holders.tests[next];
+            guint32 tally = MAX(tallies[member], floor) + weight;
+            tallies[member] = tally;
+            if (G_UNLIKELY(tally - enough < weight) && query.is_wanted[member])
+                g_array_append_vals(candidates, &holders.tests[next], 1);
         }
     }
     counter->floor += prefix.weight;
 }
 
-gboolean tk_sieve(const TkOverlap *overlap, TkSieveQuery query, GArray *candidates) {
+gboolean tk_sieve(const TkIndex *index, TkSieveQuery query, GArray *candidates) {
+    const TkShrunk *shrunk = index->shrunk;
     if (chosen_path == TK_PATH_DENSE ||
-        query.limit >= tk_overlap_total(overlap, query.test) - overlap->universal_weight)
+        query.limit >= shrunk->totals[query.test] - shrunk->universal_weight)
         return FALSE;
-    TkHolding row = overlap->rows[query.test];
-    g_autofree guint64 *keys = g_new0(guint64, row.count + 1);
-    Prefix prefix = choose_prefix(overlap, order_by_rarity(overlap, row, keys), query.limit);
-    guint test_count = overlap->elements->test_count;
-    double dense_time = tk_overlap_time_of_run(overlap, query.test, test_count - query.first);
-    double time = prefix.holders * TIME_OF_HOLDER * (test_count - query.first) / test_count;
-    if (chosen_path == TK_PATH_QUICKEST && time > dense_time / 2)
+    g_auto(TkRarest) rarest = tk_rarest_start(index, query.test);
+    Prefix prefix = choose_prefix(index, &rarest, query.limit);
+    double share_wanted = (double)(index->size - query.first) / MAX(index->size, 1);
+    if (chosen_path == TK_PATH_QUICKEST &&
+        prefix.holders * share_wanted * TIME_OF_HOLDER > query.other_time / 2)
         return FALSE;
     guint before = candidates->len;
-    count_holders(overlap, query, prefix, candidates);
+    count_holders(index, query, prefix, candidates);
     return chosen_path == TK_PATH_SPARSE ||
-           tk_overlap_time_of_pairs(overlap, candidates->len - before) < dense_time;
-}
-
-/* Like tests most likely agree on the element with the least hash. */
-static guint32 least_hash(const TkOverlap *overlap, guint test) {
-    const guint32 golden_ratio = 0x9e3779b1;
-    TkHolding row = overlap->rows[test];
-    guint32 least = G_MAXUINT32;
-    for (guint index = 0; index < row.count; index++) {
-        const gsize *list = &overlap->holders->first_listed[row.elements[index]];
-        if (list[1] > list[0] + 1)
-            least = MIN(least, row.elements[index] * golden_ratio);
-    }
-    return least;
-}
-
-void tk_sieve_order(const TkOverlap *overlap, GArray *tests) {
-    g_autoptr(GArray) items = g_array_set_size(tk_items_new(), tests->len);
-#pragma omp parallel for if (tk_elements_want_threads(overlap->elements))
-    for (guint index = 0; index < tests->len; index++) {
-        guint test = g_array_index(tests, guint, index);
-        g_array_index(items, TkItem, index) =
-            (TkItem){(guint64)least_hash(overlap, test) << 32 | test, 1};
-    }
-    g_autoptr(TkFeatureSet) sorted = tk_feature_set_new(items);
-    for (guint index = 0; index < sorted->size; index++)
-        g_array_index(tests, guint, index) = (guint)sorted->features[index];
+           tk_tile_time_of_pairs(index, candidates->len - before) < query.other_time;
 }

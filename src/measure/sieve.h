@@ -1,8 +1,8 @@
-/* Finds the few tests that may lack little of one test, without a look at the rest. It is exact: it
- * passes some that lack more, but misses none. */
+/* Finds the few members of an index that may lack little of one test, without a look at the rest.
+ * It is exact: it passes some that lack more, but misses none. */
 #pragma once
 
-#include "measure/overlap.h"
+#include "measure/tiles.h"
 
 typedef enum {
     TK_PATH_QUICKEST,
@@ -15,15 +15,12 @@ void tk_sieve_choose(TkPath path);
 
 typedef struct {
     guint test;
-    guint32 limit; /* the most of its weight that another may lack */
-    guint first;   /* earlier tests are not wanted */
+    guint32 limit; /* the most of its weight that a member may lack */
+    guint first;   /* earlier members are not wanted */
     const gboolean *is_wanted;
+    double other_time; /* that the caller's other way takes, in nanoseconds */
 } TkSieveQuery;
 
-/* Appends them to `candidates`, in no order. Returns FALSE if measuring against all tests is
- * quicker, or the only way. Safe on several threads. */
-gboolean tk_sieve(const TkOverlap *overlap, TkSieveQuery query, GArray *candidates);
-
-/* Orders a GArray of tests so that those with the same candidates follow each other, and find them
- * in the cache. */
-void tk_sieve_order(const TkOverlap *overlap, GArray *tests);
+/* Appends them to `candidates`, in no order. Returns FALSE if the other way is quicker, or the only
+ * one. Safe on several threads. */
+gboolean tk_sieve(const TkIndex *index, TkSieveQuery query, GArray *candidates);

@@ -38,11 +38,6 @@ static inline TkTests tk_tests_from(TkTests all, guint first) {
     return tk_tests_slice(all, low, G_MAXUINT);
 }
 
-/* Whether ascending tests have no gaps. There must be some. */
-static inline gboolean tk_tests_are_a_run(TkTests some) {
-    return some.tests[some.count - 1] - some.tests[0] == some.count - 1;
-}
-
 /* 0, 1, 2, ... as a GArray of guint. */
 GArray *tk_tests_all(guint count);
 /* Makes a GArray of guint ascend strictly. */

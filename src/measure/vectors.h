@@ -13,7 +13,7 @@ typedef struct {
     gsize (*read)(gconstpointer data, guint test, guint32 *keys, double *values);
 } TkVectors;
 
-/* Each has an entry for each pair, as in tk_overlap_tile(). */
+/* Each has an entry for each pair, as in tk_tile(). */
 typedef struct {
     double *sums;       /* of the kernel's term, over the other test's keys */
     guint32 *only_own;  /* the number of keys that the other test lacks */

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     ROUNDS = 200,
@@ -22,32 +23,57 @@ static uint32_t random_below(uint32_t limit) {
 static bool counts_columns(const TkKernels *kernels, uint32_t round) {
     static bool holds[COLUMNS][TK_PANEL_TESTS];
     TkColumn panel[COLUMNS] = {0};
-    for (uint32_t column = 0; column < COLUMNS; column++) {
+    for (uint32_t column = 1; column < COLUMNS; column++) {
         for (unsigned test = 0; test < TK_PANEL_TESTS; test++) {
-            /* One test has every column, so that some sum is as large as it can be. */
-            holds[column][test] = test == round || random_below(COLUMNS) < column;
+            /* Where one test has every column, some sum is as large as it can be. */
+            holds[column][test] = (round % 2 && test == round) || random_below(COLUMNS) < column;
             if (holds[column][test])
                 tk_column_add(&panel[column], test);
         }
     }
     TkColumnGroup groups[MOST_GROUPS];
     uint32_t group_count = round % MOST_GROUPS;
-    uint32_t unit = 1 + round % 3;
-    uint32_t expected[TK_PANEL_TESTS] = {0};
+    uint32_t counts[TK_PANEL_TESTS] = {0};
+    uint32_t all = 0;
     for (TkColumnGroup *group = groups; group < groups + group_count; group++) {
-        group->level = random_below(1 + round % 22);
-        for (unsigned index = 0; index < TK_GROUP_COLUMNS; index++) {
-            group->columns[index] = random_below(COLUMNS);
+        *group = (TkColumnGroup){random_below(1 + round % 22), 1 + random_below(TK_GROUP_COLUMNS)};
+        all += group->size << group->level;
+        for (unsigned index = 0; index < group->size; index++) {
+            group->columns[index] = 1 + random_below(COLUMNS - 1);
             for (unsigned test = 0; test < TK_PANEL_TESTS; test++)
-                expected[test] += holds[group->columns[index]][test] ? unit << group->level : 0;
+                counts[test] += (uint32_t)holds[group->columns[index]][test] << group->level;
         }
     }
-    uint32_t sums[TK_PANEL_TESTS];
-    kernels->count_columns(panel, groups, group_count, round, unit, sums);
-    bool agrees = true;
+    uint32_t least_missed = all;
     for (unsigned test = 0; test < TK_PANEL_TESTS; test++)
-        agrees &= sums[test] == round + expected[test];
+        least_missed = all - counts[test] < least_missed ? all - counts[test] : least_missed;
+    TkColumnPlan plan = {groups, group_count, round, 1 + round % 3};
+    uint32_t sums[TK_PANEL_TESTS];
+    bool agrees =
+        (least_missed == 0 || !kernels->count_columns(panel, plan, least_missed - 1, sums)) &&
+        kernels->count_columns(panel, plan, least_missed, sums);
+    for (unsigned test = 0; agrees && test < TK_PANEL_TESTS; test++)
+        agrees = sums[test] == plan.base + plan.unit * counts[test];
     return agrees;
+}
+
+static bool adds_weights(const TkKernels *kernels, uint32_t round) {
+    TkWeightLanes table[COLUMNS];
+    uint32_t slots[COLUMNS];
+    for (size_t slot = 0; slot < COLUMNS; slot++) {
+        slots[slot] = random_below(COLUMNS);
+        for (size_t lane = 0; lane < TK_WEIGHT_LANES; lane++)
+            table[slot].of_test[lane] = random_below(1 << 20);
+    }
+    uint32_t elements[MOST_VALUES] = {0};
+    TkWeightLanes expected = {0};
+    for (size_t index = 0; index < round % MOST_VALUES; index++) {
+        elements[index] = random_below(COLUMNS);
+        for (size_t lane = 0; lane < TK_WEIGHT_LANES; lane++)
+            expected.of_test[lane] += table[slots[elements[index]]].of_test[lane];
+    }
+    TkWeightLanes sums = kernels->add_weights(table, slots, elements, round % MOST_VALUES);
+    return memcmp(&sums, &expected, sizeof sums) == 0;
 }
 
 static bool finds_jaccard_distances(const TkKernels *kernels, uint32_t round) {
@@ -111,7 +137,8 @@ static bool sums_lanes(TkLaneKernel kernel, double (*term)(double, double), uint
 
 static bool check(const TkKernels *kernels) {
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        if (!counts_columns(kernels, round) || !finds_jaccard_distances(kernels, round) ||
+        if (!counts_columns(kernels, round) || !adds_weights(kernels, round) ||
+            !finds_jaccard_distances(kernels, round) ||
             !sums_lanes(kernels->spread, spread_of, round) ||
             !sums_lanes(kernels->excess, excess_of, round)) {
             printf("%s differs in round %u\n", kernels->name, round);

@@ -1,5 +1,7 @@
 /* Overlaps, the index and the sieve against counting one element at a time. */
-#include "measure/shrink.h"
+#include "measure/copies.h"
+#include "measure/overlap.h"
+#include "measure/scan.h"
 #include "measure/sieve.h"
 #include "support/check.h"
 
@@ -87,8 +89,9 @@ static void check_tiles(const TkOverlap *overlap, guint test_count, GRand *rando
         guint end = 1 + any_test(random, test_count);
         for (guint other = any_test(random, end); other < end; other++)
             g_array_append_vals(others, &other, g_rand_double(random) < densities[sample % 3]);
-        tk_overlap_tile(overlap, (TkTests){rows, 2}, tk_tests_of(others), shared);
-        for (guint pair = 0; pair < 2 * others->len; pair++)
+        guint row_count = 1 + sample % 2;
+        tk_tile(overlap->index, (TkTests){rows, row_count}, tk_tests_of(others), shared);
+        for (guint pair = 0; pair < row_count * others->len; pair++)
             assert_int_equal(shared[pair],
                              naive_overlap(rows[pair / others->len],
                                            g_array_index(others, guint, pair % others->len)));
@@ -113,9 +116,9 @@ static void check_shrinking(const TkOverlap *overlap, guint test_count,
         guint leader = 0;
         while (!come_together(leader, key, test_count))
             leader++;
-        assert_int_equal(overlap->holders->leaders[key], leader);
+        assert_int_equal(overlap->shrunk->leaders[key], leader);
     }
-    g_autofree guint *originals = tk_shrink_tests(overlap->elements);
+    g_autofree guint *originals = tk_copies_find(overlap->shrunk->elements);
     for (guint test = 0; test < test_count; test++) {
         guint original = 0;
         while (memcmp(holds[original], holds[test], sizeof *holds) != 0)
@@ -138,7 +141,7 @@ static void check_sieve(const TkOverlap *overlap, guint test_count, GRand *rando
         TkSieveQuery query = {any_test(random, test_count), sample * sample,
                               sample % 2 * any_test(random, test_count), is_wanted};
         g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-        if (!tk_sieve(overlap, query, found))
+        if (!tk_sieve(overlap->index, query, found))
             continue;
         g_autofree guint *times = g_new0(guint, test_count);
         for (guint index = 0; index < found->len; index++)
@@ -158,11 +161,61 @@ TEST(the_sieve_misses_no_test_within_its_limit) {
     assert_true(ruled_out > 10 * MOST_TESTS);
 }
 
+typedef struct {
+    GArray *members;
+    guint tests[2];
+    guint32 limits[2];
+    gboolean is_seen[2][MOST_TESTS];
+} Scan;
+
+static guint32 see_panel(guint row, guint first, guint count, const guint32 *shared,
+                         gpointer data) {
+    Scan *scan = data;
+    for (guint member = first; member < first + count; member++) {
+        assert_false(scan->is_seen[row][member]);
+        scan->is_seen[row][member] = TRUE;
+        assert_int_equal(
+            shared[member - first],
+            naive_overlap(scan->tests[row], g_array_index(scan->members, guint, member)));
+    }
+    return scan->limits[row];
+}
+
+/* The members are most tests, in another order. */
+static void check_scan(const TkOverlap *overlap, guint test_count, GRand *random) {
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint test = 0; test < test_count; test++)
+        g_array_append_vals(members, &test, any_test(random, 20) > 0);
+    tk_copies_gather(overlap->shrunk, members);
+    g_autoptr(TkIndex) index = tk_index_new(overlap->shrunk, members);
+    for (guint sample = 0; sample < SAMPLES; sample++) {
+        Scan scan = {members,
+                     {any_test(random, test_count), any_test(random, test_count)},
+                     {sample, sample * sample}};
+        tk_scan(index, (TkTests){scan.tests, 2}, scan.limits, any_test(random, test_count),
+                see_panel, &scan);
+        for (guint pair = 0; pair < 2 * members->len; pair++) {
+            guint test = scan.tests[pair % 2];
+            guint32 lack = naive_overlap(test, test) -
+                           naive_overlap(test, g_array_index(members, guint, pair / 2));
+            assert_true(scan.is_seen[pair % 2][pair / 2] || lack > scan.limits[pair % 2]);
+            ruled_out += !scan.is_seen[pair % 2][pair / 2];
+        }
+    }
+}
+
+TEST(a_scan_skips_no_member_within_its_limit) {
+    ruled_out = 0;
+    for_each_suite(check_scan);
+    assert_true(ruled_out > 10 * MOST_TESTS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_and_tiles_match_counting_one_element_at_a_time),
         cmocka_unit_test(shrinking_joins_exactly_what_is_equal),
         cmocka_unit_test(the_sieve_misses_no_test_within_its_limit),
+        cmocka_unit_test(a_scan_skips_no_member_within_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,218 @@
+#include "advise/keepers.h"
+
+#include "measure/copies.h"
+#include "measure/scan.h"
+#include "measure/sieve.h"
+
+struct TkKeepers {
+    const TkShrunk *shrunk;
+    const guint *ranks;
+    guint *original_of;
+    gboolean *is_keeper;
+    /* The keepers of each original are chained by rank. */
+    guint *best;
+    guint *worse;
+    guint *better;
+    GArray *originals;
+    GArray *members;
+    guint *places;        /* for each original: where it is, or would be, among the members */
+    gboolean *has_keeper; /* for each member */
+    guint idle_members;
+    TkIndex *index;
+};
+
+gboolean tk_is_nearer(const TkShrunk *shrunk, const guint *ranks, TkNeighbour first,
+                      TkNeighbour second) {
+    if (first.cost != second.cost)
+        return first.cost < second.cost;
+    if (shrunk->totals[first.test] != shrunk->totals[second.test])
+        return shrunk->totals[first.test] < shrunk->totals[second.test];
+    return ranks[first.test] < ranks[second.test];
+}
+
+/* Returns whether it got in. */
+static gboolean offer(const TkKeepers *keepers, TkShortlist *list, TkNeighbour neighbour) {
+    guint position = list->length;
+    while (position > 0 &&
+           tk_is_nearer(keepers->shrunk, keepers->ranks, neighbour, list->neighbours[position - 1]))
+        position--;
+    if (position == TK_SHORTLIST_LENGTH)
+        return FALSE;
+    list->length = MIN(list->length + 1, TK_SHORTLIST_LENGTH);
+    for (guint later = list->length - 1; later > position; later--)
+        list->neighbours[later] = list->neighbours[later - 1];
+    list->neighbours[position] = neighbour;
+    return TRUE;
+}
+
+static guint32 most_to_get_in(const TkShortlist *list) {
+    return list->length < TK_SHORTLIST_LENGTH ? list->limit
+                                              : list->neighbours[TK_SHORTLIST_LENGTH - 1].cost;
+}
+
+/* `members` is NULL for a run from `first` on. */
+static void offer_members(const TkKeepers *keepers, TkShortlist *list, const guint *members,
+                          guint first, guint count, const guint32 *shared) {
+    guint32 total = keepers->shrunk->totals[list->test];
+    guint32 most = most_to_get_in(list);
+    for (guint position = 0; position < count; position++) {
+        guint32 cost = total - shared[position];
+        if (G_LIKELY(cost > most))
+            continue;
+        guint member = members ? members[position] : first + position;
+        guint keeper = keepers->best[g_array_index(keepers->members, guint, member)];
+        while (keeper != TK_NO_TEST && offer(keepers, list, (TkNeighbour){keeper, cost}))
+            keeper = keepers->worse[keeper];
+        most = most_to_get_in(list);
+    }
+}
+
+/* Lists that are filled together. */
+typedef struct {
+    const TkKeepers *keepers;
+    guint count;
+    TkShortlist *lists[TK_TILE_ROWS];
+    guint tests[TK_TILE_ROWS];
+    guint32 limits[TK_TILE_ROWS];
+} Batch;
+
+static void join(Batch *batch, TkShortlist *list) {
+    batch->lists[batch->count] = list;
+    batch->tests[batch->count] = list->test;
+    batch->limits[batch->count++] = list->limit;
+}
+
+static guint32 offer_panel(guint row, guint first, guint count, const guint32 *shared,
+                           gpointer data) {
+    const Batch *batch = data;
+    offer_members(batch->keepers, batch->lists[row], NULL, first, count, shared);
+    return most_to_get_in(batch->lists[row]);
+}
+
+/* Like tests have much the same candidates, and measuring several costs little more than one. */
+static void offer_candidates(Batch *batch, GArray *candidates) {
+    tk_tests_sort(candidates);
+    g_autofree guint32 *shared = g_new(guint32, (gsize)batch->count * candidates->len + 1);
+    TkTests members = tk_tests_of(candidates);
+    tk_tile(batch->keepers->index, (TkTests){batch->tests, batch->count}, members, shared);
+    for (gsize row = 0; row < batch->count; row++)
+        offer_members(batch->keepers, batch->lists[row], members.tests, 0, members.count,
+                      shared + row * members.count);
+}
+
+void tk_keepers_shortlist(const TkKeepers *keepers, TkShortlist *lists, guint count) {
+    Batch sieved = {keepers};
+    Batch scanned = {keepers};
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (TkShortlist *list = lists; list < lists + count; list++) {
+        TkSieveQuery query = {list->test, list->limit, 0, keepers->has_keeper,
+                              tk_scan_time(keepers->index, list->test)};
+        guint before = candidates->len;
+        gboolean is_sieved = tk_sieve(keepers->index, query, candidates);
+        if (!is_sieved)
+            g_array_set_size(candidates, before);
+        list->length = 0;
+        join(is_sieved ? &sieved : &scanned, list);
+    }
+    offer_candidates(&sieved, candidates);
+    if (scanned.count > 0)
+        tk_scan(keepers->index, (TkTests){scanned.tests, scanned.count}, scanned.limits,
+                keepers->places[scanned.tests[0]], offer_panel, &scanned);
+}
+
+static void make_index(TkKeepers *keepers) {
+    g_clear_pointer(&keepers->index, tk_index_free);
+    g_array_set_size(keepers->members, 0);
+    for (guint position = 0; position < keepers->originals->len; position++) {
+        guint original = g_array_index(keepers->originals, guint, position);
+        keepers->places[original] = keepers->members->len;
+        keepers->has_keeper[keepers->members->len] = TRUE;
+        if (keepers->best[original] != TK_NO_TEST)
+            g_array_append_val(keepers->members, original);
+    }
+    keepers->idle_members = 0;
+    keepers->index = tk_index_new(keepers->shrunk, keepers->members);
+}
+
+static void chain_keepers(TkKeepers *keepers, guint count) {
+    g_autofree guint *by_rank = g_new0(guint, count);
+    for (guint test = 0; test < count; test++) {
+        by_rank[keepers->ranks[test]] = test;
+        keepers->best[test] = keepers->better[test] = TK_NO_TEST;
+    }
+    for (guint rank = count; rank-- > 0;) {
+        guint test = by_rank[rank];
+        guint *best = &keepers->best[keepers->original_of[test]];
+        if (!keepers->is_keeper[test])
+            continue;
+        if (*best != TK_NO_TEST)
+            keepers->better[*best] = test;
+        else
+            g_array_append_val(keepers->originals, keepers->original_of[test]);
+        keepers->worse[test] = *best;
+        *best = test;
+    }
+}
+
+TkKeepers *tk_keepers_new(const TkShrunk *shrunk, const guint *ranks, const gboolean *is_keeper) {
+    guint count = shrunk->elements->test_count;
+    TkKeepers *keepers = g_new(TkKeepers, 1);
+    *keepers = (TkKeepers){shrunk,
+                           ranks,
+                           tk_copies_find(shrunk->elements),
+                           g_memdup2(is_keeper, count * sizeof *is_keeper),
+                           g_new0(guint, count),
+                           g_new0(guint, count),
+                           g_new0(guint, count),
+                           g_array_new(FALSE, FALSE, sizeof(guint)),
+                           g_array_new(FALSE, FALSE, sizeof(guint)),
+                           g_new0(guint, count),
+                           g_new0(gboolean, count + 1)};
+    chain_keepers(keepers, count);
+    tk_copies_gather(shrunk, keepers->originals);
+    make_index(keepers);
+    return keepers;
+}
+
+void tk_keepers_free(TkKeepers *keepers) {
+    tk_index_free(keepers->index);
+    g_free(keepers->original_of);
+    g_free(keepers->is_keeper);
+    g_free(keepers->best);
+    g_free(keepers->worse);
+    g_free(keepers->better);
+    g_array_unref(keepers->originals);
+    g_array_unref(keepers->members);
+    g_free(keepers->places);
+    g_free(keepers->has_keeper);
+    g_free(keepers);
+}
+
+gboolean tk_keepers_have(const TkKeepers *keepers, guint test) {
+    return keepers->is_keeper[test];
+}
+
+guint tk_keepers_original(const TkKeepers *keepers, guint test) {
+    return keepers->original_of[test];
+}
+
+const GArray *tk_keepers_originals(const TkKeepers *keepers) {
+    return keepers->originals;
+}
+
+gboolean tk_keepers_drop(TkKeepers *keepers, guint test) {
+    guint original = keepers->original_of[test];
+    guint worse = keepers->worse[test];
+    guint better = keepers->better[test];
+    keepers->is_keeper[test] = FALSE;
+    *(better == TK_NO_TEST ? &keepers->best[original] : &keepers->worse[better]) = worse;
+    if (worse != TK_NO_TEST)
+        keepers->better[worse] = better;
+    if (keepers->best[original] != TK_NO_TEST)
+        return FALSE;
+    keepers->has_keeper[keepers->places[original]] = FALSE;
+    if (++keepers->idle_members <= keepers->members->len / 2)
+        return FALSE;
+    make_index(keepers);
+    return TRUE;
+}

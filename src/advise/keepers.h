@@ -1,0 +1,48 @@
+/* The tests that are still kept, made ready for finding the nearest of them.
+ *
+ * Equal tests are known by the first of them, their original. Only originals that have a keeper are
+ * indexed, with like ones side by side. */
+#pragma once
+
+#include "measure/shrink.h"
+
+#define TK_NO_TEST G_MAXUINT
+
+typedef struct {
+    guint test; /* TK_NO_TEST if there is none */
+    guint32 cost;
+} TkNeighbour;
+
+/* By cost, then the one that has less besides, then by rank. */
+gboolean tk_is_nearer(const TkShrunk *shrunk, const guint *ranks, TkNeighbour first,
+                      TkNeighbour second);
+
+enum {
+    TK_SHORTLIST_LENGTH = 16
+};
+
+/* The nearest keepers of a test, itself among them, that cost at most `limit`. Nearest first. */
+typedef struct {
+    guint test;
+    guint32 limit;
+    guint length;
+    TkNeighbour neighbours[TK_SHORTLIST_LENGTH];
+} TkShortlist;
+
+typedef struct TkKeepers TkKeepers;
+
+/* The first two arguments must outlive the result. */
+TkKeepers *tk_keepers_new(const TkShrunk *shrunk, const guint *ranks, const gboolean *is_keeper);
+void tk_keepers_free(TkKeepers *keepers);
+
+gboolean tk_keepers_have(const TkKeepers *keepers, guint test);
+guint tk_keepers_original(const TkKeepers *keepers, guint test);
+/* Of guint: every original that had a keeper at the start, with like ones side by side. */
+const GArray *tk_keepers_originals(const TkKeepers *keepers);
+
+/* Returns whether the index was made anew, as half of it had gone. */
+gboolean tk_keepers_drop(TkKeepers *keepers, guint test);
+
+/* Fills up to TK_TILE_ROWS lists, which have an original and a limit. It is quickest for
+ * neighbours in tk_keepers_originals(). Safe on several threads. */
+void tk_keepers_shortlist(const TkKeepers *keepers, TkShortlist *lists, guint count);

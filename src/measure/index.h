@@ -1,0 +1,55 @@
+/* Which of some tests, the members, hold each leader: an inverted index. It knows a member by its
+ * position among them, which is the test's own number if all are members.
+ *
+ * A rare leader has a list of members. A common one has a column of bits, which is quicker to add
+ * up. The columns are cut into panels of TK_PANEL_TESTS, which stay in the cache while rows pass.
+ */
+#pragma once
+
+#include "kernels/kernels.h"
+#include "measure/shrink.h"
+
+enum {
+    TK_NO_COLUMN = 0 /* this one is empty in every panel */
+};
+
+typedef struct {
+    const TkShrunk *shrunk;
+    guint size;
+    TkHolding *rows; /* for each member */
+    /* For each element: */
+    guint32 *counts; /* of the members that hold it; 0 unless it stands for some */
+    guint32 *columns;
+    gsize *first_listed; /* and one more: where its list starts in `listed` */
+    guint *listed;
+    guint32 column_count;
+    TkColumn *panels;
+} TkIndex;
+
+/* `members` is a GArray of tests, or NULL for all. `shrunk` must outlive the result. */
+TkIndex *tk_index_new(const TkShrunk *shrunk, const GArray *members);
+void tk_index_free(TkIndex *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkIndex, tk_index_free)
+
+static inline const TkColumn *tk_index_panel(const TkIndex *index, guint member) {
+    return index->panels + (gsize)(member / TK_PANEL_TESTS) * index->column_count;
+}
+
+/* Ascending. Empty for an element that has a column. */
+static inline TkTests tk_index_list(const TkIndex *index, guint32 element) {
+    const gsize *starts = index->first_listed + element;
+    return (TkTests){index->listed + starts[0], (guint)(starts[1] - starts[0])};
+}
+
+/* The members from `first` on that hold a leader, in no order. They may be written to `spare`,
+ * which has room for all members. */
+TkTests tk_index_holders(const TkIndex *index, guint32 leader, guint first, guint *spare);
+
+/* The columns of some elements, as TkColumnGroup rows for tk_index_plan(). Earlier elements come
+ * into earlier groups. */
+GArray *tk_index_group_columns(const TkIndex *index, TkHolding elements);
+
+static inline TkColumnPlan tk_index_plan(const TkIndex *index, const GArray *groups) {
+    return (TkColumnPlan){(const void *)groups->data, groups->len, index->shrunk->universal_weight,
+                          index->shrunk->unit};
+}
