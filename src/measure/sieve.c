@@ -9,7 +9,8 @@
 #include "suite/memory.h"
 
 enum {
-    SPARE_ELEMENTS = 2
+    FEWEST_SPARES = 2,
+    MOST_SPARES = 12,
 };
 
 #define TIME_OF_HOLDER 2.0 /* nanoseconds */
@@ -26,18 +27,23 @@ typedef struct {
     double holders; /* of all its elements together */
 } Prefix;
 
-/* A spare element is not worth more time than measuring every holder so far would take. */
+/* Spare elements are added until no single one is enough to pass, unless they take more time than
+ * measuring every holder so far would. */
 static Prefix choose_prefix(const TkIndex *index, TkRarest *rarest, guint32 limit) {
     Prefix prefix = {0};
-    for (guint spares = 0; rarest->left > 0 && spares < SPARE_ELEMENTS;) {
+    guint32 heaviest = 0;
+    for (guint spares = 0; rarest->left > 0 && spares < MOST_SPARES;) {
         double holders = tk_rarest_next_holders(rarest);
         if (prefix.weight > limit &&
-            holders * TIME_OF_HOLDER >
-                tk_tile_time_of_pairs(index, 1) * (prefix.holders - rarest->taken.count))
+            ((spares >= FEWEST_SPARES && prefix.weight - limit > heaviest) ||
+             holders * TIME_OF_HOLDER >
+                 tk_tile_time_of_pairs(index, 1) * (prefix.holders - rarest->taken.count)))
             break;
         spares += prefix.weight > limit;
+        guint32 weight = index->shrunk->weights[tk_rarest_take(rarest)];
         prefix.holders += holders;
-        prefix.weight += index->shrunk->weights[tk_rarest_take(rarest)];
+        prefix.weight += weight;
+        heaviest = MAX(heaviest, weight);
     }
     prefix.elements = rarest->taken;
     return prefix;

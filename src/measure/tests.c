@@ -1,5 +1,7 @@
 #include "measure/tests.h"
 
+#include "suite/features.h"
+
 GArray *tk_tests_all(guint count) {
     GArray *tests = g_array_sized_new(FALSE, FALSE, sizeof(guint), count);
     for (guint test = 0; test < count; test++)
@@ -7,18 +9,12 @@ GArray *tk_tests_all(guint count) {
     return tests;
 }
 
-static int compare_tests(gconstpointer first, gconstpointer second) {
-    return (*(const guint *)first > *(const guint *)second) -
-           (*(const guint *)first < *(const guint *)second);
-}
-
 void tk_tests_sort(GArray *array) {
-    g_array_sort(array, compare_tests);
-    guint count = 0;
-    for (guint index = 0; index < array->len; index++) {
-        guint test = g_array_index(array, guint, index);
-        if (count == 0 || test != g_array_index(array, guint, count - 1))
-            g_array_index(array, guint, count++) = test;
-    }
-    g_array_set_size(array, count);
+    g_autoptr(GArray) items = g_array_set_size(tk_items_new(), array->len);
+    for (guint index = 0; index < array->len; index++)
+        g_array_index(items, TkItem, index) = (TkItem){g_array_index(array, guint, index), 1};
+    g_autoptr(TkFeatureSet) sorted = tk_feature_set_new(items);
+    g_array_set_size(array, sorted->size);
+    for (guint index = 0; index < array->len; index++)
+        g_array_index(array, guint, index) = (guint)sorted->features[index];
 }

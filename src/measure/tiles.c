@@ -46,8 +46,13 @@ void tk_tile_run(const TkIndex *index, TkTests rows, guint first, guint count, g
         add_lists(index, rows.tests[row], first, count, shared + row * count);
 }
 
+/* Rows lie anywhere in memory, so the next is asked for while this one is used. */
 static TkHolding fetch_row(const TkIndex *index, TkTests members, guint position) {
-    __builtin_prefetch(index->rows[members.tests[MIN(position + 2, members.count - 1)]].elements);
+    const guint line_elements = 16;
+    __builtin_prefetch(&index->rows[members.tests[MIN(position + 4, members.count - 1)]]);
+    TkHolding next = index->rows[members.tests[MIN(position + 1, members.count - 1)]];
+    for (guint place = 0; place < MIN(next.count, 8 * line_elements); place += line_elements)
+        __builtin_prefetch(next.elements + place);
     return index->rows[members.tests[position]];
 }
 
