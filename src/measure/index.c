@@ -43,8 +43,10 @@ static void lay_out(TkIndex *index) {
         share *= 2;
     for (guint32 element = 0; element < tk_elements_count(index->shrunk->elements); element++) {
         gboolean is_common = index->counts[element] > longest_list(index, share);
-        if (is_common)
-            index->columns[element] = index->column_count++;
+        if (is_common) {
+            index->columns[element] = index->column_count;
+            index->column_elements[index->column_count++] = element;
+        }
         index->first_listed[element + 1] =
             index->first_listed[element] + (is_common ? 0 : index->counts[element]);
     }
@@ -89,7 +91,8 @@ TkIndex *tk_index_new(const TkShrunk *shrunk, const GArray *members) {
                        g_new0(guint32, element_count + 1),
                        g_new0(guint32, element_count + 1),
                        g_new0(gsize, element_count + 1),
-                       .column_count = TK_NO_COLUMN + 1};
+                       .column_count = TK_NO_COLUMN + 1,
+                       g_new0(guint32, element_count + 1)};
     for (guint member = 0; member < size; member++)
         index->rows[member] =
             shrunk->rows[members ? g_array_index(members, guint, member) : member];
@@ -112,6 +115,7 @@ void tk_index_free(TkIndex *index) {
     g_free(index->rows);
     g_free(index->counts);
     g_free(index->columns);
+    g_free(index->column_elements);
     g_free(index->first_listed);
     tk_large_free(index->listed);
     tk_large_free(index->panels);

@@ -23,6 +23,7 @@ typedef struct {
     gsize *first_listed; /* and one more: where its list starts in `listed` */
     guint *listed;
     guint32 column_count;
+    guint32 *column_elements;
     TkColumn *panels;
 } TkIndex;
 

@@ -14,8 +14,7 @@ static void sink(TkRarest *rarest, guint position) {
 }
 
 /* The heap ends in a key above all others. */
-TkRarest tk_rarest_start(const TkIndex *index, guint test) {
-    TkHolding row = index->shrunk->rows[test];
+TkRarest tk_rarest_start(const TkIndex *index, TkHolding row) {
     TkRarest rarest = {g_new0(guint64, row.count + 1), 0, {g_new(guint32, row.count + 1)}};
     for (guint place = 0; place < row.count; place++) {
         guint32 element = row.elements[place];

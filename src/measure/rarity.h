@@ -10,7 +10,7 @@ typedef struct {
     TkHolding taken; /* in order */
 } TkRarest;
 
-TkRarest tk_rarest_start(const TkIndex *index, guint test);
+TkRarest tk_rarest_start(const TkIndex *index, TkHolding row);
 void tk_rarest_clear(TkRarest *rarest);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkRarest, tk_rarest_clear)
 

@@ -1,9 +1,12 @@
 #include "measure/scan.h"
 
 #include "measure/rarity.h"
+#include "suite/memory.h"
 
 enum {
-    SORTED_ELEMENTS = 48
+    SORTED_ELEMENTS = 96,
+    /* From so many rows and panels on, what the rows have in common is tried first. */
+    FEWEST_FOR_CORE = 4,
 };
 
 /* In nanoseconds. */
@@ -21,21 +24,47 @@ typedef struct {
 
 typedef struct {
     guint32 limit;
+    guint32 total;
     guint32 unheld_weight; /* which no member has */
     GArray *groups;
     GArray *lists;
 } Row;
 
-static Row prepare_row(const TkIndex *index, guint test, guint32 limit) {
-    g_auto(TkRarest) rarest = tk_rarest_start(index, test);
-    while (rarest.left > 0 && rarest.taken.count < SORTED_ELEMENTS)
+/* Brings first the groups of which a member will probably lack most. */
+static void order_groups(const TkIndex *index, GArray *array) {
+    TkColumnGroup *groups = (void *)array->data;
+    g_autofree double *lacks = g_new0(double, array->len + 1);
+    for (guint next = 0; next < array->len; next++) {
+        TkColumnGroup group = groups[next];
+        double lack = 0;
+        for (guint place = 0; place < group.size; place++)
+            lack += index->size - index->counts[index->column_elements[group.columns[place]]];
+        lack *= 1U << group.level;
+        guint position = next;
+        for (; position > 0 && lacks[position - 1] < lack; position--) {
+            groups[position] = groups[position - 1];
+            lacks[position] = lacks[position - 1];
+        }
+        groups[position] = group;
+        lacks[position] = lack;
+    }
+}
+
+static Row prepare_row(const TkIndex *index, TkHolding elements, guint32 limit) {
+    g_auto(TkRarest) rarest = tk_rarest_start(index, elements);
+    gboolean is_worth_sorting = index->size > FEWEST_FOR_CORE * TK_PANEL_TESTS;
+    while (is_worth_sorting && rarest.left > 0 && rarest.taken.count < SORTED_ELEMENTS)
         tk_rarest_take(&rarest);
     tk_rarest_take_rest(&rarest);
-    Row row = {limit, 0, tk_index_group_columns(index, rarest.taken),
+    Row row = {limit, index->shrunk->universal_weight, 0,
+               tk_index_group_columns(index, rarest.taken),
                g_array_new(FALSE, FALSE, sizeof(List))};
+    if (is_worth_sorting)
+        order_groups(index, row.groups);
     for (guint place = 0; place < rarest.taken.count; place++) {
         guint32 element = rarest.taken.elements[place];
         List list = {tk_index_list(index, element), index->shrunk->weights[element]};
+        row.total += list.weight;
         if (list.all.count > 0)
             g_array_append_val(row.lists, list);
         else if (index->counts[element] == 0)
@@ -44,13 +73,41 @@ static Row prepare_row(const TkIndex *index, guint test, guint32 limit) {
     return row;
 }
 
-/* Moves on to the panel that ends at `end`. Returns the weight that none of its members has. */
-static guint32 advance_lists(Row *row, guint end) {
+static void clear_row(Row *row) {
+    g_array_unref(row->groups);
+    g_array_unref(row->lists);
+}
+
+static Row prepare_core(const TkIndex *index, TkTests rows) {
+    guint32 *holders = tk_borrow_zeros(tk_elements_count(index->shrunk->elements));
+    TkHolding core = {g_new(guint32, index->shrunk->rows[rows.tests[0]].count + 1)};
+    for (guint row = 0; row < rows.count; row++) {
+        TkHolding own = index->shrunk->rows[rows.tests[row]];
+        for (guint place = 0; place < own.count; place++) {
+            if (++holders[own.elements[place]] == rows.count)
+                core.elements[core.count++] = own.elements[place];
+        }
+    }
+    for (guint row = 0; row < rows.count; row++) {
+        TkHolding own = index->shrunk->rows[rows.tests[row]];
+        for (guint place = 0; place < own.count; place++)
+            holders[own.elements[place]] = 0;
+    }
+    Row prepared = prepare_row(index, core, 0);
+    g_free(core.elements);
+    return prepared;
+}
+
+/* Moves on to the panel that starts at `first`. Returns the weight that none of its members has. */
+static guint32 move_lists(Row *row, guint first) {
     guint32 lacked = row->unheld_weight;
     for (guint number = 0; number < row->lists->len; number++) {
         List *list = &g_array_index(row->lists, List, number);
+        const guint *members = list->all.tests;
+        if (list->end < list->all.count && members[list->end] < first)
+            list->end = list->all.count - tk_tests_from(list->all, first).count;
         list->start = list->end;
-        while (list->end < list->all.count && list->all.tests[list->end] < end)
+        while (list->end < list->all.count && members[list->end] < first + TK_PANEL_TESTS)
             list->end++;
         lacked += list->start == list->end ? list->weight : 0;
     }
@@ -58,7 +115,7 @@ static guint32 advance_lists(Row *row, guint end) {
 }
 
 static gboolean share_with_panel(const TkIndex *index, Row *row, guint first, guint32 *shared) {
-    guint32 lacked = advance_lists(row, first + TK_PANEL_TESTS);
+    guint32 lacked = move_lists(row, first);
     if (lacked > row->limit || !tk_kernels()->count_columns(
                                    tk_index_panel(index, first), tk_index_plan(index, row->groups),
                                    (row->limit - lacked) / index->shrunk->unit, shared))
@@ -71,34 +128,51 @@ static gboolean share_with_panel(const TkIndex *index, Row *row, guint first, gu
     return TRUE;
 }
 
-static void rewind_lists(Row *row, guint first) {
-    for (guint number = 0; number < row->lists->len; number++) {
-        List *list = &g_array_index(row->lists, List, number);
-        list->end = list->all.count - tk_tests_from(list->all, first).count;
-    }
+/* What a member lacks of the core, it lacks of every row. */
+static guint32 least_lack(const TkIndex *index, Row *core, const Row *rows, guint row_count,
+                          guint first) {
+    core->limit = 0;
+    for (guint row = 0; row < row_count; row++)
+        core->limit = MAX(core->limit, rows[row].limit);
+    guint32 shared[TK_PANEL_TESTS];
+    if (!share_with_panel(index, core, first, shared))
+        return G_MAXUINT32;
+    guint32 most = 0;
+    for (guint member = 0; member < TK_PANEL_TESTS; member++)
+        most = MAX(most, shared[member]);
+    return core->total - most;
+}
+
+static void rewind_lists(Row *row) {
+    for (guint number = 0; number < row->lists->len; number++)
+        g_array_index(row->lists, List, number).end = 0;
 }
 
 void tk_scan(const TkIndex *index, TkTests rows, const guint32 *limits, guint start,
              TkScanVisitor visit, gpointer data) {
-    Row prepared[TK_TILE_ROWS];
-    for (guint row = 0; row < rows.count; row++)
-        prepared[row] = prepare_row(index, rows.tests[row], limits[row]);
     guint panel_count = (index->size + TK_PANEL_TESTS - 1) / TK_PANEL_TESTS;
+    gboolean has_core = rows.count >= FEWEST_FOR_CORE && panel_count >= FEWEST_FOR_CORE;
+    Row prepared[TK_TILE_ROWS + 1];
+    for (guint row = 0; row < rows.count; row++)
+        prepared[row] = prepare_row(index, index->shrunk->rows[rows.tests[row]], limits[row]);
+    if (has_core)
+        prepared[rows.count] = prepare_core(index, rows);
     for (guint step = 0; step < panel_count; step++) {
         guint first = (start / TK_PANEL_TESTS + step) % panel_count * TK_PANEL_TESTS;
+        for (guint row = 0; first == 0 && row < rows.count + has_core; row++)
+            rewind_lists(&prepared[row]);
+        guint32 lack =
+            has_core ? least_lack(index, &prepared[rows.count], prepared, rows.count, first) : 0;
         for (guint row = 0; row < rows.count; row++) {
             guint32 shared[TK_PANEL_TESTS];
-            if (step == 0 || first == 0)
-                rewind_lists(&prepared[row], first);
-            if (share_with_panel(index, &prepared[row], first, shared))
+            if (lack <= prepared[row].limit &&
+                share_with_panel(index, &prepared[row], first, shared))
                 prepared[row].limit =
                     visit(row, first, MIN(TK_PANEL_TESTS, index->size - first), shared, data);
         }
     }
-    for (guint row = 0; row < rows.count; row++) {
-        g_array_unref(prepared[row].groups);
-        g_array_unref(prepared[row].lists);
-    }
+    for (guint row = 0; row < rows.count + has_core; row++)
+        clear_row(&prepared[row]);
 }
 
 double tk_scan_time(const TkIndex *index, guint test) {

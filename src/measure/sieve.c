@@ -102,7 +102,7 @@ gboolean tk_sieve(const TkIndex *index, TkSieveQuery query, GArray *candidates) 
     if (chosen_path == TK_PATH_DENSE ||
         query.limit >= shrunk->totals[query.test] - shrunk->universal_weight)
         return FALSE;
-    g_auto(TkRarest) rarest = tk_rarest_start(index, query.test);
+    g_auto(TkRarest) rarest = tk_rarest_start(index, shrunk->rows[query.test]);
     Prefix prefix = choose_prefix(index, &rarest, query.limit);
     double share_wanted = (double)(index->size - query.first) / MAX(index->size, 1);
     if (chosen_path == TK_PATH_QUICKEST &&

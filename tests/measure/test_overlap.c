@@ -8,10 +8,11 @@
 #include <string.h>
 
 enum {
-    MOST_TESTS = 2 * TK_PANEL_TESTS + 100,
+    MOST_TESTS = 5 * TK_PANEL_TESTS + 100,
     KEYS = 200,
     FAMILIES = 3,
     SAMPLES = 12,
+    SCANNED = 4,
 };
 
 static const guint sizes[] = {1, 2, 3, 17, 60, TK_PANEL_TESTS, TK_PANEL_TESTS + 1, MOST_TESTS};
@@ -163,9 +164,9 @@ TEST(the_sieve_misses_no_test_within_its_limit) {
 
 typedef struct {
     GArray *members;
-    guint tests[2];
-    guint32 limits[2];
-    gboolean is_seen[2][MOST_TESTS];
+    guint tests[SCANNED];
+    guint32 limits[SCANNED];
+    gboolean is_seen[SCANNED][MOST_TESTS];
 } Scan;
 
 static guint32 see_panel(guint row, guint first, guint count, const guint32 *shared,
@@ -181,25 +182,29 @@ static guint32 see_panel(guint row, guint first, guint count, const guint32 *sha
     return scan->limits[row];
 }
 
-/* The members are most tests, in another order. */
+/* The members are most tests, in another order. Neighbours there have a core in common. */
 static void check_scan(const TkOverlap *overlap, guint test_count, GRand *random) {
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint test = 0; test < test_count; test++)
-        g_array_append_vals(members, &test, any_test(random, 20) > 0);
+        g_array_append_vals(members, &test, test == 0 || any_test(random, 20) > 0);
     tk_copies_gather(overlap->shrunk, members);
     g_autoptr(TkIndex) index = tk_index_new(overlap->shrunk, members);
     for (guint sample = 0; sample < SAMPLES; sample++) {
-        Scan scan = {members,
-                     {any_test(random, test_count), any_test(random, test_count)},
-                     {sample, sample * sample}};
-        tk_scan(index, (TkTests){scan.tests, 2}, scan.limits, any_test(random, test_count),
-                see_panel, &scan);
-        for (guint pair = 0; pair < 2 * members->len; pair++) {
-            guint test = scan.tests[pair % 2];
-            guint32 lack = naive_overlap(test, test) -
-                           naive_overlap(test, g_array_index(members, guint, pair / 2));
-            assert_true(scan.is_seen[pair % 2][pair / 2] || lack > scan.limits[pair % 2]);
-            ruled_out += !scan.is_seen[pair % 2][pair / 2];
+        Scan scan = {members};
+        guint start = any_test(random, members->len);
+        for (guint row = 0; row < SCANNED; row++) {
+            scan.tests[row] = g_array_index(members, guint, (start + row) % members->len);
+            scan.limits[row] = row * sample * sample / 2;
+        }
+        tk_scan(index, (TkTests){scan.tests, SCANNED}, scan.limits, start, see_panel, &scan);
+        for (guint pair = 0; pair < SCANNED * members->len; pair++) {
+            guint row = pair % SCANNED;
+            guint other = g_array_index(members, guint, pair / SCANNED);
+            gboolean is_seen = scan.is_seen[row][pair / SCANNED];
+            assert_true(is_seen || tk_overlap_total(overlap, scan.tests[row]) -
+                                           naive_overlap(scan.tests[row], other) >
+                                       scan.limits[row]);
+            ruled_out += !is_seen;
         }
     }
 }
