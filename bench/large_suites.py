@@ -1,11 +1,14 @@
-"""Profile tables of up to millions of tests, made with NumPy."""
+"""Writes profile tables of up to millions of tests. speed.py runs it where NumPy is installed."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+BITS = 4096
+FEATURES = 300
 CORE = 60
 INHERITED = 235
 BLOCKS = 100_000
@@ -119,3 +122,19 @@ def write_bits(path: Path, bits: NDArray[np.bool_]) -> None:
     with path.open("w") as table:
         for number, row in enumerate(bits):
             table.write(f"t{number:07}\t{' '.join(names[row].tolist())}\n")
+
+
+def main(kind: str, tests: str, path: str, real_table: str = "") -> None:
+    """Bits are also saved for the peers, beside the table."""
+    if kind == "families":
+        write_families(Path(path), int(tests))
+    elif kind == "perturbed":
+        write_perturbed(Path(path), Path(real_table).read_text(), int(tests), FEATURES)
+    else:
+        bits = {"random-bits": random_bits, "family-bits": family_bits}[kind](int(tests), BITS)
+        write_bits(Path(path), bits)
+        np.save(Path(path).with_suffix(".npy"), bits)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

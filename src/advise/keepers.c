@@ -1,6 +1,7 @@
 #include "advise/keepers.h"
 
 #include "measure/copies.h"
+#include "measure/gather.h"
 #include "measure/scan.h"
 #include "measure/sieve.h"
 
@@ -21,8 +22,8 @@ struct TkKeepers {
     TkIndex *index;
 };
 
-gboolean tk_is_nearer(const TkShrunk *shrunk, const guint *ranks, TkNeighbour first,
-                      TkNeighbour second) {
+static gboolean is_nearer(const TkShrunk *shrunk, const guint *ranks, TkNeighbour first,
+                          TkNeighbour second) {
     if (first.cost != second.cost)
         return first.cost < second.cost;
     if (shrunk->totals[first.test] != shrunk->totals[second.test])
@@ -34,7 +35,7 @@ gboolean tk_is_nearer(const TkShrunk *shrunk, const guint *ranks, TkNeighbour fi
 static gboolean offer(const TkKeepers *keepers, TkShortlist *list, TkNeighbour neighbour) {
     guint position = list->length;
     while (position > 0 &&
-           tk_is_nearer(keepers->shrunk, keepers->ranks, neighbour, list->neighbours[position - 1]))
+           is_nearer(keepers->shrunk, keepers->ranks, neighbour, list->neighbours[position - 1]))
         position--;
     if (position == TK_SHORTLIST_LENGTH)
         return FALSE;
@@ -169,7 +170,7 @@ TkKeepers *tk_keepers_new(const TkShrunk *shrunk, const guint *ranks, const gboo
                            g_new0(guint, count),
                            g_new0(gboolean, count + 1)};
     chain_keepers(keepers, count);
-    tk_copies_gather(shrunk, keepers->originals);
+    tk_gather(shrunk, keepers->originals);
     make_index(keepers);
     return keepers;
 }

@@ -13,15 +13,12 @@ typedef struct {
     guint32 cost;
 } TkNeighbour;
 
-/* By cost, then the one that has less besides, then by rank. */
-gboolean tk_is_nearer(const TkShrunk *shrunk, const guint *ranks, TkNeighbour first,
-                      TkNeighbour second);
-
 enum {
     TK_SHORTLIST_LENGTH = 16
 };
 
-/* The nearest keepers of a test, itself among them, that cost at most `limit`. Nearest first. */
+/* The nearest keepers of a test, itself among them, that cost at most `limit`. Nearest first: by
+ * cost, then the one that has less besides, then by rank. */
 typedef struct {
     guint test;
     guint32 limit;
@@ -43,6 +40,6 @@ const GArray *tk_keepers_originals(const TkKeepers *keepers);
 /* Returns whether the index was made anew, as half of it had gone. */
 gboolean tk_keepers_drop(TkKeepers *keepers, guint test);
 
-/* Fills up to TK_TILE_ROWS lists, which have an original and a limit. It is quickest for
+/* Fills up to TK_TILE_ROWS lists, which have a test and a limit. It is quickest for
  * neighbours in tk_keepers_originals(). Safe on several threads. */
 void tk_keepers_shortlist(const TkKeepers *keepers, TkShortlist *lists, guint count);

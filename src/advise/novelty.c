@@ -8,11 +8,7 @@
 typedef struct {
     const TkSuite *suite;
     const TkElements *elements;
-    const TkOverlap *overlap;
     const TkVersions *versions;
-    const guint *ranks;
-    const gboolean *is_existing; /* and sound */
-    const gboolean *is_taken;    /* of the new tests */
     const guint32 *takers;
 } Judge;
 
@@ -40,32 +36,49 @@ static void weigh(const Judge *judge, TkNovelty *row) {
     row->unmatched = (double)weights[TRUE] / TK_COST_UNIT;
 }
 
-static TkNeighbour find_nearest(const Judge *judge, guint test, const guint32 *shared,
-                                const gboolean *is_candidate) {
-    TkNeighbour best = {.test = TK_NO_TEST};
-    for (guint other = 0; other < tk_suite_size(judge->suite); other++) {
-        TkNeighbour neighbour = {.test = other,
-                                 .cost = tk_overlap_total(judge->overlap, test) - shared[other]};
-        if (is_candidate[other] &&
-            (best.test == TK_NO_TEST ||
-             tk_is_nearer(judge->overlap->shrunk, judge->ranks, neighbour, best)))
-            best = neighbour;
+static TkNeighbour nearest_within(const TkKeepers *keepers, guint test, guint32 limit) {
+    TkShortlist list = {test, limit};
+    tk_keepers_shortlist(keepers, &list, 1);
+    return list.length > 0 ? list.neighbours[0] : (TkNeighbour){TK_NO_TEST, 0};
+}
+
+/* A search takes the longer the further it looks, so each starts near. */
+static void find_nearest_existing(const TkShrunk *shrunk, const guint *ranks,
+                                  const gboolean *is_existing, GArray *rows) {
+    TkKeepers *keepers = tk_keepers_new(shrunk, ranks, is_existing);
+#pragma omp parallel for schedule(dynamic) if (tk_elements_want_threads(shrunk->elements))
+    for (guint index = 0; index < rows->len; index++) {
+        TkNovelty *row = &g_array_index(rows, TkNovelty, index);
+        guint32 total = shrunk->totals[row->test];
+        for (guint32 limit = 0; row->nearest.test == TK_NO_TEST && limit < total;) {
+            limit = MIN(4 * (guint64)(limit + TK_COST_UNIT), total);
+            row->nearest = nearest_within(keepers, row->test, limit);
+        }
     }
-    return best;
+    tk_keepers_free(keepers);
+}
+
+/* Among the earlier rows, which is what is left as they are dropped from the last one on. */
+static void find_nearest_new(const TkShrunk *shrunk, const guint *ranks, const gboolean *is_taken,
+                             GArray *rows) {
+    TkKeepers *keepers = tk_keepers_new(shrunk, ranks, is_taken);
+    for (guint index = rows->len; index-- > 0;) {
+        TkNovelty *row = &g_array_index(rows, TkNovelty, index);
+        if (is_taken[row->test])
+            tk_keepers_drop(keepers, row->test);
+        guint32 to_beat =
+            row->nearest.test == TK_NO_TEST ? shrunk->totals[row->test] + 1 : row->nearest.cost;
+        if (shrunk->totals[row->test] > 0 && to_beat > 0)
+            row->nearest_new = nearest_within(keepers, row->test, to_beat - 1);
+    }
+    tk_keepers_free(keepers);
 }
 
 static TkNovelty judge_test(const Judge *judge, guint test) {
     TkNovelty row = {test, tk_standing(tk_suite_test(judge->suite, test)) == TK_STANDING_SOUND,
                      .example = TK_NO_ELEMENT};
+    row.nearest.test = row.nearest_new.test = TK_NO_TEST;
     weigh(judge, &row);
-    g_autofree guint32 *shared = g_new(guint32, tk_suite_size(judge->suite));
-    tk_overlap_row(judge->overlap, test, shared);
-    row.nearest = find_nearest(judge, test, shared, judge->is_existing);
-    row.nearest_new = find_nearest(judge, test, shared, judge->is_taken);
-    if (row.nearest.test != TK_NO_TEST && row.nearest_new.cost >= row.nearest.cost)
-        row.nearest_new.test = TK_NO_TEST;
-    if (tk_overlap_total(judge->overlap, test) == 0)
-        row.nearest.test = row.nearest_new.test = TK_NO_TEST;
     return row;
 }
 
@@ -90,8 +103,7 @@ GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const 
 
     g_autoptr(TkVersions) versions = tk_versions_new(suite, is_existing);
     g_autofree gboolean *is_taken = g_new0(gboolean, count);
-    Judge judge = {suite, elements,    overlap,  versions,
-                   ranks, is_existing, is_taken, tk_gains_takers(gains)};
+    Judge judge = {suite, elements, versions, tk_gains_takers(gains)};
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(TkNovelty));
     for (guint test = 0; tk_queue_take(queue, &test);) {
         TkNovelty row = judge_test(&judge, test);
@@ -100,5 +112,7 @@ GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const 
         if (row.is_judged)
             tk_gains_take(gains, test);
     }
+    find_nearest_existing(overlap->shrunk, ranks, is_existing, rows);
+    find_nearest_new(overlap->shrunk, ranks, is_taken, rows);
     return rows;
 }

@@ -1,7 +1,7 @@
 /* What new tests add to a suite. docs/novelty.md states the rules. */
 #pragma once
 
-#include "advise/nearest.h"
+#include "advise/keepers.h"
 #include "measure/containment.h"
 
 #define TK_NO_ELEMENT G_MAXUINT32

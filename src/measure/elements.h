@@ -65,6 +65,12 @@ static inline gboolean tk_elements_want_threads(const TkElements *elements) {
     return elements->held_count > 1 << 20;
 }
 
+static inline guint64 tk_element_hash(guint32 element) {
+    const guint64 golden_ratio = G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    guint64 mixed = (element + G_GUINT64_CONSTANT(1)) * golden_ratio;
+    return (mixed ^ mixed >> 32) * golden_ratio;
+}
+
 static inline guint16 tk_elements_weight(const TkElements *elements, guint32 element) {
     return g_array_index(elements->weights, guint16, element);
 }

@@ -1,5 +1,6 @@
 /* Overlaps, the index and the sieve against counting one element at a time. */
 #include "measure/copies.h"
+#include "measure/gather.h"
 #include "measure/overlap.h"
 #include "measure/scan.h"
 #include "measure/sieve.h"
@@ -187,7 +188,7 @@ static void check_scan(const TkOverlap *overlap, guint test_count, GRand *random
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint test = 0; test < test_count; test++)
         g_array_append_vals(members, &test, test == 0 || any_test(random, 20) > 0);
-    tk_copies_gather(overlap->shrunk, members);
+    tk_gather(overlap->shrunk, members);
     g_autoptr(TkIndex) index = tk_index_new(overlap->shrunk, members);
     for (guint sample = 0; sample < SAMPLES; sample++) {
         Scan scan = {members};

@@ -1,0 +1,8 @@
+/* Brings like tests together, so that they share panels and candidates. Only speed depends on it.
+ */
+#pragma once
+
+#include "measure/shrink.h"
+
+/* Orders a GArray of tests so that near copies mostly follow each other. */
+void tk_gather(const TkShrunk *shrunk, GArray *tests);
