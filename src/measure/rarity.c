@@ -39,9 +39,3 @@ guint32 tk_rarest_take(TkRarest *rarest) {
     sink(rarest, 0);
     return rarest->taken.elements[rarest->taken.count++] = element;
 }
-
-void tk_rarest_take_rest(TkRarest *rarest) {
-    for (guint position = 0; position < rarest->left; position++)
-        rarest->taken.elements[rarest->taken.count++] = (guint32)rarest->heap[position];
-    rarest->left = 0;
-}

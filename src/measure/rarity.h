@@ -20,6 +20,3 @@ static inline guint32 tk_rarest_next_holders(const TkRarest *rarest) {
 }
 
 guint32 tk_rarest_take(TkRarest *rarest);
-
-/* In no order. */
-void tk_rarest_take_rest(TkRarest *rarest);

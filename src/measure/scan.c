@@ -1,17 +1,16 @@
 #include "measure/scan.h"
 
-#include "measure/rarity.h"
 #include "suite/memory.h"
 
 enum {
-    SORTED_ELEMENTS = 96,
+    RARITY_CLASSES = 32,
     /* From so many rows and panels on, what the rows have in common is tried first. */
     FEWEST_FOR_CORE = 4,
 };
 
 /* In nanoseconds. */
 #define TIME_OF_START 25.0 /* for each element */
-#define TIME_OF_PANEL 100.0
+#define TIME_OF_PANEL 40.0
 #define TIME_OF_LIST 2.0 /* in each panel */
 #define TIME_OF_HOLDER 1.0
 
@@ -50,19 +49,32 @@ static void order_groups(const TkIndex *index, GArray *array) {
     }
 }
 
+static guint rarity_class(const TkIndex *index, guint32 element, guint64 scale) {
+    return (guint)(index->counts[element] * scale >> 32);
+}
+
+/* Roughly the rarest first, by a counting sort. The caller frees them. */
+static guint32 *sort_by_rarity(const TkIndex *index, TkHolding row) {
+    guint64 scale = ((guint64)RARITY_CLASSES << 32) / (index->size + 1);
+    guint starts[RARITY_CLASSES + 1] = {0};
+    for (guint place = 0; place < row.count; place++)
+        starts[rarity_class(index, row.elements[place], scale) + 1]++;
+    for (guint rank = 1; rank < RARITY_CLASSES; rank++)
+        starts[rank] += starts[rank - 1];
+    guint32 *sorted = g_new0(guint32, row.count + 1);
+    for (guint place = 0; place < row.count; place++)
+        sorted[starts[rarity_class(index, row.elements[place], scale)]++] = row.elements[place];
+    return sorted;
+}
+
 static Row prepare_row(const TkIndex *index, TkHolding elements, guint32 limit) {
-    g_auto(TkRarest) rarest = tk_rarest_start(index, elements);
-    gboolean is_worth_sorting = index->size > FEWEST_FOR_CORE * TK_PANEL_TESTS;
-    while (is_worth_sorting && rarest.left > 0 && rarest.taken.count < SORTED_ELEMENTS)
-        tk_rarest_take(&rarest);
-    tk_rarest_take_rest(&rarest);
+    g_autofree guint32 *sorted = sort_by_rarity(index, elements);
     Row row = {limit, index->shrunk->universal_weight, 0,
-               tk_index_group_columns(index, rarest.taken),
+               tk_index_group_columns(index, (TkHolding){sorted, elements.count}),
                g_array_new(FALSE, FALSE, sizeof(List))};
-    if (is_worth_sorting)
-        order_groups(index, row.groups);
-    for (guint place = 0; place < rarest.taken.count; place++) {
-        guint32 element = rarest.taken.elements[place];
+    order_groups(index, row.groups);
+    for (guint place = 0; place < elements.count; place++) {
+        guint32 element = sorted[place];
         List list = {tk_index_list(index, element), index->shrunk->weights[element]};
         row.total += list.weight;
         if (list.all.count > 0)

@@ -8,6 +8,8 @@
 #include "measure/rarity.h"
 #include "suite/memory.h"
 
+#include <math.h>
+
 enum {
     FEWEST_SPARES = 2,
     MOST_SPARES = 12,
@@ -97,16 +99,34 @@ static void count_holders(const TkIndex *index, TkSieveQuery query, Prefix prefi
     counter->floor += prefix.weight;
 }
 
+/* Quicker than choosing the prefix: the fewest holders that any could have. */
+static double fewest_holders(const TkIndex *index, TkHolding row, guint32 limit) {
+    float least = G_MAXFLOAT; /* for each unit of weight */
+    for (guint place = 0; place < row.count; place++) {
+        guint32 element = row.elements[place];
+        float weight = (float)MIN(index->shrunk->weights[element], limit + 1);
+        float holders = (float)index->counts[element];
+        if (holders < least * weight)
+            least = holders / weight;
+    }
+    return (double)least * (limit + 1);
+}
+
 gboolean tk_sieve(const TkIndex *index, TkSieveQuery query, GArray *candidates) {
     const TkShrunk *shrunk = index->shrunk;
     if (chosen_path == TK_PATH_DENSE ||
         query.limit >= shrunk->totals[query.test] - shrunk->universal_weight)
         return FALSE;
-    g_auto(TkRarest) rarest = tk_rarest_start(index, shrunk->rows[query.test]);
-    Prefix prefix = choose_prefix(index, &rarest, query.limit);
+    TkHolding row = shrunk->rows[query.test];
     double share_wanted = (double)(index->size - query.first) / MAX(index->size, 1);
-    if (chosen_path == TK_PATH_QUICKEST &&
-        prefix.holders * share_wanted * TIME_OF_HOLDER > query.other_time / 2)
+    double most_holders = chosen_path == TK_PATH_SPARSE
+                              ? INFINITY
+                              : query.other_time / 2 / TIME_OF_HOLDER / share_wanted;
+    if (fewest_holders(index, row, query.limit) > most_holders)
+        return FALSE;
+    g_auto(TkRarest) rarest = tk_rarest_start(index, row);
+    Prefix prefix = choose_prefix(index, &rarest, query.limit);
+    if (prefix.holders > most_holders)
         return FALSE;
     guint before = candidates->len;
     count_holders(index, query, prefix, candidates);
