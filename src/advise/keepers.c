@@ -5,6 +5,8 @@
 #include "measure/scan.h"
 #include "measure/sieve.h"
 
+#include <string.h>
+
 struct TkKeepers {
     const TkShrunk *shrunk;
     const guint *ranks;
@@ -22,33 +24,42 @@ struct TkKeepers {
     TkIndex *index;
 };
 
-static gboolean is_nearer(const TkShrunk *shrunk, const guint *ranks, TkNeighbour first,
-                          TkNeighbour second) {
-    if (first.cost != second.cost)
-        return first.cost < second.cost;
-    if (shrunk->totals[first.test] != shrunk->totals[second.test])
-        return shrunk->totals[first.test] < shrunk->totals[second.test];
-    return ranks[first.test] < ranks[second.test];
+static gboolean wins_tie(const TkKeepers *keepers, TkTie tie, guint first, guint second) {
+    const guint32 *totals = keepers->shrunk->totals;
+    if (totals[first] != totals[second])
+        return (totals[first] < totals[second]) == (tie == TK_TIE_CLOSEST);
+    return keepers->ranks[first] < keepers->ranks[second];
 }
 
 /* Returns whether it got in. */
-static gboolean offer(const TkKeepers *keepers, TkShortlist *list, TkNeighbour neighbour) {
-    guint position = list->length;
-    while (position > 0 &&
-           is_nearer(keepers->shrunk, keepers->ranks, neighbour, list->neighbours[position - 1]))
-        position--;
-    if (position == TK_SHORTLIST_LENGTH)
-        return FALSE;
-    list->length = MIN(list->length + 1, TK_SHORTLIST_LENGTH);
-    for (guint later = list->length - 1; later > position; later--)
-        list->neighbours[later] = list->neighbours[later - 1];
-    list->neighbours[position] = neighbour;
-    return TRUE;
+static gboolean offer(const TkKeepers *keepers, TkShortlist *list, guint keeper, guint32 cost) {
+    guint end = list->length;
+    while (end > 0 && list->costs[end - 1] > cost)
+        end--;
+    guint length = MIN(list->length + 1, TK_SHORTLIST_LENGTH);
+    gboolean is_in = FALSE;
+    for (TkTie tie = 0; tie < TK_TIE_COUNT; tie++) {
+        guint *order = list->keepers[tie];
+        guint position = end;
+        while (position > 0 && list->costs[position - 1] == cost &&
+               wins_tie(keepers, tie, keeper, order[position - 1]))
+            position--;
+        if (position == TK_SHORTLIST_LENGTH)
+            continue;
+        memmove(order + position + 1, order + position, (length - 1 - position) * sizeof *order);
+        order[position] = keeper;
+        is_in = TRUE;
+    }
+    if (end < TK_SHORTLIST_LENGTH) {
+        memmove(list->costs + end + 1, list->costs + end, (length - 1 - end) * sizeof *list->costs);
+        list->costs[end] = cost;
+    }
+    list->length = length;
+    return is_in;
 }
 
 static guint32 most_to_get_in(const TkShortlist *list) {
-    return list->length < TK_SHORTLIST_LENGTH ? list->limit
-                                              : list->neighbours[TK_SHORTLIST_LENGTH - 1].cost;
+    return list->length < TK_SHORTLIST_LENGTH ? list->limit : list->costs[list->length - 1];
 }
 
 /* `members` is NULL for a run from `first` on. */
@@ -62,7 +73,7 @@ static void offer_members(const TkKeepers *keepers, TkShortlist *list, const gui
             continue;
         guint member = members ? members[position] : first + position;
         guint keeper = keepers->best[g_array_index(keepers->members, guint, member)];
-        while (keeper != TK_NO_TEST && offer(keepers, list, (TkNeighbour){keeper, cost}))
+        while (keeper != TK_NO_TEST && offer(keepers, list, keeper, cost))
             keeper = keepers->worse[keeper];
         most = most_to_get_in(list);
     }

@@ -14,16 +14,23 @@ typedef struct {
 } TkNeighbour;
 
 enum {
-    TK_SHORTLIST_LENGTH = 16
+    TK_SHORTLIST_LENGTH = 12
 };
 
-/* The nearest keepers of a test, itself among them, that cost at most `limit`. Nearest first: by
- * cost, then the one that has less besides, then by rank. */
+/* How a shortlist orders keepers of equal cost. After that, the better rank comes first. */
+typedef enum {
+    TK_TIE_CLOSEST, /* the one that has less besides, as the rules of `redundant` want */
+    TK_TIE_LARGEST, /* the one that has more, and so will probably be kept for longer */
+    TK_TIE_COUNT,
+} TkTie;
+
+/* The nearest keepers of a test, itself among them, that cost at most `limit`. Nearest first. */
 typedef struct {
     guint test;
     guint32 limit;
     guint length;
-    TkNeighbour neighbours[TK_SHORTLIST_LENGTH];
+    guint32 costs[TK_SHORTLIST_LENGTH];
+    guint keepers[TK_TIE_COUNT][TK_SHORTLIST_LENGTH];
 } TkShortlist;
 
 typedef struct TkKeepers TkKeepers;

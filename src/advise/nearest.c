@@ -4,7 +4,7 @@
 
 enum {
     /* With fewer keepers, a list that was cut short is filled again when the chance comes. */
-    LOW_STOCK = 4
+    LOW_STOCK = 3
 };
 
 struct TkNearest {
@@ -46,21 +46,10 @@ static void search_marked(TkNearest *nearest, const gboolean *is_marked) {
                  &(Search){nearest, tk_tests_of(marked)});
 }
 
-static TkShortlist *ask_for(TkNearest *nearest, guint test, guint32 limit) {
+void tk_nearest_reach(TkNearest *nearest, guint test, guint32 limit) {
     guint original = tk_keepers_original(nearest->keepers, test);
-    nearest->lists[original] = (TkShortlist){original, limit};
-    return &nearest->lists[original];
-}
-
-void tk_nearest_search(TkNearest *nearest, TkTests tests, guint32 limit) {
-    g_autofree gboolean *is_marked = g_new0(gboolean, nearest->shrunk->elements->test_count);
-    for (guint index = 0; index < tests.count; index++)
-        is_marked[ask_for(nearest, tests.tests[index], limit)->test] = TRUE;
-    search_marked(nearest, is_marked);
-}
-
-void tk_nearest_search_one(TkNearest *nearest, guint test, guint32 limit) {
-    tk_keepers_shortlist(nearest->keepers, ask_for(nearest, test, limit), 1);
+    nearest->lists[original].test = original;
+    nearest->lists[original].limit = MAX(nearest->lists[original].limit, limit);
 }
 
 TkNearest *tk_nearest_new(const TkShrunk *shrunk, const guint *ranks, const gboolean *is_keeper) {
@@ -79,7 +68,7 @@ void tk_nearest_free(TkNearest *nearest) {
 static gboolean runs_low(const TkNearest *nearest, const TkShortlist *list) {
     guint stock = 0;
     for (guint position = 0; position < list->length; position++)
-        stock += tk_keepers_have(nearest->keepers, list->neighbours[position].test);
+        stock += tk_keepers_have(nearest->keepers, list->keepers[TK_TIE_LARGEST][position]);
     return list->length == TK_SHORTLIST_LENGTH && stock < LOW_STOCK;
 }
 
@@ -96,20 +85,43 @@ void tk_nearest_drop(TkNearest *nearest, guint keeper) {
 
 static TkNeighbour first_omitted(const TkNearest *nearest, const TkShortlist *list) {
     if (list->length == TK_SHORTLIST_LENGTH)
-        return (TkNeighbour){TK_UNKNOWN_TEST, list->neighbours[list->length - 1].cost};
+        return (TkNeighbour){TK_UNKNOWN_TEST, list->costs[list->length - 1]};
     if (list->limit < nearest->shrunk->totals[list->test])
         return (TkNeighbour){TK_UNKNOWN_TEST, list->limit + 1};
     return (TkNeighbour){TK_NO_TEST, 0};
 }
 
-void tk_nearest_two(const TkNearest *nearest, guint test, TkNeighbour *two) {
+static void read_list(const TkNearest *nearest, guint test, TkTie tie, TkNeighbour *found,
+                      guint wanted) {
     const TkShortlist *list = &nearest->lists[tk_keepers_original(nearest->keepers, test)];
     guint count = 0;
-    for (guint position = 0; position < list->length && count < 2; position++) {
-        TkNeighbour neighbour = list->neighbours[position];
-        if (neighbour.test != test && tk_keepers_have(nearest->keepers, neighbour.test))
-            two[count++] = neighbour;
+    for (guint position = 0; position < list->length && count < wanted; position++) {
+        guint keeper = list->keepers[tie][position];
+        if (keeper != test && tk_keepers_have(nearest->keepers, keeper))
+            found[count++] = (TkNeighbour){keeper, list->costs[position]};
     }
-    while (count < 2)
-        two[count++] = first_omitted(nearest, list);
+    while (count < wanted)
+        found[count++] = first_omitted(nearest, list);
+}
+
+void tk_nearest_two(const TkNearest *nearest, guint test, TkNeighbour *two) {
+    read_list(nearest, test, TK_TIE_LARGEST, two, 2);
+}
+
+TkNeighbour tk_nearest_closest(const TkNearest *nearest, guint test) {
+    TkNeighbour closest;
+    read_list(nearest, test, TK_TIE_CLOSEST, &closest, 1);
+    return closest;
+}
+
+void tk_nearest_refill(TkNearest *nearest, TkTests tests) {
+    g_autofree gboolean *is_marked = g_new0(gboolean, nearest->shrunk->elements->test_count);
+    for (guint index = 0; index < tests.count; index++)
+        is_marked[tk_keepers_original(nearest->keepers, tests.tests[index])] = TRUE;
+    search_marked(nearest, is_marked);
+}
+
+void tk_nearest_refill_one(TkNearest *nearest, guint test) {
+    tk_keepers_shortlist(nearest->keepers,
+                         &nearest->lists[tk_keepers_original(nearest->keepers, test)], 1);
 }

@@ -21,14 +21,17 @@ TkNearest *tk_nearest_new(const TkShrunk *shrunk, const guint *ranks, const gboo
 void tk_nearest_free(TkNearest *nearest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkNearest, tk_nearest_free)
 
-/* Afterwards, the two nearest of these tests are known or cost more than `limit`, which must not be
- * below a bound that is known. For the first, the whole team (measure/team.h) searches. */
-void tk_nearest_search(TkNearest *nearest, TkTests tests, guint32 limit);
-void tk_nearest_search_one(TkNearest *nearest, guint test, guint32 limit);
+/* Asks for a test's list to reach at least so far. It must then be filled before it is read. */
+void tk_nearest_reach(TkNearest *nearest, guint test, guint32 limit);
+/* Afterwards, the two nearest are known or lie beyond that. For the first, the whole team
+ * (measure/team.h) searches. */
+void tk_nearest_refill(TkNearest *nearest, TkTests tests);
+void tk_nearest_refill_one(TkNearest *nearest, guint test);
 
 /* Now and then the whole team searches again. */
 void tk_nearest_drop(TkNearest *nearest, guint keeper);
 
-/* The two keepers, other than `test`, that lack least of it. Of equals, the one that has least
- * besides comes first, and then the better rank. */
+/* Two keepers, other than `test`, that lack least of it. */
 void tk_nearest_two(const TkNearest *nearest, guint test, TkNeighbour *two);
+/* Of those that lack least, the one that has least besides, and then the better rank. */
+TkNeighbour tk_nearest_closest(const TkNearest *nearest, guint test);

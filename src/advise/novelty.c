@@ -39,7 +39,8 @@ static void weigh(const Judge *judge, TkNovelty *row) {
 static TkNeighbour nearest_within(const TkKeepers *keepers, guint test, guint32 limit) {
     TkShortlist list = {test, limit};
     tk_keepers_shortlist(keepers, &list, 1);
-    return list.length > 0 ? list.neighbours[0] : (TkNeighbour){TK_NO_TEST, 0};
+    return list.length > 0 ? (TkNeighbour){list.keepers[TK_TIE_CLOSEST][0], list.costs[0]}
+                           : (TkNeighbour){TK_NO_TEST, 0};
 }
 
 /* A search takes the longer the further it looks, so each starts near. */

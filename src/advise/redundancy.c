@@ -144,16 +144,22 @@ static gboolean look_further(Search *search, guint test) {
     TkNeighbour now[2];
     tk_nearest_two(search->nearest, test, now);
     guint64 added = search->added_cost[index == 0 ? test : two[0].test];
-    if (now[index].test == TK_UNKNOWN_TEST && now[index].cost == two[index].cost)
-        tk_nearest_search_one(search->nearest, test, two[index].cost + step_past(search, added));
+    if (now[index].test == TK_UNKNOWN_TEST && now[index].cost == two[index].cost) {
+        tk_nearest_reach(search->nearest, test, two[index].cost + step_past(search, added));
+        tk_nearest_refill_one(search->nearest, test);
+    }
     charge(search, test, -1);
     watch_nearest(search, test);
     return FALSE;
 }
 
-/* Whether a keeper's added cost is exact. If not, it gets nearer to that. */
+/* Whether a keeper's offer is exact. If not, it gets nearer to that. */
 static gboolean is_settled(Search *search, guint keeper) {
     gboolean was_known = look_further(search, keeper);
+    if (was_known && !tk_neighbour_is_known(tk_nearest_closest(search->nearest, keeper))) {
+        tk_nearest_refill_one(search->nearest, keeper);
+        return FALSE;
+    }
     const GArray *watchers = search->watchers->pdata[keeper];
     for (guint index = 0; was_known && index < watchers->len; index++) {
         guint watcher = g_array_index(watchers, guint, index);
@@ -168,7 +174,7 @@ static gboolean is_settled(Search *search, guint keeper) {
 }
 
 static Offer offer_now(const Search *search, guint test) {
-    TkNeighbour nearest = search->charged[test][0];
+    TkNeighbour nearest = tk_nearest_closest(search->nearest, test);
     Offer offer = {search->added_cost[test], 0, search->ranks[test], test};
     if (tk_neighbour_is_known(nearest))
         offer.reverse_cost = (guint64)search->shrunk->totals[nearest.test] + nearest.cost -
@@ -207,7 +213,9 @@ static void make_offers(Search *search) {
             !is_last_holder_of_an_arc(search, test))
             g_array_append_val(tests, test);
     }
-    tk_nearest_search(search->nearest, tk_tests_of(tests), step_past(search, 0));
+    for (guint index = 0; index < tests->len; index++)
+        tk_nearest_reach(search->nearest, g_array_index(tests, guint, index), step_past(search, 0));
+    tk_nearest_refill(search->nearest, tk_tests_of(tests));
     for (guint index = 0; index < tests->len; index++) {
         guint test = g_array_index(tests, guint, index);
         watch_nearest(search, test);
@@ -220,9 +228,16 @@ static void make_offers(Search *search) {
 
 static GArray *flags_so_far(Search *search) {
     GArray *flags = g_array_copy(search->flags);
+    g_autoptr(GArray) unsure = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint index = 0; index < flags->len; index++) {
+        guint test = g_array_index(flags, TkFlag, index).test;
+        if (!tk_neighbour_is_known(tk_nearest_closest(search->nearest, test)))
+            g_array_append_val(unsure, test);
+    }
+    tk_nearest_refill(search->nearest, tk_tests_of(unsure));
     for (guint index = 0; index < flags->len; index++) {
         TkFlag *flag = &g_array_index(flags, TkFlag, index);
-        flag->keeper = search->charged[flag->test][0].test;
+        flag->keeper = tk_nearest_closest(search->nearest, flag->test).test;
     }
     return flags;
 }

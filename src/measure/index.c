@@ -81,6 +81,18 @@ static void fill_panel(TkIndex *index, guint first) {
     panel[TK_NO_COLUMN] = (TkColumn){0};
 }
 
+static void summarise(TkIndex *index, guint panel) {
+    const TkColumn *columns = tk_index_panel(index, panel * TK_PANEL_TESTS);
+    TkColumn *summary = (TkColumn *)tk_index_summary(index, panel);
+    for (guint32 column = 0; column < index->column_count; column++) {
+        guint32 bits = 0;
+        for (guint word = 0; word < TK_COLUMN_WORDS; word++)
+            bits |= columns[column].words[word];
+        if (bits)
+            tk_column_add(&summary[column], panel % TK_PANEL_TESTS);
+    }
+}
+
 TkIndex *tk_index_new(const TkShrunk *shrunk, const GArray *members) {
     guint32 element_count = tk_elements_count(shrunk->elements);
     guint size = members ? members->len : shrunk->elements->test_count;
@@ -108,6 +120,10 @@ TkIndex *tk_index_new(const TkShrunk *shrunk, const GArray *members) {
         for (guint first = 0; first < size; first += TK_PANEL_TESTS)
             fill_panel(index, first);
     }
+    index->summaries = tk_large_new(tk_index_panel_count(index) / TK_PANEL_TESTS + 1,
+                                    index->column_count * sizeof(TkColumn));
+    for (guint panel = 0; panel < tk_index_panel_count(index); panel++)
+        summarise(index, panel);
     return index;
 }
 
@@ -119,6 +135,7 @@ void tk_index_free(TkIndex *index) {
     g_free(index->first_listed);
     tk_large_free(index->listed);
     tk_large_free(index->panels);
+    tk_large_free(index->summaries);
     g_free(index);
 }
 

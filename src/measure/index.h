@@ -25,6 +25,8 @@ typedef struct {
     guint32 column_count;
     guint32 *column_elements;
     TkColumn *panels;
+    TkColumn
+        *summaries; /* panels again, whose tests are the panels: each holds what any member does */
 } TkIndex;
 
 /* `members` is a GArray of tests, or NULL for all. `shrunk` must outlive the result. */
@@ -34,6 +36,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkIndex, tk_index_free)
 
 static inline const TkColumn *tk_index_panel(const TkIndex *index, guint member) {
     return index->panels + (gsize)(member / TK_PANEL_TESTS) * index->column_count;
+}
+
+static inline guint tk_index_panel_count(const TkIndex *index) {
+    return (index->size + TK_PANEL_TESTS - 1) / TK_PANEL_TESTS;
+}
+
+static inline const TkColumn *tk_index_summary(const TkIndex *index, guint panel) {
+    return index->summaries + (gsize)(panel / TK_PANEL_TESTS) * index->column_count;
 }
 
 /* Ascending. Empty for an element that has a column. */

@@ -1,16 +1,12 @@
 #include "measure/scan.h"
 
-#include "suite/memory.h"
-
 enum {
-    RARITY_CLASSES = 32,
-    /* From so many rows and panels on, what the rows have in common is tried first. */
-    FEWEST_FOR_CORE = 4,
+    RARITY_CLASSES = 32
 };
 
 /* In nanoseconds. */
 #define TIME_OF_START 25.0 /* for each element */
-#define TIME_OF_PANEL 40.0
+#define TIME_OF_PANEL 10.0
 #define TIME_OF_LIST 2.0 /* in each panel */
 #define TIME_OF_HOLDER 1.0
 
@@ -23,10 +19,10 @@ typedef struct {
 
 typedef struct {
     guint32 limit;
-    guint32 total;
     guint32 unheld_weight; /* which no member has */
     GArray *groups;
     GArray *lists;
+    guint32 *least_lacks; /* for each panel: the weight of the columns that are empty there */
 } Row;
 
 /* Brings first the groups of which a member will probably lack most. */
@@ -67,47 +63,41 @@ static guint32 *sort_by_rarity(const TkIndex *index, TkHolding row) {
     return sorted;
 }
 
+static guint32 *read_summaries(const TkIndex *index, const Row *row, guint32 column_weight) {
+    guint count = tk_index_panel_count(index);
+    guint32 *lacks = g_new0(guint32, count + TK_PANEL_TESTS);
+    for (guint first = 0; count > 1 && first < count; first += TK_PANEL_TESTS)
+        tk_kernels()->count_columns(tk_index_summary(index, first),
+                                    tk_index_plan(index, row->groups), G_MAXUINT32, lacks + first);
+    for (guint panel = 0; count > 1 && panel < count; panel++)
+        lacks[panel] = index->shrunk->universal_weight + column_weight - lacks[panel];
+    return lacks;
+}
+
 static Row prepare_row(const TkIndex *index, TkHolding elements, guint32 limit) {
     g_autofree guint32 *sorted = sort_by_rarity(index, elements);
-    Row row = {limit, index->shrunk->universal_weight, 0,
-               tk_index_group_columns(index, (TkHolding){sorted, elements.count}),
+    Row row = {limit, 0, tk_index_group_columns(index, (TkHolding){sorted, elements.count}),
                g_array_new(FALSE, FALSE, sizeof(List))};
     order_groups(index, row.groups);
+    guint32 column_weight = 0;
     for (guint place = 0; place < elements.count; place++) {
         guint32 element = sorted[place];
         List list = {tk_index_list(index, element), index->shrunk->weights[element]};
-        row.total += list.weight;
         if (list.all.count > 0)
             g_array_append_val(row.lists, list);
         else if (index->counts[element] == 0)
             row.unheld_weight += list.weight;
+        else
+            column_weight += list.weight;
     }
+    row.least_lacks = read_summaries(index, &row, column_weight);
     return row;
 }
 
 static void clear_row(Row *row) {
     g_array_unref(row->groups);
     g_array_unref(row->lists);
-}
-
-static Row prepare_core(const TkIndex *index, TkTests rows) {
-    guint32 *holders = tk_borrow_zeros(tk_elements_count(index->shrunk->elements));
-    TkHolding core = {g_new(guint32, index->shrunk->rows[rows.tests[0]].count + 1)};
-    for (guint row = 0; row < rows.count; row++) {
-        TkHolding own = index->shrunk->rows[rows.tests[row]];
-        for (guint place = 0; place < own.count; place++) {
-            if (++holders[own.elements[place]] == rows.count)
-                core.elements[core.count++] = own.elements[place];
-        }
-    }
-    for (guint row = 0; row < rows.count; row++) {
-        TkHolding own = index->shrunk->rows[rows.tests[row]];
-        for (guint place = 0; place < own.count; place++)
-            holders[own.elements[place]] = 0;
-    }
-    Row prepared = prepare_row(index, core, 0);
-    g_free(core.elements);
-    return prepared;
+    g_free(row->least_lacks);
 }
 
 /* Moves on to the panel that starts at `first`. Returns the weight that none of its members has. */
@@ -140,21 +130,6 @@ static gboolean share_with_panel(const TkIndex *index, Row *row, guint first, gu
     return TRUE;
 }
 
-/* What a member lacks of the core, it lacks of every row. */
-static guint32 least_lack(const TkIndex *index, Row *core, const Row *rows, guint row_count,
-                          guint first) {
-    core->limit = 0;
-    for (guint row = 0; row < row_count; row++)
-        core->limit = MAX(core->limit, rows[row].limit);
-    guint32 shared[TK_PANEL_TESTS];
-    if (!share_with_panel(index, core, first, shared))
-        return G_MAXUINT32;
-    guint32 most = 0;
-    for (guint member = 0; member < TK_PANEL_TESTS; member++)
-        most = MAX(most, shared[member]);
-    return core->total - most;
-}
-
 static void rewind_lists(Row *row) {
     for (guint number = 0; number < row->lists->len; number++)
         g_array_index(row->lists, List, number).end = 0;
@@ -162,28 +137,25 @@ static void rewind_lists(Row *row) {
 
 void tk_scan(const TkIndex *index, TkTests rows, const guint32 *limits, guint start,
              TkScanVisitor visit, gpointer data) {
-    guint panel_count = (index->size + TK_PANEL_TESTS - 1) / TK_PANEL_TESTS;
-    gboolean has_core = rows.count >= FEWEST_FOR_CORE && panel_count >= FEWEST_FOR_CORE;
-    Row prepared[TK_TILE_ROWS + 1];
+    guint panel_count = tk_index_panel_count(index);
+    Row prepared[TK_TILE_ROWS];
     for (guint row = 0; row < rows.count; row++)
         prepared[row] = prepare_row(index, index->shrunk->rows[rows.tests[row]], limits[row]);
-    if (has_core)
-        prepared[rows.count] = prepare_core(index, rows);
     for (guint step = 0; step < panel_count; step++) {
-        guint first = (start / TK_PANEL_TESTS + step) % panel_count * TK_PANEL_TESTS;
-        for (guint row = 0; first == 0 && row < rows.count + has_core; row++)
-            rewind_lists(&prepared[row]);
-        guint32 lack =
-            has_core ? least_lack(index, &prepared[rows.count], prepared, rows.count, first) : 0;
+        guint panel = (start / TK_PANEL_TESTS + step) % panel_count;
+        guint first = panel * TK_PANEL_TESTS;
         for (guint row = 0; row < rows.count; row++) {
+            Row *own = &prepared[row];
             guint32 shared[TK_PANEL_TESTS];
-            if (lack <= prepared[row].limit &&
-                share_with_panel(index, &prepared[row], first, shared))
-                prepared[row].limit =
+            if (first == 0)
+                rewind_lists(own);
+            if (own->least_lacks[panel] + own->unheld_weight <= own->limit &&
+                share_with_panel(index, own, first, shared))
+                own->limit =
                     visit(row, first, MIN(TK_PANEL_TESTS, index->size - first), shared, data);
         }
     }
-    for (guint row = 0; row < rows.count + has_core; row++)
+    for (guint row = 0; row < rows.count; row++)
         clear_row(&prepared[row]);
 }
 

@@ -1,6 +1,6 @@
-/* Passes some tests by every panel of an index, and gives up on a panel as soon as each of its
- * members lacks too much of the test. Where like members lie together, that is after a few columns
- * for all panels but their own. */
+/* Passes some tests by every panel of an index. It skips a panel whose members together lack too
+ * much of a test, and gives up on one as soon as each of them does. Where like members lie
+ * together, that leaves few panels but their own. */
 #pragma once
 
 #include "measure/index.h"
