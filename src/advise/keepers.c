@@ -19,7 +19,8 @@ struct TkKeepers {
     GArray *originals;
     GArray *members;
     guint *places;        /* for each original: where it is, or would be, among the members */
-    gboolean *has_keeper; /* for each member */
+    gboolean *has_keeper; /* these two for each member */
+    guint32 *totals;
     guint idle_members;
     TkIndex *index;
 };
@@ -58,25 +59,41 @@ static gboolean offer(const TkKeepers *keepers, TkShortlist *list, guint keeper,
     return is_in;
 }
 
-static guint32 most_to_get_in(const TkShortlist *list) {
-    return list->length < TK_SHORTLIST_LENGTH ? list->limit : list->costs[list->length - 1];
+/* What it takes to get into a list: a lower cost, or this one and a total outside the range. */
+typedef struct {
+    guint32 cost;
+    guint32 low_total;
+    guint32 high_total;
+} Bar;
+
+static Bar bar_of(const TkKeepers *keepers, const TkShortlist *list) {
+    const guint last = TK_SHORTLIST_LENGTH - 1;
+    if (list->length <= last)
+        return (Bar){list->limit, 0, 0};
+    return (Bar){list->costs[last], keepers->shrunk->totals[list->keepers[TK_TIE_CLOSEST][last]],
+                 keepers->shrunk->totals[list->keepers[TK_TIE_LARGEST][last]]};
 }
 
-/* `members` is NULL for a run from `first` on. */
-static void offer_members(const TkKeepers *keepers, TkShortlist *list, const guint *members,
-                          guint first, guint count, const guint32 *shared) {
+/* `members` is NULL for a run from `first` on. Returns the most that a keeper may now cost. */
+static guint32 offer_members(const TkKeepers *keepers, TkShortlist *list, const guint *members,
+                             guint first, guint count, const guint32 *shared) {
     guint32 total = keepers->shrunk->totals[list->test];
-    guint32 most = most_to_get_in(list);
+    Bar bar = bar_of(keepers, list);
     for (guint position = 0; position < count; position++) {
         guint32 cost = total - shared[position];
-        if (G_LIKELY(cost > most))
+        if (G_LIKELY(cost > bar.cost))
             continue;
         guint member = members ? members[position] : first + position;
+        if (!keepers->has_keeper[member] ||
+            (cost == bar.cost && keepers->totals[member] > bar.low_total &&
+             keepers->totals[member] < bar.high_total))
+            continue;
         guint keeper = keepers->best[g_array_index(keepers->members, guint, member)];
         while (keeper != TK_NO_TEST && offer(keepers, list, keeper, cost))
             keeper = keepers->worse[keeper];
-        most = most_to_get_in(list);
+        bar = bar_of(keepers, list);
     }
+    return bar.cost;
 }
 
 /* Lists that are filled together. */
@@ -97,8 +114,7 @@ static void join(Batch *batch, TkShortlist *list) {
 static guint32 offer_panel(guint row, guint first, guint count, const guint32 *shared,
                            gpointer data) {
     const Batch *batch = data;
-    offer_members(batch->keepers, batch->lists[row], NULL, first, count, shared);
-    return most_to_get_in(batch->lists[row]);
+    return offer_members(batch->keepers, batch->lists[row], NULL, first, count, shared);
 }
 
 /* Like tests have much the same candidates, and measuring several costs little more than one. */
@@ -139,6 +155,7 @@ static void make_index(TkKeepers *keepers) {
         guint original = g_array_index(keepers->originals, guint, position);
         keepers->places[original] = keepers->members->len;
         keepers->has_keeper[keepers->members->len] = TRUE;
+        keepers->totals[keepers->members->len] = keepers->shrunk->totals[original];
         if (keepers->best[original] != TK_NO_TEST)
             g_array_append_val(keepers->members, original);
     }
@@ -179,7 +196,8 @@ TkKeepers *tk_keepers_new(const TkShrunk *shrunk, const guint *ranks, const gboo
                            g_array_new(FALSE, FALSE, sizeof(guint)),
                            g_array_new(FALSE, FALSE, sizeof(guint)),
                            g_new0(guint, count),
-                           g_new0(gboolean, count + 1)};
+                           g_new0(gboolean, count + 1),
+                           g_new0(guint32, count + 1)};
     chain_keepers(keepers, count);
     tk_gather(shrunk, keepers->originals);
     make_index(keepers);
@@ -197,6 +215,7 @@ void tk_keepers_free(TkKeepers *keepers) {
     g_array_unref(keepers->members);
     g_free(keepers->places);
     g_free(keepers->has_keeper);
+    g_free(keepers->totals);
     g_free(keepers);
 }
 

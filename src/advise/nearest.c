@@ -3,8 +3,7 @@
 #include "measure/team.h"
 
 enum {
-    /* With fewer keepers, a list that was cut short is filled again when the chance comes. */
-    LOW_STOCK = 3
+    FULL_STOCK = 3 /* keepers: a test's two nearest, and itself */
 };
 
 struct TkNearest {
@@ -65,11 +64,19 @@ void tk_nearest_free(TkNearest *nearest) {
     g_free(nearest);
 }
 
-static gboolean runs_low(const TkNearest *nearest, const TkShortlist *list) {
-    guint stock = 0;
-    for (guint position = 0; position < list->length; position++)
+/* The position of the keeper with which a list has enough; its length if it has not. */
+static guint end_of_stock(const TkNearest *nearest, const TkShortlist *list) {
+    guint position = 0;
+    for (guint stock = 0; position < list->length; position++) {
         stock += tk_keepers_have(nearest->keepers, list->keepers[TK_TIE_LARGEST][position]);
-    return list->length == TK_SHORTLIST_LENGTH && stock < LOW_STOCK;
+        if (stock == FULL_STOCK)
+            break;
+    }
+    return position;
+}
+
+static gboolean runs_low(const TkNearest *nearest, const TkShortlist *list) {
+    return list->length == TK_SHORTLIST_LENGTH && end_of_stock(nearest, list) == list->length;
 }
 
 /* Many lists at once are filled much faster than one by one, as each is used up. */
@@ -114,6 +121,16 @@ TkNeighbour tk_nearest_closest(const TkNearest *nearest, guint test) {
     return closest;
 }
 
+guint32 tk_nearest_reverse_cost(const TkNearest *nearest, guint test) {
+    const TkShortlist *list = &nearest->lists[tk_keepers_original(nearest->keepers, test)];
+    TkNeighbour closest = tk_nearest_closest(nearest, test);
+    if (!tk_neighbour_is_known(closest) && list->length < TK_SHORTLIST_LENGTH)
+        return 0;
+    if (!tk_neighbour_is_known(closest))
+        closest.test = list->keepers[TK_TIE_CLOSEST][list->length - 1];
+    return nearest->shrunk->totals[closest.test] + closest.cost - nearest->shrunk->totals[test];
+}
+
 void tk_nearest_refill(TkNearest *nearest, TkTests tests) {
     g_autofree gboolean *is_marked = g_new0(gboolean, nearest->shrunk->elements->test_count);
     for (guint index = 0; index < tests.count; index++)
@@ -121,7 +138,11 @@ void tk_nearest_refill(TkNearest *nearest, TkTests tests) {
     search_marked(nearest, is_marked);
 }
 
+/* If it has a full stock, only ties are in doubt, and no keeper beyond that can matter yet. */
 void tk_nearest_refill_one(TkNearest *nearest, guint test) {
-    tk_keepers_shortlist(nearest->keepers,
-                         &nearest->lists[tk_keepers_original(nearest->keepers, test)], 1);
+    TkShortlist *list = &nearest->lists[tk_keepers_original(nearest->keepers, test)];
+    guint end = end_of_stock(nearest, list);
+    if (end < list->length)
+        list->limit = list->costs[end];
+    tk_keepers_shortlist(nearest->keepers, list, 1);
 }

@@ -35,3 +35,6 @@ void tk_nearest_drop(TkNearest *nearest, guint keeper);
 void tk_nearest_two(const TkNearest *nearest, guint test, TkNeighbour *two);
 /* Of those that lack least, the one that has least besides, and then the better rank. */
 TkNeighbour tk_nearest_closest(const TkNearest *nearest, guint test);
+/* What that one has besides. If it is unknown, the least that it can have at the cost of its bound.
+ */
+guint32 tk_nearest_reverse_cost(const TkNearest *nearest, guint test);

@@ -20,7 +20,6 @@ typedef struct {
 
 typedef struct {
     const TkElements *elements;
-    const TkShrunk *shrunk;
     TkNearest *nearest;
     guint32 reach; /* no rule allows a drop that adds more */
     guint test_count;
@@ -174,12 +173,11 @@ static gboolean is_settled(Search *search, guint keeper) {
 }
 
 static Offer offer_now(const Search *search, guint test) {
-    TkNeighbour nearest = tk_nearest_closest(search->nearest, test);
-    Offer offer = {search->added_cost[test], 0, search->ranks[test], test};
-    if (tk_neighbour_is_known(nearest))
-        offer.reverse_cost = (guint64)search->shrunk->totals[nearest.test] + nearest.cost -
-                             search->shrunk->totals[test];
-    return offer;
+    gboolean is_current =
+        tk_nearest_closest(search->nearest, test).cost == search->charged[test][0].cost;
+    return (Offer){search->added_cost[test],
+                   is_current ? tk_nearest_reverse_cost(search->nearest, test) : 0,
+                   search->ranks[test], test};
 }
 
 static guint cheapest_drop(Search *search) {
@@ -289,7 +287,6 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     g_autoptr(GPtrArray) watchers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GSequence) offers = g_sequence_new(g_free);
     Search search = {elements,
-                     shrunk,
                      NULL,
                      reach_of(rules, rule_count),
                      count,

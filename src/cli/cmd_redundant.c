@@ -25,10 +25,12 @@ static int compare_rows(gconstpointer first, gconstpointer second) {
 static void print_rows(const TkSuite *suite, const TkElements *elements, const GArray *flags,
                        TkTableFormat format) {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    g_array_set_size(rows, flags->len);
+#pragma omp parallel for if (tk_elements_want_threads(elements))
     for (guint index = 0; index < flags->len; index++) {
         TkFlag flag = g_array_index(flags, TkFlag, index);
-        Row row = {flag, tk_containment_excess(elements, flag.test, flag.keeper)};
-        g_array_append_val(rows, row);
+        g_array_index(rows, Row, index) =
+            (Row){flag, tk_containment_excess(elements, flag.test, flag.keeper)};
     }
     g_array_sort(rows, compare_rows);
 

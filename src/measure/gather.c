@@ -9,7 +9,7 @@
 enum {
     SKETCH_BUCKETS = 16,
     SKETCH_BITS = 4, /* from each */
-    TESTS_PER_PIVOT = 256,
+    TESTS_PER_PIVOT = 384,
     MOST_PIVOTS = 8192,
     FEWEST_PIVOTS = 8,
     TRIAL_SIZE = 64, /* tiles, of which some share must find a pivot */

@@ -1,7 +1,8 @@
 #include "measure/scan.h"
 
 enum {
-    RARITY_CLASSES = 32
+    RARITY_CLASSES = 32,
+    PANELS_AT_A_TIME = 32,
 };
 
 /* In nanoseconds. */
@@ -22,7 +23,7 @@ typedef struct {
     guint32 unheld_weight; /* which no member has */
     GArray *groups;
     GArray *lists;
-    guint32 *least_lacks; /* for each panel: the weight of the columns that are empty there */
+    guint32 *least_lacks; /* for each panel: the weight that is known to be missing there */
 } Row;
 
 /* Brings first the groups of which a member will probably lack most. */
@@ -70,7 +71,8 @@ static guint32 *read_summaries(const TkIndex *index, const Row *row, guint32 col
         tk_kernels()->count_columns(tk_index_summary(index, first),
                                     tk_index_plan(index, row->groups), G_MAXUINT32, lacks + first);
     for (guint panel = 0; count > 1 && panel < count; panel++)
-        lacks[panel] = index->shrunk->universal_weight + column_weight - lacks[panel];
+        lacks[panel] =
+            index->shrunk->universal_weight + row->unheld_weight + column_weight - lacks[panel];
     return lacks;
 }
 
@@ -130,9 +132,28 @@ static gboolean share_with_panel(const TkIndex *index, Row *row, guint first, gu
     return TRUE;
 }
 
-static void rewind_lists(Row *row) {
-    for (guint number = 0; number < row->lists->len; number++)
-        g_array_index(row->lists, List, number).end = 0;
+static void scan_panels(const TkIndex *index, Row *rows, guint row_count, guint start, guint end,
+                        TkScanVisitor visit, gpointer data) {
+    for (guint row = 0; row < row_count; row++) {
+        for (guint number = 0; number < rows[row].lists->len; number++)
+            g_array_index(rows[row].lists, List, number).end = 0;
+    }
+    /* A few panels at a time: they stay in the cache, and most are skipped in a tight loop. */
+    for (; start < end; start += PANELS_AT_A_TIME) {
+        for (guint row = 0; row < row_count; row++) {
+            Row *own = &rows[row];
+            const guint32 *lacks = own->least_lacks;
+            guint32 limit = own->limit;
+            for (guint panel = start; panel < MIN(start + PANELS_AT_A_TIME, end); panel++) {
+                guint32 shared[TK_PANEL_TESTS];
+                guint first = panel * TK_PANEL_TESTS;
+                if (G_UNLIKELY(lacks[panel] <= limit) &&
+                    share_with_panel(index, own, first, shared))
+                    limit = own->limit =
+                        visit(row, first, MIN(TK_PANEL_TESTS, index->size - first), shared, data);
+            }
+        }
+    }
 }
 
 void tk_scan(const TkIndex *index, TkTests rows, const guint32 *limits, guint start,
@@ -141,20 +162,9 @@ void tk_scan(const TkIndex *index, TkTests rows, const guint32 *limits, guint st
     Row prepared[TK_TILE_ROWS];
     for (guint row = 0; row < rows.count; row++)
         prepared[row] = prepare_row(index, index->shrunk->rows[rows.tests[row]], limits[row]);
-    for (guint step = 0; step < panel_count; step++) {
-        guint panel = (start / TK_PANEL_TESTS + step) % panel_count;
-        guint first = panel * TK_PANEL_TESTS;
-        for (guint row = 0; row < rows.count; row++) {
-            Row *own = &prepared[row];
-            guint32 shared[TK_PANEL_TESTS];
-            if (first == 0)
-                rewind_lists(own);
-            if (own->least_lacks[panel] + own->unheld_weight <= own->limit &&
-                share_with_panel(index, own, first, shared))
-                own->limit =
-                    visit(row, first, MIN(TK_PANEL_TESTS, index->size - first), shared, data);
-        }
-    }
+    guint middle = (start - MIN(start, TK_PANEL_TESTS / 2)) / TK_PANEL_TESTS;
+    scan_panels(index, prepared, rows.count, middle, panel_count, visit, data);
+    scan_panels(index, prepared, rows.count, 0, middle, visit, data);
     for (guint row = 0; row < rows.count; row++)
         clear_row(&prepared[row]);
 }
