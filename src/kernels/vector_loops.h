@@ -19,57 +19,92 @@ enum {
     PIECE_WORDS = TK_COLUMN_WORDS / PIECES,
     LANES = VECTOR_BYTES / sizeof(double),
     TREE_LEVELS = 4, /* of adders, for a group */
+    EAGER_CHECKS = 4,
     BYTE_BITS = 8,
     WORD_BITS = 32,
     PLANES = WORD_BITS + BYTE_BITS,
 };
 
+/* A whole column in registers. Working on all its pieces at once finds each address only once. */
+typedef struct {
+    Words pieces[PIECES];
+} Line;
+
+#define INLINED static inline __attribute__((always_inline))
+
 /* Adds both to `plane`, and returns the carry. */
-static inline Words add_two(Words *plane, Words first, Words second) {
-    Words either = first ^ second;
-    Words carry = (first & second) | (either & *plane);
-    *plane ^= either;
+INLINED Line add_two(Line *plane, const Words *first, const Words *second) {
+    Line carry;
+#pragma GCC unroll 4
+    for (size_t piece = 0; piece < PIECES; piece++) {
+        Words old = plane->pieces[piece];
+        Words partial = old ^ first[piece];
+        carry.pieces[piece] = old ^ (partial & (old ^ second[piece]));
+        plane->pieces[piece] = partial ^ second[piece];
+    }
     return carry;
 }
 
-static inline Words piece_of(const TkColumn *column, size_t piece) {
-    return ((const Words *)column->words)[piece];
+INLINED const Words *pieces_of(const TkColumn *column) {
+    return (const Words *)column->words;
 }
 
-static inline Words add_four(Words *digits, const TkColumn *panel, const uint32_t *columns,
-                             size_t piece) {
-    Words first =
-        add_two(digits, piece_of(panel + columns[0], piece), piece_of(panel + columns[1], piece));
-    Words second =
-        add_two(digits, piece_of(panel + columns[2], piece), piece_of(panel + columns[3], piece));
-    return add_two(digits + 1, first, second);
+INLINED Line add_four(Line *digits, const TkColumn *panel, const uint32_t *columns) {
+    Line first = add_two(digits, pieces_of(panel + columns[0]), pieces_of(panel + columns[1]));
+    Line second = add_two(digits, pieces_of(panel + columns[2]), pieces_of(panel + columns[3]));
+    return add_two(digits + 1, first.pieces, second.pieces);
 }
 
-static inline Words add_eight(Words *digits, const TkColumn *panel, const uint32_t *columns,
-                              size_t piece) {
-    Words first = add_four(digits, panel, columns, piece);
-    Words second = add_four(digits, panel, columns + 4, piece);
-    return add_two(digits + 2, first, second);
+INLINED Line add_eight(Line *digits, const TkColumn *panel, const uint32_t *columns) {
+    Line first = add_four(digits, panel, columns);
+    Line second = add_four(digits, panel, columns + 4);
+    return add_two(digits + 2, first.pieces, second.pieces);
 }
 
-static inline void add_group(Words *planes, unsigned plane_count, const TkColumn *panel,
-                             const TkColumnGroup *group, size_t piece) {
-    Words *lowest = planes + group->level;
-    Words digits[TREE_LEVELS] = {lowest[0], lowest[1], lowest[2], lowest[3]};
-    Words first = add_eight(digits, panel, group->columns, piece);
-    Words second = add_eight(digits, panel, group->columns + TK_GROUP_COLUMNS / 2, piece);
-    Words carry = add_two(digits + 3, first, second);
+INLINED Line add_sixteen(Line *digits, const TkColumn *panel, const uint32_t *columns) {
+    Line first = add_eight(digits, panel, columns);
+    Line second = add_eight(digits, panel, columns + TK_GROUP_COLUMNS / 2);
+    return add_two(digits + 3, first.pieces, second.pieces);
+}
+
+/* A carry waits at its level for a second one, so that most go no higher. */
+typedef struct {
+    Line planes[PLANES];
+    Line carries[WORD_BITS];
+} Sums;
+
+/* Bit l of `waiting` is set if a carry waits at level l. Returns its new value. */
+INLINED uint64_t add_group(Sums *sums, unsigned plane_count, uint64_t waiting,
+                           const TkColumn *panel, const TkColumnGroup *group) {
+    Line *lowest = sums->planes + group->level;
+    Line digits[TREE_LEVELS] = {lowest[0], lowest[1], lowest[2], lowest[3]};
+    Line carry = add_sixteen(digits, panel, group->columns);
+#pragma GCC unroll 4
     for (unsigned level = 0; level < TREE_LEVELS; level++)
         lowest[level] = digits[level];
-    for (Words *plane = lowest + TREE_LEVELS; plane < planes + plane_count; plane++) {
-        Words next = *plane & carry;
-        *plane ^= carry;
-        carry = next;
+    for (unsigned level = group->level + TREE_LEVELS; level < plane_count; level++) {
+        waiting ^= UINT64_C(1) << level;
+        if (waiting >> level & 1) {
+            sums->carries[level] = carry;
+            break;
+        }
+        carry = add_two(&sums->planes[level], sums->carries[level].pieces, carry.pieces);
     }
+    return waiting;
+}
+
+INLINED void add_carries(Sums *sums, unsigned plane_count, uint64_t waiting) {
+    static const Line none;
+    Line carry = none;
+    for (unsigned level = waiting ? (unsigned)__builtin_ctzll(waiting) : plane_count;
+         level < plane_count; level++)
+        carry =
+            add_two(&sums->planes[level],
+                    (waiting >> level & 1 ? &sums->carries[level] : &none)->pieces, carry.pieces);
 }
 
 /* Swaps bit b of each byte of plane p with bit p of that byte of plane b. */
-static inline void transpose_bytes(Words *planes) {
+static inline void transpose_bytes(Line *planes, size_t piece) {
     static const uint32_t masks[] = {[1] = 0x55555555, [2] = 0x33333333, [4] = 0x0f0f0f0f};
 #pragma GCC unroll 3
     for (unsigned step = 1; step < BYTE_BITS; step *= 2) {
@@ -77,40 +112,62 @@ static inline void transpose_bytes(Words *planes) {
         for (unsigned plane = 0; plane < BYTE_BITS; plane++) {
             if (plane & step)
                 continue;
-            Words changes = (planes[plane] >> step ^ planes[plane + step]) & masks[step];
-            planes[plane + step] ^= changes;
-            planes[plane] ^= changes << step;
+            Words *low = &planes[plane].pieces[piece];
+            Words *high = &planes[plane + step].pieces[piece];
+            Words changes = (*low >> step ^ *high) & masks[step];
+            *high ^= changes;
+            *low ^= changes << step;
         }
     }
 }
 
-static inline void write_sums(Words *planes, unsigned plane_count, uint32_t base, uint32_t unit,
-                              uint32_t *sums) {
-    for (unsigned lowest = 0; lowest < plane_count; lowest += BYTE_BITS)
-        transpose_bytes(planes + lowest);
-    for (size_t bit = 0; bit < WORD_BITS; bit++) {
-        Words counts = {0};
-        for (unsigned lowest = 0; lowest < plane_count; lowest += BYTE_BITS)
-            counts |=
-                (planes[lowest + bit % BYTE_BITS] >> (uint32_t)(bit - bit % BYTE_BITS) & UINT8_MAX)
-                << lowest;
-        counts = counts * unit + base;
-        memcpy(sums + bit * TK_COLUMN_WORDS, &counts, sizeof counts);
+INLINED void write_bytes(Line *planes, unsigned byte_count, TkColumnPlan plan, uint32_t *sums) {
+    for (size_t piece = 0; piece < PIECES; piece++) {
+        for (size_t byte = 0; byte < byte_count; byte++)
+            transpose_bytes(planes + byte * BYTE_BITS, piece);
+        for (size_t low_bit = 0; low_bit < BYTE_BITS; low_bit++) {
+#pragma GCC unroll 4
+            for (unsigned shift = 0; shift < WORD_BITS; shift += BYTE_BITS) {
+                Words counts = {0};
+                for (unsigned lowest = 0; lowest < byte_count * BYTE_BITS; lowest += BYTE_BITS)
+                    counts |= (planes[lowest + low_bit].pieces[piece] >> shift & UINT8_MAX)
+                              << lowest;
+                counts = counts * plan.unit + plan.base;
+                memcpy(sums + (shift + low_bit) * TK_COLUMN_WORDS + piece * PIECE_WORDS, &counts,
+                       sizeof counts);
+            }
+        }
     }
+}
+
+/* The usual sizes get loops of their own. */
+static void write_sums(Line *planes, unsigned plane_count, TkColumnPlan plan, uint32_t *sums) {
+    unsigned byte_count = (plane_count + BYTE_BITS - 1) / BYTE_BITS;
+    if (byte_count == 1)
+        write_bytes(planes, 1, plan, sums);
+    else if (byte_count == 2)
+        write_bytes(planes, 2, plan, sums);
+    else
+        write_bytes(planes, byte_count, plan, sums);
 }
 
 /* Whether any count is at least `least`, which fits in the planes. */
-static inline bool any_reaches(Words (*planes)[PLANES], unsigned plane_count, uint64_t least) {
-    Words any = {0};
-    for (size_t piece = 0; piece < PIECES; piece++) {
-        Words reaches = ~(Words){0};
-        for (unsigned level = 0; level < plane_count; level++) {
-            Words is_optional = (Words){0} + (uint32_t)((least >> level & 1) - 1);
-            reaches =
-                (reaches & planes[piece][level]) | ((reaches | planes[piece][level]) & is_optional);
+INLINED bool any_reaches(const Line *planes, unsigned plane_count, uint64_t least) {
+    Line reaches;
+    memset(&reaches, UINT8_MAX, sizeof reaches);
+    for (unsigned level = 0; level < plane_count; level++) {
+        Words is_optional = (Words){0} + (uint32_t)((least >> level & 1) - 1);
+#pragma GCC unroll 4
+        for (size_t piece = 0; piece < PIECES; piece++) {
+            Words digit = planes[level].pieces[piece];
+            Words *so_far = &reaches.pieces[piece];
+            *so_far = (*so_far & digit) | ((*so_far | digit) & is_optional);
         }
-        any |= reaches;
     }
+    Words any = {0};
+#pragma GCC unroll 4
+    for (size_t piece = 0; piece < PIECES; piece++)
+        any |= reaches.pieces[piece];
     int64_t bits = 0;
     for (size_t lane = 0; lane < LANES; lane++)
         bits |= ((Masks)any)[lane];
@@ -118,31 +175,36 @@ static inline bool any_reaches(Words (*planes)[PLANES], unsigned plane_count, ui
 }
 
 static bool count_columns(const TkColumn *panel, TkColumnPlan plan, uint32_t slack,
-                          uint32_t *sums) {
-    Words planes[PIECES][PLANES];
+                          uint32_t *results) {
+    Sums sums;
     unsigned cleared = 0;
     unsigned plane_count = 0;
+    uint64_t waiting = 0;
     uint64_t largest_sum = 0;
-    for (const TkColumnGroup *group = plan.groups; group < plan.groups + plan.group_count;
-         group++) {
+    for (size_t index = 0; index < plan.group_count; index++) {
+        const TkColumnGroup *group = &plan.groups[index];
         largest_sum += (uint64_t)group->size << group->level;
         while (largest_sum >> plane_count)
             plane_count++;
         for (; cleared < plane_count || cleared < group->level + TREE_LEVELS;
              cleared += BYTE_BITS) {
-            for (size_t piece = 0; piece < PIECES; piece++) {
 #pragma GCC unroll 8
-                for (unsigned level = 0; level < BYTE_BITS; level++)
-                    planes[piece][cleared + level] = (Words){0};
-            }
+            for (unsigned level = 0; level < BYTE_BITS; level++)
+                sums.planes[cleared + level] = (Line){0};
         }
-        for (size_t piece = 0; piece < PIECES; piece++)
-            add_group(planes[piece], plane_count, panel, group, piece);
-        if (largest_sum > slack && !any_reaches(planes, plane_count, largest_sum - slack))
+        waiting = add_group(&sums, plane_count, waiting, panel, group);
+        /* A check costs half a group, so later ones come further apart. */
+        bool checks =
+            index < EAGER_CHECKS || index % EAGER_CHECKS == 0 || index + 1 == plan.group_count;
+        if (largest_sum <= slack || !checks)
+            continue;
+        add_carries(&sums, plane_count, waiting);
+        waiting = 0;
+        if (!any_reaches(sums.planes, plane_count, largest_sum - slack))
             return false;
     }
-    for (size_t piece = 0; piece < PIECES; piece++)
-        write_sums(planes[piece], plane_count, plan.base, plan.unit, sums + piece * PIECE_WORDS);
+    add_carries(&sums, plane_count, waiting);
+    write_sums(sums.planes, plane_count, plan, results);
     return true;
 }
 

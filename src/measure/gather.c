@@ -13,7 +13,7 @@ enum {
     MOST_PIVOTS = 8192,
     FEWEST_PIVOTS = 8,
     TRIAL_SIZE = 64, /* tiles, of which some share must find a pivot */
-    LEAST_SHARE = 4,
+    LEAST_SHARE = 2,
 };
 
 #define FURTHEST_FROM_PIVOT 0.25 /* by the weighted Jaccard distance */

@@ -2,6 +2,8 @@
 
 #include "suite/memory.h"
 
+#include <string.h>
+
 enum {
     /* A column is as small as a list from one member in 32 on, and as quick from one in 500. */
     LEAST_COMMON_SHARE = 64,
@@ -45,6 +47,7 @@ static void lay_out(TkIndex *index) {
         gboolean is_common = index->counts[element] > longest_list(index, share);
         if (is_common) {
             index->columns[element] = index->column_count;
+            index->units[element] = index->shrunk->weights[element] / index->shrunk->unit;
             index->column_elements[index->column_count++] = element;
         }
         index->first_listed[element + 1] =
@@ -102,6 +105,7 @@ TkIndex *tk_index_new(const TkShrunk *shrunk, const GArray *members) {
                        g_new0(TkHolding, size + 1),
                        g_new0(guint32, element_count + 1),
                        g_new0(guint32, element_count + 1),
+                       g_new0(guint32, element_count + 1),
                        g_new0(gsize, element_count + 1),
                        .column_count = TK_NO_COLUMN + 1,
                        g_new0(guint32, element_count + 1)};
@@ -131,6 +135,7 @@ void tk_index_free(TkIndex *index) {
     g_free(index->rows);
     g_free(index->counts);
     g_free(index->columns);
+    g_free(index->units);
     g_free(index->column_elements);
     g_free(index->first_listed);
     tk_large_free(index->listed);
@@ -173,20 +178,22 @@ TkTests tk_index_holders(const TkIndex *index, guint32 leader, guint first, guin
 GArray *tk_index_group_columns(const TkIndex *index, TkHolding elements) {
     GArray *groups = g_array_sized_new(FALSE, FALSE, sizeof(TkColumnGroup),
                                        2 * elements.count / TK_GROUP_COLUMNS + 4);
-    guint open_plus_one[WORD_BITS] = {0}; /* for each level, the group that has room */
-    for (guint place = 0; place < elements.count; place++) {
-        guint32 element = elements.elements[place];
-        if (index->columns[element] == TK_NO_COLUMN)
-            continue;
-        for (guint32 bits = index->shrunk->weights[element] / index->shrunk->unit; bits;
-             bits &= bits - 1) {
-            guint level = __builtin_ctz(bits);
-            if (!open_plus_one[level])
-                open_plus_one[level] = g_array_append_vals(groups, &(TkColumnGroup){level}, 1)->len;
-            TkColumnGroup *group = &g_array_index(groups, TkColumnGroup, open_plus_one[level] - 1);
-            group->columns[group->size++] = index->columns[element];
-            if (group->size == TK_GROUP_COLUMNS)
-                open_plus_one[level] = 0;
+    g_autofree guint32 *columns = g_new(guint32, elements.count + TK_GROUP_COLUMNS);
+    guint32 levels = 0;
+    for (guint place = 0; place < elements.count; place++)
+        levels |= index->units[elements.elements[place]];
+    for (; levels; levels &= levels - 1) {
+        guint level = __builtin_ctz(levels);
+        guint count = 0;
+        for (guint place = 0; place < elements.count; place++) {
+            columns[count] = index->columns[elements.elements[place]];
+            count += index->units[elements.elements[place]] >> level & 1;
+        }
+        memset(columns + count, TK_NO_COLUMN, TK_GROUP_COLUMNS * sizeof *columns);
+        for (guint start = 0; start < count; start += TK_GROUP_COLUMNS) {
+            TkColumnGroup group = {level, MIN(count - start, TK_GROUP_COLUMNS)};
+            memcpy(group.columns, columns + start, sizeof group.columns);
+            g_array_append_val(groups, group);
         }
     }
     return groups;

@@ -20,6 +20,7 @@ typedef struct {
     /* For each element: */
     guint32 *counts; /* of the members that hold it; 0 unless it stands for some */
     guint32 *columns;
+    guint32 *units;      /* in its weight, if it has a column */
     gsize *first_listed; /* and one more: where its list starts in `listed` */
     guint *listed;
     guint32 column_count;
@@ -56,8 +57,8 @@ static inline TkTests tk_index_list(const TkIndex *index, guint32 element) {
  * which has room for all members. */
 TkTests tk_index_holders(const TkIndex *index, guint32 leader, guint first, guint *spare);
 
-/* The columns of some elements, as TkColumnGroup rows for tk_index_plan(). Earlier elements come
- * into earlier groups. */
+/* The columns of some elements, as TkColumnGroup rows for tk_index_plan(). Neighbours mostly
+ * share a group. */
 GArray *tk_index_group_columns(const TkIndex *index, TkHolding elements);
 
 static inline TkColumnPlan tk_index_plan(const TkIndex *index, const GArray *groups) {

@@ -12,7 +12,7 @@ enum {
     /* How many tests to measure against how many in one call: enough to use each panel and vector
      * several times, and few enough for the results to stay in the cache. */
     TK_TILE_ROWS = 16,
-    TK_TILE_OTHERS = 8192,
+    TK_TILE_OTHERS = 16384,
 };
 
 /* `array` is of guint, and must not change meanwhile. */

@@ -6,6 +6,8 @@
 
 /* In nanoseconds. */
 #define TIME_OF_COLUMN 1.5 /* in one panel */
+#define TIME_OF_PLAN 4.0   /* for each column */
+#define TIME_OF_LIST 200.0 /* to find the place in one */
 #define TIME_OF_HOLDER 1.0
 #define TIME_OF_SUM 0.7
 #define TIME_OF_LOOKUP 0.6
@@ -105,15 +107,18 @@ static void share_several(const TkIndex *index, TkTests rows, TkTests members, g
 
 double tk_tile_time_of_run(const TkIndex *index, guint test, guint count) {
     gsize columns = 0;
+    gsize lists = 0;
     gsize holders = 0;
     TkHolding row = index->shrunk->rows[test];
     for (guint place = 0; place < row.count; place++) {
         columns += index->columns[row.elements[place]] != TK_NO_COLUMN;
+        lists += tk_index_list(index, row.elements[place]).count > 0;
         holders += tk_index_list(index, row.elements[place]).count;
     }
-    return (count + TK_PANEL_TESTS) *
-           (TIME_OF_SUM + TIME_OF_COLUMN * (double)columns / TK_PANEL_TESTS +
-            TIME_OF_HOLDER * (double)holders / index->size);
+    return TIME_OF_LIST * (double)lists + TIME_OF_PLAN * (double)columns +
+           (count + TK_PANEL_TESTS) *
+               (TIME_OF_SUM + TIME_OF_COLUMN * (double)columns / TK_PANEL_TESTS +
+                TIME_OF_HOLDER * (double)holders / index->size);
 }
 
 double tk_tile_time_of_pairs(const TkIndex *index, guint count) {
@@ -124,9 +129,7 @@ static gboolean prefers_pairs(const TkIndex *index, TkTests rows, TkTests member
     const guint rows_for_the_price_of_one = 8;
     double time =
         tk_tile_time_of_pairs(index, members.count) / MIN(rows.count, rows_for_the_price_of_one);
-    /* A run must also find its place in the list of each of a row's elements. */
-    return time < TIME_OF_FETCH / 2 * index->shrunk->mean_row_length ||
-           time < tk_tile_time_of_run(index, rows.tests[0], span);
+    return time < tk_tile_time_of_run(index, rows.tests[0], span);
 }
 
 void tk_tile(const TkIndex *index, TkTests rows, TkTests members, guint32 *shared) {
