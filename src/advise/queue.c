@@ -2,6 +2,11 @@
  * soon as its own is right. */
 #include "advise/queue.h"
 
+enum {
+    CHILDREN = 4,     /* fill a cache line */
+    STALE_SHARE = 64, /* once so many in a row were stale, updating all is quicker */
+};
+
 typedef struct {
     double score;
     guint rank;
@@ -26,9 +31,8 @@ void tk_queue_free(TkQueue *queue) {
     g_free(queue);
 }
 
-static Entry entry_of(const TkQueue *queue, guint test) {
-    return (Entry){(double)queue->gains[test] / (queue->costs ? queue->costs[test] : 1),
-                   queue->ranks[test], test};
+static double score_of(const TkQueue *queue, guint test) {
+    return (double)queue->gains[test] / (queue->costs ? queue->costs[test] : 1);
 }
 
 static gboolean is_better(Entry first, Entry second) {
@@ -36,37 +40,51 @@ static gboolean is_better(Entry first, Entry second) {
 }
 
 void tk_queue_add(TkQueue *queue, guint test) {
-    Entry entry = entry_of(queue, test);
+    Entry entry = {score_of(queue, test), queue->ranks[test], test};
     guint position = queue->heap->len;
     Entry *heap = &g_array_index(g_array_append_val(queue->heap, entry), Entry, 0);
-    for (; position > 0 && is_better(entry, heap[(position - 1) / 2]);
-         position = (position - 1) / 2)
-        heap[position] = heap[(position - 1) / 2];
+    for (; position > 0 && is_better(entry, heap[(position - 1) / CHILDREN]);
+         position = (position - 1) / CHILDREN)
+        heap[position] = heap[(position - 1) / CHILDREN];
     heap[position] = entry;
 }
 
-static void replace_top(TkQueue *queue, Entry entry) {
+static void replace(TkQueue *queue, gsize position, Entry entry) {
     Entry *heap = &g_array_index(queue->heap, Entry, 0);
-    guint position = 0;
-    for (guint child = 1; child < queue->heap->len; child = 2 * position + 1) {
-        child += child + 1 < queue->heap->len && is_better(heap[child + 1], heap[child]);
-        if (!is_better(heap[child], entry))
+    gsize length = queue->heap->len;
+    for (gsize first = CHILDREN * position + 1; first < length; first = CHILDREN * position + 1) {
+        gsize best = first;
+        for (gsize child = first + 1; child < MIN(first + CHILDREN, length); child++)
+            best = is_better(heap[child], heap[best]) ? child : best;
+        if (!is_better(heap[best], entry))
             break;
-        heap[position] = heap[child];
-        position = child;
+        heap[position] = heap[best];
+        position = best;
     }
     heap[position] = entry;
+}
+
+static void update_all(TkQueue *queue) {
+    Entry *heap = &g_array_index(queue->heap, Entry, 0);
+    for (guint position = 0; position < queue->heap->len; position++)
+        heap[position].score = score_of(queue, heap[position].test);
+    for (guint position = queue->heap->len / CHILDREN + 1; position-- > 0;)
+        replace(queue, position, heap[position]);
 }
 
 gboolean tk_queue_take(TkQueue *queue, guint *test) {
     if (queue->heap->len == 0)
         return FALSE;
     const Entry *top = &g_array_index(queue->heap, Entry, 0);
-    while (entry_of(queue, top->test).score != top->score)
-        replace_top(queue, entry_of(queue, top->test));
+    for (guint stale = 0; score_of(queue, top->test) != top->score; stale++) {
+        if (stale > queue->heap->len / STALE_SHARE)
+            update_all(queue);
+        else
+            replace(queue, 0, (Entry){score_of(queue, top->test), top->rank, top->test});
+    }
     *test = top->test;
     Entry last = top[queue->heap->len - 1];
     if (g_array_set_size(queue->heap, queue->heap->len - 1)->len > 0)
-        replace_top(queue, last);
+        replace(queue, 0, last);
     return TRUE;
 }

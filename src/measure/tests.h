@@ -11,7 +11,7 @@ typedef struct {
 enum {
     /* How many tests to measure against how many in one call: enough to use each panel and vector
      * several times, and few enough for the results to stay in the cache. */
-    TK_TILE_ROWS = 16,
+    TK_TILE_ROWS = 32,
     TK_TILE_OTHERS = 16384,
 };
 
