@@ -63,7 +63,9 @@ def write_families(path: Path, tests: int) -> None:
         }
     )
     odds = 1 / (np.arange(BLOCKS - CORE) + 100)
-    pool = CORE + generator.choice(generator.permutation(BLOCKS - CORE), 1 << 24, p=odds / sum(odds))
+    pool = CORE + generator.choice(
+        generator.permutation(BLOCKS - CORE), 1 << 24, p=odds / sum(odds)
+    )
 
     def profiles() -> Iterator[Numbers]:
         left = tests
@@ -91,7 +93,12 @@ def write_perturbed(path: Path, real_table: str, tests: int, features: int) -> N
     names = sorted({(kind, item.split("=")[0]) for own in real.values() for kind, item in own})
     chosen = {name for name in names if generator.random() < share}
     kept = sorted(
-        {each for own in real.values() for each in own if (each[0], each[1].split("=")[0]) in chosen}
+        {
+            each
+            for own in real.values()
+            for each in own
+            if (each[0], each[1].split("=")[0]) in chosen
+        }
     )
     kinds: dict[str, list[str]] = {}
     for kind, item in kept:

@@ -79,7 +79,10 @@ def cluster(bits: Bits, cut: float) -> dict[str, object]:
         hierarchy.linkage(distance.pdist(bits, "jaccard"), "complete")
 
     seconds = {"BLAS and fastcluster": best_seconds(by_product), "SciPy": best_seconds(by_scipy, 1)}
-    return {"seconds": seconds, "clusters": int(hierarchy.fcluster(trees[0], cut, "distance").max())}
+    return {
+        "seconds": seconds,
+        "clusters": int(hierarchy.fcluster(trees[0], cut, "distance").max()),
+    }
 
 
 if __name__ == "__main__":

@@ -26,7 +26,9 @@ from common import (
     verdict,
 )
 
-PEERS = "numpy==2.4.6 scipy==1.17.1 fastcluster==1.3.0 faiss-cpu==1.16.1 simsimd==6.5.16 numkong==7.8.7"
+PEERS = (
+    "numpy==2.4.6 scipy==1.17.1 fastcluster==1.3.0 faiss-cpu==1.16.1 simsimd==6.5.16 numkong==7.8.7"
+)
 BENCH = ROOT / "bench"
 ROUNDS = 5
 PAIR_TESTS = 40_000

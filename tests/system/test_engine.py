@@ -54,7 +54,9 @@ def test_every_way_to_search_gives_the_same_bytes(suite, command):
 def test_more_ranks_than_tests_will_do(project):
     project.load("a\t1 2\nb\t1 2 3\n")
     for command in ("distances", "redundant", "cluster"):
-        assert mpirun(project, "-n", "4", TESTKIN, command).stdout == project.testkin(command).stdout
+        assert (
+            mpirun(project, "-n", "4", TESTKIN, command).stdout == project.testkin(command).stdout
+        )
 
 
 def test_ranks_with_different_stores_are_refused(suite):
@@ -76,7 +78,8 @@ def test_ranks_with_different_settings_are_refused(suite):
 @pytest.mark.parametrize("variable", ["TESTKIN_KERNELS", "TESTKIN_SEARCH"])
 def test_an_unknown_way_is_refused(suite, variable):
     message = suite.refuses("cluster", env={**suite.environment, variable: "magic"})
-    assert variable in message and "magic" in message
+    assert variable in message
+    assert "magic" in message
 
 
 def capped(project, megabytes, *words, status):
@@ -95,7 +98,8 @@ def test_what_cannot_fit_is_refused_with_an_option_that_does(project):
         ("distances", "40.00 GB", "--max-distance", "distances --max-distance 0.5"),
     ):
         refusal = capped(project, 400, *words.split(), "--metric", "block", status=2)
-        assert f"needs {needed} of memory" in refusal.stderr and remedy in refusal.stderr
+        assert f"needs {needed} of memory" in refusal.stderr
+        assert remedy in refusal.stderr
         done = capped(project, 400, *fitting.split(), "--metric", "block", status=0)
         assert done.stdout.count("\n") > 10_000
 

@@ -25,7 +25,7 @@ def test_neon_agrees_with_plain_loops(project):
     assert project.run("qemu-aarch64", "./check").stdout == "neon\n"
 
 
-@pytest.mark.parametrize("cpu, names", [("qemu64", "portable"), ("Haswell", "avx2 portable")])
+@pytest.mark.parametrize(("cpu", "names"), [("qemu64", "portable"), ("Haswell", "avx2 portable")])
 def test_an_older_processor_gets_only_what_it_can_run(project, cpu, names):
     build_for_x86(project, KERNELS / "avx2.c")
     assert project.run("qemu-x86_64", "-cpu", cpu, "./check").stdout.split() == names.split()
