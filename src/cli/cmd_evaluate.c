@@ -83,7 +83,13 @@ static TkClusters *cluster_by_coverage(const TkSuite *suite, GError **error) {
                                        &tk_metric_endpoints};
     for (gsize index = 0; distance->terms->len == 0 && index < G_N_ELEMENTS(metrics); index++)
         tk_distance_add(distance, metrics[index], 1);
-    return tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, 1, error);
+    TkClusters *clusters = tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, 1, NULL);
+    if (!clusters)
+        tk_fail(error,
+                "the baseline by coverage alone needs memory for every pair of the %u tests, and "
+                "too little is free: --order and --budget are scored without it",
+                tk_suite_size(suite));
+    return clusters;
 }
 
 static GPtrArray *find_flags(const TkOptions *options, const Request *request, const TkSuite *suite,
