@@ -38,6 +38,7 @@ typedef struct {
     size_t group_count;
     uint32_t base;
     uint32_t unit;
+    const TkColumn *fetch; /* NULL, or columns to bring into the cache: one for each group */
 } TkColumnPlan;
 
 /* The weights that several tests give one element. */
@@ -75,6 +76,8 @@ typedef struct {
     /* The Jaccard distances from a set of size `own`. No union may reach 2^31. */
     void (*jaccard)(uint32_t own, const uint32_t *sizes, const uint32_t *shared, size_t count,
                     double *distances);
+    /* The position of the first value that is at most `most`, or else `count`. */
+    size_t (*first_within)(double most, const double *values, size_t count);
     TkLaneKernel spread; /* ((lane - value) / (lane + value))^2; values are positive */
     TkLaneKernel excess; /* value - min(value, lane) */
 } TkKernels;

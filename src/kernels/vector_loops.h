@@ -9,6 +9,9 @@
 #include "kernels/kernels.h"
 
 #include <string.h>
+#ifdef __AVX512F__
+#include <immintrin.h>
+#endif
 
 typedef uint32_t Words __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef double Reals __attribute__((vector_size(VECTOR_BYTES)));
@@ -32,16 +35,30 @@ typedef struct {
 
 #define INLINED static inline __attribute__((always_inline))
 
-/* Adds both to `plane`, and returns the carry. */
+/* Adds both to `digit`, and returns the carry. Compilers do not find AVX-512's two instructions. */
+INLINED Words add_bits(Words *digit, Words first, Words second) {
+#ifdef __AVX512F__
+    enum {
+        PARITY = 0x96,
+        CARRY_FROM_SUM = 0xd4, /* the bits that both have, or that one has and the sum lacks */
+    };
+    __m512i sum =
+        _mm512_ternarylogic_epi32((__m512i)*digit, (__m512i)first, (__m512i)second, PARITY);
+    *digit = (Words)sum;
+    return (Words)_mm512_ternarylogic_epi32((__m512i)first, (__m512i)second, sum, CARRY_FROM_SUM);
+#else
+    Words old = *digit;
+    Words partial = old ^ first;
+    *digit = partial ^ second;
+    return old ^ (partial & (old ^ second));
+#endif
+}
+
 INLINED Line add_two(Line *plane, const Words *first, const Words *second) {
     Line carry;
 #pragma GCC unroll 4
-    for (size_t piece = 0; piece < PIECES; piece++) {
-        Words old = plane->pieces[piece];
-        Words partial = old ^ first[piece];
-        carry.pieces[piece] = old ^ (partial & (old ^ second[piece]));
-        plane->pieces[piece] = partial ^ second[piece];
-    }
+    for (size_t piece = 0; piece < PIECES; piece++)
+        carry.pieces[piece] = add_bits(&plane->pieces[piece], first[piece], second[piece]);
     return carry;
 }
 
@@ -151,6 +168,13 @@ static void write_sums(Line *planes, unsigned plane_count, TkColumnPlan plan, ui
         write_bytes(planes, byte_count, plan, sums);
 }
 
+INLINED bool has_bits(Masks masks) {
+    int64_t bits = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        bits |= masks[lane];
+    return bits != 0;
+}
+
 /* Whether any count is at least `least`, which fits in the planes. */
 INLINED bool any_reaches(const Line *planes, unsigned plane_count, uint64_t least) {
     Line reaches;
@@ -168,10 +192,7 @@ INLINED bool any_reaches(const Line *planes, unsigned plane_count, uint64_t leas
 #pragma GCC unroll 4
     for (size_t piece = 0; piece < PIECES; piece++)
         any |= reaches.pieces[piece];
-    int64_t bits = 0;
-    for (size_t lane = 0; lane < LANES; lane++)
-        bits |= ((Masks)any)[lane];
-    return bits != 0;
+    return has_bits((Masks)any);
 }
 
 static bool count_columns(const TkColumn *panel, TkColumnPlan plan, uint32_t slack,
@@ -192,6 +213,8 @@ static bool count_columns(const TkColumn *panel, TkColumnPlan plan, uint32_t sla
             for (unsigned level = 0; level < BYTE_BITS; level++)
                 sums.planes[cleared + level] = (Line){0};
         }
+        if (plan.fetch)
+            __builtin_prefetch(plan.fetch + index, 0, 2);
         waiting = add_group(&sums, plane_count, waiting, panel, group);
         /* A check costs half a group, so later ones come further apart. */
         bool checks =
@@ -234,6 +257,25 @@ static void jaccard(uint32_t own, const uint32_t *sizes, const uint32_t *shared,
     }
 }
 
+static size_t first_within(double most, const double *values, size_t count) {
+    const size_t step = 4 * (size_t)LANES;
+    size_t index = 0;
+    for (; index + step <= count; index += step) {
+        Masks within = {0};
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < step; lane += LANES) {
+            Reals some;
+            memcpy(&some, values + index + lane, sizeof some);
+            within |= some <= most;
+        }
+        if (has_bits(within))
+            break;
+    }
+    while (index < count && values[index] > most)
+        index++;
+    return index;
+}
+
 static inline Reals spread_term(Reals own, double value) {
     Reals ratio = (own - value) / (own + value);
     return ratio * ratio;
@@ -271,4 +313,4 @@ static void excess(TkLanes lanes, TkSlotted other, double *sums, double *absent)
 }
 
 #define KERNELS_NAMED(name)                                                                        \
-    { name, count_columns, add_weights, jaccard, spread, excess }
+    { name, count_columns, add_weights, jaccard, first_within, spread, excess }

@@ -3,6 +3,7 @@
  * terms are measured. */
 #include "measure/pairs.h"
 
+#include "kernels/kernels.h"
 #include "measure/jaccard.h"
 #include "measure/sieve.h"
 #include "measure/team.h"
@@ -63,11 +64,13 @@ static void measure_tile(const Search *search, TkTests rows, TkTests others, Row
     g_autofree double *combined = g_new(double, pairs);
     g_autofree double *terms = term_count > 1 ? g_new(double, term_count *pairs) : NULL;
     tk_distance_tile(search->distance, rows, others, combined, terms);
-    const double most = search->most;
+    const TkKernels *kernels = tk_kernels();
     for (gsize row = 0; row < rows.count; row++) {
         const double *own = combined + row * others.count;
         for (guint position = 0; position < others.count; position++) {
-            if (G_LIKELY(own[position] > most) || others.tests[position] <= rows.tests[row])
+            position +=
+                kernels->first_within(search->most, own + position, others.count - position);
+            if (position == others.count || others.tests[position] <= rows.tests[row])
                 continue;
             g_array_append_val(found[row]->others, others.tests[position]);
             g_array_append_val(found[row]->distances, own[position]);

@@ -26,18 +26,27 @@ static void add_lists(const TkIndex *index, guint test, guint first, guint count
 void tk_tile_run(const TkIndex *index, TkTests rows, guint first, guint count, guint32 *shared) {
     const TkKernels *kernels = tk_kernels();
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint row = 0; row < rows.count; row++)
-        g_ptr_array_add(groups,
-                        tk_index_group_columns(index, index->shrunk->rows[rows.tests[row]]));
+    gsize group_count = 0;
+    for (guint row = 0; row < rows.count; row++) {
+        GArray *own = tk_index_group_columns(index, index->shrunk->rows[rows.tests[row]]);
+        group_count += own->len;
+        g_ptr_array_add(groups, own);
+    }
+    /* Rows that use most of a panel fetch the next one between them, while they count. */
+    gboolean fetches = 2 * group_count >= index->column_count;
     for (guint done = 0, length = 0; done < count; done += length) {
         guint skipped = (first + done) % TK_PANEL_TESTS;
         length = MIN(TK_PANEL_TESTS - skipped, count - done);
+        const TkColumn *panel = tk_index_panel(index, first + done);
+        gsize fetched = fetches && done + length < count ? 0 : index->column_count;
         for (gsize row = 0; row < rows.count; row++) {
             guint32 part[TK_PANEL_TESTS];
             guint32 *sums = shared + row * count + done;
-            kernels->count_columns(tk_index_panel(index, first + done),
-                                   tk_index_plan(index, groups->pdata[row]), G_MAXUINT32,
-                                   length < TK_PANEL_TESTS ? part : sums);
+            TkColumnPlan plan = tk_index_plan(index, groups->pdata[row]);
+            if (fetched + plan.group_count <= index->column_count)
+                plan.fetch = panel + index->column_count + fetched;
+            fetched += plan.group_count;
+            kernels->count_columns(panel, plan, G_MAXUINT32, length < TK_PANEL_TESTS ? part : sums);
             if (length < TK_PANEL_TESTS)
                 memcpy(sums, part + skipped, length * sizeof *sums);
         }

@@ -97,6 +97,18 @@ static bool finds_jaccard_distances(const TkKernels *kernels, uint32_t round) {
     return agrees;
 }
 
+static bool finds_the_first_within(const TkKernels *kernels, uint32_t round) {
+    double values[MOST_VALUES] = {0};
+    size_t count = round % MOST_VALUES;
+    for (size_t index = 0; index < count; index++)
+        values[index] = random_below(2 * MOST_VALUES);
+    double most = round % 3;
+    size_t expected = 0;
+    while (expected < count && values[expected] > most)
+        expected++;
+    return kernels->first_within(most, values, count) == expected;
+}
+
 static double spread_of(double own, double value) {
     double ratio = (own - value) / (own + value);
     return ratio * ratio;
@@ -138,7 +150,7 @@ static bool sums_lanes(TkLaneKernel kernel, double (*term)(double, double), uint
 static bool check(const TkKernels *kernels) {
     for (uint32_t round = 0; round < ROUNDS; round++) {
         if (!counts_columns(kernels, round) || !adds_weights(kernels, round) ||
-            !finds_jaccard_distances(kernels, round) ||
+            !finds_jaccard_distances(kernels, round) || !finds_the_first_within(kernels, round) ||
             !sums_lanes(kernels->spread, spread_of, round) ||
             !sums_lanes(kernels->excess, excess_of, round)) {
             printf("%s differs in round %u\n", kernels->name, round);
