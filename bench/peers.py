@@ -60,6 +60,16 @@ def pairs(bits: Bits, cut: float) -> dict[str, object]:
     return {"rates": rates, "rows": ROWS, "near": int(np.triu(np.asarray(out) <= cut, 1).sum())}
 
 
+def pairs_by_avx2(bits: Bits, cut: float) -> dict[str, object]:
+    """As on a processor without AVX-512."""
+    for library in (numkong, simsimd):
+        for name, is_usable in library.get_capabilities().items():
+            if is_usable and name not in ("serial", "haswell"):
+                library.disable_capability(name)
+    faiss.SIMDConfig.set_level(faiss.SIMDLevel_AVX2)
+    return pairs(bits, cut)
+
+
 def cluster(bits: Bits, cut: float) -> dict[str, object]:
     trees = []
 
@@ -86,5 +96,5 @@ def cluster(bits: Bits, cut: float) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    task = {"pairs": pairs, "cluster": cluster}[sys.argv[1]]
+    task = {"avx512": pairs, "avx2": pairs_by_avx2, "cluster": cluster}[sys.argv[1]]
     print(json.dumps(task(np.load(sys.argv[2]), float(sys.argv[3]))))

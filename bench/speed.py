@@ -64,18 +64,18 @@ def time_testkin(store: Path, *arguments: Word, rounds: int = ROUNDS) -> Measure
     return Measurement(median(each.seconds for each in runs), max(each.megabytes for each in runs))
 
 
-def report_pairs(work: Path) -> bool:
+def report_kernels(work: Path, kernels: str) -> bool:
     store = generate(work, "random-bits", PAIR_TESTS)
     peers = json.loads(
-        run(python(work), BENCH / "peers.py", "pairs", store.with_suffix(".npy"), PAIR_CUT)
+        run(python(work), BENCH / "peers.py", kernels, store.with_suffix(".npy"), PAIR_CUT)
     )
     command = ["distances", "--metric=block", f"--max-distance={PAIR_CUT}"]
-    os.environ["TESTKIN_SEARCH"] = "dense"
+    os.environ.update(TESTKIN_SEARCH="dense", TESTKIN_KERNELS=kernels)
     near = sum(int(row["test2"][1:]) < peers["rows"] for row in table(*command, "--db", store))
     seconds = time_testkin(store, *command).seconds
-    del os.environ["TESTKIN_SEARCH"]
+    del os.environ["TESTKIN_SEARCH"], os.environ["TESTKIN_KERNELS"]
     rate = PAIR_TESTS * (PAIR_TESTS - 1) / 2 / seconds / cores() / 1e6
-    print(f"\nAll pairs of {PAIR_TESTS:,} tests of 4,096 random bits: {seconds:.2f} s")
+    print(f"\nAll pairs of {PAIR_TESTS:,} tests of 4,096 random bits, by {kernels}: {seconds:.2f} s")
     verdicts = [
         verdict(f"{near} near pairs, and NumKong finds {peers['near']}", near == peers["near"] > 0),
         verdict(f"{rate:.0f} million pairs a second on each core (at least 60)", rate >= 60),
@@ -83,6 +83,12 @@ def report_pairs(work: Path) -> bool:
     for name, total in peers["rates"].items():
         theirs = total / cores() / 1e6
         verdicts.append(verdict(f"{name}: {theirs:.0f} million", rate >= theirs))
+    return all(verdicts)
+
+
+def report_pairs(work: Path) -> bool:
+    has_avx512 = "avx512f" in Path("/proc/cpuinfo").read_text()
+    verdicts = [report_kernels(work, name) for name in ["avx2"] + ["avx512"] * has_avx512]
     return all(verdicts)
 
 
