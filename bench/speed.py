@@ -75,7 +75,9 @@ def report_kernels(work: Path, kernels: str) -> bool:
     seconds = time_testkin(store, *command).seconds
     del os.environ["TESTKIN_SEARCH"], os.environ["TESTKIN_KERNELS"]
     rate = PAIR_TESTS * (PAIR_TESTS - 1) / 2 / seconds / cores() / 1e6
-    print(f"\nAll pairs of {PAIR_TESTS:,} tests of 4,096 random bits, by {kernels}: {seconds:.2f} s")
+    print(
+        f"\nAll pairs of {PAIR_TESTS:,} tests of 4,096 random bits, by {kernels}: {seconds:.2f} s"
+    )
     verdicts = [
         verdict(f"{near} near pairs, and NumKong finds {peers['near']}", near == peers["near"] > 0),
         verdict(f"{rate:.0f} million pairs a second on each core (at least 60)", rate >= 60),
