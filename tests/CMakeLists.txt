@@ -16,6 +16,15 @@ endforeach()
 target_compile_definitions(classfile.editor PRIVATE
   SAMPLE_CLASS="${support_folder}/java/lang/TestkinProbe.class")
 
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/target*.c)
+list(APPEND fuzz_sources ../src/agent/calls.c ../src/agent/probes.c ../src/agent/tracing.c)
+add_library(fuzz_targets STATIC ${fuzz_sources})
+target_link_libraries(fuzz_targets PUBLIC test_support instrument)
+target_link_libraries(fuzz.samples PRIVATE fuzz_targets)
+target_compile_definitions(fuzz.samples PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/samples")
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.c)
+target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+
 add_executable(kernels.check kernels/check_kernels.c)
 target_compile_options(kernels.check PRIVATE -ffp-contract=off)
 target_link_libraries(kernels.check PRIVATE kernels)

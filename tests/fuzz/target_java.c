@@ -1,0 +1,83 @@
+/* The targets for class files, and for what the agent writes. */
+#include "agent/probes.h"
+#include "agent/tracing.h"
+#include "fuzz/targets.h"
+#include "jvm/method.h"
+#include "jvm/source.h"
+#include "record/folder.h"
+#include "record/java_log.h"
+#include "record/path_tree.h"
+#include "wire/java_log.h"
+
+#include <unistd.h>
+
+static void rewrite_method(TkCaller *caller, const TkBytecode *code) {
+    TkPlan plan = {0};
+    TkPatch patch = {0};
+    if (tk_plan_make(code, &plan) && tk_patch_start(code, &patch)) {
+        tk_probes_insert(caller, &plan, 1, &patch);
+        tk_tracing_insert(&(TkTracing){caller, 1, code->count % 2, true}, &patch);
+        tk_editor_apply(caller->editor, &patch);
+    }
+    tk_patch_clear(&patch);
+    tk_plan_clear(&plan);
+}
+
+static void rewrite_class(const TkClass *class) {
+    TkEditor editor = tk_editor_start(class);
+    TkCaller caller = {&editor};
+    for (guint index = 0; index < class->method_count; index++) {
+        TkBytecode code = {0};
+        if (tk_bytecode_read(class, &class->methods[index], &code)) {
+            tk_java_code_hash(&code);
+            G_GNUC_UNUSED g_auto(TkFlow) flow = tk_java_flow(&code);
+            rewrite_method(&caller, &code);
+        }
+        tk_bytecode_clear(&code);
+    }
+    TkBuffer output = {0};
+    tk_editor_finish(&editor, &output);
+    TkClass rewritten = {0};
+    g_assert_true(output.has_failed || tk_class_read(output.bytes, output.size, &rewritten));
+    tk_class_clear(&rewritten);
+    tk_buffer_clear(&output);
+    tk_editor_clear(&editor);
+}
+
+void fuzz_class_file(const FuzzInput *input) {
+    TkClass class;
+    if (tk_class_read(input->bytes, input->size, &class)) {
+        g_free(tk_java_source_path(&class, class.name, "/nowhere"));
+        rewrite_class(&class);
+    }
+    tk_class_clear(&class);
+}
+
+/* As `explore` does. */
+static void replay_with_inputs(TkCursor log) {
+    const TkReplayOptions options = {.has_inputs = TRUE, .has_fixture_inputs = TRUE, .depth = 50};
+    g_autoptr(TkLoaded) loaded = tk_loaded_new();
+    g_autoptr(GPtrArray) replays = g_ptr_array_new_with_free_func((GDestroyNotify)tk_replay_free);
+    while (tk_cursor_left(&log) > 0) {
+        TkJavaRecord kind = tk_cursor_number(&log, 1);
+        TkCursor record = tk_cursor_take(&log, tk_cursor_number(&log, 4));
+        if (kind == TK_JAVA_TRACED_CLASS)
+            tk_loaded_add(loaded, record);
+        else if (kind == TK_JAVA_TRACE)
+            g_ptr_array_add(replays, tk_replay(loaded, record, &options));
+    }
+    if (replays->len > 0)
+        tk_facts_free(tk_path_tree_facts(replays, NULL, NULL));
+}
+
+void fuzz_java_log(const FuzzInput *input) {
+    g_autofree char *folder = tk_folder_make(NULL);
+    g_autofree char *path = g_build_filename(folder, TK_JAVA_LOG_PREFIX "1-2", NULL);
+    g_assert_true(symlink(input->path, path) == 0);
+    TkScope scope = {"/nowhere"};
+    g_autoptr(TkInventory) inventory = tk_inventory_new(&scope);
+    g_autoptr(TkTest) whole = tk_test_new("whole");
+    g_ptr_array_unref(tk_java_logs_read(folder, inventory, FALSE, whole));
+    tk_folder_remove(folder);
+    replay_with_inputs(tk_cursor(input->bytes, input->size));
+}

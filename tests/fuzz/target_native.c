@@ -1,0 +1,78 @@
+/* The targets for what compilers, linkers, native programs and Valgrind write. */
+#include "fuzz/targets.h"
+#include "instrument/rewrite.h"
+#include "native/program.h"
+#include "record/go.h"
+#include "record/split.h"
+#include "record/trace.h"
+#include "record/verdicts.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    LARGEST_RECORDING = 1 << 24
+};
+
+void fuzz_assembly(const FuzzInput *input) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) text = tk_rewrite(input->text, input->size, TK_WIRE_FULL, &error);
+    g_assert_false(text && error);
+}
+
+void fuzz_elf(const FuzzInput *input) {
+    GError *error = NULL;
+    g_setenv("XDG_CACHE_HOME", "/dev/null", TRUE);
+    g_autoptr(TkProgram) program = tk_program_analyse(input->path, &error);
+    if (!fuzz_check(program != NULL, &error))
+        return;
+    for (guint index = 0; index < program->routines->len; index++)
+        g_free(tk_routine_name(tk_program_routine(program, index)));
+}
+
+void fuzz_callgrind(const FuzzInput *input) {
+    TkScope scope = {"/nowhere"};
+    TkTrace *trace = tk_trace_new(&scope);
+    g_auto(GStrv) dumps = g_strsplit(input->text, "\f", -1);
+    for (GStrv dump = dumps; *dump; dump++)
+        tk_trace_add_dump(trace, *dump);
+    tk_trace_free(trace);
+}
+
+/* A channel takes its size from the limit on files. At the usual 4 GiB, a record that claims most
+ * of that would be a fair reason to exceed the fuzzer's memory. */
+static TkChannel *small_channel(void) {
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){LARGEST_RECORDING, usual.rlim_max});
+    TkChannel *channel = tk_channel_new(&(TkFunctionGlobs){0}, NULL);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    return channel;
+}
+
+void fuzz_native_log(const FuzzInput *input) {
+    g_autoptr(TkChannel) channel = small_channel();
+    int file = open(tk_channel_path(channel), O_WRONLY);
+    g_assert_cmpint(write(file, input->bytes, input->size), ==, input->size);
+    close(file);
+    TkScope scope = {"/nowhere"};
+    g_autoptr(TkInventory) inventory = tk_inventory_new(&scope);
+    g_autoptr(TkCatalog) catalog = tk_catalog_new(inventory);
+    TkJob *job = tk_job_new("job", "each", NULL);
+    g_auto(TkProcessResult) result = {.output = g_string_new(NULL)};
+    tk_channel_activity(channel);
+    g_auto(TkSplit) split = tk_split(&(TkFinishedRun){job, &result, channel, catalog, FALSE});
+    g_assert_cmpuint(split.tests->len, >, 0);
+    tk_job_free(job);
+}
+
+void fuzz_runner_output(const FuzzInput *input) {
+    static const char *const names[] = {"a", "b", "loop", "loop", "größe", NULL};
+    g_autoptr(GString) output = g_string_new_len(input->text, (gssize)input->size);
+    g_autoptr(GArray) verdicts = tk_verdicts(output, names, TK_OUTCOME_PASSED);
+    g_assert_cmpuint(verdicts->len, ==, G_N_ELEMENTS(names) - 1);
+    g_autofree char *tail = tk_output_tail(input->text, input->size);
+    g_assert_true(g_utf8_validate(tail, -1, NULL));
+    g_ptr_array_unref(tk_go_listed_tests(input->text));
+}

@@ -1,0 +1,25 @@
+/* The target for src/source. The first byte picks a language, and a form feed parts the old text
+ * from the new. */
+#include "fuzz/targets.h"
+#include "source/edits.h"
+#include "source/sections.h"
+
+void fuzz_source(const FuzzInput *input) {
+    if (!input->text[0])
+        return;
+    TkLanguage language = input->bytes[0] % (TK_LANGUAGE_RUST + 1);
+    g_auto(GStrv) texts = g_strsplit(input->text + 1, "\f", 2);
+    const char *before = texts[0] ? texts[0] : "";
+    const char *after = texts[0] && texts[1] ? texts[1] : "";
+
+    g_autoptr(GHashTable) code_lines = g_hash_table_new(NULL, NULL);
+    guint line = 1;
+    for (const char *next = before; *next; line += *next++ == '\n') {
+        if (strchr(";(=", *next))
+            g_hash_table_add(code_lines, GUINT_TO_POINTER(line));
+    }
+    G_GNUC_UNUSED g_auto(TkSections) sections = tk_sections_find(before, language);
+    G_GNUC_UNUSED g_autoptr(GArray) edits = tk_edits_find(language, before, after, code_lines);
+    g_autoptr(GArray) none = tk_edits_find(language, before, before, code_lines);
+    g_assert_true(!none || none->len == 0);
+}

@@ -1,0 +1,48 @@
+#include "fuzz/targets.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+const FuzzTarget fuzz_targets[] = {
+    {"assembly", fuzz_assembly},
+    {"callgrind", fuzz_callgrind},
+    {"class_file", fuzz_class_file},
+    {"coveragepy", fuzz_coveragepy},
+    {"diff", fuzz_diff},
+    {"elf", fuzz_elf},
+    {"facts", fuzz_facts},
+    {"faults", fuzz_faults},
+    {"go_cover", fuzz_go_cover},
+    {"jacoco_exec", fuzz_jacoco_exec},
+    {"jacoco_xml", fuzz_jacoco_xml},
+    {"java_log", fuzz_java_log},
+    {"junit_xml", fuzz_junit_xml},
+    {"lcov", fuzz_lcov},
+    {"llvm_cov", fuzz_llvm_cov},
+    {"native_log", fuzz_native_log},
+    {"profile_table", fuzz_profile_table},
+    {"runner_output", fuzz_runner_output},
+    {"source", fuzz_source},
+    {"store_blob", fuzz_store_blob},
+    {"uri_patterns", fuzz_uri_patterns},
+    {NULL},
+};
+
+void fuzz_run(const FuzzTarget *target, const guint8 *bytes, gsize size) {
+    g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
+    int file = memfd_create("input", 0);
+    gssize written = write(file, bytes, size);
+    g_assert_cmpint(written, ==, size);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+    g_autofree char *text = g_malloc0(size + 1);
+    if (size > 0)
+        memcpy(text, bytes, size);
+    target->run(&(FuzzInput){bytes, size, text, path});
+    close(file);
+}
+
+gboolean fuzz_check(gboolean is_done, GError **error) {
+    g_assert_true(!is_done == (*error != NULL));
+    g_clear_error(error);
+    return is_done;
+}
