@@ -25,6 +25,7 @@ TkCommandFunction tk_command_cc;
 TkCommandFunction tk_command_cluster;
 TkCommandFunction tk_command_compare;
 TkCommandFunction tk_command_distances;
+TkCommandFunction tk_command_doctor;
 TkCommandFunction tk_command_evaluate;
 TkCommandFunction tk_command_explore;
 TkCommandFunction tk_command_export;

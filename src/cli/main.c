@@ -1,3 +1,4 @@
+/* The table of commands, and the choice among them. */
 #include "cli/commands.h"
 #include "cli/engine.h"
 #include "cli/messages.h"
@@ -58,13 +59,15 @@ static const TkCommand commands[] = {
      "testkin learn --faults mutants.tsv", tk_command_learn},
     {"inspect", "FILE", "List the functions of a program or library, as testkin sees them",
      "testkin inspect /usr/bin/grep", tk_command_inspect},
-    {"import", "KIND FILE...",
-     "Read coveragepy, lcov, jacoco, llvm-cov, go, junit-xml, profiles or facts files",
+    {"import", "coveragepy|lcov|jacoco|llvm-cov|go|junit-xml|profiles|facts FILE...",
+     "Read other tools' coverage or outcomes, a profile table, or Prolog facts",
      "testkin import lcov --whole coverage/", tk_command_import},
-    {"export", "KIND", "Write profiles, facts or endpoints to standard output",
+    {"export", "profiles|facts|endpoints", "Write profiles, facts or endpoints to standard output",
      "testkin export profiles > profiles.tsv", tk_command_export},
     {"merge", "STORE...", "Join other stores, such as those of CI shards, into the store",
      "testkin merge --db all.db shard-*.db", tk_command_merge},
+    {"doctor", "", "Tell what works on this machine, and what to install for the rest",
+     "testkin doctor", tk_command_doctor},
     {"--analyze", "CONFIGURATION", "As in Hyperion: explore JUnit tests, and write their facts",
      "testkin --analyze hyperion.json", tk_command_explore, "-a"},
     {"--extract-similarity", "CONFIGURATION",

@@ -24,6 +24,7 @@ typedef enum {
     TK_LOAD_PLACES = 4,
     TK_LOAD_FACTS = 8,
     TK_LOAD_SOURCES = 16, /* their text, the lines that have code, and what ran outside tests */
+    TK_LOAD_ALL = 31,
 } TkLoadFlags;
 
 /* The tests that are not retired. */

@@ -1,5 +1,6 @@
 #include "symbolic/child.h"
 
+#include "suite/error.h"
 #include "symbolic/sandbox.h"
 #include "wire/java_trace.h"
 
@@ -65,6 +66,15 @@ int tk_child_kill(TkChild *child) {
     g_byte_array_unref(child->record);
     g_free(child);
     return status;
+}
+
+gboolean tk_child_try_sandbox(const char *scratch, GError **error) {
+    TkSandbox sandbox = tk_sandbox_plan(scratch);
+    g_autofree char *lack = NULL;
+    int status = 0;
+    return g_spawn_sync(NULL, (char *[]){"/bin/true", NULL}, NULL, G_SPAWN_DEFAULT, prepare,
+                        &sandbox, NULL, &lack, &status, error) &&
+           (status == 0 || tk_fail(error, TK_SANDBOX_REFUSAL, lack));
 }
 
 void tk_child_send(TkChild *child, const TkBuffer *order) {

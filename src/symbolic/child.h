@@ -20,6 +20,9 @@ TkChild *tk_child_start(const TkChildSetup *setup, GError **error);
 /* Returns its wait status. */
 int tk_child_kill(TkChild *child);
 
+/* Whether this system lets a child be confined to `scratch`, an empty folder. */
+gboolean tk_child_try_sandbox(const char *scratch, GError **error);
+
 /* A child that has died shows at the next read. */
 void tk_child_send(TkChild *child, const TkBuffer *order);
 

@@ -6,6 +6,11 @@ enum {
     TK_LONGEST_ID_MAP = 32,
 };
 
+/* Takes what is missing. */
+#define TK_SANDBOX_REFUSAL                                                                         \
+    "explored paths really run, and this system does not let testkin confine them with %s: pass "  \
+    "--no-sandbox only where they can do no harm"
+
 typedef struct {
     const char *scratch;
     char user_map[TK_LONGEST_ID_MAP];

@@ -156,10 +156,7 @@ static gboolean start(TkWorker *worker, GPtrArray *runs, GError **error) {
     g_file_get_contents(worker->errors_path, &errors, NULL, NULL);
     const char *cause = errors ? g_strdelimit(g_strstrip(errors), "\n", ' ') : "";
     if (WIFEXITED(status) && WEXITSTATUS(status) == TK_SANDBOX_FAILED)
-        return tk_fail(error,
-                       "explored paths really run, and this system does not let testkin confine "
-                       "them with %s: pass --no-sandbox only where they can do no harm",
-                       cause);
+        return tk_fail(error, TK_SANDBOX_REFUSAL, cause);
     return tk_fail(error, "%s did not start: %.500s", options->java, cause);
 }
 

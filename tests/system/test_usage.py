@@ -75,7 +75,7 @@ COMMANDS = [
         ("export facts", "the store holds no facts"),
         ("-e", "--extract-similarity needs CONFIGURATION"),
         ("-g nonesuch", "nonesuch: cannot read"),
-        ("import profiles", "import needs KIND FILE"),
+        ("import profiles", "import needs coveragepy|lcov|"),
         ("import profiles .", ".: cannot read: Is a directory"),
         ("import poetry x", 'unknown kind "poetry"'),
         ("export poetry", 'unknown kind "poetry"'),
