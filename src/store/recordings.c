@@ -1,6 +1,7 @@
 /* Which recording saw which test: what resuming and retiring rest on. An exploration counts as one
  * without a root, and only holds the tests that no recording has. */
 #include "store/save.h"
+#include "suite/strings.h"
 
 char *tk_store_latest_root(TkStore *store, GError **error) {
     g_autofree char *root = NULL;
@@ -122,9 +123,8 @@ gboolean tk_store_import_coverage(TkStore *store, const TkRecording *recording, 
 
 gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkSuite *suite,
                                gboolean is_whole, GError **error) {
-    if (!tk_store_import(store, suite, error))
-        return FALSE;
     tk_database_begin(store, TK_TRANSACTION_WRITE);
+    tk_save_suite(store, suite);
     TkRecording rootless = {recording->suite};
     gint64 id =
         is_whole ? add_finished(store, &rootless) : tk_save_latest_recording(store, &rootless);
@@ -137,20 +137,50 @@ gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkS
     return tk_database_end(store, error);
 }
 
-gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
-                         GError **error) {
+static GHashTable *find_doubtful_jobs(TkStore *store, const TkRecording *recording) {
+    GHashTable *jobs = tk_string_table_new();
+    sqlite3_stmt *row = tk_database_query(
+        store,
+        "SELECT job, name = job, (SELECT outcome FROM run WHERE test = test.id ORDER BY id DESC) "
+        "FROM test WHERE recording = ? AND job IS NOT NULL",
+        "i", recording->id);
+    while (tk_database_next_row(store, row)) {
+        TkOutcome outcome = TK_OUTCOME_PASSED;
+        gboolean is_whole_job = sqlite3_column_int(row, 1);
+        if (tk_column_text(row, 2) && tk_outcome_from_name(tk_column_text(row, 2), &outcome) &&
+            (is_whole_job ? outcome != TK_OUTCOME_PASSED : tk_outcome_is_failure(outcome)))
+            g_hash_table_add(jobs, g_strdup(tk_column_text(row, 0)));
+    }
+    return jobs;
+}
+
+/* The ids of the tests to retire. One that stood for its whole job has given way to its parts. */
+static GArray *find_gone(TkStore *store, const TkRecording *recording, GHashTable *failed_jobs) {
+    g_autoptr(GHashTable) doubtful = find_doubtful_jobs(store, recording);
+    GArray *gone = g_array_new(FALSE, FALSE, sizeof(gint64));
+    sqlite3_stmt *row =
+        tk_database_query(store,
+                          "SELECT id, nullif(job, name) FROM test WHERE NOT retired AND recording "
+                          "IN (SELECT id FROM recording WHERE suite = ? AND id < ?)",
+                          "si", recording->suite, recording->id);
+    while (tk_database_next_row(store, row)) {
+        const char *job = tk_column_text(row, 1);
+        gint64 id = sqlite3_column_int64(row, 0);
+        if (!job || !(g_hash_table_contains(doubtful, job) ||
+                      (failed_jobs && g_hash_table_contains(failed_jobs, job))))
+            g_array_append_val(gone, id);
+    }
+    return gone;
+}
+
+gboolean tk_store_finish(TkStore *store, const TkRecording *recording, GHashTable *failed_jobs,
+                         guint *retired, GError **error) {
     if (tk_database_begin(store, TK_TRANSACTION_WRITE)) {
-        tk_database_run(
-            store,
-            "UPDATE test SET retired = 1 WHERE NOT retired AND recording IN "
-            "(SELECT id FROM recording WHERE suite = ?1 AND id < ?2) AND (job IS NULL OR job NOT "
-            "IN "
-            "(SELECT job FROM test AS seen WHERE recording = ?2 AND job IS NOT NULL AND "
-            "(SELECT outcome FROM run WHERE test = seen.id ORDER BY id DESC) IN (?3, ?4) "
-            "AND seen.name != seen.job))",
-            "siss", recording->suite, recording->id, tk_outcome_name(TK_OUTCOME_CRASHED),
-            tk_outcome_name(TK_OUTCOME_TIMEOUT));
-        *retired = sqlite3_changes(store->database);
+        g_autoptr(GArray) gone = find_gone(store, recording, failed_jobs);
+        for (guint index = 0; index < gone->len; index++)
+            tk_database_run(store, "UPDATE test SET retired = 1 WHERE id = ?", "i",
+                            g_array_index(gone, gint64, index));
+        *retired = gone->len;
         tk_database_run(store, "UPDATE recording SET finished = 1 WHERE id = ?", "i",
                         recording->id);
     }

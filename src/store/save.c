@@ -129,9 +129,8 @@ static gint64 import_facts(TkStore *store, const TkTest *test) {
     return id;
 }
 
-gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
+void tk_save_suite(TkStore *store, const TkSuite *suite) {
     tk_database_forget_writer(store);
-    tk_database_begin(store, TK_TRANSACTION_WRITE);
     for (guint index = 0; index < tk_suite_size(suite) && !store->failure; index++) {
         const TkTest *test = tk_suite_test(suite, index);
         gint64 id =
@@ -144,6 +143,11 @@ gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
                         "i", id);
     }
     tk_database_forget_writer(store);
+}
+
+gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error) {
+    tk_database_begin(store, TK_TRANSACTION_WRITE);
+    tk_save_suite(store, suite);
     return tk_database_end(store, error);
 }
 

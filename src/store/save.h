@@ -5,6 +5,8 @@
 
 /* Within a write transaction. Returns the test's id. */
 gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test);
+/* See tk_store_import(). */
+void tk_save_suite(TkStore *store, const TkSuite *suite);
 /* The sites that have run outside tests since the last call. */
 void tk_save_outside(TkStore *store, const TkSites *sites, gint64 recording);
 void tk_save_outside_site(TkStore *store, const TkSites *sites, gint64 recording, guint32 site);

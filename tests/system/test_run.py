@@ -185,3 +185,24 @@ def test_tests_after_a_crash_are_not_taken_for_deleted(project):
         project.testkin("record", "--test-function=test_*", "--", "./p", status=status)
     assert project.tests() == {"test_a": "unknown", "test_b": "crashed", "test_c": "passed"}
     assert "not saved" in project.testkin("run", "--save", status=1).stderr
+
+
+@pytest.mark.parametrize("stop", ["exit(1)", "abort()"])
+@pytest.mark.parametrize("place", ["before", "between"])
+def test_tests_after_any_early_end_stay_until_their_command_passes(project, stop, place):
+    project.write("f.c", "void f(void) {}")
+
+    def record(body, status):
+        tests = "void f(void); void test_a(void) { f(); } void test_b(void) { f(); }"
+        project.write("test.c", f"#include <stdlib.h>\n{tests} int main(void) {{ {body}; }}")
+        project.cc("gcc", "test.c", "f.c", "-o", "p")
+        commands = {"job": "./p", "other": "./whole"}
+        project.record_each(commands, "--test-function=test_*", status=status)
+
+    project.write("whole.c", "void f(void); void test_c(void) { f(); } int main() { test_c(); }")
+    project.cc("gcc", "whole.c", "f.c", "-o", "whole")
+    record("test_a(); test_b()", 0)
+    record(stop if place == "before" else f"test_a(); {stop}", 1)
+    assert "has not reached it" in project.tests("note")["job/test_b"]
+    record("test_a()", 0)
+    assert list(project.tests()) == ["job/test_a", "other/test_c"]
