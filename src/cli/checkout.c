@@ -37,7 +37,7 @@ gboolean tk_checkout_follow(const TkOptions *options, TkSuite *suite, GError **e
     }
     if (has_moved) {
         tk_notice("the suite was recorded in %s, and is taken to be in %s now", root, here);
-        tk_suite_relocate(suite, root, here);
+        tk_suite_relocate(suite, root, here, error);
     }
     return *error == NULL;
 }

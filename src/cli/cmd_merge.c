@@ -2,13 +2,9 @@
 #include "cli/options.h"
 #include "suite/error.h"
 
-#include <sys/stat.h>
-
 static gboolean check_inputs(const TkOptions *options, GError **error) {
-    struct stat target;
-    struct stat own;
-    for (GStrv path = options->operands; *path && stat(options->store_path, &target) == 0; path++) {
-        if (stat(*path, &own) == 0 && own.st_dev == target.st_dev && own.st_ino == target.st_ino)
+    for (GStrv path = options->operands; *path; path++) {
+        if (tk_is_same_file(options->store_path, *path))
             return tk_fail(error,
                            "%s is the store that is merged into: leave it out, or name "
                            "another with --db",

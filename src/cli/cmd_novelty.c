@@ -173,7 +173,7 @@ TkExit tk_command_novelty(const TkCommand *command, GStrv arguments, GError **er
     if (!base && !request.globs)
         tk_fail(error, "novelty needs globs for the new tests, or --base STORE, as in: %s",
                 command->example);
-    else if (base && tk_options_is_store(&options, base))
+    else if (base && tk_is_same_file(options.store_path, base))
         tk_fail(error, "--base %s is the store itself: name that of the new tests with --db", base);
     else if (least)
         tk_options_number("--fail-below", least, "", G_MAXDOUBLE, "a number from 0 up",

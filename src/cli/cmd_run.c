@@ -10,11 +10,9 @@
 #include "record/relisting.h"
 #include "suite/error.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     TkPlanningFlags planning;
@@ -75,15 +73,6 @@ static gboolean read_policy(const char *name, TkFailurePolicy *policy, GError **
     return tk_fail(error, "--on-failure takes defer, skip, stop or continue, not \"%s\"", name);
 }
 
-/* Finds out now, rather than after the last test has run. */
-static gboolean check_report_path(const char *path, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
-        return tk_fail(error, "--junit needs the name of a file");
-    return access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
-           tk_fail(error, "%s: cannot write the report: %s", path, g_strerror(errno));
-}
-
 static gboolean read_settings(const Flags *flags, const TkOptions *options, Settings *settings,
                               GError **error) {
     if (tk_runner_flags_count(&flags->runner) + (options->operands != NULL) > 1)
@@ -96,7 +85,7 @@ static gboolean read_settings(const Flags *flags, const TkOptions *options, Sett
             tk_options_number("--alike", flags->likeness, "", 1, "a number from 0 to 1",
                               &settings->likeness, error)) &&
            (!flags->budget || tk_budget_read(flags->budget, &(TkBudget){0}, error)) &&
-           (!flags->report_path || check_report_path(flags->report_path, error));
+           (!flags->report_path || tk_options_check_output(options, flags->report_path, error));
 }
 
 static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuite *suite,

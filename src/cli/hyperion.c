@@ -5,7 +5,6 @@
 #include "suite/error.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 gboolean tk_hyperion_open(const TkOptions *options, const char *const *keys,
                           TkHyperionConfiguration *configuration, GError **error) {
@@ -84,20 +83,14 @@ gboolean tk_hyperion_find_pairs(const TkHyperionConfiguration *configuration, co
     return sequences && tk_similarity_find(sequences, criterion, NULL, visit, data, error);
 }
 
-static gboolean is_same_file(const char *first, const char *second) {
-    g_autofree char *left = realpath(first, NULL);
-    g_autofree char *right = realpath(second, NULL);
-    return left && g_strcmp0(left, right) == 0;
-}
-
 static gboolean is_input(const TkHyperionConfiguration *configuration, const char *path) {
     static const char *const keys[] = {"invokes", "regex", "similarityFile"};
-    gboolean is_found = is_same_file(configuration->path, path);
+    gboolean is_found = tk_is_same_file(configuration->path, path);
     for (gsize index = 0; index < G_N_ELEMENTS(keys); index++) {
         g_auto(GStrv) inputs = NULL;
         tk_hyperion_list(configuration, keys[index], &inputs, NULL);
         for (GStrv input = inputs; input && *input; input++)
-            is_found |= is_same_file(*input, path);
+            is_found |= tk_is_same_file(*input, path);
     }
     return is_found;
 }
@@ -106,10 +99,10 @@ gboolean tk_hyperion_output(const TkHyperionConfiguration *configuration, const 
                             const char **path, GError **error) {
     if (!tk_hyperion_text(configuration, key, path, error))
         return FALSE;
-    g_autofree char *folder = *path ? g_path_get_dirname(*path) : NULL;
-    if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return tk_fail(error, "%s: in \"%s\": there is no folder for %s", configuration->path, key,
-                       *path);
+    if (*path && !tk_options_check_output(configuration->options, *path, error)) {
+        g_prefix_error(error, "%s: in \"%s\": ", configuration->path, key);
+        return FALSE;
+    }
     return !*path || !is_input(configuration, *path) ||
            tk_fail(error, "%s: \"%s\" would overwrite the input %s", configuration->path, key,
                    *path);

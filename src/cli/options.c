@@ -6,7 +6,9 @@
 #include "measure/calls.h"
 #include "suite/error.h"
 
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static gboolean read_format(const char *name, TkTableFormat *format, GError **error) {
     static const char *const names[] = {"text", "tsv", "json", "markdown"};
@@ -118,11 +120,23 @@ gboolean tk_options_share(const char *text, double *percent, GError **error) {
     return TRUE;
 }
 
-gboolean tk_options_is_store(const TkOptions *options, const char *path) {
-    struct stat own;
-    struct stat other;
-    return stat(options->store_path, &own) == 0 && stat(path, &other) == 0 &&
-           own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+gboolean tk_is_same_file(const char *first, const char *second) {
+    struct stat left;
+    struct stat right;
+    return stat(first, &left) == 0 && stat(second, &right) == 0 && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
+}
+
+gboolean tk_options_check_output(const TkOptions *options, const char *path, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (tk_is_same_file(options->store_path, path))
+        return tk_fail(error, "%s is the store: name another file", path);
+    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return tk_fail(error, "\"%s\": cannot write: it is not the name of a file", path);
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return tk_fail(error, "%s: cannot write: there is no folder %s", path, folder);
+    return access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
+           tk_fail(error, "%s: cannot write: %s", path, g_strerror(errno));
 }
 
 static gboolean has_facts(const TkSuite *suite) {

@@ -45,7 +45,10 @@ gboolean tk_options_distance(const char *option, const char *text, double *dista
                              GError **error);
 gboolean tk_options_share(const char *text, double *percent, GError **error);
 
-gboolean tk_options_is_store(const TkOptions *options, const char *path);
+gboolean tk_is_same_file(const char *first, const char *second);
+/* Finds out now, rather than after the work, whether the file may be written. */
+gboolean tk_options_check_output(const TkOptions *options, const char *path, GError **error);
+
 /* The store's suite, with the settings applied; it is an error if that has no tests. */
 TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error);
 /* With annotated facts, but no features made of them; it is an error if it has none. */

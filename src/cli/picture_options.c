@@ -37,11 +37,8 @@ gboolean tk_picture_flags_read(const TkPictureFlags *flags, const TkOptions *opt
     *rows = (guint)number;
     if (!flags->output || !*flags->output)
         return tk_fail(error, "name the file to write with -o FILE");
-    if (tk_options_is_store(options, flags->output))
-        return tk_fail(error, "%s is the store: name another file with -o", flags->output);
-    g_autofree char *folder = g_path_get_dirname(flags->output);
-    return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
-           tk_fail(error, "%s: cannot write: there is no folder %s", flags->output, folder);
+    return g_str_equal(flags->output, "-") ||
+           tk_options_check_output(options, flags->output, error);
 }
 
 gboolean tk_picture_write(const TkPictureFlags *flags, const char *text, GError **error) {

@@ -4,6 +4,7 @@
 #include "cli/run_waves.h"
 #include "record/schedule.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 typedef struct {
     TkRunState *state;
@@ -34,18 +35,29 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
     return has_failed ? TK_JOB_FAILED : TK_JOB_SUCCEEDED;
 }
 
+/* Two suites may have the same command, each in its own folder. */
+static char *key_in_folder(const char *name, const TkLaunch *launch) {
+    return g_strjoin("\n", name, launch->folder, NULL);
+}
+
 /* An imported test is known by its own name, and so is any test under a template. */
 static TkJob *job_of(GHashTable *jobs_by_name, const TkTest *test) {
     TkJob *job = g_hash_table_lookup(jobs_by_name, test->name);
-    return job || !test->launch.selector
-               ? job
-               : g_hash_table_lookup(jobs_by_name, test->job ? test->job : test->launch.selector);
+    if (job || !test->launch.selector)
+        return job;
+    const char *name = test->job ? test->job : test->launch.selector;
+    g_autofree char *key = key_in_folder(name, &test->launch);
+    job = g_hash_table_lookup(jobs_by_name, key);
+    return job ? job : g_hash_table_lookup(jobs_by_name, name);
 }
 
 static GHashTable *index_jobs(const GPtrArray *jobs) {
-    GHashTable *jobs_by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint index = 0; index < jobs->len; index++)
-        g_hash_table_insert(jobs_by_name, ((TkJob *)jobs->pdata[index])->name, jobs->pdata[index]);
+    GHashTable *jobs_by_name = tk_string_table_new();
+    for (guint index = 0; index < jobs->len; index++) {
+        TkJob *job = jobs->pdata[index];
+        g_hash_table_insert(jobs_by_name, g_strdup(job->name), job);
+        g_hash_table_insert(jobs_by_name, key_in_folder(job->name, &job->launch), job);
+    }
     return jobs_by_name;
 }
 

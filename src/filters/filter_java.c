@@ -16,11 +16,8 @@ static char *key_of(const TkTest *test) {
         regex = g_regex_new("^((?:" WORD "+[./])*?[A-Z]" WORD "*)(?:(?:[:#]|\\.(?![A-Z]))([^[(]+)"
                             "(?:[[(].*)?|(?:\\[#\\d+\\])?)$",
                             G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-    const char *name = test->name;
-    if (test->job && g_str_has_prefix(name, test->job) && name[strlen(test->job)])
-        name += strlen(test->job) + 1;
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(regex, name, 0, &match))
+    if (!g_regex_match(regex, tk_test_own_name(test), 0, &match))
         return NULL;
     g_autofree char *class = g_strdelimit(g_match_info_fetch(match, 1), "/", '.');
     g_autofree char *method = g_match_info_fetch(match, 2);

@@ -98,7 +98,8 @@ static char *method_of(const char *test) {
 
 static gboolean add_test(Builder *builder, const TkTest *test, TkTraceSource source) {
     g_autoptr(GPtrArray) calls = tk_calls_select(test->facts, builder->domain);
-    g_autofree char *own_method = source == TK_SOURCE_ISEQ ? method_of(test->name) : NULL;
+    g_autofree char *own_method =
+        source == TK_SOURCE_ISEQ ? method_of(tk_test_own_name(test)) : NULL;
     g_autoptr(GHashTable) has = g_hash_table_new(NULL, NULL);
     builder->own_method = own_method;
     builder->has = has;

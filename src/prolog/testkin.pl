@@ -110,7 +110,13 @@ belongs(iseq, Element) :-
     ;   Element = endpoint(Test, Caller, _, _)
     ),
     method(Caller, Method),
-    test_method(Test, Method).
+    once(( own_name(Test, Name), test_method(Name, Method) )).
+
+% The tests of a named command have "JOB/" before their own names.
+own_name(Test, Test).
+own_name(Test, Name) :-
+    sub_atom(Test, _, _, After, /),
+    sub_atom(Test, _, After, 0, Name).
 
 % 'pkg.Class:method[2]' is run by 'pkg/Class:method'.
 test_method(Test, Method) :-

@@ -70,9 +70,7 @@ TkJob *tk_java_filter(const TkJob *job, const GPtrArray *names, const char *fold
     else if (!add_gradle_script(words, patterns->str, folder, error))
         return NULL;
 
-    TkJob *filtered = tk_job_new(job->name, job->launch.runner, NULL);
-    tk_launch_clear(&filtered->launch);
-    tk_launch_copy(&filtered->launch, &job->launch);
+    TkJob *filtered = tk_job_from_launch(job->name, &job->launch);
     g_strfreev(filtered->launch.command);
     filtered->launch.command = g_strv_builder_end(words);
     filtered->is_anonymous = job->is_anonymous;

@@ -17,6 +17,13 @@ TkJob *tk_job_new(const char *name, const char *runner, const char *const *comma
     return job;
 }
 
+TkJob *tk_job_from_launch(const char *name, const TkLaunch *launch) {
+    TkJob *job = tk_job_new(name, NULL, NULL);
+    tk_launch_clear(&job->launch);
+    tk_launch_copy(&job->launch, launch);
+    return job;
+}
+
 void tk_job_free(TkJob *job) {
     g_free(job->name);
     tk_launch_clear(&job->launch);

@@ -41,6 +41,7 @@ typedef struct {
 } TkJob;
 
 TkJob *tk_job_new(const char *name, const char *runner, const char *const *command);
+TkJob *tk_job_from_launch(const char *name, const TkLaunch *launch);
 void tk_job_free(TkJob *job);
 /* An empty list that owns its jobs. */
 GPtrArray *tk_jobs_new(void);

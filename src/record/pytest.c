@@ -1,5 +1,6 @@
 #include "record/pytest.h"
 
+#include "formats/input_files.h"
 #include "source/scope.h"
 #include "suite/error.h"
 #include "suite/strings.h"
@@ -36,6 +37,15 @@ GStrv tk_pytest_command(GStrv command, const char *const *first, const char *con
     return g_strv_builder_end(words);
 }
 
+static gboolean holds_python(const char *path) {
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return g_str_has_suffix(path, ".py");
+    g_autoptr(GArray) files =
+        tk_input_files((const char *[]){path, NULL}, (const char *[]){".py", NULL}, &cause);
+    return files && files->len > 0;
+}
+
 /* The path of the file or folder that a word chooses tests from; NULL if it does not. */
 static char *chosen_path(const TkLaunch *launch, guint index) {
     static const char *const take_values[] = {"-c",
@@ -65,7 +75,13 @@ static char *chosen_path(const TkLaunch *launch, guint index) {
     const char *end = strstr(word, "::");
     g_autofree char *name = end ? g_strndup(word, end - word) : g_strdup(word + (*word == '@'));
     g_autofree char *path = g_canonicalize_filename(name, launch->folder);
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+    /* It may be the value of a plugin's option, as in --html report.html. */
+    const char *previous = launch->command[index - 1];
+    gboolean may_be_value = g_str_has_prefix(previous, "--") && previous[2] &&
+                            !strchr(previous, '=') && !end && *word != '@';
+    return g_file_test(path, G_FILE_TEST_EXISTS) && (!may_be_value || holds_python(path))
+               ? g_steal_pointer(&path)
+               : NULL;
 }
 
 /* Returns its options, and adds the rest to `paths`: "" if it names none. */

@@ -7,12 +7,8 @@
 #include <string.h>
 
 static TkJob *job_as_stored(const TkTest *test) {
-    TkJob *job =
-        tk_job_new(test->job ? test->job : test->launch.selector, test->launch.runner, NULL);
-    tk_launch_clear(&job->launch);
-    tk_launch_copy(&job->launch, &test->launch);
-    /* Else the names of its tests start with its own. */
-    job->is_anonymous = !g_str_has_prefix(test->name, job->name);
+    TkJob *job = tk_job_from_launch(test->job ? test->job : test->launch.selector, &test->launch);
+    job->is_anonymous = tk_test_own_name(test) == test->name && !g_str_equal(test->name, job->name);
     job->skip_status = TK_USUAL_SKIP_STATUS;
     return job;
 }
@@ -53,7 +49,8 @@ GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
         const TkRunner *runner = runner_of(test);
         gboolean is_go = g_str_equal(test->launch.runner, TK_RUNNER_GO);
         const char *origin = runner ? test->listing : is_go ? test->suite : test->launch.selector;
-        if (!g_hash_table_add(done, g_strconcat(test->launch.runner, " ", origin, NULL)))
+        const char *folder = runner || is_go ? NULL : test->launch.folder;
+        if (!g_hash_table_add(done, g_strjoin("\n", test->launch.runner, origin, folder, NULL)))
             continue;
         if (!runner && !is_go) {
             g_ptr_array_add(jobs, job_as_stored(test));
@@ -77,22 +74,52 @@ static void relocate(char **text, const GRegex *old_root, const char *new_root) 
     *text = old ? g_regex_replace_literal(old_root, old, -1, 0, new_root, 0, NULL) : NULL;
 }
 
-void tk_suite_relocate(TkSuite *suite, const char *old_root, const char *new_root) {
+/* Whether a word of a command is a script: it follows -c, or a shell's options that hold a c. */
+static gboolean is_script(const char *const *command, guint position) {
+    g_autoptr(GString) before = g_string_new(NULL);
+    for (guint index = 0; index < position; index++)
+        g_string_append_printf(before, "\n%s", command[index]);
+    return g_regex_match_simple("\n-[a-z]*c$|[\n/][a-z]*sh(\n[-+].*|\n[a-z]+)*"
+                                "\n-[A-Za-z]*c[A-Za-z]*((?<=o)\n\\w+|\n[-+].*)*$",
+                                before->str, G_REGEX_RAW, 0);
+}
+
+/* A script has quoted no more than the old path needed. */
+static gboolean needs_more_quoting(const char *old_root, const char *new_root) {
+    for (const char *next = new_root; *next; next++) {
+        if (strchr(" \t\n!\"#$&'()*;<>?[\\]`{|}", *next) && !strchr(old_root, *next))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tk_suite_relocate(TkSuite *suite, const char *old_root, const char *new_root,
+                           GError **error) {
     g_autofree char *escaped = g_regex_escape_string(old_root, -1);
     g_autofree char *pattern = g_strconcat("(?<![\\w./])", escaped, "(?![\\w.-])", NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    gboolean is_risky = needs_more_quoting(old_root, new_root);
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         TkTest *test = suite->tests->pdata[number];
+        GStrv command = test->launch.command;
         relocate(&test->listing, regex, new_root);
         relocate(&test->launch.folder, regex, new_root);
-        for (GStrv word = test->launch.command; word && *word; word++)
-            relocate(word, regex, new_root);
+        for (guint index = 0; command && command[index]; index++) {
+            if (is_risky && g_regex_match(regex, command[index], 0, NULL) &&
+                is_script((const char **)command, index) && !runner_of(test))
+                return tk_fail(error,
+                               "the script of %s names %s, and a shell would misread %s in its "
+                               "place: record the suite here",
+                               test->name, old_root, new_root);
+            relocate(&command[index], regex, new_root);
+        }
     }
+    return TRUE;
 }
 
 static gboolean check_template(const char *const *command, GError **error) {
-    for (const char *const *word = command + 1; *word; word++) {
-        if (strstr(*word, "{}") && g_regex_match_simple("^-[a-z]*c$", word[-1], G_REGEX_RAW, 0))
+    for (guint index = 1; command[index]; index++) {
+        if (strstr(command[index], "{}") && is_script(command, index))
             return tk_fail(error, "a name in place of {} would become a part of that script: use "
                                   "the variable TESTKIN_TEST there");
     }

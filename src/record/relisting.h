@@ -9,7 +9,8 @@
 GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error);
 
 /* Makes the stored commands and listings refer to a copy of the project in another folder. */
-void tk_suite_relocate(TkSuite *suite, const char *old_root, const char *new_root);
+gboolean tk_suite_relocate(TkSuite *suite, const char *old_root, const char *new_root,
+                           GError **error);
 
 /* One for each test, with its name in place of each {} and in the variable TESTKIN_TEST. */
 GPtrArray *tk_jobs_from_template(const TkSuite *suite, const char *const *command, GError **error);

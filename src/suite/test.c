@@ -128,3 +128,9 @@ gboolean tk_test_is_flaky(const TkTest *test) {
     return tk_test_latest_run(test)->outcome == TK_OUTCOME_PASSED &&
            (tk_test_has_tag(test, TK_TAG_FLAKY) || has_failed_within(test, TK_STEADY_RUNS));
 }
+
+const char *tk_test_own_name(const TkTest *test) {
+    gboolean has_prefix = test->job && g_str_has_prefix(test->name, test->job) &&
+                          test->name[strlen(test->job)] == '/';
+    return has_prefix ? test->name + strlen(test->job) + 1 : test->name;
+}

@@ -69,6 +69,9 @@ TkTest *tk_test_new(const char *name);
 void tk_test_free(TkTest *test);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkTest, tk_test_free)
 
+/* Without the "JOB/" that the tests of a named command have. */
+const char *tk_test_own_name(const TkTest *test);
+
 void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch);
 void tk_launch_clear(TkLaunch *launch);
 /* Whether both run the same command in the same way. */

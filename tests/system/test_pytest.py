@@ -327,3 +327,11 @@ def test_data_without_contexts_is_refused_with_the_way_to_get_them(shop):
     shop.run("pytest", "--cov=shop", "--cov-report=xml")
     assert "--cov-context=test" in shop.refuses("import", "coveragepy", ".coverage")
     assert "XML reports are not read" in shop.refuses("import", "coveragepy", "coverage.xml")
+
+
+def test_the_value_of_a_plugins_option_is_no_path_of_tests(shop):
+    shop.write("conftest.py", LOG + "def pytest_addoption(parser): parser.addoption('--page')")
+    shop.write("page.html", "")
+    record(shop, "--page", "page.html", "--strict-markers", "tests")
+    run_for(shop, "pytest", "select", "--budget=2")
+    assert take_log(shop) == chosen(shop, "select", "--budget=2")

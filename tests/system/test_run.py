@@ -72,7 +72,9 @@ def test_names_and_output_stay_text(project):
     assert case.get("name") == name
     assert f"{name}\n%1B" in case.find("failure").text
     assert not (project.folder / "hit").exists()
-    assert "TESTKIN_TEST" in project.refuses("run", "--", "sh", "-c", "echo {}")
+    for shell in ("sh -c", "bash -ce", "/bin/bash -Eeuc", "sh -c --", "env bash -co pipefail"):
+        assert "TESTKIN_TEST" in project.refuses("run", "--", *shell.split(), "echo {}")
+    run(project, "--", "echo", "-race", "{}", status=0)
 
 
 def test_a_budget_runs_a_part_and_every_new_test(suite):
@@ -84,6 +86,7 @@ def test_a_budget_runs_a_part_and_every_new_test(suite):
 def test_bad_requests_run_nothing(suite):
     assert "does not say how its tests are run" in suite.refuses("run")
     assert "cannot write" in suite.refuses("run", "--each=list", "--junit=no/out.xml")
+    assert "is the store" in suite.refuses("run", "--each=list", "--junit=./testkin.db")
     assert "--on-failure takes" in suite.refuses("run", "--each=list", "--on-failure=later")
     assert "--budget takes" in suite.refuses("run", "--each=list", "--budget=0")
     assert not (suite.folder / "log").exists()
@@ -206,3 +209,24 @@ def test_tests_after_any_early_end_stay_until_their_command_passes(project, stop
     assert "has not reached it" in project.tests("note")["job/test_b"]
     record("test_a()", 0)
     assert list(project.tests()) == ["job/test_a", "other/test_c"]
+
+
+def test_a_path_that_a_script_would_misread_is_refused(built, tmp_path_factory):
+    built.testkin("record", "--name=only", "--", "sh", "-c", f"{built.folder}/p")
+    copy = tmp_path_factory.mktemp("elsewhere") / "my copy"
+    shutil.copytree(built.folder, copy)
+    assert "a shell would misread" in built.refuses("run", cwd=copy)
+
+
+def test_suites_with_one_command_each_run_in_their_folder(project):
+    for name in "ab":
+        project.write(f"{name}/f.c", "void f(void) {}")
+        text = f"void f(void); void test_{name}(void) {{ f(); }} int main() {{ test_{name}(); }}"
+        project.write(f"{name}/test.c", text)
+        project.cc("gcc", f"{name}/f.c", f"{name}/test.c", "-o", f"{name}/p")
+        options = [f"--db={project.store}", f"--suite={name}", "--test-function=test_*"]
+        project.testkin("record", *options, "--", "./p", cwd=project.folder / name)
+    (project.folder / "a" / "p").write_text("#!/bin/sh\ntouch ran\n")
+    (project.folder / "b" / "p").write_text("#!/bin/sh\ntouch ran\n")
+    project.testkin("run")
+    assert len(list(project.folder.glob("?/ran"))) == 2
