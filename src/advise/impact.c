@@ -96,7 +96,7 @@ static void add_edit(Finder *finder, const TkFileFootprints *file, const TkEdit 
                                                                              : TK_REACH_FILE,
               "the code was optimised, inlined or imported, so lines may have left no trace");
     change.is_unexecuted &= change.reach == edit->reach;
-    gboolean reaches_file = change.reach == TK_REACH_FILE;
+    TkReach reach = change.reach; /* the edit's own, which a test with an older text goes beyond */
     for (guint index = 0; index < file->footprints->len; index++) {
         const TkFootprint *footprint = &g_array_index(file->footprints, TkFootprint, index);
         if (tk_footprint_is_within(file, footprint, edit->ranges)) {
@@ -104,11 +104,12 @@ static void add_edit(Finder *finder, const TkFileFootprints *file, const TkEdit 
             finder->impact->nearness[footprint->site] = TK_NEARNESS_CHANGED;
             g_hash_table_add(finder->changed_functions, (gpointer)footprint->block->function);
             touch_runners(finder, footprint, TK_TOUCH_DIRECT, &change);
-        } else if (change.reach == TK_REACH_FUNCTION &&
-                   tk_footprint_is_between(file, footprint, edit->function)) {
-            touch_runners(finder, footprint, TK_TOUCH_POSSIBLE, &change);
-        } else if (reaches_file || !footprint->is_current) {
+        } else if (!footprint->is_current) {
             widen(&change, TK_REACH_FILE, "some tests were recorded with another text of the file");
+            touch_runners(finder, footprint, TK_TOUCH_POSSIBLE, &change);
+        } else if (reach == TK_REACH_FILE ||
+                   (reach == TK_REACH_FUNCTION &&
+                    tk_footprint_is_between(file, footprint, edit->function))) {
             touch_runners(finder, footprint, TK_TOUCH_POSSIBLE, &change);
         }
     }

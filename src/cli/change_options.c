@@ -45,25 +45,25 @@ static GPtrArray *read_file(const char *path, GError **error) {
     return *error ? NULL : g_steal_pointer(&diffs);
 }
 
-static gboolean is_newer(const char *path, const char *other) {
+/* `time` is in microseconds. A file's own may lag the clock by a tick. */
+static gboolean is_newer(const char *path, gint64 time) {
+    const gint64 tick = 10 * G_TIME_SPAN_MILLISECOND;
     GStatBuf own;
-    GStatBuf theirs;
-    if (g_stat(path, &own) != 0 || g_stat(other, &theirs) != 0)
-        return FALSE;
-    return own.st_mtim.tv_sec != theirs.st_mtim.tv_sec
-               ? own.st_mtim.tv_sec > theirs.st_mtim.tv_sec
-               : own.st_mtim.tv_nsec >= theirs.st_mtim.tv_nsec;
+    return g_stat(path, &own) == 0 &&
+           own.st_mtim.tv_sec * G_USEC_PER_SEC + own.st_mtim.tv_nsec / 1000 + tick >= time;
 }
 
 /* Most untracked files are what a build left. But a new source file is a part of the change. */
 static gboolean add_untracked(GPtrArray *diffs, const char *store_path, GStrv globs,
                               GError **error) {
-    g_auto(GStrv) paths = tk_git_untracked(error);
+    g_autoptr(TkStore) store = tk_store_open(store_path, TK_STORE_READ, error);
+    gint64 recorded = store ? tk_store_latest_profiling(store, error) : 0;
+    g_auto(GStrv) paths = *error ? NULL : tk_git_untracked(error);
     g_autofree char *store_name = g_path_get_basename(store_path);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (GStrv path = paths; path && *path; path++) {
         if (tk_scope_globs_match_name((const char **)globs, *path) ||
-            g_str_has_suffix(*path, store_name) || !is_newer(*path, store_path))
+            g_str_has_suffix(*path, store_name) || !is_newer(*path, recorded))
             continue;
         if (tk_language_of(*path) != TK_LANGUAGE_OTHER)
             tk_file_diffs_add(diffs, *path, TRUE);

@@ -45,5 +45,13 @@ GStrv tk_git_untracked(GError **error) {
     g_autofree char *list = ask((const char *[]){"git", "-c", "core.quotePath=off", "ls-files",
                                                  "--others", "--exclude-standard", ":/", NULL},
                                 error);
-    return list ? g_strsplit(g_strchomp(list), "\n", -1) : NULL;
+    GStrv paths = list ? g_strsplit(g_strchomp(list), "\n", -1) : NULL;
+    for (GStrv path = paths; path && *path; path++) {
+        if (**path != '"')
+            continue;
+        g_autofree char *quoted = *path;
+        quoted[strlen(quoted) - 1] = '\0';
+        *path = g_strcompress(quoted + 1);
+    }
+    return paths;
 }

@@ -2,6 +2,7 @@
  * tests that run that function; one to the rest of the file, its frame, reaches all. */
 #include "source/edits.h"
 #include "source/sections.h"
+#include "suite/text.h"
 
 #include <string.h>
 
@@ -91,13 +92,25 @@ static void compare_functions(const Finder *finder, const TkSection *old, const 
     edit->is_code = edit->reach == TK_REACH_FUNCTION;
 }
 
+/* If that line was there before, a new function has taken it from another. */
+static gboolean follows_decorator(const Finder *finder, const TkSection *section) {
+    guint number = section->first - 1;
+    const GArray *lines = finder->after.lines;
+    while (number > 0 &&
+           (tk_text_line(lines, number)->is_blank || tk_text_line(lines, number)->is_continued))
+        number--;
+    return number > 0 && tk_has_any_prefix(tk_text_line(lines, number)->text,
+                                           (const char *[]){"@", "//go:", "//export ", NULL});
+}
+
 /* Nothing that was there can call it: it is no method, no hook of the language's, and hides no
  * name. A decorator is a line of the frame. */
 static gboolean is_harmless_addition(const Finder *finder, const TkSection *section) {
     return finder->language != TK_LANGUAGE_RUST &&
            tk_text_line(finder->after.lines, section->first)->indent == 0 &&
            !strchr(section->name, '.') && !g_str_has_prefix(section->name, "__") &&
-           !g_str_equal(section->name, "init") && !strstr(finder->old_text, section->name);
+           !g_str_equal(section->name, "init") && !strstr(finder->old_text, section->name) &&
+           !follows_decorator(finder, section);
 }
 
 static GArray *frame_of(const Finder *finder, const TkSections *file) {

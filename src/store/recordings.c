@@ -14,6 +14,13 @@ char *tk_store_latest_root(TkStore *store, GError **error) {
     return tk_database_end(store, error) ? g_steal_pointer(&root) : NULL;
 }
 
+gint64 tk_store_latest_profiling(TkStore *store, GError **error) {
+    gint64 time = 0;
+    if (tk_database_begin(store, TK_TRANSACTION_READ))
+        time = tk_database_run(store, "SELECT max(stored_at) FROM run WHERE profiled", "");
+    return tk_database_end(store, error) ? time : 0;
+}
+
 static void free_launch(gpointer launch) {
     tk_launch_clear(launch);
     g_free(launch);

@@ -54,6 +54,9 @@ typedef struct {
 /* The root of the latest recording; NULL, without an error, if there is none. */
 char *tk_store_latest_root(TkStore *store, GError **error);
 
+/* When the latest profile was stored, in microseconds since 1970; 0 if there is none. */
+gint64 tk_store_latest_profiling(TkStore *store, GError **error);
+
 /* Continues the suite's latest recording if it is unfinished. Returns how its finished jobs were
  * run, as a TkLaunch for each name. */
 GHashTable *tk_store_resume(TkStore *store, TkRecording *recording, GError **error);

@@ -79,7 +79,8 @@ def test_since_sees_the_working_tree_from_any_folder(recorded):
     options = ("--since=HEAD", f"--db={recorded.store}")
     assert listed(recorded, *options, cwd=recorded.folder / "docs") == ["b"]
     assert "notes.txt" in recorded.testkin("impact", *options).stderr
-    recorded.write("src/new.c", "int c;")
+    recorded.write('src/"new".c', "int c;")
+    recorded.testkin("run", "--save")
     assert listed(recorded, *options) == ["a", "b"]
     for revision in ("no-such", "--output=hit"):
         assert "git: " in recorded.refuses("impact", f"--since={revision}")

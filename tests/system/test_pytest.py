@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from edited import diff_of
 from runners import ODD, chosen, is_too_long_for_an_argument, lines_run, run_for, use_python
 
 SHOP = '''"""Prices."""
@@ -335,3 +336,21 @@ def test_the_value_of_a_plugins_option_is_no_path_of_tests(shop):
     record(shop, "--page", "page.html", "--strict-markers", "tests")
     run_for(shop, "pytest", "select", "--budget=2")
     assert take_log(shop) == chosen(shop, "select", "--budget=2")
+
+
+def test_a_new_function_may_take_a_decorator_from_an_old_one(shop):
+    before = "import functools\n" + SHOP.replace("def price", "@functools.lru_cache(\n)\ndef price")
+    shop.write("shop.py", before)
+    _, everything = record(shop)
+    after = before.replace("def price", "def fresh():\n    pass\ndef price")
+    shop.write("change", diff_of("shop.py", before, after))
+    assert short(chosen(shop, "impact", "--diff=change")) == short(everything)
+
+
+def test_a_test_of_an_older_text_hides_no_test_of_the_function(shop):
+    shop.testkin("record", "--suite=old", "--", "pytest", "-k", "größe")
+    before = SHOP.replace("return sum(", "return 0 + sum(")
+    shop.write("shop.py", before)
+    record(shop, "-k", "few or many")
+    shop.write("change", diff_of("shop.py", before, before.replace("count -= 1", "count -= 2")))
+    assert short(chosen(shop, "impact", "--diff=change")) >= {"test_few", "test_many"}
