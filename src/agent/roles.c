@@ -29,9 +29,13 @@ static const char *const framework_names[] = {"org.junit.*",   "junit.*",       
                                               "java.*",        "jdk.internal.*",  NULL};
 static const char *const test_names[] = {"*Test",    "*Tests",      "*TestCase", "*Test$*",
                                          "*Tests$*", "*TestCase$*", NULL};
-static const char *const test_places[] = {
-    "*/test-classes/", "*/classes/*/test/", "*/classes/*/*Test/",  "*/classes/*/testFixtures/",
-    "*/out/test/*",    "*-tests.jar",       "*-test-fixtures.jar", NULL};
+static const char *const test_places[] = {"*/test-classes/",
+                                          "*/classes/*/test/",
+                                          "*/classes/*/*Test/",
+                                          "*/classes/*/testFixtures/",
+                                          "*-tests.jar",
+                                          "*-test-fixtures.jar",
+                                          NULL};
 static const char *const main_places[] = {"*/target/classes/", "*/classes/*/main/",
                                           "*/target/*.jar", "*/build/libs/*.jar", NULL};
 static const char *const library_places[] = {
@@ -116,9 +120,11 @@ TkClassRole tk_roles_by_place(const char *name, const char *location) {
         return TK_CLASS_TEST;
     if (mode == TK_MODE_WORKER)
         return is_listed('A', name) ? TK_CLASS_APPLICATION : TK_CLASS_OTHER;
-    if (matches_any(test_places, location))
-        return TK_CLASS_TEST;
     bool is_main = matches_any(main_places, location);
+    /* IntelliJ's folder for tests has a name that a whole checkout may lie under. */
+    if (matches_any(test_places, location) ||
+        (!is_main && fnmatch("*/out/test/*", location, 0) == 0))
+        return TK_CLASS_TEST;
     bool is_own =
         (is_main || fnmatch("*/", location, 0) == 0) && !matches_any(library_places, location);
     bool is_included = has_glob(&globs, '+', NULL) ? has_glob(&globs, '+', name) : is_own;

@@ -155,3 +155,15 @@ void tk_class_clear(TkClass *class) {
     free(class->methods);
     *class = (TkClass){0};
 }
+
+TkCursor tk_class_bootstrap(const TkClass *class, size_t number) {
+    TkCursor rows = class->bootstrap_methods;
+    tk_cursor_take(&rows, 2);
+    TkCursor row = {0};
+    for (size_t left = number + 1; left > 0 && !rows.has_failed; left--) {
+        TkCursor head = rows;
+        tk_cursor_take(&head, 2);
+        row = tk_cursor_take(&rows, 4 + 2 * tk_cursor_number(&head, 2));
+    }
+    return row;
+}

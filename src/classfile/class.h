@@ -86,6 +86,9 @@ typedef struct {
 /* The field or method that a constant refers to. A dynamic one has no owner. */
 TkMember tk_class_member(const TkClass *class, size_t index);
 
+/* A row of BootstrapMethods: the index of its handle, a count, and the indexes of its arguments. */
+TkCursor tk_class_bootstrap(const TkClass *class, size_t number);
+
 typedef struct {
     TkCursor whole;
     TkCursor name;

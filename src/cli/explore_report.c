@@ -2,7 +2,7 @@
 
 #include "classfile/trace_plan.h"
 #include "cli/messages.h"
-#include "jvm/method.h"
+#include "jvm/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "jvm/class_files.h"
 
-#include "jvm/method.h"
+#include "jvm/text.h"
 #include "suite/error.h"
 
 #include <archive.h>
@@ -54,7 +54,7 @@ static gboolean add_file(const Scan *scan, const char *name, char *bytes, gsize 
                           .is_test_code = scan->is_test_code};
     gboolean is_read = tk_class_read((const guint8 *)bytes, size, &file->class);
     g_autofree char *own = tk_java_text(file->class.name);
-    /* A name beyond the basic plane is spelt otherwise within a class file. */
+    /* A file system may spell a name beyond ASCII in another way. */
     gboolean is_misplaced = is_read && g_str_is_ascii(name) && !g_str_equal(own, name);
     if (!is_read)
         g_ptr_array_add(scan->files->unreadable, g_strconcat(scan->place, "/", name, ENDING, NULL));

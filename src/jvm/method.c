@@ -6,15 +6,6 @@ enum {
     DEEPEST_CONSTANT = 4,
 };
 
-char *tk_java_text(TkCursor text) {
-    return g_utf8_make_valid(text.next ? (const char *)text.next : "",
-                             (gssize)tk_cursor_left(&text));
-}
-
-char *tk_java_read_string(TkCursor *record) {
-    return tk_java_text(tk_cursor_take(record, tk_cursor_number(record, 4)));
-}
-
 static void add_number(GChecksum *checksum, guint32 number) {
     guint32 bytes = GUINT32_TO_BE(number);
     g_checksum_update(checksum, (const guchar *)&bytes, sizeof bytes);
@@ -30,14 +21,20 @@ static void add_constant(GChecksum *checksum, const TkClass *class, gsize index,
     TkConstant constant = tk_class_constant(class, index);
     add_number(checksum, constant.tag);
     if (constant.tag < TK_CONSTANT_CLASS) {
-        add_bytes(checksum, constant.body);
+        /* The number in a lambda's name depends on the rest of the class. */
+        gboolean is_lambda = tk_text_starts(constant.body, "lambda$");
+        add_bytes(checksum, is_lambda ? (TkCursor){0} : constant.body);
         return;
     }
-    /* A bootstrap method's number depends on the rest of the class. */
-    if (constant.tag == TK_CONSTANT_DYNAMIC || constant.tag == TK_CONSTANT_INVOKE_DYNAMIC)
-        tk_cursor_take(&constant.body, 2);
-    else if (constant.tag == TK_CONSTANT_METHOD_HANDLE)
+    if (constant.tag == TK_CONSTANT_DYNAMIC || constant.tag == TK_CONSTANT_INVOKE_DYNAMIC) {
+        /* Its arguments hold the literals of a joined string, or the target of a reference. */
+        TkCursor row = tk_class_bootstrap(class, tk_cursor_number(&constant.body, 2));
+        tk_cursor_take(&row, 4);
+        while (depth == 0 && tk_cursor_left(&row) > 0)
+            add_constant(checksum, class, tk_cursor_number(&row, 2), depth + 1);
+    } else if (constant.tag == TK_CONSTANT_METHOD_HANDLE) {
         add_number(checksum, tk_cursor_number(&constant.body, 1));
+    }
     while (depth < DEEPEST_CONSTANT && tk_cursor_left(&constant.body) > 0)
         add_constant(checksum, class, tk_cursor_number(&constant.body, 2), depth + 1);
 }

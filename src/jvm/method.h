@@ -4,11 +4,6 @@
 #include "classfile/bytecode.h"
 #include "flow/flow.h"
 
-/* As valid UTF-8. The caller frees it. */
-char *tk_java_text(TkCursor text);
-/* Likewise: 4 bytes of length, and the text. */
-char *tk_java_read_string(TkCursor *record);
-
 /* Of its instructions, with what their constants say in place of where they lie. */
 guint64 tk_java_code_hash(const TkBytecode *code);
 

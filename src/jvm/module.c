@@ -1,8 +1,8 @@
 #include "jvm/module.h"
 
 #include "suite/error.h"
+#include "suite/strings.h"
 
-#include <glob.h>
 #include <string.h>
 
 TkJavaModule *tk_java_module_new(const char *folder) {
@@ -21,13 +21,19 @@ void tk_java_module_free(TkJavaModule *module) {
 }
 
 static gboolean add_jars(GPtrArray *list, const char *place, GError **error) {
-    g_autofree char *pattern = g_strconcat(place, ".jar", NULL);
-    glob_t found = {0};
-    gboolean has_any = glob(pattern, 0, NULL, &found) == 0;
-    for (gsize index = 0; index < found.gl_pathc; index++)
-        g_ptr_array_add(list, g_canonicalize_filename(found.gl_pathv[index], NULL));
-    globfree(&found);
-    return has_any || tk_fail(error, "%s: there is no jar in that folder", place);
+    g_autofree char *folder = g_path_get_dirname(place);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) jars = tk_strings_new();
+    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
+        if (*name != '.' && g_str_has_suffix(name, ".jar"))
+            g_ptr_array_add(jars, g_build_filename(folder, name, NULL));
+    }
+    g_ptr_array_sort(jars, tk_compare_strings);
+    for (guint index = 0; index < jars->len; index++) {
+        if (!tk_java_module_add(list, jars->pdata[index], error))
+            return FALSE;
+    }
+    return jars->len > 0 || tk_fail(error, "%s: there is no jar in that folder", place);
 }
 
 gboolean tk_java_module_add(GPtrArray *list, const char *place, GError **error) {

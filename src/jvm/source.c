@@ -1,6 +1,6 @@
 #include "jvm/source.h"
 
-#include "jvm/method.h"
+#include "jvm/text.h"
 
 static const char *const output_folders[] = {"/target/", "/build/", NULL};
 static const char *const source_folders[] = {

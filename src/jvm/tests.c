@@ -1,6 +1,6 @@
 #include "jvm/tests.h"
 
-#include "jvm/method.h"
+#include "jvm/text.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "classfile/plan.h"
 #include "jvm/method.h"
 #include "jvm/source.h"
+#include "jvm/text.h"
 
 #include <string.h>
 

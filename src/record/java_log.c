@@ -1,6 +1,6 @@
 #include "record/java_log.h"
 
-#include "jvm/method.h"
+#include "jvm/text.h"
 #include "record/java_classes.h"
 #include "record/java_family.h"
 #include "record/java_process.h"

@@ -124,8 +124,9 @@ static gboolean is_other_name(const char *glob, const char *path) {
 /* A glob for Java classes, such as org.acme.Shop, against org/acme/Shop.java. */
 static gboolean names_java_file(const char *glob, const char *name) {
     g_autofree char *prefix = g_strdelimit(g_strndup(glob, strcspn(glob, "$")), ".", '/');
-    g_autofree char *pattern = g_strconcat("*", prefix, "*", NULL);
-    return fnmatch(pattern, name, 0) == 0;
+    g_autofree char *pattern = g_strconcat("*/", prefix, "[/.]*", NULL);
+    g_autofree char *rooted = g_strconcat("/", name, NULL);
+    return fnmatch(pattern, rooted, 0) == 0;
 }
 
 gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const char *path) {

@@ -13,20 +13,6 @@ static TkMember read_handle(const TkClass *class, TkCursor *cursor) {
     return tk_class_member(class, tk_cursor_number(&handle, 2));
 }
 
-/* Its bootstrap method, and the indexes of that one's arguments. */
-static TkMember find_bootstrap(const TkClass *class, const TkOperation *operation,
-                               TkCursor *arguments) {
-    TkCursor site = tk_class_constant(class, tk_operation_constant(operation)).body;
-    TkCursor rows = class->bootstrap_methods;
-    tk_cursor_take(&rows, 2);
-    TkCursor handle = {0};
-    for (guint64 left = tk_cursor_number(&site, 2) + 1; left > 0; left--) {
-        handle = tk_cursor_take(&rows, 2);
-        *arguments = tk_cursor_take(&rows, 2 * tk_cursor_number(&rows, 2));
-    }
-    return read_handle(class, &handle);
-}
-
 static TkCursor read_string(const TkClass *class, TkCursor *arguments) {
     TkCursor body = tk_class_constant(class, tk_cursor_number(arguments, 2)).body;
     return tk_class_read_text(class, &body);
@@ -55,8 +41,12 @@ static void join(TkMachine *machine, const TkInvocation *invocation, TkCursor ar
 
 TkDatum tk_finish_dynamic(TkMachine *machine, const TkInvocation *invocation, TkDatum logged) {
     const TkClass *class = machine->frame->method->code.class;
-    TkCursor arguments = {0};
-    TkMember bootstrap = find_bootstrap(class, tk_frame_operation(machine->frame), &arguments);
+    TkCursor site =
+        tk_class_constant(class, tk_operation_constant(tk_frame_operation(machine->frame))).body;
+    TkCursor arguments = tk_class_bootstrap(class, tk_cursor_number(&site, 2));
+    TkCursor handle = tk_cursor_take(&arguments, 2);
+    tk_cursor_take(&arguments, 2);
+    TkMember bootstrap = read_handle(class, &handle);
     gboolean takes_input = tk_has_symbolic_argument(invocation);
     if (tk_text_equals(bootstrap.owner, "java/lang/invoke/LambdaMetafactory") && logged.object) {
         tk_cursor_take(&arguments, 2);

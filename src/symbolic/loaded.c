@@ -1,7 +1,7 @@
 #include "symbolic/loaded.h"
 
 #include "classfile/trace_plan.h"
-#include "jvm/method.h"
+#include "jvm/text.h"
 
 enum {
     TEXT_BLOCK_SIZE = 65536

@@ -167,6 +167,10 @@ static TkDatum finish_field(TkMachine *machine, guint8 opcode, TkDatum logged) {
     else if (opcode == TK_OP_GETSTATIC && object && !object->label &&
              object->class_name == field->owner)
         object->label = field->name;
+    /* Nothing else tells two constant lists apart, since static initialisers are not traced. */
+    if (opcode == TK_OP_GETSTATIC && frame->method->is_test_code && object && !object->label &&
+        !object->maker && object->text.length == 0 && !tk_object_sort(object))
+        tk_spell_field(machine, field->name, field->descriptor[0], &logged);
     return logged;
 }
 

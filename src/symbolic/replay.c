@@ -1,6 +1,6 @@
 /* The loop of a replay: the innermost frame runs until it needs an event, and then takes one. */
 #include "classfile/trace_plan.h"
-#include "jvm/method.h"
+#include "jvm/text.h"
 #include "symbolic/machine.h"
 
 typedef struct {

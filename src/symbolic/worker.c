@@ -1,6 +1,6 @@
 #include "symbolic/worker.h"
 
-#include "jvm/method.h"
+#include "jvm/text.h"
 #include "suite/error.h"
 #include "symbolic/child.h"
 #include "symbolic/sandbox.h"

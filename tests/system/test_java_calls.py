@@ -2,6 +2,7 @@
 
 import pytest
 
+from facts import CRITERIA
 from java import JUNIT_4, JUNIT_6, MOCKITO, Build, console, explore, junit4, short, words
 from random_java import RandomJava
 
@@ -114,11 +115,15 @@ def test_different_checks_read_differently_and_a_test_without_any_goes_first(pro
         "assertThat(order).extracting(each -> each.total).isNotNull();",
         "assertThat(order).extracting(each -> each.state).isNotNull();",
         "org.assertj.core.api.BDDAssertions.then(order.total).isZero();",
+        "assertNotEquals(SOME, order);",
+        "assertNotEquals(OTHERS, order);",
+        *(f'assertNotEquals("{"x" * 2000}{last}", order);' for last in "ab"),
     ]
     tests = "".join(
         f"@org.junit.Test public void check{number}() {{ Order order = new Order(); {check} }}\n"
         for number, check in enumerate(checks)
     )
+    tests += "static final Object SOME = new int[] {1}, OTHERS = new int[] {2};"
     build = Build(project, JUNIT_4, ASSERTJ).compile("main", "paths")
     build.compile("test", {"SumTest.java": f"{SUM_TEST} {tests} }}"})
     build.record(*junit4("shop.SumTest"), options=["--calls"])
@@ -187,3 +192,12 @@ def test_the_replay_of_a_random_program_makes_the_calls_that_it_counts(project, 
         == project.profiles()["MadeTest:all"].calls("Made.stir()V")
         > 20
     )
+
+
+def test_the_tests_of_a_named_command_know_their_own_calls(project):
+    tests = "".join(f"@org.junit.Test public void {name}() {{ Steps.one(); }}" for name in "ab")
+    build = Build(project, JUNIT_4).compile("main", "app")
+    build.compile("test", {"SomeTest.java": f"package shop; public class SomeTest {{ {tests} }}"})
+    build.record(*junit4("shop.SomeTest"), options=["--calls", "--name=all"])
+    for engine in ([], ["--rules=/dev/null"]):
+        assert len(project.similar(CRITERIA[0], "--source=iseq", *engine)) == 2

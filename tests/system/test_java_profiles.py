@@ -364,3 +364,18 @@ def test_an_application_class_may_be_named_like_a_test(project):
     text = "public class Checks { @org.junit.Test public void a() { shop.TTest.student(); } }"
     build.compile("test", {"Checks.java": text}).record(*junit4("Checks"))
     assert ran(project) == {"Checks:a": {"student"}}
+
+
+def test_a_methods_version_follows_what_it_joins_and_refers_to(project):
+    def version(body, before=""):
+        text = f"""package shop; public class Main {{ {before}
+            static Object 𠮷(int number) {{ {body} }}
+            public static void main(String[] words) {{ 𠮷(1); }} }}"""
+        Build(project).compile("main", {"Main.java": text}).record("shop.Main")
+        (name,) = project.tests()
+        return {block.split(":b")[0] for block in project.blocks(name) if ".𠮷(" in block}
+
+    assert version('return "a" + number;') != version('return "b" + number;')
+    assert version("return (Runnable) Thread::yield;") != version("return (Runnable) System::gc;")
+    lambda_, earlier = "return (Runnable) () -> {};", "static Runnable z = () -> {};"
+    assert version(lambda_) == version(lambda_, earlier)

@@ -128,11 +128,18 @@ final class TestkinTraceBuffer {
         return box instanceof Date ? ((Date)box).getTime() : ((Number)box).longValue();
     }
 
+    /** Texts that differ only beyond the cut must still differ. */
+    private static String shorten(String text) {
+        String ending = "...#" + Integer.toHexString(text.hashCode());
+        return text.substring(0, LONGEST_TEXT - ending.length()) + ending;
+    }
+
     private void describe(Object object, int number) {
         Class<?> type = object.getClass();
         if (type == String.class) {
             String text = (String)object;
-            write(object, number, text.length() > LONGEST_TEXT ? NAMED : STRING, 0, 0, text);
+            boolean isLong = text.length() > LONGEST_TEXT;
+            write(object, number, isLong ? NAMED : STRING, 0, 0, isLong ? shorten(text) : text);
         } else if (isNumber(type)) {
             write(object, number, NUMBER, bitsOf(object), 0, "");
         } else if (object instanceof Enum) {
