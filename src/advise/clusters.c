@@ -1,7 +1,6 @@
 #include "advise/clusters.h"
 
 #include "advise/merges.h"
-#include "advise/redundancy.h"
 #include "advise/standing.h"
 
 static guint test_at(const TkClusters *clusters, guint point) {
@@ -88,4 +87,30 @@ GArray *tk_clusters_flags(const TkClusters *clusters, guint merge_count, const c
             g_array_append_val(flags, flag);
     }
     return flags;
+}
+
+/* A merge flags at most one test more, and none if that test must stay. */
+static GArray *flags_by_rule(const TkClusters *clusters, TkRedundancyRule rule,
+                             const char *const *keep) {
+    guint most_merges = tk_clusters_merges_within(clusters, rule.threshold);
+    for (guint merges = MIN(most_merges, rule.most_flags);;) {
+        g_autoptr(GArray) flags = tk_clusters_flags(clusters, merges, keep);
+        if (merges == most_merges || flags->len >= rule.most_flags)
+            return g_steal_pointer(&flags);
+        merges = MIN(most_merges, merges + rule.most_flags - flags->len);
+    }
+}
+
+GPtrArray *tk_clusters_find(const TkDistance *distance, TkLinkage linkage, const char *const *keep,
+                            const TkRedundancyRule *rules, guint rule_count, GError **error) {
+    double height = 0;
+    for (guint index = 0; index < rule_count; index++)
+        height = MAX(height, rules[index].threshold);
+    g_autoptr(TkClusters) clusters = tk_clusters_new(distance, linkage, TRUE, height, error);
+    if (!clusters)
+        return NULL;
+    GPtrArray *results = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint index = 0; index < rule_count; index++)
+        g_ptr_array_add(results, flags_by_rule(clusters, rules[index], keep));
+    return results;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "advise/linkage.h"
+#include "advise/redundancy.h"
 #include "measure/distance.h"
 
 #define TK_DEFAULT_CUT 0.1
@@ -33,3 +34,6 @@ guint *tk_clusters_representatives(const TkClusters *clusters, guint merge_count
 /* SPIRiT's redundant tests, as TkFlag rows: all but each cluster's representative, fixtures and
  * those that `keep` matches. */
 GArray *tk_clusters_flags(const TkClusters *clusters, guint merge_count, const char *const *keep);
+/* As tk_redundancy_find(), by clusters. */
+GPtrArray *tk_clusters_find(const TkDistance *distance, TkLinkage linkage, const char *const *keep,
+                            const TkRedundancyRule *rules, guint rule_count, GError **error);

@@ -62,7 +62,7 @@ static double known_seconds(const TkSuite *suite, guint test) {
     return isnan(seconds) ? 0 : seconds;
 }
 
-static void print_savings(const TkSuite *suite, const GArray *flags) {
+static void print_savings(const TkSuite *suite, const GArray *flags, TkTableFormat format) {
     double total = 0;
     double saved = 0;
     for (guint test = 0; test < tk_suite_size(suite); test++)
@@ -74,12 +74,12 @@ static void print_savings(const TkSuite *suite, const GArray *flags) {
     g_autofree char *time = total > 0 ? g_strdup_printf(" and %s of %s (%.1f%%)", saved_text,
                                                         total_text, 100 * saved / total)
                                       : g_strdup("; the store has no run times");
-    tk_say("Dropping these saves %u of %u tests (%.1f%%)%s.", flags->len, tk_suite_size(suite),
-           100.0 * flags->len / tk_suite_size(suite), time);
+    tk_tell(format, "Dropping these saves %u of %u tests (%.1f%%)%s.", flags->len,
+            tk_suite_size(suite), 100.0 * flags->len / tk_suite_size(suite), time);
 }
 
 /* Counted again from the profiles, not taken from the search. */
-static void confirm_coverage(const TkSuite *suite, const GArray *flags) {
+static void confirm_coverage(const TkSuite *suite, const GArray *flags, TkTableFormat format) {
     static const TkKind kinds[] = {TK_KIND_ARC, TK_KIND_BLOCK, TK_KIND_CALL, TK_KIND_ENDPOINT};
     g_autoptr(GString) whole = g_string_new(NULL);
     g_autoptr(GString) lost = g_string_new(NULL);
@@ -92,29 +92,33 @@ static void confirm_coverage(const TkSuite *suite, const GArray *flags) {
                                    tk_kind_name(kinds[index]), kept, all);
     }
     if (whole->len > 0)
-        tk_say("The kept tests still cover %s.", whole->str);
+        tk_tell(format, "The kept tests still cover %s.", whole->str);
     if (lost->len > 0)
-        tk_say("The kept tests do NOT cover %s.", lost->str);
+        tk_tell(format, "The kept tests do NOT cover %s.", lost->str);
 }
 
-static void print_conclusion(const TkSuite *suite, const GArray *flags, double threshold) {
+static void print_conclusion(const TkSuite *suite, const GArray *flags, double threshold,
+                             TkTableFormat format) {
     if (flags->len == 0) {
         g_autofree char *limit =
             isinf(threshold) ? g_strdup("this share") : g_strdup_printf("threshold %g", threshold);
-        tk_say("No test is redundant at %s: all %u are kept, so no time is saved.", limit,
-               tk_suite_size(suite));
+        tk_tell(format, "No test is redundant at %s: all %u are kept, so no time is saved.", limit,
+                tk_suite_size(suite));
         return;
     }
     gboolean knows_assertions = TRUE;
     for (guint index = 0; index < flags->len; index++)
         knows_assertions &=
             tk_assertions_are_known(tk_suite_test(suite, g_array_index(flags, TkFlag, index).test));
-    printf("\n%s: read each test before you delete it.\n"
-           "\"testkin compare TEST COVERED_BY\" shows the evidence.\n\n",
-           knows_assertions ? "Assertions are only compared by how they are written"
-                            : "A profile cannot see what a test asserts");
-    print_savings(suite, flags);
-    confirm_coverage(suite, flags);
+    if (tk_format_is_for_people(format))
+        putchar('\n');
+    tk_tell(format, "%s: read each test before you delete it.",
+            knows_assertions ? "Assertions are only compared by how they are written"
+                             : "A profile cannot see what a test asserts");
+    if (tk_format_is_for_people(format))
+        puts("\"testkin compare TEST COVERED_BY\" shows the evidence.\n");
+    print_savings(suite, flags, format);
+    confirm_coverage(suite, flags, format);
 }
 
 static void warn_of_idle_priorities(const TkSuite *suite, GStrv tags) {
@@ -163,8 +167,7 @@ static gboolean report(const TkOptions *options, const Request *request, GError 
                   flags->len, rule.most_flags,
                   method->kind == TK_METHOD_CLUSTER ? "" : " or hold an arc alone");
     print_rows(suite, elements, flags, options->format);
-    if (options->format == TK_FORMAT_TEXT)
-        print_conclusion(suite, flags, rule.threshold);
+    print_conclusion(suite, flags, rule.threshold, options->format);
     return TRUE;
 }
 

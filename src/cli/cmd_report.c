@@ -29,6 +29,8 @@ static GStrv repeat_options(const TkOptions *options) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     if (!g_str_equal(options->store_path, "testkin.db"))
         g_strv_builder_add_many(words, "--db", options->store_path, NULL);
+    if (options->names_settings)
+        g_strv_builder_add_many(words, "--settings", options->settings.path, NULL);
     repeat_option(words, "--uri-regex", options->calls.pattern_paths);
     repeat_option(words, "--leave-out", options->calls.left_out);
     repeat_option(words, "--leave-out-caller", options->calls.left_out_callers);

@@ -71,6 +71,8 @@ void tk_say(const char *format, ...) {
 
 void tk_tell(TkTableFormat table_format, const char *format, ...) {
     gboolean is_said = tk_format_is_for_people(table_format);
+    if (!is_said && are_notices_muted)
+        return;
     va_list arguments;
     va_start(arguments, format);
     print_line(is_said ? stdout : stderr, is_said ? "" : "testkin: ", format, arguments);

@@ -103,18 +103,7 @@ GPtrArray *tk_method_find(const TkSearchRequest *request, const TkRedundancyRule
         return tk_redundancy_find(request->suite, request->elements, keep, rules, rule_count);
     g_autoptr(TkDistance) distance =
         tk_method_flags_distance(request->flags, request->method, request->suite, error);
-    double height = 0;
-    for (guint index = 0; index < rule_count; index++)
-        height = MAX(height, rules[index].threshold);
-    g_autoptr(TkClusters) clusters =
-        distance ? tk_clusters_new(distance, request->method->linkage, TRUE, height, error) : NULL;
-    if (!clusters)
-        return NULL;
-    GPtrArray *results = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint index = 0; index < rule_count; index++) {
-        guint merges = tk_clusters_merges_within(clusters, rules[index].threshold);
-        g_ptr_array_add(results,
-                        tk_clusters_flags(clusters, MIN(merges, rules[index].most_flags), keep));
-    }
-    return results;
+    return distance ? tk_clusters_find(distance, request->method->linkage, keep, rules, rule_count,
+                                       error)
+                    : NULL;
 }

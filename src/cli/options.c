@@ -86,6 +86,7 @@ gboolean tk_options_parse(const TkCommand *command, const TkSyntax *syntax, GStr
     if (!*options->store_path || (settings_path && !*settings_path))
         return tk_fail(error, "%s needs the name of a file",
                        *options->store_path ? "--settings" : "--db");
+    options->names_settings = settings_path != NULL;
     return tk_settings_read(settings_path, syntax->writes_settings, &options->settings, error);
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     TkTableFormat format;
     GStrv operands;
     TkSettings settings;
+    gboolean names_settings; /* by an option or the environment */
     TkCallChoices calls;
 } TkOptions;
 

@@ -165,3 +165,17 @@ def test_a_large_share_of_flags_gets_a_warning(project):
     project.load("".join(f"t{n}\tb\nt{n}\tvalue\tb/{n}\n" for n in range(60)))
     assert "start with --threshold 0" in project.testkin("redundant").stderr
     assert "a third" not in project.testkin("redundant", "--threshold", "0").stderr
+
+
+def test_a_share_by_clusters_is_of_flags_and_not_of_merges(project):
+    project.load("a\tx y\nb\tx y\nc\tp q r\nd\tp q\n")
+    assert project.redundant("--method=cluster", "--share=25%", "--keep=[ab]") == {"d": "c"}
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "tsv", "json"])
+def test_every_format_warns_of_what_dropping_would_lose(project, form):
+    project.load("a\tx y z\nb\tx w\n")
+    done = project.testkin("redundant", "--method=cluster", "--share=50%", f"--format={form}")
+    told = done.stdout if form in ("text", "markdown") else done.stderr
+    assert "do NOT cover every block (3 of 4)" in told
+    assert "cannot see what a test asserts" in told
