@@ -90,8 +90,8 @@ static double gain_of(const Learner *learner, Verdict verdict) {
     return verdict == VERDICT_WRONG ? -learner->penalty : verdict == VERDICT_RIGHT;
 }
 
-static TkTally tally(const Learner *learner, const guint8 *verdicts, guint left_out_fold) {
-    TkTally sum = {0};
+static TkFlagScore tally(const Learner *learner, const guint8 *verdicts, guint left_out_fold) {
+    TkFlagScore sum = {0};
     for (guint test = 0; test < tk_suite_size(learner->suite); test++) {
         if (learner->folds[test] == left_out_fold)
             continue;
@@ -119,7 +119,7 @@ static gboolean is_resolved(const Learner *learner, const guint8 *verdicts) {
 
 static gboolean admits(Learner *learner, const Candidate *candidate) {
     const Candidate *usual = candidate_at(learner, 0);
-    TkTally own = tally(learner, candidate->verdicts, NO_FOLD);
+    TkFlagScore own = tally(learner, candidate->verdicts, NO_FOLD);
     if (candidate->faults_lost > usual->faults_lost)
         return FALSE;
     if (own.flagged <= tally(learner, usual->verdicts, NO_FOLD).flagged ||

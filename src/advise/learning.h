@@ -16,7 +16,7 @@ typedef struct {
     guint flagged;
     guint false_positives;
     double gain; /* the right flags, less the penalty for each false one */
-} TkTally;
+} TkFlagScore;
 
 typedef enum {
     TK_LESSON_BEATS_DEFAULTS,
@@ -28,9 +28,9 @@ typedef enum {
 typedef struct {
     TkLessonKind kind;
     TkMethod fitted; /* on all tests */
-    TkTally by_default;
-    TkTally held_out; /* each test judged by what was fitted without its fold */
-    TkTally when_fitted;
+    TkFlagScore by_default;
+    TkFlagScore held_out; /* each test judged by what was fitted without its fold */
+    TkFlagScore when_fitted;
     guint lost_by_default; /* faults */
     guint lost_when_fitted;
     gboolean wants_more_faults; /* to trust something that seems better than `fitted` */

@@ -99,7 +99,7 @@ static gboolean read_pattern_paths(const char *key, json_t *value, const char *f
         *path = g_canonicalize_filename(relative, base);
     }
     g_auto(GStrv) earlier = choices->pattern_paths;
-    choices->pattern_paths = tk_settings_join(earlier, paths);
+    choices->pattern_paths = tk_strings_join(earlier, paths);
     return TRUE;
 }
 
@@ -156,13 +156,11 @@ gboolean tk_call_choices_apply(const TkCallChoices *own, const TkCallChoices *se
         if (!tk_uri_patterns_read(*paths, suite->uri_patterns, error))
             return FALSE;
     }
-    g_auto(GStrv) both = tk_settings_join(own->left_out, settings->left_out);
-    g_auto(GStrv) only_callers =
-        tk_settings_join(own->left_out_callers, settings->left_out_callers);
-    g_auto(GStrv) only_callees =
-        tk_settings_join(own->left_out_callees, settings->left_out_callees);
-    g_auto(GStrv) callers = tk_settings_join(both, only_callers);
-    g_auto(GStrv) callees = tk_settings_join(both, only_callees);
+    g_auto(GStrv) both = tk_strings_join(own->left_out, settings->left_out);
+    g_auto(GStrv) only_callers = tk_strings_join(own->left_out_callers, settings->left_out_callers);
+    g_auto(GStrv) only_callees = tk_strings_join(own->left_out_callees, settings->left_out_callees);
+    g_auto(GStrv) callers = tk_strings_join(both, only_callers);
+    g_auto(GStrv) callees = tk_strings_join(both, only_callees);
     TkCallOptions options = {callers, callees, settings->endpoint_rules, own->is_own_path_only,
                              own->has_stubbed_requests};
     return check_prefixes(callers, error) && check_prefixes(callees, error) &&

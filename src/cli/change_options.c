@@ -90,7 +90,7 @@ GPtrArray *tk_change_read(const TkChangeFlags *flags, const TkOptions *options, 
         tk_fail(error, "--diff and --since exclude each other: give one");
         return NULL;
     }
-    g_auto(GStrv) globs = tk_settings_join(options->settings.ignore, flags->ignore);
+    g_auto(GStrv) globs = tk_strings_join(options->settings.ignore, flags->ignore);
     GPtrArray *diffs = flags->revision
                            ? read_since(flags->revision, options->store_path, globs, error)
                            : read_file(flags->diff_path, error);

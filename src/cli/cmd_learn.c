@@ -27,7 +27,7 @@ static char *describe_weights(const TkMethod *method) {
 }
 
 /* `method` is NULL for the row that mixes those of all folds. */
-static void add_row(TkTable *table, const char *label, TkTally tally, const TkMethod *method,
+static void add_row(TkTable *table, const char *label, TkFlagScore tally, const TkMethod *method,
                     guint faults_lost) {
     tk_table_add_text(table, label);
     tk_table_add_integer(table, tally.flagged);

@@ -36,7 +36,7 @@ typedef struct {
     gboolean is_binary;
     gboolean has_calls;
     gboolean resumes;
-    gboolean keeps_subtests;
+    gboolean has_no_subtests;
 } Flags;
 
 static void clear_flags(Flags *flags) {
@@ -80,7 +80,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
          "Store counts only (to run faster, build with \"testkin cc --light\")", NULL},
         {"calls", 0, 0, G_OPTION_ARG_NONE, &flags->has_calls,
          "Also store the calls and assertions of each Java test, as facts", NULL},
-        {"no-subtests", 0, 0, G_OPTION_ARG_NONE, &flags->keeps_subtests,
+        {"no-subtests", 0, 0, G_OPTION_ARG_NONE, &flags->has_no_subtests,
          "Take each Go test function whole, which is faster", NULL},
         {"root", 0, 0, text, &flags->root, "Name source files relative to this folder", "DIR"},
         {"suite", 0, 0, text, &flags->suite, "Name the suite (default: after what lists its tests)",
@@ -179,7 +179,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkStore) store = tk_store_open(options.store_path, TK_STORE_WRITE, error);
     g_autofree char *root = store ? tk_checkout_root(flags.root, store, error) : NULL;
-    g_auto(GStrv) exclude = tk_settings_join(options.settings.exclude, flags.exclude);
+    g_auto(GStrv) exclude = tk_strings_join(options.settings.exclude, flags.exclude);
     TkScope scope = {root,
                      (const char **)(flags.include ? flags.include : options.settings.include),
                      (const char **)exclude};
@@ -200,7 +200,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                                 .java_agent = java_agent,
                                 .has_calls = flags.has_calls,
                                 .resumes = flags.resumes,
-                                .splits_subtests = !flags.keeps_subtests,
+                                .splits_subtests = !flags.has_no_subtests,
                                 .interrupt = tk_interrupts_catch(),
                                 .observer = tk_record_report_job};
     return record(store, jobs, &settings, options.store_path, error);

@@ -148,7 +148,7 @@ static gboolean report(const TkOptions *options, const Request *request, GError 
                                 : tk_redundancy_share(suite, request->percent);
     g_autoptr(TkElements) elements =
         tk_containment_elements(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights);
-    g_auto(GStrv) keep = tk_settings_join(options->settings.keep, request->keep);
+    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, request->keep);
     g_autoptr(GPtrArray) results = tk_method_find(
         &(TkSearchRequest){request->flags, method, suite, elements, keep}, &rule, 1, error);
     if (!results)

@@ -50,7 +50,7 @@ static char *make_page(const TkOptions *options, TkPageRequest request, GError *
         return NULL;
     request.measured = measured;
     request.judged = judged ? judged : measured;
-    g_auto(GStrv) keep = tk_settings_join(options->settings.keep, (GStrv)request.keep);
+    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, (GStrv)request.keep);
     tk_caveats_tell_idle_globs(request.judged, options->settings.keep, (GStrv)request.keep);
     request.keep = (const char **)keep;
     g_auto(GStrv) repeated = repeat_options(options);

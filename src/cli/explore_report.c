@@ -36,7 +36,8 @@ typedef struct {
 
 static void add_arc(ArcWalk *walk, const TkBytecode *code, guint32 index, TkArcTaken arc) {
     static const char *const names[] = {"nothing", "exploration", "test"};
-    TkReach reach = GPOINTER_TO_UINT(g_hash_table_lookup(walk->exploration->arcs, tk_arc_key(arc)));
+    TkArcReach reach =
+        GPOINTER_TO_UINT(g_hash_table_lookup(walk->exploration->arcs, tk_arc_key(arc)));
     walk->counts[reach]++;
     if (!walk->table)
         return;

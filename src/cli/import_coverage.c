@@ -31,7 +31,7 @@ gboolean tk_import_coverage(const TkCoverageFormat *format, const TkImportFlags 
                             const TkOptions *options, GError **error) {
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_WRITE, error);
     g_autofree char *root = store ? tk_checkout_root(flags->root, store, error) : NULL;
-    g_auto(GStrv) exclude = tk_settings_join(options->settings.exclude, flags->exclude);
+    g_auto(GStrv) exclude = tk_strings_join(options->settings.exclude, flags->exclude);
     TkScope scope = {root,
                      (const char **)(flags->include ? flags->include : options->settings.include),
                      (const char **)exclude};

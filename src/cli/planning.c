@@ -36,7 +36,7 @@ gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
         planning->impact = tk_impact_find(suite, diffs);
         tk_change_tell(planning->impact, suite);
     }
-    g_auto(GStrv) keep = tk_settings_join(options->settings.keep, flags->keep);
+    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, flags->keep);
     planning->orderer =
         tk_orderer_new(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights,
                        (const char **)keep, planning->impact);

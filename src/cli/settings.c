@@ -210,7 +210,7 @@ gboolean tk_settings_save(const TkSettings *settings, const TkMethod *method, GE
     return tk_json_file_write(settings->path, root, error);
 }
 
-GStrv tk_settings_join(GStrv first, GStrv second) {
+GStrv tk_strings_join(GStrv first, GStrv second) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     if (first)
         g_strv_builder_addv(builder, (const char **)first);

@@ -35,4 +35,4 @@ void tk_settings_apply(const TkSettings *settings, TkSuite *suite);
 gboolean tk_settings_save(const TkSettings *settings, const TkMethod *method, GError **error);
 
 /* Both lists, as a new one; NULL if both are NULL. */
-GStrv tk_settings_join(GStrv first, GStrv second);
+GStrv tk_strings_join(GStrv first, GStrv second);

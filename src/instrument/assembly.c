@@ -279,7 +279,7 @@ static void drop_with_callees(TkAssembly *assembly, const char *text) {
         g_array_remove_index(assembly->functions, index);
         for (guint number = function.first; number < function.end; number++) {
             const TkLine *line = tk_assembly_line(assembly, number);
-            if (tk_x86_flow(line) == TK_FLOW_CALL || tk_x86_is_direct_jump(line))
+            if (tk_x86_transfer(line) == TK_TRANSFER_CALL || tk_x86_is_direct_jump(line))
                 drop_with_callees(assembly, line->operands);
         }
         return;

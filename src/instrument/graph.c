@@ -95,7 +95,8 @@ static void find_blocks(TkGraph *graph, GHashTable *targets) {
             }
             tk_graph_block(graph, graph->blocks->len - 1)->last = index;
             may_have_jumped |= is_asm_goto(graph, line);
-            is_open = tk_x86_flow(line) == TK_FLOW_NEXT || tk_x86_flow(line) == TK_FLOW_CALL;
+            is_open = tk_x86_transfer(line) == TK_TRANSFER_NEXT ||
+                      tk_x86_transfer(line) == TK_TRANSFER_CALL;
         }
     }
 }
@@ -115,15 +116,16 @@ static void tie_line(TkGraph *graph, guint line, guint edge) {
 static void add_direct_edges(TkGraph *graph, guint index) {
     const TkBlock *block = tk_graph_block(graph, index);
     const TkLine *last = line_at(graph, block->last);
-    TkFlow flow = tk_x86_flow(last);
+    TkTransfer flow = tk_x86_transfer(last);
     guint target = tk_x86_is_direct_jump(last) ? tk_graph_block_at(graph, last->operands) : TK_NONE;
     if (block->has_arrival)
         add_edge(graph, TK_EDGE_ARRIVAL, TK_NONE, index);
     if (target != TK_NONE) {
-        TkEdgeKind kind = flow == TK_FLOW_JUMP ? TK_EDGE_JUMP : TK_EDGE_BRANCH;
+        TkEdgeKind kind = flow == TK_TRANSFER_JUMP ? TK_EDGE_JUMP : TK_EDGE_BRANCH;
         tie_line(graph, block->last, add_edge(graph, kind, index, target));
     }
-    gboolean falls = flow == TK_FLOW_NEXT || flow == TK_FLOW_CALL || flow == TK_FLOW_BRANCH;
+    gboolean falls =
+        flow == TK_TRANSFER_NEXT || flow == TK_TRANSFER_CALL || flow == TK_TRANSFER_BRANCH;
     if (falls && index + 1 < graph->blocks->len)
         add_edge(graph, TK_EDGE_FALL, index, index + 1);
 }
@@ -211,7 +213,7 @@ TkGraph *tk_graph_new(const TkAssembly *assembly, const TkAssemblyFunction *func
     for (guint index = 0; index < graph->blocks->len; index++) {
         add_direct_edges(graph, index);
         const TkBlock *block = tk_graph_block(graph, index);
-        if (tk_x86_flow(line_at(graph, block->last)) == TK_FLOW_INDIRECT_JUMP) {
+        if (tk_x86_transfer(line_at(graph, block->last)) == TK_TRANSFER_INDIRECT_JUMP) {
             TkIndirectJump jump = {index, table_read_by(graph, block)};
             g_array_append_val(graph->indirect_jumps, jump);
         }

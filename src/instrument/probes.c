@@ -292,7 +292,7 @@ static void probe_comparison(TkProbes *probes, const TkComparison *comparison) {
 /* After an ordinary call, %r11 and the flags are free. __morestack returns past the `ret` that
  * must follow its call, so nothing may come between them. */
 static gboolean reloads_after(const TkLine *line) {
-    return tk_x86_flow(line) == TK_FLOW_CALL && !tk_x86_is_preserving_call(line) &&
+    return tk_x86_transfer(line) == TK_TRANSFER_CALL && !tk_x86_is_preserving_call(line) &&
            !strstr(line->operands, "__morestack");
 }
 

@@ -119,7 +119,7 @@ static void write_body(Rewriter *rewriter, guint block_index) {
     for (guint index = block->first; index <= block->last; index++) {
         const TkLine *line = tk_assembly_line(rewriter->assembly, index);
         gpointer edge = NULL;
-        if (tk_x86_flow(line) == TK_FLOW_JUMP &&
+        if (tk_x86_transfer(line) == TK_TRANSFER_JUMP &&
             g_hash_table_lookup_extended(rewriter->graph->line_edge, GUINT_TO_POINTER(index), NULL,
                                          &edge))
             tk_probes_edge(rewriter->probes, GPOINTER_TO_UINT(edge));

@@ -31,30 +31,31 @@ static gboolean is_floating_comparison(const char *mnemonic) {
     return g_strv_contains(floating_comparisons, mnemonic + (mnemonic[0] == 'v'));
 }
 
-TkFlow tk_x86_flow(const TkLine *line) {
+TkTransfer tk_x86_transfer(const TkLine *line) {
     if (line->kind != TK_LINE_INSTRUCTION)
-        return TK_FLOW_NEXT;
+        return TK_TRANSFER_NEXT;
     if (is_instruction(line->word, "jmp"))
-        return line->operands[0] == '*' ? TK_FLOW_INDIRECT_JUMP : TK_FLOW_JUMP;
+        return line->operands[0] == '*' ? TK_TRANSFER_INDIRECT_JUMP : TK_TRANSFER_JUMP;
     if (line->word[0] == 'j')
-        return TK_FLOW_BRANCH;
+        return TK_TRANSFER_BRANCH;
     if (is_instruction(line->word, "call"))
-        return TK_FLOW_CALL;
+        return TK_TRANSFER_CALL;
     if (is_instruction(line->word, "ret") || g_str_equal(line->word, "ud2"))
-        return TK_FLOW_STOP;
-    return TK_FLOW_NEXT;
+        return TK_TRANSFER_STOP;
+    return TK_TRANSFER_NEXT;
 }
 
 gboolean tk_x86_is_direct_jump(const TkLine *line) {
-    TkFlow flow = tk_x86_flow(line);
-    return flow == TK_FLOW_JUMP || flow == TK_FLOW_BRANCH;
+    TkTransfer flow = tk_x86_transfer(line);
+    return flow == TK_TRANSFER_JUMP || flow == TK_TRANSFER_BRANCH;
 }
 
 TkUse tk_x86_flags_use(const TkLine *line) {
-    TkFlow flow = tk_x86_flow(line);
-    if (line->kind != TK_LINE_INSTRUCTION || flow == TK_FLOW_JUMP || flow == TK_FLOW_INDIRECT_JUMP)
+    TkTransfer flow = tk_x86_transfer(line);
+    if (line->kind != TK_LINE_INSTRUCTION || flow == TK_TRANSFER_JUMP ||
+        flow == TK_TRANSFER_INDIRECT_JUMP)
         return TK_USE_NONE;
-    if (flow == TK_FLOW_CALL || flow == TK_FLOW_STOP || is_floating_comparison(line->word))
+    if (flow == TK_TRANSFER_CALL || flow == TK_TRANSFER_STOP || is_floating_comparison(line->word))
         return TK_USE_OVERWRITES;
     for (const char *const *prefix = flag_reader_prefixes; *prefix; prefix++) {
         if (g_str_has_prefix(line->word, *prefix))
@@ -82,7 +83,7 @@ TkUse tk_x86_r11_use(const TkLine *line) {
     if (strstr(line->operands, "_r11"))
         return TK_USE_READS;
     const char *mention = strstr(line->operands, "%r11");
-    if (!mention && tk_x86_flow(line) == TK_FLOW_CALL)
+    if (!mention && tk_x86_transfer(line) == TK_TRANSFER_CALL)
         return tk_x86_is_preserving_call(line) ? TK_USE_READS : TK_USE_OVERWRITES;
     if (!mention)
         return g_str_equal(line->word, "syscall") ? TK_USE_OVERWRITES : TK_USE_NONE;

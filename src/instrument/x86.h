@@ -4,13 +4,13 @@
 #include "instrument/assembly.h"
 
 typedef enum {
-    TK_FLOW_NEXT,
-    TK_FLOW_CALL,
-    TK_FLOW_BRANCH,
-    TK_FLOW_JUMP,
-    TK_FLOW_INDIRECT_JUMP,
-    TK_FLOW_STOP,
-} TkFlow;
+    TK_TRANSFER_NEXT,
+    TK_TRANSFER_CALL,
+    TK_TRANSFER_BRANCH,
+    TK_TRANSFER_JUMP,
+    TK_TRANSFER_INDIRECT_JUMP,
+    TK_TRANSFER_STOP,
+} TkTransfer;
 
 /* What an instruction does to a value. In doubt, it reads it. */
 typedef enum {
@@ -29,7 +29,7 @@ typedef struct {
     gboolean is_vex;
 } TkComparison;
 
-TkFlow tk_x86_flow(const TkLine *line);
+TkTransfer tk_x86_transfer(const TkLine *line);
 gboolean tk_x86_is_direct_jump(const TkLine *line);
 /* Whether a call, unlike most, keeps the caller's registers. */
 gboolean tk_x86_is_preserving_call(const TkLine *line);

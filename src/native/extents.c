@@ -12,7 +12,7 @@ static gboolean has_usual_encoding(const Dwarf_CIE *common) {
            common->augmentation_data[size - 1] == (DW_EH_PE_pcrel | DW_EH_PE_sdata4);
 }
 
-static void add_frames(const TkImage *image, const TkSection *section, GArray *extents) {
+static void add_frames(const TkImage *image, const TkImageSection *section, GArray *extents) {
     const unsigned char *identity = (const unsigned char *)elf_getident(image->elf, NULL);
     Elf_Data data = {.d_buf = (void *)section->bytes, .d_size = section->size};
     Dwarf_CFI_Entry entry;
@@ -34,11 +34,11 @@ static void add_frames(const TkImage *image, const TkSection *section, GArray *e
 }
 
 /* All that is said about one address, as one extent. */
-static GArray *find_declared(const TkImage *image, const TkSource *source) {
+static GArray *find_declared(const TkImage *image, const TkDebugInfo *source) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(TkExtent));
-    tk_source_symbols(source, all);
+    tk_debug_info_symbols(source, all);
     for (guint index = 0; index < image->sections->len; index++) {
-        const TkSection *section = &g_array_index(image->sections, TkSection, index);
+        const TkImageSection *section = &g_array_index(image->sections, TkImageSection, index);
         if (section->bytes && g_str_equal(section->name, ".eh_frame"))
             add_frames(image, section, all);
     }
@@ -91,7 +91,7 @@ static void add_guesses(const TkImage *image, TkExtent start, guint64 end, GArra
     }
 }
 
-static void add_section(const TkImage *image, const TkSection *section, const GArray *declared,
+static void add_section(const TkImage *image, const TkImageSection *section, const GArray *declared,
                         GArray *extents) {
     guint64 end = section->address + section->size;
     TkExtent gap = {section->address}; /* where the code begins that no extent holds yet */
@@ -108,11 +108,11 @@ static void add_section(const TkImage *image, const TkSection *section, const GA
     add_guesses(image, gap, end, extents);
 }
 
-GArray *tk_extents_find(const TkImage *image, const TkSource *source) {
+GArray *tk_extents_find(const TkImage *image, const TkDebugInfo *source) {
     g_autoptr(GArray) declared = find_declared(image, source);
     GArray *extents = g_array_new(FALSE, FALSE, sizeof(TkExtent));
     for (guint index = 0; index < image->sections->len; index++) {
-        const TkSection *section = &g_array_index(image->sections, TkSection, index);
+        const TkImageSection *section = &g_array_index(image->sections, TkImageSection, index);
         if (section->kind == TK_MEMORY_CODE && section->bytes)
             add_section(image, section, declared, extents);
     }

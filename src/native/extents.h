@@ -2,8 +2,8 @@
  * latter. Code that neither covers is cut wherever control cannot go on. */
 #pragma once
 
-#include "native/source.h"
+#include "native/debug_info.h"
 
 /* TkExtent rows in order of address, which do not overlap. The source owns their names. A part that
  * the compiler split off, such as `parse.cold`, is a function of its own. */
-GArray *tk_extents_find(const TkImage *image, const TkSource *source);
+GArray *tk_extents_find(const TkImage *image, const TkDebugInfo *source);

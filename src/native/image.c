@@ -28,8 +28,8 @@ static gboolean fail_as_truncated(const TkImage *image, GError **error) {
 }
 
 static int compare_sections(gconstpointer first, gconstpointer second) {
-    guint64 left = ((const TkSection *)first)->address;
-    guint64 right = ((const TkSection *)second)->address;
+    guint64 left = ((const TkImageSection *)first)->address;
+    guint64 right = ((const TkImageSection *)second)->address;
     return (left > right) - (left < right);
 }
 
@@ -49,15 +49,15 @@ static gboolean read_sections(TkImage *image, GError **error) {
             return fail_as_truncated(image, error);
         if (!(header.sh_flags & SHF_ALLOC) || (header.sh_flags & SHF_TLS) || header.sh_size == 0)
             continue;
-        TkSection section = {header.sh_addr, header.sh_size,
-                             has_bytes ? file + header.sh_offset : NULL, name,
-                             kind_of(&header, name)};
+        TkImageSection section = {header.sh_addr, header.sh_size,
+                                  has_bytes ? file + header.sh_offset : NULL, name,
+                                  kind_of(&header, name)};
         has_code |= has_bytes && section.kind == TK_MEMORY_CODE;
         g_array_append_val(image->sections, section);
     }
     g_array_sort(image->sections, compare_sections);
     for (guint index = 1; index < image->sections->len; index++) {
-        const TkSection *section = &g_array_index(image->sections, TkSection, index);
+        const TkImageSection *section = &g_array_index(image->sections, TkImageSection, index);
         if (section[-1].address + section[-1].size > section->address)
             return tk_fail(error, "%s: the ELF file is damaged: two sections overlap", image->path);
     }
@@ -97,7 +97,7 @@ static gboolean read_header(TkImage *image, GError **error) {
 TkImage *tk_image_open(const char *path, GError **error) {
     g_autoptr(TkImage) image = g_new0(TkImage, 1);
     image->path = g_strdup(path);
-    image->sections = g_array_new(FALSE, FALSE, sizeof(TkSection));
+    image->sections = g_array_new(FALSE, FALSE, sizeof(TkImageSection));
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         tk_fail(error, "%s: %s", path,
                 g_file_test(path, G_FILE_TEST_EXISTS) ? "not a file" : "no such file");
@@ -130,9 +130,9 @@ char *tk_image_build_id(const TkImage *image) {
     return g_string_free(digits, FALSE);
 }
 
-static const TkSection *section_at(const TkImage *image, guint64 address) {
+static const TkImageSection *section_at(const TkImage *image, guint64 address) {
     for (guint index = 0; index < image->sections->len; index++) {
-        const TkSection *section = &g_array_index(image->sections, TkSection, index);
+        const TkImageSection *section = &g_array_index(image->sections, TkImageSection, index);
         if (address - section->address < section->size)
             return section;
     }
@@ -140,12 +140,12 @@ static const TkSection *section_at(const TkImage *image, guint64 address) {
 }
 
 TkMemoryKind tk_image_memory(const TkImage *image, guint64 address) {
-    const TkSection *section = section_at(image, address);
+    const TkImageSection *section = section_at(image, address);
     return section ? section->kind : TK_MEMORY_NONE;
 }
 
 const guint8 *tk_image_bytes(const TkImage *image, guint64 address, guint64 size) {
-    const TkSection *section = section_at(image, address);
+    const TkImageSection *section = section_at(image, address);
     if (!section || !section->bytes || size > section->size - (address - section->address))
         return NULL;
     return section->bytes + (address - section->address);

@@ -21,7 +21,7 @@ typedef struct {
     const guint8 *bytes; /* NULL if the file holds none */
     const char *name;
     TkMemoryKind kind;
-} TkSection;
+} TkImageSection;
 
 typedef struct {
     char *path;
@@ -30,7 +30,7 @@ typedef struct {
     const TkInstructionSet *instruction_set;
     gpointer decoder;
     gboolean is_position_independent;
-    GArray *sections; /* of TkSection: those that are loaded, in order of address */
+    GArray *sections; /* of TkImageSection: those that are loaded, in order of address */
 } TkImage;
 
 /* The error tells a truncated file from one for another processor, and from one that is no ELF. */

@@ -11,7 +11,7 @@
 
 typedef struct {
     const TkImage *image;
-    const TkSource *source;
+    const TkDebugInfo *source;
     const TkSurvey *survey;
 } Analysis;
 
@@ -115,7 +115,7 @@ static void analyse_routine(const Analysis *analysis, TkExtent extent, TkRoutine
     routine->symbol = g_strdup(extent.symbol);
     facts->address = extent.address;
     facts->size = extent.size;
-    facts->place = tk_source_function_place(analysis->source, extent.address);
+    facts->place = tk_debug_info_function_place(analysis->source, extent.address);
 
     g_auto(TkCode) code = tk_code_start(analysis->image);
     guint64 end = extent.address + extent.size;
@@ -128,7 +128,7 @@ static void analyse_routine(const Analysis *analysis, TkExtent extent, TkRoutine
     }
     for (guint index = 0; index < code.instructions->len; index++) {
         TkInstruction *instruction = &g_array_index(code.instructions, TkInstruction, index);
-        instruction->place = tk_source_place(analysis->source, instruction->address);
+        instruction->place = tk_debug_info_place(analysis->source, instruction->address);
     }
     facts->unresolved_jumps = tk_recover_graph(&code, analysis->survey);
     tk_flow_clear(&routine->flow);
@@ -149,13 +149,13 @@ static guint32 count_twin(GHashTable *twins, const TkRoutine *routine) {
 }
 
 static TkProgram *analyse(const TkImage *image) {
-    g_autoptr(TkSource) source = tk_source_new(image);
+    g_autoptr(TkDebugInfo) source = tk_debug_info_new(image);
     g_autoptr(GArray) extents = tk_extents_find(image, source);
     g_auto(TkSurvey) survey = tk_survey_image(image, extents);
 
     TkProgram *program = tk_program_new();
     g_ptr_array_unref(program->files);
-    program->files = g_ptr_array_ref(tk_source_files(source));
+    program->files = g_ptr_array_ref(tk_debug_info_files(source));
     g_autoptr(GHashTable) twins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint index = 0; index < extents->len; index++) {
         TkRoutine *routine = tk_program_add_routine(program);

@@ -39,7 +39,7 @@ static void add_imports(TkSurvey *survey, Elf *elf, Elf_Scn *section, const GReg
 }
 
 /* A stub jumps through its import, perhaps after one instruction that marks it as a target. */
-static void add_stubs(TkSurvey *survey, const TkImage *image, const TkSection *section) {
+static void add_stubs(TkSurvey *survey, const TkImage *image, const TkImageSection *section) {
     g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(TkInstruction));
     tk_image_decode(image, section->address, section->address + section->size, instructions);
     for (guint index = 0; index < instructions->len; index++) {
@@ -95,7 +95,7 @@ TkSurvey tk_survey_image(const TkImage *image, const GArray *extents) {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));)
         add_imports(&survey, image->elf, section, names);
     for (guint index = 0; index < image->sections->len; index++) {
-        const TkSection *section = &g_array_index(image->sections, TkSection, index);
+        const TkImageSection *section = &g_array_index(image->sections, TkImageSection, index);
         if (section->kind == TK_MEMORY_STUBS)
             add_stubs(&survey, image, section);
     }

@@ -1,7 +1,7 @@
 /* What must be known about a whole image before any one function's graph can be built. */
 #pragma once
 
-#include "native/source.h"
+#include "native/debug_info.h"
 
 /* Sets of addresses. */
 typedef struct {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "native/program.h"
+#include "record/callgrind_trace.h"
 #include "record/inventory.h"
-#include "record/trace.h"
 
 typedef struct TkBinaries TkBinaries;
 typedef struct TkBinary TkBinary;

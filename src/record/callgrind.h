@@ -4,8 +4,8 @@
  * a process's dumps from the program that it execs, which numbers its own from 1 again. */
 #pragma once
 
+#include "record/callgrind_trace.h"
 #include "record/process.h"
-#include "record/trace.h"
 
 typedef struct TkCallgrind TkCallgrind;
 

@@ -2,6 +2,7 @@
 
 #include "record/folder.h"
 #include "record/path_tree.h"
+#include "suite/test.h"
 
 #include <string.h>
 
@@ -77,8 +78,9 @@ static gboolean explore_test(const Explorer *explorer, const TkTestMethod *metho
                            explorer->plan, .counts = search.counts};
     const char *ending = own->trace ? ((TkReplay *)search.replays->pdata[0])->ending : NULL;
     gboolean was_stopped =
-        g_strcmp0(ending, "run-time") == 0 || g_strcmp0(ending, TK_ENDING_EXIT) == 0;
-    if (!own->trace || (g_strcmp0(own->outcome, "passed") != 0 && !was_stopped))
+        g_strcmp0(ending, TK_BREAK_RUN_TIME) == 0 || g_strcmp0(ending, TK_BREAK_EXIT) == 0;
+    if (!own->trace ||
+        (g_strcmp0(own->outcome, tk_outcome_name(TK_OUTCOME_PASSED)) != 0 && !was_stopped))
         test.failure = describe_failure(own);
     if (own->trace) {
         test.facts = tk_path_tree_facts(search.replays, shared->options->left_out, &test.paths);
@@ -115,7 +117,8 @@ static gboolean explore_method(const Explorer *explorer, const TkTestMethod *met
         gboolean is_tear_down = index > 0 && !run->trace && !strchr(run->name, '[');
         if (is_tear_down)
             continue;
-        if (g_strcmp0(run->outcome, "skipped") == 0 || !g_hash_table_add(names, run->name))
+        if (g_strcmp0(run->outcome, tk_outcome_name(TK_OUTCOME_SKIPPED)) == 0 ||
+            !g_hash_table_add(names, run->name))
             add_name(explorer->shared, explorer->shared->result->passed_over, run->name);
         else if (!explore_test(explorer, method, run, error))
             return FALSE;

@@ -38,11 +38,11 @@ typedef enum {
     TK_REACHED_BY_NOTHING,
     TK_REACHED_BY_EXPLORING,
     TK_REACHED_BY_TEST,
-} TkReach;
+} TkArcReach;
 
 typedef struct {
     GPtrArray *tests;       /* of TkExploredTest, in order of name; without the skipped ones */
-    GHashTable *arcs;       /* TkReach, by tk_arc_key() */
+    GHashTable *arcs;       /* TkArcReach, by tk_arc_key() */
     GHashTable *unmodelled; /* by interned name: in how many tests */
     GPtrArray *untraced;    /* names of methods */
     GPtrArray *passed_over; /* names of tests that JUnit skipped, or that overload another */

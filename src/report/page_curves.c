@@ -48,8 +48,8 @@ static json_t *trace_curve(const TkOrderer *orderer, const GArray *picks) {
 static int compare_places(gconstpointer first, gconstpointer second, gpointer suite) {
     const TkPick *left = first;
     const TkPick *right = second;
-    gint64 left_place = tk_suite_test(suite, left->test)->recorded_place;
-    gint64 right_place = tk_suite_test(suite, right->test)->recorded_place;
+    gint64 left_place = tk_suite_test(suite, left->test)->recording_order;
+    gint64 right_place = tk_suite_test(suite, right->test)->recording_order;
     if (left_place != right_place)
         return left_place < right_place ? -1 : 1;
     return (left->test > right->test) - (left->test < right->test);

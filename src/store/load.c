@@ -80,7 +80,7 @@ static void load_tests(Loader *loader) {
             tk_test_mark_partial(test, tk_column_text(row, 2));
         test->suite = g_strdup(tk_column_text(row, 3));
         test->is_unconfirmed = sqlite3_column_int(row, 4);
-        test->recorded_place = sqlite3_column_int64(row, 0);
+        test->recording_order = sqlite3_column_int64(row, 0);
         test->listing = g_strdup(tk_column_text(row, 5));
         test->job = g_strdup(tk_column_text(row, 6));
         test->launch = tk_column_launch(row, 7);
@@ -108,7 +108,7 @@ static void load_runs(Loader *loader) {
         else if (test)
             tk_test_add_run(test, outcome, tk_column_seconds(row, 2), tk_column_text(row, 3));
         if (test && sqlite3_column_int(row, 4))
-            test->recorded_place = sqlite3_column_int64(row, 5);
+            test->recording_order = sqlite3_column_int64(row, 5);
     }
 }
 

@@ -55,7 +55,7 @@ typedef struct {
     char *job;     /* the name of the command that ran it; or NULL */
     /* A later recording of its suite stopped before it, so it may no longer exist. */
     gboolean is_unconfirmed;
-    gint64 recorded_place; /* in a loaded suite: lower for a test that was profiled earlier */
+    gint64 recording_order; /* in a loaded suite: lower for a test that was profiled earlier */
     TkLaunch launch;
     GPtrArray *tags;      /* sorted, without repeats */
     guint priority;       /* of its type, from the settings; the lower is the better to keep */

@@ -287,7 +287,7 @@ TkReplay *tk_replay(TkLoaded *loaded, TkCursor record, const TkReplayOptions *op
     follow(&machine, test, record);
     if (machine.is_lost) {
         g_free(result.ending);
-        result.ending = g_strdup(TK_ENDING_LOST);
+        result.ending = g_strdup(TK_BREAK_LOST);
     }
     return g_memdup2(&result, sizeof result);
 }

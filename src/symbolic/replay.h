@@ -93,7 +93,7 @@ typedef struct {
     gboolean wants_rerun;
 } TkReplay;
 
-#define TK_ENDING_LOST "replay"
+#define TK_BREAK_LOST "replay"
 
 typedef struct {
     gboolean has_inputs;
@@ -104,7 +104,7 @@ typedef struct {
 } TkReplayOptions;
 
 /* Of a TK_JAVA_TRACE record. If it falls out of step with the trace, it ends there with
- * TK_ENDING_LOST. */
+ * TK_BREAK_LOST. */
 TkReplay *tk_replay(TkLoaded *loaded, TkCursor record, const TkReplayOptions *options);
 void tk_replay_free(TkReplay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkReplay, tk_replay_free)

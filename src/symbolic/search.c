@@ -49,7 +49,7 @@ static void hit(TkPathSearch *search, const char *bound) {
 static void add_replay(Searcher *searcher, TkReplay *replay) {
     g_ptr_array_add(searcher->result->replays, replay);
     searcher->part_count += replay->arena->len;
-    if (replay->ending && !g_str_equal(replay->ending, TK_ENDING_EXIT))
+    if (replay->ending && !g_str_equal(replay->ending, TK_BREAK_EXIT))
         hit(searcher->result, replay->ending);
     if (replay->is_too_deep)
         hit(searcher->result, "depth");
@@ -137,7 +137,7 @@ static gboolean try_candidate(Searcher *searcher, const Candidate *candidate, co
     counts->solved++;
     if (!replay) {
         hit(searcher->result, "crash");
-    } else if (g_strcmp0(replay->ending, TK_ENDING_REFUSED) == 0) {
+    } else if (g_strcmp0(replay->ending, TK_BREAK_REFUSED) == 0) {
         counts->refused++;
     } else {
         add_replay(searcher, g_steal_pointer(&replay));

@@ -50,7 +50,8 @@ typedef enum {
     TK_ASSIGN_OBJECT = 3, /* any, or if the number is not negative, one of that size */
 } TkAssignmentKind;
 
-/* Why a trace breaks off, besides the bounds "events" and "run-time": the code asked the JVM to
+/* Why a trace breaks off, besides the bound "events": its time ran out, the code asked the JVM to
  * end, or an assignment needed an object that cannot be made. */
-#define TK_ENDING_EXIT "exit"
-#define TK_ENDING_REFUSED "refused"
+#define TK_BREAK_RUN_TIME "run-time"
+#define TK_BREAK_EXIT "exit"
+#define TK_BREAK_REFUSED "refused"

@@ -2,9 +2,9 @@
 #include "fuzz/targets.h"
 #include "instrument/rewrite.h"
 #include "native/program.h"
+#include "record/callgrind_trace.h"
 #include "record/go.h"
 #include "record/split.h"
-#include "record/trace.h"
 #include "record/verdicts.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "native/source.h"
+#include "native/debug_info.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -10,7 +10,7 @@ typedef struct {
     gboolean ends_sequence;
 } Row;
 
-struct TkSource {
+struct TkDebugInfo {
     const TkImage *image;
     Dwfl *session;
     Dwfl_Module *module; /* or NULL */
@@ -32,7 +32,7 @@ static int compare_rows(gconstpointer first, gconstpointer second) {
     return right->ends_sequence - left->ends_sequence;
 }
 
-static guint32 number_file(TkSource *source, GHashTable *numbers, const char *folder,
+static guint32 number_file(TkDebugInfo *source, GHashTable *numbers, const char *folder,
                            const char *name) {
     /* libdw has already put a relative folder before the names in it. */
     gboolean is_whole = !folder || g_path_is_absolute(name) || !g_path_is_absolute(folder);
@@ -53,7 +53,7 @@ static int compare_with_range(gconstpointer range, gconstpointer address) {
 
 /* A function that the linker dropped keeps its lines, from address 0 on, where they would overlay
  * other code. Returns TkExtent rows in order. */
-static GArray *find_kept_ranges(const TkSource *source, Dwarf_Die *unit, Dwarf_Addr bias) {
+static GArray *find_kept_ranges(const TkDebugInfo *source, Dwarf_Die *unit, Dwarf_Addr bias) {
     GArray *ranges = g_array_new(FALSE, FALSE, sizeof(TkExtent));
     Dwarf_Addr base = 0;
     Dwarf_Addr start = 0;
@@ -66,7 +66,7 @@ static GArray *find_kept_ranges(const TkSource *source, Dwarf_Die *unit, Dwarf_A
     return ranges;
 }
 
-static void read_unit(TkSource *source, GHashTable *numbers, Dwarf_Die *unit, Dwarf_Addr bias) {
+static void read_unit(TkDebugInfo *source, GHashTable *numbers, Dwarf_Die *unit, Dwarf_Addr bias) {
     Dwarf_Lines *lines = NULL;
     size_t count = 0;
     Dwarf_Attribute attribute;
@@ -94,12 +94,12 @@ static void read_unit(TkSource *source, GHashTable *numbers, Dwarf_Die *unit, Dw
     }
 }
 
-TkSource *tk_source_new(const TkImage *image) {
+TkDebugInfo *tk_debug_info_new(const TkImage *image) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo};
-    TkSource *source = g_new(TkSource, 1);
+    TkDebugInfo *source = g_new(TkDebugInfo, 1);
     *source =
-        (TkSource){image, dwfl_begin(&callbacks), NULL, g_ptr_array_new_with_free_func(g_free),
-                   g_array_new(FALSE, FALSE, sizeof(Row))};
+        (TkDebugInfo){image, dwfl_begin(&callbacks), NULL, g_ptr_array_new_with_free_func(g_free),
+                      g_array_new(FALSE, FALSE, sizeof(Row))};
     source->module = dwfl_report_elf(source->session, image->path, image->path, -1, 0, true);
     dwfl_report_end(source->session, NULL, NULL);
 
@@ -111,14 +111,14 @@ TkSource *tk_source_new(const TkImage *image) {
     return source;
 }
 
-void tk_source_free(TkSource *source) {
+void tk_debug_info_free(TkDebugInfo *source) {
     dwfl_end(source->session);
     g_ptr_array_unref(source->files);
     g_array_unref(source->rows);
     g_free(source);
 }
 
-void tk_source_symbols(const TkSource *source, GArray *extents) {
+void tk_debug_info_symbols(const TkDebugInfo *source, GArray *extents) {
     /* A symbol table has its local symbols first. */
     for (int index = dwfl_module_getsymtab(source->module) - 1; index > 0; index--) {
         GElf_Sym symbol;
@@ -133,15 +133,15 @@ void tk_source_symbols(const TkSource *source, GArray *extents) {
     }
 }
 
-GPtrArray *tk_source_files(const TkSource *source) {
+GPtrArray *tk_debug_info_files(const TkDebugInfo *source) {
     return source->files;
 }
 
-static const Row *row_at(const TkSource *source, guint index) {
+static const Row *row_at(const TkDebugInfo *source, guint index) {
     return &g_array_index(source->rows, Row, index);
 }
 
-static guint rows_up_to(const TkSource *source, guint64 address) {
+static guint rows_up_to(const TkDebugInfo *source, guint64 address) {
     guint low = 0;
     guint high = source->rows->len;
     while (low < high) {
@@ -154,13 +154,13 @@ static guint rows_up_to(const TkSource *source, guint64 address) {
     return low;
 }
 
-TkFlowPlace tk_source_place(const TkSource *source, guint64 address) {
+TkFlowPlace tk_debug_info_place(const TkDebugInfo *source, guint64 address) {
     guint count = rows_up_to(source, address);
     return count > 0 ? row_at(source, count - 1)->place : (TkFlowPlace){0};
 }
 
-TkFlowPlace tk_source_function_place(const TkSource *source, guint64 address) {
-    TkFlowPlace place = tk_source_place(source, address);
+TkFlowPlace tk_debug_info_function_place(const TkDebugInfo *source, guint64 address) {
+    TkFlowPlace place = tk_debug_info_place(source, address);
     for (guint count = rows_up_to(source, address);
          count > 0 && row_at(source, count - 1)->address == address; count--) {
         if (row_at(source, count - 1)->place.line)

@@ -6,7 +6,7 @@
  *     jcnd=COUNT/EXECUTIONS TARGET
  *     calls=COUNT TARGET              after cob=PATH if the target is in another file
  */
-#include "record/trace.h"
+#include "record/callgrind_trace.h"
 
 #include "wire/recording.h"
 

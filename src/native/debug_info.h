@@ -13,19 +13,19 @@ typedef struct {
 /* By address. */
 int tk_extent_compare(gconstpointer first, gconstpointer second);
 
-typedef struct TkSource TkSource;
+typedef struct TkDebugInfo TkDebugInfo;
 
 /* Never fails: what cannot be read is missing. */
-TkSource *tk_source_new(const TkImage *image);
-void tk_source_free(TkSource *source);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkSource, tk_source_free)
+TkDebugInfo *tk_debug_info_new(const TkImage *image);
+void tk_debug_info_free(TkDebugInfo *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkDebugInfo, tk_debug_info_free)
 
 /* Appends a TkExtent for each function's symbol, global ones first. The source owns the names. */
-void tk_source_symbols(const TkSource *source, GArray *extents);
+void tk_debug_info_symbols(const TkDebugInfo *source, GArray *extents);
 
 /* The paths that places refer to; empty without debug information. Some may be relative. */
-GPtrArray *tk_source_files(const TkSource *source);
+GPtrArray *tk_debug_info_files(const TkDebugInfo *source);
 /* Several lines can begin at one address. An instruction belongs to the last, and a function that
  * starts there to the first. */
-TkFlowPlace tk_source_place(const TkSource *source, guint64 address);
-TkFlowPlace tk_source_function_place(const TkSource *source, guint64 address);
+TkFlowPlace tk_debug_info_place(const TkDebugInfo *source, guint64 address);
+TkFlowPlace tk_debug_info_function_place(const TkDebugInfo *source, guint64 address);
