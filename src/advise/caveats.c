@@ -1,6 +1,6 @@
 #include "advise/caveats.h"
 
-#include "suite/text.h"
+#include "suite/strings.h"
 
 enum {
     SMALLEST_LARGE_SUITE = 50
@@ -48,7 +48,7 @@ GPtrArray *tk_caveats_of_suite(const TkSuite *suite) {
         only_facts += !tk_profile_has_code(&test->profile);
         varying += tk_test_has_tag(test, TK_TAG_VARIES);
     }
-    GPtrArray *caveats = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *caveats = tk_strings_new();
     char *changed = tk_caveat_of_changed_functions(suite, (const TkTest **)suite->tests->pdata,
                                                    tk_suite_size(suite));
     if (changed)
@@ -98,7 +98,7 @@ static void add_other_suites(GPtrArray *caveats, const TkSuite *suite, const GAr
 }
 
 GPtrArray *tk_caveats_of_flags(const TkSuite *suite, const GArray *flags, gboolean allow_cost) {
-    GPtrArray *caveats = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *caveats = tk_strings_new();
     add_other_suites(caveats, suite, flags);
     if (allow_cost && tk_suite_size(suite) >= SMALLEST_LARGE_SUITE &&
         3 * flags->len > tk_suite_size(suite))

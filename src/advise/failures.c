@@ -4,7 +4,7 @@
 
 #include "advise/standing.h"
 #include "measure/signature.h"
-#include "suite/text.h"
+#include "suite/strings.h"
 
 typedef struct {
     guint test;
@@ -88,7 +88,7 @@ static char *suspect_and_message(const Failure *failure) {
  * them must, since one fault often shows in different words. */
 static void key_by_suspect(const Grouper *grouper) {
     guint count = grouper->failures->len;
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) counts = tk_string_table_new();
     g_autofree gboolean *has_lone_message = g_new0(gboolean, count + 1); /* by suspect */
     for (guint index = 0; index < count; index++)
         tally(counts, suspect_and_message(failure_at(grouper, index)), 1);

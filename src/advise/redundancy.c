@@ -3,8 +3,8 @@
 #include "advise/nearest.h"
 #include "advise/standing.h"
 #include "measure/assertions.h"
+#include "suite/strings.h"
 
-#include <fnmatch.h>
 #include <math.h>
 
 /* What decides which test goes next. It only ever gets worse, so the queue may hold older ones: the
@@ -34,18 +34,6 @@ typedef struct {
     GPtrArray *watchers;       /* for each keeper, a GArray of the tests that have it among those */
     GSequence *offers;
 } Search;
-
-gboolean tk_name_matches(const char *glob, const char *name) {
-    return g_str_equal(glob, name) || fnmatch(glob, name, 0) == 0;
-}
-
-gboolean tk_name_matches_any(const char *const *globs, const char *name) {
-    for (; globs && *globs; globs++) {
-        if (tk_name_matches(*globs, name))
-            return TRUE;
-    }
-    return FALSE;
-}
 
 gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs) {
     return tk_name_matches_any(globs, test->name) || tk_test_has_tag(test, TK_TAG_FIXTURE);

@@ -31,11 +31,6 @@ TkRedundancyRule tk_redundancy_share(const TkSuite *suite, double percent);
 /* "high", "medium" or "low". */
 const char *tk_redundancy_confidence(const TkTest *test, const TkTest *keeper, double cost);
 
-/* A name matches a glob, or is that very text: names may hold brackets. */
-gboolean tk_name_matches(const char *glob, const char *name);
-/* `globs` may be NULL. */
-gboolean tk_name_matches_any(const char *const *globs, const char *name);
-
 /* Whether it is a fixture, or one of `globs` matches it. */
 gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs);
 

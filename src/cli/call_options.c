@@ -5,6 +5,7 @@
 #include "measure/calls.h"
 #include "measure/endpoint_rules.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 
 #include "advise/caveats.h"
 #include "cli/messages.h"
+#include "suite/strings.h"
 
 static void tell_unsound_tests(const TkSuite *suite) {
     guint standings[TK_STANDING_COUNT] = {0};
@@ -10,8 +11,7 @@ static void tell_unsound_tests(const TkSuite *suite) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (TkStanding standing = TK_STANDING_FAILING; standing < TK_STANDING_COUNT; standing++) {
         if (standings[standing] > 0)
-            g_string_append_printf(list, "%s%u %s", list->len > 0 ? ", " : "", standings[standing],
-                                   tk_standing_phrases[standing]);
+            tk_list_append(list, "%u %s", standings[standing], tk_standing_phrases[standing]);
     }
     if (list->len > 0)
         tk_notice("kept without being judged: %s (see \"testkin tests\")", list->str);

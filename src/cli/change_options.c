@@ -6,6 +6,7 @@
 #include "record/git.h"
 #include "source/scope.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -113,7 +114,7 @@ char *tk_change_describe(const TkChange *change) {
 }
 
 void tk_change_tell(const TkImpact *impact, const TkSuite *suite) {
-    g_autoptr(GPtrArray) unexecuted = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) unexecuted = tk_strings_new();
     guint unseen = 0;
     for (guint index = 0; index < impact->changes->len; index++) {
         const TkChange *change = &g_array_index(impact->changes, TkChange, index);

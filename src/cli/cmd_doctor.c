@@ -4,7 +4,7 @@
 #include "kernels/kernels.h"
 #include "record/folder.h"
 #include "record/process.h"
-#include "suite/text.h"
+#include "suite/strings.h"
 #include "symbolic/child.h"
 
 #include <omp.h>

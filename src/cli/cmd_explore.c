@@ -6,6 +6,7 @@
 #include "cli/support.h"
 #include "formats/formats.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "cli/hyperion.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 static const char *const keys[] = {"invokes",          "regex",      "metric", "domain", "source",
                                    "invokesBlackList", "outputFile", NULL};
@@ -28,7 +29,7 @@ static gboolean extract(const TkHyperionConfiguration *configuration, GError **e
     g_autoptr(TkSuite) suite = tk_hyperion_read_facts(configuration, error);
     if (!suite)
         return FALSE;
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = tk_strings_new();
     for (guint test = 0; test < tk_suite_size(suite); test++)
         g_ptr_array_add(names, tk_json_quote(tk_suite_test(suite, test)->name));
     g_autoptr(GString) json = g_string_new("[");

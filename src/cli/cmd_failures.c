@@ -2,6 +2,7 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
 #include "measure/signature.h"
+#include "suite/strings.h"
 
 #include <stdio.h>
 
@@ -10,7 +11,7 @@ static char *describe_code(const TkSuite *suite, const GArray *clues) {
     for (guint index = 0; index < clues->len; index++) {
         g_autofree char *site =
             tk_site_describe(tk_sites_get(suite->sites, g_array_index(clues, TkClue, index).site));
-        g_string_append_printf(text, "%s%s", index > 0 ? ", " : "", site);
+        tk_list_append(text, "%s", site);
     }
     return text->len > 0 ? g_strdup(text->str) : NULL;
 }

@@ -3,6 +3,7 @@
 #include "cli/hyperion.h"
 #include "cli/messages.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 #include "cli/filter_options.h"
 #include "cli/messages.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -99,7 +100,7 @@ static gboolean check_shards(const TkPlanning *planning, guint count, GError **e
 static void print_shards(const TkPlanning *planning, guint count, TkTableFormat format) {
     g_autofree guint *shards = tk_shards_assign(planning->orderer, count);
     g_autoptr(TkTable) table = tk_table_new(format, "test group seconds new_arcs reason");
-    g_autoptr(GPtrArray) summary = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) summary = tk_strings_new();
     for (guint shard = 0; shard < count; shard++)
         g_ptr_array_add(summary, add_shard(table, planning, shards, shard));
     tk_table_print(table);

@@ -2,6 +2,7 @@
 #include "cli/picture_options.h"
 #include "report/plots.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 typedef struct {
     TkMethodFlags flags;
@@ -30,7 +31,7 @@ static char *draw_metrics(const Request *request, const TkSuite *suite, GError *
         return NULL;
     for (guint index = 0; index < distance->terms->len; index++) {
         const TkTerm *term = &g_array_index(distance->terms, TkTerm, index);
-        g_string_append_printf(measure, "%s%s", index > 0 ? ", " : "", term->metric->name);
+        tk_list_append(measure, "%s", term->metric->name);
         if (term->weight != 1)
             g_string_append_printf(measure, "=%g", term->weight);
     }

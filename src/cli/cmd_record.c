@@ -8,6 +8,7 @@
 #include "record/go.h"
 #include "record/pytest.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <stdlib.h>
 

@@ -5,6 +5,7 @@
 #include "cli/method_options.h"
 #include "measure/assertions.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <math.h>
 #include <stdio.h>

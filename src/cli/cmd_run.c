@@ -9,6 +9,7 @@
 #include "formats/junit_xml.h"
 #include "record/relisting.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -119,8 +120,7 @@ static void print_results(const TkRunState *state, TkTableFormat format) {
     g_autoptr(GString) summary = g_string_new(NULL);
     for (TkOutcome outcome = 0; outcome < TK_OUTCOME_COUNT; outcome++) {
         if (outcomes[outcome] > 0)
-            g_string_append_printf(summary, "%s%u %s", summary->len > 0 ? ", " : "",
-                                   outcomes[outcome], tk_outcome_name(outcome));
+            tk_list_append(summary, "%u %s", outcomes[outcome], tk_outcome_name(outcome));
     }
     tk_notice("%s", summary->len > 0 ? summary->str : "no test was run");
 }

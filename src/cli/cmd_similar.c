@@ -3,6 +3,7 @@
 #include "formats/prolog_writer.h"
 #include "measure/similarity.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <stdio.h>
 
@@ -63,7 +64,7 @@ static gboolean print_by_kernels(const TkSuite *suite, const Request *request, T
         tk_notice("no test has an element in the domain %s from the source %s", request->domain,
                   request->source);
     g_autoptr(TkTable) table = tk_table_new(format, columns_of(request));
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = tk_strings_new();
     for (guint test = 0; test < tk_suite_size(suite); test++)
         g_ptr_array_add(names, tk_table_make_cell(table, tk_suite_test(suite, test)->name));
     Printer printer = {request->shows_witnesses ? sequences : NULL, names, table,

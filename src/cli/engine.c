@@ -6,6 +6,7 @@
 #include "measure/sieve.h"
 #include "measure/team.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -18,8 +19,7 @@ static gboolean choose_kernels(const char *name, GError **error) {
         return TRUE;
     g_autoptr(GString) usable = g_string_new(NULL);
     for (gsize index = 0; tk_kernels_usable(index); index++)
-        g_string_append_printf(usable, "%s%s", index > 0 ? ", " : "",
-                               tk_kernels_usable(index)->name);
+        tk_list_append(usable, "%s", tk_kernels_usable(index)->name);
     return tk_fail(error, "TESTKIN_KERNELS is \"%s\", but this processor can only run: %s", name,
                    usable->str);
 }

@@ -4,6 +4,7 @@
 #include "cli/messages.h"
 #include "record/maven.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <math.h>
 

@@ -3,6 +3,7 @@
 #include "classfile/trace_plan.h"
 #include "cli/messages.h"
 #include "jvm/text.h"
+#include "suite/strings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -109,7 +110,7 @@ static int compare_counted(gconstpointer first, gconstpointer second, gpointer c
 static void tell_counts(const char *heading, GHashTable *counts) {
     g_autoptr(GList) names =
         g_list_sort_with_data(g_hash_table_get_keys(counts), compare_counted, counts);
-    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) items = tk_strings_new();
     for (const GList *name = names; name; name = name->next) {
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name->data));
         g_ptr_array_add(

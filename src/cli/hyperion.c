@@ -3,6 +3,7 @@
 #include "cli/messages.h"
 #include "formats/formats.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <stdio.h>
 
@@ -54,7 +55,7 @@ TkSuite *tk_hyperion_read_facts(const TkHyperionConfiguration *configuration, GE
     TkCallChoices from_settings = {.endpoint_rules =
                                        configuration->options->settings.calls.endpoint_rules};
     g_autoptr(TkSuite) suite = tk_suite_new();
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) warnings = tk_strings_new();
     if (!tk_facts_read((const char **)paths, suite, warnings, error) ||
         !tk_call_choices_apply(&choices, &from_settings, suite, error))
         return NULL;

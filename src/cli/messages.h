@@ -4,7 +4,7 @@
 
 #include "cli/table.h"
 #include "store/store.h"
-#include "suite/text.h"
+#include "suite/strings.h"
 
 /* One line on standard error, after "testkin: ". */
 void tk_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);

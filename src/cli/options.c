@@ -5,6 +5,7 @@
 #include "formats/faults_file.h"
 #include "measure/calls.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -194,7 +195,7 @@ GOptionEntry tk_faults_option(char **path) {
 }
 
 TkFaults *tk_options_load_faults(const char *path, const TkSuite *suite, GError **error) {
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) warnings = tk_strings_new();
     TkFaults *faults = tk_faults_file_read(path, suite, warnings, error);
     tk_notice_each(warnings);
     return faults;

@@ -5,6 +5,7 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <math.h>
 #include <string.h>

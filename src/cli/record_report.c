@@ -2,6 +2,7 @@
 
 #include "cli/messages.h"
 #include "formats/escape.h"
+#include "suite/strings.h"
 
 #include <stdio.h>
 

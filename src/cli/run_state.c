@@ -17,7 +17,7 @@ TkRunState *tk_run_state_new(const TkOrderer *orderer, TkFailurePolicy policy, d
                           policy,
                           rerun,
                           .lookalikes = tk_lookalikes_new(orderer, likeness),
-                          .results = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free),
+                          .results = tk_tests_new(),
                           .ran = g_ptr_array_new(),
                           .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                           .notes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};

@@ -4,6 +4,7 @@
 #include "record/folder.h"
 #include "record/java_filter.h"
 #include "record/pytest.h"
+#include "suite/strings.h"
 
 #include <string.h>
 
@@ -27,7 +28,7 @@ static void free_method(gpointer method) {
 static GPtrArray *find_methods(const TkSuite *suite, const TkUnit *whole,
                                const TkPytestList *list) {
     GPtrArray *methods = g_ptr_array_new_with_free_func(free_method);
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_name = tk_string_table_new();
     for (guint index = 0; index < whole->tests->len; index++) {
         guint test = g_array_index(whole->tests, guint, index);
         const char *name = tk_suite_test(suite, test)->name;
@@ -96,7 +97,7 @@ static gboolean run_pytest(TkRunState *state, const TkJob *job, const TkPytestLi
 
 static gboolean run_wave(TkRunState *state, const TkJob *job, const TkPytestList *list,
                          const GPtrArray *wave) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = tk_strings_new();
     for (guint index = 0; index < wave->len; index++) {
         const char *name = ((const Method *)wave->pdata[index])->name;
         g_ptr_array_add(names, list ? tk_pytest_argument(list, name) : g_strdup(name));
@@ -110,7 +111,7 @@ static gboolean run_wave(TkRunState *state, const TkJob *job, const TkPytestList
 /* Filters miss some methods, as those of a parameterized class within another. Such a class runs
  * whole, unless its set-up has failed. */
 static gboolean run_missed_classes(TkRunState *state, const TkJob *job, const GPtrArray *methods) {
-    g_autoptr(GPtrArray) classes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) classes = tk_strings_new();
     gsize length = 0;
     for (guint index = 0; index < methods->len && length < TK_LONGEST_JAVA_FILTER; index++) {
         const Method *method = methods->pdata[index];

@@ -4,6 +4,7 @@
 #include "formats/json_file.h"
 #include "source/scope.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,7 +55,7 @@ static gboolean read_weight(const char *name, const json_t *value, TkMethod *met
     guint index = 0;
     for (const char *own = NULL;
          (own = tk_method_weight_name(method->kind, index)) && !g_str_equal(own, name); index++)
-        g_string_append_printf(known, "%s%s", index > 0 ? ", " : "", own);
+        tk_list_append(known, "%s", own);
     if (!tk_method_weight_name(method->kind, index))
         return tk_fail(error, "unknown weight \"%s\": the weights are %s", name, known->str);
     double *weight = &method->weights[index];
@@ -208,13 +209,4 @@ gboolean tk_settings_save(const TkSettings *settings, const TkMethod *method, GE
     json_object_set_new(json_object_get(root, key), "weights", weights);
     json_object_set_new(json_object_get(root, key), "threshold", plain_number(method->threshold));
     return tk_json_file_write(settings->path, root, error);
-}
-
-GStrv tk_strings_join(GStrv first, GStrv second) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (first)
-        g_strv_builder_addv(builder, (const char **)first);
-    if (second)
-        g_strv_builder_addv(builder, (const char **)second);
-    return first || second ? g_strv_builder_end(builder) : NULL;
 }

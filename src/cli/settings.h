@@ -33,6 +33,3 @@ void tk_settings_clear(TkSettings *settings);
 void tk_settings_apply(const TkSettings *settings, TkSuite *suite);
 /* Replaces one method's weights and threshold in the file, and keeps all else there. */
 gboolean tk_settings_save(const TkSettings *settings, const TkMethod *method, GError **error);
-
-/* Both lists, as a new one; NULL if both are NULL. */
-GStrv tk_strings_join(GStrv first, GStrv second);

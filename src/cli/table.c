@@ -2,6 +2,7 @@
 
 #include "formats/escape.h"
 #include "formats/json_file.h"
+#include "suite/strings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -40,7 +41,7 @@ TkTable *tk_table_new(TkTableFormat format, const char *columns) {
     table->columns = g_strsplit(columns, " ", -1);
     table->column_count = g_strv_length(table->columns);
     table->is_numeric = g_new0(gboolean, table->column_count);
-    table->cells = g_ptr_array_new_with_free_func(g_free);
+    table->cells = tk_strings_new();
     return table;
 }
 

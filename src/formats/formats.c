@@ -1,6 +1,7 @@
 #include "formats/formats.h"
 
 #include "suite/error.h"
+#include "suite/strings.h"
 
 static const TkFormat formats[] = {
     {"profiles", tk_profile_table_read, tk_profile_table_write},
@@ -13,7 +14,7 @@ const TkFormat *tk_format_find(const char *name, GError **error) {
     for (gsize index = 0; index < G_N_ELEMENTS(formats); index++) {
         if (g_str_equal(name, formats[index].name))
             return &formats[index];
-        g_string_append_printf(known, "%s%s", index > 0 ? ", " : "", formats[index].name);
+        tk_list_append(known, "%s", formats[index].name);
     }
     tk_fail(error, "unknown kind \"%s\": the kinds are %s", name, known->str);
     return NULL;

@@ -1,6 +1,7 @@
 #include "formats/pit.h"
 
 #include "formats/pit_names.h"
+#include "suite/strings.h"
 
 #include <expat.h>
 #include <string.h>
@@ -96,7 +97,7 @@ guint tk_pit_read(TkLines *lines, char *first_line, const TkSuite *suite, GPtrAr
                   GPtrArray *warnings, GError **error) {
     g_autoptr(TkPitNames) names = tk_pit_names_new(suite);
     g_autofree gboolean *is_named = g_new0(gboolean, tk_suite_size(suite));
-    g_autoptr(GHashTable) unknown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) unknown = tk_string_table_new();
     g_autoptr(GString) text = g_string_new(NULL);
     Reader reader = {names, items, is_named, unknown, text};
     if (!parse(&reader, lines, g_strchug(first_line), error))

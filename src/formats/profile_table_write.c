@@ -2,6 +2,7 @@
  * give equal bytes however their sites were numbered. */
 #include "formats/escape.h"
 #include "formats/formats.h"
+#include "suite/strings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -128,7 +129,7 @@ static void write_test(Writer *writer, const TkTest *test) {
 void tk_profile_table_write(const TkSuite *suite, FILE *output) {
     g_autoptr(GString) line = g_string_new(NULL);
     g_autofree guint32 *rank_of_site = g_new(guint32, tk_sites_count(suite->sites));
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = tk_strings_new();
     Writer writer = {output, line, rank_of_site, names};
     rank_sites(&writer, suite->sites);
     for (guint index = 0; index < tk_suite_size(suite) && !ferror(output); index++)

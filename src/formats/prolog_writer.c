@@ -1,5 +1,7 @@
 #include "formats/prolog_writer.h"
 
+#include "suite/strings.h"
+
 #include <string.h>
 
 static const char *const bare_atoms[] = {"null", "true", "false", NULL};
@@ -138,7 +140,7 @@ void tk_prolog_append_marks(GString *output, const char *test, const TkFacts *fa
 }
 
 void tk_prolog_append_endpoints(GString *output, const char *test, const TkFacts *facts) {
-    g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) written = tk_string_table_new();
     const GArray *calls = tk_facts_requests(facts);
     g_autoptr(GPtrArray) requests = g_ptr_array_new();
     for (guint index = 0; index < calls->len; index++) {

@@ -3,6 +3,7 @@
 #include "instrument/references.h"
 #include "instrument/x86.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -309,8 +310,8 @@ TkAssembly *tk_assembly_parse(const char *text, gsize size, GError **error) {
     assembly->files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     assembly->data_labels = new_name_set();
     assembly->aliases = new_name_set();
-    assembly->arrivals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    assembly->tail_called = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    assembly->arrivals = tk_string_table_new();
+    assembly->tail_called = tk_string_table_new();
     assembly->strings = g_string_chunk_new(1 << 16);
 
     g_autoptr(GHashTable) code_sections = new_name_set();

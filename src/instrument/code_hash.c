@@ -4,6 +4,8 @@
  * which holds __FILE__, and the line numbers that assertions pass. */
 #include "instrument/code_hash.h"
 
+#include "suite/strings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,7 +100,7 @@ static void add_constant(Hasher *hasher, const char *label, const TkLine *user) 
 
 guint64 tk_code_hash(const TkGraph *graph) {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GPtrArray) constants = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) constants = tk_strings_new();
     g_autoptr(GPtrArray) users = g_ptr_array_new();
     Hasher hasher = {graph, text, FALSE, constants, users};
     for (guint index = graph->function->first; index < graph->function->end; index++)

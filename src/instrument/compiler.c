@@ -1,6 +1,7 @@
 #include "instrument/compiler.h"
 
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <string.h>
 
@@ -62,10 +63,8 @@ static char *ask_compiler(const char *compiler, const char *question, GError **e
 }
 
 static void add_users_argument(GStrvBuilder *builder, const char *argument) {
-    for (const char *const *prefix = dropped_prefixes; *prefix; prefix++) {
-        if (g_str_has_prefix(argument, *prefix))
-            return;
-    }
+    if (tk_has_any_prefix(argument, dropped_prefixes))
+        return;
     /* Blocks are named after their source files, so the line tables must hold true paths. */
     g_autofree char *macros_only = g_str_has_prefix(argument, "-ffile-prefix-map=")
                                        ? g_strconcat("-fmacro", argument + strlen("-ffile"), NULL)

@@ -2,6 +2,7 @@
 
 #include "instrument/references.h"
 #include "instrument/x86.h"
+#include "suite/strings.h"
 
 #include <string.h>
 
@@ -205,7 +206,7 @@ TkGraph *tk_graph_new(const TkAssembly *assembly, const TkAssemblyFunction *func
     graph->line_edge = g_hash_table_new(NULL, NULL);
 
     g_autoptr(GArray) tables = g_array_new(FALSE, FALSE, sizeof(SwitchTable));
-    g_autoptr(GHashTable) targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) targets = tk_string_table_new();
     survey(graph, tables, targets);
     find_blocks(graph, targets);
     if (graph->blocks->len > 0)

@@ -2,6 +2,7 @@
 
 #include "jvm/text.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -134,7 +135,7 @@ TkClassFiles *tk_class_files_read(const TkJavaModule *module, GError **error) {
     g_autoptr(TkClassFiles) files = g_new(TkClassFiles, 1);
     *files = (TkClassFiles){module, g_ptr_array_new(),
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file), NULL,
-                            g_ptr_array_new_with_free_func(g_free)};
+                            tk_strings_new()};
     if (!scan_all((Scan){files, .is_test_code = TRUE}, module->tests, error) ||
         !scan_all((Scan){files}, module->application, error))
         return NULL;
@@ -155,7 +156,7 @@ TkClassFile *tk_class_files_find(TkClassFiles *files, TkCursor name) {
     if (!*text || g_str_has_prefix(text, "java/") || g_hash_table_contains(files->by_name, text))
         return g_hash_table_lookup(files->by_name, text);
     if (!files->libraries) {
-        files->libraries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        files->libraries = tk_string_table_new();
         scan_all((Scan){files, .only_lists = TRUE}, files->module->libraries, NULL);
     }
     const char *place = g_hash_table_lookup(files->libraries, text);

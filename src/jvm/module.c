@@ -6,9 +6,8 @@
 #include <string.h>
 
 TkJavaModule *tk_java_module_new(const char *folder) {
-    TkJavaModule module = {
-        g_canonicalize_filename(folder, NULL), g_ptr_array_new_with_free_func(g_free),
-        g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
+    TkJavaModule module = {g_canonicalize_filename(folder, NULL), tk_strings_new(),
+                           tk_strings_new(), tk_strings_new()};
     return g_memdup2(&module, sizeof module);
 }
 

@@ -1,6 +1,7 @@
 #include "jvm/tests.h"
 
 #include "jvm/text.h"
+#include "suite/strings.h"
 
 #include <string.h>
 
@@ -146,9 +147,8 @@ GPtrArray *tk_test_methods_find(TkClassFiles *files) {
     }
     for (guint index = 0; index < candidates->len; index++) {
         TkClassFile *file = candidates->pdata[index];
-        g_autoptr(GHashTable) methods =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_autoptr(GHashTable) methods = tk_string_table_new();
+        g_autoptr(GHashTable) names = tk_string_table_new();
         g_autoptr(GHashTable) classes = g_hash_table_new(NULL, NULL);
         if (!(read_marks(files, &file->class, file->class.annotations) & MARK_DISABLED))
             consider_class(&(Finder){files, file->name, tests, methods, names, classes}, file);

@@ -2,6 +2,7 @@
 
 #include "measure/requests.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 gboolean tk_domain_from_name(const char *name, TkDomain *domain, GError **error) {
     *domain = g_str_equal(name, "endpoint") ? TK_DOMAIN_ENDPOINT : TK_DOMAIN_INVOKES;
@@ -30,7 +31,7 @@ static char *place_of(const char *path, gint64 sequence) {
 }
 
 static void find_stubs(const TkFacts *facts) {
-    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) places = tk_string_table_new();
     for (guint index = 0; index < facts->marks->len; index++) {
         const TkMark *mark = tk_facts_mark(facts, index);
         if (g_str_equal(mark->kind, TK_MARK_STUBBING) || g_str_equal(mark->kind, TK_MARK_VERIFYING))

@@ -1,6 +1,7 @@
 #include "measure/criteria.h"
 
 #include "suite/error.h"
+#include "suite/strings.h"
 
 static double equal_sets(const TkMatch *match) {
     return match->shared == match->first->set_size && match->shared == match->second->set_size;
@@ -52,7 +53,7 @@ const TkCriterion *tk_criterion_find(const char *name, GError **error) {
     for (gsize index = 0; index < TK_CRITERION_COUNT; index++) {
         if (g_str_equal(name, tk_criteria[index].name))
             return &tk_criteria[index];
-        g_string_append_printf(known, "%s%s", index > 0 ? ", " : "", tk_criteria[index].name);
+        tk_list_append(known, "%s", tk_criteria[index].name);
     }
     tk_fail(error, "unknown criterion \"%s\": the criteria are %s", name, known->str);
     return NULL;

@@ -1,5 +1,7 @@
 #include "measure/difference.h"
 
+#include "suite/strings.h"
+
 #include <string.h>
 
 typedef struct {
@@ -226,8 +228,7 @@ static char *count_kinds(const TkDifference *first, const TkDifference *end) {
     for (const TkDifference *next = first; first < end; first = next) {
         while (next < end && g_str_equal(next->kind, first->kind))
             next++;
-        g_string_append_printf(what, "%s%s %td", what->len > 0 ? ", " : "", first->kind,
-                               next - first);
+        tk_list_append(what, "%s %td", first->kind, next - first);
     }
     return g_string_free(what, FALSE);
 }

@@ -1,5 +1,7 @@
 #include "measure/distance.h"
 
+#include "suite/strings.h"
+
 #include <string.h>
 
 static void clear_term(gpointer data) {
@@ -25,8 +27,7 @@ void tk_distance_free(TkDistance *distance) {
 void tk_distance_add(TkDistance *distance, const TkMetric *metric, double weight) {
     TkTerm term = {metric, weight, metric->prepare(distance->suite)};
     if (!term.prepared) {
-        g_string_append_printf(distance->left_out, "%s%s", distance->left_out->len > 0 ? ", " : "",
-                               metric->name);
+        tk_list_append(distance->left_out, "%s", metric->name);
         return;
     }
     g_array_append_val(distance->terms, term);

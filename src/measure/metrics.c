@@ -1,6 +1,7 @@
 #include "measure/metric.h"
 
 #include "suite/error.h"
+#include "suite/strings.h"
 
 const TkMetric *const tk_metrics[] = {
     &tk_metric_block,
@@ -21,7 +22,7 @@ const TkMetric *tk_metric_find(const char *name, GError **error) {
     for (const TkMetric *const *metric = tk_metrics; *metric; metric++) {
         if (g_str_equal(name, (*metric)->name))
             return *metric;
-        g_string_append_printf(known, "%s%s", known->len > 0 ? ", " : "", (*metric)->name);
+        tk_list_append(known, "%s", (*metric)->name);
     }
     tk_fail(error, "unknown metric \"%s\": the metrics are %s", name, known->str);
     return NULL;

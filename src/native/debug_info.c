@@ -1,5 +1,7 @@
 #include "native/debug_info.h"
 
+#include "suite/strings.h"
+
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 
@@ -97,9 +99,8 @@ static void read_unit(TkDebugInfo *source, GHashTable *numbers, Dwarf_Die *unit,
 TkDebugInfo *tk_debug_info_new(const TkImage *image) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo};
     TkDebugInfo *source = g_new(TkDebugInfo, 1);
-    *source =
-        (TkDebugInfo){image, dwfl_begin(&callbacks), NULL, g_ptr_array_new_with_free_func(g_free),
-                      g_array_new(FALSE, FALSE, sizeof(Row))};
+    *source = (TkDebugInfo){image, dwfl_begin(&callbacks), NULL, tk_strings_new(),
+                            g_array_new(FALSE, FALSE, sizeof(Row))};
     source->module = dwfl_report_elf(source->session, image->path, image->path, -1, 0, true);
     dwfl_report_end(source->session, NULL, NULL);
 

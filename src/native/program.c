@@ -5,6 +5,7 @@
 #include "native/extents.h"
 #include "native/recovery.h"
 #include "native/variables.h"
+#include "suite/strings.h"
 #include "suite/symbol.h"
 
 #include <string.h>
@@ -26,8 +27,7 @@ static void clear_routine(gpointer data) {
 
 TkProgram *tk_program_new(void) {
     TkProgram *program = g_new(TkProgram, 1);
-    *program = (TkProgram){g_ptr_array_new_with_free_func(g_free),
-                           g_array_new(FALSE, FALSE, sizeof(TkRoutine))};
+    *program = (TkProgram){tk_strings_new(), g_array_new(FALSE, FALSE, sizeof(TkRoutine))};
     g_array_set_clear_func(program->routines, clear_routine);
     return program;
 }
@@ -156,7 +156,7 @@ static TkProgram *analyse(const TkImage *image) {
     TkProgram *program = tk_program_new();
     g_ptr_array_unref(program->files);
     program->files = g_ptr_array_ref(tk_debug_info_files(source));
-    g_autoptr(GHashTable) twins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) twins = tk_string_table_new();
     for (guint index = 0; index < extents->len; index++) {
         TkRoutine *routine = tk_program_add_routine(program);
         analyse_routine(&(Analysis){image, source, &survey},

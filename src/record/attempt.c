@@ -16,7 +16,7 @@ enum {
 };
 
 static TkSplit split_of_one(TkTest *test) {
-    TkSplit split = {.tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free)};
+    TkSplit split = {.tests = tk_tests_new()};
     g_ptr_array_add(split.tests, test);
     return split;
 }

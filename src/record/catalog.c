@@ -1,5 +1,6 @@
 #include "record/catalog.h"
 
+#include "suite/strings.h"
 #include "suite/varint.h"
 
 #include <string.h>
@@ -31,7 +32,7 @@ static void free_entry(gpointer data) {
 TkCatalog *tk_catalog_new(TkInventory *inventory) {
     TkCatalog *catalog = g_new0(TkCatalog, 1);
     catalog->inventory = inventory;
-    catalog->test_functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    catalog->test_functions = tk_string_table_new();
     catalog->entries = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                              (GDestroyNotify)g_bytes_unref, free_entry);
     return catalog;

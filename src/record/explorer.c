@@ -2,6 +2,7 @@
 
 #include "record/folder.h"
 #include "record/path_tree.h"
+#include "suite/strings.h"
 #include "suite/test.h"
 
 #include <string.h>
@@ -99,14 +100,9 @@ static gboolean explore_test(const Explorer *explorer, const TkTestMethod *metho
     return TRUE;
 }
 
-/* The list stays in order, and without repeats. */
 static void add_name(Shared *shared, GPtrArray *names, const char *name) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&shared->mutex);
-    guint position = names->len;
-    while (position > 0 && strcmp(names->pdata[position - 1], name) > 0)
-        position--;
-    if (position == 0 || !g_str_equal(names->pdata[position - 1], name))
-        g_ptr_array_insert(names, (int)position, g_strdup(name));
+    tk_strings_add_sorted(names, name);
 }
 
 static gboolean explore_method(const Explorer *explorer, const TkTestMethod *method,
@@ -211,8 +207,7 @@ gboolean tk_explore(const GArray *plans, const TkExploreOptions *options,
                     TkExploration *exploration, GError **error) {
     *exploration =
         (TkExploration){g_ptr_array_new_with_free_func(free_test), g_hash_table_new(NULL, NULL),
-                        g_hash_table_new(NULL, NULL), g_ptr_array_new_with_free_func(g_free),
-                        g_ptr_array_new_with_free_func(g_free)};
+                        g_hash_table_new(NULL, NULL), tk_strings_new(), tk_strings_new()};
     Shared shared = {options, plans, .result = exploration};
     for (guint index = 0; index < plans->len; index++)
         shared.method_count += g_array_index(plans, TkModulePlan, index).tests->len;

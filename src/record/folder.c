@@ -11,7 +11,7 @@ char *tk_folder_make(GError **error) {
 }
 
 GPtrArray *tk_folder_list(const char *folder, const char *prefix) {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *paths = tk_strings_new();
     g_autoptr(GDir) entries = folder ? g_dir_open(folder, 0, NULL) : NULL;
     for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
         if (g_str_has_prefix(name, prefix))

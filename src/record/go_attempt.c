@@ -155,7 +155,7 @@ gboolean tk_attempt_go(const TkAttemptContext *context, const TkJob *job, TkProc
     Attempt attempt = {context, job, request, strrchr(job->name, ':') + 1, profile_path};
     g_autoptr(TkSuite) ended = NULL;
     g_autoptr(TkTest) whole = run_alone(&attempt, attempt.function, &ended, error);
-    g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
+    g_autoptr(GPtrArray) tests = tk_tests_new();
     if (!whole || (context->splits_subtests && !run_subtests(&attempt, whole, ended, tests, error)))
         return FALSE;
     if (tests->len == 0)

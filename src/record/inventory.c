@@ -66,7 +66,7 @@ static gboolean is_gap_about(gconstpointer gap, gconstpointer what) {
 void tk_inventory_note_gap(TkInventory *inventory, const char *what, const char *subject) {
     guint index = inventory->gaps->len;
     if (!g_ptr_array_find_with_equal_func(inventory->gaps, what, is_gap_about, &index)) {
-        TkGap gap = {g_strdup(what), g_ptr_array_new_with_free_func(g_free)};
+        TkGap gap = {g_strdup(what), tk_strings_new()};
         g_ptr_array_add(inventory->gaps, g_memdup2(&gap, sizeof gap));
     }
     GPtrArray *subjects = ((TkGap *)inventory->gaps->pdata[index])->subjects;

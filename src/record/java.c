@@ -2,6 +2,7 @@
 
 #include "record/folder.h"
 #include "record/java_log.h"
+#include "suite/strings.h"
 #include "wire/java_log.h"
 
 #include <string.h>
@@ -109,8 +110,8 @@ const TkLaunch *tk_java_launch(const TkJava *java) {
 /* A test that ran again, or that shares its name with another, becomes name[#2]. After a failure
  * it may well be a second try. */
 static void make_names_distinct(const GPtrArray *tests, const TkJob *job) {
-    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) failures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) uses = tk_string_table_new();
+    g_autoptr(GHashTable) failures = tk_string_table_new();
     for (guint index = 0; index < tests->len; index++) {
         TkTest *test = tests->pdata[index];
         if (tk_test_has_ever_failed(test))

@@ -1,5 +1,7 @@
 #include "record/java_family.h"
 
+#include "suite/strings.h"
+
 #include <string.h>
 
 struct TkJavaFamily {
@@ -12,8 +14,7 @@ TkJavaFamily *tk_java_family_new(void) {
     TkJavaFamily *family = g_new(TkJavaFamily, 1);
     *family = (TkJavaFamily){
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tk_feature_set_free),
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev), tk_string_table_new()};
     return family;
 }
 

@@ -5,6 +5,7 @@
 #include "record/java_family.h"
 #include "record/java_process.h"
 #include "record/path_tree.h"
+#include "suite/strings.h"
 #include "wire/java_log.h"
 
 #include <math.h>
@@ -194,7 +195,7 @@ static void read_jvms(const Harvest *harvest, gboolean with_tests) {
             continue;
         g_autoptr(TkJavaClasses) classes = tk_java_classes_new(harvest->inventory);
         g_autoptr(TkJavaFamily) family = tk_java_family_new();
-        g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(GPtrArray) open = tk_strings_new();
         g_autoptr(TkLoaded) loaded = tk_loaded_new();
         read_records(&(Reader){harvest, jvm, classes, family, open, loaded}, tk_jvm_log(jvm));
     }
@@ -213,8 +214,7 @@ static void give_all_to(const Harvest *harvest, TkTest *whole) {
 GPtrArray *tk_java_logs_read(const char *folder, TkInventory *inventory, gboolean is_light,
                              TkTest *whole) {
     g_autoptr(GPtrArray) jvms = tk_jvms_find(folder, inventory);
-    Harvest harvest = {inventory, is_light, jvms,
-                       g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free)};
+    Harvest harvest = {inventory, is_light, jvms, tk_tests_new()};
     read_jvms(&harvest, FALSE);
     read_jvms(&harvest, TRUE);
     if (harvest.tests->len == 0 && jvms->len > 0 && tk_profile_is_empty(&whole->profile))

@@ -1,6 +1,6 @@
 #include "record/path_tree.h"
 
-#include "suite/text.h"
+#include "suite/strings.h"
 
 #include "formats/prolog_writer.h"
 

@@ -3,6 +3,7 @@
 #include "record/go.h"
 #include "record/runners.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 
 #include <string.h>
 
@@ -41,7 +42,7 @@ static const TkRunner *runner_of(const TkTest *test) {
 
 GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
     g_autoptr(GPtrArray) jobs = tk_jobs_new();
-    g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) done = tk_string_table_new();
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
         if (!test->launch.runner || !test->launch.selector || !test->launch.command)

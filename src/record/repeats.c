@@ -29,14 +29,14 @@ GPtrArray *tk_repeats_join(GPtrArray *attempts) {
         for (gsize index = 0; index < count; index++) {
             GPtrArray *runs = g_hash_table_lookup(by_name, tests[index]->name);
             if (!runs) {
-                runs = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
+                runs = tk_tests_new();
                 g_hash_table_insert(by_name, tests[index]->name, runs);
                 g_ptr_array_add(groups, runs);
             }
             g_ptr_array_add(runs, tests[index]);
         }
     }
-    GPtrArray *joined = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
+    GPtrArray *joined = tk_tests_new();
     for (guint index = 0; index < groups->len; index++) {
         join_runs(groups->pdata[index], attempts->len);
         g_ptr_array_add(joined, g_ptr_array_steal_index(groups->pdata[index], 0));

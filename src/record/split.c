@@ -162,8 +162,7 @@ TkSplit tk_split(const TkFinishedRun *run) {
             tk_catalog_add_test_function(run->catalog, part->name);
     }
 
-    TkSplit split = {.tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free),
-                     .has_boundaries = parts->len > 0};
+    TkSplit split = {.tests = tk_tests_new(), .has_boundaries = parts->len > 0};
     g_autoptr(TkTest) whole = tk_test_new(run->job->name);
     tk_harvest(run->channel, run->catalog, outside, run->is_light, &whole->profile);
     if (split.has_boundaries) {

@@ -1,5 +1,7 @@
 #include "report/mentions.h"
 
+#include "suite/strings.h"
+
 enum {
     LONGEST_LINE = 200
 };
@@ -16,7 +18,7 @@ TkMentions *tk_mentions_new(const TkSites *sites, gboolean shows_source) {
     *mentions =
         (TkMentions){shows_source ? tk_sites_sources(sites) : NULL,
                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), json_array()};
+                     tk_string_table_new(), json_array()};
     return mentions;
 }
 
@@ -28,7 +30,7 @@ void tk_mentions_free(TkMentions *mentions) {
 }
 
 static GPtrArray *split_lines(const TkSource *source) {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *lines = tk_strings_new();
     g_autofree GStrv pieces = g_strsplit(source->text->str, "\n", -1);
     for (GStrv piece = pieces; *piece; piece++)
         g_ptr_array_add(lines, g_strchomp(g_strdelimit(*piece, "\t", ' ')));

@@ -4,6 +4,7 @@
 
 #include "report/map.h"
 #include "report/reach.h"
+#include "suite/strings.h"
 
 #include <math.h>
 
@@ -169,8 +170,7 @@ static Atlas *survey_suite(const TkPageRequest *request, gsize room) {
         if (alone->total_weight > 0)
             survey.metrics[index] = g_steal_pointer(&alone);
         else
-            g_string_append_printf(left_out, "%s%s", left_out->len > 0 ? ", " : "",
-                                   tk_metrics[index]->name);
+            tk_list_append(left_out, "%s", tk_metrics[index]->name);
     }
     Atlas *atlas =
         request->rows > 0 ? make_atlas(&survey, request->rows) : fit_atlas(&survey, room);

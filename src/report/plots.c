@@ -1,6 +1,7 @@
 #include "report/plots.h"
 
 #include "suite/error.h"
+#include "suite/strings.h"
 
 const TkPlotKind *tk_plot_kind_find(const char *name, GError **error) {
     static const TkPlotKind *const kinds[] = {&tk_plot_heatmap, &tk_plot_boxplot,
@@ -9,7 +10,7 @@ const TkPlotKind *tk_plot_kind_find(const char *name, GError **error) {
     for (gsize index = 0; index < G_N_ELEMENTS(kinds); index++) {
         if (g_str_equal(name, kinds[index]->name))
             return kinds[index];
-        g_string_append_printf(known, "%s%s", index > 0 ? ", " : "", kinds[index]->name);
+        tk_list_append(known, "%s", kinds[index]->name);
     }
     tk_fail(error, "unknown plot \"%s\": the plots are %s", name, known->str);
     return NULL;

@@ -1,6 +1,7 @@
 #include "source/finder.h"
 
 #include "source/scope.h"
+#include "suite/strings.h"
 
 #include <fts.h>
 #include <stdlib.h>
@@ -35,8 +36,7 @@ static void add_module(TkFinder *finder, const char *path) {
 
 static void add_file(TkFinder *finder, const FTSENT *entry) {
     if (!g_hash_table_contains(finder->paths, entry->fts_name))
-        g_hash_table_insert(finder->paths, g_strdup(entry->fts_name),
-                            g_ptr_array_new_with_free_func(g_free));
+        g_hash_table_insert(finder->paths, g_strdup(entry->fts_name), tk_strings_new());
     g_ptr_array_add(g_hash_table_lookup(finder->paths, entry->fts_name), g_strdup(entry->fts_path));
     if (g_str_equal(entry->fts_name, "go.mod"))
         add_module(finder, entry->fts_path);

@@ -2,7 +2,7 @@
  * tests that run that function; one to the rest of the file, its frame, reaches all. */
 #include "source/edits.h"
 #include "source/sections.h"
-#include "suite/text.h"
+#include "suite/strings.h"
 
 #include <string.h>
 

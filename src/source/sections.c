@@ -1,6 +1,7 @@
 #include "source/sections.h"
 
 #include "source/arrival.h"
+#include "suite/strings.h"
 
 #define NAME "([\\w\\x80-\\xff]+)"
 
@@ -109,8 +110,7 @@ static void add_by_lines(const Finder *finder, TkLanguage language) {
 }
 
 TkSections tk_sections_find(const char *text, TkLanguage language) {
-    g_autoptr(GHashTable) name_counts =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) name_counts = tk_string_table_new();
     TkSections found = {tk_text_lines_read(text, language),
                         g_array_new(FALSE, FALSE, sizeof(TkSection))};
     g_array_set_clear_func(found.sections, clear_section);

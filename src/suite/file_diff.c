@@ -1,5 +1,7 @@
 #include "suite/file_diff.h"
 
+#include "suite/strings.h"
+
 #include <string.h>
 
 #define NOWHERE G_MAXUINT
@@ -28,7 +30,7 @@ TkFileDiff *tk_file_diffs_add(GPtrArray *diffs, const char *path, gboolean is_op
 }
 
 TkHunk *tk_file_diff_add_hunk(TkFileDiff *diff, guint start) {
-    g_array_append_vals(diff->hunks, &(TkHunk){start, g_ptr_array_new_with_free_func(g_free)}, 1);
+    g_array_append_vals(diff->hunks, &(TkHunk){start, tk_strings_new()}, 1);
     return &g_array_index(diff->hunks, TkHunk, diff->hunks->len - 1);
 }
 

@@ -1,4 +1,4 @@
-/* Lists of strings. */
+/* Strings, and lists of them. */
 #pragma once
 
 #include <glib.h>
@@ -8,12 +8,31 @@ static inline int tk_compare_strings(gconstpointer first, gconstpointer second) 
     return strcmp(*(const char *const *)first, *(const char *const *)second);
 }
 
-/* An empty list that owns its strings. */
-static inline GPtrArray *tk_strings_new(void) {
-    return g_ptr_array_new_with_free_func(g_free);
+/* `prefixes` ends with NULL. */
+static inline gboolean tk_has_any_prefix(const char *text, const char *const *prefixes) {
+    while (*prefixes && !g_str_has_prefix(text, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
 }
 
-/* The same for a set, or for a table whose values it does not own. */
-static inline GHashTable *tk_string_table_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+static inline const char *tk_plural(guint count) {
+    return count == 1 ? "" : "s";
 }
+
+/* An empty list that owns its strings. */
+GPtrArray *tk_strings_new(void);
+/* The same for a set, or for a table whose values it does not own. */
+GHashTable *tk_string_table_new(void);
+/* Adds a copy to a list that is in order and without repeats, and keeps it so. */
+void tk_strings_add_sorted(GPtrArray *strings, const char *text);
+/* Both lists, as a new one; NULL if both are NULL. */
+GStrv tk_strings_join(GStrv first, GStrv second);
+
+/* Appends an item to "a, b, c". */
+void tk_list_append(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A name matches a glob, or is that very text, as it is or as a table spells it: names may hold
+ * brackets. */
+gboolean tk_name_matches(const char *glob, const char *name);
+/* `globs` may be NULL. */
+gboolean tk_name_matches_any(const char *const *globs, const char *name);

@@ -5,7 +5,7 @@
 TkSuite *tk_suite_new(void) {
     TkSuite *suite = g_new0(TkSuite, 1);
     suite->sites = tk_sites_new();
-    suite->tests = g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
+    suite->tests = tk_tests_new();
     suite->numbers = g_hash_table_new(g_str_hash, g_str_equal);
     return suite;
 }

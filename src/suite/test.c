@@ -1,5 +1,7 @@
 #include "suite/test.h"
 
+#include "suite/strings.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -35,7 +37,7 @@ GArray *tk_runs_new(void) {
 TkTest *tk_test_new(const char *name) {
     TkTest *test = g_new0(TkTest, 1);
     test->name = g_strdup(name);
-    test->tags = g_ptr_array_new_with_free_func(g_free);
+    test->tags = tk_strings_new();
     test->runs = tk_runs_new();
     return test;
 }
@@ -54,6 +56,10 @@ void tk_test_free(TkTest *test) {
     tk_profile_clear(&test->profile);
     g_clear_pointer(&test->facts, tk_facts_free);
     g_free(test);
+}
+
+GPtrArray *tk_tests_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
 }
 
 void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch) {
@@ -84,11 +90,7 @@ gboolean tk_launch_equal(const TkLaunch *first, const TkLaunch *second) {
 }
 
 void tk_test_add_tag(TkTest *test, const char *tag) {
-    guint position = test->tags->len;
-    while (position > 0 && strcmp(test->tags->pdata[position - 1], tag) > 0)
-        position--;
-    if (position == 0 || !g_str_equal(test->tags->pdata[position - 1], tag))
-        g_ptr_array_insert(test->tags, (int)position, g_strdup(tag));
+    tk_strings_add_sorted(test->tags, tag);
 }
 
 gboolean tk_test_has_tag(const TkTest *test, const char *tag) {

@@ -68,6 +68,8 @@ typedef struct {
 TkTest *tk_test_new(const char *name);
 void tk_test_free(TkTest *test);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkTest, tk_test_free)
+/* An empty list that owns its tests. */
+GPtrArray *tk_tests_new(void);
 
 /* Without the "JOB/" that the tests of a named command have. */
 const char *tk_test_own_name(const TkTest *test);

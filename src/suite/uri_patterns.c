@@ -1,6 +1,7 @@
 #include "suite/uri_patterns.h"
 
 #include "suite/error.h"
+#include "suite/strings.h"
 
 typedef struct {
     GRegex *expression;
@@ -24,8 +25,7 @@ static void clear_pattern(gpointer data) {
 
 TkUriPatterns *tk_uri_patterns_new(void) {
     TkUriPatterns *patterns = g_new(TkUriPatterns, 1);
-    *patterns = (TkUriPatterns){g_array_new(FALSE, FALSE, sizeof(Pattern)),
-                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *patterns = (TkUriPatterns){g_array_new(FALSE, FALSE, sizeof(Pattern)), tk_string_table_new()};
     g_array_set_clear_func(patterns->patterns, clear_pattern);
     return patterns;
 }

@@ -1,6 +1,6 @@
 /* Collections, maps and Optionals that are inputs. Each may be as it came, empty, or of one
  * element. What comes out of one is tracked. */
-#include "suite/text.h"
+#include "suite/strings.h"
 #include "symbolic/machine.h"
 
 /* What these do depends on whether there is an element. */

@@ -1,5 +1,5 @@
 /* What test code means by its calls: stubbing, verifying or asserting. */
-#include "suite/text.h"
+#include "suite/strings.h"
 #include "symbolic/machine.h"
 
 static void judge_mockito(TkMachine *machine, const TkInvocation *invocation) {

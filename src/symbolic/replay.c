@@ -1,6 +1,7 @@
 /* The loop of a replay: the innermost frame runs until it needs an event, and then takes one. */
 #include "classfile/trace_plan.h"
 #include "jvm/text.h"
+#include "suite/strings.h"
 #include "symbolic/machine.h"
 
 typedef struct {
@@ -278,7 +279,7 @@ TkReplay *tk_replay(TkLoaded *loaded, TkCursor record, const TkReplayOptions *op
     g_autoptr(GHashTable) visits = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) closures = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) conditions = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = tk_string_table_new();
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     g_ptr_array_add(objects, NULL);
     TkMachine machine = {

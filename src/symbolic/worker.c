@@ -2,6 +2,7 @@
 
 #include "jvm/text.h"
 #include "suite/error.h"
+#include "suite/strings.h"
 #include "symbolic/child.h"
 #include "symbolic/sandbox.h"
 #include "wire/java_log.h"
@@ -65,7 +66,7 @@ TkWorker *tk_worker_new(const TkWorkerOptions *options, const TkJavaModule *modu
                          g_build_filename(folder, "scratch", NULL),
                          g_build_filename(folder, "errors", NULL),
                          .loaded = tk_loaded_new(),
-                         .untraced = g_ptr_array_new_with_free_func(g_free)};
+                         .untraced = tk_strings_new()};
     worker->command = make_command(worker, folder);
     g_mkdir(worker->scratch, 0700);
     return write_scope(classes, folder, error) ? g_steal_pointer(&worker) : NULL;

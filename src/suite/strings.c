@@ -1,0 +1,50 @@
+#include "suite/strings.h"
+
+#include <fnmatch.h>
+
+GPtrArray *tk_strings_new(void) {
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+GHashTable *tk_string_table_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+void tk_strings_add_sorted(GPtrArray *strings, const char *text) {
+    guint position = strings->len;
+    while (position > 0 && strcmp(strings->pdata[position - 1], text) > 0)
+        position--;
+    if (position == 0 || !g_str_equal(strings->pdata[position - 1], text))
+        g_ptr_array_insert(strings, (int)position, g_strdup(text));
+}
+
+GStrv tk_strings_join(GStrv first, GStrv second) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (first)
+        g_strv_builder_addv(builder, (const char **)first);
+    if (second)
+        g_strv_builder_addv(builder, (const char **)second);
+    return first || second ? g_strv_builder_end(builder) : NULL;
+}
+
+void tk_list_append(GString *list, const char *format, ...) {
+    if (list->len > 0)
+        g_string_append(list, ", ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(list, format, arguments);
+    va_end(arguments);
+}
+
+gboolean tk_name_matches(const char *glob, const char *name) {
+    g_autofree char *unspelt = strchr(glob, '%') ? g_uri_unescape_string(glob, NULL) : NULL;
+    return g_str_equal(glob, name) || g_strcmp0(unspelt, name) == 0 || fnmatch(glob, name, 0) == 0;
+}
+
+gboolean tk_name_matches_any(const char *const *globs, const char *name) {
+    for (; globs && *globs; globs++) {
+        if (tk_name_matches(*globs, name))
+            return TRUE;
+    }
+    return FALSE;
+}
