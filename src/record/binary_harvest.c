@@ -170,9 +170,6 @@ void tk_binary_harvest(TkBinaries *binaries, TkInventory *inventory, TkTrace *tr
         tk_inventory_note_gap(inventory, "unseen, in some tests: " UNPLACED_CODE, test->name);
     else if (trace->has_unplaced_code)
         tk_test_mark_partial(test, "it ran " UNPLACED_CODE "; to do without that, use --include");
-    tk_draft_fill_counts(&draft, &test->profile);
-    if (is_light)
-        return;
-    tk_draft_fill_slices(&draft, &test->profile);
-    tk_inventory_derive_pairs(inventory, &test->profile);
+    tk_draft_finish(&draft, inventory, is_light ? TK_DRAFT_COUNTS : TK_DRAFT_SLICES,
+                    &test->profile);
 }

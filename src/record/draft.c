@@ -30,7 +30,7 @@ void tk_draft_add_all(TkDraft *draft, const TkDraft *other) {
                             other->slices[slice]->len);
 }
 
-void tk_draft_fill_counts(TkDraft *draft, TkProfile *profile) {
+static void fill_counts(TkDraft *draft, TkProfile *profile) {
     profile->sets[TK_KIND_BLOCK] = tk_feature_set_new(draft->items[TK_KIND_BLOCK]);
     profile->sets[TK_KIND_ARC] = tk_feature_set_new(draft->items[TK_KIND_ARC]);
 }
@@ -42,14 +42,25 @@ static TkFeatureSet *set_without_counts(GArray *items) {
     return set;
 }
 
-void tk_draft_fill_compared_values(TkDraft *draft, TkProfile *profile) {
+static void fill_compared_values(TkDraft *draft, TkProfile *profile) {
     profile->sets[TK_KIND_NEAR] = set_without_counts(draft->items[TK_KIND_NEAR]);
     profile->sets[TK_KIND_VALUE] = set_without_counts(draft->items[TK_KIND_VALUE]);
 }
 
-void tk_draft_fill_slices(TkDraft *draft, TkProfile *profile) {
+static void fill_slices(TkDraft *draft, TkProfile *profile) {
     for (guint slice = 0; slice < TK_WIRE_SLICES; slice++) {
         if (draft->slices[slice]->len > 0)
             tk_profile_add_slice(profile, set_without_counts(draft->slices[slice]));
     }
+}
+
+void tk_draft_finish(TkDraft *draft, TkInventory *inventory, TkDraftDetail detail,
+                     TkProfile *profile) {
+    fill_counts(draft, profile);
+    if (detail == TK_DRAFT_COUNTS || tk_profile_is_empty(profile))
+        return;
+    if (detail == TK_DRAFT_VALUES)
+        fill_compared_values(draft, profile);
+    fill_slices(draft, profile);
+    tk_inventory_derive_pairs(inventory, profile);
 }

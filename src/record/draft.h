@@ -1,6 +1,7 @@
 /* A profile in the making: features in any order, and with repeats. */
 #pragma once
 
+#include "record/inventory.h"
 #include "suite/profile.h"
 #include "wire/recording.h"
 
@@ -19,7 +20,12 @@ void tk_draft_add_block(TkDraft *draft, guint32 site, guint64 count, guint32 sli
 
 void tk_draft_add_all(TkDraft *draft, const TkDraft *other);
 
-/* Blocks and arcs. */
-void tk_draft_fill_counts(TkDraft *draft, TkProfile *profile);
-void tk_draft_fill_compared_values(TkDraft *draft, TkProfile *profile);
-void tk_draft_fill_slices(TkDraft *draft, TkProfile *profile);
+/* Each has all that the one before has. */
+typedef enum {
+    TK_DRAFT_COUNTS, /* blocks and arcs */
+    TK_DRAFT_SLICES, /* and the def-use pairs that follow from them */
+    TK_DRAFT_VALUES,
+} TkDraftDetail;
+
+void tk_draft_finish(TkDraft *draft, TkInventory *inventory, TkDraftDetail detail,
+                     TkProfile *profile);

@@ -140,10 +140,6 @@ void tk_harvest(TkChannel *channel, TkCatalog *catalog, const GArray *views, gbo
             add_comparisons(&harvest, entry, view);
         }
     }
-    tk_draft_fill_counts(&draft, profile);
-    if (!is_full || tk_profile_is_empty(profile))
-        return;
-    tk_draft_fill_compared_values(&draft, profile);
-    tk_draft_fill_slices(&draft, profile);
-    tk_inventory_derive_pairs(tk_catalog_inventory(catalog), profile);
+    tk_draft_finish(&draft, tk_catalog_inventory(catalog),
+                    is_full ? TK_DRAFT_VALUES : TK_DRAFT_COUNTS, profile);
 }

@@ -42,12 +42,8 @@ static GStrv read_lines(TkCursor *record) {
 }
 
 static void fill_profile(const Harvest *harvest, TkDraft *draft, TkProfile *profile) {
-    tk_draft_fill_counts(draft, profile);
-    if (harvest->is_light || tk_profile_is_empty(profile))
-        return;
-    tk_draft_fill_compared_values(draft, profile);
-    tk_draft_fill_slices(draft, profile);
-    tk_inventory_derive_pairs(harvest->inventory, profile);
+    tk_draft_finish(draft, harvest->inventory,
+                    harvest->is_light ? TK_DRAFT_COUNTS : TK_DRAFT_VALUES, profile);
 }
 
 static void close_latest(Reader *reader) {

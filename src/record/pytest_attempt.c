@@ -41,25 +41,33 @@ static char *choose_report(const TkLaunch *launch, const char *folder) {
                        : g_build_filename(folder, "report.xml", NULL);
 }
 
+static GStrv recording_command(const Attempt *attempt) {
+    GStrv own = attempt->job->launch.command;
+    g_autofree char *report = g_strconcat("--junitxml=", attempt->report_path, NULL);
+    g_autoptr(GStrvBuilder) first = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) last = g_strv_builder_new();
+    g_strv_builder_add_many(last, report, "--junit-prefix=", NULL);
+    if (!attempt->context->is_rerun) {
+        if (!option_value(own, "--cov"))
+            g_strv_builder_add(first, "--cov");
+        g_strv_builder_add(first, "--cov-report=");
+        g_strv_builder_add_many(last, "--maxfail=0", "--cov-branch", "--cov-context=test",
+                                "--cov-fail-under=0", NULL);
+    }
+    g_auto(GStrv) first_words = g_strv_builder_end(first);
+    g_auto(GStrv) last_words = g_strv_builder_end(last);
+    return tk_pytest_command(own, (const char **)first_words, (const char **)last_words);
+}
+
 static gboolean run_pytest(const Attempt *attempt, TkProcessRequest request,
                            TkProcessResult *result, GError **error) {
-    GStrv own = attempt->job->launch.command;
-    gboolean profiles = !attempt->context->is_rerun;
-    g_autofree char *report = g_strconcat("--junitxml=", attempt->report_path, NULL);
+    g_auto(GStrv) command = recording_command(attempt);
     g_autofree char *data = g_strconcat("COVERAGE_FILE=", attempt->data_path, NULL);
-    const char *first[] = {"--cov", "--cov-report=", NULL};
-    const char *last[] = {report,
-                          "--junit-prefix=",
-                          profiles ? "--maxfail=0" : NULL,
-                          "--cov-branch",
-                          "--cov-context=test",
-                          "--cov-fail-under=0",
-                          NULL};
-    g_auto(GStrv) command =
-        tk_pytest_command(own, first + (!profiles ? 2 : option_value(own, "--cov") != NULL), last);
     /* The core that is the default from Python 3.14 has no contexts. */
-    char *environment[] = {profiles ? data : NULL, "COVERAGE_CORE=ctrace", NULL};
-    request.launch = &(TkLaunch){.command = command, attempt->job->launch.folder, environment};
+    char *environment[] = {data, "COVERAGE_CORE=ctrace", NULL};
+    request.launch = &(TkLaunch){.command = command,
+                                 attempt->job->launch.folder,
+                                 attempt->context->is_rerun ? NULL : environment};
     /* An earlier report must not pass for this one. */
     if (g_file_test(attempt->report_path, G_FILE_TEST_IS_REGULAR))
         g_remove(attempt->report_path);

@@ -2,8 +2,7 @@
 
 #include "record/attempt.h"
 #include "record/callgrind.h"
-#include "record/go.h"
-#include "record/pytest.h"
+#include "record/empty_recording.h"
 #include "record/repeats.h"
 #include "record/schedule.h"
 #include "suite/error.h"
@@ -176,90 +175,14 @@ static void summarise_sources(TkRecordSummary *summary, const TkInventory *inven
     summary->has_inlined_code = inventory->has_inlined_code;
 }
 
-static gboolean explain_empty_binary_recording(const Recorder *recorder, GError **error) {
-    for (guint index = 0; index < recorder->unstored->len; index++) {
-        const TkTest *test = g_array_index(recorder->unstored, FinishedJob, index).tests->pdata[0];
-        if (test->partial_reason)
-            return tk_fail(error, "no tests were recorded: %s: %s", test->name,
-                           test->partial_reason);
-    }
-    if (recorder->summary->outcomes[TK_OUTCOME_PASSED] == 0)
-        return tk_fail(error, "no tests were recorded: can the commands be run?");
-    return tk_fail(error,
-                   "no tests were recorded: only the shell and the C library ran, which give "
-                   "no features unless --include names them");
-}
-
-/* That of the first test; it has no command if there is none. */
-static TkLaunch first_launch(const Recorder *recorder) {
-    const GPtrArray *tests = recorder->unstored->len > 0
-                                 ? g_array_index(recorder->unstored, FinishedJob, 0).tests
-                                 : NULL;
-    return tests && tests->len > 0 ? ((const TkTest *)tests->pdata[0])->launch : (TkLaunch){0};
-}
-
-static gboolean runs_java(const Recorder *recorder) {
-    static const char *const programs[] = {"java", "mvn", "mvnw", "gradle", "gradlew", "ant", NULL};
-    GStrv command = first_launch(recorder).command;
-    g_autofree char *program = g_path_get_basename(command ? command[0] : "");
-    return !recorder->options->is_binary && g_strv_contains(programs, program);
-}
-
-static gboolean explain_empty_java_recording(const Recorder *recorder, GError **error) {
-    if (!recorder->options->java_agent)
-        return tk_fail(error, "no tests were recorded: testkin was built without a JDK: install "
-                              "default-jdk-headless, and build it again");
-    const char *const *include = recorder->options->scope.include;
-    if (recorder->has_boundaries && include && *include)
-        return tk_fail(error, "no tests were recorded: they ran no class that --include matches; "
-                              "for Java it takes dotted names, such as org.acme");
-    if (recorder->has_boundaries)
-        return tk_fail(error, "no tests were recorded: they ran no class of the application; if it "
-                              "loads from a jar, name its package with --include");
-    return tk_fail(error, "no tests were recorded: no JUnit or TestNG test ran; were they skipped, "
-                          "or did the build remove JAVA_TOOL_OPTIONS?");
-}
-
 static gboolean explain_empty_recording(const Recorder *recorder, GError **error) {
-    const TkRecordSummary *summary = recorder->summary;
-    const char *recorded = summary->files[TK_SOURCE_RECORDED][0];
-    const char *excluded = summary->files[TK_SOURCE_EXCLUDED][0];
-    const char *test_code = summary->files[TK_SOURCE_TEST_CODE][0];
-    gboolean saw_code = recorded || excluded || test_code;
-    if (!saw_code && summary->outcomes[TK_OUTCOME_SKIPPED] == summary->test_count)
-        return tk_fail(error, "no tests were recorded: every test was skipped");
-    if (!excluded && g_strcmp0(first_launch(recorder).runner, TK_RUNNER_PYTEST) == 0)
-        return tk_fail(error, "no tests were recorded: coverage.py saw them run no code but their "
-                              "own; if the package is installed, name it with pytest's --cov=NAME");
-    if (!excluded && g_strcmp0(first_launch(recorder).runner, TK_RUNNER_GO) == 0)
-        return tk_fail(error, "no tests were recorded: they ran no code of the module that is not "
-                              "test code; name more with go's -coverpkg, or with --include");
-    if (!saw_code && runs_java(recorder))
-        return explain_empty_java_recording(recorder, error);
-    if (!saw_code && recorder->options->is_binary)
-        return explain_empty_binary_recording(recorder, error);
-    if (!saw_code)
-        return tk_fail(error,
-                       "no tests were recorded: %swas the program built with \"testkin cc\"? "
-                       "Rebuild it from clean, its C++ too; if it cannot be, use --binary; for "
-                       "other languages, see \"testkin import --help\"",
-                       summary->outcomes[TK_OUTCOME_PASSED] ? "" : "can the commands be run, and ");
-    if (recorder->options->functions.tests && !recorder->has_boundaries)
-        return tk_fail(error,
-                       "no tests were recorded: no function that matches --test-function ran; "
-                       "was it built with \"testkin cc\", and not inlined (-fno-inline)?");
-    if (recorded)
-        return tk_fail(error, "no tests were recorded: code from %s ran, but none within a test",
-                       recorded);
-    if (excluded)
-        return tk_fail(error,
-                       "no tests were recorded: --include and --exclude leave out all code "
-                       "that ran, such as %s",
-                       excluded);
-    return tk_fail(error,
-                   "no tests were recorded: only test code ran, such as %s; build the code "
-                   "under test with \"testkin cc\" too, or name it with --include",
-                   test_code);
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    for (guint index = 0; index < recorder->unstored->len; index++)
+        g_ptr_array_extend(tests, g_array_index(recorder->unstored, FinishedJob, index).tests, NULL,
+                           NULL);
+    return tk_empty_recording_explain(
+        &(TkEmptyRecording){recorder->options, recorder->summary, tests, recorder->has_boundaries},
+        error);
 }
 
 static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError **error) {

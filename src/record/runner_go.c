@@ -80,9 +80,9 @@ static gboolean build(const Builder *builder, gboolean with_coverage, GError **e
     g_autofree char *place = g_strconcat("TESTKIN_GO=", builder->folder->path, NULL);
     g_autofree char *keeper = g_strdup_printf("-exec=sh \"%s\"", script);
     g_autofree char *coverage = with_coverage ? coverage_flag(builder) : NULL;
-    g_auto(GStrv) command =
-        tk_go_command(builder->launch->command,
-                      (const char *[]){keeper, "-count=1", coverage, "-covermode=atomic", NULL});
+    const char *plain[] = {keeper, "-count=1", NULL};
+    const char *covered[] = {keeper, "-count=1", coverage, "-covermode=atomic", NULL};
+    g_auto(GStrv) command = tk_go_command(builder->launch->command, coverage ? covered : plain);
     g_autofree char *output = g_file_set_contents(script, KEEPER, -1, error)
                                   ? tk_process_ask((const char **)command, builder->launch->folder,
                                                    (char *[]){place, NULL}, error)
