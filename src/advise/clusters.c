@@ -2,6 +2,7 @@
 
 #include "advise/merges.h"
 #include "advise/standing.h"
+#include "suite/error.h"
 
 static guint test_at(const TkClusters *clusters, guint point) {
     return g_array_index(clusters->tests, guint, point);
@@ -35,6 +36,21 @@ TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gbool
     return clusters;
 }
 
+TkClusters *tk_clusters_by_coverage(const TkSuite *suite, GError **error) {
+    g_autoptr(TkDistance) distance = tk_distance_new(suite);
+    const TkMetric *const metrics[] = {&tk_metric_block, &tk_metric_arc, &tk_metric_calls,
+                                       &tk_metric_endpoints};
+    for (gsize index = 0; distance->terms->len == 0 && index < G_N_ELEMENTS(metrics); index++)
+        tk_distance_add(distance, metrics[index], 1);
+    TkClusters *clusters = tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, 1, NULL);
+    if (!clusters)
+        tk_fail(error,
+                "the baseline by coverage alone needs memory for every pair of the %u tests, and "
+                "too little is free: --order and --budget are scored without it",
+                tk_suite_size(suite));
+    return clusters;
+}
+
 void tk_clusters_free(TkClusters *clusters) {
     g_array_unref(clusters->tests);
     g_array_unref(clusters->merges);
@@ -51,10 +67,10 @@ guint tk_clusters_merges_within(const TkClusters *clusters, double height) {
 
 /* Where a profile has no blocks, the first kind that it has stands in. */
 static gsize size_of(const TkSuite *suite, guint test) {
-    static const TkKind kinds[] = {TK_KIND_BLOCK, TK_KIND_ARC, TK_KIND_CALL, TK_KIND_ENDPOINT};
     gsize size = 0;
-    for (gsize index = 0; size == 0 && index < G_N_ELEMENTS(kinds); index++)
-        size = tk_feature_set_size(tk_suite_test(suite, test)->profile.sets[kinds[index]]);
+    for (gsize index = 0; size == 0 && index < G_N_ELEMENTS(tk_coverage_kinds); index++)
+        size =
+            tk_feature_set_size(tk_suite_test(suite, test)->profile.sets[tk_coverage_kinds[index]]);
     return size;
 }
 

@@ -17,6 +17,8 @@ typedef struct {
  * only be cut up to `height`, and needs the less memory the lower that is. */
 TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_sound,
                             double height, GError **error);
+/* The baseline that decisions are scored against: the whole tree of the sound tests. */
+TkClusters *tk_clusters_by_coverage(const TkSuite *suite, GError **error);
 void tk_clusters_free(TkClusters *clusters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkClusters, tk_clusters_free)
 

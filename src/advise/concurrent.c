@@ -11,7 +11,8 @@ typedef struct {
     double similarity;
 } Partner;
 
-gboolean tk_concurrent_can_join(const TkTest *test) {
+/* Whether it can be relied on to pass beside others: it is sound, and no fixture. */
+static gboolean can_join(const TkTest *test) {
     return tk_standing(test) == TK_STANDING_SOUND && !tk_test_has_tag(test, TK_TAG_FIXTURE);
 }
 
@@ -43,8 +44,7 @@ GPtrArray *tk_concurrent_groups(const TkSuite *suite, const GArray *picks, guint
     g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
     g_autofree gboolean *is_free = g_new(gboolean, count);
     for (guint test = 0; test < count; test++)
-        is_free[test] = tk_concurrent_can_join(tk_suite_test(suite, test)) &&
-                        tk_overlap_total(overlap, test) > 0;
+        is_free[test] = can_join(tk_suite_test(suite, test)) && tk_overlap_total(overlap, test) > 0;
     guint32 universal = tk_elements_universal_weight(elements, is_free);
 
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);

@@ -3,9 +3,6 @@
 
 #include "advise/order.h"
 
-/* Whether it can be relied on to pass beside others: it is sound, and no fixture. */
-gboolean tk_concurrent_can_join(const TkTest *test);
-
 /* For each set, a GArray of 2 to `most` tests (guint). No test is in two. `picks` is the order of
  * the suite, in which sets are begun. */
 GPtrArray *tk_concurrent_groups(const TkSuite *suite, const GArray *picks, guint most);

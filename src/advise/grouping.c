@@ -1,5 +1,7 @@
 #include "advise/grouping.h"
 
+#include "advise/shuffle.h"
+
 struct TkGrouping {
     GPtrArray *rivals; /* for each test, a GArray of guint */
     gboolean *is_pinned;
@@ -41,11 +43,7 @@ gboolean *tk_grouping_choose(const TkGrouping *grouping, guint32 seed, guint mos
     guint count = grouping->rivals->len;
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autofree guint *order = g_new0(guint, count);
-    for (guint test = 0; test < count; test++) {
-        guint other = g_rand_int_range(random, 0, (gint32)test + 1);
-        order[test] = order[other];
-        order[other] = test;
-    }
+    tk_shuffle(order, count, random);
     gboolean *is_included = g_memdup2(grouping->is_pinned, count * sizeof(gboolean));
     guint included = 0;
     for (guint test = 0; test < count; test++)

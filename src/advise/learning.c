@@ -4,6 +4,7 @@
 
 #include "advise/redundancy.h"
 #include "advise/score.h"
+#include "advise/shuffle.h"
 #include "advise/standing.h"
 #include "suite/numbering.h"
 
@@ -177,11 +178,9 @@ static TkLessonKind judge(const Learner *learner, const guint8 *held_out) {
 
 static guint *deal_folds(guint count, GRand *random) {
     guint *folds = g_new0(guint, count);
-    for (guint test = 0; test < count; test++) {
-        guint other = g_rand_int_range(random, 0, (gint32)test + 1);
-        folds[test] = folds[other];
-        folds[other] = test % TK_FOLDS;
-    }
+    tk_shuffle(folds, count, random);
+    for (guint test = 0; test < count; test++)
+        folds[test] %= TK_FOLDS;
     return folds;
 }
 

@@ -5,6 +5,8 @@
 #include "advise/standing.h"
 #include "advise/versions.h"
 
+#include <math.h>
+
 typedef struct {
     const TkSuite *suite;
     const TkElements *elements;
@@ -116,4 +118,13 @@ GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const 
     find_nearest_existing(overlap->shrunk, ranks, is_existing, rows);
     find_nearest_new(overlap->shrunk, ranks, is_taken, rows);
     return rows;
+}
+
+TkNoveltyVerdict tk_novelty_verdict(const TkNovelty *row, double least) {
+    least = isnan(least) ? 1.0 / TK_COST_UNIT : least;
+    if (!row->is_judged)
+        return TK_NOVELTY_UNJUDGED;
+    if (row->novelty >= least)
+        return TK_NOVELTY_ADDS;
+    return row->novelty + row->unmatched >= least ? TK_NOVELTY_UNSURE : TK_NOVELTY_REPEATS;
 }

@@ -21,3 +21,14 @@ typedef struct {
 
 /* A TkNovelty row for each new test, best first. `elements` are containment's. */
 GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new);
+
+typedef enum {
+    TK_NOVELTY_ADDS,
+    TK_NOVELTY_REPEATS,
+    TK_NOVELTY_UNSURE, /* it only adds enough with what is unmatched */
+    TK_NOVELTY_UNJUDGED,
+    TK_NOVELTY_VERDICT_COUNT,
+} TkNoveltyVerdict;
+
+/* `least` is what a test must add; NAN for anything at all. */
+TkNoveltyVerdict tk_novelty_verdict(const TkNovelty *row, double least);

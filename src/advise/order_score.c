@@ -1,6 +1,7 @@
 #include "advise/order_score.h"
 
 #include "advise/queue.h"
+#include "advise/shuffle.h"
 
 static GArray *new_order(void) {
     return g_array_new(FALSE, FALSE, sizeof(guint));
@@ -42,12 +43,7 @@ GArray *tk_order_of_picks(const GArray *picks) {
 
 GArray *tk_order_at_random(guint test_count, GRand *random) {
     GArray *order = g_array_set_size(new_order(), test_count);
-    for (guint test = 0; test < test_count; test++) {
-        guint position = g_rand_int_range(random, 0, (gint32)test + 1);
-        if (position < test)
-            g_array_index(order, guint, test) = g_array_index(order, guint, position);
-        g_array_index(order, guint, position) = test;
-    }
+    tk_shuffle((guint *)(void *)order->data, test_count, random);
     return order;
 }
 

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct TkTrials TkTrials;
 
-/* `usual` has the default weights. `suite` and `keep` (see TkRedundancyRule) must outlive it. */
+/* `usual` has the default weights. `suite` and `keep` (as for tk_redundancy_find()) must outlive
+ * it. */
 TkTrials *tk_trials_new(const TkSuite *suite, const TkMethod *usual, const char *const *keep,
                         GError **error);
 void tk_trials_free(TkTrials *trials);

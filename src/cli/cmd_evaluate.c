@@ -77,21 +77,6 @@ static void add_usual_settings(const TkSuite *suite, const TkMethod *method, GAr
     }
 }
 
-static TkClusters *cluster_by_coverage(const TkSuite *suite, GError **error) {
-    g_autoptr(TkDistance) distance = tk_distance_new(suite);
-    const TkMetric *const metrics[] = {&tk_metric_block, &tk_metric_arc, &tk_metric_calls,
-                                       &tk_metric_endpoints};
-    for (gsize index = 0; distance->terms->len == 0 && index < G_N_ELEMENTS(metrics); index++)
-        tk_distance_add(distance, metrics[index], 1);
-    TkClusters *clusters = tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, 1, NULL);
-    if (!clusters)
-        tk_fail(error,
-                "the baseline by coverage alone needs memory for every pair of the %u tests, and "
-                "too little is free: --order and --budget are scored without it",
-                tk_suite_size(suite));
-    return clusters;
-}
-
 static GPtrArray *find_flags(const TkOptions *options, const Request *request, const TkSuite *suite,
                              GError **error) {
     const GArray *settings = request->settings;
@@ -112,7 +97,7 @@ static GPtrArray *find_flags(const TkOptions *options, const Request *request, c
 static gboolean evaluate_flags(const TkOptions *options, const TkSuite *suite,
                                const TkFaults *faults, const Request *request, GError **error) {
     TkMethodKind kind = request->method.kind;
-    g_autoptr(TkClusters) baseline = cluster_by_coverage(suite, error);
+    g_autoptr(TkClusters) baseline = tk_clusters_by_coverage(suite, error);
     if (!baseline)
         return FALSE;
     if (request->settings->len == 0)

@@ -43,6 +43,7 @@ TkExit tk_command_extract_similarity(const TkCommand *command, GStrv arguments, 
     g_auto(TkHyperionConfiguration) configuration = {0};
     gboolean is_done =
         tk_options_parse(command, &(TkSyntax){NULL, 1, 1}, arguments, &options, error) &&
-        tk_hyperion_open(&options, keys, &configuration, error) && extract(&configuration, error);
+        tk_hyperion_open(&options, keys, FALSE, &configuration, error) &&
+        extract(&configuration, error);
     return is_done ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
 }

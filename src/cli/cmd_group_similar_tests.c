@@ -154,7 +154,7 @@ TkExit tk_command_group_similar_tests(const TkCommand *command, GStrv arguments,
     g_auto(TkOptions) options = {0};
     g_auto(TkHyperionConfiguration) configuration = {0};
     if (!tk_options_parse(command, &(TkSyntax){entries, 1, 1}, arguments, &options, error) ||
-        !tk_hyperion_open(&options, keys, &configuration, error))
+        !tk_hyperion_open(&options, keys, FALSE, &configuration, error))
         return TK_EXIT_BAD_INPUT;
     const json_t *own_seed = json_object_get(configuration.root, "seed");
     if (own_seed && !json_is_integer(own_seed))

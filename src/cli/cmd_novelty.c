@@ -9,14 +9,6 @@
 #include <math.h>
 #include <stdio.h>
 
-typedef enum {
-    VERDICT_ADDS,
-    VERDICT_REPEATS,
-    VERDICT_UNSURE,
-    VERDICT_UNJUDGED,
-    VERDICT_COUNT,
-} Verdict;
-
 typedef struct {
     const TkOptions *options;
     GStrv globs;
@@ -24,21 +16,12 @@ typedef struct {
     double least; /* NAN without a gate */
 } Request;
 
-static Verdict verdict_of(const TkNovelty *row, double least) {
-    least = isnan(least) ? 1.0 / TK_COST_UNIT : least;
-    if (!row->is_judged)
-        return VERDICT_UNJUDGED;
-    if (row->novelty >= least)
-        return VERDICT_ADDS;
-    return row->novelty + row->unmatched >= least ? VERDICT_UNSURE : VERDICT_REPEATS;
-}
-
 static const TkTest *test_of(const TkSuite *suite, TkNeighbour neighbour) {
     return neighbour.test == TK_NO_TEST ? NULL : tk_suite_test(suite, neighbour.test);
 }
 
 static void add_row(TkTable *table, const TkSuite *suite, const TkElements *elements,
-                    const TkNovelty *row, Verdict verdict) {
+                    const TkNovelty *row, TkNoveltyVerdict verdict) {
     static const char *const verdicts[] = {"adds", "repeats", "unsure", "unjudged"};
     const TkTest *test = tk_suite_test(suite, row->test);
     const TkTest *nearest = test_of(suite, row->nearest);
@@ -91,11 +74,11 @@ static TkExit print_rows(const Request *request, const TkSuite *suite, const gbo
     g_autoptr(GArray) rows = tk_novelty_find(suite, elements, is_new);
     g_autoptr(TkTable) table = tk_table_new(format, "test novelty nearest cost verdict new_arcs "
                                                     "unmatched nearest_new such_as own_assertions");
-    guint counts[VERDICT_COUNT] = {0};
+    guint counts[TK_NOVELTY_VERDICT_COUNT] = {0};
     for (guint index = 0; index < rows->len; index++) {
         const TkNovelty *row = &g_array_index(rows, TkNovelty, index);
-        counts[verdict_of(row, request->least)]++;
-        add_row(table, suite, elements, row, verdict_of(row, request->least));
+        counts[tk_novelty_verdict(row, request->least)]++;
+        add_row(table, suite, elements, row, tk_novelty_verdict(row, request->least));
     }
     tk_table_print(table);
     if (rows->len == 0) {
@@ -108,16 +91,16 @@ static TkExit print_rows(const Request *request, const TkSuite *suite, const gbo
     tk_tell(format,
             "New tests that add %s: %u of %u. A profile cannot see what a test asserts, so read "
             "each before you drop it.",
-            bar, counts[VERDICT_REPEATS], rows->len);
-    if (counts[VERDICT_UNSURE] > 0)
+            bar, counts[TK_NOVELTY_REPEATS], rows->len);
+    if (counts[TK_NOVELTY_UNSURE] > 0)
         tk_tell(format, "Unsure, as all that they may add lies in code that has changed: %u.",
-                counts[VERDICT_UNSURE]);
-    if (counts[VERDICT_UNJUDGED] > 0)
+                counts[TK_NOVELTY_UNSURE]);
+    if (counts[TK_NOVELTY_UNJUDGED] > 0)
         tk_tell(format, "Not judged, as they do not pass steadily or have no whole profile: %u.",
-                counts[VERDICT_UNJUDGED]);
+                counts[TK_NOVELTY_UNJUDGED]);
     if (!tk_redundancy_sees_values(suite))
         tk_tell(format, "The store has no compared values, so it cannot tell f(1) from f(2).");
-    return !isnan(request->least) && counts[VERDICT_REPEATS] > 0 ? TK_EXIT_FAILED : TK_EXIT_DONE;
+    return !isnan(request->least) && counts[TK_NOVELTY_REPEATS] > 0 ? TK_EXIT_FAILED : TK_EXIT_DONE;
 }
 
 /* A mistyped glob must not pass the gate. */

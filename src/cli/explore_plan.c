@@ -56,25 +56,13 @@ static gboolean read_places(const TkHyperionConfiguration *configuration, const 
 }
 
 /* A mistyped key could make it run a test that was meant to be left alone. */
-static gboolean check_keys(const TkHyperionConfiguration *configuration, GError **error) {
-    const char *key = NULL;
-    json_t *value = NULL;
-    g_autofree char *known = g_strjoinv(", ", (GStrv)keys);
-    json_object_foreach(configuration->root, key, value) {
-        if (!g_strv_contains(keys, key))
-            return tk_fail(error, "%s: unknown key \"%s\": the keys are %s", configuration->path,
-                           key, known);
-    }
-    return TRUE;
-}
-
 static gboolean read_configuration(const TkOptions *options, TkExplorePlan *plan, Choice *choice,
                                    GError **error) {
     const TkHyperionConfiguration *own = &plan->configuration;
     TkJavaModule *module = tk_java_module_new(".");
     plan->modules = g_ptr_array_new_with_free_func((GDestroyNotify)tk_java_module_free);
     g_ptr_array_add(plan->modules, module);
-    if (!tk_hyperion_open(options, NULL, &plan->configuration, error) || !check_keys(own, error) ||
+    if (!tk_hyperion_open(options, keys, TRUE, &plan->configuration, error) ||
         !read_places(own, "testPrograms", module->tests, error) ||
         !read_places(own, "sut", module->application, error) ||
         !read_places(own, "additionalClasspath", module->libraries, error) ||

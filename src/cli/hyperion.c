@@ -7,15 +7,19 @@
 
 #include <stdio.h>
 
-gboolean tk_hyperion_open(const TkOptions *options, const char *const *keys,
+gboolean tk_hyperion_open(const TkOptions *options, const char *const *keys, gboolean is_strict,
                           TkHyperionConfiguration *configuration, GError **error) {
     const char *path = options->operands[0];
     *configuration = (TkHyperionConfiguration){path, tk_json_file_read(path, error), options};
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(configuration->root, key, value) {
-        if (keys && !g_strv_contains(keys, key))
-            tk_notice("%s: the key \"%s\" has no meaning here", path, key);
+        if (g_strv_contains(keys, key))
+            continue;
+        g_autofree char *known = g_strjoinv(", ", (GStrv)keys);
+        if (is_strict)
+            return tk_fail(error, "%s: unknown key \"%s\": the keys are %s", path, key, known);
+        tk_notice("%s: the key \"%s\" has no meaning here", path, key);
     }
     return configuration->root != NULL;
 }

@@ -11,8 +11,8 @@ typedef struct {
     const TkOptions *options;
 } TkHyperionConfiguration;
 
-/* Tells of keys that are not among `keys`, unless that is NULL. */
-gboolean tk_hyperion_open(const TkOptions *options, const char *const *keys,
+/* A key that is not among `keys` gets a notice or, if `is_strict`, is an error. */
+gboolean tk_hyperion_open(const TkOptions *options, const char *const *keys, gboolean is_strict,
                           TkHyperionConfiguration *configuration, GError **error);
 void tk_hyperion_clear(TkHyperionConfiguration *configuration);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkHyperionConfiguration, tk_hyperion_clear)

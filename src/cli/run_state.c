@@ -96,7 +96,8 @@ static void note_failure(TkRunState *state, const TkTest *test) {
     tk_record_report_failure(test, TRUE);
     state->first_failure = state->first_failure ? state->first_failure : test;
     guint number = 0;
-    if (state->policy <= TK_ON_FAILURE_SKIP && tk_suite_find(state->suite, test->name, &number))
+    if ((state->policy == TK_ON_FAILURE_DEFER || state->policy == TK_ON_FAILURE_SKIP) &&
+        tk_suite_find(state->suite, test->name, &number))
         tk_lookalikes_add_failure(state->lookalikes, number);
 }
 

@@ -108,10 +108,10 @@ guint32 *tk_elements_count_holders(const TkElements *elements, const gboolean *i
 }
 
 TkElements *tk_coverage_elements(const TkSuite *suite) {
-    static const TkKind kinds[] = {TK_KIND_BLOCK, TK_KIND_ARC, TK_KIND_CALL, TK_KIND_ENDPOINT};
     TkElements *elements = tk_elements_new(tk_suite_size(suite));
-    for (gsize index = 0; tk_elements_count(elements) == 0 && index < G_N_ELEMENTS(kinds); index++)
-        tk_elements_add_kind(elements, suite, kinds[index], 0, 1);
+    for (gsize index = 0;
+         tk_elements_count(elements) == 0 && index < G_N_ELEMENTS(tk_coverage_kinds); index++)
+        tk_elements_add_kind(elements, suite, tk_coverage_kinds[index], 0, 1);
     return elements;
 }
 

@@ -1,3 +1,4 @@
+/* The tree of clusters, with a name at each leaf. */
 #include "report/plots.h"
 
 enum {

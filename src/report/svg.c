@@ -17,7 +17,8 @@ static guint count_tests(const TkPlot *plot) {
     return plot->map->starts[plot->map->size];
 }
 
-double tk_axis_at(TkAxis axis, double place) {
+/* A place counts rows. */
+static double axis_at(TkAxis axis, double place) {
     const TkMap *map = axis.plot->map;
     if (axis.is_even)
         return axis.start + axis.length * place / map->size;
@@ -27,7 +28,7 @@ double tk_axis_at(TkAxis axis, double place) {
 }
 
 double tk_axis_middle(TkAxis axis, guint row) {
-    return tk_axis_at(axis, row + 0.5);
+    return axis_at(axis, row + 0.5);
 }
 
 char *tk_plot_row_name(const TkPlot *plot, guint row) {
@@ -142,8 +143,8 @@ void tk_svg_dendrogram(GString *svg, TkAxis axis, double left, double right) {
     for (guint index = 0; index < joints->len; index++) {
         const TkJoint *joint = &g_array_index(joints, TkJoint, index);
         g_string_append_printf(svg, "M%.2f %.2fH%.2fV%.2fH%.2f\n", right - scale * joint->feet[0],
-                               tk_axis_at(axis, joint->places[0]), right - scale * joint->height,
-                               tk_axis_at(axis, joint->places[1]), right - scale * joint->feet[1]);
+                               axis_at(axis, joint->places[0]), right - scale * joint->height,
+                               axis_at(axis, joint->places[1]), right - scale * joint->feet[1]);
     }
     double bottom = axis.start + axis.length + GAP;
     g_string_append_printf(svg, "M%.1f %.1fH%.1f", left, bottom, right);

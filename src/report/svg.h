@@ -26,8 +26,6 @@ typedef struct {
     gboolean is_even; /* else each is as wide as its number of tests */
 } TkAxis;
 
-/* A place counts rows. */
-double tk_axis_at(TkAxis axis, double place);
 double tk_axis_middle(TkAxis axis, guint row);
 /* The room that the rows' names need beside it, or numbers where they would not fit. */
 double tk_axis_label_room(const TkPlot *plot, double length);

@@ -16,6 +16,10 @@ typedef enum {
 } TkKind;
 
 /* Its name in the profile table and in the store. */
+/* What counts as coverage: the first of these that there is. */
+static const TkKind tk_coverage_kinds[] = {TK_KIND_BLOCK, TK_KIND_ARC, TK_KIND_CALL,
+                                           TK_KIND_ENDPOINT};
+
 const char *tk_kind_name(TkKind kind);
 /* Only for the kinds that are stored. */
 gboolean tk_kind_from_name(const char *name, TkKind *kind);
