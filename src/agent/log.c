@@ -80,9 +80,7 @@ static void write_all(const uint8_t *bytes, size_t size) {
 
 void tk_log_write(TkJavaRecord kind, const void *bytes, size_t size) {
     TkBuffer record = {0};
-    tk_buffer_number(&record, kind, 1);
-    tk_buffer_number(&record, size, 4);
-    tk_buffer_append(&record, bytes, size);
+    tk_buffer_record(&record, kind, bytes, size);
     pthread_mutex_lock(&mutex);
     if (file < 0 && !has_failed)
         open_log();

@@ -103,7 +103,7 @@ static void insert_assignment(const TkTracing *tracing, const TkBytecode *code, 
     if (operation->opcode == TK_OP_GETFIELD || tk_field_behind(code->class, operation)) {
         tk_buffer_number(before, TK_OP_DUP, 1);
         emit_probe(tracing, before, site, "field(" OBJECT "I)V");
-    } else if (operation->opcode >= TK_OP_IALOAD && operation->opcode <= TK_OP_SALOAD) {
+    } else if (tk_is_array_load(operation->opcode)) {
         tk_buffer_number(before, TK_OP_DUP2, 1);
         emit_probe(tracing, before, site, "element(" OBJECT "II)V");
     } else if (ends_the_jvm(tk_class_member(code->class, tk_operation_constant(operation)))) {

@@ -23,8 +23,6 @@ enum {
     TK_OP_IALOAD = 46,
     TK_OP_SALOAD = 53,
     TK_OP_ISTORE = 54,
-    TK_OP_ASTORE = 58,
-    TK_OP_ISTORE_0 = 59,
     TK_OP_ASTORE_3 = 78,
     TK_OP_IASTORE = 79,
     TK_OP_SASTORE = 86,
@@ -55,7 +53,6 @@ enum {
     TK_OP_GETFIELD = 180,
     TK_OP_PUTFIELD = 181,
     TK_OP_INVOKEVIRTUAL = 182,
-    TK_OP_INVOKESPECIAL = 183,
     TK_OP_INVOKESTATIC = 184,
     TK_OP_INVOKEINTERFACE = 185,
     TK_OP_INVOKEDYNAMIC = 186,
@@ -75,6 +72,28 @@ enum {
     TK_OP_GOTO_W = 200,
     TK_OP_JSR_W = 201,
 };
+
+static inline bool tk_is_array_load(uint8_t opcode) {
+    return opcode >= TK_OP_IALOAD && opcode <= TK_OP_SALOAD;
+}
+
+static inline bool tk_is_array_store(uint8_t opcode) {
+    return opcode >= TK_OP_IASTORE && opcode <= TK_OP_SASTORE;
+}
+
+/* Of either, as tk_descriptor_kind() gives it. */
+static inline char tk_element_kind(uint8_t opcode) {
+    return "IJFDLIII"[opcode - (tk_is_array_load(opcode) ? TK_OP_IALOAD : TK_OP_IASTORE)];
+}
+
+static inline bool tk_is_call(uint8_t opcode) {
+    return opcode >= TK_OP_INVOKEVIRTUAL && opcode <= TK_OP_INVOKEDYNAMIC;
+}
+
+/* lcmp and its kin. */
+static inline bool tk_is_comparison(uint8_t opcode) {
+    return opcode >= TK_OP_LCMP && opcode <= TK_OP_DCMPG;
+}
 
 #define TK_NO_OPERATION UINT32_MAX
 

@@ -63,3 +63,15 @@ void tk_buffer_clear(TkBuffer *buffer) {
     free(buffer->bytes);
     *buffer = (TkBuffer){0};
 }
+
+void tk_buffer_string(TkBuffer *buffer, const char *text) {
+    size_t length = text ? strlen(text) : 0;
+    tk_buffer_number(buffer, length, 4);
+    tk_buffer_append(buffer, text, length);
+}
+
+void tk_buffer_record(TkBuffer *buffer, uint8_t kind, const void *bytes, size_t size) {
+    tk_buffer_number(buffer, kind, 1);
+    tk_buffer_number(buffer, size, 4);
+    tk_buffer_append(buffer, bytes, size);
+}

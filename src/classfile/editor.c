@@ -32,10 +32,6 @@ static uint16_t add_name(TkEditor *editor, const char *name) {
     return add_text(editor, name, strlen(name));
 }
 
-static uint16_t add_class(TkEditor *editor, const char *name) {
-    return add_constant(editor, TK_CONSTANT_CLASS, add_name(editor, name), 2);
-}
-
 uint16_t tk_editor_add_integer(TkEditor *editor, uint32_t number) {
     return add_constant(editor, TK_CONSTANT_INTEGER, number, 4);
 }
@@ -58,7 +54,7 @@ uint16_t tk_editor_add_string_of(TkEditor *editor, TkCursor text) {
 
 uint16_t tk_editor_add_method(TkEditor *editor, const char *owner, const char *name,
                               const char *descriptor) {
-    uint64_t class = add_class(editor, owner);
+    uint64_t class = tk_editor_add_class(editor, tk_cursor_of(owner));
     uint64_t name_index = add_name(editor, name);
     uint64_t type_index = add_name(editor, descriptor);
     uint64_t both =
@@ -80,7 +76,7 @@ static void encode_character(TkBuffer *text, uint64_t character) {
 }
 
 uint16_t tk_editor_add_string(TkEditor *editor, const char *text) {
-    return add_constant(editor, TK_CONSTANT_STRING, add_name(editor, text), 2);
+    return tk_editor_add_string_of(editor, tk_cursor_of(text));
 }
 
 uint16_t tk_editor_add_characters(TkEditor *editor, const uint16_t *characters, size_t count) {
@@ -99,7 +95,7 @@ bool tk_editor_apply(TkEditor *editor, const TkPatch *patch) {
     TkBuffer attribute = {0};
     TkUnwindingConstants constants = {0};
     if (patch->unwinding.size > 0)
-        constants = (TkUnwindingConstants){add_class(editor, "java/lang/Throwable"),
+        constants = (TkUnwindingConstants){tk_editor_add_class(editor, tk_cursor_of("java/lang/Throwable")),
                                            add_name(editor, "StackMapTable")};
     tk_patch_write(patch, constants, &attribute);
     bool fits = !attribute.has_failed;

@@ -1,8 +1,9 @@
 /* Puts code between a method's instructions.
  *
- * What is put in must not branch, and must leave the stack and the locals as it found them. Stack
- * map frames then stay true, and only move. Jumps and handlers lead to what comes before their
- * instruction, and so pass over the prologue and over what comes after the one before. */
+ * What is put in must not branch, and must leave the stack, and the types of the locals, as it
+ * found them. Stack map frames then stay true, and only move. Jumps and handlers lead to what comes
+ * before their instruction, and so pass over the prologue and over what comes after the one before.
+ */
 #pragma once
 
 #include "classfile/bytecode.h"

@@ -16,7 +16,7 @@ static bool jumps_if_it_holds(uint8_t opcode) {
 }
 
 static bool is_comparison(const TkOperation *operation) {
-    return operation->opcode >= TK_OP_LCMP && operation->opcode <= TK_OP_DCMPG;
+    return tk_is_comparison(operation->opcode);
 }
 
 /* Those that have just two objects on the stack. */

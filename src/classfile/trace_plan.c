@@ -29,11 +29,11 @@ char tk_traced_result(const TkClass *class, const TkOperation *operation) {
     uint16_t constant = tk_operation_constant(operation);
     if (opcode >= TK_OP_LDC && opcode <= TK_OP_LDC2_W)
         return result_of_constant(class, constant);
-    if (opcode >= TK_OP_IALOAD && opcode <= TK_OP_SALOAD)
-        return "IJFDLIII"[opcode - TK_OP_IALOAD];
-    if (opcode >= TK_OP_IASTORE && opcode <= TK_OP_SASTORE)
+    if (tk_is_array_load(opcode))
+        return tk_element_kind(opcode);
+    if (tk_is_array_store(opcode))
         return 'V';
-    if (opcode >= TK_OP_INVOKEVIRTUAL && opcode <= TK_OP_INVOKEDYNAMIC)
+    if (tk_is_call(opcode))
         return tk_descriptor_kind(
             tk_descriptor_result(tk_class_member(class, constant).descriptor));
     switch (opcode) {

@@ -2,7 +2,7 @@
 
 #include "cli/messages.h"
 #include "record/relisting.h"
-#include "source/scope.h"
+#include "source/paths.h"
 #include "suite/error.h"
 
 #include <errno.h>
@@ -27,7 +27,7 @@ static gboolean holds_recorded_source(const char *folder, const TkSuite *suite) 
 gboolean tk_checkout_follow(const TkOptions *options, TkSuite *suite, GError **error) {
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
     g_autofree char *root = store ? tk_store_latest_root(store, error) : NULL;
-    g_autofree char *here = tk_scope_checkout();
+    g_autofree char *here = tk_path_of_checkout();
     here = here ? here : realpath(".", NULL);
     gboolean has_moved = root && here && !g_str_equal(here, "/") && !is_in_tree(".", root) &&
                          holds_recorded_source(here, suite);
@@ -48,7 +48,7 @@ char *tk_checkout_root(const char *given, TkStore *store, GError **error) {
     g_autofree char *earlier = tk_store_latest_root(store, error);
     if (*error)
         return NULL;
-    g_autofree char *folder = given ? g_strdup(given) : tk_scope_checkout();
+    g_autofree char *folder = given ? g_strdup(given) : tk_path_of_checkout();
     if (!folder)
         folder = g_strdup(earlier && g_file_test(earlier, G_FILE_TEST_IS_DIR) ? earlier : ".");
     char *root = realpath(folder, NULL);

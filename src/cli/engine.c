@@ -6,6 +6,7 @@
 #include "measure/sieve.h"
 #include "measure/team.h"
 #include "suite/error.h"
+#include "suite/hash.h"
 #include "suite/strings.h"
 
 #include <dlfcn.h>
@@ -51,11 +52,6 @@ static gboolean load_mpi(GError **error) {
     return mpi || tk_fail(error, "cannot use Open MPI: %s; install openmpi-bin", dlerror());
 }
 
-static guint64 mix(guint64 hash, guint64 value) {
-    hash = (hash ^ value) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}
-
 static guint64 fingerprint(const TkOptions *options, const TkSuite *suite) {
     g_autofree char *settings = NULL;
     guint64 sum = g_file_get_contents(options->settings.path, &settings, NULL, NULL)
@@ -64,13 +60,15 @@ static guint64 fingerprint(const TkOptions *options, const TkSuite *suite) {
 #pragma omp parallel for reduction(+ : sum)
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
-        guint64 hash = mix(mix(g_str_hash(test->name), test->tags->len), test->runs->len);
-        hash = mix(mix(hash, tk_test_latest_run(test)->outcome),
-                   (guint64)(fmax(tk_test_latest_run(test)->seconds, 0) * G_USEC_PER_SEC));
+        guint64 hash =
+            tk_hash_mix(tk_hash_mix(g_str_hash(test->name), test->tags->len), test->runs->len);
+        hash = tk_hash_mix(tk_hash_mix(hash, tk_test_latest_run(test)->outcome),
+                           (guint64)(fmax(tk_test_latest_run(test)->seconds, 0) * G_USEC_PER_SEC));
         for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
             const TkFeatureSet *set = test->profile.sets[kind];
             for (gsize index = 0; index < tk_feature_set_size(set); index++)
-                hash = mix(mix(hash, set->features[index]), tk_feature_set_count_at(set, index));
+                hash = tk_hash_mix(tk_hash_mix(hash, set->features[index]),
+                                   tk_feature_set_count_at(set, index));
         }
         sum += hash;
     }

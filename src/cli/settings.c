@@ -2,7 +2,7 @@
 
 #include "advise/redundancy.h"
 #include "formats/json_file.h"
-#include "source/scope.h"
+#include "source/paths.h"
 #include "suite/error.h"
 #include "suite/strings.h"
 
@@ -13,7 +13,7 @@
 
 /* The nearest from the working folder up to the top of its checkout; else where a new one goes. */
 static char *find_file(void) {
-    g_autofree char *top = tk_scope_checkout();
+    g_autofree char *top = tk_path_of_checkout();
     g_autoptr(GString) way_up = g_string_new(NULL);
     while (TRUE) {
         g_autofree char *path = g_strconcat(way_up->str, FILE_NAME, NULL);

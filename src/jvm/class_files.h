@@ -13,8 +13,8 @@ typedef struct {
 
 typedef struct {
     const TkJavaModule *module;
-    GPtrArray *own;        /* of the tests and the application, in order of name */
-    GHashTable *by_name;   /* owns them; NULL for one that is known to be missing */
+    GPtrArray *own;      /* of the tests and the application, by name; then any that are adopted */
+    GHashTable *by_name; /* owns them; NULL for one that is known to be missing */
     GHashTable *libraries; /* the place of each of their classes; NULL until one is needed */
     GPtrArray *unreadable; /* paths */
 } TkClassFiles;

@@ -85,9 +85,3 @@ static inline gboolean tk_control_jumps(TkControl control) {
 static inline const TkInstruction *tk_instruction_at(const GArray *instructions, guint index) {
     return &g_array_index(instructions, TkInstruction, index);
 }
-
-/* One step of the hashes of machine code. Sites are named after them, so it must never change. */
-static inline guint64 tk_hash_mix(guint64 hash, guint64 value) {
-    hash = (hash ^ value) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}

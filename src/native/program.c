@@ -5,6 +5,7 @@
 #include "native/extents.h"
 #include "native/recovery.h"
 #include "native/variables.h"
+#include "suite/hash.h"
 #include "suite/strings.h"
 #include "suite/symbol.h"
 

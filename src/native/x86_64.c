@@ -3,6 +3,7 @@
  * Capstone 4 takes many vector stores for loads, so what an instruction does to its first operand
  * is told from its name here. Further operands are nearly always read. */
 #include "native/instruction.h"
+#include "suite/hash.h"
 
 #include <capstone.h>
 #include <elf.h>

@@ -3,6 +3,7 @@
 #include "coverage/readers.h"
 #include "record/attempt.h"
 #include "record/go.h"
+#include "source/paths.h"
 #include "suite/strings.h"
 #include "suite/suite.h"
 

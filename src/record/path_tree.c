@@ -48,13 +48,13 @@ static void add_replay(GArray *nodes, const TkReplay *replay, const char *const 
             const TkDecision *decision = tk_replay_decision(replay, decided);
             if (!decision->is_soft)
                 position = descend(nodes, position,
-                                   (Node){tk_hash_mix(decision->site, decision->taken),
+                                   (Node){tk_formula_hash(decision->site, decision->taken),
                                           .condition = decision->sides[decision->taken]});
         }
         if (call && !is_left_out(call, left_out))
             position =
                 descend(nodes, position,
-                        (Node){tk_hash_mix((guintptr)call->callee, call->program_point), call});
+                        (Node){tk_formula_hash((guintptr)call->callee, call->program_point), call});
     }
     descend(nodes, position, (Node){(guintptr)replay->exception, .ended = replay});
 }

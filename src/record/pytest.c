@@ -1,7 +1,7 @@
 #include "record/pytest.h"
 
 #include "formats/input_files.h"
-#include "source/scope.h"
+#include "source/paths.h"
 #include "suite/error.h"
 #include "suite/strings.h"
 

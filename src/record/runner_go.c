@@ -1,7 +1,7 @@
 /* `go test -exec` builds each package as the user's flags say, and hands its test program to a
  * script, which keeps it. So none of those flags has to be understood here. */
 #include "record/go.h"
-#include "source/scope.h"
+#include "source/paths.h"
 #include "suite/error.h"
 #include "suite/strings.h"
 

@@ -6,16 +6,24 @@ enum {
     MOST_CELLS = 1 << 24
 };
 
-/* 2 for equal nodes, and 1 for those that differ only in their parts. */
-static guint likeness(const TkNode *before, const TkNode *after) {
+/* An alignment adds these up. */
+typedef enum {
+    UNLIKE,
+    EQUAL_BUT_FOR_PARTS,
+    EQUAL,
+} Likeness;
+
+static Likeness likeness(const TkNode *before, const TkNode *after) {
     if (before->kind != after->kind)
-        return 0;
+        return UNLIKE;
     if (before->hash == after->hash)
-        return 2;
-    return before->parts && after->parts && before->head_hash == after->head_hash;
+        return EQUAL;
+    return before->parts && after->parts && before->head_hash == after->head_hash
+               ? EQUAL_BUT_FOR_PARTS
+               : UNLIKE;
 }
 
-static guint likeness_at(const TkReplacement *whole, guint old, guint new) {
+static Likeness likeness_at(const TkReplacement *whole, guint old, guint new) {
     return likeness(tk_node_part(whole->before.parent, old),
                     tk_node_part(whole->after.parent, new));
 }
@@ -27,12 +35,12 @@ static gboolean has_both_sides(const TkReplacement *replacement) {
 
 static void trim(TkReplacement *whole) {
     while (has_both_sides(whole) &&
-           likeness_at(whole, whole->before.first, whole->after.first) == 2) {
+           likeness_at(whole, whole->before.first, whole->after.first) == EQUAL) {
         whole->before.first++;
         whole->after.first++;
     }
     while (has_both_sides(whole) &&
-           likeness_at(whole, whole->before.end - 1, whole->after.end - 1) == 2) {
+           likeness_at(whole, whole->before.end - 1, whole->after.end - 1) == EQUAL) {
         whole->before.end--;
         whole->after.end--;
     }
@@ -71,14 +79,17 @@ static void align_parts(GArray *replacements, const TkNode *before, const TkNode
         guint old = whole.before.first + row;
         guint new = whole.after.first + column;
         const guint *own = scores + (gsize)row * (columns + 1) + column;
-        guint score = likeness_at(&whole, old, new);
-        if (score == 0 || *own != score + own[columns + 2]) {
-            *(*own == own[1] ? &column : &row) += 1;
+        Likeness score = likeness_at(&whole, old, new);
+        if (score == UNLIKE || *own != score + own[columns + 2]) {
+            if (*own == own[1])
+                column++;
+            else
+                row++;
             continue;
         }
         add_unless_empty(replacements, (TkReplacement){{before, rest.before.first, old},
                                                        {after, rest.after.first, new}});
-        if (score == 1)
+        if (score == EQUAL_BUT_FOR_PARTS)
             align_parts(replacements, tk_node_part(before, old), tk_node_part(after, new));
         rest.before.first = old + 1;
         rest.after.first = new + 1;

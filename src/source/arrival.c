@@ -13,12 +13,6 @@ gboolean tk_has_code(GHashTable *code_lines, TkLineRange lines) {
     return FALSE;
 }
 
-const TkNode *tk_node_function(const TkNode *node) {
-    while (node && node->kind != TK_NODE_FUNCTION)
-        node = node->parent;
-    return node;
-}
-
 static void add_lines(const Search *search, const TkNode *node) {
     TkLineRange lines = tk_node_lines(node);
     g_array_append_val(search->ranges, lines);

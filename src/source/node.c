@@ -1,3 +1,4 @@
+/* The nodes of an outline, which outline.c and statements.c both make. */
 #include "source/outline.h"
 
 TkNode *tk_node_add(TkNode *parent, TkNodeKind kind, const TkToken *first, const TkToken *body) {
@@ -46,4 +47,10 @@ gboolean tk_node_holds_directive(const TkNode *node) {
             return TRUE;
     }
     return FALSE;
+}
+
+const TkNode *tk_node_function(const TkNode *node) {
+    while (node && node->kind != TK_NODE_FUNCTION)
+        node = node->parent;
+    return node;
 }

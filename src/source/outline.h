@@ -44,6 +44,19 @@ static inline const TkNode *tk_node_part(const TkNode *node, guint position) {
     return node->parts->pdata[position];
 }
 
+typedef struct {
+    guint first;
+    guint last;
+} TkLineRange;
+
+/* Of a node that has tokens. */
+static inline TkLineRange tk_node_lines(const TkNode *node) {
+    return (TkLineRange){node->first->line, node->end[-1].last_line};
+}
+
+/* The function that a node is, or lies in; NULL if there is none. */
+const TkNode *tk_node_function(const TkNode *node);
+
 /* Among these tokens, at any depth. */
 gboolean tk_tokens_hold(const TkToken *first, const TkToken *end, const char *choices);
 gboolean tk_node_holds_directive(const TkNode *node);

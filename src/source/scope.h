@@ -39,9 +39,3 @@ gboolean tk_scope_globs_match_name(const char *const *globs, const char *name);
 
 /* The part of `path` below the root, or all of it if it lies elsewhere. */
 const char *tk_scope_name(const TkScope *scope, const char *path);
-
-/* Strictly below. Both are absolute. */
-gboolean tk_path_is_within(const char *path, const char *folder);
-
-/* The top of the git checkout that holds the working folder; NULL if there is none. */
-char *tk_scope_checkout(void);

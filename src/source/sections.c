@@ -1,6 +1,6 @@
 #include "source/sections.h"
 
-#include "source/arrival.h"
+#include "source/outline.h"
 #include "suite/strings.h"
 
 #define NAME "([\\w\\x80-\\xff]+)"

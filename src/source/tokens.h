@@ -1,7 +1,7 @@
 /* The tokens of C, C++ and Java, without comments and layout. */
 #pragma once
 
-#include <glib.h>
+#include "suite/hash.h"
 
 typedef enum {
     TK_LANGUAGE_OTHER,
@@ -58,11 +58,6 @@ TkInclusion tk_token_inclusion(const TkToken *token);
 /* The next token, after all that a bracket holds. */
 static inline const TkToken *tk_token_skip(const TkToken *token) {
     return token + token->span + 1;
-}
-
-static inline guint64 tk_hash_join(guint64 hash, guint64 more) {
-    hash = (hash + more + 1) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 29;
 }
 
 guint64 tk_tokens_hash(const TkToken *first, const TkToken *end);

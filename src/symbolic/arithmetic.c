@@ -153,7 +153,7 @@ gboolean tk_run_arithmetic(TkMachine *machine, const TkOperation *operation) {
         run_computation(machine, opcode);
     else if (opcode >= TK_OP_I2L && opcode < TK_OP_LCMP)
         run_conversion(machine, opcode);
-    else if (opcode >= TK_OP_LCMP && opcode <= TK_OP_DCMPG)
+    else if (tk_is_comparison(opcode))
         run_comparison(machine, opcode);
     else
         return FALSE;

@@ -117,9 +117,3 @@ TkChildEnd tk_child_read(TkChild *child, double seconds, guint *kind, TkCursor *
     *record = tk_cursor(child->record->data, child->record->len);
     return end;
 }
-
-void tk_buffer_string(TkBuffer *buffer, const char *text) {
-    gsize length = text ? strlen(text) : 0;
-    tk_buffer_number(buffer, length, 4);
-    tk_buffer_append(buffer, text, length);
-}

@@ -35,6 +35,3 @@ typedef enum {
 
 /* The record lasts until the next read. */
 TkChildEnd tk_child_read(TkChild *child, double seconds, guint *kind, TkCursor *record);
-
-/* 4 bytes of length, and the text. NULL is empty. */
-void tk_buffer_string(TkBuffer *buffer, const char *text);

@@ -47,9 +47,8 @@ void tk_decide(TkMachine *machine, const TkFormula *condition, gboolean holds, T
 
 gboolean tk_decide_dereference(TkMachine *machine, TkDatum datum) {
     if (datum.unknown)
-        tk_decide(machine,
-                  tk_formula_test(machine->arena, TK_NOT, tk_null_formula(machine, datum), NULL),
-                  datum.object != NULL, datum.unknown->is_fixture ? TK_TRY_BOTH : TK_TRY_TRUE);
+        tk_decide(machine, tk_presence_formula(machine, datum), datum.object != NULL,
+                  datum.unknown->is_fixture ? TK_TRY_BOTH : TK_TRY_TRUE);
     return datum.object != NULL;
 }
 

@@ -51,7 +51,7 @@ guint64 tk_bits_of_real(char sort, double number) {
                        : (Cell){.real = number}.bits;
 }
 
-guint64 tk_hash_mix(guint64 hash, guint64 more) {
+guint64 tk_formula_hash(guint64 hash, guint64 more) {
     hash = (hash * G_GUINT64_CONSTANT(0xff51afd7ed558ccd) + more + 1) *
            G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     return hash ^ hash >> 29;
@@ -59,13 +59,14 @@ guint64 tk_hash_mix(guint64 hash, guint64 more) {
 
 static const TkFormula *keep(TkArena *arena, TkFormula formula) {
     formula.size++;
-    formula.hash = tk_hash_mix(tk_hash_mix(formula.hash + 1, formula.action), formula.sort);
+    formula.hash = tk_formula_hash(tk_formula_hash(formula.hash + 1, formula.action), formula.sort);
     return tk_arena_keep(arena, g_memdup2(&formula, sizeof formula));
 }
 
 const TkFormula *tk_formula_number(TkArena *arena, char sort, guint64 bits) {
     bits = tk_bits_of_sort(sort, bits);
-    return keep(arena, (TkFormula){TK_CONSTANT, sort, .bits = bits, .hash = tk_hash_mix(1, bits)});
+    return keep(arena,
+                (TkFormula){TK_CONSTANT, sort, .bits = bits, .hash = tk_formula_hash(1, bits)});
 }
 
 const TkFormula *tk_formula_text(TkArena *arena, TkUnits text) {
@@ -73,7 +74,7 @@ const TkFormula *tk_formula_text(TkArena *arena, TkUnits text) {
         return NULL;
     guint64 hash = text.length;
     for (guint index = 0; index < text.length; index++)
-        hash = tk_hash_mix(hash, text.units[index]);
+        hash = tk_formula_hash(hash, text.units[index]);
     text.units = tk_arena_keep(arena, g_memdup2(text.units, text.length * sizeof *text.units));
     return keep(arena, (TkFormula){TK_CONSTANT, TK_SORT_TEXT, .text = text, .capacity = text.length,
                                    .hash = hash});
@@ -83,7 +84,7 @@ const TkFormula *tk_formula_variable(TkArena *arena, TkFormula model) {
     model.action = TK_VARIABLE;
     model.is_symbolic = TRUE;
     model.capacity = model.sort == TK_SORT_TEXT ? TK_LONGEST_INPUT_TEXT : 0;
-    model.hash = tk_hash_mix(2, arena->len);
+    model.hash = tk_formula_hash(2, arena->len);
     return keep(arena, model);
 }
 
@@ -104,7 +105,7 @@ const TkFormula *tk_formula_new(TkArena *arena, TkOperator action, char sort,
         formula.is_symbolic |= operand->is_symbolic;
         formula.size += operand->size;
         formula.capacity += sort == TK_SORT_TEXT ? operand->capacity : 0;
-        formula.hash = tk_hash_mix(formula.hash, operand->hash);
+        formula.hash = tk_formula_hash(formula.hash, operand->hash);
     }
     /* The solver's remainder of reals rounds in another way than Java's. */
     gboolean is_beyond = formula.size > LARGEST_FORMULA || arena->len > LARGEST_ARENA ||
@@ -114,7 +115,7 @@ const TkFormula *tk_formula_new(TkArena *arena, TkOperator action, char sort,
 }
 
 gboolean tk_relation_holds(TkOperator relation, gint64 left, gint64 right) {
-    const gboolean holds[] = {left == right, left<right, left> right};
+    const gboolean holds[] = {left == right, (left < right), (left > right)};
     return holds[relation / 2] != (gboolean)(relation % 2);
 }
 
@@ -170,72 +171,4 @@ const TkFormula *tk_formula_test(TkArena *arena, TkOperator action, const TkForm
 const TkFormula *tk_formula_flag(TkArena *arena, const TkFormula *truth) {
     return tk_formula_new(arena, TK_CHOOSE, 'I', truth, tk_formula_number(arena, 'I', 1),
                           tk_formula_number(arena, 'I', 0));
-}
-
-void tk_number_append(GString *output, char sort, guint64 bits) {
-    if (!tk_is_real(sort)) {
-        g_string_append_printf(output, "%" G_GINT64_FORMAT, (gint64)bits);
-        return;
-    }
-    double number = tk_real_of_bits(sort, bits);
-    if (!isfinite(number)) {
-        g_string_append(output, isnan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity");
-        return;
-    }
-    /* The fewest digits that read back, with a point, as Prolog wants one. */
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    int digits = 1;
-    do
-        g_snprintf(text, sizeof text, "%.*e", digits++, number);
-    while (tk_bits_of_real(sort, g_ascii_strtod(text, NULL)) != bits && digits <= DBL_DECIMAL_DIG);
-    int exponent = (int)g_ascii_strtoll(strchr(text, 'e') + 1, NULL, 10);
-    if (ABS(exponent) <= FLT_DIG)
-        g_snprintf(text, sizeof text, "%.*f", MAX(1, digits - 1 - exponent), number);
-    g_string_append(output, text);
-}
-
-static void append_constant(GString *output, const TkFormula *formula) {
-    if (formula->sort == TK_SORT_TEXT) {
-        tk_units_append(g_string_append_c(output, '"'), formula->text);
-        g_string_append_c(output, '"');
-    } else if (formula->sort == TK_SORT_TRUTH) {
-        g_string_append(output, formula->bits ? "true" : "false");
-    } else {
-        tk_number_append(output, formula->sort, formula->bits);
-    }
-}
-
-static const char *type_name(char sort) {
-    if (tk_is_real(sort))
-        return sort == 'F' ? "float" : "double";
-    return sort == 'J' ? "long" : "int";
-}
-
-static gboolean needs_brackets(const TkFormula *formula) {
-    if (formula->action == TK_VARIABLE)
-        return formula->sort == TK_SORT_TRUTH;
-    return formula->action != TK_CONSTANT &&
-           g_str_has_prefix(tk_spellings[formula->action].java, "$0 ");
-}
-
-void tk_formula_append(GString *output, const TkFormula *formula) {
-    const char *spelling = tk_spellings[formula->action].java;
-    if (formula->action == TK_CONSTANT)
-        append_constant(output, formula);
-    else if (formula->action == TK_VARIABLE) /* a truth says whether the input is null */
-        g_string_append(g_string_append(output, formula->name),
-                        formula->sort == TK_SORT_TRUTH ? " == null" : "");
-    for (; spelling && *spelling; spelling++) {
-        if (*spelling != '$') {
-            g_string_append_c(output, *spelling);
-        } else if (*++spelling == 't') {
-            g_string_append(output, type_name(formula->sort));
-        } else {
-            const TkFormula *operand = formula->operands[*spelling - '0'];
-            gboolean is_argument = spelling[1] == ',' || spelling[1] == ')';
-            gboolean has_brackets = needs_brackets(operand) && !is_argument;
-            tk_formula_append(g_string_append(output, has_brackets ? "(" : ""), operand);
-            g_string_append(output, has_brackets ? ")" : "");
-        }
-    }
 }

@@ -18,7 +18,7 @@ static inline gpointer tk_arena_keep(TkArena *arena, gpointer memory) {
 
 #define TK_ARENA_NEW(arena, Type, count) ((Type *)tk_arena_keep(arena, g_new0(Type, count)))
 
-guint64 tk_hash_mix(guint64 hash, guint64 more);
+guint64 tk_formula_hash(guint64 hash, guint64 more);
 
 /* Text as Java holds it. */
 typedef struct {

@@ -202,9 +202,6 @@ void tk_abort_call(TkMachine *machine) {
          index++) {
         TkDatum argument = invocation->arguments[index];
         if (argument.unknown && !argument.object)
-            tk_decide(
-                machine,
-                tk_formula_test(machine->arena, TK_NOT, tk_null_formula(machine, argument), NULL),
-                FALSE, TK_TRY_GUESS);
+            tk_decide(machine, tk_presence_formula(machine, argument), FALSE, TK_TRY_GUESS);
     }
 }

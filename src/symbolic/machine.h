@@ -140,10 +140,6 @@ guint32 tk_frame_site(const TkFrame *frame);
 /* How often it was visited before. */
 guint32 tk_visit(TkMachine *machine, guint32 site);
 
-static inline TkCursor tk_cursor_of(const char *text) {
-    return tk_cursor((const guint8 *)text, strlen(text));
-}
-
 /* heap.c */
 
 TkObject *tk_object_new(TkMachine *machine, const char *class_name);
@@ -189,6 +185,9 @@ void tk_unknown_note_cast(TkMachine *machine, TkDatum datum, const char *class_n
 
 /* These give a constant if it is no input, and NULL if it has no such thing. */
 const TkFormula *tk_null_formula(TkMachine *machine, TkDatum datum);
+static inline const TkFormula *tk_presence_formula(TkMachine *machine, TkDatum datum) {
+    return tk_formula_test(machine->arena, TK_NOT, tk_null_formula(machine, datum), NULL);
+}
 const TkFormula *tk_content_formula(TkMachine *machine, TkDatum datum);
 const TkFormula *tk_size_formula(TkMachine *machine, TkDatum datum);
 /* As Objects.equals has it, for null, strings, boxes and enums. */

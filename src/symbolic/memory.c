@@ -2,14 +2,6 @@
  * remembers of a place only counts if it agrees with that. */
 #include "symbolic/machine.h"
 
-static gboolean is_array_load(guint8 opcode) {
-    return opcode >= TK_OP_IALOAD && opcode <= TK_OP_SALOAD;
-}
-
-static gboolean is_array_store(guint8 opcode) {
-    return opcode >= TK_OP_IASTORE && opcode <= TK_OP_SASTORE;
-}
-
 static void decide_bounds(TkMachine *machine, TkDatum array, TkDatum index) {
     if (!tk_decide_dereference(machine, array) ||
         (!index.formula && !array.unknown && !tk_object_of(array)->length))
@@ -30,8 +22,8 @@ static void decide_bounds(TkMachine *machine, TkDatum array, TkDatum index) {
 
 static void begin_element(TkMachine *machine, guint8 opcode) {
     TkDatum *operands = machine->frame->operands;
-    if (is_array_store(opcode))
-        operands[2] = tk_pop(machine, "IJFDLIII"[opcode - TK_OP_IASTORE]);
+    if (tk_is_array_store(opcode))
+        operands[2] = tk_pop(machine, tk_element_kind(opcode));
     operands[1] = tk_pop(machine, 'I');
     operands[0] = tk_pop(machine, 'L');
     decide_bounds(machine, operands[0], operands[1]);
@@ -53,12 +45,12 @@ void tk_begin_access(TkMachine *machine) {
     TkFrame *frame = machine->frame;
     const TkOperation *operation = tk_frame_operation(frame);
     guint8 opcode = operation->opcode;
-    if (machine->options->has_inputs && (opcode == TK_OP_GETFIELD || is_array_load(opcode)))
+    if (machine->options->has_inputs && (opcode == TK_OP_GETFIELD || tk_is_array_load(opcode)))
         frame->occurrence = tk_visit(machine, tk_frame_site(frame));
     if (opcode == TK_OP_PUTSTATIC || opcode == TK_OP_PUTFIELD)
         frame->operands[1] = tk_pop(
             machine, tk_descriptor_kind(tk_cursor_of(tk_frame_reference(frame)->descriptor)));
-    if (is_array_load(opcode) || is_array_store(opcode)) {
+    if (tk_is_array_load(opcode) || tk_is_array_store(opcode)) {
         begin_element(machine, opcode);
     } else if (opcode == TK_OP_GETFIELD || opcode == TK_OP_PUTFIELD ||
                opcode == TK_OP_ARRAYLENGTH) {
@@ -125,7 +117,7 @@ static TkDatum finish_element(TkMachine *machine, guint8 opcode, TkDatum logged)
     const TkFrame *frame = machine->frame;
     TkObject *array = tk_object_of(frame->operands[0]);
     TkDatum index = frame->operands[1];
-    const TkFormula *chosen = index.formula && is_array_load(opcode) && !array->length
+    const TkFormula *chosen = index.formula && tk_is_array_load(opcode) && !array->length
                                   ? choose_element(machine, array, index, logged)
                                   : NULL;
     if (chosen) {
@@ -134,7 +126,7 @@ static TkDatum finish_element(TkMachine *machine, guint8 opcode, TkDatum logged)
     }
     tk_decide_value(machine, index.formula, index.bits, array->size);
     gconstpointer key = tk_key_of_index(index.bits);
-    if (is_array_store(opcode)) {
+    if (tk_is_array_store(opcode)) {
         tk_object_store(machine, array, key, frame->operands[2]);
     } else if (read_cell(array, key, &logged)) {
         g_autofree char *name = g_strdup_printf("%s[%u]", array->name, (guint)index.bits);
@@ -178,7 +170,7 @@ TkDatum tk_finish_access(TkMachine *machine, TkDatum logged) {
     const TkFrame *frame = machine->frame;
     guint8 opcode = tk_frame_operation(frame)->opcode;
     TkDatum operand = frame->operands[0];
-    gboolean has_element = is_array_load(opcode) || is_array_store(opcode);
+    gboolean has_element = tk_is_array_load(opcode) || tk_is_array_store(opcode);
     machine->is_lost |= (has_element || opcode == TK_OP_PUTFIELD) && !operand.object;
     if (machine->is_lost || opcode <= TK_OP_LDC2_W)
         return logged;
@@ -193,8 +185,7 @@ TkDatum tk_finish_access(TkMachine *machine, TkDatum logged) {
     if (opcode == TK_OP_ARRAYLENGTH) {
         tk_datum_derive(machine, &logged, tk_size_formula(machine, operand), NULL);
     } else if (opcode == TK_OP_INSTANCEOF) {
-        const TkFormula *is_there =
-            tk_formula_test(machine->arena, TK_NOT, tk_null_formula(machine, operand), NULL);
+        const TkFormula *is_there = tk_presence_formula(machine, operand);
         gboolean would_be = operand.unknown && !operand.object &&
                             operand.unknown->assignment.type == tk_frame_reference(frame)->owner;
         if (operand.unknown && (logged.bits || would_be))

@@ -170,8 +170,7 @@ static const TkFormula *test_of(TkMachine *machine, const TkInvocation *invocati
     if (is_in_objects(callee, "isNull"))
         return tk_null_formula(machine, arguments[0]);
     if (is_in_objects(callee, "nonNull"))
-        return tk_formula_test(machine->arena, TK_NOT, tk_null_formula(machine, arguments[0]),
-                               NULL);
+        return tk_presence_formula(machine, arguments[0]);
     return NULL;
 }
 

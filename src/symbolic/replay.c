@@ -24,17 +24,13 @@ static Event peek(TkMachine *machine, TkCursor *events, TkCursor *after) {
     }
 }
 
-static gboolean is_call(guint8 opcode) {
-    return opcode >= TK_OP_INVOKEVIRTUAL && opcode <= TK_OP_INVOKEDYNAMIC;
-}
-
 static void run_operation(TkMachine *machine) {
     TkFrame *frame = machine->frame;
     const TkBytecode *code = &frame->method->code;
     const TkOperation *operation = tk_frame_operation(frame);
     guint8 opcode = operation->opcode;
     if (tk_traced_result(code->class, operation)) {
-        (is_call(opcode) ? tk_begin_call : tk_begin_access)(machine);
+        (tk_is_call(opcode) ? tk_begin_call : tk_begin_access)(machine);
         frame->is_waiting = TRUE;
     } else if (operation->ending == TK_ENDING_JUMP && !tk_is_turn(code, frame->index)) {
         frame->index = tk_bytecode_target(code, operation, 0).operation;
@@ -160,7 +156,8 @@ static void take_value(TkMachine *machine, guint64 bits) {
     char kind = tk_traced_result(code->class, operation);
     if (kind) {
         TkDatum logged = tk_datum_logged(machine, kind, bits);
-        logged = (is_call(operation->opcode) ? tk_finish_call : tk_finish_access)(machine, logged);
+        logged =
+            (tk_is_call(operation->opcode) ? tk_finish_call : tk_finish_access)(machine, logged);
         if (logged.kind != 'V')
             tk_push(machine, logged);
         resume_at(frame, frame->index + 1);
@@ -282,9 +279,19 @@ TkReplay *tk_replay(TkLoaded *loaded, TkCursor record, const TkReplayOptions *op
     g_autoptr(GHashTable) names = tk_string_table_new();
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     g_ptr_array_add(objects, NULL);
-    TkMachine machine = {
-        &result, result.arena,     scratch,  options,    loaded, frames, .objects = objects,
-        tables,  .visits = visits, closures, conditions, names,  checked};
+    TkMachine machine = {.result = &result,
+                         .arena = result.arena,
+                         .scratch = scratch,
+                         .options = options,
+                         .loaded = loaded,
+                         .frames = frames,
+                         .objects = objects,
+                         .tables = tables,
+                         .visits = visits,
+                         .closures = closures,
+                         .conditions = conditions,
+                         .names = names,
+                         .checked = checked};
     follow(&machine, test, record);
     if (machine.is_lost) {
         g_free(result.ending);

@@ -29,7 +29,7 @@ typedef struct {
 } Searcher;
 
 static guint64 extend(guint64 path, const TkDecision *decision, guint side) {
-    return tk_hash_mix(path, (guint64)decision->site << 32 | side);
+    return tk_formula_hash(path, (guint64)decision->site << 32 | side);
 }
 
 static gboolean add_hash(GHashTable *set, guint64 hash) {

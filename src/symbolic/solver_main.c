@@ -13,9 +13,7 @@
 
 static void answer(FILE *output, const char *text) {
     TkBuffer record = {0};
-    tk_buffer_number(&record, 0, 1);
-    tk_buffer_number(&record, strlen(text), 4);
-    tk_buffer_append(&record, text, strlen(text));
+    tk_buffer_record(&record, 0, text, strlen(text));
     fwrite(record.bytes, 1, record.size, output);
     fflush(output);
     tk_buffer_clear(&record);

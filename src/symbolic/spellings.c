@@ -1,5 +1,9 @@
-/* The names that are not SMT-LIB's own are defined in query.c. */
+/* How formulas are spelt in Java and in SMT-LIB. The names that are not SMT-LIB's own are defined
+ * in query.c. */
 #include "symbolic/formula.h"
+
+#include <math.h>
+#include <string.h>
 
 #define MINUS_ONE "#xffffffff"
 #define ZERO "#x00000000"
@@ -62,3 +66,71 @@ const TkSpelling tk_spellings[TK_OPERATOR_COUNT] = {
     [TK_EQUAL_IN_ANY_CASE] = {"$0.equalsIgnoreCase($1)", "(= (lower $0) (lower $1))"},
     [TK_HASH] = {"$0.hashCode()"},
 };
+
+void tk_number_append(GString *output, char sort, guint64 bits) {
+    if (!tk_is_real(sort)) {
+        g_string_append_printf(output, "%" G_GINT64_FORMAT, (gint64)bits);
+        return;
+    }
+    double number = tk_real_of_bits(sort, bits);
+    if (!isfinite(number)) {
+        g_string_append(output, isnan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity");
+        return;
+    }
+    /* The fewest digits that read back, with a point, as Prolog wants one. */
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    int digits = 1;
+    do
+        g_snprintf(text, sizeof text, "%.*e", digits++, number);
+    while (tk_bits_of_real(sort, g_ascii_strtod(text, NULL)) != bits && digits <= DBL_DECIMAL_DIG);
+    int exponent = (int)g_ascii_strtoll(strchr(text, 'e') + 1, NULL, 10);
+    if (ABS(exponent) <= FLT_DIG)
+        g_snprintf(text, sizeof text, "%.*f", MAX(1, digits - 1 - exponent), number);
+    g_string_append(output, text);
+}
+
+static void append_constant(GString *output, const TkFormula *formula) {
+    if (formula->sort == TK_SORT_TEXT) {
+        tk_units_append(g_string_append_c(output, '"'), formula->text);
+        g_string_append_c(output, '"');
+    } else if (formula->sort == TK_SORT_TRUTH) {
+        g_string_append(output, formula->bits ? "true" : "false");
+    } else {
+        tk_number_append(output, formula->sort, formula->bits);
+    }
+}
+
+static const char *type_name(char sort) {
+    if (tk_is_real(sort))
+        return sort == 'F' ? "float" : "double";
+    return sort == 'J' ? "long" : "int";
+}
+
+static gboolean needs_brackets(const TkFormula *formula) {
+    if (formula->action == TK_VARIABLE)
+        return formula->sort == TK_SORT_TRUTH;
+    return formula->action != TK_CONSTANT &&
+           g_str_has_prefix(tk_spellings[formula->action].java, "$0 ");
+}
+
+void tk_formula_append(GString *output, const TkFormula *formula) {
+    const char *spelling = tk_spellings[formula->action].java;
+    if (formula->action == TK_CONSTANT)
+        append_constant(output, formula);
+    else if (formula->action == TK_VARIABLE) /* a truth says whether the input is null */
+        g_string_append(g_string_append(output, formula->name),
+                        formula->sort == TK_SORT_TRUTH ? " == null" : "");
+    for (; spelling && *spelling; spelling++) {
+        if (*spelling != '$') {
+            g_string_append_c(output, *spelling);
+        } else if (*++spelling == 't') {
+            g_string_append(output, type_name(formula->sort));
+        } else {
+            const TkFormula *operand = formula->operands[*spelling - '0'];
+            gboolean is_argument = spelling[1] == ',' || spelling[1] == ')';
+            gboolean has_brackets = needs_brackets(operand) && !is_argument;
+            tk_formula_append(g_string_append(output, has_brackets ? "(" : ""), operand);
+            g_string_append(output, has_brackets ? ")" : "");
+        }
+    }
+}
