@@ -45,10 +45,10 @@ static const Feature features[] = {
      "\"$1\" --help | grep -q -e --cov-context || { echo it has no pytest-cov; false; }",
      .trial_remedy = "pip install pytest-cov"},
     {"record Go", "go", "golang-go", "\"$1\" version"},
-    {"--since", "git", "git", "\"$1\" --version"},
+    {"impact --since", "git", "git", "\"$1\" --version"},
     {"explore", "java", "default-jdk-headless", "\"$2\" 3>/dev/null", "solver", "libz3-dev",
      "install libz3-4"},
-    {"query, --rules", "swipl", "swi-prolog-nox", IMPORT_FACTS " && \"$0\" query true"},
+    {"query", "swipl", "swi-prolog-nox", IMPORT_FACTS " && \"$0\" query true"},
     {"mpirun", "mpirun", "openmpi-bin", "! ldd \"$2\" | grep 'not found'", "mpi.so",
      "libopenmpi-dev", "install openmpi-bin"},
 };

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const TkCommand commands[] = {
     {"cc", "COMPILER ARGUMENT...", "Compile or link with recording built in",
@@ -133,6 +134,17 @@ static void let_the_write_fail(int signal_number) {
     (void)signal_number;
 }
 
+/* GLib would abort. The store rolls back, as after any kill. */
+static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
+                           gpointer data) {
+    if (!strstr(message, "failed to allocate")) {
+        g_log_default_handler(domain, level, message, data);
+        return;
+    }
+    fputs("testkin: out of memory: use fewer tests at once, or allow it more\n", stderr);
+    _exit(TK_EXIT_BAD_INPUT);
+}
+
 int main(int count, char **arguments) {
     if (count < 2) {
         print_usage(stderr);
@@ -140,6 +152,7 @@ int main(int count, char **arguments) {
     }
     /* Output is UTF-8 with decimal points, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    g_log_set_default_handler(on_fatal_error, NULL);
     signal(SIGXFSZ, let_the_write_fail);
 
     g_autoptr(GError) error = NULL;

@@ -105,6 +105,8 @@ void tk_table_add_cell(TkTable *table, const char *cell) {
 char *tk_table_make_cell(const TkTable *table, const char *text) {
     if (table->format == TK_FORMAT_JSON)
         return text ? tk_json_quote(text) : g_strdup("null");
+    if (table->format == TK_FORMAT_TSV)
+        return tk_escape_data_cell(text ? text : "");
     return (table->format == TK_FORMAT_MARKDOWN ? tk_escape_markdown_cell
                                                 : tk_escape_cell)(text ? text : "");
 }

@@ -113,7 +113,7 @@ static gboolean read_database(TkCoverage *coverage, sqlite3 *database, const cha
 
 gboolean tk_coveragepy_read(TkCoverage *coverage, const char *path, GError **error) {
     coverage->lacks_counts = TRUE;
-    g_autofree char *copy = tk_input_copy(path, error);
+    g_autofree char *copy = tk_input_copy(path, "SQLite format 3", error);
     if (!copy)
         return FALSE;
     g_autoptr(sqlite3) database = NULL;

@@ -97,7 +97,7 @@ gboolean tk_jacoco_exec_read(TkCoverage *coverage, const char *path, GError **er
     coverage->caveat = "JaCoCo's .exec files have no lines, so \"impact\" cannot go by "
                        "them; classes whose source is not in the project are left "
                        "out, unless --include names them";
-    g_autofree char *copy = tk_input_copy(path, error);
+    g_autofree char *copy = tk_input_copy(path, "\x01\xc0\xc0", error);
     if (!copy)
         return FALSE;
     Reader reader = {coverage, fopen(copy, "rb")};

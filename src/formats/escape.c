@@ -12,6 +12,14 @@ typedef enum {
     SPELL_EVERY_PERCENT,
 } PercentRule;
 
+/* They reorder or break a line as it is shown. */
+static gboolean is_layout_control(gunichar character) {
+    const gunichar separators_and_overrides[] = {0x2028, 0x202e};
+    const gunichar isolates[] = {0x2066, 0x2069};
+    return (character >= separators_and_overrides[0] && character <= separators_and_overrides[1]) ||
+           (character >= isolates[0] && character <= isolates[1]);
+}
+
 static gboolean is_plain(const char *text, const char *syntax, PercentRule rule) {
     const gunichar byte_order_mark = 0xfeff;
     if (*text == '%')
@@ -19,7 +27,7 @@ static gboolean is_plain(const char *text, const char *syntax, PercentRule rule)
                (rule == SPELL_AMBIGUOUS_PERCENT && !starts_escape(text));
     gunichar character = g_utf8_get_char_validated(text, -1);
     return g_unichar_validate(character) && !g_unichar_iscntrl(character) &&
-           character != byte_order_mark && !strchr(syntax, *text);
+           character != byte_order_mark && !is_layout_control(character) && !strchr(syntax, *text);
 }
 
 static GString *append_escaped(GString *output, const char *text, const char *syntax,
@@ -43,6 +51,14 @@ void tk_escape_append(GString *output, const char *text, const char *syntax) {
 char *tk_escape_cell(const char *text) {
     return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_AMBIGUOUS_PERCENT),
                          FALSE);
+}
+
+char *tk_escape_data_cell(const char *text) {
+    g_autofree char *cell = tk_escape_cell(text);
+    gboolean is_number = *cell == '-' && !cell[1 + strspn(cell + 1, G_CSET_DIGITS ".")];
+    return *cell && strchr("\"=+-@", *cell) && !is_number
+               ? g_strdup_printf("%%%02X%s", *cell, cell + 1)
+               : g_steal_pointer(&cell);
 }
 
 char *tk_escape_markdown_cell(const char *text) {

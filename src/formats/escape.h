@@ -8,6 +8,9 @@ void tk_escape_append(GString *output, const char *text, const char *syntax);
 
 /* For tables, which people read too: leaves `%` alone where it cannot be taken for an escape. */
 char *tk_escape_cell(const char *text);
+/* The same, and it spells out a first character that would open a quoted field or, in a
+ * spreadsheet, a formula. */
+char *tk_escape_data_cell(const char *text);
 /* The same, in a code span unless it is plain words, so that it makes no markup, link or mention.
  */
 char *tk_escape_markdown_cell(const char *text);

@@ -104,16 +104,31 @@ GString *tk_input_read_source(const char *path) {
     return text && strlen(text->str) == text->len ? g_steal_pointer(&text) : NULL;
 }
 
-char *tk_input_copy(const char *path, GError **error) {
+static gboolean copy_to(TkInput *input, const char *signature, FILE *copy, GError **error) {
+    char chunk[BLOCK_SIZE];
+    gsize left_to_match = strlen(signature);
+    for (gssize size = 0; (size = tk_input_read(input, chunk, sizeof chunk, error)) > 0;) {
+        if (fwrite(chunk, 1, size, copy) != (gsize)size || fflush(copy) != 0)
+            return tk_fail(error, "%s: cannot unpack into %s: %s", input->name, g_get_tmp_dir(),
+                           g_strerror(errno));
+        gsize count = MIN(left_to_match, (gsize)size);
+        if (memcmp(chunk, signature, count) != 0)
+            break;
+        signature += count;
+        left_to_match -= count;
+    }
+    return *error == NULL;
+}
+
+char *tk_input_copy(const char *path, const char *signature, GError **error) {
     g_autoptr(TkInput) input = tk_input_open(path, error);
-    g_autofree char *copy = NULL;
-    int file = input ? g_file_open_tmp("testkin-XXXXXX", &copy, error) : -1;
+    g_autofree char *copy_path = NULL;
+    int file = input ? g_file_open_tmp("testkin-XXXXXX", &copy_path, error) : -1;
     if (file < 0)
         return NULL;
-    if (!input->is_empty && archive_read_data_into_fd(input->archive, file) != ARCHIVE_OK) {
-        fail_to_read(input, error);
-        remove(copy);
-    }
-    close(file);
-    return *error ? NULL : g_steal_pointer(&copy);
+    FILE *copy = fdopen(file, "w");
+    if (!copy_to(input, signature, copy, error))
+        remove(copy_path);
+    fclose(copy);
+    return *error ? NULL : g_steal_pointer(&copy_path);
 }

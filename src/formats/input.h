@@ -24,5 +24,6 @@ GString *tk_input_read_text(const char *path, guint limit_mib, GError **error);
 /* A source file to keep; NULL if it is missing, binary or too large. */
 GString *tk_input_read_source(const char *path);
 
-/* Unpacks a file into a temporary one. The caller removes that, and frees its path. */
-char *tk_input_copy(const char *path, GError **error);
+/* Unpacks a file into a temporary one. The caller removes that, and frees its path. Of a file
+ * that does not start with `signature`, and so will be refused, only the start is copied. */
+char *tk_input_copy(const char *path, const char *signature, GError **error);

@@ -9,6 +9,7 @@
 enum {
     CHUNK_SIZE = 1 << 18,
     DEEPEST_ELEMENT = 1000,
+    LONGEST_TAG_MIB = 16, /* or comment. Expat holds each whole */
 };
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
     guint depth;
     GError **error;
     gboolean may_skim;
+    gint64 bytes_fed;
+    gint64 bytes_parsed;
 } Reader;
 
 static void start_element(void *data, const char *name, const char **attributes) {
@@ -42,7 +45,8 @@ static void add_text(void *data, const char *text, int length) {
     ((Reader *)data)->handlers->text(((Reader *)data)->data, text, length);
 }
 
-static gboolean feed(const Reader *reader, const char *text, const char *end, gboolean is_last) {
+static gboolean feed(Reader *reader, const char *text, const char *end, gboolean is_last) {
+    reader->bytes_fed += end - text;
     return (text == end && !is_last) || XML_Parse(reader->parser, text, (int)(end - text), is_last);
 }
 
@@ -70,6 +74,12 @@ static gboolean parse_chunk(Reader *reader, const char *text, const char *end) {
     return text >= end || feed(reader, text, end, FALSE);
 }
 
+static gboolean check_progress(Reader *reader, GError **error) {
+    reader->bytes_parsed = MAX(reader->bytes_parsed, XML_GetCurrentByteIndex(reader->parser));
+    return reader->bytes_fed - reader->bytes_parsed <= LONGEST_TAG_MIB << 20 ||
+           tk_fail(error, "a tag or comment is longer than the limit of %d MiB", LONGEST_TAG_MIB);
+}
+
 /* A chunk ends before a tag where it can, so that Expat never holds back a part of one. */
 static gboolean parse(Reader *reader, TkInput *input, GError **error) {
     g_autofree char *buffer = g_malloc(CHUNK_SIZE + 1);
@@ -82,7 +92,8 @@ static gboolean parse(Reader *reader, TkInput *input, GError **error) {
         *end = '\0';
         char *cut = size > 0 ? memrchr(buffer, '<', end - buffer) : NULL;
         cut = cut && cut > buffer ? cut : end;
-        is_sound = parse_chunk(reader, buffer, cut) && (size > 0 || feed(reader, end, end, TRUE));
+        is_sound = parse_chunk(reader, buffer, cut) && check_progress(reader, error) &&
+                   (size > 0 || feed(reader, end, end, TRUE));
         kept = end - cut;
         memmove(buffer, cut, kept);
     }
