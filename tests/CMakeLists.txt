@@ -42,6 +42,7 @@ endforeach()
 set_tests_properties(system.java_builds system.java_frameworks system.java_profiles
   system.java_rewriting system.java_calls system.explore system.explore_paths
   system.explore_sandbox system.pit system.java_impact system.failures system.filters system.importers
+  system.install
   PROPERTIES RESOURCE_LOCK maven COST 100)
 
 # Never built: it tells clang-tidy and editors how the other C files are compiled.

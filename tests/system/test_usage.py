@@ -1,26 +1,9 @@
 """Bad usage ends with status 2, a message that names the cause, and an unchanged store."""
 
+import re
 import shlex
 
 import pytest
-
-COMMANDS = [
-    "cc",
-    "record",
-    "tests",
-    "forget",
-    "distances",
-    "cluster",
-    "redundant",
-    "compare",
-    "evaluate",
-    "learn",
-    "inspect",
-    "similar",
-    "query",
-    "import",
-    "export",
-]
 
 
 @pytest.mark.parametrize(
@@ -97,11 +80,15 @@ def test_bad_usage_is_refused(project, line, message):
     assert message in project.refuses(*shlex.split(line))
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_help_with_an_example(project, command):
-    assert f"  {command} " in project.testkin("--help").stdout
-    assert "Example:" in project.testkin(command, "--help").stdout
-    assert project.testkin("help", command).stdout == project.testkin(command, "--help").stdout
+def test_every_command_has_help_with_an_example_of_its_own_options(project):
+    commands = re.findall(r"^  (?:-., )?([a-z-]+)", project.testkin("--help").stdout, re.M)
+    assert {"cc", "doctor", "--analyze"} < set(commands)
+    for command in commands:
+        told = project.testkin(command, "--help").stdout
+        assert project.testkin("help", command).stdout == told
+        options, example = told.split("Example:")
+        assert f"testkin {command}" in example
+        assert all(name in options for name in re.findall(r" (--?[a-z-]+)", example))
 
 
 def test_arguments_and_output_are_the_same_in_any_locale(project):
