@@ -26,12 +26,16 @@ static gboolean fail(const Parser *parser, GError **error, const char *cause) {
     return tk_fail(error, "%s:%u: %s", parser->name, parser->next, cause);
 }
 
-/* Without its quotes, or the time that follows it. */
-static char *read_path(const char *text) {
-    const char *quote = *text == '"' ? strrchr(text + 1, '"') : NULL;
+char *tk_diff_read_path(const char *text) {
+    gsize length = 0;
+    for (const char *next = text + 1; *text == '"' && *next && length == 0; next++) {
+        if (*next == '"')
+            length = next - text;
+        next += *next == '\\' && next[1];
+    }
     g_autofree char *own =
-        quote ? g_strndup(text + 1, quote - text - 1) : g_strndup(text, strcspn(text, "\t"));
-    return quote ? g_strcompress(own) : g_strdup(g_strchomp(own));
+        length ? g_strndup(text + 1, length - 1) : g_strndup(text, strcspn(text, "\t"));
+    return length ? g_strcompress(own) : g_strdup(g_strchomp(own));
 }
 
 /* Git's a/ and b/, or the two folders that diff compared, are no part of the name. */
@@ -54,8 +58,8 @@ static void name_file(TkFileDiff *file, const char *old, const char *new) {
 }
 
 static void read_names(Parser *parser, const char *line) {
-    g_autofree char *old = read_path(line + strlen("--- "));
-    g_autofree char *new = read_path(line_at(parser, parser->next++) + strlen("+++ "));
+    g_autofree char *old = tk_diff_read_path(line + strlen("--- "));
+    g_autofree char *new = tk_diff_read_path(line_at(parser, parser->next++) + strlen("+++ "));
     if (!parser->is_in_head)
         parser->file = tk_file_diffs_add(parser->diffs, "", FALSE);
     parser->is_in_head = FALSE;
@@ -65,8 +69,8 @@ static void read_names(Parser *parser, const char *line) {
 /* The two names are equally long unless the file has moved, and then a later line names it. */
 static void read_git_head(Parser *parser, const char *names) {
     g_autofree char *first = g_strndup(names, strlen(names) / 2);
-    g_autofree char *old = read_path(first);
-    g_autofree char *new = read_path(names + MIN(strlen(names) / 2 + 1, strlen(names)));
+    g_autofree char *old = tk_diff_read_path(first);
+    g_autofree char *new = tk_diff_read_path(names + MIN(strlen(names) / 2 + 1, strlen(names)));
     parser->file = tk_file_diffs_add(parser->diffs, "", FALSE);
     parser->is_in_head = TRUE;
     name_file(parser->file, old, new);
@@ -78,9 +82,9 @@ static void read_git_detail(Parser *parser, const char *line) {
         "^(new file|deleted file|rename |copy |Binary files|GIT binary)", line, G_REGEX_RAW, 0);
     if (g_str_has_prefix(line, "rename from ") || g_str_has_prefix(line, "copy from ")) {
         g_free(file->path);
-        file->path = read_path(strstr(line, "from ") + strlen("from "));
+        file->path = tk_diff_read_path(strstr(line, "from ") + strlen("from "));
     } else if (g_str_has_prefix(line, "rename to ") || g_str_has_prefix(line, "copy to ")) {
-        g_autofree char *path = read_path(strstr(line, "to ") + strlen("to "));
+        g_autofree char *path = tk_diff_read_path(strstr(line, "to ") + strlen("to "));
         tk_file_diffs_add(parser->diffs, path, TRUE);
     }
 }

@@ -1,5 +1,6 @@
 #include "record/git.h"
 
+#include "formats/diff.h"
 #include "suite/error.h"
 
 #include <string.h>
@@ -47,11 +48,8 @@ GStrv tk_git_untracked(GError **error) {
                                 error);
     GStrv paths = list ? g_strsplit(g_strchomp(list), "\n", -1) : NULL;
     for (GStrv path = paths; path && *path; path++) {
-        if (**path != '"')
-            continue;
-        g_autofree char *quoted = *path;
-        quoted[strlen(quoted) - 1] = '\0';
-        *path = g_strcompress(quoted + 1);
+        g_autofree char *spelt = *path;
+        *path = tk_diff_read_path(spelt);
     }
     return paths;
 }

@@ -2,8 +2,10 @@
 programs and sources that those inputs name stay in that folder, where the fuzzer then runs."""
 
 import shutil
+import sqlite3
 import struct
 import sys
+from contextlib import closing
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "system"))
@@ -53,13 +55,13 @@ def compile_c(project):
             keep(project, "assembly", f"{compiler}{level}-{source}", text)
         small = ["-shared", "-fPIC", "-nostdlib", "-Wl,-z,noseparate-code,-z,norelro"]
         output = f"{compiler}{level}.so"
-        project.run(compiler, level, "-g1", *small, "awkward.c", "-o", output)
+        project.run(compiler, level, "-g1", *small, "awkward.c", "-lgcc", "-o", output)
         keep_file(project, "elf", project.folder / output)
 
 
 def record_c(project):
     project.cc("gcc", *SOURCES, "-o", "echo")
-    for name, options in {"whole": [], "parts": ["--test-function", "t*ice"]}.items():
+    for name, options in {"whole": [], "parts": ["--test-function=t*ice", "--setup-function=sign"]}.items():
         command = './echo 1 twice -1 thrice; head -c 99999 "$TESTKIN_RECORDING" > memory'
         project.testkin("record", *options, "--name", name, "--", "sh", "-c", command)
         memory = (project.folder / "memory").read_bytes()
@@ -83,16 +85,12 @@ def cover_c(project):
 
 
 def cover_python(project):
-    project.write("sign.py", "def sign(number):\n    if number < 0:\n        return -1\nsign(1)\n")
+    project.write("covered/sign.py", "def sign(number):\n    if number < 0:\n        return -1\nsign(1)\n")
     coverage = ROOT / "build-tools" / "python" / "bin" / "coverage"
     for name, options in {"lines": [], "arcs": ["--branch"]}.items():
-        project.run(coverage, "run", *options, "--context=a|run", f"--data-file={name}", "sign.py")
-        project.run(
-            sys.executable,
-            "-c",
-            f"import sqlite3; sqlite3.connect('{name}').executescript("
-            "'PRAGMA page_size = 512; VACUUM')",
-        )
+        project.run(coverage, "run", *options, "--context=a|run", f"--data-file={name}", "covered/sign.py")
+        with closing(sqlite3.connect(project.folder / name)) as database:
+            database.executescript("PRAGMA page_size = 512; VACUUM")
         keep_file(project, "coveragepy", project.folder / name)
 
 
@@ -128,7 +126,10 @@ def unpack_blobs(project):
             keep(project, "store_blob", kind, (project.folder / "blob").read_bytes())
 
 
-def edit_sources(project):
+def write_sources(project):
+    for name, language in {"library.c": 2, "shop/Subject.java": 4, "a.go": 6, "src/a.rs": 7}.items():
+        project.write(f"covered/{name}", TEXTS[language])
+    project.write("covered/go.mod", "module example.com/m\n")
     for language, text in TEXTS.items():
         edited = text.replace("return", "other();\nreturn", 1)
         keep(project, "source", language, f"{language}{text}\f{edited}")
@@ -141,7 +142,7 @@ def main():
     project = Project(folder)
     for step in (compile_c, record_c, cover_c, cover_python, record_java, unpack_blobs):
         step(project)
-    edit_sources(project)
+    write_sources(project)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
-/* The targets for src/coverage. Source files are looked for in the working folder. */
+/* The targets for src/coverage. Source files are looked for in ./covered, which is kept small. */
 #include "coverage/import.h"
 #include "fuzz/targets.h"
 
 static void import_with(TkCoverageReader *read, const FuzzInput *input) {
     GError *error = NULL;
-    g_autofree char *root = g_get_current_dir();
+    g_autofree char *root = g_canonicalize_filename("covered", NULL);
     TkScope scope = {root};
     TkCoverageFormat format = {"any", read, (const char *[]){NULL}, ""};
     const char *name = input->size % 2 ? "one" : NULL;
