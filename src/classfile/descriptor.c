@@ -30,7 +30,7 @@ char tk_descriptor_letter(TkCursor type) {
 
 char tk_descriptor_kind(TkCursor type) {
     char letter = tk_descriptor_letter(type);
-    if (strchr("JFDV", letter))
+    if (letter && strchr("JFDV", letter))
         return letter;
     return letter == 'L' || letter == '[' ? 'L' : 'I';
 }
