@@ -31,7 +31,7 @@ char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *
     return g_strdup_printf(
         "%u function%s ran in different versions (%s%s in %s), and different versions never "
         "count as matching; if the code changed between recordings, or only some used "
-        "--binary, record all tests again",
+        "--binary, record all tests again; if it is compiled twice, give both the same flags",
         changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "", first->name,
         first->file);
 }

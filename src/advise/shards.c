@@ -15,7 +15,8 @@ enum {
 
 typedef struct {
     const TkOrderer *orderer;
-    const GArray *tests; /* longest first */
+    const GArray *tests; /* longest first: of each command, its first test */
+    const double *sizes; /* for each of those, that of the whole command */
     guint shard_count;
 } Plan;
 
@@ -29,9 +30,9 @@ static double size_of(const TkOrderer *orderer, guint test) {
     return orderer->seconds ? MAX(orderer->seconds[test], SHORTEST_SECONDS) : 1;
 }
 
-static int compare_sizes(gconstpointer first, gconstpointer second, gpointer orderer) {
-    double left = size_of(orderer, *(const guint *)first);
-    double right = size_of(orderer, *(const guint *)second);
+static int compare_sizes(gconstpointer first, gconstpointer second, gpointer sizes) {
+    double left = ((const double *)sizes)[*(const guint *)first];
+    double right = ((const double *)sizes)[*(const guint *)second];
     return (left < right) - (left > right);
 }
 
@@ -54,7 +55,7 @@ static guint choose_shard(const Plan *plan, const Shards *shards, guint test, do
     guint64 best_gain = 0;
     for (guint shard = 0; shard < plan->shard_count; shard++) {
         double load = shards->loads[shard];
-        if (load > lightest && (lightest == 0 || load + size_of(plan->orderer, test) > capacity))
+        if (load > lightest && (lightest == 0 || load + plan->sizes[test] > capacity))
             continue;
         guint64 gain = gain_for(plan->orderer, shards->elements + shards->words * shard, test);
         if (best == TK_EVERY_SHARD || gain > best_gain ||
@@ -77,7 +78,7 @@ static double fill(const Plan *plan, double capacity, guint *assignment) {
     for (guint position = 0; position < plan->tests->len; position++) {
         guint test = g_array_index(plan->tests, guint, position);
         guint shard = assignment[test] = choose_shard(plan, &shards, test, capacity);
-        loads[shard] += size_of(plan->orderer, test);
+        loads[shard] += plan->sizes[test];
         longest = MAX(longest, loads[shard]);
         guint64 *present = bits + words * shard;
         guint count = 0;
@@ -88,22 +89,53 @@ static double fill(const Plan *plan, double capacity, guint *assignment) {
     return longest;
 }
 
+/* For each test, the first that its listed command holds; TK_EVERY_SHARD for a fixture. */
+static guint *find_leaders(const TkSuite *suite) {
+    guint *leaders = g_new(guint, tk_suite_size(suite));
+    g_autoptr(GHashTable) by_job = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        leaders[number] = tk_test_has_tag(test, TK_TAG_FIXTURE) ? TK_EVERY_SHARD : number;
+        if (leaders[number] == TK_EVERY_SHARD || !test->listing || !test->job)
+            continue;
+        if (!g_hash_table_contains(by_job, test->job))
+            g_hash_table_insert(by_job, test->job, GUINT_TO_POINTER(number));
+        leaders[number] = GPOINTER_TO_UINT(g_hash_table_lookup(by_job, test->job));
+    }
+    return leaders;
+}
+
+guint tk_shards_most(const TkSuite *suite) {
+    g_autofree guint *leaders = find_leaders(suite);
+    guint count = 0;
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        count += leaders[test] == test;
+    return count;
+}
+
 guint *tk_shards_assign(const TkOrderer *orderer, guint shard_count) {
     guint count = tk_suite_size(orderer->suite);
-    g_autofree guint *balanced = g_new(guint, count);
+    guint *leaders = find_leaders(orderer->suite);
+    g_autofree double *sizes = g_new0(double, count);
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
     double total = 0;
     for (guint test = 0; test < count; test++) {
-        balanced[test] = TK_EVERY_SHARD;
-        if (tk_test_has_tag(tk_suite_test(orderer->suite, test), TK_TAG_FIXTURE))
+        if (leaders[test] == TK_EVERY_SHARD)
             continue;
-        g_array_append_val(tests, test);
+        if (leaders[test] == test)
+            g_array_append_val(tests, test);
+        sizes[leaders[test]] += size_of(orderer, test);
         total += size_of(orderer, test);
     }
-    g_array_sort_with_data(tests, compare_sizes, (gpointer)orderer);
-    g_autofree guint *diverse = g_memdup2(balanced, count * sizeof *balanced);
-    Plan plan = {orderer, tests, shard_count};
-    return fill(&plan, total / shard_count, diverse) <= TOLERANCE * fill(&plan, 0, balanced)
-               ? g_steal_pointer(&diverse)
-               : g_steal_pointer(&balanced);
+    g_array_sort_with_data(tests, compare_sizes, sizes);
+    g_autofree guint *balanced = g_new0(guint, count);
+    g_autofree guint *diverse = g_new0(guint, count);
+    Plan plan = {orderer, tests, sizes, shard_count};
+    const guint *chosen =
+        fill(&plan, total / shard_count, diverse) <= TOLERANCE * fill(&plan, 0, balanced)
+            ? diverse
+            : balanced;
+    for (guint test = 0; test < count; test++)
+        leaders[test] = leaders[test] == TK_EVERY_SHARD ? TK_EVERY_SHARD : chosen[leaders[test]];
+    return leaders;
 }

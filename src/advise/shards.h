@@ -6,6 +6,8 @@
 
 #define TK_EVERY_SHARD G_MAXUINT
 
-/* Each test's shard, from 0; TK_EVERY_SHARD for a fixture. There must be at least `shard_count`
- * other tests, and each shard gets one. The caller frees the array. */
+/* The tests of one listed command cannot be parted, and a fixture is in every shard. */
+guint tk_shards_most(const TkSuite *suite);
+/* Each test's shard, from 0; TK_EVERY_SHARD for a fixture. With no more shards than the most, none
+ * is empty. The caller frees the array. */
 guint *tk_shards_assign(const TkOrderer *orderer, guint shard_count);

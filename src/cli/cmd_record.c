@@ -7,6 +7,7 @@
 #include "cli/support.h"
 #include "record/go.h"
 #include "record/pytest.h"
+#include "record/suite_name.h"
 #include "suite/error.h"
 #include "suite/strings.h"
 
@@ -126,8 +127,15 @@ static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScop
     GPtrArray *jobs =
         tk_runner_command(flags->name, (const char **)options->operands, stdout, error);
     if (jobs && !flags->suite)
-        flags->suite =
-            g_strconcat(flags->name ? "name " : "command ", ((TkJob *)jobs->pdata[0])->name, NULL);
+        flags->suite = flags->name ? g_strconcat("name ", flags->name, NULL)
+                                   : tk_suite_name_of((const char **)options->operands);
+    const char *build =
+        jobs && !flags->name ? tk_ctest_folder((const char **)options->operands) : NULL;
+    if (build) {
+        g_ptr_array_unref(jobs);
+        flags->listing = realpath(build, NULL);
+        return tk_runner_ctest_command(options->operands, error);
+    }
     if (!jobs || flags->name || flags->is_binary || flags->test_functions)
         return jobs;
     TkLaunch *launch = &((TkJob *)jobs->pdata[0])->launch;

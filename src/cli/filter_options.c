@@ -57,6 +57,11 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
     fflush(stdout);
     g_autofree char *share = tk_planning_describe_share(planning, picks);
     tk_notice("chose %s", share);
+    g_autofree char *time = tk_describe_seconds(filter.unchosen_seconds);
+    if (filter.unchosen_count > 0)
+        tk_notice("tests that run although they were not chosen, as the runner cannot pick them "
+                  "out from one that was, such as another case of one method: %u, for %s more",
+                  filter.unchosen_count, time);
     tk_notice_each(notes);
     if (!filter.has_order && picks->len > 1)
         tk_notice("this does not set the order, which %s cannot take here; \"testkin run\" does",

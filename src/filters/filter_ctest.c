@@ -4,13 +4,15 @@
 #include "record/runners.h"
 #include "suite/error.h"
 
+static char *job_of(const TkTest *test) {
+    return test->job && g_strcmp0(test->launch.runner, "ctest") == 0 ? test->job : test->name;
+}
+
 /* For each job that the store knows, whether one of its tests is chosen. */
 static GHashTable *choose_jobs(const TkFilter *filter) {
     GHashTable *jobs = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint number = 0; number < tk_suite_size(filter->suite); number++) {
-        const TkTest *test = tk_suite_test(filter->suite, number);
-        char *name =
-            test->job && g_strcmp0(test->launch.runner, "ctest") == 0 ? test->job : test->name;
+        char *name = job_of(tk_suite_test(filter->suite, number));
         if (!g_hash_table_lookup(jobs, name))
             g_hash_table_insert(jobs, name, GINT_TO_POINTER(filter->is_chosen[number]));
     }
@@ -28,6 +30,11 @@ gboolean tk_filter_ctest(TkFilter *filter, GError **error) {
         return FALSE;
     }
     g_autoptr(GHashTable) chosen = choose_jobs(filter);
+    for (guint number = 0; number < tk_suite_size(filter->suite); number++) {
+        const TkTest *test = tk_suite_test(filter->suite, number);
+        if (!filter->is_chosen[number] && g_hash_table_lookup(chosen, job_of(test)))
+            tk_filter_add_unchosen(filter, test);
+    }
     g_string_append(filter->text, "0,0,0");
     guint listed = 0;
     guint unknown = 0;

@@ -6,6 +6,8 @@
 #include "suite/error.h"
 #include "suite/strings.h"
 
+#include <math.h>
+
 static gboolean write_names(TkFilter *filter, G_GNUC_UNUSED GError **error) {
     for (guint index = 0; index < filter->order->len; index++) {
         g_autofree char *name = tk_escape_controls(tk_filter_chosen(filter, index)->name);
@@ -40,6 +42,11 @@ void tk_filter_note(TkFilter *filter, const char *format, ...) {
     va_start(arguments, format);
     g_ptr_array_add(filter->notes, g_strdup_vprintf(format, arguments));
     va_end(arguments);
+}
+
+void tk_filter_add_unchosen(TkFilter *filter, const TkTest *test) {
+    filter->unchosen_count++;
+    filter->unchosen_seconds += fmax(tk_test_latest_run(test)->seconds, 0);
 }
 
 void tk_filter_set_usage(TkFilter *filter, GStrv command, const char *rest) {
@@ -102,24 +109,18 @@ GPtrArray *tk_filter_exclusions(TkFilter *filter, const TkExclusionRule *rule, G
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *excluded = tk_strings_new();
-    guint extra = 0;
     for (guint test = 0; test < count; test++) {
         char *key = keys->pdata[test];
         if (!key || filter->is_chosen[test])
             continue;
         if (g_hash_table_contains(needed, key) ||
             (rule->can_exclude && !rule->can_exclude(key, needed)))
-            extra++;
+            tk_filter_add_unchosen(filter, tk_suite_test(filter->suite, test));
         else if (g_hash_table_add(seen, key))
             g_ptr_array_add(excluded, g_strdup(key));
     }
     if (strangers > 0)
         tk_filter_note(filter, "tests that are not this runner's, by their names: %u", strangers);
-    if (extra > 0)
-        tk_filter_note(filter,
-                       "tests that run although they were not chosen, as the runner cannot pick "
-                       "them out from one that was, such as another case of one method: %u",
-                       extra);
     g_ptr_array_sort(excluded, tk_compare_strings);
     return excluded;
 }

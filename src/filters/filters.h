@@ -14,6 +14,8 @@ typedef struct {
     char *usage;      /* the command that takes the text from a file called FILE */
     GPtrArray *notes; /* for the user */
     gboolean has_order;
+    guint unchosen_count; /* of the tests that run all the same */
+    double unchosen_seconds;
 } TkFilter;
 
 typedef gboolean TkFilterWriter(TkFilter *filter, GError **error);
@@ -35,6 +37,8 @@ static inline const TkTest *tk_filter_chosen(const TkFilter *filter, guint posit
 }
 
 void tk_filter_note(TkFilter *filter, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A test that the runner cannot pick out from a chosen one. */
+void tk_filter_add_unchosen(TkFilter *filter, const TkTest *test);
 /* Sets `usage`, with the command's words quoted for a shell. */
 void tk_filter_set_usage(TkFilter *filter, GStrv command, const char *rest);
 /* The first test that was recorded through this runner; or NULL. */

@@ -35,9 +35,12 @@ static void add_symbol(Hasher *hasher, const char *symbol, const TkLine *user) {
         }
         g_string_append_printf(hasher->text, "[%u]", index);
     } else {
-        /* gcc numbers a function's static variables: `counter.3`. */
+        /* gcc numbers a function's static variables, as in `counter.3`; and with -fPIC a function
+         * calls itself by an alias. */
         const char *dot = strrchr(symbol, '.');
-        gsize length = dot && g_ascii_isdigit(dot[1]) ? (gsize)(dot - symbol) : strlen(symbol);
+        gsize length = dot && (g_ascii_isdigit(dot[1]) || g_str_equal(dot, ".localalias"))
+                           ? (gsize)(dot - symbol)
+                           : strlen(symbol);
         g_string_append_len(hasher->text, symbol, (gssize)length);
     }
 }

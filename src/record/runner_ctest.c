@@ -5,8 +5,11 @@
 #include "suite/error.h"
 
 #include <jansson.h>
+#include <string.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+#define LIST_OPTION "--show-only=json-v1"
 
 static json_t *property(const json_t *test, const char *name) {
     const json_t *properties = json_object_get(test, "properties");
@@ -150,18 +153,19 @@ static GPtrArray *read_jobs(const json_t *tests, GError **error) {
     return g_steal_pointer(&jobs);
 }
 
-GPtrArray *tk_runner_ctest(const char *folder, GError **error) {
+/* `command` runs in `home`, and lists the tests of `folder`. */
+static GPtrArray *list_tests(const char *const *command, const char *home, const char *folder,
+                             GError **error) {
     /* Checked first, since ctest leaves a log in whatever folder it is run in. */
     g_autofree char *test_file = g_build_filename(folder, "CTestTestfile.cmake", NULL);
     if (!g_file_test(test_file, G_FILE_TEST_EXISTS)) {
         tk_fail(error,
-                "%s does not exist: --ctest takes the build folder of a CMake project that "
+                "%s does not exist: ctest needs the build folder of a CMake project that "
                 "calls enable_testing()",
                 test_file);
         return NULL;
     }
-    g_autofree char *list =
-        tk_process_ask((const char *[]){"ctest", "--show-only=json-v1", NULL}, folder, NULL, error);
+    g_autofree char *list = tk_process_ask(command, home, NULL, error);
     if (!list)
         return NULL;
     json_error_t problem;
@@ -175,4 +179,30 @@ GPtrArray *tk_runner_ctest(const char *folder, GError **error) {
     else
         tk_fail(error, "%s: ctest lists no tests", folder);
     return NULL;
+}
+
+GPtrArray *tk_runner_ctest(const char *folder, GError **error) {
+    return list_tests((const char *[]){"ctest", LIST_OPTION, NULL}, folder, folder, error);
+}
+
+const char *tk_ctest_folder(const char *const *command) {
+    g_autofree char *program = g_path_get_basename(command[0]);
+    if (!g_str_equal(program, "ctest"))
+        return NULL;
+    for (; *command; command++) {
+        if (g_str_equal(*command, "--test-dir") && command[1])
+            return command[1];
+        if (g_str_has_prefix(*command, "--test-dir="))
+            return *command + strlen("--test-dir=");
+    }
+    return ".";
+}
+
+GPtrArray *tk_runner_ctest_command(GStrv command, GError **error) {
+    if (g_strv_contains((const char **)command, "--preset")) {
+        tk_fail(error, "a preset hides ctest's build folder: name that with --test-dir instead");
+        return NULL;
+    }
+    g_auto(GStrv) listing = tk_words_insert(command, (const char *[]){LIST_OPTION, NULL});
+    return list_tests((const char **)listing, NULL, tk_ctest_folder((const char **)command), error);
 }

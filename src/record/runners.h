@@ -22,3 +22,8 @@ GPtrArray *tk_runner_gtest(const char *program, GError **error);
 /* One command as it was typed. `name` may be NULL. */
 GPtrArray *tk_runner_command(const char *name, const char *const *command, FILE *echo,
                              GError **error);
+
+/* The build folder of a ctest command; NULL if it is another command. */
+const char *tk_ctest_folder(const char *const *command);
+/* The tests that such a command chooses, each as a job. */
+GPtrArray *tk_runner_ctest_command(GStrv command, GError **error);

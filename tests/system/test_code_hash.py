@@ -54,3 +54,12 @@ def test_code_added_above_leaves_the_hash_alone(project, compiler, level):
     above = f'int e(int a) {{ static int calls; {SWITCH % 5} return *"text" + calls++; }}\n'
     sources = (UNCHANGED, VECTOR % 2.5 + above + UNCHANGED)
     assert len({hash_of_f(project, compiler, level, source) for source in sources}) == 1
+
+
+def test_a_recursive_function_is_the_same_in_a_library_and_a_program(project):
+    project.write("f.c", "int f(int n) { return n ? f(n - 1) : 0; }")
+    project.write("test_f.c", "int f(int); int main(void) { return f(1); }")
+    for flag in ("-fPIC", "-fPIE"):
+        project.cc("gcc", flag, "-fno-semantic-interposition", "f.c", "test_f.c", "-o", flag[2:])
+    project.record_each({"library": "./PIC", "program": "./PIE"})
+    assert project.blocks("library") == project.blocks("program")

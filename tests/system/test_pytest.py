@@ -354,3 +354,12 @@ def test_a_test_of_an_older_text_hides_no_test_of_the_function(shop):
     record(shop, "-k", "few or many")
     shop.write("change", diff_of("shop.py", before, before.replace("count -= 1", "count -= 2")))
     assert short(chosen(shop, "impact", "--diff=change")) >= {"test_few", "test_many"}
+
+
+def test_options_that_choose_no_tests_make_no_other_suite(shop):
+    record(shop)
+    shop.write(FILE, TESTS.replace("def test_many", "def gone"))
+    record(shop, "-q", "--tb", "short", "--color=no", "--cov=shop")
+    assert "test_many" not in short(shop.tests())
+    record(shop, "-k", "few")
+    assert set(shop.tests("suite").values()) == {"command pytest", "command pytest -k few"}

@@ -150,3 +150,25 @@ def test_what_lists_no_tests_is_refused(echo):
     assert "ctest lists no tests" in echo.refuses("record", "--ctest", ".")
     assert "GoogleTest program" in echo.refuses("record", "--gtest", "echo")
     assert "nonesuch" in echo.refuses("record", "--gtest", "nonesuch")
+
+
+def test_a_ctest_command_records_its_shard_with_whole_programs(project):
+    project.write("f.c", "int f(int n) { return n > 1; }")
+    tests = "".join(f"void test_{n}(void) {{ f({n}); }}" for n in range(3))
+    project.write("test.c", f"int f(int); {tests} int main() {{ test_0(); test_1(); test_2(); }}")
+    project.cc("gcc", "f.c", "test.c", "-o", "p")
+    lines = (f"add_test({name} {project.folder}/p)\n" for name in "abc")
+    project.write("build/CTestTestfile.cmake", "".join(lines))
+    project.testkin("record", "--test-function=test_*", "--ctest=build")
+    everything = list(project.tests())
+    assert "one method: 2, for " in project.testkin("select", "--budget=1", "--for=ctest").stderr
+    assert "only 3 to share out" in project.refuses("groups", "--shards=4")
+
+    for shard in "12":
+        text = project.testkin("groups", "--shards=2", f"--group={shard}", "--for=ctest").stdout
+        command = ["ctest", "--test-dir", "build", "-I", project.write("shard", text)]
+        options = [f"--db={shard}", "--suite=nightly", "--test-function=test_*"]
+        project.testkin("record", *options, "--", *command)
+    project.testkin("merge", "--whole", "1", "2")
+    assert project.tests("runs") == dict.fromkeys(everything, 2)
+    assert len(project.rows("run")) == 3
