@@ -29,7 +29,7 @@ static Failure *failure_at(const Grouper *grouper, guint index) {
 }
 
 static void clear_failure(gpointer failure) {
-    g_free(((Failure *)failure)->signature.text);
+    tk_signature_clear(&((Failure *)failure)->signature);
     g_free(((Failure *)failure)->key);
 }
 

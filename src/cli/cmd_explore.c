@@ -165,7 +165,7 @@ static gboolean store_facts(TkStore *store, const TkSuite *suite, const TkExplor
     TkRecording recording = {plan->suite};
     guint retired = 0;
     gboolean is_stored = tk_store_add_explored(store, &recording, suite, plan->is_whole, error) &&
-                         tk_store_finish(store, &recording, NULL, &retired, error);
+                         tk_store_finish(store, &recording, &retired, error);
     if (is_stored && retired > 0)
         tk_notice("%u test%s of an earlier exploration got no facts, and will no longer be used",
                   retired, tk_plural(retired));

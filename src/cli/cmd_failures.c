@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+enum {
+    LONGEST_LINE = 300
+};
+
 static char *describe_code(const TkSuite *suite, const GArray *clues) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint index = 0; index < clues->len; index++) {
@@ -27,6 +31,10 @@ static void print_group(const TkSuite *suite, const TkElements *elements,
     }
     if (group->signature)
         tk_say("  %-12s%s", "message", group->signature);
+    g_auto(TkSignature) first =
+        tk_signature_of(tk_suite_test(suite, g_array_index(group->tests, guint, 0)));
+    if (first.line && g_strcmp0(first.line, group->signature) != 0)
+        tk_say("  %-12s%.*s", "as in", LONGEST_LINE, first.line);
     for (guint index = 0; index < group->clues->len; index++) {
         TkClue clue = g_array_index(group->clues, TkClue, index);
         g_autofree char *site = tk_site_describe(tk_sites_get(suite->sites, clue.site));
@@ -45,12 +53,12 @@ static void add_rows(TkTable *table, const TkSuite *suite, const TkElements *ele
             : tk_failures_describe_clue(group, elements, g_array_index(group->clues, TkClue, 0));
     for (guint index = 0; index < group->tests->len; index++) {
         const TkTest *test = tk_suite_test(suite, g_array_index(group->tests, guint, index));
-        g_autofree char *message = tk_signature_of(test).text;
+        g_auto(TkSignature) signature = tk_signature_of(test);
         tk_table_add_text(table, test->name);
         tk_table_add_integer(table, number);
         tk_table_add_text(table, tk_suite_test(suite, g_array_index(group->tests, guint, 0))->name);
         tk_table_add_text(table, tk_outcome_name(tk_test_latest_run(test)->outcome));
-        tk_table_add_text(table, message);
+        tk_table_add_text(table, signature.text);
         tk_table_add_text(table, code);
         tk_table_add_text(table, reason);
     }

@@ -133,7 +133,8 @@ static gboolean keep_results(const Flags *flags, TkStore *store, const TkRunStat
         if (!tk_suite_find(state->suite, name, &number))
             g_ptr_array_add(strangers, name);
     }
-    tk_notice_list("not saved, as the store has no such test (record again to get them)",
+    tk_notice_list("not saved, as the store has no such test: they are new, or commands whose "
+                   "tests only \"testkin record\" tells apart",
                    (char **)strangers->pdata, strangers->len);
     g_autofree char *xml = flags->report_path ? tk_junit_xml(state->results) : NULL;
     return (!xml || tk_file_replace(flags->report_path, xml, error)) &&

@@ -2,24 +2,24 @@
 
 #include "cli/messages.h"
 #include "formats/escape.h"
+#include "record/output.h"
 #include "suite/strings.h"
 
 #include <stdio.h>
 
 enum {
-    OUTPUT_LINES_SHOWN = 5,
     GAPS_SHOWN = 8,
 };
 
 /* A message is its cause, and then the end of the output. */
 static void tell_failure(const char *name, const char *outcome, const char *message,
                          gboolean shows_output) {
-    g_auto(GStrv) lines = g_strsplit(message ? message : "", "\n", -1);
-    guint count = g_strv_length(lines);
-    tk_notice("%s: %s%s%s", name, outcome, count > 0 ? ": " : "", count > 0 ? lines[0] : "");
-    guint first = count > OUTPUT_LINES_SHOWN ? count - OUTPUT_LINES_SHOWN : 1;
-    for (guint index = first; shows_output && index < count; index++) {
-        g_autofree char *line = tk_escape_controls(g_strdelimit(lines[index], "\t", ' '));
+    message = message ? message : "";
+    int length = (int)strcspn(message, "\n");
+    tk_notice("%s: %s%s%.*s", name, outcome, *message ? ": " : "", length, message);
+    g_auto(GStrv) excerpt = tk_output_excerpt(shows_output ? message + length : "");
+    for (GStrv own = excerpt; *own; own++) {
+        g_autofree char *line = tk_escape_controls(*own);
         fprintf(stderr, "    %s\n", line);
     }
 }

@@ -76,11 +76,20 @@ static void start_element(gpointer data, guint depth, const char *name, const ch
         start_result(reader, name, tk_xml_attribute(attributes, "message"));
 }
 
+/* A trace tells most at its two ends. */
+static void shorten(GString *text) {
+    static const char gap[] = "\n[...]\n";
+    if (text->len <= LONGEST_MESSAGE)
+        return;
+    const gssize half = LONGEST_MESSAGE / 2;
+    g_string_erase(text, half, (gssize)(text->len - LONGEST_MESSAGE + strlen(gap)));
+    g_string_insert(text, half, gap);
+}
+
 static void add_text(gpointer data, const char *text, int length) {
     Reader *reader = data;
     if (reader->message)
-        g_string_append_len(reader->text, text,
-                            MIN(length, LONGEST_MESSAGE - (gssize)reader->text->len));
+        shorten(g_string_append_len(reader->text, text, length));
 }
 
 static void end_element(gpointer data, const char *name) {

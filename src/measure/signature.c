@@ -59,7 +59,7 @@ static char *gist_of_report(GStrv lines, TkOutcome outcome) {
 static char *without_variables(const char *gist, const TkTest *test) {
     const char *slash = strrchr(test->name, '/');
     g_autofree char *name = g_regex_escape_string(slash && slash[1] ? slash + 1 : test->name, -1);
-    g_autofree char *word = g_strdup_printf("(?<![\\w.])%s(?!\\w)", name);
+    g_autofree char *word = g_strdup_printf("(?<![\\w.])%s(?!\\w|\\.\\w+:\\d)", name);
     g_autoptr(GRegex) own_name = g_regex_new(word, 0, 0, NULL);
     g_autofree char *nameless =
         own_name ? g_regex_replace_literal(own_name, gist, -1, 0, "TEST", 0, NULL) : NULL;
@@ -88,7 +88,7 @@ TkSignature tk_signature_of(const TkTest *test) {
         g_strstrip(*line);
     if (find_line(lines, PATTERN_ENDING) != lines) {
         g_autofree char *gist = gist_of_report(lines, run->outcome);
-        return (TkSignature){without_variables(gist, test), TRUE};
+        return (TkSignature){without_variables(gist, test), TRUE, g_strdup(gist)};
     }
     /* What a program printed before it was killed need not be about that. */
     GStrv complaint = find_line(lines + 1, PATTERN_COMPLAINT);
@@ -99,5 +99,10 @@ TkSignature tk_signature_of(const TkTest *test) {
         return (TkSignature){0};
     g_autofree char *gist = g_strjoin(": ", has_exited ? *complaint : lines[0],
                                       complaint && !has_exited ? *complaint : NULL, NULL);
-    return (TkSignature){without_variables(gist, test), complaint != NULL};
+    return (TkSignature){without_variables(gist, test), complaint != NULL, g_strdup(gist)};
+}
+
+void tk_signature_clear(TkSignature *signature) {
+    g_free(signature->text);
+    g_free(signature->line);
 }

@@ -6,7 +6,10 @@
 typedef struct {
     char *text;          /* one line; NULL if the message says only that it failed */
     gboolean is_telling; /* it says more than how the process ended */
+    char *line;          /* that `text` was made from; or NULL */
 } TkSignature;
 
-/* Of the test's latest run. The caller frees `text`. */
+/* Of the test's latest run. */
 TkSignature tk_signature_of(const TkTest *test);
+void tk_signature_clear(TkSignature *signature);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkSignature, tk_signature_clear)

@@ -3,6 +3,7 @@
 #include "record/binary_harvest.h"
 #include "record/callgrind.h"
 #include "record/java.h"
+#include "record/output.h"
 #include "record/pytest.h"
 #include "record/strays.h"
 #include "suite/error.h"

@@ -1,10 +1,9 @@
 #include "record/job.h"
 
-#include <string.h>
+#include "record/output.h"
 
-enum {
-    LONGEST_MESSAGE = 4096
-};
+#include <math.h>
+#include <string.h>
 
 TkJob *tk_job_new(const char *name, const char *runner, const char *const *command) {
     TkJob *job = g_new0(TkJob, 1);
@@ -45,9 +44,10 @@ GPtrArray *tk_jobs_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)tk_job_free);
 }
 
-char *tk_output_tail(const char *text, gsize length) {
-    gsize kept = MIN(length, LONGEST_MESSAGE);
-    return g_strstrip(g_utf8_make_valid(text + length - kept, (gssize)kept));
+TkTest *tk_job_as_failed_test(const TkJob *job, const char *message) {
+    TkTest *test = tk_test_new(job->name);
+    tk_test_add_run(test, TK_OUTCOME_ERROR, NAN, message);
+    return test;
 }
 
 static gboolean is_found(const GRegex *pattern, const GString *output) {

@@ -49,5 +49,5 @@ GPtrArray *tk_jobs_new(void);
 /* The outcome of a finished command, and in `message` why, if it did not pass. */
 TkOutcome tk_job_judge(const TkJob *job, const TkProcessResult *result, char **message);
 
-/* The end of some output, as valid UTF-8 and short enough to store. */
-char *tk_output_tail(const char *text, gsize length);
+/* For a command that failed although none of its tests did. */
+TkTest *tk_job_as_failed_test(const TkJob *job, const char *message);

@@ -1,5 +1,6 @@
 #include "record/process.h"
 
+#include "record/output.h"
 #include "suite/error.h"
 #include "wire/recording.h"
 
@@ -188,11 +189,12 @@ char *tk_process_ask(const char *const *command, const char *folder, GStrv chang
         g_spawn_check_wait_status(status, &cause))
         return g_steal_pointer(&answer);
     g_autofree char *line = g_strjoinv(" ", (char **)command);
-    /* pytest complains on its standard output, and sums up at the end. */
-    char *told =
-        complaint && !*complaint && answer ? answer + MAX(strlen(answer), 300) - 300 : complaint;
-    const char *detail = told ? g_strstrip(g_strdelimit(told, "\n", ' ')) : "";
-    tk_fail(error, "\"%s\" could not list the tests: %s%s%.300s", line, cause->message,
+    /* pytest complains on its standard output. */
+    g_auto(GStrv) excerpt = tk_output_excerpt(!complaint ? "" : *complaint ? complaint : answer);
+    for (GStrv part = excerpt; *part; part++)
+        g_strstrip(*part);
+    g_autofree char *detail = g_strjoinv(" / ", excerpt);
+    tk_fail(error, "\"%s\" could not list the tests: %s%s%s", line, cause->message,
             *detail ? ": " : "", detail);
     return NULL;
 }

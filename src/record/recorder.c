@@ -20,8 +20,7 @@ typedef struct {
     TkAttemptContext context;
     TkStore *store;
     TkRecording recording;
-    GArray *unstored;        /* of FinishedJob */
-    GHashTable *failed_jobs; /* by name */
+    GArray *unstored; /* of FinishedJob */
     gboolean has_profiles;
     gboolean has_boundaries;
     TkRecordSummary *summary;
@@ -81,12 +80,15 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
         has_failed |= tk_test_has_ever_failed(test);
         recorder->has_profiles |= counts && !tk_profile_is_empty(&test->profile);
     }
-    if (has_failed)
-        g_hash_table_add(recorder->failed_jobs, job->name);
     summary->has_failures |= has_failed;
     summary->jobs_done++;
     recorder->options->observer(job, finished.tests, notes->unexplained_failure, summary);
 
+    if (notes->unexplained_failure) {
+        TkTest *whole = tk_job_as_failed_test(job, notes->unexplained_failure);
+        describe_test(whole, job);
+        g_ptr_array_add(finished.tests, whole);
+    }
     g_array_append_val(recorder->unstored, finished);
     if (!store_finished_jobs(recorder))
         return TK_JOB_STOPS_ALL;
@@ -201,8 +203,7 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
         return TRUE;
     if (!recorder->has_profiles)
         return explain_empty_recording(recorder, error);
-    return tk_store_finish(recorder->store, &recorder->recording, recorder->failed_jobs,
-                           &summary->retired, error);
+    return tk_store_finish(recorder->store, &recorder->recording, &summary->retired, error);
 }
 
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
@@ -216,7 +217,6 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
         binaries ? (GDestroyNotify)tk_callgrind_free : (GDestroyNotify)tk_channel_free);
     g_autoptr(GArray) unstored = g_array_new(FALSE, FALSE, sizeof(FinishedJob));
     g_array_set_clear_func(unstored, clear_finished_job);
-    g_autoptr(GHashTable) failed_jobs = g_hash_table_new(g_str_hash, g_str_equal);
     GMutex mutex;
     g_mutex_init(&mutex);
     Recorder recorder = {.options = options,
@@ -227,7 +227,6 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
                          .store = store,
                          .recording = {options->suite, options->scope.root, options->listing},
                          .unstored = unstored,
-                         .failed_jobs = failed_jobs,
                          .summary = summary};
     gboolean has_succeeded = run_recording(&recorder, jobs, error);
     summary->taken_test = recorder.recording.taken_test;

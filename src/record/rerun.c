@@ -2,8 +2,6 @@
 
 #include "record/attempt.h"
 
-#include <math.h>
-
 struct TkRerun {
     GMutex mutex;
     TkAttemptContext context;
@@ -42,10 +40,7 @@ GPtrArray *tk_rerun_job(TkRerun *rerun, const TkJob *job, GError **error) {
         split = tk_attempt_refused(job, job->refused_outcome, job->refusal);
     else if (!tk_attempt(&rerun->context, job, &split, error))
         return NULL;
-    if (split.unexplained_failure) {
-        TkTest *whole = tk_test_new(job->name);
-        tk_test_add_run(whole, TK_OUTCOME_ERROR, NAN, split.unexplained_failure);
-        g_ptr_array_add(split.tests, whole);
-    }
+    if (split.unexplained_failure)
+        g_ptr_array_add(split.tests, tk_job_as_failed_test(job, split.unexplained_failure));
     return g_steal_pointer(&split.tests);
 }

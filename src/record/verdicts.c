@@ -1,6 +1,6 @@
 #include "record/verdicts.h"
 
-#include "record/job.h"
+#include "record/output.h"
 
 #include <math.h>
 #include <string.h>

@@ -162,7 +162,7 @@ static GHashTable *find_doubtful_jobs(TkStore *store, const TkRecording *recordi
 }
 
 /* The ids of the tests to retire. One that stood for its whole job has given way to its parts. */
-static GArray *find_gone(TkStore *store, const TkRecording *recording, GHashTable *failed_jobs) {
+static GArray *find_gone(TkStore *store, const TkRecording *recording) {
     g_autoptr(GHashTable) doubtful = find_doubtful_jobs(store, recording);
     GArray *gone = g_array_new(FALSE, FALSE, sizeof(gint64));
     sqlite3_stmt *row =
@@ -173,17 +173,16 @@ static GArray *find_gone(TkStore *store, const TkRecording *recording, GHashTabl
     while (tk_database_next_row(store, row)) {
         const char *job = tk_column_text(row, 1);
         gint64 id = sqlite3_column_int64(row, 0);
-        if (!job || !(g_hash_table_contains(doubtful, job) ||
-                      (failed_jobs && g_hash_table_contains(failed_jobs, job))))
+        if (!job || !g_hash_table_contains(doubtful, job))
             g_array_append_val(gone, id);
     }
     return gone;
 }
 
-gboolean tk_store_finish(TkStore *store, const TkRecording *recording, GHashTable *failed_jobs,
-                         guint *retired, GError **error) {
+gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
+                         GError **error) {
     if (tk_database_begin(store, TK_TRANSACTION_WRITE)) {
-        g_autoptr(GArray) gone = find_gone(store, recording, failed_jobs);
+        g_autoptr(GArray) gone = find_gone(store, recording);
         for (guint index = 0; index < gone->len; index++)
             tk_database_run(store, "UPDATE test SET retired = 1 WHERE id = ?", "i",
                             g_array_index(gone, gint64, index));

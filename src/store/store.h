@@ -88,10 +88,9 @@ gboolean tk_store_import_coverage(TkStore *store, const TkRecording *recording, 
 gboolean tk_store_merge(TkStore *store, const char *const *paths, TkIntake *intake, GError **error);
 
 /* Retires the suite's tests that the recording did not see, and counts them. Those of a job that
- * failed or did not run stay unconfirmed, as it may not have come to them. `failed_jobs` is the set
- * of those whose failure no stored test shows, or NULL. */
-gboolean tk_store_finish(TkStore *store, const TkRecording *recording, GHashTable *failed_jobs,
-                         guint *retired, GError **error);
+ * failed or did not run stay unconfirmed, as it may not have come to them. */
+gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
+                         GError **error);
 
 /* A retired test keeps its history, but is not loaded until it is recorded or imported again. */
 gboolean tk_store_retire(TkStore *store, const char *const *names, GError **error);

@@ -4,6 +4,7 @@
 #include "native/program.h"
 #include "record/callgrind_trace.h"
 #include "record/go.h"
+#include "record/output.h"
 #include "record/split.h"
 #include "record/verdicts.h"
 

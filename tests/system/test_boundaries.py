@@ -271,3 +271,15 @@ def test_overlapping_tests_are_partial_but_helper_threads_are_not(project):
     assert project.tests("tags") == {"left": "partial", "right": "partial", "alone": ""}
     assert set(project.tests().values()) == {"passed"}
     assert symbols(project)["alone"] == {"twice"}
+
+
+def test_a_failure_outside_the_matching_tests_is_stored_and_shown(project):
+    project.write("f.c", "void f(void) {}")
+    lines = "t.c:1:test_a:PASS\\nt.c:2:other:FAIL: \\033[31mExpected 1\\033[0m" + "\\nmore" * 9
+    main = f'int main(void) {{ test_a(); puts("{lines}"); return 1; }}'
+    project.write("t_test.c", f"#include <stdio.h>\nvoid f(); void test_a() {{ f(); }} {main}")
+    project.cc("gcc", "f.c", "t_test.c", "-o", "p")
+    told = project.record_each({"all": "./p"}, "--test-function=test_*", status=1).stderr
+    assert "    t.c:2:other:FAIL: Expected 1\n" in told
+    assert project.tests() == {"all": "error", "all/test_a": "passed"}
+    assert "other:FAIL: Expected 1" in project.testkin("failures").stdout
