@@ -51,7 +51,8 @@ GArray *tk_select(TkOrderer *orderer, TkBudget budget, GError **error) {
     const char *unit = is_time ? " s" : "";
     if (room < 0)
         tk_fail(error,
-                "it cannot hold the %u that must always run, as they are pinned or have no usable "
+                "it cannot hold the %u that must always run, as they are pinned, were skipped or "
+                "have no usable "
                 "profile (see \"testkin tests\"): give at least %g%s",
                 always, is_time ? ceil(needed * 1000) / 1000 : needed, unit);
     else if (always == 0 && room < smallest && isfinite(smallest))

@@ -30,8 +30,10 @@ static void tell_idle_globs(const TkSuite *suite, GStrv globs, const char *origi
         while (test < tk_suite_size(suite) &&
                !tk_name_matches(*globs, tk_suite_test(suite, test)->name))
             test++;
-        if (test == tk_suite_size(suite))
-            tk_notice("%s \"%s\" matches no test", origin, *globs);
+        g_autofree char *hint =
+            test == tk_suite_size(suite) ? tk_hint_for_name(suite, *globs) : NULL;
+        if (hint)
+            tk_notice("%s \"%s\" matches no test: %s", origin, *globs, hint);
     }
 }
 

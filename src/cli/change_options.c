@@ -105,9 +105,10 @@ GPtrArray *tk_change_read(const TkChangeFlags *flags, const TkOptions *options, 
 
 char *tk_change_describe(const TkChange *change) {
     if (change->reach == TK_REACH_LINES)
-        return g_strdup(change->runners > 0 ? "seen by line" : "no test executes it");
+        return g_strdup(change->runners > 0 ? "only the tests that come to it are touched"
+                                            : "no test executes it");
     if (change->reach == TK_REACH_FUNCTION)
-        return g_strdup("seen by function");
+        return g_strdup("any test that runs its function could be touched");
     return g_strdup_printf("%s, so %s could be touched", change->cause,
                            change->reach == TK_REACH_ALL ? "every test"
                                                          : "every test that runs the file");
@@ -116,12 +117,15 @@ char *tk_change_describe(const TkChange *change) {
 void tk_change_tell(const TkImpact *impact, const TkSuite *suite) {
     g_autoptr(GPtrArray) unexecuted = tk_strings_new();
     guint unseen = 0;
+    gboolean has_strange_file = FALSE;
     for (guint index = 0; index < impact->changes->len; index++) {
         const TkChange *change = &g_array_index(impact->changes, TkChange, index);
         g_autofree char *place = tk_change_place(change);
         g_autofree char *description = tk_change_describe(change);
         if (change->reach > TK_REACH_FUNCTION && unseen++ < CHANGES_SHOWN)
             tk_notice("%s: %s", place, description);
+        has_strange_file |=
+            change->lines.first == 0 && tk_language_of(change->file) == TK_LANGUAGE_OTHER;
         if (change->is_unexecuted)
             g_ptr_array_add(unexecuted, g_steal_pointer(&place));
     }
@@ -129,6 +133,8 @@ void tk_change_tell(const TkImpact *impact, const TkSuite *suite) {
         tk_notice(
             "and %u more changes that no profile can see: \"testkin impact --changes\" lists them",
             unseen - CHANGES_SHOWN);
+    if (has_strange_file)
+        tk_notice("--ignore GLOB leaves out files that no test depends on, such as '*.md'");
     tk_notice_list("changed lines that no test executes", (char **)unexecuted->pdata,
                    unexecuted->len);
     tk_notice_list(

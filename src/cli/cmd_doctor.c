@@ -110,13 +110,16 @@ static void check_sandbox(TkTable *table) {
 
 static void check_store(TkTable *table, const char *path) {
     g_autoptr(GError) cause = NULL;
-    TkStoreMode mode = g_file_test(path, G_FILE_TEST_EXISTS) ? TK_STORE_READ : TK_STORE_WRITE;
-    g_autoptr(TkStore) store = tk_store_open(path, mode, &cause);
+    g_autoptr(TkStore) store = tk_store_open(path, TK_STORE_READ, &cause);
     g_autoptr(TkSuite) suite = store ? tk_store_load(store, TK_LOAD_ALL, &cause) : NULL;
     g_autofree char *detail = suite ? g_strdup_printf("%s: %u test%s", path, tk_suite_size(suite),
                                                       tk_plural(tk_suite_size(suite)))
                                     : g_strdup(cause->message);
-    add_row(table, "the store", suite ? "works" : "fails", detail);
+    add_row(table, "the store",
+            suite                                   ? "works"
+            : g_file_test(path, G_FILE_TEST_EXISTS) ? "fails"
+                                                    : "missing",
+            detail);
 }
 
 TkExit tk_command_doctor(const TkCommand *command, GStrv arguments, GError **error) {

@@ -58,8 +58,8 @@ static void tell_match(TkBaseMatch match, TkTableFormat format) {
                 all, tk_plural(all), match.unchanged_functions, match.changed_functions,
                 match.other_functions);
     if (all > 0 && match.unchanged_functions == 0)
-        tk_tell(format,
-                "Nothing matches: was the base built with the same compiler, flags and root?");
+        tk_tell(format, "Nothing matches: record the whole suite into the store, or build the base "
+                        "with the same compiler, flags and root.");
     if (match.borrowed > 0)
         tk_tell(format, "Existing tests that are known only from the base: %u.", match.borrowed);
     if (match.deleted > 0)
@@ -115,8 +115,9 @@ static gboolean mark_new(const Request *request, const TkSuite *suite, const TkS
             is_new[test] |= is_match;
             matches += is_match;
         }
-        if (matches == 0)
-            return tk_fail(error, "\"%s\" matches no test: \"testkin tests\" lists them", *glob);
+        g_autofree char *hint = matches == 0 ? tk_hint_for_name(suite, *glob) : NULL;
+        if (hint)
+            return tk_fail(error, "\"%s\" matches no test: %s", *glob, hint);
     }
     return TRUE;
 }

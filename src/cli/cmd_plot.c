@@ -53,8 +53,10 @@ static char *draw_criterion(const Request *request, const TkSuite *suite, GError
         return NULL;
     g_autoptr(TkSequences) sequences = tk_sequences_new(suite, domain, source, error);
     if (sequences && sequences->sequences->len == 0)
-        tk_fail(error, "no test has an element in the domain %s from the source %s", domain_name,
-                source_name);
+        tk_fail(error,
+                "no test has an element in the domain %s from the source %s: a criterion compares "
+                "the calls of Java tests, which \"testkin record --calls\" stores",
+                domain_name, source_name);
     if (*error)
         return NULL;
     g_autofree char *measure =

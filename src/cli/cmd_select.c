@@ -13,7 +13,7 @@ static void print_conclusion(const TkPlanning *planning, const GArray *picks) {
         all += tk_elements_family(planning->orderer->elements, element) == TK_FAMILY_ARCS;
     g_autofree char *share = tk_planning_describe_share(planning, picks);
     putchar('\n');
-    tk_say("Selected %s, with %u of the suite's %u arcs.", share, kept, all);
+    tk_say("Selected %s, with %u of the suite's %u arcs and blocks without one.", share, kept, all);
     tk_say("Tests that were added since the recording are not listed: run those too.");
 }
 

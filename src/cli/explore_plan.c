@@ -119,7 +119,9 @@ static void choose(GPtrArray *tests, Choice *choice) {
 static void tell_idle(const Choice *choice, GStrv names, const char *origin) {
     for (; names && *names; names++) {
         if (!g_hash_table_contains(choice->used, *names))
-            tk_notice("%s \"%s\" matches no test", origin, *names);
+            tk_notice(
+                "%s \"%s\" matches no test: whole names count, such as org.acme.ShopTest:method",
+                origin, *names);
     }
 }
 

@@ -105,3 +105,18 @@ void tk_notice_intake(const char *verb, const TkIntake *intake, const char *stor
         tk_notice("earlier tests that did not appear, and stay: %u; if they are gone, add --whole",
                   intake->others);
 }
+
+/* People leave out a test's package, file or command, and Maven spells a method with #. */
+char *tk_hint_for_name(const TkSuite *suite, const char *name) {
+    g_autofree char *part = g_strdelimit(g_strdup(name), "#", ':');
+    const char *const endings[] = {"", "*"};
+    for (gsize index = 0; index < G_N_ELEMENTS(endings); index++) {
+        g_autofree char *glob = g_strconcat("*", part, endings[index], NULL);
+        for (guint test = 0; test < tk_suite_size(suite); test++) {
+            const char *own = tk_suite_test(suite, test)->name;
+            if (g_pattern_match_simple(glob, own))
+                return g_strdup_printf("whole names count, such as \"%s\"", own);
+        }
+    }
+    return g_strdup("\"testkin tests\" lists them");
+}

@@ -31,3 +31,6 @@ void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *test
 
 /* For a process whose notices another gives too. */
 void tk_notices_mute(gboolean is_muted);
+
+/* What to try, for a name or a glob that matches no test. The caller frees it. */
+char *tk_hint_for_name(const TkSuite *suite, const char *name);

@@ -184,8 +184,10 @@ TkSuite *tk_options_load_facts(const TkOptions *options, GError **error) {
 gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *number,
                               GError **error) {
     g_autofree char *copy = g_strdup(name);
-    return tk_find_spelt_test(suite, copy, number) ||
-           tk_fail(error, "the store has no test \"%s\": \"testkin tests\" lists them", name);
+    if (tk_find_spelt_test(suite, copy, number))
+        return TRUE;
+    g_autofree char *hint = tk_hint_for_name(suite, name);
+    return tk_fail(error, "the store has no test \"%s\": %s", name, hint);
 }
 
 GOptionEntry tk_faults_option(char **path) {

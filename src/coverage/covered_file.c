@@ -45,10 +45,14 @@ void tk_covered_files_free(TkCoveredFiles *files) {
 
 static const TkFunction *add_function(const TkCoveredFile *file, const char *name, guint64 hash) {
     TkLanguage language = tk_language_of(file->name);
+    const char *twin = strstr(name, ".twin");
+    g_autofree char *plain = twin && g_ascii_isdigit(twin[strlen(".twin")])
+                                 ? g_strndup(name, twin - name)
+                                 : g_strdup(name);
     /* Nothing says how C or Java was built, nor where its probes were. */
     TkFunction function = {file->name,
                            name,
-                           name,
+                           plain,
                            hash,
                            file->source ? file->source->hash : 0,
                            language != TK_LANGUAGE_OTHER && !tk_language_goes_by_lines(language)};

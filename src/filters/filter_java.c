@@ -92,9 +92,11 @@ gboolean tk_filter_maven(TkFilter *filter, GError **error) {
     if (!keys)
         return FALSE;
     g_string_append(filter->text, "# The tests that testkin leaves out.\n");
-    /* Any exclusion drops this default. The project may have dropped it too, to run them. */
+    /* Any exclusion drops the default one of inner classes. The project may have dropped it too, to
+     * run them. Only those that Surefire would now find are named, so that a new @Nested one runs.
+     */
     if (keys->len > 0 && !has_inner_classes(filter->suite))
-        g_string_append(filter->text, "**/*$*\n");
+        g_string_append(filter->text, "**/*$*Test\n**/*$*Tests\n**/*$*TestCase\n**/Test*$*\n");
     for (guint index = 0; index < keys->len; index++) {
         const char *key = keys->pdata[index];
         const char *method = strchr(key, '#');

@@ -56,7 +56,8 @@ gboolean tk_empty_recording_explain(const TkEmptyRecording *recording, GError **
         return tk_fail(error, "no tests were recorded: every test was skipped");
     if (!excluded && g_strcmp0(first_launch(recording).runner, TK_RUNNER_PYTEST) == 0)
         return tk_fail(error, "no tests were recorded: coverage.py saw them run no code but their "
-                              "own; if the package is installed, name it with pytest's --cov=NAME");
+                              "own; if the package is installed, or coverage.py's source, include "
+                              "or omit hide it, name it with pytest's --cov=NAME");
     if (!excluded && g_strcmp0(first_launch(recording).runner, TK_RUNNER_GO) == 0)
         return tk_fail(error, "no tests were recorded: they ran no code of the module that is not "
                               "test code; name more with go's -coverpkg, or with --include");
@@ -73,7 +74,8 @@ gboolean tk_empty_recording_explain(const TkEmptyRecording *recording, GError **
     if (recording->options->functions.tests && !recording->has_boundaries)
         return tk_fail(error,
                        "no tests were recorded: no function that matches --test-function ran; "
-                       "was it built with \"testkin cc\", and not inlined (-fno-inline)?");
+                       "does the glob fit their names, and were they built with \"testkin cc\" and "
+                       "not inlined (-fno-inline)?");
     if (recorded)
         return tk_fail(error, "no tests were recorded: code from %s ran, but none within a test",
                        recorded);

@@ -86,6 +86,8 @@ void tk_number_append(GString *output, char sort, guint64 bits) {
     int exponent = (int)g_ascii_strtoll(strchr(text, 'e') + 1, NULL, 10);
     if (ABS(exponent) <= FLT_DIG)
         g_snprintf(text, sizeof text, "%.*f", MAX(1, digits - 1 - exponent), number);
+    if (!strchr(text, 'e') && g_str_has_suffix(text, "0") && !g_str_has_suffix(text, ".0"))
+        text[strlen(text) - 1] = '\0';
     g_string_append(output, text);
 }
 

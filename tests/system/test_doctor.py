@@ -17,6 +17,7 @@ def test_what_the_tests_need_works_and_nothing_is_left_behind(project):
     for name in ("record C with gcc", "record C with clang", "record Java", "record --binary"):
         assert found[name][0] == "works", found[name]
     assert {found[name][0] for name in ("explore", "query", "mpirun")} == {"works"}
+    assert found["the store"][0] == "missing"
     assert not list(project.folder.glob("testkin*"))
 
 

@@ -95,3 +95,11 @@ def test_arguments_and_output_are_the_same_in_any_locale(project):
     project.load("größe\tx\nü\tx\n")
     project.environment["LC_ALL"] = "C"
     assert project.redundant("--keep", "?") == {"größe": "ü"}
+
+
+def test_a_part_of_a_name_gets_the_whole_as_a_hint(project):
+    project.load("shop.CartTest:adds\tx\nshop.CartTest:addsTwice\tx\n")
+    hint = 'such as "shop.CartTest:adds"'
+    assert hint in project.refuses("compare", "CartTest#adds", "adds")
+    assert hint in project.refuses("novelty", "Cart*")
+    assert hint in project.testkin("redundant", "--keep=adds").stderr
