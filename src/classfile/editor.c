@@ -95,8 +95,9 @@ bool tk_editor_apply(TkEditor *editor, const TkPatch *patch) {
     TkBuffer attribute = {0};
     TkUnwindingConstants constants = {0};
     if (patch->unwinding.size > 0)
-        constants = (TkUnwindingConstants){tk_editor_add_class(editor, tk_cursor_of("java/lang/Throwable")),
-                                           add_name(editor, "StackMapTable")};
+        constants =
+            (TkUnwindingConstants){tk_editor_add_class(editor, tk_cursor_of("java/lang/Throwable")),
+                                   add_name(editor, "StackMapTable")};
     tk_patch_write(patch, constants, &attribute);
     bool fits = !attribute.has_failed;
     if (fits) {

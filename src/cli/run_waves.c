@@ -32,10 +32,9 @@ static GPtrArray *find_methods(const TkSuite *suite, const TkUnit *whole,
     for (guint index = 0; index < whole->tests->len; index++) {
         guint test = g_array_index(whole->tests, guint, index);
         const char *name = tk_suite_test(suite, test)->name;
-        if (list && !g_hash_table_contains(list->known, name))
+        if (list ? !g_hash_table_contains(list->known, name) : g_str_equal(name, whole->job->name))
             continue;
-        if (!list && !whole->job->is_anonymous && strlen(name) > strlen(whole->job->name))
-            name += strlen(whole->job->name) + 1;
+        name = list ? name : tk_test_own_name(tk_suite_test(suite, test));
         g_autofree char *key = g_strndup(name, strcspn(name, list ? "" : "["));
         Method *method = g_hash_table_lookup(by_name, key);
         if (!method) {

@@ -7,9 +7,22 @@
 
 #include <string.h>
 
-static TkJob *job_as_stored(const TkTest *test) {
+/* A command that failed outside its tests is stored beside them, and says nothing of their names.
+ */
+static gboolean has_bare_tests(const TkSuite *suite, const char *job) {
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        if (g_strcmp0(test->job, job) == 0 && !g_str_equal(test->name, job))
+            return tk_test_own_name(test) == test->name;
+    }
+    return FALSE;
+}
+
+static TkJob *job_as_stored(const TkSuite *suite, const TkTest *test) {
     TkJob *job = tk_job_from_launch(test->job ? test->job : test->launch.selector, &test->launch);
-    job->is_anonymous = tk_test_own_name(test) == test->name && !g_str_equal(test->name, job->name);
+    job->is_anonymous = g_str_equal(test->name, job->name)
+                            ? !test->listing && has_bare_tests(suite, job->name)
+                            : tk_test_own_name(test) == test->name;
     job->skip_status = TK_USUAL_SKIP_STATUS;
     return job;
 }
@@ -54,7 +67,7 @@ GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
         if (!g_hash_table_add(done, g_strjoin("\n", test->launch.runner, origin, folder, NULL)))
             continue;
         if (!runner && !is_go) {
-            g_ptr_array_add(jobs, job_as_stored(test));
+            g_ptr_array_add(jobs, job_as_stored(suite, test));
             continue;
         }
         GPtrArray *listed =

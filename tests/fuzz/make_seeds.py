@@ -61,7 +61,10 @@ def compile_c(project):
 
 def record_c(project):
     project.cc("gcc", *SOURCES, "-o", "echo")
-    for name, options in {"whole": [], "parts": ["--test-function=t*ice", "--setup-function=sign"]}.items():
+    for name, options in {
+        "whole": [],
+        "parts": ["--test-function=t*ice", "--setup-function=sign"],
+    }.items():
         command = './echo 1 twice -1 thrice; head -c 99999 "$TESTKIN_RECORDING" > memory'
         project.testkin("record", *options, "--name", name, "--", "sh", "-c", command)
         memory = (project.folder / "memory").read_bytes()
@@ -85,10 +88,14 @@ def cover_c(project):
 
 
 def cover_python(project):
-    project.write("covered/sign.py", "def sign(number):\n    if number < 0:\n        return -1\nsign(1)\n")
+    project.write(
+        "covered/sign.py", "def sign(number):\n    if number < 0:\n        return -1\nsign(1)\n"
+    )
     coverage = ROOT / "build-tools" / "python" / "bin" / "coverage"
     for name, options in {"lines": [], "arcs": ["--branch"]}.items():
-        project.run(coverage, "run", *options, "--context=a|run", f"--data-file={name}", "covered/sign.py")
+        project.run(
+            coverage, "run", *options, "--context=a|run", f"--data-file={name}", "covered/sign.py"
+        )
         with closing(sqlite3.connect(project.folder / name)) as database:
             database.executescript("PRAGMA page_size = 512; VACUUM")
         keep_file(project, "coveragepy", project.folder / name)
@@ -127,7 +134,12 @@ def unpack_blobs(project):
 
 
 def write_sources(project):
-    for name, language in {"library.c": 2, "shop/Subject.java": 4, "a.go": 6, "src/a.rs": 7}.items():
+    for name, language in {
+        "library.c": 2,
+        "shop/Subject.java": 4,
+        "a.go": 6,
+        "src/a.rs": 7,
+    }.items():
         project.write(f"covered/{name}", TEXTS[language])
     project.write("covered/go.mod", "module example.com/m\n")
     for language, text in TEXTS.items():

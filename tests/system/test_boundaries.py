@@ -182,7 +182,9 @@ def test_a_failure_that_names_no_test_leaves_every_outcome_unknown(project):
     build(project, OWN_RUNNER)
     done = record_functions(project, "env", "FAIL=1", "./a.out", status=1)
     assert "without saying in which test" in done.stderr
-    assert set(project.tests().values()) == {"unknown"}
+    outcomes = project.tests()
+    assert outcomes.pop("env FAIL=1 ./a.out") == "error"
+    assert set(outcomes.values()) == {"unknown"}
 
 
 def test_a_crash_is_charged_to_the_test_in_flight(project):
@@ -283,3 +285,13 @@ def test_a_failure_outside_the_matching_tests_is_stored_and_shown(project):
     assert "    t.c:2:other:FAIL: Expected 1\n" in told
     assert project.tests() == {"all": "error", "all/test_a": "passed"}
     assert "other:FAIL: Expected 1" in project.testkin("failures").stdout
+
+
+def test_a_command_that_failed_outside_its_tests_runs_them_again_by_their_names(project):
+    project.write("f.c", "void f(void) {}")
+    main = 'testkin_begin("a"); f(); testkin_end(TESTKIN_PASSED); return 1;'
+    project.write("t_test.c", f"#include <testkin.h>\nvoid f(); int main(void) {{ {main} }}")
+    project.cc("gcc", "f.c", "t_test.c", "-o", "p")
+    project.testkin("record", "--", "./p", status=1)
+    project.testkin("run", "--save", status=1)
+    assert project.tests("runs") == {"./p": 2, "a": 2}

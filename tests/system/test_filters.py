@@ -166,6 +166,22 @@ def check_java_selections(project, runner, command, tests, reports):
     ids=["jupiter", "vintage"],
 )
 def test_maven(project, framework, tests):
+    write_pom(project, framework)
+    check_java_selections(project, "maven", MAVEN, tests, "target/surefire-reports")
+
+
+def test_maven_runs_a_projects_first_nested_test(project):
+    write_pom(project, JUPITER)
+    test = "@org.junit.jupiter.api.Test void {}() {{ }}".format
+    nested = f"@org.junit.jupiter.api.Nested class Inner {{ {test('added')} }}"
+    project.write("src/test/java/ATest.java", f"class ATest {{ {test('a')} {test('b')} {nested} }}")
+    project.load("ATest:a\tx y\nATest:b\tx\n")
+    run_for(project, "maven", "select", "--budget=1", extra="--batch-mode")
+    reports = "".join(path.read_text() for path in project.folder.glob("target/*/TEST-*.xml"))
+    assert sorted(re.findall('<testcase name="(\\w+)', reports)) == ["a", "added"]
+
+
+def write_pom(project, framework):
     plugins = "".join(
         artifact(f"org.apache.maven.plugins:maven-{name}", "plugin")
         for name in ("compiler-plugin:3.13.0", "surefire-plugin:3.5.4")
@@ -173,7 +189,6 @@ def test_maven(project, framework, tests):
     project.write(
         "pom.xml", pom("one", framework, more=f"<build><plugins>{plugins}</plugins></build>")
     )
-    check_java_selections(project, "maven", MAVEN, tests, "target/surefire-reports")
 
 
 @pytest.mark.parametrize(

@@ -339,7 +339,8 @@ def test_reports_give_outcomes_to_known_tests(project):
     assert re.findall("or several: (.*)", notes) == ["one.twin", "other.twin"]
     assert "in no report: twin\n" in notes
     assert ("a < b\ntrace",) in project.sql("SELECT message FROM run")
-    long = f"<testsuite><testcase name='gone'><error>start{'x' * 9000}end</error></testcase></testsuite>"
+    error = f"<error>start{'x' * 9000}end</error>"
+    long = f"<testsuite><testcase name='gone'>{error}</testcase></testsuite>"
     project.testkin("import", "junit-xml", project.write("long.xml", long))
     (message,) = project.sql("SELECT message FROM run ORDER BY id DESC")[0]
     assert re.fullmatch(r"startx+\n\[\.\.\.]\nx+end", message)

@@ -18,7 +18,9 @@ def capped(project):
     before = project.store.read_bytes()
 
     def run(command, start, source):
-        line = f"{{ printf %s {shlex.quote(start)}; {source}; }} | (ulimit -v {CAP_KIB}; $0 {command})"
+        line = (
+            f"{{ printf %s {shlex.quote(start)}; {source}; }} | (ulimit -v {CAP_KIB}; $0 {command})"
+        )
         done = project.run("sh", "-c", line, TESTKIN, status=2)
         assert project.store.read_bytes() == before
         return done.stderr
