@@ -40,9 +40,3 @@ void fuzz_run(const FuzzTarget *target, const guint8 *bytes, gsize size) {
     target->run(&(FuzzInput){bytes, size, text, path});
     close(file);
 }
-
-gboolean fuzz_check(gboolean is_done, GError **error) {
-    g_assert_true(!is_done == (*error != NULL));
-    g_clear_error(error);
-    return is_done;
-}

@@ -23,7 +23,11 @@ extern const FuzzTarget fuzz_targets[];
 void fuzz_run(const FuzzTarget *target, const guint8 *bytes, gsize size);
 
 /* Aborts unless exactly one of the two says that the call failed. Returns `is_done`. */
-gboolean fuzz_check(gboolean is_done, GError **error);
+static inline gboolean fuzz_check(gboolean is_done, GError **error) {
+    g_assert_true(!is_done == (*error != NULL));
+    g_clear_error(error);
+    return is_done;
+}
 
 FuzzFunction fuzz_assembly;
 FuzzFunction fuzz_callgrind;

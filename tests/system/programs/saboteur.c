@@ -30,7 +30,10 @@ static bool is_spoilt(void) {
     return ++steps >= spoilt_step && spoilt_step > 0;
 }
 
-ssize_t pwrite64(int file, const void *bytes, size_t size, off64_t offset) {
+ssize_t spoil_write(int file, const void *bytes, size_t size, off64_t offset) __asm__("pwrite64");
+int spoil_sync(int file) __asm__("fdatasync");
+
+ssize_t spoil_write(int file, const void *bytes, size_t size, off64_t offset) {
     struct stat state;
     bool is_hit = is_spoilt();
     if (is_hit && !disk_fills) {
@@ -45,7 +48,7 @@ ssize_t pwrite64(int file, const void *bytes, size_t size, off64_t offset) {
 }
 
 /* A kill loses nothing that has been written, so there is no need to wait for the disk. */
-int fdatasync(int file) {
+int spoil_sync(int file) {
     (void)file;
     if (is_spoilt() && !disk_fills)
         raise(SIGKILL);
