@@ -128,6 +128,7 @@ static void join_by_message(const Grouper *grouper) {
             }
             g_free(failure->key);
             failure->key = g_strdup(leader->key);
+            failure->is_by_message = leader->is_by_message;
         }
     }
 }
@@ -160,7 +161,7 @@ static GArray *gather_groups(const Grouper *grouper) {
         if (!g_hash_table_contains(members, failure->key)) {
             TkFailureGroup group = {g_array_new(FALSE, FALSE, sizeof(guint)),
                                     g_strdup(failure->signature.text), NULL,
-                                    g_str_has_prefix(failure->key, "message ")};
+                                    failure->is_by_message};
             g_array_append_val(groups, group);
             g_hash_table_insert(members, failure->key, group.tests);
         }

@@ -1,8 +1,8 @@
 #include "cli/explore_report.h"
 
-#include "classfile/trace_plan.h"
 #include "cli/messages.h"
 #include "jvm/text.h"
+#include "record/explored_arcs.h"
 #include "suite/strings.h"
 
 #include <stdio.h>
@@ -29,68 +29,21 @@ void tk_explore_report_tests(const TkExploration *exploration, TkTableFormat for
     tk_table_print(table);
 }
 
-typedef struct {
-    const TkExploration *exploration;
-    TkTable *table; /* or NULL */
-    guint counts[TK_REACHED_BY_TEST + 1];
-} ArcWalk;
-
-static void add_arc(ArcWalk *walk, const TkBytecode *code, guint32 index, TkArcTaken arc) {
-    static const char *const names[] = {"nothing", "exploration", "test"};
-    TkArcReach reach =
-        GPOINTER_TO_UINT(g_hash_table_lookup(walk->exploration->arcs, tk_arc_key(arc)));
-    walk->counts[reach]++;
-    if (!walk->table)
-        return;
-    g_autofree char *class = tk_java_text(code->class->name);
-    g_autofree char *method = tk_java_text(code->method->name);
-    tk_table_add_text(walk->table, g_strdelimit(class, "/", '.'));
-    tk_table_add_text(walk->table, method);
-    tk_table_add_integer(walk->table, code->operations[index].line);
-    tk_table_add_integer(walk->table, code->operations[arc.target].line);
-    tk_table_add_text(walk->table, names[reach]);
-}
-
-static void walk_method(ArcWalk *walk, const TkBytecode *code, guint32 first_site) {
-    for (guint32 index = 0; index < code->count; index++) {
-        const TkOperation *operation = &code->operations[index];
-        if (operation->ending != TK_ENDING_BRANCH && operation->ending != TK_ENDING_SWITCH)
-            continue;
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        guint32 count = tk_bytecode_target_count(operation);
-        for (guint32 side = 0; side < count + (operation->ending == TK_ENDING_BRANCH); side++) {
-            guint32 target =
-                side < count ? tk_bytecode_target(code, operation, side).operation : index + 1;
-            if (g_hash_table_add(seen, GUINT_TO_POINTER(target)))
-                add_arc(walk, code, index, (TkArcTaken){first_site + index, target});
-        }
-    }
-}
-
-/* A class that several modules use counts once. */
-static void walk_arcs(ArcWalk *walk, const GArray *plans) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint number = 0; number < plans->len; number++) {
-        const GPtrArray *files = g_array_index(plans, TkModulePlan, number).classes->own;
-        for (guint index = 0; index < files->len; index++) {
-            const TkClassFile *file = files->pdata[index];
-            guint64 id = tk_class_id(&file->class);
-            if (file->is_test_code || !g_hash_table_add(seen, GSIZE_TO_POINTER(id)))
-                continue;
-            for (guint method = 0; method < file->class.method_count; method++) {
-                TkBytecode code;
-                if (tk_bytecode_read(&file->class, &file->class.methods[method], &code))
-                    walk_method(walk, &code, tk_first_site(tk_method_id(id, method)));
-                tk_bytecode_clear(&code);
-            }
-        }
-    }
-}
-
 void tk_explore_report_arcs(const TkExploration *exploration, const GArray *plans,
                             TkTableFormat format) {
     g_autoptr(TkTable) table = tk_table_new(format, "class method line to_line reached_by");
-    walk_arcs(&(ArcWalk){exploration, table}, plans);
+    static const char *const names[] = {"nothing", "exploration", "test"};
+    g_autoptr(GArray) arcs = tk_explored_arcs(exploration, plans);
+    for (guint index = 0; index < arcs->len; index++) {
+        const TkExploredArc *arc = &g_array_index(arcs, TkExploredArc, index);
+        g_autofree char *class = tk_java_text(arc->class->name);
+        g_autofree char *method = tk_java_text(arc->method->name);
+        tk_table_add_text(table, g_strdelimit(class, "/", '.'));
+        tk_table_add_text(table, method);
+        tk_table_add_integer(table, arc->line);
+        tk_table_add_integer(table, arc->target_line);
+        tk_table_add_text(table, names[arc->reach]);
+    }
     tk_table_print(table);
 }
 
@@ -151,14 +104,15 @@ void tk_explore_report_summary(const TkExploration *exploration, const GArray *p
     }
     fflush(stdout);
     tell_failures(exploration->tests);
-    ArcWalk walk = {exploration};
-    walk_arcs(&walk, plans);
-    guint own = walk.counts[TK_REACHED_BY_TEST];
-    guint reached = own + walk.counts[TK_REACHED_BY_EXPLORING];
+    g_autoptr(GArray) arcs = tk_explored_arcs(exploration, plans);
+    guint counts[TK_REACHED_BY_TEST + 1] = {0};
+    for (guint index = 0; index < arcs->len; index++)
+        counts[g_array_index(arcs, TkExploredArc, index).reach]++;
+    guint own = counts[TK_REACHED_BY_TEST];
+    guint reached = own + counts[TK_REACHED_BY_EXPLORING];
     tk_notice("%u of %u tests have facts, on %u paths that reach %u of %u conditional arcs; their "
               "own paths reach %u",
-              with_facts, exploration->tests->len, sum.paths, reached,
-              reached + walk.counts[TK_REACHED_BY_NOTHING], own);
+              with_facts, exploration->tests->len, sum.paths, reached, arcs->len, own);
     if (sum.counts.missed > 0 || sum.counts.refused > 0)
         tk_notice("of %u solved inputs, %u took another way than planned, and %u needed an object "
                   "that testkin does not make",

@@ -32,6 +32,7 @@ static void add_row(Differ *differ, const char *kind, const TkSite *site, TkPlac
     TkDifference row = {kind, site->function, place, detail, differ->origin};
     if (!place.file) {
         row.place.file = site->function ? site->function->file : NULL;
+        row.name_length = strlen(short_name(site));
         row.detail = g_strdup_printf("%s: %s", short_name(site), detail);
         g_free(detail);
     }

@@ -9,6 +9,7 @@ typedef struct {
     TkPlace place;              /* the line is 0 if unknown, and the file may be NULL */
     char *detail;               /* without a place: the site's name, ": ", and the rest */
     TkKind origin;              /* the kind of feature that it comes from */
+    gsize name_length;          /* within `detail`; 0 if it has a place */
 } TkDifference;
 
 /* TkDifference rows in order of file and line; they point into the suite's sites. */

@@ -47,9 +47,8 @@ static void add_name(const Side *side, const char *kind, const char *name, const
 
 static void add_difference(const Side *side, const TkDifference *line) {
     if (!line->place.file) {
-        /* Its detail is its name, a colon, and what the test does there. */
-        const char *colon = g_strrstr(line->detail, ": ");
-        g_autofree char *name = g_strndup(line->detail, colon - line->detail);
+        const char *colon = line->detail + line->name_length;
+        g_autofree char *name = g_strndup(line->detail, line->name_length);
         gboolean is_call = line->origin == TK_KIND_CALL || line->origin == TK_KIND_ENDPOINT;
         add_name(side, is_call ? tk_kind_name(line->origin) : "code", name, colon + strlen(": "));
     } else if (has_room_for(side, "code")) {
