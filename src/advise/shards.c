@@ -17,6 +17,7 @@ typedef struct {
     const TkOrderer *orderer;
     const GArray *tests; /* longest first: of each command, its first test */
     const double *sizes; /* for each of those, that of the whole command */
+    GHashTable *joined;  /* for those of them that stand for several tests: GArray of elements */
     guint shard_count;
 } Plan;
 
@@ -36,13 +37,21 @@ static int compare_sizes(gconstpointer first, gconstpointer second, gpointer siz
     return (left < right) - (left > right);
 }
 
-static guint64 gain_for(const TkOrderer *orderer, const guint64 *present, guint test) {
+static const guint32 *elements_of(const Plan *plan, guint leader, guint *count) {
+    const GArray *joined = g_hash_table_lookup(plan->joined, GUINT_TO_POINTER(leader));
+    if (!joined)
+        return tk_elements_of(plan->orderer->elements, leader, count);
+    *count = joined->len;
+    return (const guint32 *)joined->data;
+}
+
+static guint64 gain_for(const Plan *plan, const guint64 *present, guint test) {
     guint count = 0;
-    const guint32 *held = tk_elements_of(orderer->elements, test, &count);
+    const guint32 *held = elements_of(plan, test, &count);
     guint64 gain = 0;
     for (guint index = 0; index < count; index++) {
         if (!(present[held[index] / WORD_BITS] >> held[index] % WORD_BITS & 1))
-            gain += orderer->weights[held[index]];
+            gain += plan->orderer->weights[held[index]];
     }
     return gain;
 }
@@ -57,7 +66,7 @@ static guint choose_shard(const Plan *plan, const Shards *shards, guint test, do
         double load = shards->loads[shard];
         if (load > lightest && (lightest == 0 || load + plan->sizes[test] > capacity))
             continue;
-        guint64 gain = gain_for(plan->orderer, shards->elements + shards->words * shard, test);
+        guint64 gain = gain_for(plan, shards->elements + shards->words * shard, test);
         if (best == TK_EVERY_SHARD || gain > best_gain ||
             (gain == best_gain && load < shards->loads[best])) {
             best = shard;
@@ -82,7 +91,7 @@ static double fill(const Plan *plan, double capacity, guint *assignment) {
         longest = MAX(longest, loads[shard]);
         guint64 *present = bits + words * shard;
         guint count = 0;
-        const guint32 *held = tk_elements_of(elements, test, &count);
+        const guint32 *held = elements_of(plan, test, &count);
         for (guint index = 0; index < count; index++)
             present[held[index] / WORD_BITS] |= G_GUINT64_CONSTANT(1) << held[index] % WORD_BITS;
     }
@@ -103,6 +112,37 @@ static guint *find_leaders(const TkSuite *suite) {
         leaders[number] = GPOINTER_TO_UINT(g_hash_table_lookup(by_job, test->job));
     }
     return leaders;
+}
+
+/* See Plan. */
+static GHashTable *join_elements(const TkElements *elements, const guint *leaders) {
+    GHashTable *joined = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    /* Each command's tests as a chain from its leader; 0 ends it. */
+    g_autofree guint *next = g_new0(guint, elements->test_count);
+    for (guint test = 0; test < elements->test_count; test++) {
+        if (leaders[test] < test) {
+            next[test] = next[leaders[test]];
+            next[leaders[test]] = test;
+        }
+    }
+    g_autofree const GArray **holders = g_new0(const GArray *, tk_elements_count(elements));
+    for (guint leader = 0; leader < elements->test_count; leader++) {
+        if (leaders[leader] != leader || !next[leader])
+            continue;
+        GArray *all = g_array_new(FALSE, FALSE, sizeof(guint32));
+        guint test = leader;
+        do {
+            guint count = 0;
+            const guint32 *held = tk_elements_of(elements, test, &count);
+            for (guint index = 0; index < count; index++) {
+                if (holders[held[index]] != all)
+                    g_array_append_val(all, held[index]);
+                holders[held[index]] = all;
+            }
+        } while ((test = next[test]));
+        g_hash_table_insert(joined, GUINT_TO_POINTER(leader), all);
+    }
+    return joined;
 }
 
 guint tk_shards_most(const TkSuite *suite) {
@@ -130,7 +170,8 @@ guint *tk_shards_assign(const TkOrderer *orderer, guint shard_count) {
     g_array_sort_with_data(tests, compare_sizes, sizes);
     g_autofree guint *balanced = g_new0(guint, count);
     g_autofree guint *diverse = g_new0(guint, count);
-    Plan plan = {orderer, tests, sizes, shard_count};
+    g_autoptr(GHashTable) joined = join_elements(orderer->elements, leaders);
+    Plan plan = {orderer, tests, sizes, joined, shard_count};
     const guint *chosen =
         fill(&plan, total / shard_count, diverse) <= TOLERANCE * fill(&plan, 0, balanced)
             ? diverse

@@ -84,11 +84,12 @@ static gboolean check_shards(const TkPlanning *planning, guint count, GError **e
     guint fixtures = 0;
     for (guint test = 0; test < tk_suite_size(planning->suite); test++)
         fixtures += tk_test_has_tag(tk_suite_test(planning->suite, test), TK_TAG_FIXTURE);
-    if (count > tk_shards_most(planning->suite))
+    guint most = tk_shards_most(planning->suite);
+    if (count > most)
         return tk_fail(error,
                        "--shards %u: the suite has only %u to share out, and a runner may take an "
                        "empty shard for all tests",
-                       count, tk_shards_most(planning->suite));
+                       count, most);
     if (!planning->orderer->seconds)
         tk_notice("the store has no run times, so the shards have equal numbers of tests");
     tk_planning_tell_untimed(planning);

@@ -157,12 +157,46 @@ TEST(no_shard_is_empty_or_much_longer_than_its_share) {
     }
 }
 
+/* A command for each letter: its first test runs what all do, and its second the letter's block. */
+static TkSuite *suite_of_commands(const char *letters) {
+    TkSuite *suite = tk_suite_new();
+    for (guint number = 0; letters[number / 2]; number++) {
+        g_autofree char *name = g_strdup_printf("%u", number);
+        g_autofree char *site = g_strndup(&letters[number / 2], 1);
+        g_autoptr(GArray) blocks = tk_items_new();
+        tk_items_add(blocks,
+                     tk_feature(tk_sites_intern(suite->sites, number % 2 ? site : "all"), 0), 1);
+        TkTest *test = tk_suite_ensure(suite, name);
+        test->profile.sets[TK_KIND_BLOCK] = tk_feature_set_new(blocks);
+        test->listing = g_strdup("list");
+        test->job = g_strdup_printf("%u", number / 2);
+        tk_test_add_run(test, TK_OUTCOME_PASSED, 1, NULL);
+    }
+    return suite;
+}
+
+TEST(alike_commands_are_parted_by_all_their_tests) {
+    const char *const commands[] = {"abab", "aabb", "abba"};
+    for (gsize round = 0; round < G_N_ELEMENTS(commands); round++) {
+        g_autoptr(TkSuite) suite = suite_of_commands(commands[round]);
+        g_autoptr(TkOrderer) orderer = new_orderer(suite);
+        g_autofree guint *shards = tk_shards_assign(orderer, 2);
+        for (gsize first = 0; first < 4; first++) {
+            assert_int_equal(shards[2 * first], shards[2 * first + 1]);
+            for (gsize second = 0; second < first; second++)
+                assert_true(commands[round][first] != commands[round][second] ||
+                            shards[2 * first] != shards[2 * second]);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pick_has_the_best_score),
         cmocka_unit_test(a_time_budget_is_kept_and_leaves_no_room_unused),
         cmocka_unit_test(an_adequate_selection_keeps_every_arc_and_no_needless_test),
         cmocka_unit_test(no_shard_is_empty_or_much_longer_than_its_share),
+        cmocka_unit_test(alike_commands_are_parted_by_all_their_tests),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
