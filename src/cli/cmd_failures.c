@@ -6,10 +6,6 @@
 
 #include <stdio.h>
 
-enum {
-    LONGEST_LINE = 300
-};
-
 static char *describe_code(const TkSuite *suite, const GArray *clues) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint index = 0; index < clues->len; index++) {
@@ -33,8 +29,9 @@ static void print_group(const TkSuite *suite, const TkElements *elements,
         tk_say("  %-12s%s", "message", group->signature);
     g_auto(TkSignature) first =
         tk_signature_of(tk_suite_test(suite, g_array_index(group->tests, guint, 0)));
-    if (first.line && g_strcmp0(first.line, group->signature) != 0)
-        tk_say("  %-12s%.*s", "as in", LONGEST_LINE, first.line);
+    g_autofree char *line = first.line ? tk_shorten_line(first.line) : NULL;
+    if (line && g_strcmp0(line, group->signature) != 0)
+        tk_say("  %-12s%s", "as in", line);
     for (guint index = 0; index < group->clues->len; index++) {
         TkClue clue = g_array_index(group->clues, TkClue, index);
         g_autofree char *site = tk_site_describe(tk_sites_get(suite->sites, clue.site));

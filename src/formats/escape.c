@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-static gboolean starts_escape(const char *text) {
-    return text[0] == '%' && g_ascii_isxdigit(text[1]) && g_ascii_isxdigit(text[2]);
-}
-
 typedef enum {
     SPELL_NO_PERCENT,
     SPELL_AMBIGUOUS_PERCENT,
@@ -24,7 +20,7 @@ static gboolean is_plain(const char *text, const char *syntax, PercentRule rule)
     const gunichar byte_order_mark = 0xfeff;
     if (*text == '%')
         return rule == SPELL_NO_PERCENT ||
-               (rule == SPELL_AMBIGUOUS_PERCENT && !starts_escape(text));
+               (rule == SPELL_AMBIGUOUS_PERCENT && !tk_starts_escape(text));
     gunichar character = g_utf8_get_char_validated(text, -1);
     return g_unichar_validate(character) && !g_unichar_iscntrl(character) &&
            character != byte_order_mark && !is_layout_control(character) && !strchr(syntax, *text);
@@ -87,23 +83,6 @@ void tk_escape_append_xml(GString *xml, const char *text) {
     g_string_replace(allowed, "\xef\xbf\xbf", "%EF%BF%BF", 0);
     g_autofree char *escaped = g_markup_escape_text(allowed->str, -1);
     g_string_append(xml, escaped);
-}
-
-gboolean tk_unescape(char *text) {
-    gboolean is_well_formed = TRUE;
-    const char *source = text = strchr(text, '%');
-    if (!source)
-        return TRUE;
-    while (*source) {
-        int byte = starts_escape(source)
-                       ? g_ascii_xdigit_value(source[1]) * 16 + g_ascii_xdigit_value(source[2])
-                       : 0;
-        is_well_formed &= byte != 0 || *source != '%';
-        *text++ = (char)(byte ? byte : *source);
-        source += byte ? strlen("%XX") : 1;
-    }
-    *text = '\0';
-    return is_well_formed;
 }
 
 gboolean tk_find_spelt_test(const TkSuite *suite, char *name, guint *number) {

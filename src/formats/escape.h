@@ -1,6 +1,7 @@
 /* %XX, which spells a byte that would otherwise be syntax. */
 #pragma once
 
+#include "suite/strings.h"
 #include "suite/suite.h"
 
 /* Spells out control characters, bytes that are not UTF-8, `%` and the bytes in `syntax`. */
@@ -18,10 +19,6 @@ char *tk_escape_markdown_cell(const char *text);
 char *tk_escape_controls(const char *text);
 /* The same, as the text of an element or an attribute in XML or HTML. */
 void tk_escape_append_xml(GString *xml, const char *text);
-
-/* In place. Returns FALSE if some `%` was not followed by two hexadecimal digits, or spelt NUL;
- * those are left as they were. */
-gboolean tk_unescape(char *text);
 
 /* Finds a test by its name as it is or, failing that, as a table spells it: `name` is then
  * unescaped in place. */

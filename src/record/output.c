@@ -1,5 +1,7 @@
 #include "record/output.h"
 
+#include "suite/strings.h"
+
 #include <string.h>
 
 enum {
@@ -30,8 +32,8 @@ GStrv tk_output_excerpt(const char *text) {
     while (first < count && !g_regex_match(complaint, lines[first], 0, NULL))
         first++;
     first = MIN(first, count - MIN(count, EXCERPT_LINES));
-    g_autoptr(GStrvBuilder) excerpt = g_strv_builder_new();
-    for (guint index = first; index < MIN(count, first + EXCERPT_LINES); index++)
-        g_strv_builder_add(excerpt, lines[index]);
-    return g_strv_builder_end(excerpt);
+    GStrv excerpt = g_new0(char *, EXCERPT_LINES + 1);
+    for (guint index = 0; index < MIN(count, EXCERPT_LINES); index++)
+        excerpt[index] = tk_shorten_line(lines[first + index]);
+    return excerpt;
 }

@@ -6,5 +6,5 @@
 
 /* Its end, short enough to store. */
 char *tk_output_tail(const char *text, gsize length);
-/* The first few lines that tell of a failure, or else the last few. */
+/* The first few lines that tell of a failure, or else the last few; long ones are cut. */
 GStrv tk_output_excerpt(const char *text);

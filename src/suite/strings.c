@@ -36,8 +36,35 @@ void tk_list_append(GString *list, const char *format, ...) {
     va_end(arguments);
 }
 
+char *tk_shorten_line(const char *line) {
+    const glong longest = 300;
+    if (g_utf8_strlen(line, -1) <= longest)
+        return g_strdup(line);
+    g_autofree char *start = g_utf8_substring(line, 0, longest);
+    return g_strconcat(start, "...", NULL);
+}
+
+gboolean tk_unescape(char *text) {
+    gboolean is_well_formed = TRUE;
+    const char *source = text = strchr(text, '%');
+    if (!source)
+        return TRUE;
+    while (*source) {
+        int byte = tk_starts_escape(source)
+                       ? g_ascii_xdigit_value(source[1]) * 16 + g_ascii_xdigit_value(source[2])
+                       : 0;
+        is_well_formed &= byte != 0 || *source != '%';
+        *text++ = (char)(byte ? byte : *source);
+        source += byte ? strlen("%XX") : 1;
+    }
+    *text = '\0';
+    return is_well_formed;
+}
+
 gboolean tk_name_matches(const char *glob, const char *name) {
-    g_autofree char *unspelt = strchr(glob, '%') ? g_uri_unescape_string(glob, NULL) : NULL;
+    g_autofree char *unspelt = strchr(glob, '%') ? g_strdup(glob) : NULL;
+    if (unspelt)
+        tk_unescape(unspelt);
     return g_str_equal(glob, name) || g_strcmp0(unspelt, name) == 0 || fnmatch(glob, name, 0) == 0;
 }
 

@@ -31,6 +31,18 @@ GStrv tk_strings_join(GStrv first, GStrv second);
 /* Appends an item to "a, b, c". */
 void tk_list_append(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* A copy of valid UTF-8, cut to a length that suits a message. */
+char *tk_shorten_line(const char *line);
+
+/* Whether it starts with %XX, which spells a byte. */
+static inline gboolean tk_starts_escape(const char *text) {
+    return text[0] == '%' && g_ascii_isxdigit(text[1]) && g_ascii_isxdigit(text[2]);
+}
+
+/* In place. Returns FALSE if some `%` was not followed by two hexadecimal digits, or spelt NUL;
+ * those are left as they were. */
+gboolean tk_unescape(char *text);
+
 /* A name matches a glob, or is that very text, as it is or as a table spells it: names may hold
  * brackets. */
 gboolean tk_name_matches(const char *glob, const char *name);

@@ -75,5 +75,8 @@ void fuzz_runner_output(const FuzzInput *input) {
     g_assert_cmpuint(verdicts->len, ==, G_N_ELEMENTS(names) - 1);
     g_autofree char *tail = tk_output_tail(input->text, input->size);
     g_assert_true(g_utf8_validate(tail, -1, NULL));
+    g_auto(GStrv) excerpt = tk_output_excerpt(input->text);
+    for (GStrv line = excerpt; *line; line++)
+        g_assert_true(g_utf8_validate(*line, -1, NULL));
     g_ptr_array_unref(tk_go_listed_tests(input->text));
 }

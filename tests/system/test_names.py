@@ -12,6 +12,7 @@ import pytest
 NAMES = [
     '"quoted',
     "=1+1",
+    "=5% off",
     "-2+@SUM(A1)",
     "tab\tand\nline",
     "\x1b]0;title\x07\x1b[2J\x9b",

@@ -150,6 +150,8 @@ def test_what_lists_no_tests_is_refused(echo):
     assert "ctest lists no tests" in echo.refuses("record", "--ctest", ".")
     assert "GoogleTest program" in echo.refuses("record", "--gtest", "echo")
     assert "nonesuch" in echo.refuses("record", "--gtest", "nonesuch")
+    echo.write("noisy", f"#!/bin/sh\necho {'é' * 100000} >&2; exit 1").chmod(0o755)
+    assert echo.refuses("record", "--gtest", "./noisy").endswith(f": {'é' * 300}...\n")
 
 
 def test_a_ctest_command_records_its_shard_with_whole_programs(project):
