@@ -8,7 +8,6 @@
 #include "record/strays.h"
 #include "suite/error.h"
 
-#include <math.h>
 #include <string.h>
 
 /* What a test's own time limit is stretched by. */
@@ -23,9 +22,7 @@ static TkSplit split_of_one(TkTest *test) {
 }
 
 TkSplit tk_attempt_refused(const TkJob *job, TkOutcome outcome, const char *reason) {
-    TkTest *test = tk_test_new(job->name);
-    tk_test_add_run(test, outcome, NAN, reason);
-    return split_of_one(test);
+    return split_of_one(tk_job_as_test(job, outcome, reason));
 }
 
 static char *find_missing_file(const TkJob *job) {

@@ -5,22 +5,20 @@
 #include <math.h>
 #include <string.h>
 
-TkJob *tk_job_new(const char *name, const char *runner, const char *const *command) {
+TkJob *tk_job_from_launch(const char *name, const TkLaunch *launch) {
     TkJob *job = g_new0(TkJob, 1);
     job->name = g_strdup(name);
-    job->launch = (TkLaunch){g_strdup(runner), g_strdup(name), g_strdupv((char **)command),
-                             g_get_current_dir(), NULL};
+    tk_launch_copy(&job->launch, launch);
     job->skip_status = TK_NO_SKIP_STATUS;
     job->after = g_ptr_array_new();
     job->setups = g_ptr_array_new();
     return job;
 }
 
-TkJob *tk_job_from_launch(const char *name, const TkLaunch *launch) {
-    TkJob *job = tk_job_new(name, NULL, NULL);
-    tk_launch_clear(&job->launch);
-    tk_launch_copy(&job->launch, launch);
-    return job;
+TkJob *tk_job_new(const char *name, const char *runner, const char *const *command) {
+    g_autofree char *folder = g_get_current_dir();
+    return tk_job_from_launch(name,
+                              &(TkLaunch){(char *)runner, (char *)name, (GStrv)command, folder});
 }
 
 void tk_job_free(TkJob *job) {
@@ -44,9 +42,9 @@ GPtrArray *tk_jobs_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)tk_job_free);
 }
 
-TkTest *tk_job_as_failed_test(const TkJob *job, const char *message) {
+TkTest *tk_job_as_test(const TkJob *job, TkOutcome outcome, const char *message) {
     TkTest *test = tk_test_new(job->name);
-    tk_test_add_run(test, TK_OUTCOME_ERROR, NAN, message);
+    tk_test_add_run(test, outcome, NAN, message);
     return test;
 }
 

@@ -49,5 +49,5 @@ GPtrArray *tk_jobs_new(void);
 /* The outcome of a finished command, and in `message` why, if it did not pass. */
 TkOutcome tk_job_judge(const TkJob *job, const TkProcessResult *result, char **message);
 
-/* For a command that failed although none of its tests did. */
-TkTest *tk_job_as_failed_test(const TkJob *job, const char *message);
+/* Without a profile: for a command that was not run, or failed although none of its tests did. */
+TkTest *tk_job_as_test(const TkJob *job, TkOutcome outcome, const char *message);

@@ -85,7 +85,7 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
     recorder->options->observer(job, finished.tests, notes->unexplained_failure, summary);
 
     if (notes->unexplained_failure) {
-        TkTest *whole = tk_job_as_failed_test(job, notes->unexplained_failure);
+        TkTest *whole = tk_job_as_test(job, TK_OUTCOME_ERROR, notes->unexplained_failure);
         describe_test(whole, job);
         g_ptr_array_add(finished.tests, whole);
     }

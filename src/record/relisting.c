@@ -7,21 +7,23 @@
 
 #include <string.h>
 
-/* A command that failed outside its tests is stored beside them, and says nothing of their names.
- */
-static gboolean has_bare_tests(const TkSuite *suite, const char *job) {
+/* The jobs whose tests have no prefix. A command that failed outside its tests is stored beside
+ * them, and says nothing of their names. */
+static GHashTable *find_jobs_of_bare_tests(const TkSuite *suite) {
+    GHashTable *jobs = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
-        if (g_strcmp0(test->job, job) == 0 && !g_str_equal(test->name, job))
-            return tk_test_own_name(test) == test->name;
+        if (test->job && !g_str_equal(test->name, test->job) &&
+            tk_test_own_name(test) == test->name)
+            g_hash_table_add(jobs, test->job);
     }
-    return FALSE;
+    return jobs;
 }
 
-static TkJob *job_as_stored(const TkSuite *suite, const TkTest *test) {
+static TkJob *job_as_stored(const TkTest *test, GHashTable *jobs_of_bare_tests) {
     TkJob *job = tk_job_from_launch(test->job ? test->job : test->launch.selector, &test->launch);
     job->is_anonymous = g_str_equal(test->name, job->name)
-                            ? !test->listing && has_bare_tests(suite, job->name)
+                            ? !test->listing && g_hash_table_contains(jobs_of_bare_tests, job->name)
                             : tk_test_own_name(test) == test->name;
     job->skip_status = TK_USUAL_SKIP_STATUS;
     return job;
@@ -56,6 +58,7 @@ static const TkRunner *runner_of(const TkTest *test) {
 GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
     g_autoptr(GPtrArray) jobs = tk_jobs_new();
     g_autoptr(GHashTable) done = tk_string_table_new();
+    g_autoptr(GHashTable) jobs_of_bare_tests = find_jobs_of_bare_tests(suite);
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
         if (!test->launch.runner || !test->launch.selector || !test->launch.command)
@@ -67,7 +70,7 @@ GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
         if (!g_hash_table_add(done, g_strjoin("\n", test->launch.runner, origin, folder, NULL)))
             continue;
         if (!runner && !is_go) {
-            g_ptr_array_add(jobs, job_as_stored(suite, test));
+            g_ptr_array_add(jobs, job_as_stored(test, jobs_of_bare_tests));
             continue;
         }
         GPtrArray *listed =

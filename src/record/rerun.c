@@ -41,6 +41,7 @@ GPtrArray *tk_rerun_job(TkRerun *rerun, const TkJob *job, GError **error) {
     else if (!tk_attempt(&rerun->context, job, &split, error))
         return NULL;
     if (split.unexplained_failure)
-        g_ptr_array_add(split.tests, tk_job_as_failed_test(job, split.unexplained_failure));
+        g_ptr_array_add(split.tests,
+                        tk_job_as_test(job, TK_OUTCOME_ERROR, split.unexplained_failure));
     return g_steal_pointer(&split.tests);
 }
