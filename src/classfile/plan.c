@@ -15,10 +15,6 @@ static bool jumps_if_it_holds(uint8_t opcode) {
     return opcode >= TK_OP_IFNULL ? opcode == TK_OP_IFNULL : (opcode - TK_OP_IFEQ) % 2 == 0;
 }
 
-static bool is_comparison(const TkOperation *operation) {
-    return tk_is_comparison(operation->opcode);
-}
-
 /* Those that have just two objects on the stack. */
 static bool calls_equals(const TkBytecode *code, const TkOperation *operation) {
     uint8_t opcode = operation->opcode;
@@ -66,7 +62,7 @@ static bool is_boolean(TkCursor descriptor) {
 static bool gives_verdict(const TkBytecode *code, const TkOperation *operation) {
     uint8_t opcode = operation->opcode;
     if (opcode < TK_OP_GETSTATIC || opcode > TK_OP_INVOKEINTERFACE)
-        return is_comparison(operation) || opcode == TK_OP_INSTANCEOF;
+        return tk_is_comparison(opcode) || opcode == TK_OP_INSTANCEOF;
     TkCursor type = tk_class_member(code->class, tk_operation_constant(operation)).descriptor;
     bool is_store = opcode == TK_OP_PUTSTATIC || opcode == TK_OP_PUTFIELD;
     return !is_store && is_boolean(type);
@@ -139,8 +135,9 @@ static void add_operation(TkPlan *plan, const TkBytecode *code, uint32_t index) 
     const TkOperation *operation = &code->operations[index];
     if (counts_handler(operation))
         add_edge(plan, TK_PROBE_BEFORE, index, TK_NO_BLOCK, operation->block);
-    if (is_comparison(operation) || calls_equals(code, operation)) {
-        add_probe(plan, is_comparison(operation) ? TK_PROBE_COMPARISON : TK_PROBE_EQUALS, index);
+    if (tk_is_comparison(operation->opcode) || calls_equals(code, operation)) {
+        add_probe(plan, tk_is_comparison(operation->opcode) ? TK_PROBE_COMPARISON : TK_PROBE_EQUALS,
+                  index);
         add_compared(plan, index);
     }
     if (operation->ending == TK_ENDING_BRANCH)

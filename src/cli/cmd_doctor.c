@@ -80,6 +80,8 @@ static char *run_trial(const char *trial, const char *program, const char *part)
     if (result.end == TK_PROCESS_EXITED && result.status == 0)
         return NULL;
     const char *output = g_strstrip(result.output->str);
+    if (!*output)
+        return g_strdup("it failed, and printed nothing");
     return g_strdup(strrchr(output, '\n') ? strrchr(output, '\n') + 1 : output);
 }
 

@@ -55,7 +55,8 @@ static gboolean read_places(const TkHyperionConfiguration *configuration, const 
     return TRUE;
 }
 
-/* A mistyped key could make it run a test that was meant to be left alone. */
+/* Unknown keys are refused: a mistyped one could make it run a test that was meant to be left
+ * alone. */
 static gboolean read_configuration(const TkOptions *options, TkExplorePlan *plan, Choice *choice,
                                    GError **error) {
     const TkHyperionConfiguration *own = &plan->configuration;

@@ -43,12 +43,9 @@ void tk_covered_files_free(TkCoveredFiles *files) {
     g_free(files);
 }
 
-static const TkFunction *add_function(const TkCoveredFile *file, const char *name, guint64 hash) {
+static const TkFunction *add_function(const TkCoveredFile *file, const char *name,
+                                      const char *plain, guint64 hash) {
     TkLanguage language = tk_language_of(file->name);
-    const char *twin = strstr(name, ".twin");
-    g_autofree char *plain = twin && g_ascii_isdigit(twin[strlen(".twin")])
-                                 ? g_strndup(name, twin - name)
-                                 : g_strdup(name);
     /* Nothing says how C or Java was built, nor where its probes were. */
     TkFunction function = {file->name,
                            name,
@@ -72,7 +69,8 @@ static void add_section(TkCoveredFile *file, const GArray *text, const TkSection
     guint64 hash = 0;
     for (guint number = section->first; number <= last; number++)
         hash = hash_line(hash, tk_text_line(text, number));
-    const TkFunction *function = section->is_test ? NULL : add_function(file, section->name, hash);
+    const TkFunction *function =
+        section->is_test ? NULL : add_function(file, section->name, section->plain_name, hash);
     for (guint number = first; number <= last; number++)
         g_array_index(file->lines, Line, number) = (Line){function, number - section->first + 1};
 }
@@ -88,7 +86,8 @@ static void divide(TkCoveredFile *file) {
         if (!g_array_index(file->lines, Line, number).ordinal)
             hash = hash_line(hash, tk_text_line(found.lines, number));
     }
-    file->top_level = add_function(file, found.sections->len > 0 ? TOP_LEVEL : "(file)", hash);
+    const char *name = found.sections->len > 0 ? TOP_LEVEL : "(file)";
+    file->top_level = add_function(file, name, name, hash);
     for (guint number = 1, ordinal = 0; number < file->lines->len; number++) {
         if (!g_array_index(file->lines, Line, number).ordinal)
             g_array_index(file->lines, Line, number) = (Line){file->top_level, ++ordinal};

@@ -97,7 +97,9 @@ static TkJsonKind read_bracket(TkJsonStream *stream, TkJsonToken *token, GError 
         return sign == ']' ? TK_JSON_ARRAY_END : TK_JSON_OBJECT_END;
     }
     if (stream->depth == TK_DEEPEST_JSON)
-        return fail(stream, "it is nested too deeply, past the limit of 32", error);
+        return fail(stream,
+                    "it is nested too deeply, past the limit of " G_STRINGIFY(TK_DEEPEST_JSON),
+                    error);
     stream->closers[stream->depth++] = sign == '[' ? ']' : '}';
     token->depth++;
     return TK_JSON_OPEN;

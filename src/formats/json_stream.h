@@ -4,9 +4,7 @@
 
 #include <glib.h>
 
-enum {
-    TK_DEEPEST_JSON = 32
-};
+#define TK_DEEPEST_JSON 32
 
 typedef enum {
     TK_JSON_END, /* or an error */

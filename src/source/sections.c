@@ -1,7 +1,6 @@
 #include "source/sections.h"
 
 #include "source/outline.h"
-#include "suite/strings.h"
 
 #define NAME "([\\w\\x80-\\xff]+)"
 
@@ -20,12 +19,14 @@ typedef struct {
 
 static void clear_section(gpointer section) {
     g_free(((TkSection *)section)->name);
+    g_free(((TkSection *)section)->plain_name);
 }
 
 /* Takes the name. */
 static void add_section(const Finder *finder, TkSection section) {
     guint twins = GPOINTER_TO_UINT(g_hash_table_lookup(finder->name_counts, section.name));
-    g_hash_table_replace(finder->name_counts, section.name, GUINT_TO_POINTER(twins + 1));
+    g_hash_table_insert(finder->name_counts, section.name, GUINT_TO_POINTER(twins + 1));
+    section.plain_name = section.name;
     section.name =
         twins > 0 ? g_strdup_printf("%s.twin%u", section.name, twins) : g_strdup(section.name);
     g_array_append_val(finder->sections, section);
@@ -110,7 +111,7 @@ static void add_by_lines(const Finder *finder, TkLanguage language) {
 }
 
 TkSections tk_sections_find(const char *text, TkLanguage language) {
-    g_autoptr(GHashTable) name_counts = tk_string_table_new();
+    g_autoptr(GHashTable) name_counts = g_hash_table_new(g_str_hash, g_str_equal);
     TkSections found = {tk_text_lines_read(text, language),
                         g_array_new(FALSE, FALSE, sizeof(TkSection))};
     g_array_set_clear_func(found.sections, clear_section);

@@ -10,6 +10,7 @@ typedef struct {
     guint body; /* the first line after its head; beyond `last` if there is none */
     guint last;
     gboolean is_test; /* Rust keeps tests among the code; this may be a whole module of them */
+    char *plain_name; /* as the file has it */
 } TkSection;
 
 typedef struct {
