@@ -2,12 +2,13 @@
 #include "cli/interrupts.h"
 #include "cli/messages.h"
 #include "cli/planning.h"
-#include "cli/run_jobs.h"
+#include "cli/record_report.h"
 #include "cli/runner_options.h"
 #include "cli/support.h"
 #include "formats/json_file.h"
 #include "formats/junit_xml.h"
 #include "record/relisting.h"
+#include "run/jobs.h"
 #include "suite/error.h"
 #include "suite/strings.h"
 
@@ -100,6 +101,18 @@ static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuit
     return tk_checkout_follow(options, suite, error) ? tk_jobs_as_recorded(suite, error) : NULL;
 }
 
+static void tell_failure(const TkTest *test) {
+    tk_progress_clear();
+    tk_record_report_failure(test, TRUE);
+}
+
+static void tell_news(const char *heading, char *const *names, guint count) {
+    tk_progress_clear();
+    tk_notice_list(heading, names, count);
+}
+
+static const TkRunObserver observer = {tk_progress_show, tell_failure, tell_news};
+
 static void print_results(const TkRunState *state, TkTableFormat format) {
     g_autoptr(TkTable) table = tk_table_new(format, "test outcome seconds reason");
     guint outcomes[TK_OUTCOME_COUNT] = {0};
@@ -144,7 +157,7 @@ static gboolean keep_results(const Flags *flags, TkStore *store, const TkRunStat
 static TkExit run(const Flags *flags, const TkOptions *options, Settings settings,
                   const TkPlanning *planning, GError **error) {
     g_autoptr(GPtrArray) jobs = list_jobs(flags, options, planning->suite, error);
-    if (!jobs || !tk_run_leave_out_unlisted(planning->orderer, jobs, error))
+    if (!jobs || !tk_run_leave_out_unlisted(planning->orderer, jobs, &observer, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(GArray) picks =
         flags->budget ? tk_planning_select(planning, flags->budget, error)
@@ -161,9 +174,11 @@ static TkExit run(const Flags *flags, const TkOptions *options, Settings setting
     g_autofree char *java_agent = tk_support_file("libtestkin-agent.so", NULL);
     g_autoptr(TkRerun) rerun = tk_rerun_new(settings.timeout, tk_interrupts_catch(), java_agent);
     g_autoptr(TkRunState) state =
-        tk_run_state_new(planning->orderer, settings.policy, settings.likeness, rerun);
+        tk_run_state_new(planning->orderer, settings.policy, settings.likeness, rerun, &observer);
     state->has_waves = !flags->is_whole;
-    if (!tk_run_jobs(state, jobs, picks, flags->runner.threads, error))
+    gboolean has_run = tk_run_jobs(state, jobs, picks, flags->runner.threads, error);
+    tk_progress_clear();
+    if (!has_run)
         return TK_EXIT_BAD_INPUT;
     print_results(state, options->format);
     if (!keep_results(flags, store, state, error))

@@ -1,6 +1,7 @@
 /* JaCoCo's execution data: a run of big-endian blocks. Each probe of a class is a block here. */
 #include "coverage/readers.h"
 #include "formats/input.h"
+#include "jvm/text.h"
 #include "suite/error.h"
 
 #include <stdio.h>
@@ -29,11 +30,10 @@ static guint64 read_number(const Reader *reader, guint bytes) {
     return number;
 }
 
-/* Java's modified UTF-8 spells a character beyond 16 bits as two halves. */
 static char *read_text(const Reader *reader) {
     gsize length = read_number(reader, 2);
-    g_autofree char *text = g_malloc0(length + 1);
-    return g_utf8_make_valid(text, (gssize)fread(text, 1, length, reader->file));
+    g_autofree guint8 *text = g_malloc(length);
+    return tk_java_text(tk_cursor(text, length > 0 ? fread(text, 1, length, reader->file) : 0));
 }
 
 static void read_session(Reader *reader) {

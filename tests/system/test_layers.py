@@ -13,7 +13,7 @@ MAY_INCLUDE = {
     "instrument": {"suite", "wire"},
     "store": {"suite"},
     "formats": {"suite"},
-    "coverage": {"suite", "formats", "source"},
+    "coverage": {"suite", "formats", "source", "jvm"},
     "filters": {"suite", "formats", "record"},
     "flow": {"suite"},
     "source": {"suite"},
@@ -39,6 +39,7 @@ MAY_INCLUDE = {
     "kernels": set(),
     "measure": {"suite", "kernels"},
     "advise": {"suite", "measure", "source"},
+    "run": {"suite", "advise", "record"},
     "report": {"suite", "measure", "advise", "formats"},
 }
 

@@ -1,10 +1,11 @@
 /* Runs jobs in the order of their tests. */
 #pragma once
 
-#include "cli/run_state.h"
+#include "run/state.h"
 
 /* Takes the tests that no job runs out of every selection, and names them. Fails if that is all. */
-gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs, GError **error);
+gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs,
+                                   const TkRunObserver *observer, GError **error);
 
 /* `picks` (TkPick) are the tests to run. Jobs that the store does not know run first. */
 gboolean tk_run_jobs(TkRunState *state, const GPtrArray *jobs, const GArray *picks, guint threads,

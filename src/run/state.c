@@ -1,7 +1,4 @@
-#include "cli/run_state.h"
-
-#include "cli/messages.h"
-#include "cli/record_report.h"
+#include "run/state.h"
 
 #include <math.h>
 
@@ -11,9 +8,10 @@ void tk_unit_clear(TkUnit *unit) {
 }
 
 TkRunState *tk_run_state_new(const TkOrderer *orderer, TkFailurePolicy policy, double likeness,
-                             TkRerun *rerun) {
+                             TkRerun *rerun, const TkRunObserver *observer) {
     TkRunState *state = g_new(TkRunState, 1);
-    *state = (TkRunState){orderer->suite,
+    *state = (TkRunState){observer,
+                          orderer->suite,
                           policy,
                           rerun,
                           .lookalikes = tk_lookalikes_new(orderer, likeness),
@@ -41,7 +39,7 @@ static void add_result(TkRunState *state, TkTest *test, const char *note) {
     g_ptr_array_add(state->results, test);
     g_hash_table_insert(state->by_name, test->name, test);
     g_hash_table_insert(state->notes, test->name, g_strdup(note ? note : ""));
-    tk_progress_show(MIN(state->results->len, state->expected), state->expected);
+    state->observer->progress(MIN(state->results->len, state->expected), state->expected);
 }
 
 void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, const char *reason) {
@@ -92,8 +90,7 @@ TkTurn tk_run_state_decide(TkRunState *state, TkUnit *unit) {
 }
 
 static void note_failure(TkRunState *state, const TkTest *test) {
-    tk_progress_clear();
-    tk_record_report_failure(test, TRUE);
+    state->observer->failure(test);
     state->first_failure = state->first_failure ? state->first_failure : test;
     guint number = 0;
     if ((state->policy == TK_ON_FAILURE_DEFER || state->policy == TK_ON_FAILURE_SKIP) &&

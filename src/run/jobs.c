@@ -1,8 +1,7 @@
-#include "cli/run_jobs.h"
+#include "run/jobs.h"
 
-#include "cli/messages.h"
-#include "cli/run_waves.h"
 #include "record/schedule.h"
+#include "run/waves.h"
 #include "suite/error.h"
 #include "suite/strings.h"
 
@@ -61,7 +60,8 @@ static GHashTable *index_jobs(const GPtrArray *jobs) {
     return jobs_by_name;
 }
 
-gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs, GError **error) {
+gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs,
+                                   const TkRunObserver *observer, GError **error) {
     g_autoptr(GHashTable) jobs_by_name = index_jobs(jobs);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint number = 0; number < tk_suite_size(orderer->suite); number++) {
@@ -71,7 +71,7 @@ gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs, GE
         orderer->is_relevant[number] = orderer->is_always_run[number] = FALSE;
         g_ptr_array_add(names, test->name);
     }
-    tk_notice_list("not run, as the runner does not list them", (char **)names->pdata, names->len);
+    observer->news("not run, as the runner does not list them", (char **)names->pdata, names->len);
     return names->len < tk_suite_size(orderer->suite) ||
            tk_fail(error, "the runner lists none of the store's tests: is it the same suite?");
 }
@@ -98,7 +98,8 @@ static void add_new_jobs(const Runner *runner, const GPtrArray *jobs, GHashTable
         if (!g_hash_table_contains(known, job) || job->is_fixture)
             add_unit(runner->units, order, job);
     }
-    tk_notice_list("not in the store, and so run first", (char **)names->pdata, names->len);
+    runner->state->observer->news("not in the store, and so run first", (char **)names->pdata,
+                                  names->len);
     runner->state->expected = names->len;
 }
 
@@ -125,7 +126,6 @@ gboolean tk_run_jobs(TkRunState *state, const GPtrArray *jobs, const GArray *pic
             tk_run_state_hold_back(state, g_hash_table_lookup(units, job),
                                    "the run was interrupted");
     }
-    tk_progress_clear();
     if (has_run && state->error)
         g_propagate_error(error, g_steal_pointer(&state->error));
     return *error == NULL;

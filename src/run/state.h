@@ -20,7 +20,16 @@ typedef struct {
 
 void tk_unit_clear(TkUnit *unit);
 
+/* Hears how a run goes, on any of its threads. */
 typedef struct {
+    void (*progress)(guint done, guint count);
+    void (*failure)(const TkTest *test);
+    /* What became of some tests or commands, if `count` is above 0. */
+    void (*news)(const char *heading, char *const *names, guint count);
+} TkRunObserver;
+
+typedef struct {
+    const TkRunObserver *observer;
     const TkSuite *suite;
     TkFailurePolicy policy;
     TkRerun *rerun;
@@ -39,7 +48,7 @@ typedef struct {
 } TkRunState;
 
 TkRunState *tk_run_state_new(const TkOrderer *orderer, TkFailurePolicy policy, double likeness,
-                             TkRerun *rerun);
+                             TkRerun *rerun, const TkRunObserver *observer);
 void tk_run_state_free(TkRunState *state);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkRunState, tk_run_state_free)
 

@@ -2,7 +2,7 @@
  * the best in the first and smallest. */
 #pragma once
 
-#include "cli/run_state.h"
+#include "run/state.h"
 
 gboolean tk_runs_in_waves(const TkJob *job);
 /* Returns FALSE if nothing more can run. */

@@ -1,6 +1,5 @@
-#include "cli/run_waves.h"
+#include "run/waves.h"
 
-#include "cli/messages.h"
 #include "record/folder.h"
 #include "record/java_filter.h"
 #include "record/pytest.h"
@@ -138,7 +137,7 @@ static TkPytestList *start_pytest(TkRunState *state, const TkJob *job) {
         return NULL;
     }
     g_autoptr(GPtrArray) added = tk_pytest_new_tests(list, state->suite);
-    tk_notice_list("not in the store, and so run first", (char **)added->pdata, added->len);
+    state->observer->news("not in the store, and so run first", (char **)added->pdata, added->len);
     return added->len == 0 || run_pytest(state, job, list, added, NULL) ? g_steal_pointer(&list)
                                                                         : NULL;
 }
@@ -148,12 +147,11 @@ gboolean tk_runs_in_waves(const TkJob *job) {
 }
 
 gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
-    tk_progress_clear();
     g_autoptr(TkPytestList) list = NULL;
     if (tk_java_filter_applies(whole->job))
-        tk_notice("\"%s\" takes no order, so it runs in waves, and only tests that the store knows "
-                  "(see --whole)",
-                  whole->job->name);
+        state->observer->news("run in waves, as it takes no order, and only with the tests that "
+                              "the store knows (see --whole)",
+                              &whole->job->name, 1);
     else if (!(list = start_pytest(state, whole->job)))
         return FALSE;
     g_autoptr(GPtrArray) methods = find_methods(state->suite, whole, list);
