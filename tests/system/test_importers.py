@@ -176,7 +176,9 @@ def test_jacoco(project):
 
     # As many bytes as the name that they replace, in Java's modified UTF-8.
     fruit = "\ud83c\udf4e\ud83c\udf50".encode(errors="surrogatepass")
-    project.write("fruit.exec", (project.folder / "all.exec").read_bytes().replace(b"shop.FewTest", fruit))
+    project.write(
+        "fruit.exec", (project.folder / "all.exec").read_bytes().replace(b"shop.FewTest", fruit)
+    )
     project.testkin("import", "jacoco", "fruit.exec", "--whole")
     assert totals(project)["\U0001f34e\U0001f350"] == probes["shop.FewTest"]
 
