@@ -16,7 +16,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(warning_flags -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
     -Wno-missing-field-initializers)
 if(TESTKIN_WERROR)
-  list(APPEND warning_flags -Werror)
+  # A system update may deprecate a call whose successor the oldest supported library lacks.
+  list(APPEND warning_flags -Werror -Wno-error=deprecated-declarations)
 endif()
 add_compile_options(${warning_flags})
 add_compile_definitions(_GNU_SOURCE)
