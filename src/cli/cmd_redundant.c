@@ -167,8 +167,12 @@ static gboolean report(const TkOptions *options, const Request *request, GError 
         tk_notice("only %u of the %u tests asked for can be flagged: the rest are protected%s",
                   flags->len, rule.most_flags,
                   method->kind == TK_METHOD_CLUSTER ? "" : " or hold an arc alone");
+    /* No notice may follow the rows: Open MPI 5's mpirun would move half a row in front of it. */
+    if (!tk_format_is_for_people(options->format))
+        print_conclusion(suite, flags, rule.threshold, options->format);
     print_rows(suite, elements, flags, options->format);
-    print_conclusion(suite, flags, rule.threshold, options->format);
+    if (tk_format_is_for_people(options->format))
+        print_conclusion(suite, flags, rule.threshold, options->format);
     return TRUE;
 }
 

@@ -59,20 +59,25 @@ def test_more_ranks_than_tests_will_do(project):
         )
 
 
-def test_ranks_with_different_stores_are_refused(suite):
-    shutil.copy(suite.store, suite.folder / "other.db")
-    suite.testkin("import", "--db", "other.db", "profiles", "-", input="one_more\tb0\n")
-    rank = ["-n", "1", TESTKIN, "redundant"]
-    done = mpirun(suite, *rank, ":", *rank, "--db", "other.db", status=2)
-    assert "rank 1 has another store or other settings" in done.stderr
+def refusal_of_ranks(suite, option):
+    """Each rank gets the file that its number names."""
+    script = f'exec "$0" redundant {option} "$OMPI_COMM_WORLD_RANK"'
+    done = mpirun(suite, "-n", "2", "sh", "-c", script, TESTKIN, status=2)
     assert done.stdout == ""
+    return done.stderr
+
+
+def test_ranks_with_different_stores_are_refused(suite):
+    for rank in "01":
+        shutil.copy(suite.store, suite.folder / rank)
+    suite.testkin("import", "--db", "1", "profiles", "-", input="one_more\tb0\n")
+    assert "rank 1 has another store or other settings" in refusal_of_ranks(suite, "--db")
 
 
 def test_ranks_with_different_settings_are_refused(suite):
-    rank = ["-n", "1", TESTKIN, "redundant"]
-    suite.write("other.json", '{"keep": ["family1*"]}')
-    done = mpirun(suite, *rank, ":", *rank, "--settings", "other.json", status=2)
-    assert "rank 1 has another store or other settings" in done.stderr
+    suite.write("0", "{}")
+    suite.write("1", '{"keep": ["family1*"]}')
+    assert "rank 1 has another store or other settings" in refusal_of_ranks(suite, "--settings")
 
 
 @pytest.mark.parametrize("variable", ["TESTKIN_KERNELS", "TESTKIN_SEARCH"])

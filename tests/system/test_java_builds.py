@@ -131,7 +131,8 @@ def test_mocks_give_no_features_and_spies_do(project, mockito, jdk):
     }"""
     build = Build(project, JUNIT_4, f"org.mockito:{mockito}", jdk=jdk)
     build.compile("main", {"shop/Price.java": PRICE}).compile("test", {"shop/PriceTest.java": text})
-    build.record(*junit4("shop.PriceTest"))
+    # Else Mockito 4 refuses a default JDK that is newer than itself.
+    build.record("-Dnet.bytebuddy.experimental=true", *junit4("shop.PriceTest"))
     assert ran(project) == WORK
 
 
