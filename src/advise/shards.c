@@ -115,18 +115,19 @@ static guint *find_leaders(const TkSuite *suite) {
 }
 
 /* See Plan. */
-static GHashTable *join_elements(const TkElements *elements, const guint *leaders) {
+static GHashTable *join_elements(const TkElements *elements, const guint *leaders,
+                                 guint test_count) {
     GHashTable *joined = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     /* Each command's tests as a chain from its leader; 0 ends it. */
-    g_autofree guint *next = g_new0(guint, elements->test_count);
-    for (guint test = 0; test < elements->test_count; test++) {
+    g_autofree guint *next = g_new0(guint, test_count);
+    for (guint test = 0; test < test_count; test++) {
         if (leaders[test] < test) {
             next[test] = next[leaders[test]];
             next[leaders[test]] = test;
         }
     }
     g_autofree const GArray **holders = g_new0(const GArray *, tk_elements_count(elements));
-    for (guint leader = 0; leader < elements->test_count; leader++) {
+    for (guint leader = 0; leader < test_count; leader++) {
         if (leaders[leader] != leader || !next[leader])
             continue;
         GArray *all = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -170,7 +171,7 @@ guint *tk_shards_assign(const TkOrderer *orderer, guint shard_count) {
     g_array_sort_with_data(tests, compare_sizes, sizes);
     g_autofree guint *balanced = g_new0(guint, count);
     g_autofree guint *diverse = g_new0(guint, count);
-    g_autoptr(GHashTable) joined = join_elements(orderer->elements, leaders);
+    g_autoptr(GHashTable) joined = join_elements(orderer->elements, leaders, count);
     Plan plan = {orderer, tests, sizes, joined, shard_count};
     const guint *chosen =
         fill(&plan, total / shard_count, diverse) <= TOLERANCE * fill(&plan, 0, balanced)
