@@ -41,47 +41,51 @@ pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(CAPSTONE REQUIRED IMPORTED_TARGET capstone>=4)
+pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl>=2)
 
-# One library for each folder of src/.
-function(add_part name)
-  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.c)
-  list(FILTER sources EXCLUDE REGEX "main\\.c$")
+# A library of all C files in and below some folders of src/, but for those that an earlier one has
+# taken. tests/system/test_layers.py says which folder may include which.
+file(GLOB_RECURSE free_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER free_sources EXCLUDE REGEX "main\\.c$")
+function(take_sources variable folders)
+  set(own ${free_sources})
+  list(TRANSFORM own REPLACE "^.*/src/" "src/")
+  list(FILTER own INCLUDE REGEX "^src/(${folders})/")
+  set(${variable} ${own} PARENT_SCOPE)
+  list(TRANSFORM own PREPEND "${PROJECT_SOURCE_DIR}/")
+  list(REMOVE_ITEM free_sources ${own})
+  set(free_sources ${free_sources} PARENT_SCOPE)
+endfunction()
+macro(add_part name folders)
+  take_sources(sources "${folders}")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
-endfunction()
+endmacro()
 
-add_part(suite PkgConfig::GLIB m stdc++) # the last for its demangler
-add_part(instrument suite)
-add_part(flow suite)
-add_part(native flow PkgConfig::ELFUTILS PkgConfig::CAPSTONE)
-add_part(classfile)
-add_part(jvm classfile flow PkgConfig::ARCHIVE)
-add_part(symbolic jvm)
-add_part(store suite PkgConfig::SQLITE PkgConfig::ZSTD OpenMP::OpenMP_C)
-add_part(source suite)
-add_part(formats suite PkgConfig::ARCHIVE PkgConfig::EXPAT PkgConfig::JANSSON)
-add_part(coverage formats jvm source PkgConfig::SQLITE)
+# These run inside other programs, and are built in their own ways.
+take_sources(runtime_sources backends/native/runtime)
+take_sources(agent_sources backends/jvm/agent)
+
+add_part(util util PkgConfig::GLIB m stdc++) # the last for its demangler
+add_part(classfile backends/jvm/classfile)
+add_part(instrument backends/native/instrument util)
 include(cmake/kernels.cmake)
-add_part(measure suite kernels OpenMP::OpenMP_C)
-add_part(advise measure source)
-add_part(report advise formats PkgConfig::ZLIB)
+take_sources(cli_sources cli)
+add_part(core ".+" instrument classfile kernels OpenMP::OpenMP_C PkgConfig::ARCHIVE
+         PkgConfig::CAPSTONE PkgConfig::ELFUTILS PkgConfig::EXPAT PkgConfig::JANSSON
+         PkgConfig::SQLITE PkgConfig::YAJL PkgConfig::ZLIB PkgConfig::ZSTD)
 include(cmake/page.cmake)
-add_part(record store coverage native symbolic)
-add_part(filters record)
-add_part(run advise record)
-add_part(prolog formats)
-add_part(cli filters instrument prolog report run)
 
-add_executable(testkin src/cli/main.c)
+add_executable(testkin src/cli/main.c ${cli_sources})
 target_compile_definitions(testkin PRIVATE TK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(testkin PRIVATE cli)
+target_link_libraries(testkin PRIVATE core)
 
 # What `testkin cc` and `query` need beside the program.
 set(support_folder "${PROJECT_BINARY_DIR}/lib/testkin")
 configure_file(include/testkin.h "${support_folder}/testkin.h" COPYONLY)
 configure_file(src/prolog/testkin.pl "${support_folder}/testkin.pl" COPYONLY)
 configure_file(src/prolog/session.pl "${support_folder}/session.pl" COPYONLY)
-add_executable(assembler src/cli/assembler_main.c)
+add_executable(assembler src/backends/native/instrument/assembler_main.c)
 target_link_libraries(assembler PRIVATE instrument)
 set_target_properties(assembler PROPERTIES OUTPUT_NAME as
                       RUNTIME_OUTPUT_DIRECTORY "${support_folder}")

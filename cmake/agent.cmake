@@ -10,8 +10,7 @@ if(NOT JVMTI_INCLUDE)
   return()
 endif()
 
-file(GLOB agent_sources CONFIGURE_DEPENDS src/agent/*.c src/classfile/*.c)
-add_library(testkin-agent MODULE ${agent_sources})
+add_library(testkin-agent MODULE ${agent_sources} $<TARGET_PROPERTY:classfile,SOURCES>)
 target_include_directories(testkin-agent SYSTEM PRIVATE "${JVMTI_INCLUDE}" "${JVMTI_INCLUDE}/linux")
 target_link_libraries(testkin-agent PRIVATE ${CMAKE_DL_LIBS} pthread)
 set_target_properties(testkin-agent PROPERTIES C_VISIBILITY_PRESET hidden
@@ -20,7 +19,7 @@ set_target_properties(testkin-agent PROPERTIES C_VISIBILITY_PRESET hidden
 target_compile_options(testkin-agent PRIVATE -fno-sanitize=all)
 target_link_options(testkin-agent PRIVATE -fno-sanitize=all)
 
-file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS java/*.java)
+file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS plugins/jvm/*.java)
 set(java_flags --release 8 -Xlint:all,-options)
 if(TESTKIN_WERROR)
   list(APPEND java_flags -Werror)

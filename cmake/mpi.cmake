@@ -5,7 +5,7 @@ if(NOT MPI_FOUND)
   return()
 endif()
 
-add_library(mpi_module MODULE src/cli/mpi_main.c)
+add_library(mpi_module MODULE src/measure/search/mpi_main.c)
 target_link_libraries(mpi_module PRIVATE PkgConfig::MPI)
 set_target_properties(mpi_module PROPERTIES PREFIX "" OUTPUT_NAME mpi
                       LIBRARY_OUTPUT_DIRECTORY "${support_folder}")

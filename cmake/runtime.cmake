@@ -1,7 +1,7 @@
 # The runtime is built as assembly text, which the stand-in assembler appends to every file that it
 # instruments. It takes none of the project's flags: it runs inside other people's programs.
-file(GLOB runtime_sources CONFIGURE_DEPENDS src/runtime/*.c)
-file(GLOB runtime_headers CONFIGURE_DEPENDS src/runtime/*.h src/wire/*.h)
+file(GLOB_RECURSE runtime_headers CONFIGURE_DEPENDS src/backends/native/runtime/*.h
+     src/backends/native/wire/*.h)
 
 set(runtime_flags -std=gnu17 -D_GNU_SOURCE -O2 -g0 -fPIC -ffreestanding -mgeneral-regs-only
     -fdata-sections -fno-jump-tables -fno-stack-protector -fcf-protection=none
@@ -10,7 +10,7 @@ if(CMAKE_C_COMPILER_ID MATCHES Clang)
   list(APPEND runtime_flags -fno-integrated-as)
 endif()
 foreach(source IN LISTS runtime_sources)
-  list(APPEND runtime_flags -include "${source}")
+  list(APPEND runtime_flags -include "${PROJECT_SOURCE_DIR}/${source}")
 endforeach()
 
 add_custom_command(

@@ -6,7 +6,7 @@ if(NOT Z3_INCLUDE OR NOT Z3_LIBRARY)
   return()
 endif()
 
-add_executable(solver src/symbolic/solver_main.c)
+add_executable(solver src/explore/solver_main.c)
 target_include_directories(solver SYSTEM PRIVATE "${Z3_INCLUDE}")
 target_link_libraries(solver PRIVATE classfile "${Z3_LIBRARY}")
 set_target_properties(solver PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${support_folder}")

@@ -1,18 +1,19 @@
 #include "advise/caveats.h"
 
-#include "suite/strings.h"
+#include "runners/runner.h"
+#include "util/strings.h"
 
 enum {
     SMALLEST_LARGE_SUITE = 50
 };
 
-const char *const tk_standing_phrases[TK_STANDING_COUNT] = {
-    [TK_STANDING_FAILING] = "failing",
-    [TK_STANDING_FLAKY] = "not passing steadily",
-    [TK_STANDING_UNPROVEN] = "skipped or of unknown outcome",
-    [TK_STANDING_UNCONFIRMED] = "not reached by an unfinished recording",
-    [TK_STANDING_PARTIAL] = "with a partial profile",
-    [TK_STANDING_EMPTY] = "with an empty profile",
+const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT] = {
+    [TK_INELIGIBLE_FAILING] = "failing",
+    [TK_INELIGIBLE_FLAKY] = "not passing steadily",
+    [TK_INELIGIBLE_UNPROVEN] = "skipped or of unknown outcome",
+    [TK_INELIGIBLE_UNCONFIRMED] = "not reached by an unfinished recording",
+    [TK_INELIGIBLE_PARTIAL] = "with a partial profile",
+    [TK_INELIGIBLE_EMPTY] = "with an empty profile",
 };
 
 G_GNUC_PRINTF(2, 3) static void add(GPtrArray *caveats, const char *format, ...) {
@@ -42,7 +43,7 @@ GPtrArray *tk_caveats_of_suite(const TkSuite *suite) {
     guint only_facts = 0;
     for (guint index = 0; index < tk_suite_size(suite); index++) {
         const TkTest *test = tk_suite_test(suite, index);
-        if (tk_standing(test) != TK_STANDING_SOUND)
+        if (tk_eligibility(test) != TK_ELIGIBLE)
             continue;
         without_values += !tk_profile_has_compared_values(&test->profile);
         only_facts += !tk_profile_has_code(&test->profile);
@@ -75,17 +76,12 @@ GPtrArray *tk_caveats_of_suite(const TkSuite *suite) {
 }
 
 /* A command that was given a name is a suite of its own, and says nothing about the others. */
-static gboolean is_named_command(const TkTest *test) {
-    return g_strcmp0(test->launch.runner, "command") == 0 && test->suite &&
-           g_str_has_prefix(test->suite, "name ");
-}
-
 static void add_other_suites(GPtrArray *caveats, const TkSuite *suite, const GArray *flags) {
     for (guint index = 0; index < flags->len; index++) {
         const TkTest *test = tk_suite_test(suite, g_array_index(flags, TkFlag, index).test);
         const TkTest *keeper = tk_suite_test(suite, g_array_index(flags, TkFlag, index).keeper);
         if (g_strcmp0(test->suite, keeper->suite) == 0 ||
-            (is_named_command(test) && is_named_command(keeper)))
+            (tk_test_is_named_command(test) && tk_test_is_named_command(keeper)))
             continue;
         add(caveats,
             "some tests are covered by tests of another suite, such as %s (\"%s\") by %s "

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "advise/redundancy.h"
-#include "advise/standing.h"
+#include "advise/eligibility.h"
 
-/* Such as "failing", for each standing but the sound one. */
-extern const char *const tk_standing_phrases[TK_STANDING_COUNT];
+/* Such as "failing", for each reason not to be eligible. */
+extern const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT];
 
 /* NULL unless these tests ran some function in different versions. */
 char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *tests, guint count);
-/* That one, and those about the sound tests. */
+/* That one, and those about the eligible tests. */
 GPtrArray *tk_caveats_of_suite(const TkSuite *suite);
 /* About TkFlag rows, which `allow_cost` if they come from a threshold above 0. */
 GPtrArray *tk_caveats_of_flags(const TkSuite *suite, const GArray *flags, gboolean allow_cost);

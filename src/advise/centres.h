@@ -4,7 +4,7 @@
  * than half the radius, and an odd test gets a cluster of its own before a family is split. */
 #pragma once
 
-#include "measure/overlap.h"
+#include "measure/search/overlap.h"
 
 typedef struct {
     GArray *tests;      /* of guint, ascending: the centres */

@@ -1,17 +1,17 @@
 #include "advise/clusters.h"
 
 #include "advise/merges.h"
-#include "advise/standing.h"
-#include "suite/error.h"
+#include "advise/eligibility.h"
+#include "util/error.h"
 
 static guint test_at(const TkClusters *clusters, guint point) {
     return g_array_index(clusters->tests, guint, point);
 }
 
-GArray *tk_clusters_points(const TkSuite *suite, gboolean only_sound) {
+GArray *tk_clusters_points(const TkSuite *suite, gboolean only_eligible) {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint test = 0; test < tk_suite_size(suite); test++) {
-        if (!only_sound || tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND)
+        if (!only_eligible || tk_eligibility(tk_suite_test(suite, test)) == TK_ELIGIBLE)
             g_array_append_val(points, test);
     }
     return points;
@@ -25,9 +25,9 @@ TkClusters *tk_clusters_of(const TkSuite *suite, GArray *points, double *matrix,
     return clusters;
 }
 
-TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_sound,
+TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_eligible,
                             double height, GError **error) {
-    g_autoptr(GArray) points = tk_clusters_points(distance->suite, only_sound);
+    g_autoptr(GArray) points = tk_clusters_points(distance->suite, only_eligible);
     GArray *merges = tk_merges_within(distance, tk_tests_of(points), linkage, height, error);
     if (!merges)
         return NULL;

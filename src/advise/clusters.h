@@ -13,17 +13,17 @@ typedef struct {
     GArray *merges; /* of TkMerge */
 } TkClusters;
 
-/* With `only_sound`, leaves out the tests that may neither be flagged nor cover another. It can
+/* With `only_eligible`, leaves out the tests that may neither be flagged nor cover another. It can
  * only be cut up to `height`, and needs the less memory the lower that is. */
-TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_sound,
+TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_eligible,
                             double height, GError **error);
-/* The baseline that decisions are scored against: the whole tree of the sound tests. */
+/* The baseline that decisions are scored against: the whole tree of the eligible tests. */
 TkClusters *tk_clusters_by_coverage(const TkSuite *suite, GError **error);
 void tk_clusters_free(TkClusters *clusters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkClusters, tk_clusters_free)
 
 /* The same from a matrix (advise/matrix.h). The second overwrites it, and shares `points`. */
-GArray *tk_clusters_points(const TkSuite *suite, gboolean only_sound);
+GArray *tk_clusters_points(const TkSuite *suite, gboolean only_eligible);
 TkClusters *tk_clusters_of(const TkSuite *suite, GArray *points, double *matrix, TkLinkage linkage);
 
 /* The number of merges at or below a height. */

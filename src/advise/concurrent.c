@@ -1,7 +1,7 @@
 #include "advise/concurrent.h"
 
-#include "advise/standing.h"
-#include "measure/overlap.h"
+#include "advise/eligibility.h"
+#include "measure/search/overlap.h"
 
 /* The least Jaccard similarity to a set's first test, apart from the code that all tests run. */
 #define LEAST_SIMILARITY 0.25
@@ -11,9 +11,9 @@ typedef struct {
     double similarity;
 } Partner;
 
-/* Whether it can be relied on to pass beside others: it is sound, and no fixture. */
+/* Whether it can be relied on to pass beside others: it is eligible, and no fixture. */
 static gboolean can_join(const TkTest *test) {
-    return tk_standing(test) == TK_STANDING_SOUND && !tk_test_has_tag(test, TK_TAG_FIXTURE);
+    return tk_eligibility(test) == TK_ELIGIBLE && !tk_test_has_tag(test, TK_TAG_FIXTURE);
 }
 
 static int compare_partners(gconstpointer first, gconstpointer second) {

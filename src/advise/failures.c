@@ -2,9 +2,9 @@
  * not found by distance, but by the feature that best tells the failures from the passing tests. */
 #include "advise/failures.h"
 
-#include "advise/standing.h"
+#include "advise/eligibility.h"
 #include "measure/signature.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 typedef struct {
     guint test;
@@ -20,7 +20,7 @@ typedef struct {
     const TkSuite *suite;
     const TkElements *elements;
     GArray *failures;
-    const guint32 *passing_holders;
+    const guint32 *passing_postings;
     guint passing;
 } Grouper;
 
@@ -33,28 +33,28 @@ static void clear_failure(gpointer failure) {
     g_free(((Failure *)failure)->key);
 }
 
-/* If the test has the element, it no longer counts among the holders of any. */
-static gboolean take_holder(const TkElements *elements, guint test, guint32 element,
-                            guint32 *holder_counts) {
+/* If the test has the element, its postings no longer count, for any element. */
+static gboolean take_posting(const TkElements *elements, guint test, guint32 element,
+                            guint32 *posting_counts) {
     guint count = 0;
     const guint32 *held = tk_elements_of(elements, test, &count);
     guint position = 0;
     while (position < count && held[position] != element)
         position++;
     for (guint index = 0; position < count && index < count; index++)
-        holder_counts[held[index]]--;
+        posting_counts[held[index]]--;
     return position < count;
 }
 
 static void find_suspects(const Grouper *grouper, const gboolean *has_failed) {
-    const guint32 *passing = grouper->passing_holders;
-    g_autofree guint32 *failing = tk_elements_count_holders(grouper->elements, has_failed);
+    const guint32 *passing = grouper->passing_postings;
+    g_autofree guint32 *failing = tk_elements_count_postings(grouper->elements, has_failed);
     for (guint suspect = 1; TRUE; suspect++) {
         guint32 best = 0;
         double best_score = 0;
         for (guint32 element = 0; element < tk_elements_count(grouper->elements); element++) {
             double score =
-                failing[element] ? tk_particularity(failing[element], passing[element]) : 0;
+                failing[element] ? tk_distinctiveness(failing[element], passing[element]) : 0;
             best = score > best_score ? element : best;
             best_score = MAX(score, best_score);
         }
@@ -64,7 +64,7 @@ static void find_suspects(const Grouper *grouper, const gboolean *has_failed) {
             failing[best] > 1 && failing[best] >= passing[best] && passing[best] < grouper->passing;
         for (guint index = 0; index < grouper->failures->len; index++) {
             Failure *failure = failure_at(grouper, index);
-            if (failure->suspect || !take_holder(grouper->elements, failure->test, best, failing))
+            if (failure->suspect || !take_posting(grouper->elements, failure->test, best, failing))
                 continue;
             failure->suspect = suspect;
             failure->is_strong = is_strong;
@@ -73,7 +73,7 @@ static void find_suspects(const Grouper *grouper, const gboolean *has_failed) {
 }
 
 /* Takes `key`, and returns its count. */
-static guint tally(GHashTable *counts, char *key, guint more) {
+static guint add_count(GHashTable *counts, char *key, guint more) {
     guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + more;
     g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
     return count;
@@ -91,15 +91,15 @@ static void key_by_suspect(const Grouper *grouper) {
     g_autoptr(GHashTable) counts = tk_string_table_new();
     g_autofree gboolean *has_lone_message = g_new0(gboolean, count + 1); /* by suspect */
     for (guint index = 0; index < count; index++)
-        tally(counts, suspect_and_message(failure_at(grouper, index)), 1);
+        add_count(counts, suspect_and_message(failure_at(grouper, index)), 1);
     for (guint index = 0; index < count; index++) {
         const Failure *failure = failure_at(grouper, index);
-        has_lone_message[failure->suspect] |= tally(counts, suspect_and_message(failure), 0) == 1;
+        has_lone_message[failure->suspect] |= add_count(counts, suspect_and_message(failure), 0) == 1;
     }
     for (guint index = 0; index < count; index++) {
         Failure *failure = failure_at(grouper, index);
         gboolean parts = failure->is_strong ? !has_lone_message[failure->suspect]
-                                            : tally(counts, suspect_and_message(failure), 0) > 1;
+                                            : add_count(counts, suspect_and_message(failure), 0) > 1;
         if (!failure->suspect)
             failure->key = g_strdup_printf("test %u", failure->test);
         else
@@ -110,25 +110,25 @@ static void key_by_suspect(const Grouper *grouper) {
 
 /* A test without strong evidence joins the first one that has its message, a strong one if any. */
 static void join_by_message(const Grouper *grouper) {
-    g_autoptr(GHashTable) leaders = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) representatives = g_hash_table_new(g_str_hash, g_str_equal);
     for (int is_strong = TRUE; is_strong >= FALSE; is_strong--) {
         for (guint index = 0; index < grouper->failures->len; index++) {
             Failure *failure = failure_at(grouper, index);
             if (failure->is_strong != is_strong || !failure->signature.is_telling)
                 continue;
-            Failure *leader = g_hash_table_lookup(leaders, failure->signature.text);
-            if (!leader)
-                g_hash_table_insert(leaders, failure->signature.text, failure);
-            if (!leader || is_strong)
+            Failure *representative = g_hash_table_lookup(representatives, failure->signature.text);
+            if (!representative)
+                g_hash_table_insert(representatives, failure->signature.text, failure);
+            if (!representative || is_strong)
                 continue;
-            if (!leader->is_strong && !leader->is_by_message) {
-                g_free(leader->key);
-                leader->key = g_strconcat("message ", leader->signature.text, NULL);
-                leader->is_by_message = TRUE;
+            if (!representative->is_strong && !representative->is_by_message) {
+                g_free(representative->key);
+                representative->key = g_strconcat("message ", representative->signature.text, NULL);
+                representative->is_by_message = TRUE;
             }
             g_free(failure->key);
-            failure->key = g_strdup(leader->key);
-            failure->is_by_message = leader->is_by_message;
+            failure->key = g_strdup(representative->key);
+            failure->is_by_message = representative->is_by_message;
         }
     }
 }
@@ -171,7 +171,7 @@ static GArray *gather_groups(const Grouper *grouper) {
         TkFailureGroup *group = &g_array_index(groups, TkFailureGroup, index);
         group->clues =
             tk_clues_find(grouper->suite, grouper->elements, group->tests,
-                          (TkClueRule){grouper->passing_holders, .most = TK_CLUES_OF_A_FAILURE});
+                          (TkClueRule){grouper->passing_postings, .most = TK_CLUES_OF_A_FAILURE});
     }
     g_array_sort(groups, compare_groups);
     return groups;
@@ -186,7 +186,7 @@ GArray *tk_failures_group(const TkSuite *suite, const TkElements *elements) {
     Grouper grouper = {suite, elements, failures};
     for (guint number = 0; number < count; number++) {
         const TkTest *test = tk_suite_test(suite, number);
-        has_failed[number] = tk_standing(test) == TK_STANDING_FAILING;
+        has_failed[number] = tk_eligibility(test) == TK_INELIGIBLE_FAILING;
         has_passed[number] =
             tk_test_latest_run(test)->outcome == TK_OUTCOME_PASSED && tk_has_usable_profile(test);
         grouper.passing += has_passed[number];
@@ -197,8 +197,8 @@ GArray *tk_failures_group(const TkSuite *suite, const TkElements *elements) {
         g_array_append_val(failures, failure);
     }
     g_array_sort(failures, compare_failures);
-    g_autofree guint32 *passing_holders = tk_elements_count_holders(elements, has_passed);
-    grouper.passing_holders = passing_holders;
+    g_autofree guint32 *passing_postings = tk_elements_count_postings(elements, has_passed);
+    grouper.passing_postings = passing_postings;
     find_suspects(&grouper, has_failed);
     key_by_suspect(&grouper);
     join_by_message(&grouper);

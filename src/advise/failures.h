@@ -1,7 +1,7 @@
 /* Failed tests, grouped by their likely cause. docs/failures.md states the rules. */
 #pragma once
 
-#include "advise/particular.h"
+#include "advise/distinctive.h"
 
 enum {
     TK_CLUES_OF_A_FAILURE = 3

@@ -1,4 +1,4 @@
-/* An element's worth changes only a few times, and each time its holders are told through the
+/* An element's worth changes only a few times, and each time the tests that have it are told through the
  * inverted index, once for all the elements that come with it. So a whole order costs a few passes
  * over the profiles, and no pairs. */
 #include "advise/gains.h"
@@ -13,7 +13,7 @@ enum {
 struct TkGains {
     const TkOverlap *overlap;
     TkFading fading;
-    guint64 *fresh_worths; /* for each element: that of its whole group for a leader, else 0 */
+    guint64 *fresh_worths; /* for each element: that of its whole group for a representative, else 0 */
     guint64 *gains;
     guint64 *fresh_gains;
     guint32 *takers;
@@ -39,7 +39,7 @@ TkGains *tk_gains_new(const TkOverlap *overlap, const guint32 *weights, TkFading
                        g_new0(guint32, element_count + 1),
                        g_new(guint, elements->test_count + 1)};
     for (guint element = 0; element < element_count; element++)
-        gains->fresh_worths[overlap->shrunk->leaders[element]] += (guint64)weights[element]
+        gains->fresh_worths[overlap->shrunk->representatives[element]] += (guint64)weights[element]
                                                                   << TK_FRESH_SHIFT;
 #pragma omp parallel for if (tk_elements_want_threads(elements))
     for (guint test = 0; test < elements->test_count; test++) {
@@ -82,9 +82,9 @@ void tk_gains_take(TkGains *gains, guint test) {
         if (takers > last || (takers & (takers - 1)) != 0 || gains->fresh_worths[element] == 0)
             continue;
         guint64 loss = worth(gains, element, takers - 1) - worth(gains, element, takers);
-        TkTests holders = tk_index_holders(gains->overlap->index, element, 0, gains->spare);
-        for (guint place = 0; place < holders.count; place++)
-            of_tests[holders.tests[place]] -= loss;
+        TkTests postings = tk_index_postings(gains->overlap->index, element, 0, gains->spare);
+        for (guint place = 0; place < postings.count; place++)
+            of_tests[postings.tests[place]] -= loss;
     }
 }
 

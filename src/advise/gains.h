@@ -1,7 +1,7 @@
 /* What each test would add to those taken so far, kept exact as more are taken. */
 #pragma once
 
-#include "measure/overlap.h"
+#include "measure/search/overlap.h"
 
 typedef enum {
     /* An element is worth nothing once a taken test has it. */

@@ -90,9 +90,10 @@ static void add_edit(Finder *finder, const TkFileFootprints *file, const TkEdit 
                        .is_unexecuted = edit->is_code};
     if (edit->unseen_function && may_be_test(finder->suite, edit->unseen_function))
         widen(&change, TK_REACH_ALL, "it may be test code, which no profile holds");
+    const TkLanguage *language = tk_language_of(name);
     if (file->is_optimised || file->is_inlined)
         widen(&change,
-              file->is_inlined || tk_language_of(name) == TK_LANGUAGE_HEADER ? TK_REACH_ALL
+              file->is_inlined || (language && language->is_included) ? TK_REACH_ALL
                                                                              : TK_REACH_FILE,
               "the code was optimised, inlined or imported, so lines may have left no trace");
     change.is_unexecuted &= change.reach == edit->reach;

@@ -1,9 +1,9 @@
 #include "advise/keepers.h"
 
-#include "measure/copies.h"
+#include "measure/search/copies.h"
 #include "measure/gather.h"
-#include "measure/scan.h"
-#include "measure/sieve.h"
+#include "measure/search/scan.h"
+#include "measure/search/prefix_filter.h"
 
 #include <string.h>
 
@@ -129,20 +129,20 @@ static void offer_candidates(Batch *batch, GArray *candidates) {
 }
 
 void tk_keepers_shortlist(const TkKeepers *keepers, TkShortlist *lists, guint count) {
-    Batch sieved = {keepers};
+    Batch filtered = {keepers};
     Batch scanned = {keepers};
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(guint));
     for (TkShortlist *list = lists; list < lists + count; list++) {
-        TkSieveQuery query = {list->test, list->limit, 0, keepers->has_keeper,
+        TkPrefixQuery query = {list->test, list->limit, 0, keepers->has_keeper,
                               tk_scan_time(keepers->index, list->test)};
         guint before = candidates->len;
-        gboolean is_sieved = tk_sieve(keepers->index, query, candidates);
-        if (!is_sieved)
+        gboolean is_filtered = tk_prefix_filter(keepers->index, query, candidates);
+        if (!is_filtered)
             g_array_set_size(candidates, before);
         list->length = 0;
-        join(is_sieved ? &sieved : &scanned, list);
+        join(is_filtered ? &filtered : &scanned, list);
     }
-    offer_candidates(&sieved, candidates);
+    offer_candidates(&filtered, candidates);
     if (scanned.count > 0)
         tk_scan(keepers->index, (TkTests){scanned.tests, scanned.count}, scanned.limits,
                 keepers->places[scanned.tests[0]], offer_panel, &scanned);

@@ -4,7 +4,7 @@
  * indexed, with like ones side by side. */
 #pragma once
 
-#include "measure/shrink.h"
+#include "measure/search/shrink.h"
 
 #define TK_NO_TEST G_MAXUINT
 

@@ -5,8 +5,8 @@
 #include "advise/redundancy.h"
 #include "advise/score.h"
 #include "advise/shuffle.h"
-#include "advise/standing.h"
-#include "suite/numbering.h"
+#include "advise/eligibility.h"
+#include "util/numbering.h"
 
 #include <math.h>
 
@@ -55,28 +55,28 @@ static void add_weighting(GArray *weightings, TkMethod method) {
 }
 
 /* The defaults, with one weight times `own` and the other free ones times `others`. */
-static TkMethod scaled(const TkTrials *trials, const TkMethod *usual, guint weight, double own,
+static TkMethod scaled(const TkWeightSweep *sweep, const TkMethod *usual, guint weight, double own,
                        double others) {
     TkMethod method = *usual;
     for (guint index = 0; index < TK_MOST_WEIGHTS; index++) {
-        if (tk_trials_is_free(trials, index))
+        if (tk_weight_sweep_is_free(sweep, index))
             method.weights[index] *= index == weight ? own : others;
     }
     return method;
 }
 
 /* The simplest come first, as they win ties. */
-static GArray *list_weightings(const TkTrials *trials, const TkMethod *usual, GRand *random) {
+static GArray *list_weightings(const TkWeightSweep *sweep, const TkMethod *usual, GRand *random) {
     GArray *weightings = g_array_new(FALSE, FALSE, sizeof(TkMethod));
     add_weighting(weightings, *usual);
     for (guint without = 0; without < TK_MOST_WEIGHTS; without++)
-        add_weighting(weightings, scaled(trials, usual, without, 0, 1));
+        add_weighting(weightings, scaled(sweep, usual, without, 0, 1));
     for (guint only = 0; only < TK_MOST_WEIGHTS; only++)
-        add_weighting(weightings, scaled(trials, usual, only, 1, 0));
+        add_weighting(weightings, scaled(sweep, usual, only, 1, 0));
     for (guint draw = 0; draw < DRAWS && weightings->len < MOST_WEIGHTINGS; draw++) {
         TkMethod method = *usual;
         for (guint index = 0; index < TK_MOST_WEIGHTS; index++)
-            method = scaled(trials, &method, index,
+            method = scaled(sweep, &method, index,
                             factors[g_rand_int_range(random, 0, G_N_ELEMENTS(factors))], 1);
         add_weighting(weightings, method);
     }
@@ -91,7 +91,7 @@ static double gain_of(const Learner *learner, Verdict verdict) {
     return verdict == VERDICT_WRONG ? -learner->penalty : verdict == VERDICT_RIGHT;
 }
 
-static TkFlagScore tally(const Learner *learner, const guint8 *verdicts, guint left_out_fold) {
+static TkFlagScore score_flags(const Learner *learner, const guint8 *verdicts, guint left_out_fold) {
     TkFlagScore sum = {0};
     for (guint test = 0; test < tk_suite_size(learner->suite); test++) {
         if (learner->folds[test] == left_out_fold)
@@ -110,7 +110,7 @@ static gboolean is_resolved(const Learner *learner, const guint8 *verdicts) {
     guint kept = 0;
     for (guint test = 0; test < tk_suite_size(learner->suite); test++) {
         if (verdicts[test] != VERDICT_KEPT ||
-            tk_standing(tk_suite_test(learner->suite, test)) != TK_STANDING_SOUND)
+            tk_eligibility(tk_suite_test(learner->suite, test)) != TK_ELIGIBLE)
             continue;
         tk_numbering_add(distinct, learner->signatures[test]);
         kept++;
@@ -120,10 +120,10 @@ static gboolean is_resolved(const Learner *learner, const guint8 *verdicts) {
 
 static gboolean admits(Learner *learner, const Candidate *candidate) {
     const Candidate *usual = candidate_at(learner, 0);
-    TkFlagScore own = tally(learner, candidate->verdicts, NO_FOLD);
+    TkFlagScore own = score_flags(learner, candidate->verdicts, NO_FOLD);
     if (candidate->faults_lost > usual->faults_lost)
         return FALSE;
-    if (own.flagged <= tally(learner, usual->verdicts, NO_FOLD).flagged ||
+    if (own.flagged <= score_flags(learner, usual->verdicts, NO_FOLD).flagged ||
         is_resolved(learner, candidate->verdicts))
         return TRUE;
     learner->best_untrusted_gain = MAX(learner->best_untrusted_gain, own.gain);
@@ -147,9 +147,9 @@ static void offer_candidate(Learner *learner, TkMethod method, const TkCut *cut)
 
 static const Candidate *fit(const Learner *learner, guint left_out_fold) {
     const Candidate *best = candidate_at(learner, 0);
-    double best_gain = tally(learner, best->verdicts, left_out_fold).gain;
+    double best_gain = score_flags(learner, best->verdicts, left_out_fold).gain;
     for (guint index = 1; index < learner->candidates->len; index++) {
-        double gain = tally(learner, candidate_at(learner, index)->verdicts, left_out_fold).gain;
+        double gain = score_flags(learner, candidate_at(learner, index)->verdicts, left_out_fold).gain;
         if (gain > best_gain) {
             best = candidate_at(learner, index);
             best_gain = gain;
@@ -213,14 +213,14 @@ static TkLesson cross_validate(const Learner *learner) {
     const Candidate *best = fit(learner, NO_FOLD);
     return (TkLesson){best == usual ? TK_LESSON_NO_BETTER : judge(learner, held_out),
                       best->method,
-                      tally(learner, usual->verdicts, NO_FOLD),
-                      tally(learner, held_out, NO_FOLD),
-                      tally(learner, best->verdicts, NO_FOLD),
+                      score_flags(learner, usual->verdicts, NO_FOLD),
+                      score_flags(learner, held_out, NO_FOLD),
+                      score_flags(learner, best->verdicts, NO_FOLD),
                       usual->faults_lost,
                       best->faults_lost};
 }
 
-TkLesson tk_learn(const TkSuite *suite, TkTrials *trials, const TkMethod *usual,
+TkLesson tk_learn(const TkSuite *suite, TkWeightSweep *sweep, const TkMethod *usual,
                   const TkFaults *faults, double penalty) {
     g_autoptr(GRand) random = g_rand_new_with_seed(0);
     g_autofree guint *folds = deal_folds(tk_suite_size(suite), random);
@@ -228,10 +228,10 @@ TkLesson tk_learn(const TkSuite *suite, TkTrials *trials, const TkMethod *usual,
     g_array_set_clear_func(candidates, clear_candidate);
     g_autofree guint *signatures = number_signatures(faults);
     Learner learner = {suite, faults, penalty, candidates, folds, signatures, -INFINITY};
-    g_autoptr(GArray) weightings = list_weightings(trials, usual, random);
+    g_autoptr(GArray) weightings = list_weightings(sweep, usual, random);
     for (guint number = 0; number < weightings->len; number++) {
         TkMethod method = g_array_index(weightings, TkMethod, number);
-        g_autoptr(GArray) cuts = tk_trials_run(trials, method.weights);
+        g_autoptr(GArray) cuts = tk_weight_sweep_run(sweep, method.weights);
         for (guint index = 0; index < cuts->len; index++)
             offer_candidate(&learner, method, &g_array_index(cuts, TkCut, index));
     }

@@ -1,7 +1,7 @@
 /* Fits a method's weights and threshold to known faults. docs/settings.md states the rules. */
 #pragma once
 
-#include "advise/trials.h"
+#include "advise/weight_sweep.h"
 #include "suite/faults.h"
 
 enum {
@@ -36,6 +36,6 @@ typedef struct {
     gboolean wants_more_faults; /* to trust something that seems better than `fitted` */
 } TkLesson;
 
-/* `usual` is what `trials` was made with. The result does not depend on chance. */
-TkLesson tk_learn(const TkSuite *suite, TkTrials *trials, const TkMethod *usual,
+/* `usual` is what `sweep` was made with. The result does not depend on chance. */
+TkLesson tk_learn(const TkSuite *suite, TkWeightSweep *sweep, const TkMethod *usual,
                   const TkFaults *faults, double penalty);

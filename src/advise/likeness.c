@@ -2,7 +2,7 @@
  * test has: a large start-up would make all tests alike. */
 #include "advise/likeness.h"
 
-#include "advise/standing.h"
+#include "advise/eligibility.h"
 
 struct TkLookalikes {
     const TkOrderer *orderer;

@@ -1,6 +1,6 @@
 #include "advise/matrix.h"
 
-#include "measure/team.h"
+#include "measure/search/team.h"
 
 #include <string.h>
 

@@ -3,11 +3,11 @@
 
 #include "advise/linkage.h"
 #include "measure/distance.h"
-#include "suite/memory.h"
+#include "util/memory.h"
 
 /* Laid out by tk_pair_index(), for ascending `tests`. On this thread alone. */
 void tk_matrix_fill(const TkDistance *distance, TkTests tests, double *matrix);
-/* The same, by all threads of the whole team (measure/team.h). */
+/* The same, by all threads of the whole team (measure/search/team.h). */
 TkMatrix *tk_matrix_new(const TkDistance *distance, TkTests tests);
 
 static inline double tk_matrix_bytes(guint count) {

@@ -4,10 +4,10 @@
 #include "advise/merges.h"
 
 #include "advise/matrix.h"
-#include "advise/twins.h"
-#include "measure/pairs.h"
-#include "measure/team.h"
-#include "suite/buckets.h"
+#include "advise/zero_distance.h"
+#include "measure/search/pairs.h"
+#include "measure/search/team.h"
+#include "util/buckets.h"
 
 enum {
     /* A larger part is shared among the threads, and a smaller one left to one of them. */
@@ -15,7 +15,7 @@ enum {
     POINTS_PER_PIECE = 64,
 };
 
-/* The points are the tests that have no earlier twin. */
+/* The points are the tests that have no earlier one at distance 0. */
 typedef struct {
     const TkDistance *distance;
     TkLinkage linkage;
@@ -28,18 +28,18 @@ typedef struct {
     GArray *merges;
 } Work;
 
-static void merge_twins(Work *work, TkTests tests) {
-    g_autofree guint *twins = tk_twins_find(work->distance, tests);
+static void merge_at_zero_distance(Work *work, TkTests tests) {
+    g_autofree guint *equals = tk_zero_distance_find(work->distance, tests);
     for (guint position = 0; position < tests.count; position++) {
         guint point = work->tests->len;
-        if (twins[position] == position) {
+        if (equals[position] == position) {
             g_array_append_val(work->tests, tests.tests[position]);
             work->point_of[tests.tests[position]] = point;
             work->positions[point] = position;
         } else {
-            g_array_append_vals(work->merges, &(TkMerge){twins[position], position, 0}, 1);
+            g_array_append_vals(work->merges, &(TkMerge){equals[position], position, 0}, 1);
         }
-        work->sizes[work->point_of[tests.tests[twins[position]]]]++;
+        work->sizes[work->point_of[tests.tests[equals[position]]]]++;
     }
 }
 
@@ -145,7 +145,7 @@ GArray *tk_merges_within(const TkDistance *distance, TkTests tests, TkLinkage li
     g_autofree guint *parents = g_new0(guint, tests.count + 1);
     g_autoptr(GArray) merges = g_array_new(FALSE, FALSE, sizeof(TkMerge));
     Work work = {distance, linkage, points, positions, sizes, point_of, parents, NULL, merges};
-    merge_twins(&work, tests);
+    merge_at_zero_distance(&work, tests);
     find_parts(&work, height);
     g_autoptr(TkBuckets) parts = work.parts;
     if (!check_memory(&work, height, error))

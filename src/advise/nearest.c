@@ -1,6 +1,6 @@
 #include "advise/nearest.h"
 
-#include "measure/team.h"
+#include "measure/search/team.h"
 
 enum {
     FULL_STOCK = 3 /* keepers: a test's two nearest, and itself */

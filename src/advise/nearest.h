@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkNearest, tk_nearest_free)
 /* Asks for a test's list to reach at least so far. It must then be filled before it is read. */
 void tk_nearest_reach(TkNearest *nearest, guint test, guint32 limit);
 /* Afterwards, the two nearest are known or lie beyond that. For the first, the whole team
- * (measure/team.h) searches. */
+ * (measure/search/team.h) searches. */
 void tk_nearest_refill(TkNearest *nearest, TkTests tests);
 void tk_nearest_refill_one(TkNearest *nearest, guint test);
 

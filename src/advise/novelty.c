@@ -2,7 +2,7 @@
 
 #include "advise/gains.h"
 #include "advise/queue.h"
-#include "advise/standing.h"
+#include "advise/eligibility.h"
 #include "advise/versions.h"
 
 #include <math.h>
@@ -78,7 +78,7 @@ static void find_nearest_new(const TkShrunk *shrunk, const guint *ranks, const g
 }
 
 static TkNovelty judge_test(const Judge *judge, guint test) {
-    TkNovelty row = {test, tk_standing(tk_suite_test(judge->suite, test)) == TK_STANDING_SOUND,
+    TkNovelty row = {test, tk_eligibility(tk_suite_test(judge->suite, test)) == TK_ELIGIBLE,
                      .example = TK_NO_ELEMENT};
     row.nearest.test = row.nearest_new.test = TK_NO_TEST;
     weigh(judge, &row);
@@ -97,7 +97,7 @@ GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const 
     g_autofree gboolean *is_existing = g_new(gboolean, count);
     for (guint test = 0; test < count; test++) {
         is_existing[test] =
-            !is_new[test] && tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
+            !is_new[test] && tk_eligibility(tk_suite_test(suite, test)) == TK_ELIGIBLE;
         if (is_existing[test])
             tk_gains_take(gains, test);
         if (is_new[test])

@@ -8,7 +8,7 @@
 
 typedef struct {
     guint test;
-    gboolean is_judged; /* it is sound */
+    gboolean is_judged; /* it is eligible */
     /* Of the features that no existing test has, and no better new one. */
     double novelty;
     double unmatched; /* kept apart, as an existing test ran another version of their function */

@@ -2,7 +2,7 @@
 
 #include "advise/queue.h"
 #include "advise/redundancy.h"
-#include "advise/standing.h"
+#include "advise/eligibility.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ enum {
 
 static TkTier tier_of(const TkOrderer *orderer, guint number, gboolean is_pinned) {
     const TkTest *test = tk_suite_test(orderer->suite, number);
-    if (tk_standing(test) == TK_STANDING_FAILING)
+    if (tk_eligibility(test) == TK_INELIGIBLE_FAILING)
         return TK_TIER_FAILING;
     if (is_pinned)
         return TK_TIER_PINNED;
@@ -34,8 +34,8 @@ static TkTier tier_of(const TkOrderer *orderer, guint number, gboolean is_pinned
 }
 
 /* Whether its next run may go where its profile does not. */
-static gboolean may_stray(const TkTest *test) {
-    return tk_standing(test) != TK_STANDING_SOUND || tk_test_has_tag(test, TK_TAG_VARIES);
+static gboolean may_leave_profile(const TkTest *test) {
+    return tk_eligibility(test) != TK_ELIGIBLE || tk_test_has_tag(test, TK_TAG_VARIES);
 }
 
 static gboolean has_lines(const TkSuite *suite, const TkTest *test) {
@@ -107,7 +107,7 @@ TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const cha
         orderer->is_relevant[number] =
             !impact || is_pinned || impact->touches[number] != TK_TOUCH_NONE ||
             !tk_has_usable_profile(test) ||
-            (impact->changes->len > 0 && (may_stray(test) || !has_lines(suite, test)));
+            (impact->changes->len > 0 && (may_leave_profile(test) || !has_lines(suite, test)));
         orderer->tiers[number] = tier_of(orderer, number, is_pinned);
     }
     find_seconds(orderer);

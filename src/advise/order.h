@@ -4,7 +4,7 @@
 #include "advise/gains.h"
 #include "advise/impact.h"
 #include "measure/containment.h"
-#include "measure/overlap.h"
+#include "measure/search/overlap.h"
 
 /* Tests come by tier, and within one by what they add. */
 typedef enum {

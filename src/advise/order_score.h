@@ -1,7 +1,7 @@
 /* How soon an order finds known faults, and the plain orders to compare with. */
 #pragma once
 
-#include "advise/order.h"
+#include "advise/selection.h"
 #include "suite/faults.h"
 
 /* Orders are arrays of guint, the tests' numbers. */
@@ -19,3 +19,20 @@ GArray *tk_order_by_coverage(const TkSuite *suite, const guint *ranks);
 
 /* The tests that fit in turn. `sizes` is NULL if all are 1. */
 GArray *tk_order_within(const GArray *order, const double *sizes, double room);
+
+/* How an order does within a budget; or the mean of several. */
+typedef struct {
+    double tests;
+    double apfd; /* of the whole order */
+    double lost;
+} TkOrderScore;
+
+enum {
+    TK_RANDOM_ORDERS = 200
+};
+
+TkOrderScore tk_order_score(const TkOrderer *orderer, const GArray *order, TkBudget budget,
+                            const TkFaults *faults);
+/* The mean of TK_RANDOM_ORDERS orders, which are the same on each call. */
+TkOrderScore tk_order_score_by_chance(const TkOrderer *orderer, TkBudget budget,
+                                      const TkFaults *faults);

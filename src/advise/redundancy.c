@@ -1,9 +1,9 @@
 #include "advise/redundancy.h"
 
 #include "advise/nearest.h"
-#include "advise/standing.h"
-#include "measure/assertions.h"
-#include "suite/strings.h"
+#include "advise/eligibility.h"
+#include "measure/facts/assertions.h"
+#include "util/strings.h"
 
 #include <math.h>
 
@@ -39,14 +39,14 @@ gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs) {
     return tk_name_matches_any(globs, test->name) || tk_test_has_tag(test, TK_TAG_FIXTURE);
 }
 
-static void count_as_holder(Search *search, guint test, int change) {
+static void count_postings_of(Search *search, guint test, int change) {
     guint count = 0;
     const guint32 *held = tk_elements_of(search->elements, test, &count);
     for (guint index = 0; index < count; index++)
         search->keepers_holding[held[index]] += change;
 }
 
-static gboolean is_last_holder_of_an_arc(const Search *search, guint test) {
+static gboolean is_last_to_take_an_arc(const Search *search, guint test) {
     guint count = 0;
     const guint32 *held = tk_elements_of(search->elements, test, &count);
     for (guint index = 0; index < count; index++) {
@@ -85,7 +85,7 @@ static void drop(Search *search, guint test) {
     search->is_keeper[test] = FALSE;
     tk_nearest_drop(search->nearest, test);
     charge(search, test, 1);
-    count_as_holder(search, test, -1);
+    count_postings_of(search, test, -1);
     g_array_append_vals(search->flags, &(TkFlag){test, TK_NO_TEST}, 1);
     const GArray *watchers = search->watchers->pdata[test];
     for (guint index = 0; index < watchers->len; index++) {
@@ -107,11 +107,11 @@ static int compare_offers(gconstpointer first, gconstpointer second, G_GNUC_UNUS
     return (left->rank < right->rank) - (left->rank > right->rank);
 }
 
-/* Costs only rise and holders only leave, so a test that must stay now always must. */
+/* Costs only rise and kept tests only leave, so a test that must stay now always must. */
 static gboolean may_go(const Search *search, guint test) {
     return search->charged[test][0].test != TK_NO_TEST &&
            !(search->must_be_contained[test] && search->added_cost[test] > 0) &&
-           !is_last_holder_of_an_arc(search, test);
+           !is_last_to_take_an_arc(search, test);
 }
 
 /* How far past the bound on a neighbour to look, if a drop adds at least `added`. Without a
@@ -196,7 +196,7 @@ static void make_offers(Search *search) {
         search->charged[test][0].test = search->charged[test][1].test = TK_NO_TEST;
         g_ptr_array_add(search->watchers, g_array_new(FALSE, FALSE, sizeof(guint)));
         if (search->is_keeper[test] && !search->must_stay[test] &&
-            !is_last_holder_of_an_arc(search, test))
+            !is_last_to_take_an_arc(search, test))
             g_array_append_val(tests, test);
     }
     for (guint index = 0; index < tests->len; index++)
@@ -289,13 +289,13 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
                      watchers,
                      offers};
     for (guint test = 0; test < count; test++) {
-        is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
+        is_keeper[test] = tk_eligibility(tk_suite_test(suite, test)) == TK_ELIGIBLE;
         must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(suite, test), keep);
         /* A threshold that suits tests with compared values is too loose for the others. */
         must_be_contained[test] =
             sees_values && !tk_profile_has_compared_values(&tk_suite_test(suite, test)->profile);
         if (is_keeper[test])
-            count_as_holder(&search, test, 1);
+            count_postings_of(&search, test, 1);
     }
     g_autoptr(TkNearest) nearest = tk_nearest_new(shrunk, ranks, is_keeper);
     search.nearest = nearest;

@@ -2,8 +2,8 @@
 
 #include "advise/queue.h"
 #include "advise/redundancy.h"
-#include "advise/standing.h"
-#include "suite/error.h"
+#include "advise/eligibility.h"
+#include "util/error.h"
 
 #include <math.h>
 
@@ -70,15 +70,15 @@ typedef struct {
     gboolean *is_chosen;
 } Cover;
 
-static gboolean is_sound(const TkOrderer *orderer, guint test) {
-    return tk_standing(tk_suite_test(orderer->suite, test)) == TK_STANDING_SOUND;
+static gboolean is_eligible(const TkOrderer *orderer, guint test) {
+    return tk_eligibility(tk_suite_test(orderer->suite, test)) == TK_ELIGIBLE;
 }
 
-static gboolean has_arc_alone(const Cover *cover, guint test, const guint32 *holder_counts) {
+static gboolean has_arc_alone(const Cover *cover, guint test, const guint32 *posting_counts) {
     guint count = 0;
     const guint32 *held = tk_elements_of(cover->orderer->elements, test, &count);
     for (guint index = 0; index < count; index++) {
-        if (cover->is_arc[held[index]] && holder_counts[held[index]] == 1)
+        if (cover->is_arc[held[index]] && posting_counts[held[index]] == 1)
             return TRUE;
     }
     return FALSE;
@@ -87,32 +87,32 @@ static gboolean has_arc_alone(const Cover *cover, guint test, const guint32 *hol
 /* Later tests may have made an earlier one needless. */
 static void prune(const Cover *cover, const GArray *added, const guint32 *takers) {
     const TkElements *elements = cover->orderer->elements;
-    g_autofree guint32 *holder_counts =
+    g_autofree guint32 *posting_counts =
         g_memdup2(takers, (tk_elements_count(elements) + 1) * sizeof *takers);
     for (guint position = added->len; position-- > 0;) {
         guint test = g_array_index(added, guint, position);
-        cover->is_chosen[test] = has_arc_alone(cover, test, holder_counts);
+        cover->is_chosen[test] = has_arc_alone(cover, test, posting_counts);
         guint count = 0;
         const guint32 *held = tk_elements_of(elements, test, &count);
         for (guint index = 0; !cover->is_chosen[test] && index < count; index++)
-            holder_counts[held[index]]--;
+            posting_counts[held[index]]--;
     }
 }
 
-/* Only a sound test is relied on for an arc. */
+/* Only an eligible test is relied on for an arc. */
 static void cover_arcs(const Cover *cover) {
     const TkOrderer *orderer = cover->orderer;
     guint count = tk_suite_size(orderer->suite);
     g_autofree gboolean *can_cover = g_new(gboolean, count);
     for (guint test = 0; test < count; test++)
-        can_cover[test] = orderer->is_relevant[test] && is_sound(orderer, test);
-    g_autofree guint32 *holder_counts = tk_elements_count_holders(orderer->elements, can_cover);
+        can_cover[test] = orderer->is_relevant[test] && is_eligible(orderer, test);
+    g_autofree guint32 *posting_counts = tk_elements_count_postings(orderer->elements, can_cover);
     g_autoptr(TkGains) gains = tk_gains_new(orderer->overlap, cover->is_arc, TK_FADE_AT_ONCE);
     g_autoptr(TkQueue) queue = tk_queue_new(tk_gains_of_tests(gains), NULL, orderer->ranks);
     for (guint test = 0; test < count; test++) {
         if (!can_cover[test])
             continue;
-        cover->is_chosen[test] |= has_arc_alone(cover, test, holder_counts);
+        cover->is_chosen[test] |= has_arc_alone(cover, test, posting_counts);
         if (cover->is_chosen[test])
             tk_gains_take(gains, test);
         else
@@ -134,7 +134,7 @@ GArray *tk_select_adequate(TkOrderer *orderer) {
     g_autofree gboolean *is_chosen = g_new(gboolean, tk_suite_size(orderer->suite));
     for (guint test = 0; test < tk_suite_size(orderer->suite); test++)
         is_chosen[test] = orderer->is_relevant[test] &&
-                          (orderer->is_always_run[test] || !is_sound(orderer, test) ||
+                          (orderer->is_always_run[test] || !is_eligible(orderer, test) ||
                            orderer->tiers[test] == TK_TIER_FAILED_BEFORE);
     cover_arcs(&(Cover){orderer, is_arc, is_chosen});
     return tk_order(orderer, (TkOrderRule){is_chosen, .room = INFINITY});

@@ -37,10 +37,10 @@ static int compare_sizes(gconstpointer first, gconstpointer second, gpointer siz
     return (left < right) - (left > right);
 }
 
-static const guint32 *elements_of(const Plan *plan, guint leader, guint *count) {
-    const GArray *joined = g_hash_table_lookup(plan->joined, GUINT_TO_POINTER(leader));
+static const guint32 *elements_of(const Plan *plan, guint representative, guint *count) {
+    const GArray *joined = g_hash_table_lookup(plan->joined, GUINT_TO_POINTER(representative));
     if (!joined)
-        return tk_elements_of(plan->orderer->elements, leader, count);
+        return tk_elements_of(plan->orderer->elements, representative, count);
     *count = joined->len;
     return (const guint32 *)joined->data;
 }
@@ -99,85 +99,93 @@ static double fill(const Plan *plan, double capacity, guint *assignment) {
 }
 
 /* For each test, the first that its listed command holds; TK_EVERY_SHARD for a fixture. */
-static guint *find_leaders(const TkSuite *suite) {
-    guint *leaders = g_new(guint, tk_suite_size(suite));
+static guint *find_representatives(const TkSuite *suite) {
+    guint *representatives = g_new(guint, tk_suite_size(suite));
     g_autoptr(GHashTable) by_job = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
-        leaders[number] = tk_test_has_tag(test, TK_TAG_FIXTURE) ? TK_EVERY_SHARD : number;
-        if (leaders[number] == TK_EVERY_SHARD || !test->listing || !test->job)
+        representatives[number] = tk_test_has_tag(test, TK_TAG_FIXTURE) ? TK_EVERY_SHARD : number;
+        if (representatives[number] == TK_EVERY_SHARD || !test->listing || !test->job)
             continue;
         if (!g_hash_table_contains(by_job, test->job))
             g_hash_table_insert(by_job, test->job, GUINT_TO_POINTER(number));
-        leaders[number] = GPOINTER_TO_UINT(g_hash_table_lookup(by_job, test->job));
+        representatives[number] = GPOINTER_TO_UINT(g_hash_table_lookup(by_job, test->job));
     }
-    return leaders;
+    return representatives;
 }
 
 /* See Plan. */
-static GHashTable *join_elements(const TkElements *elements, const guint *leaders,
+static GHashTable *join_elements(const TkElements *elements, const guint *representatives,
                                  guint test_count) {
     GHashTable *joined = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    /* Each command's tests as a chain from its leader; 0 ends it. */
+    /* Each command's tests as a chain from its representative; 0 ends it. */
     g_autofree guint *next = g_new0(guint, test_count);
     for (guint test = 0; test < test_count; test++) {
-        if (leaders[test] < test) {
-            next[test] = next[leaders[test]];
-            next[leaders[test]] = test;
+        if (representatives[test] < test) {
+            next[test] = next[representatives[test]];
+            next[representatives[test]] = test;
         }
     }
-    g_autofree const GArray **holders = g_new0(const GArray *, tk_elements_count(elements));
-    for (guint leader = 0; leader < test_count; leader++) {
-        if (leaders[leader] != leader || !next[leader])
+    g_autofree const GArray **postings = g_new0(const GArray *, tk_elements_count(elements));
+    for (guint representative = 0; representative < test_count; representative++) {
+        if (representatives[representative] != representative || !next[representative])
             continue;
         GArray *all = g_array_new(FALSE, FALSE, sizeof(guint32));
-        guint test = leader;
+        guint test = representative;
         do {
             guint count = 0;
             const guint32 *held = tk_elements_of(elements, test, &count);
             for (guint index = 0; index < count; index++) {
-                if (holders[held[index]] != all)
+                if (postings[held[index]] != all)
                     g_array_append_val(all, held[index]);
-                holders[held[index]] = all;
+                postings[held[index]] = all;
             }
         } while ((test = next[test]));
-        g_hash_table_insert(joined, GUINT_TO_POINTER(leader), all);
+        g_hash_table_insert(joined, GUINT_TO_POINTER(representative), all);
     }
     return joined;
 }
 
 guint tk_shards_most(const TkSuite *suite) {
-    g_autofree guint *leaders = find_leaders(suite);
+    g_autofree guint *representatives = find_representatives(suite);
     guint count = 0;
     for (guint test = 0; test < tk_suite_size(suite); test++)
-        count += leaders[test] == test;
+        count += representatives[test] == test;
     return count;
 }
 
 guint *tk_shards_assign(const TkOrderer *orderer, guint shard_count) {
     guint count = tk_suite_size(orderer->suite);
-    guint *leaders = find_leaders(orderer->suite);
+    guint *representatives = find_representatives(orderer->suite);
     g_autofree double *sizes = g_new0(double, count);
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
     double total = 0;
     for (guint test = 0; test < count; test++) {
-        if (leaders[test] == TK_EVERY_SHARD)
+        if (representatives[test] == TK_EVERY_SHARD)
             continue;
-        if (leaders[test] == test)
+        if (representatives[test] == test)
             g_array_append_val(tests, test);
-        sizes[leaders[test]] += size_of(orderer, test);
+        sizes[representatives[test]] += size_of(orderer, test);
         total += size_of(orderer, test);
     }
     g_array_sort_with_data(tests, compare_sizes, sizes);
     g_autofree guint *balanced = g_new0(guint, count);
     g_autofree guint *diverse = g_new0(guint, count);
-    g_autoptr(GHashTable) joined = join_elements(orderer->elements, leaders, count);
+    g_autoptr(GHashTable) joined = join_elements(orderer->elements, representatives, count);
     Plan plan = {orderer, tests, sizes, joined, shard_count};
     const guint *chosen =
         fill(&plan, total / shard_count, diverse) <= TOLERANCE * fill(&plan, 0, balanced)
             ? diverse
             : balanced;
     for (guint test = 0; test < count; test++)
-        leaders[test] = leaders[test] == TK_EVERY_SHARD ? TK_EVERY_SHARD : chosen[leaders[test]];
-    return leaders;
+        representatives[test] = representatives[test] == TK_EVERY_SHARD ? TK_EVERY_SHARD : chosen[representatives[test]];
+    return representatives;
+}
+
+GArray *tk_shard_order(TkOrderer *orderer, const guint *shards, guint shard) {
+    guint count = tk_suite_size(orderer->suite);
+    g_autofree gboolean *is_member = g_new(gboolean, count);
+    for (guint test = 0; test < count; test++)
+        is_member[test] = shards[test] == shard || shards[test] == TK_EVERY_SHARD;
+    return tk_order(orderer, (TkOrderRule){is_member, .room = INFINITY});
 }

@@ -11,3 +11,5 @@ guint tk_shards_most(const TkSuite *suite);
 /* Each test's shard, from 0; TK_EVERY_SHARD for a fixture. With no more shards than the most, none
  * is empty. The caller frees the array. */
 guint *tk_shards_assign(const TkOrderer *orderer, guint shard_count);
+/* The tests (TkPick) of one of those shards, best first. */
+GArray *tk_shard_order(TkOrderer *orderer, const guint *shards, guint shard);

@@ -2,10 +2,10 @@
 
 #include "cli/settings.h"
 #include "formats/uri_patterns_file.h"
-#include "measure/calls.h"
-#include "measure/endpoint_rules.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "measure/facts/calls.h"
+#include "measure/facts/endpoint_rules.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <string.h>
 

@@ -2,23 +2,23 @@
 
 #include "advise/caveats.h"
 #include "cli/messages.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
-static void tell_unsound_tests(const TkSuite *suite) {
-    guint standings[TK_STANDING_COUNT] = {0};
+static void tell_ineligible_tests(const TkSuite *suite) {
+    guint eligibilities[TK_ELIGIBILITY_COUNT] = {0};
     for (guint test = 0; test < tk_suite_size(suite); test++)
-        standings[tk_standing(tk_suite_test(suite, test))]++;
+        eligibilities[tk_eligibility(tk_suite_test(suite, test))]++;
     g_autoptr(GString) list = g_string_new(NULL);
-    for (TkStanding standing = TK_STANDING_FAILING; standing < TK_STANDING_COUNT; standing++) {
-        if (standings[standing] > 0)
-            tk_list_append(list, "%u %s", standings[standing], tk_standing_phrases[standing]);
+    for (TkEligibility eligibility = TK_INELIGIBLE_FAILING; eligibility < TK_ELIGIBILITY_COUNT; eligibility++) {
+        if (eligibilities[eligibility] > 0)
+            tk_list_append(list, "%u %s", eligibilities[eligibility], tk_eligibility_phrases[eligibility]);
     }
     if (list->len > 0)
         tk_notice("kept without being judged: %s (see \"testkin tests\")", list->str);
 }
 
 void tk_caveats_tell(const TkSuite *suite) {
-    tell_unsound_tests(suite);
+    tell_ineligible_tests(suite);
     g_autoptr(GPtrArray) caveats = tk_caveats_of_suite(suite);
     tk_notice_each(caveats);
 }

@@ -3,12 +3,11 @@
 #include "cli/messages.h"
 #include "formats/diff.h"
 #include "formats/input.h"
-#include "record/git.h"
+#include "source/git.h"
 #include "source/scope.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 enum {
@@ -46,27 +45,19 @@ static GPtrArray *read_file(const char *path, GError **error) {
     return *error ? NULL : g_steal_pointer(&diffs);
 }
 
-/* `time` is in microseconds. A file's own may lag the clock by a tick. */
-static gboolean is_newer(const char *path, gint64 time) {
-    const gint64 tick = 10 * G_TIME_SPAN_MILLISECOND;
-    GStatBuf own;
-    return g_stat(path, &own) == 0 &&
-           own.st_mtim.tv_sec * G_USEC_PER_SEC + own.st_mtim.tv_nsec / 1000 + tick >= time;
-}
-
 /* Most untracked files are what a build left. But a new source file is a part of the change. */
 static gboolean add_untracked(GPtrArray *diffs, const char *store_path, GStrv globs,
                               GError **error) {
     g_autoptr(TkStore) store = tk_store_open(store_path, TK_STORE_READ, error);
     gint64 recorded = store ? tk_store_latest_profiling(store, error) : 0;
-    g_auto(GStrv) paths = *error ? NULL : tk_git_untracked(error);
+    g_auto(GStrv) paths = *error ? NULL : tk_git_untracked(recorded, error);
     g_autofree char *store_name = g_path_get_basename(store_path);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (GStrv path = paths; path && *path; path++) {
         if (tk_scope_globs_match_name((const char **)globs, *path) ||
-            g_str_has_suffix(*path, store_name) || !is_newer(*path, recorded))
+            g_str_has_suffix(*path, store_name))
             continue;
-        if (tk_language_of(*path) != TK_LANGUAGE_OTHER)
+        if (tk_language_of(*path))
             tk_file_diffs_add(diffs, *path, TRUE);
         else
             g_ptr_array_add(others, *path);
@@ -125,7 +116,7 @@ void tk_change_tell(const TkImpact *impact, const TkSuite *suite) {
         if (change->reach > TK_REACH_FUNCTION && unseen++ < CHANGES_SHOWN)
             tk_notice("%s: %s", place, description);
         has_strange_file |=
-            change->lines.first == 0 && tk_language_of(change->file) == TK_LANGUAGE_OTHER;
+            change->lines.first == 0 && !tk_language_of(change->file);
         if (change->is_unexecuted)
             g_ptr_array_add(unexecuted, g_steal_pointer(&place));
     }

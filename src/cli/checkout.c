@@ -1,41 +1,18 @@
 #include "cli/checkout.h"
 
 #include "cli/messages.h"
-#include "record/relisting.h"
-#include "source/paths.h"
-#include "suite/error.h"
+#include "exec/relocation.h"
+#include "util/paths.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-static gboolean is_in_tree(const char *path, const char *root) {
-    g_autofree char *real = realpath(path, NULL);
-    return real && (g_str_equal(real, root) || tk_path_is_within(real, root));
-}
-
-static gboolean holds_recorded_source(const char *folder, const TkSuite *suite) {
-    g_autoptr(GPtrArray) functions = tk_suite_functions_run(suite, NULL);
-    for (guint index = 0; index < functions->len; index++) {
-        g_autofree char *path =
-            g_build_filename(folder, ((const TkFunction *)functions->pdata[index])->file, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 gboolean tk_checkout_follow(const TkOptions *options, TkSuite *suite, GError **error) {
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
     g_autofree char *root = store ? tk_store_latest_root(store, error) : NULL;
-    g_autofree char *here = tk_path_of_checkout();
-    here = here ? here : realpath(".", NULL);
-    gboolean has_moved = root && here && !g_str_equal(here, "/") && !is_in_tree(".", root) &&
-                         holds_recorded_source(here, suite);
-    for (guint test = 0; has_moved && test < tk_suite_size(suite); test++) {
-        const char *folder = tk_suite_test(suite, test)->launch.folder;
-        has_moved = !folder || !is_in_tree(".", folder);
-    }
-    if (has_moved) {
+    g_autofree char *here = root ? tk_suite_new_root(suite, root) : NULL;
+    if (here) {
         tk_notice("the suite was recorded in %s, and is taken to be in %s now", root, here);
         tk_suite_relocate(suite, root, here, error);
     }

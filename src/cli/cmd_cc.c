@@ -1,7 +1,7 @@
 #include "cli/commands.h"
-#include "cli/support.h"
-#include "instrument/compiler.h"
-#include "suite/error.h"
+#include "util/support.h"
+#include "backends/native/instrument/compiler.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "suite/error.h"
-#include "suite/numbering.h"
+#include "util/error.h"
+#include "util/numbering.h"
 
 /* Clusters are numbered from 1 in the order of their first tests, and listed one after another. */
 static void print_clusters(const TkClusters *clusters, guint merge_count, TkTableFormat format) {

@@ -1,6 +1,6 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "measure/assertions.h"
+#include "measure/facts/assertions.h"
 #include "measure/containment.h"
 #include "measure/difference.h"
 #include "measure/relation.h"

@@ -1,10 +1,10 @@
 #include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "measure/pairs.h"
+#include "measure/search/pairs.h"
 #include "measure/relation.h"
-#include "measure/team.h"
-#include "suite/memory.h"
+#include "measure/search/team.h"
+#include "util/memory.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
 #include "cli/order_evaluation.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <stdio.h>

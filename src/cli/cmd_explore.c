@@ -1,12 +1,12 @@
 /* `explore`, and Hyperion's --analyze, which is the same without a store. */
 #include "cli/explore_plan.h"
 #include "cli/explore_report.h"
-#include "cli/interrupts.h"
 #include "cli/messages.h"
-#include "cli/support.h"
+#include "util/interrupt.h"
+#include "explore/tools.h"
 #include "formats/formats.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,10 +44,7 @@ typedef struct {
     gboolean has_fixture_inputs;
     gboolean lists_arcs;
     gboolean has_no_sandbox;
-    /* These are found, not given. */
-    char *java;
-    char *agent;
-    char *solver;
+    TkExploreTools tools; /* found, not given */
 } Flags;
 
 static void clear_flags(Flags *flags) {
@@ -55,9 +52,7 @@ static void clear_flags(Flags *flags) {
         g_free(flags->bounds[bound]);
     g_strfreev(flags->globs);
     g_strfreev(flags->jvm_options);
-    g_free(flags->java);
-    g_free(flags->agent);
-    g_free(flags->solver);
+    tk_explore_tools_clear(&flags->tools);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, clear_flags)
 
@@ -103,40 +98,18 @@ static gboolean read_bounds(const Flags *flags, double *values, GError **error) 
     return TRUE;
 }
 
-static gboolean find_tools(Flags *flags, GError **error) {
-    const char *home = g_getenv("JAVA_HOME");
-    g_autofree char *java =
-        home && *home ? g_build_filename(home, "bin", "java", NULL) : g_strdup("java");
-    flags->java = g_find_program_in_path(java);
-    flags->agent = tk_support_file("libtestkin-agent.so", NULL);
-    flags->solver = tk_support_file("solver", NULL);
-    if (!flags->java)
-        return tk_fail(error,
-                       "this needs a JDK, and there is no %s: install the package "
-                       "default-jdk-headless, or set JAVA_HOME",
-                       java);
-    if (!flags->agent)
-        return tk_fail(error, "testkin was built without a JDK: install the package "
-                              "default-jdk-headless, and build it again");
-    return flags->solver ||
-           tk_fail(
-               error,
-               "testkin was built without Z3: install the package libz3-dev, and build it again");
-}
-
 /* An option goes before the configuration. */
 static TkExploreOptions settle(const Flags *flags, const TkExplorePlan *plan, double *values) {
     values[BOUND_DEPTH] = isnan(values[BOUND_DEPTH]) ? plan->depth : values[BOUND_DEPTH];
     values[BOUND_TIME] = isnan(values[BOUND_TIME]) ? plan->seconds : values[BOUND_TIME];
     for (Bound bound = 0; bound < BOUND_COUNT; bound++)
         values[bound] = isnan(values[bound]) ? bounds[bound].usual : values[bound];
-    return (TkExploreOptions){{flags->java, flags->agent, (const char **)flags->jvm_options,
+    return (TkExploreOptions){{flags->tools.java, flags->tools.agent, (const char **)flags->jvm_options,
                                !flags->has_no_sandbox, (guint)values[BOUND_EVENTS],
-                               values[BOUND_RUN_TIME], values[BOUND_TIME] + values[BOUND_RUN_TIME],
-                               tk_interrupts_catch()},
+                               values[BOUND_RUN_TIME], values[BOUND_TIME] + values[BOUND_RUN_TIME]},
                               {(guint)values[BOUND_RUNS], (guint)values[BOUND_DEPTH],
                                values[BOUND_TIME], flags->has_fixture_inputs},
-                              flags->solver,
+                              flags->tools.solver,
                               values[BOUND_SOLVER_TIME],
                               (const char **)plan->left_out,
                               flags->threads,
@@ -178,7 +151,7 @@ static TkExit conclude(const TkExploration *exploration, TkStore *store, const T
     for (guint index = 0; index < exploration->tests->len; index++)
         has_failures |= ((TkExploredTest *)exploration->tests->pdata[index])->failure != NULL;
     g_autoptr(TkSuite) suite = take_facts(exploration);
-    if (tk_suite_size(suite) == 0 && !exploration->was_interrupted)
+    if (tk_suite_size(suite) == 0)
         tk_fail(error, "no test has facts%s",
                 has_failures ? ": check the class path and the JDK" : "");
     else if (tk_suite_size(suite) > 0 && (!store || store_facts(store, suite, plan, error)) &&
@@ -192,7 +165,7 @@ TkExit tk_command_explore(const TkCommand *command, GStrv arguments, GError **er
     g_auto(TkOptions) options = {0};
     double values[BOUND_COUNT];
     if (!parse_flags(command, arguments, &flags, &options, error) ||
-        !read_bounds(&flags, values, error) || !find_tools(&flags, error))
+        !read_bounds(&flags, values, error) || !tk_explore_tools_find(&flags.tools, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkStore) store =
         command->short_name ? NULL : tk_store_open(options.store_path, TK_STORE_WRITE, error);
@@ -202,23 +175,23 @@ TkExit tk_command_explore(const TkCommand *command, GStrv arguments, GError **er
     TkExploreOptions settings = settle(&flags, &plan, values);
     g_auto(TkExploration) exploration = {0};
     g_autoptr(GError) cause = NULL;
-    gboolean is_done = tk_explore(plan.plans, &settings, &exploration, &cause);
+    tk_interrupt_catch();
+    plan.is_whole &= tk_explore(plan.plans, &settings, &exploration, &cause);
     tk_progress_clear();
+    gboolean was_interrupted = tk_error_is(cause, TK_ERROR_INTERRUPTED);
+    gboolean is_done = !cause || was_interrupted;
     if (is_done && (store || plan.output_path) && flags.lists_arcs)
         tk_explore_report_arcs(&exploration, plan.plans, options.format);
     else if (is_done && (store || plan.output_path))
         tk_explore_report_tests(&exploration, options.format);
     if (is_done)
         tk_explore_report_summary(&exploration, plan.plans);
-    plan.is_whole &= is_done && !exploration.was_interrupted;
     TkExit status = conclude(&exploration, store, &plan, error);
+    if (was_interrupted)
+        tk_notice("interrupted; the finished tests have their facts");
     if (cause) {
         g_clear_error(error);
-        g_propagate_error(error, g_steal_pointer(&cause));
-    } else if (exploration.was_interrupted) {
-        tk_notice("interrupted; the finished tests have their facts");
-        fflush(stdout);
-        tk_interrupts_obey();
+        tk_fail_from(error, &cause);
     }
     return *error ? TK_EXIT_BAD_INPUT : status;
 }

@@ -2,7 +2,7 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
 #include "measure/signature.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "advise/redundancy.h"
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 static gboolean is_chosen(const TkTest *test, const char *suite_name, const char *glob) {
     return (!suite_name || g_strcmp0(test->suite, suite_name) == 0) &&

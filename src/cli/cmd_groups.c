@@ -1,10 +1,10 @@
 #include "advise/concurrent.h"
-#include "advise/particular.h"
+#include "advise/distinctive.h"
 #include "advise/shards.h"
 #include "cli/filter_options.h"
 #include "cli/messages.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -23,15 +23,15 @@ static GPtrArray *find_sets(const TkPlanning *planning, guint size) {
 static void print_concurrent(const TkPlanning *planning, guint size, TkTableFormat format) {
     const TkSuite *suite = planning->suite;
     g_autoptr(GPtrArray) groups = find_sets(planning, size);
-    g_autofree guint32 *holder_counts =
-        tk_elements_count_holders(planning->orderer->elements, NULL);
+    g_autofree guint32 *posting_counts =
+        tk_elements_count_postings(planning->orderer->elements, NULL);
     g_autoptr(TkTable) table = tk_table_new(format, "test group seconds shared_code");
     guint alone = tk_suite_size(suite);
     for (guint number = 0; number < groups->len; number++) {
         const GArray *group = groups->pdata[number];
         g_autoptr(GArray) clues =
             tk_clues_find(suite, planning->orderer->elements, group,
-                          (TkClueRule){holder_counts, .counts_members = TRUE,
+                          (TkClueRule){posting_counts, .counts_members = TRUE,
                                        .fewest_members = group->len, .most = 1});
         g_autofree char *code =
             clues->len > 0
@@ -52,18 +52,10 @@ static void print_concurrent(const TkPlanning *planning, guint size, TkTableForm
                   alone);
 }
 
-static GArray *order_shard(const TkPlanning *planning, const guint *shards, guint shard) {
-    guint count = tk_suite_size(planning->suite);
-    g_autofree gboolean *is_member = g_new(gboolean, count);
-    for (guint test = 0; test < count; test++)
-        is_member[test] = shards[test] == shard || shards[test] == TK_EVERY_SHARD;
-    return tk_order(planning->orderer, (TkOrderRule){is_member, .room = INFINITY});
-}
-
 /* Returns its line of the summary. */
 static char *add_shard(TkTable *table, const TkPlanning *planning, const guint *shards,
                        guint shard) {
-    g_autoptr(GArray) picks = order_shard(planning, shards, shard);
+    g_autoptr(GArray) picks = tk_shard_order(planning->orderer, shards, shard);
     guint arcs = 0;
     for (guint index = 0; index < picks->len; index++) {
         const TkPick *pick = tk_pick_at(picks, index);
@@ -125,7 +117,7 @@ static GArray *pick_set(const TkPlanning *planning, guint size, guint number, GE
 
 static GArray *pick_shard(const TkPlanning *planning, guint count, guint number) {
     g_autofree guint *shards = tk_shards_assign(planning->orderer, count);
-    return order_shard(planning, shards, number - 1);
+    return tk_shard_order(planning->orderer, shards, number - 1);
 }
 
 TkExit tk_command_groups(const TkCommand *command, GStrv arguments, GError **error) {

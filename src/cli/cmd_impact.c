@@ -1,6 +1,6 @@
 #include "cli/filter_options.h"
 #include "cli/messages.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "cli/imports.h"
 #include "cli/messages.h"
 #include "formats/formats.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #define REPORTS "junit-xml"
 

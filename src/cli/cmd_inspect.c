@@ -1,7 +1,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "native/program.h"
-#include "suite/strings.h"
+#include "backends/native/binary/program.h"
+#include "util/strings.h"
 
 static char *describe_gap(const TkRoutineFacts *facts) {
     if (facts->undecodable_at)

@@ -2,7 +2,7 @@
 #include "cli/caveats.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -27,14 +27,14 @@ static char *describe_weights(const TkMethod *method) {
 }
 
 /* `method` is NULL for the row that mixes those of all folds. */
-static void add_row(TkTable *table, const char *label, TkFlagScore tally, const TkMethod *method,
+static void add_row(TkTable *table, const char *label, TkFlagScore score, const TkMethod *method,
                     guint faults_lost) {
     tk_table_add_text(table, label);
-    tk_table_add_integer(table, tally.flagged);
-    tk_table_add_integer(table, tally.false_positives);
+    tk_table_add_integer(table, score.flagged);
+    tk_table_add_integer(table, score.false_positives);
     tk_table_add_real(
-        table, tally.flagged > 0 ? 1 - (double)tally.false_positives / tally.flagged : NAN, 3);
-    tk_table_add_real(table, tally.gain, 1);
+        table, score.flagged > 0 ? 1 - (double)score.false_positives / score.flagged : NAN, 3);
+    tk_table_add_real(table, score.gain, 1);
     if (method)
         tk_table_add_integer(table, faults_lost);
     else
@@ -86,14 +86,14 @@ static gboolean learn(const TkOptions *options, Request *request, GError **error
         tk_options_load(options, tk_method_needs(request->usual.kind), error);
     g_autoptr(TkFaults) faults =
         suite ? tk_options_load_faults(request->faults_path, suite, error) : NULL;
-    g_autoptr(TkTrials) trials =
-        faults ? tk_trials_new(suite, &request->usual, (const char **)options->settings.keep, error)
+    g_autoptr(TkWeightSweep) sweep =
+        faults ? tk_weight_sweep_new(suite, &request->usual, (const char **)options->settings.keep, error)
                : NULL;
-    if (!trials)
+    if (!sweep)
         return FALSE;
     tk_caveats_tell(suite);
     request->usual.threshold = tk_method_threshold(&request->usual, suite);
-    TkLesson lesson = tk_learn(suite, trials, &request->usual, faults, request->penalty);
+    TkLesson lesson = tk_learn(suite, sweep, &request->usual, faults, request->penalty);
     if (lesson.kind == TK_LESSON_NO_DATA)
         return tk_fail(error, "the store has no data for any metric");
     print_lesson(&lesson, request, options->format);

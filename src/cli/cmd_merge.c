@@ -1,6 +1,6 @@
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 static gboolean check_inputs(const TkOptions *options, GError **error) {
     for (GStrv path = options->operands; *path; path++) {

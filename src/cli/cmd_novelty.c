@@ -2,9 +2,9 @@
 #include "advise/novelty.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "measure/assertions.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "measure/facts/assertions.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <stdio.h>

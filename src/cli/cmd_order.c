@@ -1,5 +1,5 @@
 #include "cli/filter_options.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "cli/method_options.h"
 #include "cli/picture_options.h"
 #include "report/plots.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 typedef struct {
     TkMethodFlags flags;

@@ -1,7 +1,7 @@
 #include "cli/messages.h"
 #include "cli/prolog_options.h"
 #include "formats/prolog_writer.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 enum {
     DEFAULT_MOST_ANSWERS = 1000000

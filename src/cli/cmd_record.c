@@ -1,17 +1,11 @@
 #include "cli/checkout.h"
-#include "cli/interrupts.h"
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/record_report.h"
 #include "cli/runner_options.h"
-#include "cli/support.h"
-#include "record/go.h"
-#include "record/pytest.h"
-#include "record/suite_name.h"
-#include "suite/error.h"
-#include "suite/strings.h"
-
-#include <stdlib.h>
+#include "util/interrupt.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 enum {
     MOST_REPEATS = 1000
@@ -26,7 +20,6 @@ typedef struct {
     TkRunnerFlags runner;
     char *name;
     char *suite;
-    char *listing; /* the one that was given, as an absolute path */
     char *root;
     GStrv include;
     GStrv exclude;
@@ -45,7 +38,6 @@ static void clear_flags(Flags *flags) {
     tk_runner_flags_clear(&flags->runner);
     g_free(flags->name);
     g_free(flags->suite);
-    g_free(flags->listing);
     g_free(flags->root);
     g_strfreev(flags->include);
     g_strfreev(flags->exclude);
@@ -60,7 +52,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionArg list = G_OPTION_ARG_FILENAME_ARRAY;
     GOptionEntry entries[] = {
-        [TK_RUNNER_OPTION_COUNT] = {"name", 0, 0, text, &flags->name,
+        {"name", 0, 0, text, &flags->name,
                                     "Name the test that COMMAND runs", "NAME"},
         {"binary", 0, 0, G_OPTION_ARG_NONE, &flags->is_binary,
          "Record programs that were not built with \"testkin cc\", through Valgrind", NULL},
@@ -88,15 +80,15 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
         {"suite", 0, 0, text, &flags->suite, "Name the suite (default: after what lists its tests)",
          "NAME"},
         G_OPTION_ENTRY_NULL};
-    tk_runner_flags_fill_options(&flags->runner, entries);
-    return tk_options_parse(command, &(TkSyntax){entries, 0, TK_ANY_NUMBER}, arguments, options,
+    const GOptionEntry *all = tk_runner_flags_entries(&flags->runner, entries);
+    return tk_options_parse(command, &(TkSyntax){all, 0, TK_ANY_NUMBER}, arguments, options,
                             error);
 }
 
 static gboolean check_flags(const Flags *flags, const TkOptions *options, GError **error) {
+    g_autofree char *choices = tk_listing_choices(" and ");
     if (tk_runner_flags_count(&flags->runner) + (options->operands != NULL) != 1)
-        return tk_fail(error, "record needs exactly one of --each FILE, --ctest DIR, --gtest EXE "
-                              "and -- COMMAND");
+        return tk_fail(error, "record needs exactly one of %s", choices);
     if (flags->name && (!options->operands || !*flags->name))
         return tk_fail(error, "--name takes a name for the test that -- COMMAND runs");
     if (flags->repeats < 1 || flags->repeats > MOST_REPEATS)
@@ -112,59 +104,20 @@ static gboolean check_flags(const Flags *flags, const TkOptions *options, GError
     return TRUE;
 }
 
-/* Also gives the suite its default name. */
-static GPtrArray *list_jobs(Flags *flags, const TkOptions *options, const TkScope *scope,
-                            GError **error) {
-    const char *listing = NULL;
-    const TkRunner *runner = tk_runner_flags_chosen(&flags->runner, &listing);
-    if (runner) {
-        const char *path = flags->listing = realpath(listing, NULL);
-        if (!flags->suite)
-            flags->suite =
-                g_strjoin(" ", runner->name, path ? tk_scope_name(scope, path) : listing, NULL);
-        return runner->list(listing, error);
-    }
-    GPtrArray *jobs =
-        tk_runner_command(flags->name, (const char **)options->operands, stdout, error);
-    if (jobs && !flags->suite)
-        flags->suite = flags->name ? g_strconcat("name ", flags->name, NULL)
-                                   : tk_suite_name_of((const char **)options->operands);
-    const char *build =
-        jobs && !flags->name ? tk_ctest_folder((const char **)options->operands) : NULL;
-    if (build) {
-        g_ptr_array_unref(jobs);
-        flags->listing = realpath(build, NULL);
-        return tk_runner_ctest_command(options->operands, error);
-    }
-    if (!jobs || flags->name || flags->is_binary || flags->test_functions)
-        return jobs;
-    TkLaunch *launch = &((TkJob *)jobs->pdata[0])->launch;
-    if (tk_is_pytest((const char **)launch->command)) {
-        g_free(launch->runner);
-        launch->runner = g_strdup(TK_RUNNER_PYTEST);
-    } else if (tk_is_go_test((const char **)launch->command)) {
-        G_GNUC_UNUSED g_autoptr(GPtrArray) whole = jobs;
-        jobs = tk_runner_go(launch, TRUE, error);
-    }
-    return jobs;
-}
-
-static TkExit record(TkStore *store, GPtrArray *jobs, const TkRecordOptions *settings,
+static TkExit record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *settings,
                      const char *store_path, GError **error) {
     g_auto(TkRecordSummary) summary = {0};
+    tk_interrupt_catch();
     gboolean has_succeeded = tk_record(store, jobs, settings, &summary, error);
     tk_progress_clear();
-    g_ptr_array_set_size(jobs, 0); /* with their temporary files */
-    if ((!has_succeeded || summary.was_interrupted) && summary.has_stored)
+    if (!has_succeeded && summary.has_stored)
         tk_notice(
             "stopped early; the finished tests are stored: run the same command with --resume "
             "to go on");
-    else if (summary.was_interrupted)
+    else if (tk_error_is(*error, TK_ERROR_INTERRUPTED))
         tk_notice("interrupted before any test was stored");
     if (!has_succeeded)
         return TK_EXIT_BAD_INPUT;
-    if (summary.was_interrupted)
-        tk_interrupts_obey();
     tk_record_report_summary(&summary, store_path);
     return summary.has_failures ? TK_EXIT_FAILED : TK_EXIT_DONE;
 }
@@ -189,28 +142,30 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
     g_autoptr(TkStore) store = tk_store_open(options.store_path, TK_STORE_WRITE, error);
     g_autofree char *root = store ? tk_checkout_root(flags.root, store, error) : NULL;
     g_auto(GStrv) exclude = tk_strings_join(options.settings.exclude, flags.exclude);
-    TkScope scope = {root,
-                     (const char **)(flags.include ? flags.include : options.settings.include),
-                     (const char **)exclude};
-    g_autoptr(GPtrArray) jobs = root ? list_jobs(&flags, &options, &scope, error) : NULL;
-    if (!jobs)
+    TkSessionOptions session = {
+        .scope = {root, (const char **)(flags.include ? flags.include : options.settings.include),
+                  (const char **)exclude},
+        .functions = function_globs(&flags),
+        .timeout = timeout,
+        .wants_profiles = TRUE,
+        .is_light = flags.is_light,
+        .is_binary = flags.is_binary,
+        .has_calls = flags.has_calls,
+        .splits_subtests = !flags.has_no_subtests};
+    TkSuiteSource source = tk_runner_flags_source(&flags.runner);
+    source.command = (const char **)options.operands;
+    source.name = flags.name;
+    source.echo = stdout;
+    g_auto(TkListing) listing = {0};
+    if (!root || !tk_listing_make(&source, &session, &listing, error))
         return TK_EXIT_BAD_INPUT;
 
-    g_autofree char *java_agent = tk_support_file("libtestkin-agent.so", NULL);
-    TkRecordOptions settings = {.suite = flags.suite,
-                                .listing = flags.listing,
-                                .scope = scope,
-                                .functions = function_globs(&flags),
+    TkRecordOptions settings = {.suite = flags.suite ? flags.suite : listing.suite,
+                                .listing = listing.path,
+                                .session = session,
                                 .threads = flags.runner.threads,
                                 .repeats = flags.repeats,
-                                .timeout = timeout,
-                                .is_light = flags.is_light,
-                                .is_binary = flags.is_binary,
-                                .java_agent = java_agent,
-                                .has_calls = flags.has_calls,
                                 .resumes = flags.resumes,
-                                .splits_subtests = !flags.has_no_subtests,
-                                .interrupt = tk_interrupts_catch(),
                                 .observer = tk_record_report_job};
-    return record(store, jobs, &settings, options.store_path, error);
+    return record(store, listing.jobs, &settings, options.store_path, error);
 }

@@ -2,7 +2,7 @@
 #include "cli/method_options.h"
 #include "cli/picture_options.h"
 #include "report/page.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #define NEEDS (TK_LOAD_FOR_METRICS | TK_LOAD_PLACES | TK_LOAD_SOURCES)
 

@@ -1,16 +1,15 @@
 #include "cli/checkout.h"
-#include "cli/interrupts.h"
 #include "cli/messages.h"
 #include "cli/planning.h"
 #include "cli/record_report.h"
 #include "cli/runner_options.h"
-#include "cli/support.h"
+#include "util/interrupt.h"
 #include "formats/json_file.h"
 #include "formats/junit_xml.h"
-#include "record/relisting.h"
-#include "run/jobs.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "exec/relisting.h"
+#include "exec/run/jobs.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -47,8 +46,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
                             TkOptions *options, GError **error) {
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     GOptionEntry entries[] = {
-        [TK_RUNNER_OPTION_COUNT] =
-            {"on-failure", 0, 0, text, &flags->policy,
+        {"on-failure", 0, 0, text, &flags->policy,
              "Defer (the default) or skip the tests like it, stop, or just continue",
              "defer|skip|stop|continue"},
         {"alike", 0, 0, text, &flags->likeness,
@@ -61,8 +59,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
         {"budget", 0, 0, text, &flags->budget, "Run only what select would choose", "20%|300|5m"},
         TK_PLANNING_OPTIONS(&flags->planning),
         G_OPTION_ENTRY_NULL};
-    tk_runner_flags_fill_options(&flags->runner, entries);
-    return tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, TK_ANY_NUMBER), arguments, options,
+    const GOptionEntry *all = tk_runner_flags_entries(&flags->runner, entries);
+    return tk_options_parse(command, &TK_JUDGING_SYNTAX(all, TK_ANY_NUMBER), arguments, options,
                             error);
 }
 
@@ -77,9 +75,9 @@ static gboolean read_policy(const char *name, TkFailurePolicy *policy, GError **
 
 static gboolean read_settings(const Flags *flags, const TkOptions *options, Settings *settings,
                               GError **error) {
+    g_autofree char *choices = tk_listing_choices(" and ");
     if (tk_runner_flags_count(&flags->runner) + (options->operands != NULL) > 1)
-        return tk_fail(error, "run takes at most one of --each FILE, --ctest DIR, --gtest EXE and "
-                              "-- COMMAND");
+        return tk_fail(error, "run takes at most one of %s", choices);
     settings->likeness = TK_DEFAULT_LIKENESS;
     return tk_runner_flags_check(&flags->runner, &settings->timeout, error) &&
            read_policy(flags->policy, &settings->policy, error) &&
@@ -92,10 +90,9 @@ static gboolean read_settings(const Flags *flags, const TkOptions *options, Sett
 
 static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuite *suite,
                             GError **error) {
-    const char *listing = NULL;
-    const TkRunner *runner = tk_runner_flags_chosen(&flags->runner, &listing);
-    if (runner)
-        return runner->list(listing, error);
+    TkSuiteSource source = tk_runner_flags_source(&flags->runner);
+    if (source.runner)
+        return source.runner->listing->list(source.path, error);
     if (options->operands)
         return tk_jobs_from_template(suite, (const char **)options->operands, error);
     return tk_checkout_follow(options, suite, error) ? tk_jobs_as_recorded(suite, error) : NULL;
@@ -140,15 +137,15 @@ static void print_results(const TkRunState *state, TkTableFormat format) {
 
 static gboolean keep_results(const Flags *flags, TkStore *store, const TkRunState *state,
                              GError **error) {
-    g_autoptr(GPtrArray) strangers = g_ptr_array_new();
+    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
     for (guint index = 0, number = 0; store && index < state->ran->len; index++) {
         char *name = ((const TkTest *)state->ran->pdata[index])->name;
         if (!tk_suite_find(state->suite, name, &number))
-            g_ptr_array_add(strangers, name);
+            g_ptr_array_add(unmatched, name);
     }
     tk_notice_list("not saved, as the store has no such test: they are new, or commands whose "
                    "tests only \"testkin record\" tells apart",
-                   (char **)strangers->pdata, strangers->len);
+                   (char **)unmatched->pdata, unmatched->len);
     g_autofree char *xml = flags->report_path ? tk_junit_xml(state->results) : NULL;
     return (!xml || tk_file_replace(flags->report_path, xml, error)) &&
            (!store || tk_store_add_runs(store, state->ran, FALSE, error));
@@ -171,22 +168,22 @@ static TkExit run(const Flags *flags, const TkOptions *options, Settings setting
         g_autofree char *share = tk_planning_describe_share(planning, picks);
         tk_notice("selected %s", share);
     }
-    g_autofree char *java_agent = tk_support_file("libtestkin-agent.so", NULL);
-    g_autoptr(TkRerun) rerun = tk_rerun_new(settings.timeout, tk_interrupts_catch(), java_agent);
+    g_autoptr(TkSession) session = tk_session_for_outcomes(settings.timeout);
     g_autoptr(TkRunState) state =
-        tk_run_state_new(planning->orderer, settings.policy, settings.likeness, rerun, &observer);
+        tk_run_state_new(planning->orderer, settings.policy, settings.likeness, session, &observer);
     state->has_waves = !flags->is_whole;
-    gboolean has_run = tk_run_jobs(state, jobs, picks, flags->runner.threads, error);
+    tk_interrupt_catch();
+    g_autoptr(GError) cause = NULL;
+    tk_run_jobs(state, jobs, picks, flags->runner.threads, &cause);
     tk_progress_clear();
-    if (!has_run)
+    if (!cause || tk_error_is(cause, TK_ERROR_INTERRUPTED)) {
+        print_results(state, options->format);
+        if (!keep_results(flags, store, state, error))
+            return TK_EXIT_BAD_INPUT;
+    }
+    if (cause) {
+        tk_fail_from(error, &cause);
         return TK_EXIT_BAD_INPUT;
-    print_results(state, options->format);
-    if (!keep_results(flags, store, state, error))
-        return TK_EXIT_BAD_INPUT;
-    if (state->was_interrupted) {
-        fflush(stdout);
-        g_ptr_array_set_size(jobs, 0); /* with their temporary files */
-        tk_interrupts_obey();
     }
     if (picks->len > 0 && state->ran->len == 0) {
         tk_fail(error, "none of the tests could be run");

@@ -1,9 +1,9 @@
 #include "cli/messages.h"
 #include "cli/prolog_options.h"
 #include "formats/prolog_writer.h"
-#include "measure/similarity.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "measure/facts/similarity.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <stdio.h>
 

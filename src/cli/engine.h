@@ -9,5 +9,3 @@ gboolean tk_engine_configure(GError **error);
 /* Under mpirun, joins the other ranks. They must have loaded the same suite. From then on, only the
  * first rank has any output or notices. */
 gboolean tk_engine_join_ranks(const TkOptions *options, const TkSuite *suite, GError **error);
-/* After a command that failed, the process just ends, and mpirun then ends the other ranks. */
-void tk_engine_leave_ranks(void);

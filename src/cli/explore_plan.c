@@ -2,9 +2,9 @@
 
 #include "advise/redundancy.h"
 #include "cli/messages.h"
-#include "record/maven.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "explore/maven_modules.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* What to explore: by Hyperion's configuration, or else in the Maven project at hand. */
 #pragma once
 
-#include "cli/hyperion.h"
-#include "record/explorer.h"
+#include "cli/hyperion/configuration.h"
+#include "explore/explorer.h"
 
 typedef struct {
     TkHyperionConfiguration configuration; /* its root is NULL if there is none */

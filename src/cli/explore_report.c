@@ -1,9 +1,9 @@
 #include "cli/explore_report.h"
 
 #include "cli/messages.h"
-#include "jvm/text.h"
-#include "record/explored_arcs.h"
-#include "suite/strings.h"
+#include "backends/jvm/text.h"
+#include "explore/explored_arcs.h"
+#include "util/strings.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/table.h"
-#include "record/explorer.h"
+#include "explore/explorer.h"
 
 void tk_explore_report_tests(const TkExploration *exploration, TkTableFormat format);
 /* Each side of each branch of the application, and what has reached it. */

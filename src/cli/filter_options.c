@@ -2,9 +2,9 @@
 
 #include "cli/checkout.h"
 #include "cli/messages.h"
-#include "filters/filters.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "exec/selection.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <stdio.h>
 
@@ -15,7 +15,7 @@ void tk_filter_flags_clear(TkFilterFlags *flags) {
 
 GOptionEntry tk_for_option(TkFilterFlags *flags) {
     return (GOptionEntry){"for", .arg = G_OPTION_ARG_FILENAME, &flags->runner,
-                          "Write what this runner takes, and tell how to use it", TK_FILTER_NAMES};
+                          "Write what this runner takes, and tell how to use it", tk_selection_runners()};
 }
 
 GOptionEntry tk_in_option(TkFilterFlags *flags) {
@@ -32,7 +32,7 @@ gboolean tk_filter_flags_check(const TkFilterFlags *flags, const TkOptions *opti
         return tk_fail(error, "--for and --format exclude each other: give one");
     if (flags->folder && !g_file_test(flags->folder, G_FILE_TEST_IS_DIR))
         return tk_fail(error, "--in %s: no such folder", flags->folder);
-    return tk_filter_find(flags->runner, error) != NULL;
+    return tk_selection_runner(flags->runner, error) != NULL;
 }
 
 TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
@@ -45,10 +45,10 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
     }
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) notes = tk_strings_new();
-    TkFilter filter = {planning->suite, order, is_chosen, flags->folder, text, .notes = notes};
+    TkSelection selection = {planning->suite, order, is_chosen, flags->folder, text, .notes = notes};
     if (flags->folder || tk_checkout_follow(options, planning->suite, error))
-        tk_filter_find(flags->runner, error)(&filter, error);
-    g_autofree char *usage = filter.usage;
+        tk_runner_named(flags->runner)->write_selection(&selection, error);
+    g_autofree char *usage = selection.usage;
     if (*error) {
         g_prefix_error(error, "--for %s: ", flags->runner);
         return TK_EXIT_BAD_INPUT;
@@ -57,13 +57,13 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
     fflush(stdout);
     g_autofree char *share = tk_planning_describe_share(planning, picks);
     tk_notice("chose %s", share);
-    g_autofree char *time = tk_describe_seconds(filter.unchosen_seconds);
-    if (filter.unchosen_count > 0)
+    g_autofree char *time = tk_describe_seconds(selection.unchosen_seconds);
+    if (selection.unchosen_count > 0)
         tk_notice("tests that run although they were not chosen, as the runner cannot pick them "
                   "out from one that was, such as another case of one method: %u, for %s more",
-                  filter.unchosen_count, time);
+                  selection.unchosen_count, time);
     tk_notice_each(notes);
-    if (!filter.has_order && picks->len > 1)
+    if (!selection.has_order && picks->len > 1)
         tk_notice("this does not set the order, which %s cannot take here; \"testkin run\" does",
                   flags->runner);
     tk_notice("with the output in FILE, run: %s", usage);

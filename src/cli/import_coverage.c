@@ -1,8 +1,8 @@
 #include "cli/checkout.h"
 #include "cli/imports.h"
 #include "cli/messages.h"
-#include "coverage/import.h"
-#include "suite/strings.h"
+#include "formats/coverage/import.h"
+#include "util/strings.h"
 
 typedef enum {
     LIST_MISSING = TK_SOURCE_KIND_COUNT,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "coverage/readers.h"
+#include "formats/coverage/readers.h"
 
 typedef struct {
     char *name;

@@ -2,7 +2,9 @@
 #include "cli/commands.h"
 #include "cli/engine.h"
 #include "cli/messages.h"
-#include "suite/error.h"
+#include "measure/search/ranks.h"
+#include "util/error.h"
+#include "util/interrupt.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -145,6 +147,13 @@ static void on_fatal_error(const char *domain, GLogLevelFlags level, const char 
     _exit(TK_EXIT_BAD_INPUT);
 }
 
+/* So that a shell knows, and stops its own loop too. */
+static void die_of_interrupt(void) {
+    fflush(stdout);
+    signal(tk_interrupt_signal(), SIG_DFL);
+    raise(tk_interrupt_signal());
+}
+
 int main(int count, char **arguments) {
     if (count < 2) {
         print_usage(stderr);
@@ -157,12 +166,14 @@ int main(int count, char **arguments) {
 
     g_autoptr(GError) error = NULL;
     TkExit status = tk_engine_configure(&error) ? run(arguments + 1, &error) : TK_EXIT_BAD_INPUT;
+    if (tk_error_is(error, TK_ERROR_INTERRUPTED))
+        die_of_interrupt();
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         tk_fail(&error, "cannot write the output: %s", g_strerror(errno));
     tk_notices_mute(FALSE);
     if (error)
         tk_notice("%s", error->message);
     else
-        tk_engine_leave_ranks();
+        tk_ranks_leave();
     return error ? TK_EXIT_BAD_INPUT : (int)status;
 }

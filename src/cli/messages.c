@@ -2,7 +2,7 @@
 
 #include "advise/caveats.h"
 #include "formats/escape.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <stdio.h>

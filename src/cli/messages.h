@@ -1,10 +1,10 @@
-/* Text for people. Control characters in it are spelt out, so a test's name cannot drive the
+/* Text for people. Control characters in it are escaped, so a test's name cannot drive the
  * terminal. */
 #pragma once
 
 #include "cli/table.h"
 #include "store/store.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 /* One line on standard error, after "testkin: ". */
 void tk_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -2,7 +2,7 @@
 
 #include "advise/clusters.h"
 #include "cli/messages.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,9 +3,9 @@
 #include "cli/messages.h"
 #include "formats/escape.h"
 #include "formats/faults_file.h"
-#include "measure/calls.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "measure/facts/calls.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -184,7 +184,7 @@ TkSuite *tk_options_load_facts(const TkOptions *options, GError **error) {
 gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *number,
                               GError **error) {
     g_autofree char *copy = g_strdup(name);
-    if (tk_find_spelt_test(suite, copy, number))
+    if (tk_find_escaped_test(suite, copy, number))
         return TRUE;
     g_autofree char *hint = tk_hint_for_name(suite, name);
     return tk_fail(error, "the store has no test \"%s\": %s", name, hint);

@@ -7,11 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 
-enum {
-    RANDOM_ORDERS = 200,
-    RANDOM_SEED = 1,
-};
-
 static char *usual_budgets[] = {"5%", "10%", "20%", "50%", NULL};
 
 typedef struct {
@@ -22,54 +17,30 @@ typedef struct {
     TkTable *table;
 } Evaluation;
 
-/* Sums over some orders. */
-typedef struct {
-    double tests;
-    double apfd;
-    double lost;
-} Score;
-
 static void add_row(const Evaluation *evaluation, const char *method, const char *budget,
-                    Score score, guint orders) {
+                    TkOrderScore score) {
     tk_table_add_text(evaluation->table, method);
     tk_table_add_text(evaluation->table, budget);
-    tk_table_add_real(evaluation->table, score.tests / orders, 0);
-    tk_table_add_real(evaluation->table, score.apfd / orders, 3);
-    tk_table_add_real(evaluation->table, score.lost / orders, 1);
+    tk_table_add_real(evaluation->table, score.tests, 0);
+    tk_table_add_real(evaluation->table, score.apfd, 3);
+    tk_table_add_real(evaluation->table, score.lost, 1);
     tk_table_add_integer(evaluation->table, evaluation->faults->count);
-}
-
-static void add_rival(const Evaluation *evaluation, const GArray *order, TkBudget budget,
-                      Score *score) {
-    const TkOrderer *orderer = evaluation->orderer;
-    g_autoptr(GArray) tests =
-        tk_order_within(order, budget.unit == TK_BUDGET_SECONDS ? orderer->seconds : NULL,
-                        tk_budget_size(budget, orderer->suite));
-    score->tests += tests->len;
-    score->apfd += tk_order_apfd(order, evaluation->faults);
-    score->lost += tk_order_faults_lost(tests, evaluation->faults);
 }
 
 static void add_rows(const Evaluation *evaluation, const char *label, TkBudget budget,
                      const GArray *picks) {
-    Score own = {NAN, evaluation->own_apfd, NAN};
+    TkOrderScore own = {NAN, evaluation->own_apfd, NAN};
     if (picks) {
         g_autoptr(GArray) tests = tk_order_of_picks(picks);
         own.tests = tests->len;
         own.lost = tk_order_faults_lost(tests, evaluation->faults);
     }
-    add_row(evaluation, "testkin", label, own, 1);
-    Score greedy = {0};
-    add_rival(evaluation, evaluation->by_coverage, budget, &greedy);
-    add_row(evaluation, "greedy", label, greedy, 1);
-    Score chance = {0};
-    g_autoptr(GRand) random = g_rand_new_with_seed(RANDOM_SEED);
-    for (guint round = 0; round < RANDOM_ORDERS; round++) {
-        g_autoptr(GArray) order =
-            tk_order_at_random(tk_suite_size(evaluation->orderer->suite), random);
-        add_rival(evaluation, order, budget, &chance);
-    }
-    add_row(evaluation, "random", label, chance, RANDOM_ORDERS);
+    const TkOrderer *orderer = evaluation->orderer;
+    add_row(evaluation, "testkin", label, own);
+    add_row(evaluation, "greedy", label,
+            tk_order_score(orderer, evaluation->by_coverage, budget, evaluation->faults));
+    add_row(evaluation, "random", label,
+            tk_order_score_by_chance(orderer, budget, evaluation->faults));
 }
 
 /* A budget that the user did not ask for may be impossible, and then only has no score. */
@@ -116,6 +87,6 @@ gboolean tk_evaluate_orders(const TkOptions *options, const TkSuite *suite, cons
     if (options->format == TK_FORMAT_TEXT)
         printf("\nAPFD is for the whole order: the nearer to 1, the sooner it finds the faults.\n"
                "\"greedy\" goes by additional blocks; \"random\" is the mean of %d orders.\n",
-               RANDOM_ORDERS);
+               TK_RANDOM_ORDERS);
     return TRUE;
 }

@@ -2,7 +2,7 @@
 
 #include "cli/messages.h"
 #include "report/map.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "cli/planning.h"
 
-#include "advise/standing.h"
+#include "advise/eligibility.h"
 #include "cli/caveats.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <string.h>

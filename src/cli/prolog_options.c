@@ -1,6 +1,6 @@
 #include "cli/prolog_options.h"
 
-#include "cli/support.h"
+#include "util/support.h"
 
 enum {
     DEFAULT_TIMEOUT = 60,
@@ -62,6 +62,7 @@ gboolean tk_prolog_print(const TkPrologFlags *flags, const TkSuite *suite, const
         return FALSE;
     g_autofree char *script = tk_support_file("session.pl", error);
     request.script = script;
+    request.echo = stderr;
     Printer printer = {task};
     gboolean is_done = script && tk_prolog_run(&request, add_answer, &printer, error);
     g_autoptr(TkTable) table = printer.table;

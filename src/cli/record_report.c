@@ -2,8 +2,8 @@
 
 #include "cli/messages.h"
 #include "formats/escape.h"
-#include "record/output.h"
-#include "suite/strings.h"
+#include "util/output.h"
+#include "util/strings.h"
 
 #include <stdio.h>
 

@@ -1,30 +1,42 @@
 #include "cli/runner_options.h"
 
 #include "cli/options.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 enum {
     MOST_THREADS = 1024
 };
 
 void tk_runner_flags_clear(TkRunnerFlags *flags) {
-    for (guint runner = 0; runner < TK_RUNNER_COUNT; runner++)
-        g_clear_pointer(&flags->listings[runner], g_strfreev);
+    for (guint index = 0; flags->listings && tk_runners[index]; index++)
+        g_strfreev(flags->listings[index]);
+    g_clear_pointer(&flags->listings, g_free);
+    g_clear_pointer(&flags->entries, g_array_unref);
     g_clear_pointer(&flags->timeout, g_free);
 }
 
-void tk_runner_flags_fill_options(TkRunnerFlags *flags, GOptionEntry *entries) {
-    for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
-        const TkRunner *runner = &tk_runners[index];
-        entries[index] = (GOptionEntry){runner->name, .arg = G_OPTION_ARG_FILENAME_ARRAY,
-                                        &flags->listings[index], runner->help, runner->argument};
+const GOptionEntry *tk_runner_flags_entries(TkRunnerFlags *flags, const GOptionEntry *own) {
+    guint count = 0;
+    while (tk_runners[count])
+        count++;
+    flags->listings = g_new0(GStrv, count + 1);
+    flags->entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (guint index = 0; index < count; index++) {
+        const TkListingOption *listing = tk_runners[index]->listing;
+        if (!listing)
+            continue;
+        GOptionEntry entry = {tk_runners[index]->name, .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                              &flags->listings[index], listing->help, listing->argument};
+        g_array_append_val(flags->entries, entry);
     }
-    entries[TK_RUNNER_COUNT] = (GOptionEntry){
-        "jobs", 'j', .arg = G_OPTION_ARG_INT, &flags->threads, "Run this many commands at once",
-        "N"};
-    entries[TK_RUNNER_COUNT + 1] =
-        (GOptionEntry){"timeout", .arg = G_OPTION_ARG_FILENAME, &flags->timeout,
-                       "End a command and its process group after this long", "SECONDS"};
+    const GOptionEntry common[] = {
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags->threads, "Run this many commands at once", "N"},
+        {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &flags->timeout,
+         "End a command and its process group after this long", "SECONDS"}};
+    g_array_append_vals(flags->entries, common, G_N_ELEMENTS(common));
+    for (; own->long_name; own++)
+        g_array_append_vals(flags->entries, own, 1);
+    return &g_array_index(flags->entries, GOptionEntry, 0);
 }
 
 gboolean tk_runner_flags_check(const TkRunnerFlags *flags, double *timeout, GError **error) {
@@ -37,17 +49,15 @@ gboolean tk_runner_flags_check(const TkRunnerFlags *flags, double *timeout, GErr
 
 guint tk_runner_flags_count(const TkRunnerFlags *flags) {
     guint count = 0;
-    for (guint runner = 0; runner < TK_RUNNER_COUNT; runner++)
-        count += flags->listings[runner] ? g_strv_length(flags->listings[runner]) : 0;
+    for (guint index = 0; tk_runners[index]; index++)
+        count += flags->listings[index] ? g_strv_length(flags->listings[index]) : 0;
     return count;
 }
 
-const TkRunner *tk_runner_flags_chosen(const TkRunnerFlags *flags, const char **listing) {
-    for (guint index = 0; index < TK_RUNNER_COUNT; index++) {
-        if (flags->listings[index]) {
-            *listing = flags->listings[index][0];
-            return &tk_runners[index];
-        }
+TkSuiteSource tk_runner_flags_source(const TkRunnerFlags *flags) {
+    for (guint index = 0; tk_runners[index]; index++) {
+        if (flags->listings[index])
+            return (TkSuiteSource){tk_runners[index], flags->listings[index][0]};
     }
-    return NULL;
+    return (TkSuiteSource){0};
 }

@@ -1,24 +1,21 @@
 /* The options of the commands that run a suite: what lists it, -j and --timeout. */
 #pragma once
 
-#include "record/runners.h"
+#include "exec/listing.h"
 
 typedef struct {
-    GStrv listings[TK_RUNNER_COUNT];
+    GStrv *listings; /* in the order of tk_runners */
+    GArray *entries;
     char *timeout;
     int threads; /* starts as 1 */
 } TkRunnerFlags;
 
-enum {
-    TK_RUNNER_OPTION_COUNT = TK_RUNNER_COUNT + 2
-};
-
 void tk_runner_flags_clear(TkRunnerFlags *flags);
-/* Fills the first TK_RUNNER_OPTION_COUNT entries. */
-void tk_runner_flags_fill_options(TkRunnerFlags *flags, GOptionEntry *entries);
+/* These options, and after them a command's `own`. They last as long as `flags`. */
+const GOptionEntry *tk_runner_flags_entries(TkRunnerFlags *flags, const GOptionEntry *own);
 gboolean tk_runner_flags_check(const TkRunnerFlags *flags, double *timeout, GError **error);
 
 /* How many listings were given. */
 guint tk_runner_flags_count(const TkRunnerFlags *flags);
-/* That of the first; NULL if there is none. */
-const TkRunner *tk_runner_flags_chosen(const TkRunnerFlags *flags, const char **listing);
+/* The first; it has no runner if there is none. */
+TkSuiteSource tk_runner_flags_source(const TkRunnerFlags *flags);

@@ -2,9 +2,9 @@
 
 #include "advise/redundancy.h"
 #include "formats/json_file.h"
-#include "source/paths.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/paths.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "formats/escape.h"
 #include "formats/json_file.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include "formats/diff.h"
 
 #include "formats/input.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <string.h>
 

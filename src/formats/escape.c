@@ -3,9 +3,9 @@
 #include <string.h>
 
 typedef enum {
-    SPELL_NO_PERCENT,
-    SPELL_AMBIGUOUS_PERCENT,
-    SPELL_EVERY_PERCENT,
+    ESCAPE_NO_PERCENT,
+    ESCAPE_AMBIGUOUS_PERCENT,
+    ESCAPE_EVERY_PERCENT,
 } PercentRule;
 
 /* They reorder or break a line as it is shown. */
@@ -19,8 +19,8 @@ static gboolean is_layout_control(gunichar character) {
 static gboolean is_plain(const char *text, const char *syntax, PercentRule rule) {
     const gunichar byte_order_mark = 0xfeff;
     if (*text == '%')
-        return rule == SPELL_NO_PERCENT ||
-               (rule == SPELL_AMBIGUOUS_PERCENT && !tk_starts_escape(text));
+        return rule == ESCAPE_NO_PERCENT ||
+               (rule == ESCAPE_AMBIGUOUS_PERCENT && !tk_starts_escape(text));
     gunichar character = g_utf8_get_char_validated(text, -1);
     return g_unichar_validate(character) && !g_unichar_iscntrl(character) &&
            character != byte_order_mark && !is_layout_control(character) && !strchr(syntax, *text);
@@ -41,11 +41,11 @@ static GString *append_escaped(GString *output, const char *text, const char *sy
 }
 
 void tk_escape_append(GString *output, const char *text, const char *syntax) {
-    append_escaped(output, text, syntax, SPELL_EVERY_PERCENT);
+    append_escaped(output, text, syntax, ESCAPE_EVERY_PERCENT);
 }
 
 char *tk_escape_cell(const char *text) {
-    return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_AMBIGUOUS_PERCENT),
+    return g_string_free(append_escaped(g_string_new(NULL), text, "", ESCAPE_AMBIGUOUS_PERCENT),
                          FALSE);
 }
 
@@ -73,19 +73,19 @@ char *tk_escape_markdown_cell(const char *text) {
 }
 
 char *tk_escape_controls(const char *text) {
-    return g_string_free(append_escaped(g_string_new(NULL), text, "", SPELL_NO_PERCENT), FALSE);
+    return g_string_free(append_escaped(g_string_new(NULL), text, "", ESCAPE_NO_PERCENT), FALSE);
 }
 
 /* XML has no way to spell control characters, or these two. */
 void tk_escape_append_xml(GString *xml, const char *text) {
-    g_autoptr(GString) allowed = append_escaped(g_string_new(NULL), text, "", SPELL_NO_PERCENT);
+    g_autoptr(GString) allowed = append_escaped(g_string_new(NULL), text, "", ESCAPE_NO_PERCENT);
     g_string_replace(allowed, "\xef\xbf\xbe", "%EF%BF%BE", 0);
     g_string_replace(allowed, "\xef\xbf\xbf", "%EF%BF%BF", 0);
     g_autofree char *escaped = g_markup_escape_text(allowed->str, -1);
     g_string_append(xml, escaped);
 }
 
-gboolean tk_find_spelt_test(const TkSuite *suite, char *name, guint *number) {
+gboolean tk_find_escaped_test(const TkSuite *suite, char *name, guint *number) {
     if (tk_suite_find(suite, name, number))
         return TRUE;
     tk_unescape(name);

@@ -1,10 +1,10 @@
 /* %XX, which spells a byte that would otherwise be syntax. */
 #pragma once
 
-#include "suite/strings.h"
+#include "util/strings.h"
 #include "suite/suite.h"
 
-/* Spells out control characters, bytes that are not UTF-8, `%` and the bytes in `syntax`. */
+/* Escapes control characters, bytes that are not UTF-8, `%` and the bytes in `syntax`. */
 void tk_escape_append(GString *output, const char *text, const char *syntax);
 
 /* For tables, which people read too: leaves `%` alone where it cannot be taken for an escape. */
@@ -22,4 +22,4 @@ void tk_escape_append_xml(GString *xml, const char *text);
 
 /* Finds a test by its name as it is or, failing that, as a table spells it: `name` is then
  * unescaped in place. */
-gboolean tk_find_spelt_test(const TkSuite *suite, char *name, guint *number);
+gboolean tk_find_escaped_test(const TkSuite *suite, char *name, guint *number);

@@ -1,7 +1,7 @@
 /* Reads invokes/9, exception/2, endpoint/4 and mark/5 (docs/facts.md). */
 #include "formats/formats.h"
 #include "formats/prolog_writer.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ typedef gboolean FactReader(Reader *reader, TkFacts *facts, const TkPrologTerm *
                             GError **error);
 
 /* The text lasts until the next is made. */
-static const char *spell_term(Reader *reader, const TkPrologTerm *term) {
+static const char *format_term(Reader *reader, const TkPrologTerm *term) {
     tk_prolog_append_term(g_string_truncate(reader->text, 0), term);
     return reader->text->str;
 }
@@ -93,9 +93,9 @@ static gboolean read_call(Reader *reader, TkFacts *facts, const TkPrologTerm **a
     TkCall previous =
         facts->calls->len > 0 ? *tk_call_at(facts->calls, facts->calls->len - 1) : (TkCall){0};
     call.caller = keep_like(facts, arguments[3]->text, previous.caller);
-    call.program_point = tk_facts_keep(facts, spell_term(reader, arguments[4]));
-    call.frame_epoch = tk_facts_keep(facts, spell_term(reader, arguments[5]));
-    call.condition = keep_like(facts, spell_term(reader, arguments[6]), previous.condition);
+    call.program_point = tk_facts_keep(facts, format_term(reader, arguments[4]));
+    call.frame_epoch = tk_facts_keep(facts, format_term(reader, arguments[5]));
+    call.condition = keep_like(facts, format_term(reader, arguments[6]), previous.condition);
     call.callee = tk_facts_keep(facts, arguments[7]->text);
     call.parameters = keep_parameters(reader, facts, arguments[8]);
     g_array_append_val(facts->calls, call);
@@ -105,7 +105,7 @@ static gboolean read_call(Reader *reader, TkFacts *facts, const TkPrologTerm **a
 static gboolean read_exception(Reader *reader, TkFacts *facts, const TkPrologTerm **arguments,
                                G_GNUC_UNUSED GError **error) {
     g_ptr_array_add(facts->exceptions,
-                    (char *)tk_facts_keep(facts, spell_term(reader, arguments[1])));
+                    (char *)tk_facts_keep(facts, format_term(reader, arguments[1])));
     return TRUE;
 }
 

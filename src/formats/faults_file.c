@@ -3,7 +3,7 @@
 #include "formats/escape.h"
 #include "formats/lines.h"
 #include "formats/pit.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ static gboolean read_line(Reader *reader, const TkLines *lines, char *line, GErr
         return tk_lines_fail(lines, error, "a line must be TEST<TAB>FAULT, with one tab");
 
     guint test = 0;
-    if (tk_find_spelt_test(reader->suite, fields[0], &test)) {
+    if (tk_find_escaped_test(reader->suite, fields[0], &test)) {
         tk_items_add(reader->items->pdata[test], tk_sites_intern(reader->fault_numbers, fields[1]),
                      1);
     } else if (reader->unknown_lines++ == 0) {

@@ -1,7 +1,7 @@
 #include "formats/formats.h"
 
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 static const TkFormat formats[] = {
     {"profiles", tk_profile_table_read, tk_profile_table_write},

@@ -1,6 +1,6 @@
 #include "formats/input.h"
 
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <archive.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "formats/input_files.h"
 
 #include "formats/escape.h"
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 #include <fnmatch.h>
 #include <fts.h>

@@ -2,7 +2,7 @@
 
 #include "formats/escape.h"
 #include "formats/input.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -54,8 +54,8 @@ gboolean tk_json_read_one_or_more(const char *key, json_t *value, GStrv *list, G
 }
 
 char *tk_json_quote(const char *text) {
-    g_autofree char *spelt = g_utf8_validate(text, -1, NULL) ? NULL : tk_escape_cell(text);
-    json_t *string = json_string(spelt ? spelt : text);
+    g_autofree char *escaped = g_utf8_validate(text, -1, NULL) ? NULL : tk_escape_cell(text);
+    json_t *string = json_string(escaped ? escaped : text);
     char *json = json_dumps(string, JSON_ENCODE_ANY);
     json_decref(string);
     return json;

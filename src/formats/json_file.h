@@ -19,7 +19,7 @@ json_t *tk_json_file_read_any(const char *path, guint limit_mib, GError **error)
 gboolean tk_json_read_strings(const char *key, const json_t *value, GStrv *list, GError **error);
 /* The same, but one string will do for a list of one, and null or "" for none. */
 gboolean tk_json_read_one_or_more(const char *key, json_t *value, GStrv *list, GError **error);
-/* As a JSON string. Text that is not UTF-8 is spelt as in tables. The caller frees it. */
+/* As a JSON string. Text that is not UTF-8 is escaped as in tables. The caller frees it. */
 char *tk_json_quote(const char *text);
 
 gboolean tk_json_file_write(const char *path, const json_t *object, GError **error);

@@ -1,33 +1,37 @@
 #include "formats/junit_match.h"
 
-#include "suite/strings.h"
+#include "runners/runner.h"
+#include "util/strings.h"
 
 #include <math.h>
 
 /* From the strictest to the loosest. */
 typedef enum {
-    SPELLING_EXACT,
-    SPELLING_DOTTED, /* any mark between the parts of a name is a dot */
-    SPELLING_WORDS,  /* as lcov and many scripts write a name: any other character is _ */
-    SPELLING_COUNT,
-} Spelling;
+    FORM_EXACT,
+    FORM_DOTTED, /* any mark between the parts of a name is a dot */
+    FORM_WORDS,  /* as lcov and many scripts write a name: any other character is _ */
+    FORM_COUNT,
+} Form;
 
 struct TkMatcher {
-    GHashTable *tests[SPELLING_COUNT]; /* the value is NULL where several are spelt alike */
-    GHashTable *parents;               /* of Go's subtests, dotted */
+    GHashTable *tests[FORM_COUNT]; /* the value is NULL where several have the same form */
+    GHashTable *parents;               /* of subtests, dotted */
     GHashTable *classes;               /* for each name of a case; NULL if there are several */
 };
 
-static char *spell(const char *name, Spelling spelling) {
+static char *normalise(const char *name, Form form) {
     GString *text = g_string_new(name);
-    if (spelling == SPELLING_EXACT)
+    if (form == FORM_EXACT)
         return g_string_free(text, FALSE);
     g_string_truncate(text, strcspn(name, "["));
-    g_string_replace(text, ".py::", ".", 1);
+    for (const TkRunner *const *runner = tk_runners; *runner; runner++) {
+        if ((*runner)->file_separator)
+            g_string_replace(text, (*runner)->file_separator, ".", 1);
+    }
     g_string_replace(text, "::", ".", 0);
     g_strdelimit(text->str, ":#/", '.');
     g_string_append(text, name + strcspn(name, "["));
-    if (spelling == SPELLING_WORDS)
+    if (form == FORM_WORDS)
         g_strcanon(text->str, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
     return g_string_free(text, FALSE);
 }
@@ -37,10 +41,10 @@ TkMatcher *tk_matcher_new(const TkSuite *suite) {
     *matcher =
         (TkMatcher){.parents = tk_string_table_new(),
                     .classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-    for (Spelling spelling = 0; spelling < SPELLING_COUNT; spelling++) {
-        GHashTable *tests = matcher->tests[spelling] = tk_string_table_new();
+    for (Form form = 0; form < FORM_COUNT; form++) {
+        GHashTable *tests = matcher->tests[form] = tk_string_table_new();
         for (guint number = 0; number < tk_suite_size(suite); number++) {
-            char *key = spell(tk_suite_test(suite, number)->name, spelling);
+            char *key = normalise(tk_suite_test(suite, number)->name, form);
             g_hash_table_insert(
                 tests, key, g_hash_table_contains(tests, key) ? NULL : suite->tests->pdata[number]);
         }
@@ -48,18 +52,18 @@ TkMatcher *tk_matcher_new(const TkSuite *suite) {
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
         g_autofree char *name = g_strdup(test->name);
-        for (char *slash = NULL;
-             g_strcmp0(test->launch.runner, "go") == 0 && (slash = strrchr(name, '/'));) {
+        const TkRunner *runner = tk_runner_named(test->launch.runner);
+        for (char *slash = NULL; runner && runner->reports_parents && (slash = strrchr(name, '/'));) {
             *slash = '\0';
-            g_hash_table_add(matcher->parents, spell(name, SPELLING_DOTTED));
+            g_hash_table_add(matcher->parents, normalise(name, FORM_DOTTED));
         }
     }
     return matcher;
 }
 
 void tk_matcher_free(TkMatcher *matcher) {
-    for (Spelling spelling = 0; spelling < SPELLING_COUNT; spelling++)
-        g_hash_table_unref(matcher->tests[spelling]);
+    for (Form form = 0; form < FORM_COUNT; form++)
+        g_hash_table_unref(matcher->tests[form]);
     g_hash_table_unref(matcher->parents);
     g_hash_table_unref(matcher->classes);
     g_free(matcher);
@@ -91,11 +95,11 @@ static const TkTest *find_named(const TkMatcher *matcher, const TkCase *own, con
         simple--;
     const char *classes[] = {own->class, simple, ""};
     const TkTest *found = NULL;
-    for (guint form = 0; !found && form < (is_unique ? G_N_ELEMENTS(classes) : 1); form++) {
-        g_autofree char *whole = g_strconcat(classes[form], *classes[form] ? "." : "", name, NULL);
-        for (Spelling spelling = 0; !found && spelling < SPELLING_COUNT; spelling++) {
-            g_autofree char *key = spell(whole, spelling);
-            found = g_hash_table_lookup(matcher->tests[spelling], key);
+    for (guint qualifier = 0; !found && qualifier < (is_unique ? G_N_ELEMENTS(classes) : 1); qualifier++) {
+        g_autofree char *whole = g_strconcat(classes[qualifier], *classes[qualifier] ? "." : "", name, NULL);
+        for (Form form = 0; !found && form < FORM_COUNT; form++) {
+            g_autofree char *key = normalise(whole, form);
+            found = g_hash_table_lookup(matcher->tests[form], key);
         }
     }
     return found;
@@ -105,7 +109,7 @@ static const TkTest *find_named(const TkMatcher *matcher, const TkCase *own, con
 static const TkTest *find_test(const TkMatcher *matcher, const TkCase *own, gboolean *is_counted) {
     const TkTest *found = find_named(matcher, own, own->name);
     g_autofree char *described = tk_case_describe(own);
-    g_autofree char *dotted = spell(described, SPELLING_DOTTED);
+    g_autofree char *dotted = normalise(described, FORM_DOTTED);
     *is_counted = found || !g_hash_table_contains(matcher->parents, dotted);
     if (found || !*is_counted)
         return found;
@@ -131,14 +135,14 @@ static void join_run(TkRun *whole, const TkRun *part) {
 }
 
 void tk_matcher_apply(const TkMatcher *matcher, const GArray *cases, TkSuite *results,
-                      GPtrArray *strangers) {
+                      GPtrArray *unmatched) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint index = 0; index < cases->len; index++) {
         const TkCase *own = &g_array_index(cases, TkCase, index);
         gboolean is_counted = TRUE;
         const TkTest *known = find_test(matcher, own, &is_counted);
         if (!known && is_counted)
-            g_ptr_array_add(strangers, (gpointer)own);
+            g_ptr_array_add(unmatched, (gpointer)own);
         if (!known || !is_counted)
             continue;
         TkTest *test = tk_suite_ensure(results, known->name);

@@ -16,6 +16,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkMatcher, tk_matcher_free)
  * name without its class counts only if no other class has it. */
 void tk_matcher_expect(TkMatcher *matcher, const GArray *cases);
 /* Adds one run to the test of `results` for each test that a report speaks of, after any try that
- * failed. The cases (const TkCase) that are of no test go to `strangers`. */
+ * failed. The cases (const TkCase) that are of no test go to `unmatched`. */
 void tk_matcher_apply(const TkMatcher *matcher, const GArray *cases, TkSuite *results,
-                      GPtrArray *strangers);
+                      GPtrArray *unmatched);

@@ -1,7 +1,8 @@
 #include "formats/junit_read.h"
 
+#include "formats/input_files.h"
 #include "formats/xml.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <string.h>
@@ -69,7 +70,8 @@ static void start_element(gpointer data, guint depth, const char *name, const ch
                           GError **error) {
     Reader *reader = data;
     if (depth == 0 && !g_str_has_prefix(name, "testsuite"))
-        tk_fail(error, TK_NOT_JUNIT);
+        tk_fail_with(error, TK_ERROR_WRONG_FORMAT,
+ "not JUnit XML, whose root is <testsuites> or <testsuite>");
     else if (g_str_equal(name, "testcase") && !reader->message)
         start_case(reader, attributes);
     else if (reader->is_in_case && !reader->message)
@@ -110,6 +112,25 @@ GArray *tk_junit_read(const char *path, GError **error) {
                        &(Reader){cases, .text = text}, error)
                ? g_steal_pointer(&cases)
                : NULL;
+}
+
+GPtrArray *tk_junit_read_all(const char *const *paths, GError **error) {
+    g_autoptr(GArray) files = tk_input_files(paths, (const char *[]){".xml", NULL}, error);
+    g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint index = 0; files && index < files->len; index++) {
+        const char *path = g_array_index(files, TkInputFile, index).path;
+        g_autoptr(GError) cause = NULL;
+        GArray *cases = tk_junit_read(path, &cause);
+        /* Folders of reports hold other XML too, such as failsafe-summary.xml. */
+        if (!cases && !g_strv_contains(paths, path) && tk_error_is(cause, TK_ERROR_WRONG_FORMAT))
+            continue;
+        if (!cases) {
+            tk_fail_from(error, &cause);
+            break;
+        }
+        g_ptr_array_add(reports, cases);
+    }
+    return *error ? NULL : g_steal_pointer(&reports);
 }
 
 char *tk_case_describe(const TkCase *test_case) {

@@ -3,8 +3,6 @@
 
 #include "suite/test.h"
 
-#define TK_NOT_JUNIT "not JUnit XML, whose root is <testsuites> or <testsuite>"
-
 typedef struct {
     char *class; /* may be empty */
     char *name;
@@ -12,7 +10,9 @@ typedef struct {
     char *flake; /* the message of a try that failed before it passed; or NULL */
 } TkCase;
 
-/* TkCase rows. */
+/* TkCase rows. Other XML fails with TK_ERROR_WRONG_FORMAT. */
 GArray *tk_junit_read(const char *path, GError **error);
+/* Such rows for each file that `paths` name, and for each report in a folder that they name. */
+GPtrArray *tk_junit_read_all(const char *const *paths, GError **error);
 /* Such as "shop.PriceTest.few". The caller frees it. */
 char *tk_case_describe(const TkCase *test_case);

@@ -1,7 +1,7 @@
 #include "formats/lines.h"
 
 #include "formats/input.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <string.h>
 

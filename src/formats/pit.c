@@ -1,9 +1,9 @@
 #include "formats/pit.h"
 
 #include "formats/pit_names.h"
-#include "suite/strings.h"
+#include "formats/xml.h"
+#include "util/strings.h"
 
-#include <expat.h>
 #include <string.h>
 
 typedef struct {
@@ -19,18 +19,18 @@ typedef struct {
     gboolean lacks_matrix;
 } Reader;
 
-static void start_element(void *data, const char *name, const char **attributes) {
+static void start_element(gpointer data, G_GNUC_UNUSED guint depth, const char *name,
+                          const char **attributes, G_GNUC_UNUSED GError **error) {
     static const char *const unfinished[] = {"TIMED_OUT", "MEMORY_ERROR", "RUN_ERROR", NULL};
     Reader *reader = data;
     g_string_truncate(reader->text, 0);
     reader->lacks_matrix |= g_str_equal(name, "killingTest");
-    for (; g_str_equal(name, "mutation") && *attributes; attributes += 2) {
-        if (!g_str_equal(attributes[0], "status"))
-            continue;
-        reader->mutants++;
-        reader->is_killed = g_str_equal(attributes[1], "KILLED");
-        reader->unfinished += g_strv_contains(unfinished, attributes[1]);
-    }
+    const char *status = g_str_equal(name, "mutation") ? tk_xml_attribute(attributes, "status") : "";
+    if (!*status)
+        return;
+    reader->mutants++;
+    reader->is_killed = g_str_equal(status, "KILLED");
+    reader->unfinished += g_strv_contains(unfinished, status);
 }
 
 static void add_text(void *data, const char *text, int length) {
@@ -54,17 +54,19 @@ static void end_element(void *data, const char *name) {
 }
 
 static gboolean parse(Reader *reader, TkLines *lines, const char *line, GError **error) {
-    XML_Parser parser = XML_ParserCreate("UTF-8");
-    XML_SetUserData(parser, reader);
-    XML_SetElementHandler(parser, start_element, end_element);
-    XML_SetCharacterDataHandler(parser, add_text);
-    while (line && XML_Parse(parser, line, (int)strlen(line), FALSE) &&
-           XML_Parse(parser, "\n", 1, FALSE))
-        line = tk_lines_next(lines, error);
-    if (!*error && (line || !XML_Parse(parser, "", 0, TRUE)))
-        tk_lines_fail(lines, error, "damaged XML: %s", XML_ErrorString(XML_GetErrorCode(parser)));
-    XML_ParserFree(parser);
-    return *error == NULL;
+    g_autoptr(TkXmlParser) parser =
+        tk_xml_parser_new(&(TkXmlHandlers){start_element, end_element, add_text}, reader);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (; line; line = tk_lines_next(lines, error)) {
+        g_string_append_c(g_string_assign(text, line), '\n');
+        if (!tk_xml_parser_feed(parser, text->str, text->len, &cause))
+            break;
+    }
+    if (*error)
+        return FALSE;
+    return (!cause && tk_xml_parser_feed(parser, "", 0, &cause)) ||
+           tk_lines_fail(lines, error, "%s", cause->message);
 }
 
 static const char *least_unknown(const Reader *reader) {

@@ -2,7 +2,7 @@
 #include "formats/escape.h"
 #include "formats/formats.h"
 #include "formats/lines.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <string.h>

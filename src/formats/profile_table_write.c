@@ -2,7 +2,7 @@
  * give equal bytes however their sites were numbered. */
 #include "formats/escape.h"
 #include "formats/formats.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "formats/prolog_reader.h"
 
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "formats/prolog_scanner.h"
 
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <float.h>
 #include <math.h>
@@ -219,7 +219,7 @@ static gboolean take_digits_after(TkScanner *scanner, guint count) {
 }
 
 /* With the fewest digits that give the same number, and always with a fraction. */
-static void respell_real(TkScanner *scanner) {
+static void normalise_real(TkScanner *scanner) {
     double number = g_ascii_strtod(scanner->word->str, NULL);
     if (isinf(number))
         tk_scanner_fail(scanner, "the number %.40s is too large", scanner->word->str);
@@ -245,7 +245,7 @@ void tk_scanner_read_number(TkScanner *scanner) {
     is_real |= suffix == 'f' || suffix == 'd';
     scanner->next += suffix == 'f' || suffix == 'd' || suffix == 'l';
     if (is_real) {
-        respell_real(scanner);
+        normalise_real(scanner);
         return;
     }
     gsize zeros = strspn(word->str + is_negative, "0");

@@ -1,6 +1,6 @@
 #include "formats/prolog_writer.h"
 
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "formats/json_file.h"
 #include "formats/prolog_reader.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <string.h>
 

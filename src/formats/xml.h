@@ -1,4 +1,4 @@
-/* Streams an XML file through Expat. No DTD or other outside entity is loaded. */
+/* The one way into XML: a stream, through Expat. No DTD or other outside entity is loaded. */
 #pragma once
 
 #include <glib.h>
@@ -9,11 +9,6 @@ typedef struct {
                   GError **error);
     void (*end)(gpointer data, const char *name);              /* or NULL */
     void (*text)(gpointer data, const char *text, int length); /* or NULL */
-    /* For a file that is mostly one or two empty elements, which Expat reads too slowly. `skim` is
-     * offered each tag that starts with one of `skimmed`. It returns its end if it has dealt with
-     * it, and else NULL. Both may be NULL. */
-    const char *const *skimmed;
-    const char *(*skim)(gpointer data, const char *tag);
 } TkXmlHandlers;
 
 /* A message starts with "FILE:LINE: ". */
@@ -21,3 +16,12 @@ gboolean tk_xml_read(const char *path, const TkXmlHandlers *handlers, gpointer d
                      GError **error);
 /* "" if there is none. */
 const char *tk_xml_attribute(const char **attributes, const char *name);
+
+/* For a caller that has begun to read the file itself. */
+typedef struct TkXmlParser TkXmlParser;
+
+TkXmlParser *tk_xml_parser_new(const TkXmlHandlers *handlers, gpointer data);
+void tk_xml_parser_free(TkXmlParser *parser);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkXmlParser, tk_xml_parser_free)
+/* A `size` of 0 ends the document. */
+gboolean tk_xml_parser_feed(TkXmlParser *parser, const char *text, gsize size, GError **error);

@@ -1,6 +1,6 @@
 #include "measure/distance.h"
 
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <string.h>
 

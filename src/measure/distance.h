@@ -1,7 +1,7 @@
 /* The weighted mean of several metrics. */
 #pragma once
 
-#include "measure/metric.h"
+#include "measure/metrics/metric.h"
 
 enum {
     TK_LARGEST_METRIC_WEIGHT = 1000000

@@ -96,15 +96,15 @@ void tk_elements_add_kind(TkElements *elements, const TkSuite *suite, TkKind kin
     }
 }
 
-guint32 *tk_elements_count_holders(const TkElements *elements, const gboolean *is_counted) {
-    guint32 *holder_counts = g_new0(guint32, tk_elements_count(elements) + 1);
+guint32 *tk_elements_count_postings(const TkElements *elements, const gboolean *is_counted) {
+    guint32 *posting_counts = g_new0(guint32, tk_elements_count(elements) + 1);
     for (guint test = 0; test < elements->test_count; test++) {
         guint count = 0;
         const guint32 *held = tk_elements_of(elements, test, &count);
         for (guint index = 0; (!is_counted || is_counted[test]) && index < count; index++)
-            holder_counts[held[index]]++;
+            posting_counts[held[index]]++;
     }
-    return holder_counts;
+    return posting_counts;
 }
 
 TkElements *tk_coverage_elements(const TkSuite *suite) {
@@ -119,9 +119,9 @@ guint32 tk_elements_universal_weight(const TkElements *elements, const gboolean 
     guint count = 0;
     for (guint test = 0; test < elements->test_count; test++)
         count += is_counted[test];
-    g_autofree guint32 *holder_counts = tk_elements_count_holders(elements, is_counted);
+    g_autofree guint32 *posting_counts = tk_elements_count_postings(elements, is_counted);
     guint32 weight = 0;
     for (guint32 element = 0; count > 2 && element < tk_elements_count(elements); element++)
-        weight += holder_counts[element] == count ? tk_elements_weight(elements, element) : 0;
+        weight += posting_counts[element] == count ? tk_elements_weight(elements, element) : 0;
     return weight;
 }

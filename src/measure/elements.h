@@ -2,7 +2,7 @@
 #pragma once
 
 #include "measure/tests.h"
-#include "suite/numbering.h"
+#include "util/numbering.h"
 #include "suite/suite.h"
 
 /* One test's elements, without repeats. */
@@ -80,7 +80,7 @@ static inline guint8 tk_elements_family(const TkElements *elements, guint32 elem
 }
 
 /* For each element, how many of the tests hold it; `is_counted` is NULL for all of them. */
-guint32 *tk_elements_count_holders(const TkElements *elements, const gboolean *is_counted);
+guint32 *tk_elements_count_postings(const TkElements *elements, const gboolean *is_counted);
 
 /* Plain coverage, each of weight 1: blocks or, in a suite without any, the next best that it has.
  */

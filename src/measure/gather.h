@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "measure/shrink.h"
+#include "measure/search/shrink.h"
 
 /* Orders a GArray of tests so that near copies mostly follow each other. */
 void tk_gather(const TkShrunk *shrunk, GArray *tests);

@@ -1,6 +1,6 @@
 #include "measure/relation.h"
 
-#include "measure/jaccard.h"
+#include "measure/metrics/jaccard.h"
 
 struct TkRelations {
     const TkJaccard *blocks;
@@ -13,7 +13,7 @@ typedef struct {
     guint32 only_first;
     guint32 only_second;
     guint32 shared;
-} Tally;
+} Sizes;
 
 /* Calls and endpoints stand in for the blocks of a test that has no code. */
 static TkJaccard *blocks_or_calls(const TkSuite *suite) {
@@ -58,23 +58,23 @@ void tk_relations_free(TkRelations *relations) {
     g_free(relations);
 }
 
-static Tally *tally_row(const TkJaccard *sets, guint test, TkTests others) {
-    Tally *tallies = g_new0(Tally, others.count);
+static Sizes *sizes_in_row(const TkJaccard *sets, guint test, TkTests others) {
+    Sizes *sizes = g_new0(Sizes, others.count);
     if (!sets)
-        return tallies;
+        return sizes;
     g_autofree guint32 *shared = g_new(guint32, others.count);
     tk_tile(sets->overlap->index, (TkTests){&test, 1}, others, shared);
     for (guint index = 0; index < others.count; index++)
-        tallies[index] = (Tally){
+        sizes[index] = (Sizes){
             tk_overlap_total(sets->overlap, test) - shared[index],
             tk_overlap_total(sets->overlap, others.tests[index]) - shared[index], shared[index]};
-    return tallies;
+    return sizes;
 }
 
-static const char *name_relation(Tally blocks, Tally arcs) {
+static const char *name_relation(Sizes blocks, Sizes arcs) {
     gboolean both_have_arcs = arcs.shared > 0 || (arcs.only_first > 0 && arcs.only_second > 0);
     if (!both_have_arcs && blocks.only_first + blocks.only_second + blocks.shared > 0)
-        arcs = (Tally){0};
+        arcs = (Sizes){0};
     /* A function of one block has no arc, so blocks have a say even where there are arcs. */
     gboolean first_has_more = arcs.only_first + blocks.only_first > 0;
     gboolean second_has_more = arcs.only_second + blocks.only_second > 0;
@@ -88,8 +88,8 @@ static const char *name_relation(Tally blocks, Tally arcs) {
 }
 
 const char **tk_relations_row(const TkRelations *relations, guint test, TkTests others) {
-    g_autofree Tally *blocks = tally_row(relations->blocks, test, others);
-    g_autofree Tally *arcs = tally_row(relations->arcs, test, others);
+    g_autofree Sizes *blocks = sizes_in_row(relations->blocks, test, others);
+    g_autofree Sizes *arcs = sizes_in_row(relations->arcs, test, others);
     const char **names = g_new(const char *, others.count);
     for (guint index = 0; index < others.count; index++)
         names[index] = name_relation(blocks[index], arcs[index]);

@@ -1,16 +1,12 @@
 #include "prolog/session.h"
 
 #include "formats/prolog_writer.h"
-#include "suite/error.h"
+#include "util/error.h"
+#include "util/process.h"
 
 #include <errno.h>
-#include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -87,36 +83,25 @@ static gboolean write_input(const TkPrologRequest *request, const char *path, GE
     return is_written || tk_fail(error, "cannot hand the facts to Prolog: %s", g_strerror(errno));
 }
 
-/* The timer outlives the exec, and its signal kills: a goal can catch anything else. */
-static void prepare_child(gpointer timeout) {
-    gint64 microseconds = (gint64)ceil(*(const double *)timeout * G_USEC_PER_SEC);
-    struct itimerval timer = {
-        .it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC}};
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    signal(SIGALRM, SIG_DFL);
-    setitimer(ITIMER_REAL, &timer, NULL);
-}
-
 static gboolean run_prolog(const TkPrologRequest *request, const char *input, const char *answers,
                            GError **error) {
     g_autofree char *program = g_find_program_in_path("swipl");
     if (!program)
-        return tk_fail(error, "this needs SWI-Prolog: install the package swi-prolog-nox");
+        return tk_fail_with(error, TK_ERROR_NOT_STARTED, "this needs SWI-Prolog: install the package swi-prolog-nox");
     const char *command[] = {program,    "-f",           "none",    "--no-packs",
                              "--no-tty", "--no-signals", "--quiet", request->script,
                              "--",       input,          answers,   NULL};
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C.UTF-8", TRUE);
-    int status = 0;
-    if (!g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_DEFAULT, prepare_child,
-                      (gpointer)&request->timeout, NULL, NULL, &status, error))
+    TkLaunch launch = {.command = (GStrv)command, .environment = (char *[]){"LC_ALL=C.UTF-8", NULL}};
+    g_auto(TkProcessResult) result = {0};
+    if (!tk_process_run(&(TkProcessRequest){&launch, request->timeout, request->echo}, &result,
+                        error))
         return FALSE;
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+    if (result.end == TK_PROCESS_TIMED_OUT)
         return tk_fail(error,
                        "Prolog did not finish within the limit of %g s: --timeout sets another",
                        request->timeout);
-    return !WIFSIGNALED(status) ||
-           tk_fail(error, "SWI-Prolog was killed: %s", g_strsignal(WTERMSIG(status)));
+    return result.end == TK_PROCESS_EXITED ||
+           tk_fail(error, "SWI-Prolog was killed: %s", g_strsignal(result.status));
 }
 
 /* With no visitor, only checks that they are complete. */

@@ -1,39 +1,33 @@
 /* One run of one job, from starting its command to its tests. */
 #pragma once
 
-#include "coverage/covered_file.h"
-#include "record/binaries.h"
-#include "record/split.h"
+#include "exec/job.h"
+#include "record/session.h"
 
-/* What the attempts of a recording share. `mutex` guards all that follows it. */
-typedef struct {
-    TkFunctionGlobs functions;
-    double timeout; /* for a job that has none of its own */
-    gboolean is_light;
-    int interrupt;          /* see TkProcessRequest */
-    const char *java_agent; /* or NULL */
-    gboolean has_calls;
-    gboolean splits_subtests;
-    gboolean is_rerun; /* only outcomes are wanted */
-    GMutex *mutex;
-    TkInventory *inventory;
-    TkCoveredFiles *covered_files; /* for what other tools measure */
-    TkCatalog *catalog;            /* for programs that `testkin cc` built */
-    TkBinaries *binaries;          /* if set, unmodified programs are recorded instead */
-    /* Of TkChannel (see record/strays.h), or of TkCallgrind: for the runs that were outlived. */
-    GPtrArray *strays;
-} TkAttemptContext;
+struct TkAttempt {
+    TkSession *session;
+    const TkJob *job;
+    const TkRunner *runner; /* NULL for a plain command */
+};
 
-/* A job that is not run: one test with an outcome and no profile. */
-TkSplit tk_attempt_refused(const TkJob *job, TkOutcome outcome, const char *reason);
+struct TkJobResult {
+    GPtrArray *tests;        /* of TkTest, with distinct names and one run each */
+    gboolean has_boundaries; /* a back end has told them apart within one process */
+    gboolean has_code_outside_tests;
+    char *unexplained_failure; /* why the command failed, if none of its tests is to blame */
+    const char *gap;           /* why all their profiles are partial; or NULL */
+};
 
-/* Returns FALSE if the recording cannot go on; without an error, if it was interrupted. `split`
- * then holds the tests that had finished. */
-gboolean tk_attempt(const TkAttemptContext *context, const TkJob *job, TkSplit *split,
-                    GError **error);
+void tk_job_result_clear(TkJobResult *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkJobResult, tk_job_result_clear)
 
-/* The same, for the runners that measure coverage themselves. */
-typedef gboolean TkAttempter(const TkAttemptContext *context, const TkJob *job,
-                             TkProcessRequest request, TkSplit *split, GError **error);
-TkAttempter tk_attempt_pytest;
-TkAttempter tk_attempt_go;
+/* For a job that is not run: one test with an outcome and no profile. */
+TkJobResult tk_job_result_refused(const TkJob *job, TkOutcome outcome, const char *reason);
+/* The job as one test, judged by how its process ended, and so far without a profile. */
+TkJobResult tk_job_result_whole(const TkJob *job, const TkProcessResult *process);
+/* Takes `tests`, which replace those that it had. */
+void tk_job_result_set_tests(TkJobResult *result, GPtrArray *tests);
+
+/* Fails if no more jobs can run. After an interrupt, `result` may hold the tests that had finished.
+ * Safe on several threads. */
+gboolean tk_attempt(TkSession *session, const TkJob *job, TkJobResult *result, GError **error);

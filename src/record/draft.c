@@ -4,7 +4,7 @@ TkDraft tk_draft_start(void) {
     TkDraft draft;
     for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++)
         draft.items[kind] = tk_items_new();
-    for (guint slice = 0; slice < TK_WIRE_SLICES; slice++)
+    for (guint slice = 0; slice < TK_DRAFT_SLICE_COUNT; slice++)
         draft.slices[slice] = tk_items_new();
     return draft;
 }
@@ -12,7 +12,7 @@ TkDraft tk_draft_start(void) {
 void tk_draft_clear(TkDraft *draft) {
     for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++)
         g_array_unref(draft->items[kind]);
-    for (guint slice = 0; slice < TK_WIRE_SLICES; slice++)
+    for (guint slice = 0; slice < TK_DRAFT_SLICE_COUNT; slice++)
         g_array_unref(draft->slices[slice]);
 }
 
@@ -25,7 +25,7 @@ void tk_draft_add_block(TkDraft *draft, guint32 site, guint64 count, guint32 sli
 void tk_draft_add_all(TkDraft *draft, const TkDraft *other) {
     for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++)
         g_array_append_vals(draft->items[kind], other->items[kind]->data, other->items[kind]->len);
-    for (guint slice = 0; slice < TK_WIRE_SLICES; slice++)
+    for (guint slice = 0; slice < TK_DRAFT_SLICE_COUNT; slice++)
         g_array_append_vals(draft->slices[slice], other->slices[slice]->data,
                             other->slices[slice]->len);
 }
@@ -48,7 +48,7 @@ static void fill_compared_values(TkDraft *draft, TkProfile *profile) {
 }
 
 static void fill_slices(TkDraft *draft, TkProfile *profile) {
-    for (guint slice = 0; slice < TK_WIRE_SLICES; slice++) {
+    for (guint slice = 0; slice < TK_DRAFT_SLICE_COUNT; slice++) {
         if (draft->slices[slice]->len > 0)
             tk_profile_add_slice(profile, set_without_counts(draft->slices[slice]));
     }

@@ -3,12 +3,16 @@
 
 #include "record/inventory.h"
 #include "suite/profile.h"
-#include "wire/recording.h"
+
+/* The most time slices that a profile has. */
+enum {
+    TK_DRAFT_SLICE_COUNT = 32
+};
 
 /* Each holds TkItem rows. */
 typedef struct {
     GArray *items[TK_KIND_COUNT];
-    GArray *slices[TK_WIRE_SLICES];
+    GArray *slices[TK_DRAFT_SLICE_COUNT];
 } TkDraft;
 
 TkDraft tk_draft_start(void);

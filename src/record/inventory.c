@@ -1,7 +1,7 @@
 #include "record/inventory.h"
 
 #include "formats/input.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 static void free_file(gpointer file) {
     g_free(((TkSourceFile *)file)->path);

@@ -1,7 +1,7 @@
 /* What a recording has met so far: source files, functions, and the gaps in what it could see. */
 #pragma once
 
-#include "flow/execution.h"
+#include "record/flow/execution.h"
 #include "source/scope.h"
 
 typedef struct {

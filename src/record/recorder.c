@@ -1,11 +1,10 @@
 #include "record/recorder.h"
 
 #include "record/attempt.h"
-#include "record/callgrind.h"
 #include "record/empty_recording.h"
 #include "record/repeats.h"
-#include "record/schedule.h"
-#include "suite/error.h"
+#include "exec/schedule.h"
+#include "util/error.h"
 
 #include <string.h>
 
@@ -14,10 +13,10 @@ typedef struct {
     GPtrArray *tests;
 } FinishedJob;
 
-/* The context's mutex guards all of it. */
+/* The session's mutex guards all of it. */
 typedef struct {
     const TkRecordOptions *options;
-    TkAttemptContext context;
+    TkSession *session;
     TkStore *store;
     TkRecording recording;
     GArray *unstored; /* of FinishedJob */
@@ -58,20 +57,20 @@ static gboolean store_finished_jobs(Recorder *recorder) {
         FinishedJob finished = g_array_index(recorder->unstored, FinishedJob, index);
         recorder->summary->has_stored |=
             tk_store_add_job(recorder->store, &recorder->recording, finished.name,
-                             recorder->context.inventory->sites, finished.tests, &recorder->error);
+                             recorder->session->inventory->sites, finished.tests, &recorder->error);
     }
     g_array_set_size(recorder->unstored, 0);
     return recorder->error == NULL;
 }
 
-/* `notes` gathers what the attempts' splits said. */
+/* `notes` gathers what the attempts' results said. */
 static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob finished,
-                           const TkSplit *notes) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
+                           const TkJobResult *notes) {
+    TK_SESSION_LOCK(recorder->session);
     TkRecordSummary *summary = recorder->summary;
     recorder->has_boundaries |= notes->has_boundaries;
     summary->has_code_outside_tests |= notes->has_code_outside_tests;
-    gboolean counts = recorder->has_boundaries || !recorder->options->functions.tests;
+    gboolean counts = recorder->has_boundaries || !recorder->options->session.functions.tests;
     gboolean has_failed = notes->unexplained_failure != NULL;
     for (guint index = 0; index < finished.tests->len; index++) {
         TkTest *test = finished.tests->pdata[index];
@@ -95,10 +94,9 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
     return has_failed ? TK_JOB_FAILED : TK_JOB_SUCCEEDED;
 }
 
-/* Takes `error`, which is NULL after an interrupt. */
+/* Takes `error`. */
 static TkJobEnd stop(Recorder *recorder, GError *error) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(recorder->context.mutex);
-    recorder->summary->was_interrupted |= error == NULL;
+    TK_SESSION_LOCK(recorder->session);
     if (recorder->error)
         g_clear_error(&error);
     else
@@ -110,29 +108,27 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
     Recorder *recorder = data;
     g_autoptr(GPtrArray) attempts =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_auto(TkSplit) notes = {0};
+    g_auto(TkJobResult) notes = {0};
     /* A fixture may not bear being set up twice. */
     guint repeats =
         job->refusal || failed_setup || job->is_fixture ? 1 : recorder->options->repeats;
     for (guint attempt = 0; attempt < repeats; attempt++) {
-        g_auto(TkSplit) split = {0};
+        g_auto(TkJobResult) result = {0};
         GError *error = NULL;
-        if (job->refusal) {
-            split = tk_attempt_refused(job, job->refused_outcome, job->refusal);
-        } else if (failed_setup) {
+        if (failed_setup && !job->refusal) {
             g_autofree char *reason = g_strdup_printf("its fixture %s failed", failed_setup->name);
-            split = tk_attempt_refused(job, TK_OUTCOME_SKIPPED, reason);
-        } else if (!tk_attempt(&recorder->context, job, &split, &error)) {
-            if (repeats == 1 && split.tests && split.tests->len > 0)
-                finish_job(recorder, job, (FinishedJob){NULL, g_ptr_array_ref(split.tests)},
-                           &split);
+            result = tk_job_result_refused(job, TK_OUTCOME_SKIPPED, reason);
+        } else if (!tk_attempt(recorder->session, job, &result, &error)) {
+            if (tk_error_is(error, TK_ERROR_INTERRUPTED) && repeats == 1 && result.tests && result.tests->len > 0)
+                finish_job(recorder, job, (FinishedJob){NULL, g_ptr_array_ref(result.tests)},
+                           &result);
             return stop(recorder, error);
         }
-        g_ptr_array_add(attempts, g_steal_pointer(&split.tests));
-        notes.has_boundaries |= split.has_boundaries;
-        notes.has_code_outside_tests |= split.has_code_outside_tests;
+        g_ptr_array_add(attempts, g_steal_pointer(&result.tests));
+        notes.has_boundaries |= result.has_boundaries;
+        notes.has_code_outside_tests |= result.has_code_outside_tests;
         if (!notes.unexplained_failure)
-            notes.unexplained_failure = g_steal_pointer(&split.unexplained_failure);
+            notes.unexplained_failure = g_steal_pointer(&result.unexplained_failure);
     }
     TkJobEnd end =
         finish_job(recorder, job, (FinishedJob){job->name, tk_repeats_join(attempts)}, &notes);
@@ -160,11 +156,11 @@ static GPtrArray *jobs_to_run(Recorder *recorder, const GPtrArray *jobs, GError 
     return remaining;
 }
 
-static void take_stock_of_coverage(const TkAttemptContext *context) {
-    g_autoptr(GList) files = g_hash_table_get_values(context->covered_files->by_path);
+static void take_stock_of_coverage(const TkSession *session) {
+    g_autoptr(GList) files = g_hash_table_get_values(session->covered_files->by_path);
     for (const GList *link = files; link; link = link->next) {
         const TkCoveredFile *file = link->data;
-        tk_inventory_file(context->inventory, file->path, file->kind)->holds_function |=
+        tk_inventory_file(session->inventory, file->path, file->kind)->holds_function |=
             file->has_run;
     }
 }
@@ -182,9 +178,11 @@ static gboolean explain_empty_recording(const Recorder *recorder, GError **error
     for (guint index = 0; index < recorder->unstored->len; index++)
         g_ptr_array_extend(tests, g_array_index(recorder->unstored, FinishedJob, index).tests, NULL,
                            NULL);
-    return tk_empty_recording_explain(
-        &(TkEmptyRecording){recorder->options, recorder->summary, tests, recorder->has_boundaries},
-        error);
+    TkEmptyRecording empty = {.options = &recorder->options->session,
+                              .summary = recorder->summary,
+                              .tests = tests,
+                              .has_boundaries = recorder->has_boundaries};
+    return tk_empty_recording_explain(&empty, error);
 }
 
 static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError **error) {
@@ -192,15 +190,11 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
     g_autoptr(GPtrArray) remaining = jobs_to_run(recorder, jobs, error);
     if (!remaining || !tk_schedule(remaining, recorder->options->threads, run_job, recorder, error))
         return FALSE;
-    take_stock_of_coverage(&recorder->context);
-    tk_inventory_note_idle_includes(recorder->context.inventory);
-    summarise_sources(summary, recorder->context.inventory);
-    if (recorder->error) {
-        g_propagate_error(error, recorder->error);
-        return FALSE;
-    }
-    if (summary->was_interrupted)
-        return TRUE;
+    take_stock_of_coverage(recorder->session);
+    tk_inventory_note_idle_includes(recorder->session->inventory);
+    summarise_sources(summary, recorder->session->inventory);
+    if (recorder->error)
+        return tk_fail_from(error, &recorder->error);
     if (!recorder->has_profiles)
         return explain_empty_recording(recorder, error);
     return tk_store_finish(recorder->store, &recorder->recording, &summary->retired, error);
@@ -208,30 +202,18 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
 
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
                    TkRecordSummary *summary, GError **error) {
-    g_autoptr(TkInventory) inventory = tk_inventory_new(&options->scope);
-    g_autoptr(TkCoveredFiles) covered_files =
-        tk_covered_files_new(inventory->sites, &options->scope);
-    g_autoptr(TkCatalog) catalog = tk_catalog_new(inventory);
-    g_autoptr(TkBinaries) binaries = options->is_binary ? tk_binaries_new(inventory) : NULL;
-    g_autoptr(GPtrArray) strays = g_ptr_array_new_with_free_func(
-        binaries ? (GDestroyNotify)tk_callgrind_free : (GDestroyNotify)tk_channel_free);
+    g_autoptr(TkSession) session = tk_session_new(&options->session);
     g_autoptr(GArray) unstored = g_array_new(FALSE, FALSE, sizeof(FinishedJob));
     g_array_set_clear_func(unstored, clear_finished_job);
-    GMutex mutex;
-    g_mutex_init(&mutex);
     Recorder recorder = {.options = options,
-                         .context = {options->functions, options->timeout, options->is_light,
-                                     options->interrupt, options->java_agent, options->has_calls,
-                                     options->splits_subtests, .mutex = &mutex, inventory,
-                                     covered_files, catalog, binaries, strays},
+                         .session = session,
                          .store = store,
-                         .recording = {options->suite, options->scope.root, options->listing},
+                         .recording = {options->suite, options->session.scope.root, options->listing},
                          .unstored = unstored,
                          .summary = summary};
     gboolean has_succeeded = run_recording(&recorder, jobs, error);
     summary->taken_test = recorder.recording.taken_test;
     summary->other_suite = recorder.recording.other_suite;
-    g_mutex_clear(&mutex);
     return has_succeeded;
 }
 

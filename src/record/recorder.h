@@ -1,9 +1,8 @@
 /* Runs a suite's jobs and stores each one's tests as it finishes. */
 #pragma once
 
-#include "record/channel.h"
-#include "record/inventory.h"
-#include "record/job.h"
+#include "record/session.h"
+#include "exec/job.h"
 #include "store/store.h"
 
 typedef struct {
@@ -21,7 +20,6 @@ typedef struct {
     gboolean has_code_outside_tests;
     gboolean has_optimised_code;
     gboolean has_inlined_code;
-    gboolean was_interrupted;
     gboolean has_stored;
     char *taken_test; /* see TkRecording */
     char *other_suite;
@@ -37,23 +35,15 @@ typedef void (*TkRecordObserver)(const TkJob *job, const GPtrArray *tests, const
 typedef struct {
     const char *suite;
     const char *listing; /* see TkTest */
-    TkScope scope;
-    TkFunctionGlobs functions;
+    TkSessionOptions session;
     guint threads;
     guint repeats;
-    double timeout;
-    gboolean is_light;
-    gboolean is_binary;     /* the programs were not built with `testkin cc` */
-    const char *java_agent; /* the path of the library; NULL if testkin was built without it */
-    gboolean has_calls;
     gboolean resumes;
-    gboolean splits_subtests; /* Go's */
-    int interrupt;            /* see TkProcessRequest */
     TkRecordObserver observer;
 } TkRecordOptions;
 
-/* Nothing is stored until some test has a profile; if none has, that is an error. Failing tests and
- * an interrupt are not. */
+/* Nothing is stored until some test has a profile; if none has, that is an error. Failing tests are
+ * not. After an error or an interrupt, the finished tests stay stored. */
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
                    TkRecordSummary *summary, GError **error);
 void tk_record_summary_clear(TkRecordSummary *summary);

@@ -36,22 +36,22 @@ static int compare_sizes(gconstpointer first, gconstpointer second, gpointer dat
 }
 
 /* Clusters that have nothing in common may be joined in any order, and read best by size. */
-static void join_strangers_by_size(const TkMap *map, GArray *merges) {
+static void join_unmatched_by_size(const TkMap *map, GArray *merges) {
     guint kept = 0;
     while (kept < merges->len && g_array_index(merges, TkMerge, kept).height < 1)
         kept++;
     g_autofree guint *cluster = tk_linkage_cut(merges, map->size, kept);
     g_autofree guint *sizes = g_new0(guint, map->size);
-    g_autoptr(GArray) strangers = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) unmatched = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint centre = 0; centre < map->size; centre++) {
         sizes[cluster[centre]] += tk_centres_size(map->centres, centre);
         if (cluster[centre] == centre)
-            g_array_append_val(strangers, centre);
+            g_array_append_val(unmatched, centre);
     }
-    g_array_sort_with_data(strangers, compare_sizes, sizes);
-    guint joined = g_array_index(strangers, guint, 0);
-    for (guint index = 1; index < strangers->len; index++) {
-        guint next = g_array_index(strangers, guint, index);
+    g_array_sort_with_data(unmatched, compare_sizes, sizes);
+    guint joined = g_array_index(unmatched, guint, 0);
+    for (guint index = 1; index < unmatched->len; index++) {
+        guint next = g_array_index(unmatched, guint, index);
         g_array_index(merges, TkMerge, kept++) = (TkMerge){MIN(joined, next), MAX(joined, next), 1};
         joined = MIN(joined, next);
     }
@@ -130,7 +130,7 @@ static TkMap *arrange(const Scores *scores, TkLinkage linkage, const TkCriterion
                    g_array_new(FALSE, FALSE, sizeof(TkJoint)),
                    g_new(TkBox, size)};
     g_autoptr(GArray) merges = tk_linkage(scores->distances, size, NULL, linkage);
-    join_strangers_by_size(map, merges);
+    join_unmatched_by_size(map, merges);
     order_rows(map, merges);
     place_joints(map, merges);
     for (guint row = 0; row < size; row++) {

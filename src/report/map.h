@@ -9,7 +9,7 @@
 #include "advise/centres.h"
 #include "advise/linkage.h"
 #include "measure/distance.h"
-#include "measure/similarity.h"
+#include "measure/facts/similarity.h"
 
 enum {
     TK_MOST_ROWS = 5000,

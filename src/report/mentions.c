@@ -1,6 +1,6 @@
 #include "report/mentions.h"
 
-#include "suite/strings.h"
+#include "util/strings.h"
 
 enum {
     LONGEST_LINE = 200

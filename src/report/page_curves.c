@@ -2,7 +2,7 @@
 #include "report/page_parts.h"
 
 #include "advise/order.h"
-#include "measure/metric.h"
+#include "measure/metrics/metric.h"
 
 #include <math.h>
 

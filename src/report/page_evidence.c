@@ -2,7 +2,7 @@
 #include "report/page_parts.h"
 
 #include "advise/redundancy.h"
-#include "measure/assertions.h"
+#include "measure/facts/assertions.h"
 #include "report/mentions.h"
 
 #include <string.h>

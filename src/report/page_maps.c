@@ -4,7 +4,7 @@
 
 #include "report/map.h"
 #include "report/reach.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <math.h>
 

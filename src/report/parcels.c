@@ -27,13 +27,13 @@ void tk_parcel_add(GString *page, const char *name, const json_t *value) {
 }
 
 json_t *tk_parcel_text(const char *text) {
-    g_autofree char *spelt = tk_escape_cell(text ? text : "");
-    return json_string(spelt);
+    g_autofree char *escaped = tk_escape_cell(text ? text : "");
+    return json_string(escaped);
 }
 
 json_t *tk_parcel_prose(const char *text) {
-    g_autofree char *spelt = tk_escape_controls(text ? text : "");
-    return json_string(spelt);
+    g_autofree char *escaped = tk_escape_controls(text ? text : "");
+    return json_string(escaped);
 }
 
 json_t *tk_parcel_real(double number) {

@@ -1,7 +1,7 @@
 #include "report/plots.h"
 
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 const TkPlotKind *tk_plot_kind_find(const char *name, GError **error) {
     static const TkPlotKind *const kinds[] = {&tk_plot_heatmap, &tk_plot_boxplot,

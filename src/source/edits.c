@@ -3,7 +3,7 @@
 #include <string.h>
 
 typedef struct {
-    TkLanguage language;
+    const TkTokenSyntax *syntax;
     const TkNode *before;
     const TkNode *after;
     GHashTable *code_lines;
@@ -36,52 +36,21 @@ static gboolean may_run_in_compiler(const TkNode *function) {
     return strstr(head, "constexpr") || strstr(head, "consteval");
 }
 
-/* A framework, the linker or the compiler may use any other without a call. */
-static gboolean has_plain_head(const TkNode *node) {
+gboolean tk_function_has_plain_head(const TkNode *function) {
     guint lists = 0;
-    for (const TkToken *token = node->first; token < node->body && !tk_token_is(token, ":");
+    for (const TkToken *token = function->first; token < function->body && !tk_token_is(token, ":");
          token = tk_token_skip(token)) {
         if ((tk_token_is(token, "@") && !tk_token_is(token + 1, "Override")) ||
             token->kind == TK_TOKEN_DIRECTIVE)
             return FALSE;
         lists += tk_token_is(token, "(");
     }
-    return lists == 1 && !may_run_in_compiler(node);
+    return lists == 1 && !may_run_in_compiler(function);
 }
 
-static gboolean is_prototype(const TkNode *node) {
-    return node->end - node->first > 4 && tk_token_is(node->end - 2, ")") &&
-           !tk_token_is(node->first + 1, "(");
-}
-
-/* Whether other files can only get at what it defines through this file's functions. */
-static gboolean is_private_to_c_file(const TkNode *node) {
-    if (node->kind != TK_NODE_DECLARATION)
-        return node->kind != TK_NODE_FUNCTION || tk_token_is(node->first, "static") ||
-               has_plain_head(node);
-    if (tk_token_is(node->first, "static typedef _Static_assert static_assert ;"))
-        return !tk_tokens_hold(node->first, node->end, "section __section__");
-    gboolean is_type = tk_token_is(node->first, "struct union enum") &&
-                       tk_token_is(node->end - 2, "}") && tk_token_is(node->end - 1, ";");
-    for (const TkToken *token = node->first; token < node->end; token = tk_token_skip(token)) {
-        if (token->kind == TK_TOKEN_SIGN && memchr(token->text, '=', token->length))
-            return FALSE;
-    }
-    return is_type || tk_token_is(node->first, "extern") || is_prototype(node);
-}
-
-static gboolean shares_no_data(const TkNode *file) {
-    for (guint index = 0; index < file->parts->len; index++) {
-        const TkNode *node = tk_node_part(file, index);
-        if (!is_private_to_c_file(node) || tk_token_inclusion(node->first) == TK_INCLUDES_CODE)
-            return FALSE;
-    }
-    return TRUE;
-}
-
-static gboolean mentions(const TkNode *node, const TkToken *name) {
+gboolean tk_node_mentions(const TkNode *node, const TkToken *name) {
     for (guint index = 0; node->kind == TK_NODE_SCOPE && index < node->parts->len; index++) {
-        if (mentions(tk_node_part(node, index), name))
+        if (tk_node_mentions(tk_node_part(node, index), name))
             return TRUE;
     }
     const TkToken *end = node->kind == TK_NODE_SCOPE ? node->body : node->end;
@@ -92,65 +61,42 @@ static gboolean mentions(const TkNode *node, const TkToken *name) {
     return FALSE;
 }
 
-static void widen(TkEdit *edit, TkReach reach, const char *cause) {
+void tk_edit_widen(TkEdit *edit, TkReach reach, const char *cause) {
     if (reach > edit->reach) {
         edit->reach = reach;
         edit->cause = cause;
     }
 }
 
-/* What callers bind to: not the names of Java's parameters or what it throws, nor C++'s member
- * initialisers. */
-static guint64 hash_signature(const TkNode *function, TkLanguage language) {
+/* What callers bind to: not what it throws, nor its member initialisers. */
+static guint64 hash_signature(const TkNode *function, const TkTokenSyntax *syntax) {
     guint64 hash = 0;
     for (const TkToken *token = function->first;
          token < function->body && !tk_token_is(token, ": throws"); token++) {
-        if (language != TK_LANGUAGE_JAVA || token->kind != TK_TOKEN_WORD ||
+        if (!syntax->binds_without_names || token->kind != TK_TOKEN_WORD ||
             !tk_token_is(token + 1, ", )"))
             hash = tk_hash_join(hash, token->hash);
     }
     return hash;
 }
 
-static gboolean has_signature(TkStretch stretch, const TkNode *function, TkLanguage language) {
-    guint64 hash = hash_signature(function, language);
+static gboolean has_signature(TkStretch stretch, const TkNode *function, const TkTokenSyntax *syntax) {
+    guint64 hash = hash_signature(function, syntax);
     for (guint position = stretch.first; position < stretch.end; position++) {
         const TkNode *node = tk_node_part(stretch.parent, position);
         if (node->kind == TK_NODE_FUNCTION && node->name->hash == function->name->hash &&
-            hash_signature(node, language) == hash)
+            hash_signature(node, syntax) == hash)
             return TRUE;
     }
     return FALSE;
 }
 
 static void judge_new_function(const Finder *finder, const TkNode *function, TkEdit *edit) {
-    if (has_signature(finder->replacement->before, function, finder->language))
+    if (has_signature(finder->replacement->before, function, finder->syntax))
         return;
-    const char *cause = "a new function or signature, which unchanged calls may now go to";
-    gboolean is_known_name = mentions(finder->before, function->name);
-    gboolean may_hide = tk_tokens_hold(function->first, function->name, "static") &&
-                        tk_tokens_hold(function->parent->first, function->parent->body, "extends");
-    gboolean is_shared = finder->language == TK_LANGUAGE_HEADER;
-    if (finder->language == TK_LANGUAGE_JAVA)
-        is_shared = tk_tokens_hold(function->parent->first, function->parent->body, "interface") ||
-                    ((is_known_name || may_hide) &&
-                     !tk_tokens_hold(function->first, function->name, "private"));
-    if (is_shared || is_known_name || finder->language != TK_LANGUAGE_C)
-        widen(edit, is_shared ? TK_REACH_ALL : TK_REACH_FILE, cause);
-}
-
-static void judge_java_declaration(const TkNode *node, const TkNode *other_file, TkEdit *edit) {
-    const char *cause = "a field, a type or a static initialiser";
-    if (tk_token_is(node->first, "import")) {
-        const TkToken *name = node->end - 2;
-        if (name->kind != TK_TOKEN_WORD || mentions(other_file, name))
-            widen(edit, TK_REACH_ALL, "an import that unchanged code may use");
-        return;
-    }
-    gboolean is_own_field = node->kind == TK_NODE_DECLARATION &&
-                            tk_token_is(node->first, "private") &&
-                            !tk_tokens_hold(node->first, node->end, "static @");
-    widen(edit, is_own_field ? TK_REACH_FILE : TK_REACH_ALL, cause);
+    gboolean is_known_name = tk_node_mentions(finder->before, function->name);
+    tk_edit_widen(edit, finder->syntax->reach_of_new_function(function, is_known_name),
+                  "a new function or signature, which unchanged calls may now go to");
 }
 
 static void note_function(const Finder *finder, const TkNode *function, TkEdit *edit) {
@@ -165,16 +111,16 @@ static void judge_declaration(const Finder *finder, const TkNode *node, gboolean
         g_array_append_val(edit->ranges, lines);
     }
     edit->is_code |= is_new && node->kind == TK_NODE_FUNCTION;
-    if (node->kind == TK_NODE_FUNCTION && !has_plain_head(node))
-        widen(edit, TK_REACH_ALL, "a function with an annotation, an attribute or a macro");
+    if (node->kind == TK_NODE_FUNCTION && !tk_function_has_plain_head(node))
+        tk_edit_widen(edit, TK_REACH_ALL, "a function with an annotation, an attribute or a macro");
     else if (node->kind == TK_NODE_FUNCTION && is_new)
         judge_new_function(finder, node, edit);
     else if (node->kind == TK_NODE_FUNCTION)
         note_function(finder, node, edit);
-    else if (finder->language == TK_LANGUAGE_JAVA)
-        judge_java_declaration(node, is_new ? finder->before : finder->after, edit);
+    else if (finder->syntax->judge_declaration)
+        finder->syntax->judge_declaration(node, is_new ? finder->before : finder->after, edit);
     else if (node->kind != TK_NODE_DIRECTIVE)
-        widen(edit, finder->declaration_reach, "a constant, a table, a type or a declaration");
+        tk_edit_widen(edit, finder->declaration_reach, "a constant, a table, a type or a declaration");
 }
 
 /* A header may define things too, and what stands before it can change them. */
@@ -196,9 +142,9 @@ static void judge_side(const Finder *finder, TkStretch stretch, gboolean is_new,
         const TkNode *node = tk_node_part(stretch.parent, position);
         if ((stretch.parent->kind == TK_NODE_SCOPE || tk_node_holds_directive(node)) &&
             finder->declaration_reach == TK_REACH_FILE && may_shape_header(node, is_new))
-            widen(edit, TK_REACH_ALL, "it may change what a header defines");
+            tk_edit_widen(edit, TK_REACH_ALL, "it may change what a header defines");
         if (tk_node_holds_directive(node))
-            widen(edit, finder->declaration_reach, "a macro or another preprocessor line");
+            tk_edit_widen(edit, finder->declaration_reach, "a macro or another preprocessor line");
         if (stretch.parent->kind == TK_NODE_SCOPE)
             judge_declaration(finder, node, is_new, edit);
     }
@@ -229,27 +175,28 @@ static void add_edit(const Finder *finder) {
         note_function(finder, function, edit);
         edit->is_code = edit->reach == TK_REACH_LINES;
         if (may_run_in_compiler(function))
-            widen(edit, TK_REACH_ALL, "a function that the compiler may run");
+            tk_edit_widen(edit, TK_REACH_ALL, "a function that the compiler may run");
     }
     if (edit->reach == TK_REACH_LINES &&
         (is_import(replacement->before) || is_import(replacement->after)) && !function)
         g_array_remove_index(finder->edits, finder->edits->len - 1);
 }
 
-GArray *tk_edits_find(TkLanguage language, const char *before, const char *after,
+GArray *tk_edits_find(const TkLanguage *language, const char *before, const char *after,
                       GHashTable *code_lines) {
-    if (language == TK_LANGUAGE_OTHER || tk_language_goes_by_lines(language))
+    if (!language || !language->tokens)
         return tk_edits_by_sections(language, before, after, code_lines);
-    g_autoptr(GArray) old_tokens = tk_tokens_read(before, language);
-    g_autoptr(GArray) new_tokens = tk_tokens_read(after, language);
+    const TkTokenSyntax *syntax = language->tokens;
+    g_autoptr(GArray) old_tokens = tk_tokens_read(before, syntax);
+    g_autoptr(GArray) new_tokens = tk_tokens_read(after, syntax);
     if (!old_tokens || !new_tokens)
         return NULL;
-    g_autoptr(TkNode) old_file = tk_outline(old_tokens, language);
-    g_autoptr(TkNode) new_file = tk_outline(new_tokens, language);
+    g_autoptr(TkNode) old_file = tk_outline(old_tokens, syntax);
+    g_autoptr(TkNode) new_file = tk_outline(new_tokens, syntax);
     gboolean is_closed =
-        language == TK_LANGUAGE_C && shares_no_data(old_file) && shares_no_data(new_file);
+        syntax->shares_no_data && syntax->shares_no_data(old_file) && syntax->shares_no_data(new_file);
     Finder finder = {
-        language,      old_file, new_file, code_lines, is_closed ? TK_REACH_FILE : TK_REACH_ALL,
+        syntax, old_file, new_file, code_lines, is_closed ? TK_REACH_FILE : TK_REACH_ALL,
         tk_edits_new()};
     g_autoptr(GArray) replacements = tk_align(old_file, new_file);
     for (guint index = 0; index < replacements->len; index++) {

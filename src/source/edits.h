@@ -3,14 +3,7 @@
 
 #include "source/arrival.h"
 
-typedef enum {
-    TK_REACH_LINES,    /* only the tests that ran one of the edit's ranges */
-    TK_REACH_FUNCTION, /* any that ran a line of the function */
-    TK_REACH_FILE,     /* any that ran code of the file */
-    TK_REACH_ALL,
-} TkReach;
-
-typedef struct {
+typedef struct TkEdit {
     TkLineRange lines; /* in the new text; for a deletion, the line after it */
     TkReach reach;
     const char *cause;    /* of a reach beyond lines */
@@ -22,13 +15,21 @@ typedef struct {
 } TkEdit;
 
 /* TkEdit rows in order; none if only comments and layout changed. Returns NULL if a text cannot be
- * outlined. `code_lines` is the set of the old lines that have code. */
-GArray *tk_edits_find(TkLanguage language, const char *before, const char *after,
+ * outlined. `code_lines` is the set of the old lines that have code. `language` may be NULL. */
+GArray *tk_edits_find(const TkLanguage *language, const char *before, const char *after,
                       GHashTable *code_lines);
 
 /* For the two ways to find them. */
-GArray *tk_edits_by_sections(TkLanguage language, const char *before, const char *after,
+GArray *tk_edits_by_sections(const TkLanguage *language, const char *before, const char *after,
                              GHashTable *code_lines);
 GArray *tk_edits_new(void);
 /* Valid until the next is added. */
 TkEdit *tk_edits_add(GArray *edits, TkLineRange lines);
+
+/* For the languages. */
+void tk_edit_widen(TkEdit *edit, TkReach reach, const char *cause);
+/* Whether a function can only run if it is called. A framework, the linker or the compiler may use
+ * one that has an annotation, an attribute or a macro in its head. */
+gboolean tk_function_has_plain_head(const TkNode *function);
+/* Anywhere but in an import. */
+gboolean tk_node_mentions(const TkNode *node, const TkToken *name);

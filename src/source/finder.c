@@ -1,7 +1,7 @@
 #include "source/finder.h"
 
 #include "source/scope.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <fts.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@ struct TkFinder {
     const char *root;
     /* Both are NULL until a name needs them. */
     GHashTable *paths;   /* by base name, a GPtrArray */
-    GHashTable *modules; /* the folder of each Go module */
+    GHashTable *modules; /* the folder of each module */
 };
 
 TkFinder *tk_finder_new(const char *root) {
@@ -24,22 +24,10 @@ void tk_finder_free(TkFinder *finder) {
     g_free(finder);
 }
 
-static void add_module(TkFinder *finder, const char *path) {
-    g_autoptr(GRegex) regex =
-        g_regex_new("^module\\s+\"?([^\\s\"]+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *text = NULL;
-    g_autoptr(GMatchInfo) match = NULL;
-    if (g_file_get_contents(path, &text, NULL, NULL) && g_regex_match(regex, text, 0, &match))
-        g_hash_table_insert(finder->modules, g_match_info_fetch(match, 1),
-                            g_path_get_dirname(path));
-}
-
 static void add_file(TkFinder *finder, const FTSENT *entry) {
     if (!g_hash_table_contains(finder->paths, entry->fts_name))
         g_hash_table_insert(finder->paths, g_strdup(entry->fts_name), tk_strings_new());
     g_ptr_array_add(g_hash_table_lookup(finder->paths, entry->fts_name), g_strdup(entry->fts_path));
-    if (g_str_equal(entry->fts_name, "go.mod"))
-        add_module(finder, entry->fts_path);
 }
 
 static void survey(TkFinder *finder) {
@@ -48,7 +36,6 @@ static void survey(TkFinder *finder) {
         return;
     finder->paths =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    finder->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     FTS *walk = fts_open((char *[]){(char *)finder->root, NULL},
                          FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
     for (FTSENT *entry = NULL; walk && (entry = fts_read(walk));) {
@@ -61,8 +48,26 @@ static void survey(TkFinder *finder) {
     g_clear_pointer(&walk, fts_close);
 }
 
-static char *find_in_module(TkFinder *finder, const char *name) {
+static void find_modules(TkFinder *finder, const TkModuleNaming *naming) {
+    if (finder->modules)
+        return;
     survey(finder);
+    finder->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GRegex) regex =
+        g_regex_new(naming->pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    const GPtrArray *manifests = g_hash_table_lookup(finder->paths, naming->manifest);
+    for (guint index = 0; manifests && index < manifests->len; index++) {
+        g_autofree char *text = NULL;
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_file_get_contents(manifests->pdata[index], &text, NULL, NULL) &&
+            g_regex_match(regex, text, 0, &match))
+            g_hash_table_insert(finder->modules, g_match_info_fetch(match, 1),
+                                g_path_get_dirname(manifests->pdata[index]));
+    }
+}
+
+static char *find_in_module(TkFinder *finder, const char *name, const TkModuleNaming *naming) {
+    find_modules(finder, naming);
     g_autofree char *module = g_strdup(name);
     for (char *slash = NULL; (slash = strrchr(module, '/'));) {
         *slash = '\0';
@@ -105,17 +110,17 @@ static char *find_moved(const TkFinder *finder, const char *path) {
     return found;
 }
 
-char *tk_finder_find(TkFinder *finder, const char *name, TkNaming naming) {
+char *tk_finder_find(TkFinder *finder, const char *name, const TkModuleNaming *naming) {
     g_autofree char *plain = g_strdelimit(g_strdup(name), "\\", '/');
     gboolean is_absolute = *plain == '/' || (*plain && plain[1] == ':');
-    char *found = naming == TK_NAMED_BY_MODULE ? find_in_module(finder, plain) : NULL;
+    char *found = naming ? find_in_module(finder, plain, naming) : NULL;
     if (!found)
         found = existing(NULL, plain);
     if (!found)
         found = existing(finder->root, plain);
     if (!found && is_absolute)
         found = find_moved(finder, plain);
-    if (!found && !is_absolute && naming != TK_NAMED_BY_MODULE)
+    if (!found && !is_absolute && !naming)
         found = find_by_ending(finder, plain);
     return found ? found : g_canonicalize_filename(plain, finder->root);
 }

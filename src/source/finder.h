@@ -4,10 +4,12 @@
 
 #include <glib.h>
 
-typedef enum {
-    TK_NAMED_BY_PATH,   /* or by the end of one: org/acme/Shop.java */
-    TK_NAMED_BY_MODULE, /* example.com/shop/cart/cart.go */
-} TkNaming;
+/* For a report that names files by their module, as in example.com/shop/cart/cart.go. Others give
+ * a path, or the end of one: org/acme/Shop.java. */
+typedef struct {
+    const char *manifest; /* the name of the file at a module's top */
+    const char *pattern;  /* a regular expression, whose group is the module's name in that */
+} TkModuleNaming;
 
 typedef struct TkFinder TkFinder;
 
@@ -15,5 +17,6 @@ typedef struct TkFinder TkFinder;
 TkFinder *tk_finder_new(const char *root);
 void tk_finder_free(TkFinder *finder);
 
-/* An absolute path, which the caller frees; where no file is found, that of none. */
-char *tk_finder_find(TkFinder *finder, const char *name, TkNaming naming);
+/* An absolute path, which the caller frees; where no file is found, that of none. `naming` may be
+ * NULL, and is the same in all calls where it is not. */
+char *tk_finder_find(TkFinder *finder, const char *name, const TkModuleNaming *naming);

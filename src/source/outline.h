@@ -36,7 +36,7 @@ enum {
 };
 
 /* `tokens` must outlive it. */
-TkNode *tk_outline(const GArray *tokens, TkLanguage language);
+TkNode *tk_outline(const GArray *tokens, const TkTokenSyntax *syntax);
 void tk_node_free(TkNode *node);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkNode, tk_node_free)
 

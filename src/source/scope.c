@@ -1,42 +1,21 @@
 #include "source/scope.h"
 
+#include "backends/backend.h"
+#include "source/language.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const system_folders[] = {"/usr/include",
-                                             "/usr/local/include",
-                                             "/usr/lib*",
-                                             "/usr/local/lib*",
-                                             "/usr/src/googletest",
-                                             "*/include/c++",
-                                             "*/lib/gcc",
-                                             "*/lib/clang",
-                                             "*/sysroot/usr/include",
-                                             "*/node_modules",
-                                             "*/.cargo/registry",
-                                             "*/.cargo/git",
-                                             "*/lib/rustlib",
-                                             "/rustc",
-                                             NULL};
-
-static const char *const test_folders[] = {
-    "[Tt]est",     "[Tt]ests",    "testsuite", "unittest", "unittests", "unit[-_]tests",
-    "googletest*", "googlemock*", "gtest",     "gmock",    "[Cc]atch2", "doctest",
-    "cmocka",      "[Cc]mock",    "__tests__", NULL};
-
-static const char *const test_files[] = {
-    "test.*",    "tests.*",   "test[-_]*",  "tests[-_]*",          "*[-_]test.*", "*[-_]tests.*",
-    "*Test.*",   "*Tests.*",  "Test[A-Z]*", "*unittest.*",         "unity.[ch]",  "unity_*.[ch]",
-    "cmocka.*",  "catch.hpp", "doctest.h",  "catch_amalgamated.*", "munit.[ch]",  "greatest.h",
-    "acutest.h", "utest.h",   "minunit.h",  "gtest*.cc",           "gmock*.cc",   "conftest.py",
-    "*.test.*",  "*.spec.*",  NULL};
-
-static const char *const system_binaries[] = {
-    "ld-linux*", "ld-musl*",    "ld-2.*",      "libc.so*",     "libc-2.*",    "libm.so*",
-    "libm-2.*",  "libdl[.-]*",  "librt[.-]*",  "libpthread*",  "libgcc_s.*",  "libstdc++.*",
-    "libc++.*",  "libc++abi.*", "libunwind.*", "libtinfo.so*", "vgpreload_*", "sh",
-    "dash",      "bash",        "busybox",     "env",          NULL};
+/* What holds for all languages. Each back end adds its own. */
+static const TkPathRules common_rules = {
+    .system_folders = (const char *const[]){"/usr/lib*", "/usr/local/lib*", "*/node_modules", NULL},
+    .test_folders = (const char *const[]){"[Tt]est", "[Tt]ests", "testsuite", "unittest",
+                                          "unittests", "unit[-_]tests", "__tests__", NULL},
+    .test_files = (const char *const[]){"test.*", "tests.*", "test[-_]*", "tests[-_]*",
+                                        "*[-_]test.*", "*[-_]tests.*", "*Test.*", "*Tests.*",
+                                        "Test[A-Z]*", "*unittest.*", "*.test.*", "*.spec.*", NULL},
+};
 
 /* `*` also matches `/`, and a folder matches all that it holds. */
 static gboolean matches_any(const char *const *globs, const char *text) {
@@ -91,11 +70,29 @@ gboolean tk_scope_globs_match_name(const char *const *globs, const char *name) {
     return user_globs_match(globs, path, path + 1);
 }
 
+/* The common rules, then those of each back end, and then NULL. */
+static const TkPathRules *rules_at(guint position) {
+    if (position == 0)
+        return &common_rules;
+    return tk_backends[position - 1] ? &tk_backends[position - 1]->paths : NULL;
+}
+
+static gboolean is_in_system_folder(const char *path) {
+    for (guint position = 0; rules_at(position); position++) {
+        if (matches_any(rules_at(position)->system_folders, path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean is_test_code(const char *own_part) {
     g_auto(GStrv) parts = g_strsplit(own_part, "/", -1);
-    for (GStrv part = parts; *part; part++) {
-        if (matches_any(part[1] ? test_folders : test_files, *part))
-            return TRUE;
+    for (guint position = 0; rules_at(position); position++) {
+        const TkPathRules *rules = rules_at(position);
+        for (GStrv part = parts; *part; part++) {
+            if (matches_any(part[1] ? rules->test_folders : rules->test_files, *part))
+                return TRUE;
+        }
     }
     return FALSE;
 }
@@ -105,7 +102,7 @@ TkSourceKind tk_scope_classify(const TkScope *scope, const char *path) {
     gboolean is_excluded = user_globs_match(scope->exclude, path, own_part);
     if (!is_excluded && user_globs_match(scope->include, path, own_part))
         return TK_SOURCE_RECORDED;
-    if (matches_any(system_folders, path) && !matches_any(system_folders, scope->root))
+    if (is_in_system_folder(path) && !is_in_system_folder(scope->root))
         return TK_SOURCE_SYSTEM;
     if (is_excluded || scope->include)
         return TK_SOURCE_EXCLUDED;
@@ -121,35 +118,10 @@ static gboolean is_other_name(const char *glob, const char *path) {
            (strstr(glob, ".so") && g_str_has_prefix(file, glob) && file[strlen(glob)] == '.');
 }
 
-/* A glob for Java classes, such as org.acme.Shop, against org/acme/Shop.java. */
-static gboolean names_java_file(const char *glob, const char *name) {
-    g_autofree char *prefix = g_strdelimit(g_strndup(glob, strcspn(glob, "$")), ".", '/');
-    g_autofree char *pattern = g_strconcat("*/", prefix, "[/.]*", NULL);
-    g_autofree char *rooted = g_strconcat("/", name, NULL);
-    return fnmatch(pattern, rooted, 0) == 0;
-}
-
 gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const char *path) {
-    return (g_str_has_suffix(path, ".java") && names_java_file(glob, tk_scope_name(scope, path))) ||
+    const TkLanguage *language = tk_language_of(path);
+    return (language && language->glob_names_file &&
+            language->glob_names_file(glob, tk_scope_name(scope, path))) ||
            user_glob_matches(glob, path, after_shared_folders(scope->root, path)) ||
            is_other_name(glob, path);
-}
-
-static gboolean names_binary(const TkScope *scope, const char *const *globs, const char *path) {
-    for (; globs && *globs; globs++) {
-        if (tk_scope_glob_matches(scope, *globs, path))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-TkBinaryScope tk_scope_classify_binary(const TkScope *scope, const char *path) {
-    gboolean is_excluded = names_binary(scope, scope->exclude, path);
-    if (!is_excluded && names_binary(scope, scope->include, path))
-        return TK_BINARY_TAKEN;
-    if (matches_any(system_binaries, strrchr(path, '/') + 1))
-        return TK_BINARY_SYSTEM;
-    if (is_excluded)
-        return TK_BINARY_EXCLUDED;
-    return scope->include ? TK_BINARY_BY_SOURCE : TK_BINARY_TAKEN;
 }

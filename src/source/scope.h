@@ -21,16 +21,6 @@ typedef enum {
 /* Paths are absolute. */
 TkSourceKind tk_scope_classify(const TkScope *scope, const char *path);
 
-/* How much of an unmodified program or library gives features. */
-typedef enum {
-    TK_BINARY_TAKEN,     /* but for the source files that the rules leave out */
-    TK_BINARY_BY_SOURCE, /* only the source files that --include names */
-    TK_BINARY_EXCLUDED,
-    TK_BINARY_SYSTEM, /* a language's run-time library, or a shell */
-} TkBinaryScope;
-
-TkBinaryScope tk_scope_classify_binary(const TkScope *scope, const char *path);
-
 /* Whether a user's glob names a source file or a binary. */
 gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const char *path);
 

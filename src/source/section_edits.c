@@ -2,12 +2,12 @@
  * tests that run that function; one to the rest of the file, its frame, reaches all. */
 #include "source/edits.h"
 #include "source/sections.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <string.h>
 
 typedef struct {
-    TkLanguage language;
+    const TkLineSyntax *syntax; /* NULL for plain text, which has no sections */
     const char *old_text;
     TkSections before;
     TkSections after;
@@ -56,7 +56,7 @@ static TkEdit *add_difference(const Finder *finder, const GArray *before, const 
     TkLineRange old_lines = {number_at(before, head - (is_insertion && head > 0)),
                              number_at(before, before->len - tail - !is_insertion)};
     while (old_lines.first > 1 && !tk_has_code(finder->code_lines, old_lines) &&
-           finder->language == TK_LANGUAGE_PYTHON &&
+           finder->syntax && finder->syntax->counts_first_line &&
            tk_text_line(finder->before.lines, old_lines.first)->is_continued)
         old_lines.first--;
     TkEdit *edit = tk_edits_add(
@@ -66,10 +66,10 @@ static TkEdit *add_difference(const Finder *finder, const GArray *before, const 
     return edit;
 }
 
-static gboolean yields(const TkSections *file, const TkSection *section) {
+static char *text_of(const TkSections *file, const TkSection *section) {
     const char *start = tk_text_line(file->lines, section->first)->text;
     const TkTextLine *last = tk_text_line(file->lines, section->last);
-    return g_strstr_len(start, last->text + last->length - start, "yield") != NULL;
+    return g_strndup(start, last->text + last->length - start);
 }
 
 static void compare_functions(const Finder *finder, const TkSection *old, const TkSection *new) {
@@ -78,17 +78,14 @@ static void compare_functions(const Finder *finder, const TkSection *old, const 
     TkEdit *edit = add_difference(finder, before, after);
     if (!edit)
         return;
-    /* A Python function's head runs as it is defined, not as it is called. */
+    const TkLineSyntax *syntax = finder->syntax;
     edit->function =
-        (TkLineRange){finder->language == TK_LANGUAGE_PYTHON ? old->body : old->first, old->last};
-    edit->reach = TK_REACH_ALL;
-    if (finder->language == TK_LANGUAGE_RUST && !tk_has_code(finder->code_lines, edit->function))
-        edit->cause = "it may be a test or a part of a macro, which no profile holds";
-    else if (finder->language == TK_LANGUAGE_PYTHON && yields(&finder->before, old) &&
-             !yields(&finder->after, new))
-        edit->cause = "it was a generator, which runs no line until it is read";
-    else
-        edit->reach = TK_REACH_FUNCTION;
+        (TkLineRange){syntax->runs_head_at_definition ? old->body : old->first, old->last};
+    g_autofree char *old_text = text_of(&finder->before, old);
+    g_autofree char *new_text = text_of(&finder->after, new);
+    TkFunctionChange change = {old_text, new_text, tk_has_code(finder->code_lines, edit->function)};
+    edit->cause = syntax->find_hidden_reach ? syntax->find_hidden_reach(&change) : NULL;
+    edit->reach = edit->cause ? TK_REACH_ALL : TK_REACH_FUNCTION;
     edit->is_code = edit->reach == TK_REACH_FUNCTION;
 }
 
@@ -100,16 +97,15 @@ static gboolean follows_decorator(const Finder *finder, const TkSection *section
            (tk_text_line(lines, number)->is_blank || tk_text_line(lines, number)->is_continued))
         number--;
     return number > 0 && tk_has_any_prefix(tk_text_line(lines, number)->text,
-                                           (const char *[]){"@", "//go:", "//export ", NULL});
+                                           finder->syntax->decorators);
 }
 
 /* Nothing that was there can call it: it is no method, no hook of the language's, and hides no
  * name. A decorator is a line of the frame. */
 static gboolean is_harmless_addition(const Finder *finder, const TkSection *section) {
-    return finder->language != TK_LANGUAGE_RUST &&
+    return finder->syntax->needs_a_call && finder->syntax->needs_a_call(section->name) &&
            tk_text_line(finder->after.lines, section->first)->indent == 0 &&
-           !strchr(section->name, '.') && !g_str_has_prefix(section->name, "__") &&
-           !g_str_equal(section->name, "init") && !strstr(finder->old_text, section->name) &&
+           !strchr(section->name, '.') && !strstr(finder->old_text, section->name) &&
            !follows_decorator(finder, section);
 }
 
@@ -133,9 +129,9 @@ static int compare_edits(gconstpointer first, gconstpointer second) {
     return (int)((const TkEdit *)first)->lines.first - (int)((const TkEdit *)second)->lines.first;
 }
 
-GArray *tk_edits_by_sections(TkLanguage language, const char *before, const char *after,
+GArray *tk_edits_by_sections(const TkLanguage *language, const char *before, const char *after,
                              GHashTable *code_lines) {
-    Finder finder = {language,
+    Finder finder = {language ? language->lines : NULL,
                      before,
                      tk_sections_find(before, language),
                      tk_sections_find(after, language),
@@ -146,9 +142,7 @@ GArray *tk_edits_by_sections(TkLanguage language, const char *before, const char
     TkEdit *edit = add_difference(&finder, old_frame, new_frame);
     if (edit) {
         edit->reach = TK_REACH_ALL;
-        edit->cause = language == TK_LANGUAGE_OTHER
-                          ? "it is not C, C++, Java, Python, Go or Rust"
-                          : "a signature, or something outside the functions";
+        edit->cause = language ? "a signature, or something outside the functions" : tk_language_unknown();
     }
     g_autoptr(GHashTable) old_sections = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint index = 0; index < finder.before.sections->len; index++)

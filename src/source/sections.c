@@ -2,15 +2,6 @@
 
 #include "source/outline.h"
 
-#define NAME "([\\w\\x80-\\xff]+)"
-
-/* The first group is a class, a receiver or the mark of a test, and the second a function. */
-static const char *const heads[] = {
-    [TK_LANGUAGE_PYTHON] = "^\\s*(?:class\\s+" NAME "|(?:async\\s+)?def\\s+" NAME ")",
-    [TK_LANGUAGE_GO] = "^func\\s*(?:\\((?:\\S+\\s+)?\\*?" NAME "[^)]*\\))?\\s*" NAME,
-    [TK_LANGUAGE_RUST] = "^\\s*(?:#\\[(?:cfg\\((?:all\\()?|\\w+::)?(test)\\b|"
-                         "(?:(?:pub\\S*|async|unsafe|extern|\"\\w+\")\\s+)*fn\\s+" NAME ")"};
-
 typedef struct {
     const GArray *lines;
     GArray *sections;
@@ -24,11 +15,11 @@ static void clear_section(gpointer section) {
 
 /* Takes the name. */
 static void add_section(const Finder *finder, TkSection section) {
-    guint twins = GPOINTER_TO_UINT(g_hash_table_lookup(finder->name_counts, section.name));
-    g_hash_table_insert(finder->name_counts, section.name, GUINT_TO_POINTER(twins + 1));
+    guint namesakes = GPOINTER_TO_UINT(g_hash_table_lookup(finder->name_counts, section.name));
+    g_hash_table_insert(finder->name_counts, section.name, GUINT_TO_POINTER(namesakes + 1));
     section.plain_name = section.name;
     section.name =
-        twins > 0 ? g_strdup_printf("%s.twin%u", section.name, twins) : g_strdup(section.name);
+        namesakes > 0 ? g_strdup_printf("%s.twin%u", section.name, namesakes) : g_strdup(section.name);
     g_array_append_val(finder->sections, section);
 }
 
@@ -60,14 +51,14 @@ static void find_indented_end(const GArray *lines, TkSection *section) {
     }
 }
 
-static void find_braced_end(const GArray *lines, TkLanguage language, TkSection *section) {
+static void find_braced_end(const GArray *lines, const TkLineSyntax *syntax, TkSection *section) {
     guint depth = tk_text_line(lines, section->first - 1)->depth;
     for (section->last = section->first; section->last + 1 < lines->len; section->last++) {
         const TkTextLine *line = tk_text_line(lines, section->last);
         if (!section->body && line->depth == depth + 1 && line->last_sign == '{')
             section->body = section->last + 1;
         if (line->depth <= depth &&
-            (language == TK_LANGUAGE_GO || line->last_sign == '}' || line->last_sign == ';'))
+            (syntax->ends_with_line || line->last_sign == '}' || line->last_sign == ';'))
             break;
     }
 }
@@ -77,13 +68,13 @@ static char *group_of(const GMatchInfo *match, int number) {
     return text ? text : g_strdup("");
 }
 
-static void add_by_lines(const Finder *finder, TkLanguage language) {
-    g_autoptr(GRegex) head = g_regex_new(heads[language], G_REGEX_RAW, 0, NULL);
+static void add_by_lines(const Finder *finder, const TkLineSyntax *syntax) {
+    g_autoptr(GRegex) head = g_regex_new(syntax->head, G_REGEX_RAW, 0, NULL);
     g_autofree char *class = NULL;
     guint class_indent = 0;
     for (guint number = 1; number < finder->lines->len; number++) {
         const TkTextLine *line = tk_text_line(finder->lines, number);
-        if (line->is_blank || (language == TK_LANGUAGE_RUST ? line->is_quoted : line->is_continued))
+        if (line->is_blank || (syntax->has_heads_in_brackets ? line->is_quoted : line->is_continued))
             continue;
         if (line->indent <= class_indent)
             g_clear_pointer(&class, g_free);
@@ -92,7 +83,7 @@ static void add_by_lines(const Finder *finder, TkLanguage language) {
             continue;
         g_autofree char *first_group = group_of(match, 1);
         g_autofree char *name = group_of(match, 2);
-        if (language == TK_LANGUAGE_PYTHON && !*name) {
+        if (syntax->is_indented && !*name) {
             class_indent = class ? class_indent : line->indent;
             class = class ? class : g_steal_pointer(&first_group);
             continue;
@@ -100,29 +91,29 @@ static void add_by_lines(const Finder *finder, TkLanguage language) {
         const char *owner = class ? class : first_group;
         TkSection section = {g_strconcat(owner, *owner ? "." : "", name, NULL), number,
                              .is_test = !*name};
-        if (language == TK_LANGUAGE_PYTHON)
+        if (syntax->is_indented)
             find_indented_end(finder->lines, &section);
         else
-            find_braced_end(finder->lines, language, &section);
+            find_braced_end(finder->lines, syntax, &section);
         section.body = section.body ? section.body : section.last + 1;
         add_section(finder, section);
         number = section.last;
     }
 }
 
-TkSections tk_sections_find(const char *text, TkLanguage language) {
+TkSections tk_sections_find(const char *text, const TkLanguage *language) {
     g_autoptr(GHashTable) name_counts = g_hash_table_new(g_str_hash, g_str_equal);
-    TkSections found = {tk_text_lines_read(text, language),
+    TkSections found = {tk_text_lines_read(text, language ? language->lines : NULL),
                         g_array_new(FALSE, FALSE, sizeof(TkSection))};
     g_array_set_clear_func(found.sections, clear_section);
     Finder finder = {found.lines, found.sections, name_counts};
     if (!found.lines) {
-        found.lines = tk_text_lines_read(text, TK_LANGUAGE_OTHER);
-    } else if (tk_language_goes_by_lines(language)) {
-        add_by_lines(&finder, language);
-    } else if (language != TK_LANGUAGE_OTHER) {
-        g_autoptr(GArray) tokens = tk_tokens_read(text, language);
-        g_autoptr(TkNode) file = tokens ? tk_outline(tokens, language) : NULL;
+        found.lines = tk_text_lines_read(text, NULL);
+    } else if (language && language->lines) {
+        add_by_lines(&finder, language->lines);
+    } else if (language) {
+        g_autoptr(GArray) tokens = tk_tokens_read(text, language->tokens);
+        g_autoptr(TkNode) file = tokens ? tk_outline(tokens, language->tokens) : NULL;
         if (file)
             add_outlined(&finder, file);
     }

@@ -9,7 +9,7 @@ typedef struct {
     guint first;
     guint body; /* the first line after its head; beyond `last` if there is none */
     guint last;
-    gboolean is_test; /* Rust keeps tests among the code; this may be a whole module of them */
+    gboolean is_test; /* a test among the code, or a whole module of them */
     char *plain_name; /* as the file has it */
 } TkSection;
 
@@ -18,8 +18,8 @@ typedef struct {
     GArray *sections; /* of TkSection, in order; none if the text cannot be followed */
 } TkSections;
 
-/* `text` must outlive it. */
-TkSections tk_sections_find(const char *text, TkLanguage language);
+/* `text` must outlive it. `language` may be NULL. */
+TkSections tk_sections_find(const char *text, const TkLanguage *language);
 void tk_sections_clear(TkSections *sections);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkSections, tk_sections_clear)
 

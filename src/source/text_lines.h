@@ -1,8 +1,7 @@
-/* The lines of a source file. For Python, Go and Rust, also where they stand among brackets,
- * strings and comments; the lines of any other language are only text. */
+/* The lines of a source file, and where they stand among brackets, strings and comments. */
 #pragma once
 
-#include "source/tokens.h"
+#include "source/language.h"
 
 typedef struct {
     const char *text; /* with its indentation */
@@ -16,9 +15,16 @@ typedef struct {
 } TkTextLine;
 
 /* TkTextLine rows that point into `text`. Row 0 is blank, so that a line's number is its position.
- * Returns NULL if brackets or quotes do not pair up. */
-GArray *tk_text_lines_read(const char *text, TkLanguage language);
+ * Returns NULL if brackets or quotes do not pair up. Without a `syntax` the lines are only text. */
+GArray *tk_text_lines_read(const char *text, const TkLineSyntax *syntax);
 
 static inline const TkTextLine *tk_text_line(const GArray *lines, guint number) {
     return &g_array_index(lines, TkTextLine, number);
 }
+
+/* For the languages. Both return the end of the literal, or NULL if it has none. */
+
+/* `text` starts after the opening quote. */
+const char *tk_skip_string(const char *text, const char *quote, gboolean has_escapes);
+/* `text` starts at the quote. If that opens no character, as in a lifetime, it ends just after. */
+const char *tk_skip_character(const char *text);

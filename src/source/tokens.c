@@ -1,6 +1,6 @@
 #include "source/tokens.h"
 
-#include <string.h>
+#include "util/strings.h"
 
 #define OPERATOR_CHARACTERS "+-*/%&|^<>=!"
 #define OPENERS "([{"
@@ -13,37 +13,11 @@ enum {
 typedef struct {
     const char *next;
     guint line;
-    gboolean is_java;
+    const TkTokenSyntax *syntax;
 } Scanner;
 
-static gboolean is_one_of(const char *text, gsize length, const char *choices) {
-    while (*choices) {
-        gsize size = strcspn(choices, " ");
-        if (size == length && memcmp(choices, text, length) == 0)
-            return TRUE;
-        choices += size + (choices[size] == ' ');
-    }
-    return FALSE;
-}
-
 gboolean tk_token_is(const TkToken *token, const char *choices) {
-    return is_one_of(token->text, token->length, choices);
-}
-
-TkLanguage tk_language_of(const char *file) {
-    static const char *const endings[] = {[TK_LANGUAGE_C] = ".c",
-                                          [TK_LANGUAGE_CPLUSPLUS] = ".cc .cpp .cxx .c++ .C",
-                                          [TK_LANGUAGE_HEADER] = ".h .hh .hpp .hxx .inl .ipp .tcc",
-                                          [TK_LANGUAGE_JAVA] = ".java",
-                                          [TK_LANGUAGE_PYTHON] = ".py",
-                                          [TK_LANGUAGE_GO] = ".go",
-                                          [TK_LANGUAGE_RUST] = ".rs"};
-    const char *dot = strrchr(file, '.');
-    for (TkLanguage language = TK_LANGUAGE_C; dot && language < G_N_ELEMENTS(endings); language++) {
-        if (is_one_of(dot, strlen(dot), endings[language]))
-            return language;
-    }
-    return TK_LANGUAGE_OTHER;
+    return tk_is_one_of(token->text, token->length, choices);
 }
 
 guint64 tk_tokens_hash(const TkToken *first, const TkToken *end) {
@@ -72,7 +46,7 @@ static void advance(Scanner *scanner, const char *end) {
 
 /* Of a backslash that joins two lines; else 0. */
 static gsize splice_length(const Scanner *scanner, const char *text) {
-    if (scanner->is_java || *text != '\\')
+    if (!scanner->syntax->has_preprocessor || *text != '\\')
         return 0;
     gsize length = 1 + strspn(text + 1, " \t\r");
     return text[length] == '\n' ? length + 1 : 0;
@@ -106,7 +80,7 @@ static gboolean skip_space(Scanner *scanner, gboolean stops_at_newline) {
 
 /* One that is not closed, as in `#error don't`, ends with its line. */
 static const char *after_quoted(const Scanner *scanner, const char *text) {
-    gboolean is_block = scanner->is_java && starts(text, "\"\"\"");
+    gboolean is_block = scanner->syntax->has_text_blocks && starts(text, "\"\"\"");
     const char *quote = is_block ? "\"\"\"" : *text == '"' ? "\"" : "'";
     for (text += strlen(quote); *text && (is_block || *text != '\n');) {
         if (starts(text, quote))
@@ -123,7 +97,8 @@ static const char *after_word(const Scanner *scanner, const char *start, TkToken
            (is_number && (*end == '.' || (*end == '\'' && g_ascii_isalnum(end[1])))))
         end++;
     *kind = is_number ? TK_TOKEN_LITERAL : TK_TOKEN_WORD;
-    if (scanner->is_java || *end != '"' || !is_one_of(start, end - start, "R u8R uR UR LR"))
+    const char *prefixes = scanner->syntax->raw_prefixes;
+    if (!prefixes || *end != '"' || !tk_is_one_of(start, end - start, prefixes))
         return end;
     int delimiter = (int)MIN(strcspn(end + 1, "("), LONGEST_RAW_DELIMITER);
     g_autofree char *ending = g_strdup_printf(")%.*s\"", delimiter, end + 1);
@@ -196,7 +171,7 @@ static TkToken read_token(Scanner *scanner) {
     skip_space(scanner, FALSE);
     if (!*scanner->next)
         return (TkToken){TK_TOKEN_END, "", .line = scanner->line, .last_line = scanner->line};
-    return *scanner->next == '#' && !scanner->is_java ? read_directive(scanner)
+    return *scanner->next == '#' && scanner->syntax->has_preprocessor ? read_directive(scanner)
                                                       : read_plain_token(scanner);
 }
 
@@ -250,11 +225,11 @@ static gboolean has_lone_carriage_return(const char *text) {
     return FALSE;
 }
 
-GArray *tk_tokens_read(const char *text, TkLanguage language) {
+GArray *tk_tokens_read(const char *text, const TkTokenSyntax *syntax) {
     g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(TkToken));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(guint));
-    Scanner scanner = {text, 1, language == TK_LANGUAGE_JAVA};
+    Scanner scanner = {text, 1, syntax};
     for (TkToken token = {TK_TOKEN_SIGN}; token.kind != TK_TOKEN_END;) {
         token = read_token(&scanner);
         if (token.kind == TK_TOKEN_DIRECTIVE &&

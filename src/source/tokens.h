@@ -1,25 +1,8 @@
-/* The tokens of C, C++ and Java, without comments and layout. */
+/* The tokens of a language of C's family, without comments and layout. */
 #pragma once
 
-#include "suite/hash.h"
-
-typedef enum {
-    TK_LANGUAGE_OTHER,
-    TK_LANGUAGE_C,
-    TK_LANGUAGE_CPLUSPLUS,
-    TK_LANGUAGE_HEADER, /* of either */
-    TK_LANGUAGE_JAVA,
-    TK_LANGUAGE_PYTHON,
-    TK_LANGUAGE_GO,
-    TK_LANGUAGE_RUST,
-} TkLanguage;
-
-TkLanguage tk_language_of(const char *file);
-
-/* These have no tokens here: see source/text_lines.h. */
-static inline gboolean tk_language_goes_by_lines(TkLanguage language) {
-    return language > TK_LANGUAGE_JAVA;
-}
+#include "source/language.h"
+#include "util/hash.h"
 
 typedef enum {
     TK_TOKEN_END,
@@ -41,7 +24,7 @@ typedef struct TkToken {
 
 /* TkToken rows that point into `text`, and end in TK_TOKEN_END. Returns NULL if the brackets do not
  * pair up, or if a compiler would number the lines otherwise. */
-GArray *tk_tokens_read(const char *text, TkLanguage language);
+GArray *tk_tokens_read(const char *text, const TkTokenSyntax *syntax);
 
 /* `choices` are split by spaces. */
 gboolean tk_token_is(const TkToken *token, const char *choices);

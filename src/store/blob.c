@@ -1,6 +1,6 @@
 #include "store/blob.h"
 
-#include "suite/varint.h"
+#include "util/varint.h"
 
 #include <string.h>
 #include <zstd.h>

@@ -2,7 +2,7 @@
 
 #include "store/blob.h"
 #include "store/schema.h"
-#include "suite/error.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -17,7 +17,7 @@ static void check(TkStore *store, int status) {
     const char *cause = sqlite3_errmsg(store->database);
     int system_error = sqlite3_system_errno(store->database);
     if (status == SQLITE_NOTADB)
-        tk_fail(&store->failure, "%s: not a testkin store (%s)", store->path, cause);
+        tk_fail_with(&store->failure, TK_ERROR_WRONG_FORMAT, "%s: not a testkin store (%s)", store->path, cause);
     else if (status == SQLITE_CORRUPT || status == SQLITE_ERROR)
         tk_database_report_damage(store, cause);
     else if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && system_error)
@@ -28,7 +28,7 @@ static void check(TkStore *store, int status) {
 
 void tk_database_report_damage(TkStore *store, const char *what) {
     if (!store->failure)
-        tk_fail(&store->failure, "%s: the store is damaged (%s): restore it, or record a new one",
+        tk_fail_with(&store->failure, TK_ERROR_DAMAGED, "%s: the store is damaged (%s): restore it, or record a new one",
                 store->path, what);
 }
 
@@ -118,40 +118,79 @@ static void connect_to_file(TkStore *store, int extra_flags) {
     sqlite3_db_config(store->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 }
 
-static void create_tables(TkStore *store) {
-    g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                             TK_STORE_APPLICATION_ID, TK_STORE_FORMAT);
-    execute(store, tk_store_schema);
+static void disconnect(TkStore *store) {
+    g_hash_table_remove_all(store->statements);
+    sqlite3_close(g_steal_pointer(&store->database));
+    store->is_copy = FALSE;
+}
+
+static gint64 latest_format(const TkStore *store) {
+    return g_strv_length((char **)store->migrations);
+}
+
+/* Within a transaction. 0 for a file without tables, and after a failure. */
+static gint64 read_format(TkStore *store) {
+    gint64 application = tk_database_run(store, "PRAGMA application_id", "");
+    gint64 format = tk_database_run(store, "PRAGMA user_version", "");
+    gint64 tables = tk_database_run(store, "SELECT count(*) FROM sqlite_schema", "");
+    if (store->failure || (application == 0 && format == 0 && tables == 0))
+        return 0;
+    if (application != TK_STORE_APPLICATION_ID || format < 1)
+        tk_fail_with(&store->failure, TK_ERROR_WRONG_FORMAT,
+                     "%s: not a testkin store (it is another SQLite database)", store->path);
+    else if (format > latest_format(store))
+        tk_fail_with(&store->failure, TK_ERROR_TOO_NEW,
+                     "%s: the store has format version %" G_GINT64_FORMAT
+                     ", from a newer testkin; this one reads up to %" G_GINT64_FORMAT
+                     ": upgrade testkin",
+                     store->path, format, latest_format(store));
+    return store->failure ? 0 : format;
+}
+
+static void migrate(TkStore *store, gint64 format) {
+    for (; store->migrations[format]; format++)
+        execute(store, store->migrations[format]);
+    g_autofree char *stamp =
+        g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %" G_GINT64_FORMAT,
+                        TK_STORE_APPLICATION_ID, format);
     execute(store, stamp);
+}
+
+/* SQLite keeps a database without a name in a temporary file, which goes when it is closed. */
+static void switch_to_copy(TkStore *store) {
+    sqlite3 *copy = NULL;
+    sqlite3_open("", &copy);
+    sqlite3_db_config(copy, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->database, "main");
+    if (backup)
+        sqlite3_backup_step(backup, -1);
+    sqlite3_backup_finish(backup);
+    disconnect(store);
+    store->database = copy;
+    store->is_copy = TRUE;
+    check(store, sqlite3_errcode(copy));
+    execute(store, "BEGIN");
 }
 
 gboolean tk_database_begin(TkStore *store, TkTransaction transaction) {
     gboolean writes = transaction == TK_TRANSACTION_WRITE;
     if (!store->database && !writes)
         return FALSE;
+    if (store->is_copy && writes)
+        disconnect(store);
     if (!store->database)
         connect_to_file(store, SQLITE_OPEN_CREATE);
     execute(store, writes ? "BEGIN IMMEDIATE" : "BEGIN");
 
-    gint64 application = tk_database_run(store, "PRAGMA application_id", "");
-    gint64 format = tk_database_run(store, "PRAGMA user_version", "");
-    gint64 tables = tk_database_run(store, "SELECT count(*) FROM sqlite_schema", "");
-    if (store->failure)
+    gint64 format = read_format(store);
+    if (store->failure || (format == 0 && !writes))
         return FALSE;
-    if (application == 0 && format == 0 && tables == 0) {
-        if (writes)
-            create_tables(store);
-        return writes && !store->failure;
+    if (format < latest_format(store)) {
+        if (!writes)
+            switch_to_copy(store);
+        migrate(store, format);
     }
-    if (application != TK_STORE_APPLICATION_ID || format < 1)
-        return tk_fail(&store->failure, "%s: not a testkin store (it is another SQLite database)",
-                       store->path);
-    if (format > TK_STORE_FORMAT)
-        return tk_fail(&store->failure,
-                       "%s: the store has format version %" G_GINT64_FORMAT
-                       ", from a newer testkin; this one reads up to %d: upgrade testkin",
-                       store->path, format, TK_STORE_FORMAT);
-    return TRUE;
+    return store->failure == NULL;
 }
 
 static void reset_statement(gpointer sql, gpointer statement, gpointer unused) {
@@ -198,24 +237,32 @@ static gboolean check_access(const char *path, TkStoreMode mode, gboolean exists
     return TRUE;
 }
 
-TkStore *tk_store_open(const char *path, TkStoreMode mode, GError **error) {
+TkStore *tk_database_open(const char *path, TkStoreMode mode, const char *const *migrations,
+ GError **error) {
     gboolean exists = g_file_test(path, G_FILE_TEST_EXISTS);
     if (!check_access(path, mode, exists, error))
         return NULL;
     g_autoptr(TkStore) store = g_new0(TkStore, 1);
     store->path = g_strdup(path);
+    store->migrations = migrations;
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
     store->site_ids = g_array_new(FALSE, TRUE, sizeof(guint32));
     store->saved = g_hash_table_new(NULL, NULL);
-    if (exists)
+    if (exists) {
         connect_to_file(store, 0);
-    tk_database_begin(store, TK_TRANSACTION_READ);
+        execute(store, "BEGIN");
+        read_format(store);
+    }
     return tk_database_end(store, error) ? g_steal_pointer(&store) : NULL;
 }
 
+TkStore *tk_store_open(const char *path, TkStoreMode mode, GError **error) {
+    return tk_database_open(path, mode, tk_store_migrations, error);
+}
+
 void tk_store_close(TkStore *store) {
+    disconnect(store);
     g_hash_table_unref(store->statements);
-    sqlite3_close(store->database);
     g_array_unref(store->site_ids);
     g_hash_table_unref(store->saved);
     g_free(store->path);

@@ -11,7 +11,9 @@
 
 struct TkStore {
     char *path;
+    const char *const *migrations; /* see store/schema.h */
     sqlite3 *database;      /* NULL while there is no file */
+    gboolean is_copy; /* that is a private one, of a file in an older format */
     GHashTable *statements; /* by the address of their text */
     GError *failure;
     GArray *site_ids;    /* the writer's site numbers -> 1 + their ids here, or 0 */
@@ -24,7 +26,13 @@ typedef enum {
     TK_TRANSACTION_WRITE,
 } TkTransaction;
 
-/* Checks the format. Returns FALSE on failure, and when reading a store that has no tables yet. */
+/* As tk_store_open(), for a testkin that has these migrations. */
+TkStore *tk_database_open(const char *path, TkStoreMode mode, const char *const *migrations,
+                          GError **error);
+
+/* Returns FALSE on failure, and when reading a store that has no tables yet. A write migrates an
+ * older store as a part of its own transaction. A read leaves the file alone, since that may be
+ * read-only or shared with an older testkin, and sees a migrated copy from then until a write. */
 gboolean tk_database_begin(TkStore *store, TkTransaction transaction);
 gboolean tk_database_end(TkStore *store, GError **error);
 

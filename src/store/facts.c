@@ -1,8 +1,8 @@
 #include "store/facts.h"
 
 #include "store/blob.h"
-#include "suite/numbering.h"
-#include "suite/varint.h"
+#include "util/numbering.h"
+#include "util/varint.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "store/load.h"
 #include "store/profiles.h"
 #include "store/save.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #define LAST_PROFILED "SELECT coalesce(max(stored_at), 0) FROM run WHERE test = ? AND profiled"
 #define RUN_COLUMNS "test, stored_at, outcome, seconds, message, profiled"

@@ -2,7 +2,7 @@
 
 #include "store/blob.h"
 #include "store/schema.h"
-#include "suite/memory.h"
+#include "util/memory.h"
 
 enum {
     BATCH_SIZE = 1 << 20, /* in stored bytes */

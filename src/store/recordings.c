@@ -1,7 +1,7 @@
 /* Which recording saw which test: what resuming and retiring rest on. An exploration counts as one
  * without a root, and only holds the tests that no recording has. */
 #include "store/save.h"
-#include "suite/strings.h"
+#include "util/strings.h"
 
 char *tk_store_latest_root(TkStore *store, GError **error) {
     g_autofree char *root = NULL;

@@ -1,6 +1,8 @@
 #include "store/schema.h"
 
-const char tk_store_schema[] = "CREATE TABLE function (\n"
+#include <stddef.h>
+
+static const char format_1[] = "CREATE TABLE function (\n"
                                "  id INTEGER PRIMARY KEY,\n"
                                "  file TEXT NOT NULL,\n"
                                "  symbol TEXT NOT NULL,\n"
@@ -83,3 +85,5 @@ const char tk_store_schema[] = "CREATE TABLE function (\n"
                                "  kind TEXT NOT NULL,\n"
                                "  data BLOB NOT NULL,\n"
                                "  PRIMARY KEY (test, kind));\n";
+
+const char *const tk_store_migrations[] = {format_1, NULL};

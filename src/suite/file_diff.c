@@ -1,6 +1,6 @@
 #include "suite/file_diff.h"
 
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <string.h>
 

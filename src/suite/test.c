@@ -1,6 +1,6 @@
 #include "suite/test.h"
 
-#include "suite/strings.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <string.h>
@@ -60,33 +60,6 @@ void tk_test_free(TkTest *test) {
 
 GPtrArray *tk_tests_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
-}
-
-void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch) {
-    *copy =
-        (TkLaunch){g_strdup(launch->runner), g_strdup(launch->selector), g_strdupv(launch->command),
-                   g_strdup(launch->folder), g_strdupv(launch->environment)};
-}
-
-void tk_launch_clear(TkLaunch *launch) {
-    g_free(launch->runner);
-    g_free(launch->selector);
-    g_strfreev(launch->command);
-    g_free(launch->folder);
-    g_strfreev(launch->environment);
-    *launch = (TkLaunch){0};
-}
-
-static gboolean are_equal_lists(GStrv first, GStrv second) {
-    const char *empty[] = {NULL};
-    return g_strv_equal(first ? (const char **)first : empty,
-                        second ? (const char **)second : empty);
-}
-
-gboolean tk_launch_equal(const TkLaunch *first, const TkLaunch *second) {
-    return are_equal_lists(first->command, second->command) &&
-           g_strcmp0(first->folder, second->folder) == 0 &&
-           are_equal_lists(first->environment, second->environment);
 }
 
 void tk_test_add_tag(TkTest *test, const char *tag) {

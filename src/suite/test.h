@@ -3,6 +3,7 @@
 
 #include "suite/facts.h"
 #include "suite/profile.h"
+#include "util/launch.h"
 
 typedef enum {
     TK_OUTCOME_PASSED,
@@ -39,15 +40,6 @@ typedef struct {
 /* An empty list of TkRun that owns their messages. */
 GArray *tk_runs_new(void);
 
-/* All NULL for an imported test. */
-typedef struct {
-    char *runner;
-    char *selector; /* what the runner knows it by */
-    GStrv command;
-    char *folder;
-    GStrv environment; /* only what the test changes: NAME=VALUE, or NAME to unset it */
-} TkLaunch;
-
 typedef struct {
     char *name;
     char *suite;   /* that last recorded it; NULL if it was only imported */
@@ -56,7 +48,7 @@ typedef struct {
     /* A later recording of its suite stopped before it, so it may no longer exist. */
     gboolean is_unconfirmed;
     gint64 recording_order; /* in a loaded suite: lower for a test that was profiled earlier */
-    TkLaunch launch;
+    TkLaunch launch; /* all NULL for an imported test */
     GPtrArray *tags;      /* sorted, without repeats */
     guint priority;       /* of its type, from the settings; the lower is the better to keep */
     char *partial_reason; /* or NULL, even with the tag */
@@ -73,11 +65,6 @@ GPtrArray *tk_tests_new(void);
 
 /* Without the "JOB/" that the tests of a named command have. */
 const char *tk_test_own_name(const TkTest *test);
-
-void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch);
-void tk_launch_clear(TkLaunch *launch);
-/* Whether both run the same command in the same way. */
-gboolean tk_launch_equal(const TkLaunch *first, const TkLaunch *second);
 
 void tk_test_add_tag(TkTest *test, const char *tag);
 gboolean tk_test_has_tag(const TkTest *test, const char *tag);

@@ -1,7 +1,7 @@
 #include "suite/uri_patterns.h"
 
-#include "suite/error.h"
-#include "suite/strings.h"
+#include "util/error.h"
+#include "util/strings.h"
 
 typedef struct {
     GRegex *expression;

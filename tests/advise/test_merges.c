@@ -1,8 +1,8 @@
-/* The search for near pairs, and clustering by twins and parts, against a matrix of every pair. */
+/* The search for near pairs, and clustering by zero distances and parts, against a matrix of every pair. */
 #include "advise/matrix.h"
 #include "advise/merges.h"
-#include "measure/pairs.h"
-#include "measure/sieve.h"
+#include "measure/search/pairs.h"
+#include "measure/search/prefix_filter.h"
 #include "support/check.h"
 #include "support/random_suite.h"
 
@@ -48,7 +48,7 @@ static Case make_case(guint32 seed) {
         g_array_append_vals(each.tests, &test, test % 5 != 4);
     each.matrix = g_new0(double, tk_pair_index(each.tests->len, 0) + 1);
     tk_matrix_fill(each.distance, tk_tests_of(each.tests), each.matrix);
-    tk_sieve_choose(seed / 3 % 3);
+    tk_search_path_choose(seed / 3 % 3);
     return each;
 }
 

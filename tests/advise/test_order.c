@@ -1,7 +1,7 @@
 #include "advise/order.h"
 #include "advise/selection.h"
 #include "advise/shards.h"
-#include "advise/standing.h"
+#include "advise/eligibility.h"
 #include "support/check.h"
 #include "support/random_suite.h"
 
@@ -102,11 +102,11 @@ TEST(a_time_budget_is_kept_and_leaves_no_room_unused) {
     }
 }
 
-static guint count_sound_coverage(const TkSuite *suite, const gboolean *is_counted) {
+static guint count_eligible_coverage(const TkSuite *suite, const gboolean *is_counted) {
     g_autoptr(TkNumbering) features = tk_numbering_new();
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
-        if ((is_counted && !is_counted[number]) || tk_standing(test) != TK_STANDING_SOUND)
+        if ((is_counted && !is_counted[number]) || tk_eligibility(test) != TK_ELIGIBLE)
             continue;
         for (TkKind kind = TK_KIND_BLOCK; kind <= TK_KIND_ARC; kind++) {
             for (gsize index = 0; index < test->profile.sets[kind]->size; index++)
@@ -122,14 +122,14 @@ TEST(an_adequate_selection_keeps_every_arc_and_no_needless_test) {
         g_autoptr(TkOrderer) orderer = new_orderer(suite);
         g_autoptr(GArray) picks = tk_select_adequate(orderer);
         g_autofree gboolean *is_picked = mark(suite, picks);
-        guint all = count_sound_coverage(suite, NULL);
-        assert_int_equal(count_sound_coverage(suite, is_picked), all);
+        guint all = count_eligible_coverage(suite, NULL);
+        assert_int_equal(count_eligible_coverage(suite, is_picked), all);
         for (guint test = 0; test < tk_suite_size(suite); test++) {
             if (orderer->tiers[test] != TK_TIER_ORDINARY) {
                 assert_true(is_picked[test]);
             } else if (is_picked[test]) {
                 is_picked[test] = FALSE;
-                assert_true(count_sound_coverage(suite, is_picked) < all);
+                assert_true(count_eligible_coverage(suite, is_picked) < all);
                 is_picked[test] = TRUE;
             }
         }

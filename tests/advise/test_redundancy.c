@@ -1,7 +1,7 @@
 /* The search against a word-for-word reading of its rules, which shares none of its code. */
 #include "advise/redundancy.h"
-#include "advise/standing.h"
-#include "measure/sieve.h"
+#include "advise/eligibility.h"
+#include "measure/search/prefix_filter.h"
 #include "support/check.h"
 #include "support/random_suite.h"
 
@@ -109,11 +109,11 @@ static gboolean may_drop(const Naive *naive, guint test) {
         g_str_has_suffix(details->name, "7"))
         return FALSE;
     for (gsize index = 0; index < naive->arcs[test]->size; index++) {
-        guint holders = 0;
+        guint postings = 0;
         for (guint other = 0; other < naive->size; other++)
-            holders += naive->is_keeper[other] &&
+            postings += naive->is_keeper[other] &&
                        tk_feature_set_count(naive->arcs[other], naive->arcs[test]->features[index]);
-        if (holders == 1)
+        if (postings == 1)
             return FALSE;
     }
     return TRUE;
@@ -144,13 +144,13 @@ static guint check_suite(guint32 seed, guint size, double threshold) {
     *naive = (Naive){.suite = suite, .size = size, .ranks = ranks};
     for (guint test = 0; test < size; test++) {
         naive->arcs[test] = arcs_of(naive, test);
-        naive->is_keeper[test] = tk_standing(tk_suite_test(suite, test)) == TK_STANDING_SOUND;
+        naive->is_keeper[test] = tk_eligibility(tk_suite_test(suite, test)) == TK_ELIGIBLE;
     }
     for (guint pair = 0; pair < size * size; pair++)
         naive->cost[pair / size][pair % size] = cost_of(naive, pair / size, pair % size);
 
     g_autoptr(TkElements) elements = tk_containment_elements(suite, tk_containment_default_weights);
-    tk_sieve_choose(seed % 3);
+    tk_search_path_choose(seed % 3);
     /* Rules that stop earlier and later must not disturb it. Alone, it looks no further than its
      * threshold. */
     const TkRedundancyRule rules[] = {{threshold, G_MAXUINT}, {INFINITY, 2}, {INFINITY, G_MAXUINT}};

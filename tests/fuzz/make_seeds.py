@@ -13,10 +13,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "system"))
 from java import JUNIT_4, MOCKITO, Build, jars, junit4
 from project import HERE, ROOT, TESTKIN, Project
 
-USED_SIZE = struct.Struct("16xQ")  # in wire/recording.h's header
+USED_SIZE = struct.Struct("16xQ")  # in backends/native/wire/recording.h's header
 JACOCO = "org.jacoco:org.jacoco.agent:0.8.14:runtime"
 SOURCES = ["library.c", "test_echo.c"]
-# As source/tokens.h numbers the languages.
+# As target_source.c numbers the languages.
 TEXTS = {
     1: (HERE / "programs" / "awkward.c").read_text(),
     2: 'namespace a {\ntemplate <class T> struct B : C { B() : d(R"x()")x") {} };\n}\n',

@@ -1,5 +1,5 @@
 /* The targets for src/coverage. Source files are looked for in ./covered, which is kept small. */
-#include "coverage/import.h"
+#include "formats/coverage/import.h"
 #include "fuzz/targets.h"
 
 static void import_with(TkCoverageReader *read, const FuzzInput *input) {

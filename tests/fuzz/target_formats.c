@@ -6,8 +6,8 @@
 #include "formats/junit_xml.h"
 #include "formats/uri_patterns_file.h"
 #include "fuzz/targets.h"
-#include "measure/calls.h"
-#include "suite/strings.h"
+#include "measure/facts/calls.h"
+#include "util/strings.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -96,9 +96,9 @@ void fuzz_junit_xml(const FuzzInput *input) {
     g_autoptr(TkSuite) suite = known_suite();
     g_autoptr(TkMatcher) matcher = tk_matcher_new(suite);
     g_autoptr(TkSuite) results = tk_suite_new();
-    g_autoptr(GPtrArray) strangers = g_ptr_array_new();
+    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
     tk_matcher_expect(matcher, cases);
-    tk_matcher_apply(matcher, cases, results, strangers);
+    tk_matcher_apply(matcher, cases, results, unmatched);
     g_autofree char *report = tk_junit_xml(results->tests);
     g_assert_true(g_utf8_validate(report, -1, NULL));
 }

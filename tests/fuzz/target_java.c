@@ -1,13 +1,13 @@
 /* The targets for class files, and for what the agent writes. */
-#include "agent/probes.h"
-#include "agent/tracing.h"
+#include "backends/jvm/agent/probes.h"
+#include "backends/jvm/agent/tracing.h"
 #include "fuzz/targets.h"
-#include "jvm/method.h"
-#include "jvm/source.h"
-#include "record/folder.h"
-#include "record/java_log.h"
-#include "record/path_tree.h"
-#include "wire/java_log.h"
+#include "backends/jvm/method.h"
+#include "backends/jvm/source.h"
+#include "util/folder.h"
+#include "backends/jvm/log.h"
+#include "explore/path_tree.h"
+#include "backends/jvm/wire/java_log.h"
 
 #include <unistd.h>
 
@@ -71,13 +71,12 @@ static void replay_with_inputs(TkCursor log) {
 }
 
 void fuzz_java_log(const FuzzInput *input) {
-    g_autofree char *folder = tk_folder_make(NULL);
-    g_autofree char *path = g_build_filename(folder, TK_JAVA_LOG_PREFIX "1-2", NULL);
+    g_autoptr(TkFolder) folder = tk_folder_new(NULL);
+    g_autofree char *path = g_build_filename(folder->path, TK_JAVA_LOG_PREFIX "1-2", NULL);
     g_assert_true(symlink(input->path, path) == 0);
     TkScope scope = {"/nowhere"};
     g_autoptr(TkInventory) inventory = tk_inventory_new(&scope);
     g_autoptr(TkTest) whole = tk_test_new("whole");
-    g_ptr_array_unref(tk_java_logs_read(folder, inventory, FALSE, whole));
-    tk_folder_remove(folder);
+    g_ptr_array_unref(tk_java_logs_read(folder->path, inventory, FALSE, whole));
     replay_with_inputs(tk_cursor(input->bytes, input->size));
 }

@@ -1,12 +1,12 @@
 /* The targets for what compilers, linkers, native programs and Valgrind write. */
 #include "fuzz/targets.h"
-#include "instrument/rewrite.h"
-#include "native/program.h"
-#include "record/callgrind_trace.h"
-#include "record/go.h"
-#include "record/output.h"
-#include "record/split.h"
-#include "record/verdicts.h"
+#include "backends/native/instrument/rewrite.h"
+#include "backends/native/binary/program.h"
+#include "backends/native/valgrind/callgrind_trace.h"
+#include "runners/go/go.h"
+#include "util/output.h"
+#include "backends/native/split.h"
+#include "backends/native/framework_output.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -59,11 +59,12 @@ void fuzz_native_log(const FuzzInput *input) {
     close(file);
     TkScope scope = {"/nowhere"};
     g_autoptr(TkInventory) inventory = tk_inventory_new(&scope);
-    g_autoptr(TkCatalog) catalog = tk_catalog_new(inventory);
+    g_autoptr(TkProbeMap) probe_map = tk_probe_map_new(inventory);
     TkJob *job = tk_job_new("job", "each", NULL);
     g_auto(TkProcessResult) result = {.output = g_string_new(NULL)};
     tk_channel_activity(channel);
-    g_auto(TkSplit) split = tk_split(&(TkFinishedRun){job, &result, channel, catalog, FALSE});
+    g_auto(TkJobResult) split = tk_job_result_whole(job, &result);
+    tk_split(&(TkFinishedRun){job, &result, channel, probe_map, FALSE}, &split);
     g_assert_cmpuint(split.tests->len, >, 0);
     tk_job_free(job);
 }
@@ -71,7 +72,7 @@ void fuzz_native_log(const FuzzInput *input) {
 void fuzz_runner_output(const FuzzInput *input) {
     static const char *const names[] = {"a", "b", "loop", "loop", "größe", NULL};
     g_autoptr(GString) output = g_string_new_len(input->text, (gssize)input->size);
-    g_autoptr(GArray) verdicts = tk_verdicts(output, names, TK_OUTCOME_PASSED);
+    g_autoptr(GArray) verdicts = tk_framework_outcomes(output, names, TK_OUTCOME_PASSED);
     g_assert_cmpuint(verdicts->len, ==, G_N_ELEMENTS(names) - 1);
     g_autofree char *tail = tk_output_tail(input->text, input->size);
     g_assert_true(g_utf8_validate(tail, -1, NULL));

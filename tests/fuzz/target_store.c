@@ -1,6 +1,6 @@
 /* The target for the store's blobs. It packs its input, or no change would pass the checksum. */
 #include "fuzz/targets.h"
-#include "measure/calls.h"
+#include "measure/facts/calls.h"
 #include "store/blob.h"
 #include "store/facts.h"
 

@@ -1,4 +1,4 @@
-#include "measure/aligner.h"
+#include "measure/facts/aligner.h"
 #include "support/check.h"
 
 enum {

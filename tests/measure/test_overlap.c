@@ -1,9 +1,9 @@
-/* Overlaps, the index and the sieve against counting one element at a time. */
-#include "measure/copies.h"
+/* Overlaps, the index and the prefix filter against counting one element at a time. */
+#include "measure/search/copies.h"
 #include "measure/gather.h"
-#include "measure/overlap.h"
-#include "measure/scan.h"
-#include "measure/sieve.h"
+#include "measure/search/overlap.h"
+#include "measure/search/scan.h"
+#include "measure/search/prefix_filter.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -115,10 +115,10 @@ static gboolean come_together(guint first, guint second, guint test_count) {
 static void check_shrinking(const TkOverlap *overlap, guint test_count,
                             G_GNUC_UNUSED GRand *random) {
     for (guint key = 0; key < KEYS; key++) {
-        guint leader = 0;
-        while (!come_together(leader, key, test_count))
-            leader++;
-        assert_int_equal(overlap->shrunk->leaders[key], leader);
+        guint representative = 0;
+        while (!come_together(representative, key, test_count))
+            representative++;
+        assert_int_equal(overlap->shrunk->representatives[key], representative);
     }
     g_autofree guint *originals = tk_copies_find(overlap->shrunk->elements);
     for (guint test = 0; test < test_count; test++) {
@@ -135,15 +135,15 @@ TEST(shrinking_joins_exactly_what_is_equal) {
 
 static guint ruled_out;
 
-static void check_sieve(const TkOverlap *overlap, guint test_count, GRand *random) {
+static void check_prefix_filter(const TkOverlap *overlap, guint test_count, GRand *random) {
     static gboolean is_wanted[MOST_TESTS];
     for (guint sample = 0; sample < SAMPLES; sample++) {
         for (guint test = 0; test < test_count; test++)
             is_wanted[test] = any_test(random, 8) > 0;
-        TkSieveQuery query = {any_test(random, test_count), sample * sample,
+        TkPrefixQuery query = {any_test(random, test_count), sample * sample,
                               sample % 2 * any_test(random, test_count), is_wanted};
         g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-        if (!tk_sieve(overlap->index, query, found))
+        if (!tk_prefix_filter(overlap->index, query, found))
             continue;
         g_autofree guint *times = g_new0(guint, test_count);
         for (guint index = 0; index < found->len; index++)
@@ -157,9 +157,9 @@ static void check_sieve(const TkOverlap *overlap, guint test_count, GRand *rando
     }
 }
 
-TEST(the_sieve_misses_no_test_within_its_limit) {
-    tk_sieve_choose(TK_PATH_SPARSE);
-    for_each_suite(check_sieve);
+TEST(the_prefix_filter_misses_no_test_within_its_limit) {
+    tk_search_path_choose(TK_PATH_SPARSE);
+    for_each_suite(check_prefix_filter);
     assert_true(ruled_out > 10 * MOST_TESTS);
 }
 
@@ -220,7 +220,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_and_tiles_match_counting_one_element_at_a_time),
         cmocka_unit_test(shrinking_joins_exactly_what_is_equal),
-        cmocka_unit_test(the_sieve_misses_no_test_within_its_limit),
+        cmocka_unit_test(the_prefix_filter_misses_no_test_within_its_limit),
         cmocka_unit_test(a_scan_skips_no_member_within_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

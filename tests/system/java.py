@@ -1,6 +1,7 @@
 """Real JVMs, and jars from Maven Central."""
 
-import functools
+import fcntl
+import hashlib
 import json
 import re
 import shutil
@@ -12,14 +13,18 @@ from urllib.parse import unquote
 
 import pytest
 
-from project import HERE, ROOT
+from project import HERE, ROOT, Project
 
 PROGRAMS = HERE / "programs" / "java"
 JUNIT_4 = "junit:junit:4.13.2"
 CONSOLE = "org.junit.platform:junit-platform-console-standalone"
 JUNIT_6 = f"{CONSOLE}:6.1.3"
 MOCKITO = "org.mockito:mockito-core:5.20.0"
-MAVEN = ["mvn", "--batch-mode", "--quiet"]
+ONLINE_MAVEN = ["mvn", "--batch-mode", "--quiet"]
+# Its local repository does not bear two downloads of one file at once. So only fetch() downloads,
+# and the tests can run side by side.
+MAVEN = [*ONLINE_MAVEN, "--offline"]
+FETCHED = Path.home() / ".m2" / "testkin-tests"
 
 
 def tool(name, jdk="default"):
@@ -45,14 +50,37 @@ def pom(name, *dependencies, more=""):
     return artifact(f"shop:{name}:1", "project", body)
 
 
-@functools.cache
+def fetch(text, *goals):
+    """Has Maven download what these goals need for a pom, once for all runs of the tests. Returns
+    what they wrote to the file "answer"."""
+    FETCHED.mkdir(parents=True, exist_ok=True)
+    needs = re.findall(r"<(?:artifactId|version|classifier)>([^<]*)", text)[2:]
+    answer = FETCHED / hashlib.sha256(repr((needs, goals)).encode()).hexdigest()
+    if answer.exists():
+        return answer.read_text()
+    with (FETCHED / "lock").open("w") as lock, tempfile.TemporaryDirectory(dir=FETCHED) as name:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not answer.exists():
+            project = Project(Path(name))
+            project.write("pom.xml", text)
+            # Surefire only fetches its provider when it has a class to run.
+            project.write("src/test/java/ATest.java", "public class ATest {}")
+            own = project.write("answer", "")
+            project.run(*ONLINE_MAVEN, *goals)
+            own.rename(answer)
+    return answer.read_text()
+
+
 def jars(*coordinates):
     """The class path of these artifacts, with all that they need."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "pom.xml").write_text(pom("jars", *coordinates))
-        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
-        subprocess.run([*MAVEN, goal, "-Dmdep.outputFile=path"], cwd=folder, check=True)
-        return Path(folder, "path").read_text()
+    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+    return fetch(pom("jars", *coordinates), goal, "-Dmdep.outputFile=answer")
+
+
+def write_module(project, path, text):
+    """Writes the pom of a module that is to be built and tested."""
+    fetch(text, "test")
+    project.write(path, text)
 
 
 class Build:

@@ -50,7 +50,9 @@ class Project:
         # By default a sanitizer's report would pass for the status of a failed test.
         reports = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), "exitcode=99")
         own = {"TESTKIN_DB": "", "TESTKIN_SETTINGS": "", "XDG_CACHE_HOME": str(folder / "cache")}
-        self.environment = {**os.environ, **reports, **own}
+        # Maven's own JVM is too short-lived to gain from more compiling.
+        maven = {"MAVEN_OPTS": f"{os.environ.get('MAVEN_OPTS', '')} -XX:TieredStopAtLevel=1"}
+        self.environment = {**os.environ, **reports, **own, **maven}
 
     def write(self, name, content):
         path = self.folder / name

@@ -12,6 +12,8 @@ from java import (
     JUNIT_4,
     JUNIT_6,
     MAVEN,
+    fetch,
+    jars,
     MOCKITO,
     Build,
     configuration,
@@ -347,9 +349,10 @@ def test_a_maven_project_needs_no_configuration(project):
     modules = "<packaging>pom</packaging><modules><module>a b</module><module>b</module></modules>"
     project.write("pom.xml", pom("all", more=modules))
     project.write("a b/pom.xml", pom("a", JUNIT_4, more=more))
-    project.write(
-        "b/pom.xml", pom("b", "shop:a:1", "org.junit.jupiter:junit-jupiter-api:5.14.5", more=more)
-    )
+    jupiter = "org.junit.jupiter:junit-jupiter-api:5.14.5"
+    project.write("b/pom.xml", pom("b", "shop:a:1", jupiter, more=more))
+    jars(JUNIT_4)
+    fetch(pom("both", JUNIT_4, jupiter, more=more), "test-compile")
     project.write(
         "a b/src/main/java/Age.java",
         """public class Age { public int years;

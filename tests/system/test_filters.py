@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from java import JUNIT_4, MAVEN, Build, artifact, pom, tool
+from java import JUNIT_4, MAVEN, Build, artifact, pom, tool, write_module
 from project import ROOT
 from runners import ODD, chosen, is_too_long_for_an_argument, run_for
 
@@ -186,8 +186,8 @@ def write_pom(project, framework):
         artifact(f"org.apache.maven.plugins:maven-{name}", "plugin")
         for name in ("compiler-plugin:3.13.0", "surefire-plugin:3.5.4")
     )
-    project.write(
-        "pom.xml", pom("one", framework, more=f"<build><plugins>{plugins}</plugins></build>")
+    write_module(
+        project, "pom.xml", pom("one", framework, more=f"<build><plugins>{plugins}</plugins></build>")
     )
 
 

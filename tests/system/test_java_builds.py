@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from java import JUNIT_4, MAVEN, Build, artifact, junit4, pom, ran, short, tool
+from java import JUNIT_4, MAVEN, Build, artifact, junit4, pom, ran, short, tool, write_module
 from project import ROOT
 
 PRICE = """package shop;
@@ -40,8 +40,8 @@ def maven_module(project, folder, *dependencies, surefire="", plugins="", versio
     plugins += plugin("org.apache.maven.plugins:maven-compiler-plugin:3.13.0")
     plugins += plugin(f"org.apache.maven.plugins:maven-surefire-plugin:{version}", surefire)
     more = f"<build><plugins>{plugins}</plugins></build>"
-    project.write(
-        f"{folder}/pom.xml", pom(folder.strip(".") or "one", JUNIT_4, *dependencies, more=more)
+    write_module(
+        project, f"{folder}/pom.xml", pom(folder.strip(".") or "one", JUNIT_4, *dependencies, more=more)
     )
     write_sources(project, folder)
 

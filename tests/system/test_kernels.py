@@ -1,4 +1,4 @@
-"""The kernels for processors other than this one. tests/kernels checks those that it can run."""
+"""The kernels for processors other than this one. tests/measure checks those that it can run."""
 
 import platform
 from pathlib import Path
@@ -9,9 +9,9 @@ from project import ROOT
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="builds from x86-64")
 
-KERNELS = ROOT / "src" / "kernels"
+KERNELS = ROOT / "src" / "measure" / "kernels"
 FLAGS = ["-O2", "-fopenmp-simd", "-ffp-contract=off", "-static", f"-I{ROOT / 'src'}"]
-SOURCES = [ROOT / "tests/kernels/check_kernels.c", KERNELS / "kernels.c", KERNELS / "baseline.c"]
+SOURCES = [ROOT / "tests/measure/check_kernels.c", KERNELS / "kernels.c", KERNELS / "baseline.c"]
 
 
 def build_for_x86(project, avx2_source):

@@ -10,11 +10,11 @@ const CHART = { left: 48, top: 12, width: 640, height: 272 };
  */
 function scaleOfCurves(summary) {
   return totalSeconds(summary) > 0
-    ? { isTimed: true, of: (point) => point[1], spell: spellSeconds }
+    ? { isTimed: true, of: (point) => point[1], spell: formatSeconds }
     : {
         isTimed: false,
         of: (point) => point[0],
-        spell: (tests) => spellCount(Math.round(tests), "test"),
+        spell: (tests) => formatCount(Math.round(tests), "test"),
       };
 }
 
@@ -51,7 +51,7 @@ function drawGrid(end, scale) {
     const level = top + height * (1 - share);
     const spent = scale.isTimed ? end * share : Math.round(end * share);
     drawShape("path", { class: "grid", d: `M${left} ${level}h${width}` });
-    drawShape("text", { x: left - 8, y: level + 4, "text-anchor": "end" }, spellShare(share, 1));
+    drawShape("text", { x: left - 8, y: level + 4, "text-anchor": "end" }, formatShare(share, 1));
     drawShape(
       "text",
       { x: left + (width * spent) / end, y: top + height + 22, "text-anchor": "middle" },
@@ -88,7 +88,7 @@ function showCurves(summary) {
     make("code", "", scale.isTimed ? "testkin order --per-second" : "testkin order"),
     ". It puts failing and pinned tests first, and also weighs counts and compared values.",
     scale.isTimed && untimed > 0
-      ? ` The median time stands in for ${spellCount(untimed, "test")} without one.`
+      ? ` The median time stands in for ${formatCount(untimed, "test")} without one.`
       : "",
   );
   drawGrid(end, scale);
@@ -99,7 +99,7 @@ function showCurves(summary) {
       const spent = spentToReach(curve, share, scale);
       return make("td", "number", spent === undefined ? "never" : scale.spell(spent));
     });
-    return make("tr", "", make("th", "", spellShare(share, 1)), ...cells);
+    return make("tr", "", make("th", "", formatShare(share, 1)), ...cells);
   });
   fill(byId("milestones"), rows);
 }

@@ -75,7 +75,7 @@ class FlagTable {
     byId("threshold-value").textContent = String(threshold);
     fill(
       byId("threshold-caveats"),
-      caveats.map((caveat) => make("li", "", spellSentence(caveat))),
+      caveats.map((caveat) => make("li", "", formatSentence(caveat))),
     );
     // The overview lies above, and must not move the slider from under the pointer.
     const before = this.slider.getBoundingClientRect().top;
@@ -140,9 +140,9 @@ class FlagTable {
       "keeper",
       make("td", "quiet", "keep"),
       name,
-      make("td", "number", spellNumber(keeper.flags.length)),
+      make("td", "number", formatNumber(keeper.flags.length)),
       Object.assign(make("td", ""), { colSpan: 2 }),
-      make("td", "number timed", `${spellSeconds(keeper.seconds)} in all`),
+      make("td", "number timed", `${formatSeconds(keeper.seconds)} in all`),
     );
   }
 
@@ -168,7 +168,7 @@ class FlagTable {
       make(
         "td",
         "number timed",
-        this.summary.seconds[flag.test] === null ? "" : spellSeconds(flag.seconds),
+        this.summary.seconds[flag.test] === null ? "" : formatSeconds(flag.seconds),
       ),
     );
     row.addEventListener("click", (event) => {
@@ -193,7 +193,7 @@ class FlagTable {
     byId("flags-frame").hidden = shown === 0;
     Object.assign(byId("more"), {
       hidden: rest === 0,
-      textContent: `Show more of the other ${spellNumber(rest)}`,
+      textContent: `Show more of the other ${formatNumber(rest)}`,
     });
     this.showSavings();
   }
@@ -210,8 +210,8 @@ class FlagTable {
     const selected = this.selected();
     const count = this.summary.names.length;
     const saved = secondsOf(selected);
-    const tests = `${spellNumber(selected.length)} of ${spellCount(count, "test")} (${spellShare(selected.length, count)})`;
-    const time = ` and ${spellSeconds(saved)} of ${spellSeconds(this.total)} (${spellShare(saved, this.total)})`;
+    const tests = `${formatNumber(selected.length)} of ${formatCount(count, "test")} (${formatShare(selected.length, count)})`;
+    const time = ` and ${formatSeconds(saved)} of ${formatSeconds(this.total)} (${formatShare(saved, this.total)})`;
     const none =
       this.flags.length > 0
         ? "No redundant test matches the search."
@@ -230,7 +230,7 @@ class FlagTable {
     byId("selection").hidden = true;
     Object.assign(byId("copy"), {
       disabled: selected.length === 0,
-      textContent: `Copy ${spellCount(selected.length, "name")}`,
+      textContent: `Copy ${formatCount(selected.length, "name")}`,
     });
   }
 

@@ -215,8 +215,8 @@ class MapPainter {
     const { least } = this.map;
     this.context.fillStyle = themeColour("rule");
     this.context.fillRect(this.boxesLeft, this.bottom, this.boxesWidth, 1);
-    this.label(spellScore(least), this.boxesLeft, this.bottom + MAP_GAP, "left");
-    this.label(spellScore(100), this.xOfScore(100), this.bottom + MAP_GAP, "right");
+    this.label(formatScore(least), this.boxesLeft, this.bottom + MAP_GAP, "left");
+    this.label(formatScore(100), this.xOfScore(100), this.bottom + MAP_GAP, "right");
     this.label(
       this.hasNames ? "score" : "range, quartiles (shaded) and median (line)",
       this.boxesLeft,
@@ -262,8 +262,8 @@ class MapPainter {
       this.context.fillStyle = `rgb(${palette.slice(4 * score, 4 * score + 3).join(" ")})`;
       this.context.fillRect(left + step * (score - least), this.bottom + MAP_GAP - 5, step + 1, 10);
     }
-    this.label(spellScore(least), left - 6, this.bottom + MAP_GAP, "right");
-    this.label(spellScore(100), left + width + 6, this.bottom + MAP_GAP, "left");
+    this.label(formatScore(least), left - 6, this.bottom + MAP_GAP, "right");
+    this.label(formatScore(100), left + width + 6, this.bottom + MAP_GAP, "left");
     this.label("score", left + width / 2, this.bottom + 2 * MAP_GAP, "center");
   }
 
@@ -283,8 +283,8 @@ class MapPainter {
     const all = map.starts[map.order.length];
     const shown =
       view.span < all
-        ? `${spellNumber(Math.round(view.span))} of ${spellNumber(all)} tests`
-        : spellCount(all, "test");
+        ? `${formatNumber(Math.round(view.span))} of ${formatNumber(all)} tests`
+        : formatCount(all, "test");
     this.label("Clusters", 0, MAP_TOP / 2, "left");
     this.label(`${shown}, in cluster order`, this.left, MAP_TOP / 2, "left");
     this.label("Each test's scores", this.boxesLeft, MAP_TOP / 2, "left");

@@ -20,10 +20,10 @@ function describeScore(map, { row, column }) {
   const score = map.cells[row * map.order.length + column];
   const { name, isCriterion } = map.measure;
   if (row === column && map.starts[row + 1] - map.starts[row] > 1)
-    return `Mean score ${spellScore(score)} within the cluster, by ${name}`;
+    return `Mean score ${formatScore(score)} within the cluster, by ${name}`;
   return isCriterion && score === 0
     ? `${name} does not hold`
-    : `Score ${spellScore(score)} by ${name}`;
+    : `Score ${formatScore(score)} by ${name}`;
 }
 
 /**
@@ -44,8 +44,8 @@ function describeMeasure(atlas, map) {
     sentences.push("It is not symmetric: the row is the first test, and the column the second.");
   if (atlas.centres.length < map.starts[map.order.length])
     sentences.push(
-      `The tests are drawn as ${spellCount(atlas.centres.length, "cluster")}, each as wide as its number of tests`,
-      `and scored by the one at its centre. Every test is within a Jaccard distance of ${spellScore(Math.ceil(100 * atlas.radius))} of that one.`,
+      `The tests are drawn as ${formatCount(atlas.centres.length, "cluster")}, each as wide as its number of tests`,
+      `and scored by the one at its centre. Every test is within a Jaccard distance of ${formatScore(Math.ceil(100 * atlas.radius))} of that one.`,
     );
   return sentences.join(" ");
 }
@@ -178,7 +178,7 @@ class MapViewer {
         make(
           "div",
           "quiet",
-          `Match ${this.match + 1} of ${spellNumber(tests.length)}: `,
+          `Match ${this.match + 1} of ${formatNumber(tests.length)}: `,
           makeName(names[test]),
         ),
       );
@@ -211,7 +211,7 @@ class MapViewer {
       return;
     }
     const [count, least, lower, median, upper, most] = map.boxes[cell.row];
-    const range = `${spellScore(least)} to ${spellScore(most)}, quartiles ${spellScore(lower)} and ${spellScore(upper)}, median ${spellScore(median)}`;
+    const range = `${formatScore(least)} to ${formatScore(most)}, quartiles ${formatScore(lower)} and ${formatScore(upper)}, median ${formatScore(median)}`;
     const rows = cell.row === cell.column ? [cell.row] : [cell.row, cell.column];
     const lines = [
       make("strong", "", describeScore(map, cell)),
@@ -220,7 +220,7 @@ class MapViewer {
         "small",
         "quiet",
         count > 0
-          ? `The row's ${spellCount(count, "score")}: ${range}`
+          ? `The row's ${formatCount(count, "score")}: ${range}`
           : "The row has no score with any other test.",
       ),
     ];

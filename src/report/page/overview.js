@@ -35,28 +35,28 @@ function makeTiles(summary, flags, threshold) {
   const tiles = [
     makeTile(
       "Tests",
-      spellNumber(count),
-      total > 0 ? `that take ${spellSeconds(total)}` : "in the store",
+      formatNumber(count),
+      total > 0 ? `that take ${formatSeconds(total)}` : "in the store",
     ),
     makeTile(
       doubt ? "May repeat others" : "Repeat others",
-      spellNumber(flags.length),
-      `${spellShare(flags.length, count)}, at threshold ${threshold}`,
+      formatNumber(flags.length),
+      `${formatShare(flags.length, count)}, at threshold ${threshold}`,
       flags.length / count,
     ),
     total > 0
       ? makeTile(
           "Time to save",
-          spellSeconds(saved),
-          `${spellShare(saved, total)} of each run`,
+          formatSeconds(saved),
+          `${formatShare(saved, total)} of each run`,
           saved / total,
         )
       : makeTile("Time to save", "unknown", "the store has no run times"),
   ];
   if (summary.coverage) {
     const { kind, all, kept } = summary.coverage;
-    const note = `${spellNumber(kept)} of ${spellCount(all, kind)}`;
-    tiles.push(makeTile("Coverage kept", spellShare(kept, all), note, kept / all));
+    const note = `${formatNumber(kept)} of ${formatCount(all, kind)}`;
+    tiles.push(makeTile("Coverage kept", formatShare(kept, all), note, kept / all));
   }
   return tiles;
 }
@@ -83,7 +83,7 @@ function findRepeats(summary, flags) {
   const contained = flags.filter((flag) => flag.cost === 0).length;
   const findings = [
     makeFinding(
-      `The largest saving is ${best.seconds > 0 ? `${spellSeconds(best.seconds)}, from ` : ""}${spellCount(best.flags.length, "test")}`,
+      `The largest saving is ${best.seconds > 0 ? `${formatSeconds(best.seconds)}, from ` : ""}${formatCount(best.flags.length, "test")}`,
       ", covered by ",
       makeName(summary.names[best.test]),
     ),
@@ -91,7 +91,7 @@ function findRepeats(summary, flags) {
   if (contained > 0)
     findings.unshift(
       makeFinding(
-        `${spellCount(contained, "test")} showed nothing of ${contained === 1 ? "its" : "their"} own`,
+        `${formatCount(contained, "test")} showed nothing of ${contained === 1 ? "its" : "their"} own`,
         ": for each, one kept test does all that was recorded of it. ",
         makeLink("redundant", "See the list"),
       ),
@@ -103,7 +103,7 @@ function findRepeats(summary, flags) {
 function findDoubts(flags) {
   const doubtful = flags.filter((flag) => flag.confidence === "low").length;
   if (doubtful === 0) return [];
-  const which = doubtful === flags.length ? "every flag" : `${spellNumber(doubtful)} of the flags`;
+  const which = doubtful === flags.length ? "every flag" : `${formatNumber(doubtful)} of the flags`;
   return [
     makeFinding(
       `Confidence is low for ${which}`,
@@ -122,7 +122,7 @@ function findOrder(summary) {
   if (suggested === undefined || recorded === undefined || suggested >= recorded) return [];
   return [
     makeFinding(
-      `A better order reaches ${spellShare(share, 1)} of the coverage after ${scale.spell(suggested)}`,
+      `A better order reaches ${formatShare(share, 1)} of the coverage after ${scale.spell(suggested)}`,
       `, where the recorded one takes ${scale.spell(recorded)}. `,
       makeLink("order", "See the curves"),
     ),
@@ -137,15 +137,15 @@ function findTroubles(summary) {
   if (failed > 0)
     findings.push(
       makeFinding(
-        `${spellCount(failed, "test")} failed`,
-        `, with ${spellCount(summary.failures.length, "likely cause")}. `,
+        `${formatCount(failed, "test")} failed`,
+        `, with ${formatCount(summary.failures.length, "likely cause")}. `,
         makeLink("failures", "See the groups"),
       ),
     );
   if (others > 0)
     findings.push(
       makeFinding(
-        `${spellCount(others, failed > 0 ? "other test" : "test")} could not be judged`,
+        `${formatCount(others, failed > 0 ? "other test" : "test")} could not be judged`,
         `, and so ${others === 1 ? "is" : "are"} kept. `,
         makeLink("unjudged", "See why"),
       ),

@@ -53,10 +53,10 @@ function makeLists(side, mentions, ending) {
     const rows = side.rows.filter(([mention]) => mentions[mention][0] === kind);
     const items = makeItems(rows, mentions);
     if (count > rows.length)
-      items.push(make("li", "quiet", `and ${spellNumber(count - rows.length)} more`));
+      items.push(make("li", "quiet", `and ${formatNumber(count - rows.length)} more`));
     return count > 0
       ? [
-          make("h4", "", `${heading}${ending} (${spellNumber(count)})`),
+          make("h4", "", `${heading}${ending} (${formatNumber(count)})`),
           make("ul", "mentions", ...items),
         ]
       : [];

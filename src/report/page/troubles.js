@@ -9,7 +9,7 @@ function showFailures(summary) {
       make(
         "h3",
         "",
-        `${spellCount(others.length + 1, "test")}. Look first at `,
+        `${formatCount(others.length + 1, "test")}. Look first at `,
         makeName(summary.names[first]),
       ),
       message.length > 0 ? make("p", "", make("code", "", message.join("\n"))) : "",
@@ -37,7 +37,7 @@ function showFailures(summary) {
 
 /** @param {Summary} summary */
 function showUnseen(summary) {
-  byId("caveats").append(...summary.caveats.map((caveat) => make("li", "", spellSentence(caveat))));
+  byId("caveats").append(...summary.caveats.map((caveat) => make("li", "", formatSentence(caveat))));
   if (summary.options.some((word) => word.startsWith("--leave-out")))
     byId("caveats").append(
       make(
@@ -48,7 +48,7 @@ function showUnseen(summary) {
       ),
     );
   const folds = summary.unjudged.map(({ why, tests }) =>
-    makeFold(`${spellNumber(tests.length)} ${why}`, () =>
+    makeFold(`${formatNumber(tests.length)} ${why}`, () =>
       tests.map(([test, reason]) =>
         make("li", "", makeName(summary.names[test]), reason ? `: ${reason}` : ""),
       ),

@@ -1,0 +1,6 @@
+/* The source text of Go. */
+#pragma once
+
+#include "source/language.h"
+
+extern const TkLanguage tk_go_language;

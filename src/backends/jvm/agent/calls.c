@@ -1,0 +1,50 @@
+#include "backends/jvm/agent/calls.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LONGEST_NAME = 64
+};
+
+void tk_emit_call(TkCaller *caller, TkBuffer *code, const char *owner, const char *signature) {
+    size_t index = 0;
+    while (index < caller->count && strcmp(caller->signatures[index], signature) != 0)
+        index++;
+    if (index == TK_MOST_CALLEES) {
+        code->has_failed = true;
+        return;
+    }
+    if (index == caller->count) {
+        char name[LONGEST_NAME];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(signature, "("), signature);
+        caller->signatures[caller->count] = signature;
+        caller->constants[caller->count++] =
+            tk_editor_add_method(caller->editor, owner, name, strchr(signature, '('));
+    }
+    tk_buffer_number(code, TK_OP_INVOKESTATIC, 1);
+    tk_buffer_number(code, caller->constants[index], 2);
+}
+
+void tk_emit_at_exits(TkCaller *caller, TkPatch *patch, const char *owner, const char *signature) {
+    for (uint32_t index = 0; index < patch->code->count; index++) {
+        if (patch->code->operations[index].ending == TK_ENDING_RETURN)
+            tk_emit_call(caller, &patch->insertions[index].before, owner, signature);
+    }
+    tk_emit_call(caller, &patch->unwinding, owner, signature);
+    patch->extra_stack = TK_PROBE_STACK;
+}
+
+void tk_emit_constant(TkBuffer *code, uint16_t constant) {
+    tk_buffer_number(code, TK_OP_LDC_W, 1);
+    tk_buffer_number(code, constant, 2);
+    code->has_failed |= constant == 0;
+}
+
+bool tk_emit_operands(TkBuffer *code, uint8_t opcode) {
+    bool has_two = opcode >= TK_OP_IF_ICMPEQ && opcode < TK_OP_GOTO;
+    tk_buffer_number(code, has_two ? TK_OP_DUP2 : TK_OP_DUP, 1);
+    if (!has_two)
+        tk_buffer_number(code, opcode >= TK_OP_IFNULL ? TK_OP_ACONST_NULL : TK_OP_ICONST_0, 1);
+    return opcode >= TK_OP_IFNULL || (has_two && opcode >= TK_OP_IF_ACMPEQ);
+}

@@ -1,0 +1,33 @@
+/* The calls that go into rewritten classes: static methods of the classes under java/. */
+#pragma once
+
+#include "backends/jvm/classfile/editor.h"
+
+#define TK_AGENT_CLASS "java/lang/TestkinAgent"
+#define TK_PROBE_CLASS "java/lang/TestkinProbe"
+#define TK_EVENTS_CLASS "java/lang/TestkinEvents"
+#define TK_TRACE_CLASS "java/lang/TestkinTrace"
+
+enum {
+    /* No probe pushes more. */
+    TK_PROBE_STACK = 4,
+    TK_MOST_CALLEES = 48,
+};
+
+/* Adds each callee to a class's constants once. Starts with only `editor` set. */
+typedef struct {
+    TkEditor *editor;
+    const char *signatures[TK_MOST_CALLEES];
+    uint16_t constants[TK_MOST_CALLEES];
+    size_t count;
+} TkCaller;
+
+/* `signature` is a name and a descriptor, such as "hit(I)V", and must be a constant. */
+void tk_emit_call(TkCaller *caller, TkBuffer *code, const char *owner, const char *signature);
+/* Before each return, and as an exception leaves. The callee takes no argument. */
+void tk_emit_at_exits(TkCaller *caller, TkPatch *patch, const char *owner, const char *signature);
+void tk_emit_constant(TkBuffer *code, uint16_t constant);
+/* Copies both operands of a branch, or the one and a zero or null. Returns whether they are
+ * objects.
+ */
+bool tk_emit_operands(TkBuffer *code, uint8_t opcode);

@@ -1,0 +1,17 @@
+/* The types in a descriptor, such as (I[Ljava/lang/String;)V. */
+#pragma once
+
+#include "backends/jvm/classfile/bytes.h"
+
+/* The next parameter's type, which it passes; empty after the last. */
+TkCursor tk_descriptor_next(TkCursor *descriptor);
+TkCursor tk_descriptor_result(TkCursor descriptor);
+
+/* A type's first letter, or V for none. */
+char tk_descriptor_letter(TkCursor type);
+/* How the stack holds it: I, J, F, D, L for any reference, or V. */
+char tk_descriptor_kind(TkCursor type);
+
+static inline unsigned tk_kind_width(char kind) {
+    return kind == 'J' || kind == 'D' ? 2 : 1;
+}

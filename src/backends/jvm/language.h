@@ -1,0 +1,6 @@
+/* The source text of Java. */
+#pragma once
+
+#include "source/language.h"
+
+extern const TkLanguage tk_java_language;

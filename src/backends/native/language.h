@@ -1,0 +1,7 @@
+/* The source text of C and C++. */
+#pragma once
+
+#include "source/language.h"
+
+/* It ends in NULL. */
+extern const TkLanguage *const tk_native_languages[];

@@ -1,0 +1,17 @@
+/* Tells apart the tests of one run of a job. */
+#pragma once
+
+#include "backends/native/probe_map.h"
+#include "backends/native/channel.h"
+#include "record/attempt.h"
+
+typedef struct {
+    const TkJob *job;
+    const TkProcessResult *result;
+    TkChannel *channel;
+    TkProbeMap *probe_map;
+    gboolean is_light;
+} TkFinishedRun;
+
+/* `result` starts as the whole job in one test, and stays so if no test marked its boundaries. */
+void tk_split(const TkFinishedRun *run, TkJobResult *result);

@@ -1,0 +1,6 @@
+/* The source text of Python. */
+#pragma once
+
+#include "source/language.h"
+
+extern const TkLanguage tk_python_language;

@@ -1,0 +1,54 @@
+/* A job is one command of a suite. It runs one test, or many that mark their boundaries. */
+#pragma once
+
+#include "util/process.h"
+#include "suite/test.h"
+
+#define TK_NO_SKIP_STATUS (-1)
+/* Automake's and Meson's convention. */
+#define TK_USUAL_SKIP_STATUS 77
+
+typedef struct TkJob {
+    char *name;
+    TkLaunch launch;
+    GStrv tags;
+    gboolean is_anonymous; /* its name is only its command, and no prefix for its tests' names */
+    FILE *echo;            /* if set, it reads testkin's own input, and its output is copied here */
+    gboolean is_fixture;
+    double timeout; /* seconds; 0 for none of its own */
+
+    /* If set, the job is not run but given this outcome, for this reason. */
+    char *refusal;
+    TkOutcome refused_outcome;
+
+    /* How its outcome is judged. The patterns are searched in its output, and may be NULL. */
+    GRegex *pass_pattern;
+    GRegex *fail_pattern;
+    GRegex *skip_pattern;
+    int skip_status;
+    gboolean must_fail;
+    GStrv required_files;
+
+    /* When it may start. The arrays hold other jobs of the plan. */
+    GPtrArray *after;
+    GPtrArray *setups; /* a part of `after`: it is skipped if one of them fails */
+    GStrv locks;       /* no two jobs hold the same one at once */
+    gboolean runs_alone;
+
+    /* What its runner keeps with it; or NULL. */
+    gpointer data;
+    GDestroyNotify free_data;
+} TkJob;
+
+TkJob *tk_job_new(const char *name, const char *runner, const char *const *command);
+TkJob *tk_job_from_launch(const char *name, const TkLaunch *launch);
+void tk_job_free(TkJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJob, tk_job_free)
+/* An empty list that owns its jobs. */
+GPtrArray *tk_jobs_new(void);
+
+/* The outcome of a finished command, and in `message` why, if it did not pass. */
+TkOutcome tk_job_judge(const TkJob *job, const TkProcessResult *result, char **message);
+
+/* Without a profile: for a command that was not run, or failed although none of its tests did. */
+TkTest *tk_job_as_test(const TkJob *job, TkOutcome outcome, const char *message);

@@ -1,0 +1,97 @@
+#include "exec/listing.h"
+
+#include "exec/suite_name.h"
+#include "util/error.h"
+#include "util/output.h"
+#include "util/strings.h"
+
+#include <stdlib.h>
+
+char *tk_listing_choices(const char *last_separator) {
+    g_autoptr(GPtrArray) choices = tk_strings_new();
+    for (const TkRunner *const *runner = tk_runners; *runner; runner++) {
+        if ((*runner)->listing)
+            g_ptr_array_add(
+                choices, g_strdup_printf("--%s %s", (*runner)->name, (*runner)->listing->argument));
+    }
+    g_ptr_array_add(choices, g_strdup("-- COMMAND"));
+    return tk_strings_as_choices(choices, last_separator);
+}
+
+gboolean tk_program_check(const char *program, GError **error) {
+    g_autofree char *path = g_find_program_in_path(program);
+    return path || tk_fail_with(error, TK_ERROR_NOT_STARTED,
+                                "%s: no such program, or it is not executable", program);
+}
+
+/* NULL if the command is to stay plain. The user may have asked for another way to observe it than
+ * its runner's own. */
+static const TkRunner *find_runner(const TkSuiteSource *source, const TkSessionOptions *options) {
+    const TkRunner *runner = source->name ? NULL : tk_runner_recognising(source->command);
+    if (!runner || (runner->backend && (options->is_binary || options->functions.tests)))
+        return NULL;
+    return runner->backend || runner->list_command ? runner : NULL;
+}
+
+static gboolean list_command(const TkSuiteSource *source, const TkSessionOptions *options,
+                             TkListing *listing, GError **error) {
+    if (!tk_program_check(source->command[0], error))
+        return FALSE;
+    const TkRunner *runner = find_runner(source, options);
+    g_autofree char *line = g_strjoinv(" ", (char **)source->command);
+    g_autoptr(TkJob) job = tk_job_new(source->name ? source->name : line,
+                                      runner ? runner->name : TK_PLAIN_COMMAND, source->command);
+    job->is_anonymous = source->name == NULL;
+    job->echo = source->echo;
+    job->skip_status = TK_USUAL_SKIP_STATUS;
+    listing->suite = source->name ? g_strconcat(TK_NAMED_SUITE, source->name, NULL)
+                                  : tk_suite_name_of(source->command);
+    if (runner && runner->listing && runner->listing->of_command)
+        listing->path = realpath(runner->listing->of_command(source->command), NULL);
+    if (runner && runner->list_command) {
+        listing->jobs = runner->list_command(&job->launch, options->wants_profiles, error);
+    } else {
+        listing->jobs = tk_jobs_new();
+        g_ptr_array_add(listing->jobs, g_steal_pointer(&job));
+    }
+    return listing->jobs != NULL;
+}
+
+gboolean tk_listing_make(const TkSuiteSource *source, const TkSessionOptions *options,
+                         TkListing *listing, GError **error) {
+    if (!source->runner)
+        return list_command(source, options, listing, error);
+    listing->path = realpath(source->path, NULL);
+    listing->suite = g_strjoin(
+        " ", source->runner->name,
+        listing->path ? tk_scope_name(&options->scope, listing->path) : source->path, NULL);
+    listing->jobs = source->runner->listing->list(source->path, error);
+    return listing->jobs != NULL;
+}
+
+void tk_listing_clear(TkListing *listing) {
+    g_clear_pointer(&listing->jobs, g_ptr_array_unref);
+    g_clear_pointer(&listing->suite, g_free);
+    g_clear_pointer(&listing->path, g_free);
+}
+
+/* Some runners complain on their standard output. */
+static char *summarise_complaint(const TkProcessResult *result) {
+    const GString *text = result->errors && result->errors->len ? result->errors : result->output;
+    g_auto(GStrv) excerpt = tk_output_excerpt(text ? text->str : "");
+    for (GStrv part = excerpt; *part; part++)
+        g_strstrip(*part);
+    return g_strjoinv(" / ", excerpt);
+}
+
+char *tk_listing_ask(const TkLaunch *launch, GError **error) {
+    g_auto(TkProcessResult) result = {0};
+    g_autoptr(GError) cause = NULL;
+    if (tk_process_ask(launch, &result, &cause))
+        return g_string_free(g_steal_pointer(&result.output), FALSE);
+    g_autofree char *line = g_strjoinv(" ", launch->command);
+    g_autofree char *detail = summarise_complaint(&result);
+    tk_fail_with(error, cause->code, "\"%s\" could not list the tests: %s%s%s", line,
+                 cause->message, *detail ? ": " : "", detail);
+    return NULL;
+}

@@ -1,0 +1,133 @@
+#include "exec/relisting.h"
+
+#include "exec/listing.h"
+#include "util/error.h"
+#include "util/strings.h"
+
+#include <string.h>
+
+/* The jobs whose tests have no prefix. A command that failed outside its tests is stored beside
+ * them, and says nothing of their names. */
+static GHashTable *find_jobs_of_bare_tests(const TkSuite *suite) {
+    GHashTable *jobs = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        if (test->job && !g_str_equal(test->name, test->job) &&
+            tk_test_own_name(test) == test->name)
+            g_hash_table_add(jobs, test->job);
+    }
+    return jobs;
+}
+
+static TkJob *job_as_stored(const TkTest *test, GHashTable *jobs_of_bare_tests) {
+    TkJob *job = tk_job_from_launch(test->job ? test->job : test->launch.selector, &test->launch);
+    job->is_anonymous = g_str_equal(test->name, job->name)
+                            ? !test->listing && g_hash_table_contains(jobs_of_bare_tests, job->name)
+                            : tk_test_own_name(test) == test->name;
+    job->skip_status = TK_USUAL_SKIP_STATUS;
+    return job;
+}
+
+static GPtrArray *list_again(const TkTest *test, const TkRunner *runner, GError **error) {
+    GPtrArray *jobs = runner->listing->list(test->listing, error);
+    if (!jobs) {
+        g_prefix_error(error,
+                       "the suite \"%s\" cannot be listed as it was recorded: ", test->suite);
+        return NULL;
+    }
+    for (guint index = 0; !runner->listing->gives_folders && index < jobs->len; index++) {
+        tk_launch_set_folder(&((TkJob *)jobs->pdata[index])->launch, test->launch.folder);
+    }
+    return jobs;
+}
+
+const TkRunner *tk_runner_listing(const TkTest *test) {
+    const TkRunner *runner = test->listing ? tk_runner_named(test->launch.runner) : NULL;
+    if (!runner || !runner->listing)
+        return NULL;
+    return !runner->listing->may_be_stream || g_file_test(test->listing, G_FILE_TEST_IS_REGULAR)
+               ? runner
+               : NULL;
+}
+
+/* Adds the jobs of the suite that a test is from, unless `done` has that. If no runner lists them,
+ * the stored command is all there is to know, or all that is left. */
+static gboolean add_jobs_of(const TkTest *test, GHashTable *jobs_of_bare_tests, GHashTable *done,
+                            GPtrArray *jobs, GError **error) {
+    const TkLaunch *launch = &test->launch;
+    const TkRunner *by_path = tk_runner_listing(test);
+    const TkRunner *runner = tk_runner_named(launch->runner);
+    gboolean is_listed = by_path || (runner && runner->list_command && !runner->listing);
+    const char *origin = by_path ? test->listing : is_listed ? test->suite : launch->selector;
+    if (!g_hash_table_add(
+            done, g_strjoin("\n", launch->runner, origin, is_listed ? NULL : launch->folder, NULL)))
+        return TRUE;
+    if (!is_listed) {
+        g_ptr_array_add(jobs, job_as_stored(test, jobs_of_bare_tests));
+        return TRUE;
+    }
+    GPtrArray *listed =
+        by_path ? list_again(test, by_path, error) : runner->list_command(launch, FALSE, error);
+    if (!listed)
+        return FALSE;
+    g_ptr_array_extend_and_steal(jobs, listed);
+    return TRUE;
+}
+
+GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
+    g_autoptr(GPtrArray) jobs = tk_jobs_new();
+    g_autoptr(GHashTable) done = tk_string_table_new();
+    g_autoptr(GHashTable) jobs_of_bare_tests = find_jobs_of_bare_tests(suite);
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        if (test->launch.runner && test->launch.selector && test->launch.command &&
+            !add_jobs_of(test, jobs_of_bare_tests, done, jobs, error))
+            return NULL;
+    }
+    if (jobs->len > 0)
+        return g_steal_pointer(&jobs);
+    g_autofree char *choices = tk_listing_choices(", or ");
+    tk_fail(error,
+            "the store does not say how its tests are run, as they were not recorded: give %s with "
+            "{} for a test's name",
+            choices);
+    return NULL;
+}
+
+gboolean tk_word_is_script(const char *const *command, guint position) {
+    g_autoptr(GString) before = g_string_new(NULL);
+    for (guint index = 0; index < position; index++)
+        g_string_append_printf(before, "\n%s", command[index]);
+    return g_regex_match_simple("\n-[a-z]*c$|[\n/][a-z]*sh(\n[-+].*|\n[a-z]+)*"
+                                "\n-[A-Za-z]*c[A-Za-z]*((?<=o)\n\\w+|\n[-+].*)*$",
+                                before->str, G_REGEX_RAW, 0);
+}
+
+static gboolean check_template(const char *const *command, GError **error) {
+    for (guint index = 1; command[index]; index++) {
+        if (strstr(command[index], "{}") && tk_word_is_script(command, index))
+            return tk_fail(error, "a name in place of {} would become a part of that script: use "
+                                  "the variable TESTKIN_TEST there");
+    }
+    return strstr(command[0], "{}") || tk_program_check(command[0], error);
+}
+
+GPtrArray *tk_jobs_from_template(const TkSuite *suite, const char *const *command, GError **error) {
+    if (!check_template(command, error))
+        return NULL;
+    GPtrArray *jobs = tk_jobs_new();
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const char *name = tk_suite_test(suite, number)->name;
+        TkJob *job = tk_job_new(name, TK_TEMPLATE_COMMAND, command);
+        for (GStrv word = job->launch.command; *word; word++) {
+            g_auto(GStrv) pieces = g_strsplit(*word, "{}", -1);
+            g_free(*word);
+            *word = g_strjoinv(name, pieces);
+        }
+        tk_launch_set_variable(&job->launch, "TESTKIN_TEST", name);
+        job->is_anonymous = TRUE;
+        job->skip_status = TK_USUAL_SKIP_STATUS;
+        g_ptr_array_add(jobs, job);
+    }
+    return jobs;
+}

@@ -1,0 +1,17 @@
+/* The jobs that run a stored suite again. */
+#pragma once
+
+#include "exec/job.h"
+#include "runners/runner.h"
+
+/* Asks each recording's runner anew, since the store is older than the suite, and does not know how
+ * a test is judged or what it waits for. */
+GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error);
+
+/* One for each test, with its name in place of each {} and in the variable TESTKIN_TEST. */
+GPtrArray *tk_jobs_from_template(const TkSuite *suite, const char *const *command, GError **error);
+
+/* The runner that can list a test again from a file or folder; or NULL. */
+const TkRunner *tk_runner_listing(const TkTest *test);
+/* Whether a word of a command is a script: it follows -c, or a shell's options that hold a c. */
+gboolean tk_word_is_script(const char *const *command, guint position);

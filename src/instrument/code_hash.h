@@ -1,6 +1,0 @@
-/* A hash of a function's code that depends neither on addresses nor on the rest of its file. */
-#pragma once
-
-#include "instrument/graph.h"
-
-guint64 tk_code_hash(const TkGraph *graph);

@@ -1,4 +1,0 @@
-#define VECTOR_BYTES 64
-#include "kernels/vector_loops.h"
-
-const TkKernels tk_kernels_avx512 = KERNELS_NAMED("avx512");

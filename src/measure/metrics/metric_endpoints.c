@@ -1,0 +1,11 @@
+/* The Jaccard distance between tests on the endpoints that they contact, over all their traces. */
+#include "measure/metrics/jaccard.h"
+#include "measure/metrics/metric.h"
+
+static gpointer prepare(const TkSuite *suite) {
+    return tk_jaccard_of_kind(suite, TK_KIND_ENDPOINT);
+}
+
+const TkMetric tk_metric_endpoints = {
+    "endpoints",    "the HTTP endpoints that they request", 1, prepare, tk_jaccard_measure,
+    tk_jaccard_free};

@@ -1,9 +1,0 @@
-/* Asks git what has changed in the working tree. */
-#pragma once
-
-#include <glib.h>
-
-/* The unified diff from a revision to the working tree. The caller frees it. */
-char *tk_git_diff(const char *revision, GError **error);
-/* The files that git neither tracks nor ignores, in the whole checkout, as seen from here. */
-GStrv tk_git_untracked(GError **error);

@@ -1,0 +1,46 @@
+/* A file of NAME<TAB>SHELL COMMAND lines. */
+#include "formats/lines.h"
+#include "exec/listing.h"
+#include "util/error.h"
+
+#define NAME "each"
+
+static gboolean add_job(GPtrArray *jobs, GHashTable *names, const TkLines *lines, char *line,
+                        GError **error) {
+    char *fields[2] = {NULL};
+    if (tk_lines_split(line, fields, G_N_ELEMENTS(fields)) < 2)
+        return tk_lines_fail(lines, error, "no tab: a line is NAME<TAB>SHELL COMMAND");
+    if (!*fields[0] || !*fields[1])
+        return tk_lines_fail(lines, error, "the test has no %s", *fields[0] ? "command" : "name");
+    if (g_hash_table_contains(names, fields[0]))
+        return tk_lines_fail(lines, error, "a second test is named \"%s\": names must differ",
+                             fields[0]);
+    TkJob *job = tk_job_new(fields[0], NAME, (const char *[]){"/bin/sh", "-c", fields[1], NULL});
+    job->skip_status = TK_USUAL_SKIP_STATUS;
+    g_hash_table_add(names, job->name);
+    g_ptr_array_add(jobs, job);
+    return TRUE;
+}
+
+static GPtrArray *list_jobs(const char *path, GError **error) {
+    g_autoptr(TkLines) lines = tk_lines_open(path, error);
+    if (!lines)
+        return NULL;
+    g_autoptr(GPtrArray) jobs = tk_jobs_new();
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    char *line = tk_lines_next(lines, error);
+    while (line && add_job(jobs, names, lines, line, error))
+        line = tk_lines_next(lines, error);
+    if (!*error && jobs->len == 0)
+        tk_fail(error, "%s: the file lists no tests", path);
+    return *error ? NULL : g_steal_pointer(&jobs);
+}
+
+static const TkListingOption listing = {
+    .argument = "FILE",
+    .help = "Run each NAME<TAB>SHELL COMMAND line of a file",
+    .list = list_jobs,
+    .may_be_stream = TRUE,
+};
+
+const TkRunner tk_each_runner = {.name = NAME, .listing = &listing};

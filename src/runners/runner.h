@@ -1,0 +1,104 @@
+/* A runner knows how tests are named, listed and chosen: ctest, Maven, pytest. How their code is
+ * observed is a back end's business (backends/backend.h), since ctest may run any kind of program.
+ *
+ * Each runner is one file or folder here, and one row in runners.c. This header is all that the
+ * rest of testkin sees of them. Any operation may be left NULL. */
+#pragma once
+
+#include "suite/suite.h"
+
+typedef struct TkAttempt TkAttempt;
+typedef struct TkBackend TkBackend;
+typedef struct TkCheck TkCheck;
+typedef struct TkJob TkJob;
+typedef struct TkJobResult TkJobResult;
+typedef struct TkSelection TkSelection;
+
+/* The words of a command that choose no tests, as regular expressions. Recording a suite again
+ * retires the tests that are gone, so such words must not make it another suite. */
+typedef struct {
+    const char *flags;
+    const char *options; /* that take a value, after = or as the next word */
+} TkIdleWords;
+
+/* For a runner that lists a suite from a file or folder. `record` and `run` then take --NAME. */
+typedef struct {
+    const char *argument;
+    const char *help;
+    /* Its jobs (TkJob), with distinct names. */
+    GPtrArray *(*list)(const char *path, GError **error);
+    /* The path that a command of this runner's works on. */
+    const char *(*of_command)(const char *const *command);
+    gboolean gives_folders; /* that the jobs run in; else that is wherever they were recorded */
+    gboolean may_be_stream; /* and so be gone, when the stored commands must do */
+} TkListingOption;
+
+/* How a job that holds many tests runs only some. A selector is the runner's word for the least
+ * that it can run. Every string that is returned is the caller's to free. */
+typedef struct {
+    /* NULL if every job can. */
+    gboolean (*applies)(const TkJob *job);
+    /* What users should know of it; or NULL. */
+    const char *caveat;
+    /* Returns the state that the others take. Adds the selectors of any tests that the runner has
+     * and `suite` lacks to `unknown`. */
+    gpointer (*open)(const TkJob *job, const TkSuite *suite, GPtrArray *unknown, GError **error);
+    /* NULL if the runner cannot run that test. */
+    char *(*selector_of)(gpointer state, const TkTest *test);
+    /* A wider one, for a test that its selector has missed. It is of no use if the result that is
+     * named `setup` came in the test's place. */
+    char *(*fallback_of)(gpointer state, const TkTest *test, char **setup);
+    TkJob *(*job_for)(gpointer state, const char *const *selectors, GError **error);
+    GDestroyNotify close;
+} TkSubsets;
+
+typedef struct TkRunner {
+    const char *name; /* in the store, and for --for */
+    /* The one that can observe its tests. If this is NULL they may be any programs, and every back
+     * end that can watch those does. */
+    const TkBackend *backend;
+
+    /* Recognising a command. */
+    const char *program; /* a regular expression for its name */
+    /* Where the command's first word does not settle it. */
+    gboolean (*recognises)(const char *const *command);
+    TkIdleWords idle_words;
+
+    /* Listing. Without these, a command is one job. */
+    const TkListingOption *listing;
+    GPtrArray *(*list_command)(const TkLaunch *launch, gboolean wants_profiles, GError **error);
+
+    /* Running a job and reading its outcomes. By default the command is observed as it stands,
+     * and judged by the job's rules. See record/attempt.h. */
+    gboolean (*run)(const TkAttempt *attempt, TkJobResult *result, GError **error);
+    /* For a runner whose tests do not inherit its environment: makes `value` the first word of a
+     * variable of theirs. `folder` lasts until the command has run. */
+    gboolean (*pass_variable)(TkLaunch *launch, const char *name, const char *value,
+                              const char *folder, GError **error);
+    const TkSubsets *subsets;
+
+    /* How its JUnit reports name tests. */
+    const char *file_separator; /* in a test's name, what stands there as a dot */
+    gboolean reports_parents;   /* a/b comes with a case for a, which is no test of its own */
+
+    /* For --for. See exec/selection.h. */
+    gboolean (*write_selection)(TkSelection *selection, GError **error);
+    const TkCheck *checks; /* for `doctor` */
+} TkRunner;
+
+/* It ends in NULL. */
+extern const TkRunner *const tk_runners[];
+
+/* These give NULL if there is none. */
+const TkRunner *tk_runner_named(const char *name);
+const TkRunner *tk_runner_recognising(const char *const *command);
+/* The one that runs a job, or ran a test. */
+const TkRunner *tk_runner_of(const TkLaunch *launch);
+
+/* For a command that no runner lists: as it was typed, and made from one with {} for a name. */
+#define TK_PLAIN_COMMAND "command"
+#define TK_TEMPLATE_COMMAND "template"
+
+/* A command that was recorded with --name is a suite of its own, whose name starts so. */
+#define TK_NAMED_SUITE "name "
+gboolean tk_test_is_named_command(const TkTest *test);

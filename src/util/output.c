@@ -1,0 +1,39 @@
+#include "util/output.h"
+
+#include "util/strings.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_TAIL = 4096,
+    EXCERPT_LINES = 5,
+};
+
+/* As Unity, GoogleTest, Maven, pytest and compilers spell it. */
+#define COMPLAINT ":FAIL|: Failure$|^\\[ERROR\\] \\S|^E  |: error: "
+
+static char *plain_text(const char *text, gssize length) {
+    g_autofree char *valid = g_utf8_make_valid(text, length);
+    g_autoptr(GRegex) colour = g_regex_new("\\e\\[[\\d;]*m", G_REGEX_RAW, 0, NULL);
+    return g_strstrip(g_regex_replace_literal(colour, valid, -1, 0, "", 0, NULL));
+}
+
+char *tk_output_tail(const char *text, gsize length) {
+    gsize kept = MIN(length, LONGEST_TAIL);
+    return plain_text(text + length - kept, (gssize)kept);
+}
+
+GStrv tk_output_excerpt(const char *text) {
+    g_autofree char *plain = plain_text(text, -1);
+    g_auto(GStrv) lines = g_strsplit(g_strdelimit(plain, "\t", ' '), "\n", -1);
+    g_autoptr(GRegex) complaint = g_regex_new(COMPLAINT, G_REGEX_RAW, 0, NULL);
+    guint count = g_strv_length(lines);
+    guint first = 0;
+    while (first < count && !g_regex_match(complaint, lines[first], 0, NULL))
+        first++;
+    first = MIN(first, count - MIN(count, EXCERPT_LINES));
+    GStrv excerpt = g_new0(char *, EXCERPT_LINES + 1);
+    for (guint index = 0; index < MIN(count, EXCERPT_LINES); index++)
+        excerpt[index] = tk_shorten_line(lines[first + index]);
+    return excerpt;
+}
