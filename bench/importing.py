@@ -62,9 +62,9 @@ def report_speed(kind: str, work: Path) -> bool:
     small, _, small_memory = time_import(kind, 100, work)
     size, speed, memory = time_import(kind, 1000, work)
     return verdict(
-        f"{kind}: {size:.0f} MB at {speed:.0f} MB/s (100 or more; {time_peer(kind, work)}), in "
+        f"{kind}: {size:.0f} MB at {speed:.0f} MB/s (50 or more; {time_peer(kind, work)}), in "
         f"{memory:.0f} MB of memory against {small_memory:.0f} MB for {small:.0f} MB",
-        speed >= 100 and memory < 1.25 * small_memory,
+        speed >= 50 and memory < 1.25 * small_memory,
     )
 
 

@@ -25,7 +25,7 @@ add_library(fuzz_targets STATIC ${fuzz_sources})
 target_link_libraries(fuzz_targets PUBLIC test_support)
 target_link_libraries(fuzz.samples PRIVATE fuzz_targets)
 target_compile_definitions(fuzz.samples PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/samples")
-set(seed_folder "${CMAKE_CURRENT_BINARY_DIR}/fuzz-work")
+set(seed_folder "${PROJECT_BINARY_DIR}/fuzz-work")
 add_test(NAME fuzz.seeds
          COMMAND /usr/bin/python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/make_seeds.py" "${seed_folder}")
 set_tests_properties(fuzz.seeds PROPERTIES FIXTURES_SETUP seeds
@@ -40,6 +40,11 @@ target_compile_options(measure.kernels PRIVATE -ffp-contract=off)
 target_link_libraries(measure.kernels PRIVATE kernels)
 add_test(NAME measure.kernels COMMAND measure.kernels)
 
+# .ci/run tests a plain and a sanitized build. The `plain` tests give the sanitizers nothing to see,
+# as they test code that is never built with them, or cannot run under them. The `slow` ones spend
+# their time in other tools, so they run once, under the sanitizers.
+set(plain_tests "install|java_rewriting|kernels|layers|limits")
+set(slow_tests "binary|explore.*|filters|go|impact|importers|java_.*|pit|probes|pytest|runtime")
 file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
 foreach(source IN LISTS system_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "system.\\1" name "${source}")
@@ -47,6 +52,11 @@ foreach(source IN LISTS system_tests)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "TESTKIN=$<TARGET_FILE:testkin>;PYTHONDONTWRITEBYTECODE=1"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+  if(name MATCHES "^system\\.(${plain_tests})$")
+    set_tests_properties(${name} PROPERTIES LABELS plain COST 50)
+  elseif(name MATCHES "^system\\.(${slow_tests})$")
+    set_tests_properties(${name} PROPERTIES LABELS slow COST 100)
+  endif()
 endforeach()
 
 # Never built: it tells clang-tidy and editors how the other C files are compiled.

@@ -1,8 +1,8 @@
 /* What a verdict on a suite cannot see, in sentences. The caller frees them. */
 #pragma once
 
-#include "advise/redundancy.h"
 #include "advise/eligibility.h"
+#include "advise/redundancy.h"
 
 /* Such as "failing", for each reason not to be eligible. */
 extern const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT];

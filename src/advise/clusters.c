@@ -1,7 +1,7 @@
 #include "advise/clusters.h"
 
-#include "advise/merges.h"
 #include "advise/eligibility.h"
+#include "advise/merges.h"
 #include "util/error.h"
 
 static guint test_at(const TkClusters *clusters, guint point) {

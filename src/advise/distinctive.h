@@ -18,8 +18,8 @@ typedef struct {
 
 typedef struct {
     const guint32 *posting_counts; /* for each element, of the others */
-    gboolean counts_members;      /* too */
-    guint fewest_members;         /* that must have a clue's element */
+    gboolean counts_members;       /* too */
+    guint fewest_members;          /* that must have a clue's element */
     guint most;
 } TkClueRule;
 

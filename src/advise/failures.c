@@ -35,7 +35,7 @@ static void clear_failure(gpointer failure) {
 
 /* If the test has the element, its postings no longer count, for any element. */
 static gboolean take_posting(const TkElements *elements, guint test, guint32 element,
-                            guint32 *posting_counts) {
+                             guint32 *posting_counts) {
     guint count = 0;
     const guint32 *held = tk_elements_of(elements, test, &count);
     guint position = 0;
@@ -94,12 +94,14 @@ static void key_by_suspect(const Grouper *grouper) {
         add_count(counts, suspect_and_message(failure_at(grouper, index)), 1);
     for (guint index = 0; index < count; index++) {
         const Failure *failure = failure_at(grouper, index);
-        has_lone_message[failure->suspect] |= add_count(counts, suspect_and_message(failure), 0) == 1;
+        has_lone_message[failure->suspect] |=
+            add_count(counts, suspect_and_message(failure), 0) == 1;
     }
     for (guint index = 0; index < count; index++) {
         Failure *failure = failure_at(grouper, index);
-        gboolean parts = failure->is_strong ? !has_lone_message[failure->suspect]
-                                            : add_count(counts, suspect_and_message(failure), 0) > 1;
+        gboolean parts = failure->is_strong
+                             ? !has_lone_message[failure->suspect]
+                             : add_count(counts, suspect_and_message(failure), 0) > 1;
         if (!failure->suspect)
             failure->key = g_strdup_printf("test %u", failure->test);
         else

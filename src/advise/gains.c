@@ -1,6 +1,6 @@
-/* An element's worth changes only a few times, and each time the tests that have it are told through the
- * inverted index, once for all the elements that come with it. So a whole order costs a few passes
- * over the profiles, and no pairs. */
+/* An element's worth changes only a few times, and each time the tests that have it are told
+ * through the inverted index, once for all the elements that come with it. So a whole order costs a
+ * few passes over the profiles, and no pairs. */
 #include "advise/gains.h"
 
 #include <string.h>
@@ -13,7 +13,8 @@ enum {
 struct TkGains {
     const TkOverlap *overlap;
     TkFading fading;
-    guint64 *fresh_worths; /* for each element: that of its whole group for a representative, else 0 */
+    guint64
+        *fresh_worths; /* for each element: that of its whole group for a representative, else 0 */
     guint64 *gains;
     guint64 *fresh_gains;
     guint32 *takers;
@@ -40,7 +41,7 @@ TkGains *tk_gains_new(const TkOverlap *overlap, const guint32 *weights, TkFading
                        g_new(guint, elements->test_count + 1)};
     for (guint element = 0; element < element_count; element++)
         gains->fresh_worths[overlap->shrunk->representatives[element]] += (guint64)weights[element]
-                                                                  << TK_FRESH_SHIFT;
+                                                                          << TK_FRESH_SHIFT;
 #pragma omp parallel for if (tk_elements_want_threads(elements))
     for (guint test = 0; test < elements->test_count; test++) {
         guint count = 0;

@@ -94,7 +94,7 @@ static void add_edit(Finder *finder, const TkFileFootprints *file, const TkEdit 
     if (file->is_optimised || file->is_inlined)
         widen(&change,
               file->is_inlined || (language && language->is_included) ? TK_REACH_ALL
-                                                                             : TK_REACH_FILE,
+                                                                      : TK_REACH_FILE,
               "the code was optimised, inlined or imported, so lines may have left no trace");
     change.is_unexecuted &= change.reach == edit->reach;
     TkReach reach = change.reach; /* the edit's own, which a test with an older text goes beyond */

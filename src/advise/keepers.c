@@ -1,9 +1,9 @@
 #include "advise/keepers.h"
 
-#include "measure/search/copies.h"
 #include "measure/gather.h"
-#include "measure/search/scan.h"
+#include "measure/search/copies.h"
 #include "measure/search/prefix_filter.h"
+#include "measure/search/scan.h"
 
 #include <string.h>
 
@@ -134,7 +134,7 @@ void tk_keepers_shortlist(const TkKeepers *keepers, TkShortlist *lists, guint co
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(guint));
     for (TkShortlist *list = lists; list < lists + count; list++) {
         TkPrefixQuery query = {list->test, list->limit, 0, keepers->has_keeper,
-                              tk_scan_time(keepers->index, list->test)};
+                               tk_scan_time(keepers->index, list->test)};
         guint before = candidates->len;
         gboolean is_filtered = tk_prefix_filter(keepers->index, query, candidates);
         if (!is_filtered)

@@ -2,10 +2,10 @@
  * folds only decide whose flags may have a say in choosing among the candidates. */
 #include "advise/learning.h"
 
+#include "advise/eligibility.h"
 #include "advise/redundancy.h"
 #include "advise/score.h"
 #include "advise/shuffle.h"
-#include "advise/eligibility.h"
 #include "util/numbering.h"
 
 #include <math.h>
@@ -91,7 +91,8 @@ static double gain_of(const Learner *learner, Verdict verdict) {
     return verdict == VERDICT_WRONG ? -learner->penalty : verdict == VERDICT_RIGHT;
 }
 
-static TkFlagScore score_flags(const Learner *learner, const guint8 *verdicts, guint left_out_fold) {
+static TkFlagScore score_flags(const Learner *learner, const guint8 *verdicts,
+                               guint left_out_fold) {
     TkFlagScore sum = {0};
     for (guint test = 0; test < tk_suite_size(learner->suite); test++) {
         if (learner->folds[test] == left_out_fold)
@@ -149,7 +150,8 @@ static const Candidate *fit(const Learner *learner, guint left_out_fold) {
     const Candidate *best = candidate_at(learner, 0);
     double best_gain = score_flags(learner, best->verdicts, left_out_fold).gain;
     for (guint index = 1; index < learner->candidates->len; index++) {
-        double gain = score_flags(learner, candidate_at(learner, index)->verdicts, left_out_fold).gain;
+        double gain =
+            score_flags(learner, candidate_at(learner, index)->verdicts, left_out_fold).gain;
         if (gain > best_gain) {
             best = candidate_at(learner, index);
             best_gain = gain;

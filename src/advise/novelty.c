@@ -1,8 +1,8 @@
 #include "advise/novelty.h"
 
+#include "advise/eligibility.h"
 #include "advise/gains.h"
 #include "advise/queue.h"
-#include "advise/eligibility.h"
 #include "advise/versions.h"
 
 #include <math.h>

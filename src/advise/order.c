@@ -1,8 +1,8 @@
 #include "advise/order.h"
 
+#include "advise/eligibility.h"
 #include "advise/queue.h"
 #include "advise/redundancy.h"
-#include "advise/eligibility.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "advise/redundancy.h"
 
-#include "advise/nearest.h"
 #include "advise/eligibility.h"
+#include "advise/nearest.h"
 #include "measure/facts/assertions.h"
 #include "util/strings.h"
 

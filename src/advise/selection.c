@@ -1,8 +1,8 @@
 #include "advise/selection.h"
 
+#include "advise/eligibility.h"
 #include "advise/queue.h"
 #include "advise/redundancy.h"
-#include "advise/eligibility.h"
 #include "util/error.h"
 
 #include <math.h>

@@ -178,7 +178,9 @@ guint *tk_shards_assign(const TkOrderer *orderer, guint shard_count) {
             ? diverse
             : balanced;
     for (guint test = 0; test < count; test++)
-        representatives[test] = representatives[test] == TK_EVERY_SHARD ? TK_EVERY_SHARD : chosen[representatives[test]];
+        representatives[test] = representatives[test] == TK_EVERY_SHARD
+                                    ? TK_EVERY_SHARD
+                                    : chosen[representatives[test]];
     return representatives;
 }
 

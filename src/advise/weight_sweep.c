@@ -41,8 +41,8 @@ static void prepare_clustering(TkWeightSweep *sweep) {
     }
 }
 
-TkWeightSweep *tk_weight_sweep_new(const TkSuite *suite, const TkMethod *usual, const char *const *keep,
-                        GError **error) {
+TkWeightSweep *tk_weight_sweep_new(const TkSuite *suite, const TkMethod *usual,
+                                   const char *const *keep, GError **error) {
     if (usual->kind == TK_METHOD_CLUSTER && tk_suite_size(suite) > TK_SWEEP_CLUSTER_LIMIT) {
         tk_fail(error, "the store has %u tests, and clustering can be learnt on at most %d",
                 tk_suite_size(suite), TK_SWEEP_CLUSTER_LIMIT);
@@ -74,8 +74,8 @@ static void try_containment(TkWeightSweep *sweep, const double *weights, GArray 
                                           : containment_ladder[index - 1],
                                G_MAXUINT};
     tk_containment_reweigh(sweep->elements, weights);
-    g_autoptr(GPtrArray) flags = tk_redundancy_find(sweep->suite, sweep->elements, sweep->keep,
-                                                    rules, G_N_ELEMENTS(rules));
+    g_autoptr(GPtrArray) flags =
+        tk_redundancy_find(sweep->suite, sweep->elements, sweep->keep, rules, G_N_ELEMENTS(rules));
     for (guint index = 0; index < flags->len; index++)
         g_array_append_vals(cuts,
                             &(TkCut){rules[index].threshold, g_array_ref(flags->pdata[index])}, 1);

@@ -17,8 +17,8 @@ typedef struct TkWeightSweep TkWeightSweep;
 
 /* `usual` has the default weights. `suite` and `keep` (as for tk_redundancy_find()) must outlive
  * it. */
-TkWeightSweep *tk_weight_sweep_new(const TkSuite *suite, const TkMethod *usual, const char *const *keep,
-                        GError **error);
+TkWeightSweep *tk_weight_sweep_new(const TkSuite *suite, const TkMethod *usual,
+                                   const char *const *keep, GError **error);
 void tk_weight_sweep_free(TkWeightSweep *sweep);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkWeightSweep, tk_weight_sweep_free)
 

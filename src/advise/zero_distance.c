@@ -1,7 +1,7 @@
 #include "advise/zero_distance.h"
 
-#include "measure/search/copies.h"
 #include "measure/metrics/jaccard.h"
+#include "measure/search/copies.h"
 #include "util/buckets.h"
 
 enum {

@@ -9,9 +9,11 @@ static void tell_ineligible_tests(const TkSuite *suite) {
     for (guint test = 0; test < tk_suite_size(suite); test++)
         eligibilities[tk_eligibility(tk_suite_test(suite, test))]++;
     g_autoptr(GString) list = g_string_new(NULL);
-    for (TkEligibility eligibility = TK_INELIGIBLE_FAILING; eligibility < TK_ELIGIBILITY_COUNT; eligibility++) {
+    for (TkEligibility eligibility = TK_INELIGIBLE_FAILING; eligibility < TK_ELIGIBILITY_COUNT;
+         eligibility++) {
         if (eligibilities[eligibility] > 0)
-            tk_list_append(list, "%u %s", eligibilities[eligibility], tk_eligibility_phrases[eligibility]);
+            tk_list_append(list, "%u %s", eligibilities[eligibility],
+                           tk_eligibility_phrases[eligibility]);
     }
     if (list->len > 0)
         tk_notice("kept without being judged: %s (see \"testkin tests\")", list->str);

@@ -115,8 +115,7 @@ void tk_change_tell(const TkImpact *impact, const TkSuite *suite) {
         g_autofree char *description = tk_change_describe(change);
         if (change->reach > TK_REACH_FUNCTION && unseen++ < CHANGES_SHOWN)
             tk_notice("%s: %s", place, description);
-        has_strange_file |=
-            change->lines.first == 0 && !tk_language_of(change->file);
+        has_strange_file |= change->lines.first == 0 && !tk_language_of(change->file);
         if (change->is_unexecuted)
             g_ptr_array_add(unexecuted, g_steal_pointer(&place));
     }

@@ -2,8 +2,8 @@
 
 #include "cli/messages.h"
 #include "exec/relocation.h"
-#include "util/paths.h"
 #include "util/error.h"
+#include "util/paths.h"
 
 #include <errno.h>
 #include <stdlib.h>

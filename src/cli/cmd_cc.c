@@ -1,7 +1,7 @@
-#include "cli/commands.h"
-#include "util/support.h"
 #include "backends/native/instrument/compiler.h"
+#include "cli/commands.h"
 #include "util/error.h"
+#include "util/support.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "measure/facts/assertions.h"
 #include "measure/containment.h"
 #include "measure/difference.h"
+#include "measure/facts/assertions.h"
 #include "measure/relation.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
-#include "measure/search/pairs.h"
 #include "measure/relation.h"
+#include "measure/search/pairs.h"
 #include "measure/search/team.h"
 #include "util/memory.h"
 

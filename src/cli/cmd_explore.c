@@ -2,10 +2,10 @@
 #include "cli/explore_plan.h"
 #include "cli/explore_report.h"
 #include "cli/messages.h"
-#include "util/interrupt.h"
 #include "explore/tools.h"
 #include "formats/formats.h"
 #include "util/error.h"
+#include "util/interrupt.h"
 #include "util/strings.h"
 
 #include <math.h>
@@ -104,9 +104,10 @@ static TkExploreOptions settle(const Flags *flags, const TkExplorePlan *plan, do
     values[BOUND_TIME] = isnan(values[BOUND_TIME]) ? plan->seconds : values[BOUND_TIME];
     for (Bound bound = 0; bound < BOUND_COUNT; bound++)
         values[bound] = isnan(values[bound]) ? bounds[bound].usual : values[bound];
-    return (TkExploreOptions){{flags->tools.java, flags->tools.agent, (const char **)flags->jvm_options,
-                               !flags->has_no_sandbox, (guint)values[BOUND_EVENTS],
-                               values[BOUND_RUN_TIME], values[BOUND_TIME] + values[BOUND_RUN_TIME]},
+    return (TkExploreOptions){{flags->tools.java, flags->tools.agent,
+                               (const char **)flags->jvm_options, !flags->has_no_sandbox,
+                               (guint)values[BOUND_EVENTS], values[BOUND_RUN_TIME],
+                               values[BOUND_TIME] + values[BOUND_RUN_TIME]},
                               {(guint)values[BOUND_RUNS], (guint)values[BOUND_DEPTH],
                                values[BOUND_TIME], flags->has_fixture_inputs},
                               flags->tools.solver,

@@ -1,6 +1,6 @@
+#include "backends/native/binary/program.h"
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "backends/native/binary/program.h"
 #include "util/strings.h"
 
 static char *describe_gap(const TkRoutineFacts *facts) {

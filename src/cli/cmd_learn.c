@@ -87,7 +87,8 @@ static gboolean learn(const TkOptions *options, Request *request, GError **error
     g_autoptr(TkFaults) faults =
         suite ? tk_options_load_faults(request->faults_path, suite, error) : NULL;
     g_autoptr(TkWeightSweep) sweep =
-        faults ? tk_weight_sweep_new(suite, &request->usual, (const char **)options->settings.keep, error)
+        faults ? tk_weight_sweep_new(suite, &request->usual, (const char **)options->settings.keep,
+                                     error)
                : NULL;
     if (!sweep)
         return FALSE;

@@ -3,8 +3,8 @@
 #include "cli/options.h"
 #include "cli/record_report.h"
 #include "cli/runner_options.h"
-#include "util/interrupt.h"
 #include "util/error.h"
+#include "util/interrupt.h"
 #include "util/strings.h"
 
 enum {
@@ -52,8 +52,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionArg list = G_OPTION_ARG_FILENAME_ARRAY;
     GOptionEntry entries[] = {
-        {"name", 0, 0, text, &flags->name,
-                                    "Name the test that COMMAND runs", "NAME"},
+        {"name", 0, 0, text, &flags->name, "Name the test that COMMAND runs", "NAME"},
         {"binary", 0, 0, G_OPTION_ARG_NONE, &flags->is_binary,
          "Record programs that were not built with \"testkin cc\", through Valgrind", NULL},
         {"test-function", 0, 0, list, &flags->test_functions,
@@ -81,8 +80,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
          "NAME"},
         G_OPTION_ENTRY_NULL};
     const GOptionEntry *all = tk_runner_flags_entries(&flags->runner, entries);
-    return tk_options_parse(command, &(TkSyntax){all, 0, TK_ANY_NUMBER}, arguments, options,
-                            error);
+    return tk_options_parse(command, &(TkSyntax){all, 0, TK_ANY_NUMBER}, arguments, options, error);
 }
 
 static gboolean check_flags(const Flags *flags, const TkOptions *options, GError **error) {

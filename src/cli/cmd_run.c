@@ -3,12 +3,12 @@
 #include "cli/planning.h"
 #include "cli/record_report.h"
 #include "cli/runner_options.h"
-#include "util/interrupt.h"
-#include "formats/json_file.h"
-#include "formats/junit_xml.h"
 #include "exec/relisting.h"
 #include "exec/run/jobs.h"
+#include "formats/json_file.h"
+#include "formats/junit_xml.h"
 #include "util/error.h"
+#include "util/interrupt.h"
 #include "util/strings.h"
 
 #include <math.h>
@@ -47,8 +47,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     GOptionEntry entries[] = {
         {"on-failure", 0, 0, text, &flags->policy,
-             "Defer (the default) or skip the tests like it, stop, or just continue",
-             "defer|skip|stop|continue"},
+         "Defer (the default) or skip the tests like it, stop, or just continue",
+         "defer|skip|stop|continue"},
         {"alike", 0, 0, text, &flags->likeness,
          "How similar such a test must be, from 0 to 1 (default 0.8)", "X"},
         {"junit", 0, 0, text, &flags->report_path, "Write a JUnit XML report", "FILE"},

@@ -1,7 +1,7 @@
 #include "cli/explore_report.h"
 
-#include "cli/messages.h"
 #include "backends/jvm/text.h"
+#include "cli/messages.h"
 #include "explore/explored_arcs.h"
 #include "util/strings.h"
 

@@ -15,7 +15,8 @@ void tk_filter_flags_clear(TkFilterFlags *flags) {
 
 GOptionEntry tk_for_option(TkFilterFlags *flags) {
     return (GOptionEntry){"for", .arg = G_OPTION_ARG_FILENAME, &flags->runner,
-                          "Write what this runner takes, and tell how to use it", tk_selection_runners()};
+                          "Write what this runner takes, and tell how to use it",
+                          tk_selection_runners()};
 }
 
 GOptionEntry tk_in_option(TkFilterFlags *flags) {
@@ -45,7 +46,8 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
     }
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) notes = tk_strings_new();
-    TkSelection selection = {planning->suite, order, is_chosen, flags->folder, text, .notes = notes};
+    TkSelection selection = {planning->suite, order, is_chosen,
+                             flags->folder,   text,  .notes = notes};
     if (flags->folder || tk_checkout_follow(options, planning->suite, error))
         tk_runner_named(flags->runner)->write_selection(&selection, error);
     g_autofree char *usage = selection.usage;

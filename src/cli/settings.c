@@ -2,8 +2,8 @@
 
 #include "advise/redundancy.h"
 #include "formats/json_file.h"
-#include "util/paths.h"
 #include "util/error.h"
+#include "util/paths.h"
 #include "util/strings.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* A job is one command of a suite. It runs one test, or many that mark their boundaries. */
 #pragma once
 
-#include "util/process.h"
 #include "suite/test.h"
+#include "util/process.h"
 
 #define TK_NO_SKIP_STATUS (-1)
 /* Automake's and Meson's convention. */

@@ -74,8 +74,8 @@ static gboolean is_of_another_runner(const TkTest *test, const TkExclusionRule *
     return own && own->backend && g_strcmp0(own->name, rule->runner) != 0;
 }
 
-GPtrArray *tk_selection_exclusions(TkSelection *selection, const TkExclusionRule *rule, GHashTable *kept,
-                                GError **error) {
+GPtrArray *tk_selection_exclusions(TkSelection *selection, const TkExclusionRule *rule,
+                                   GHashTable *kept, GError **error) {
     g_autoptr(GHashTable) needed = kept ? g_hash_table_ref(kept) : tk_string_table_new();
     g_autoptr(GPtrArray) keys = tk_strings_new();
     guint count = tk_suite_size(selection->suite);
@@ -105,7 +105,8 @@ GPtrArray *tk_selection_exclusions(TkSelection *selection, const TkExclusionRule
             g_ptr_array_add(excluded, g_strdup(key));
     }
     if (unmatched > 0)
-        tk_selection_note(selection, "tests that are not this runner's, by their names: %u", unmatched);
+        tk_selection_note(selection, "tests that are not this runner's, by their names: %u",
+                          unmatched);
     g_ptr_array_sort(excluded, tk_compare_strings);
     return excluded;
 }

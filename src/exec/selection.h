@@ -50,5 +50,5 @@ typedef struct {
 } TkExclusionRule;
 
 /* The keys to exclude, sorted. `kept` holds those that are protected so far, or is NULL. */
-GPtrArray *tk_selection_exclusions(TkSelection *selection, const TkExclusionRule *rule, GHashTable *kept,
-                                GError **error);
+GPtrArray *tk_selection_exclusions(TkSelection *selection, const TkExclusionRule *rule,
+                                   GHashTable *kept, GError **error);

@@ -1,6 +1,6 @@
 /* What test code means by its calls: stubbing, verifying or asserting. */
-#include "util/strings.h"
 #include "explore/machine.h"
+#include "util/strings.h"
 
 static void judge_mockito(TkMachine *machine, const TkInvocation *invocation) {
     const char *name = invocation->callee->name;

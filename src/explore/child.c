@@ -1,9 +1,9 @@
 #include "explore/child.h"
 
+#include "backends/jvm/wire/java_trace.h"
+#include "exec/sandbox.h"
 #include "util/interrupt.h"
 #include "util/process.h"
-#include "exec/sandbox.h"
-#include "backends/jvm/wire/java_trace.h"
 
 #include <fcntl.h>
 #include <poll.h>

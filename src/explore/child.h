@@ -1,5 +1,6 @@
 /* A helper process that takes orders on standard input, and answers on TK_WORKER_DESCRIPTOR with
- * records as in backends/jvm/wire/java_log.h. It can be killed at any time, with all that it has started. */
+ * records as in backends/jvm/wire/java_log.h. It can be killed at any time, with all that it has
+ * started. */
 #pragma once
 
 #include "backends/jvm/classfile/bytes.h"

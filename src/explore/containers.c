@@ -1,7 +1,7 @@
 /* Collections, maps and Optionals that are inputs. Each may be as it came, empty, or of one
  * element. What comes out of one is tracked. */
-#include "util/strings.h"
 #include "explore/machine.h"
+#include "util/strings.h"
 
 /* What these do depends on whether there is an element. */
 static const char *const emptiness_users[] = {

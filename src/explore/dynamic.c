@@ -59,7 +59,7 @@ TkDatum tk_finish_dynamic(TkMachine *machine, const TkInvocation *invocation, Tk
         if (machine->frame->method->is_test_code && g_str_has_prefix(target.name, "assert"))
             g_ptr_array_add(machine->result->checks,
                             (char *)tk_format_place(machine, machine->frame, machine->frame->index,
-                                                   target.name));
+                                                    target.name));
     } else if (takes_input && tk_text_equals(bootstrap.name, "makeConcatWithConstants")) {
         join(machine, invocation, arguments, &logged);
     } else if (takes_input) {

@@ -1,10 +1,10 @@
 #include "explore/explorer.h"
 
+#include "explore/path_tree.h"
+#include "suite/test.h"
 #include "util/error.h"
 #include "util/folder.h"
-#include "explore/path_tree.h"
 #include "util/strings.h"
-#include "suite/test.h"
 
 #include <string.h>
 
@@ -150,12 +150,11 @@ static gboolean explore_module(const Explorer *explorer, GError **error) {
 /* A solver of its own gives a module the same answers, whichever were explored before it. */
 static gboolean explore_plan(Shared *shared, const TkModulePlan *plan, GError **error) {
     const TkExploreOptions *options = shared->options;
-    g_autoptr(TkSolver) solver =
-        tk_solver_new(options->solver, options->query_seconds, error);
+    g_autoptr(TkSolver) solver = tk_solver_new(options->solver, options->query_seconds, error);
     g_autoptr(TkFolder) folder = solver ? tk_folder_new(error) : NULL;
     g_autoptr(TkWorker) worker = folder ? tk_worker_new(&options->worker, plan->classes->module,
-                                              plan->classes, folder->path, error)
-                              : NULL;
+                                                        plan->classes, folder->path, error)
+                                        : NULL;
     return worker && explore_module(&(Explorer){shared, solver, plan, worker}, error);
 }
 

@@ -1,8 +1,8 @@
 /* Explores the tests of some modules, each module in a JVM of its own. */
 #pragma once
 
-#include "suite/suite.h"
 #include "explore/search.h"
+#include "suite/suite.h"
 
 typedef struct {
     TkClassFiles *classes;

@@ -79,8 +79,8 @@ static void append_elements(GString *output, const TkObject *array) {
 static void append_datum(GString *output, TkDatum datum, char type) {
     const TkObject *object = tk_object_of(datum);
     const TkReplayedCall *source = datum.source && datum.source->source_text ? datum.source
-                                   : object                               ? object->maker
-                                                                          : NULL;
+                                   : object                                  ? object->maker
+                                                                             : NULL;
     g_autoptr(GString) value = g_string_new(NULL);
     append_value(value, datum, type);
     const char *slash = strrchr(value->str, '/');
@@ -101,7 +101,7 @@ static void append_datum(GString *output, TkDatum datum, char type) {
 
 /* The arguments of the application's methods are what a test tries, not what it asserts. */
 const char *tk_format_call(TkMachine *machine, const TkInvocation *invocation,
-                          gboolean is_application) {
+                           gboolean is_application) {
     const TkReference *callee = invocation->callee;
     gboolean is_new = g_str_equal(callee->name, "<init>");
     g_autoptr(GString) text = g_string_new(NULL);
@@ -115,8 +115,8 @@ const char *tk_format_call(TkMachine *machine, const TkInvocation *invocation,
     for (guint index = invocation->has_receiver;
          (is_new || !is_application) && index < invocation->count; index++)
         append_datum(g_string_append(text, (int)index > invocation->has_receiver ? ", " : ""),
-                        invocation->arguments[index],
-                        tk_descriptor_letter(tk_descriptor_next(&descriptor)));
+                     invocation->arguments[index],
+                     tk_descriptor_letter(tk_descriptor_next(&descriptor)));
     g_string_append_c(text, ')');
     /* What tells long ones apart may lie anywhere in them. */
     if (text->len > LONGEST_TEXT) {
@@ -139,7 +139,7 @@ void tk_format_field(TkMachine *machine, const char *name, char type, TkDatum *d
 }
 
 const char *tk_format_place(TkMachine *machine, const TkFrame *frame, guint32 index,
-                           const char *text) {
+                            const char *text) {
     const TkReference *method = &frame->method->self;
     g_autofree char *class = g_path_get_basename(method->owner);
     return tk_arena_keep(machine->arena,

@@ -273,12 +273,12 @@ TkReplayedCall *tk_add_call(TkMachine *machine, TkReplayedCall call, const TkRef
                             const TkDatum *parameters);
 /* As test code has written it, more or less. */
 const char *tk_format_call(TkMachine *machine, const TkInvocation *invocation,
-                          gboolean is_application);
+                           gboolean is_application);
 /* Makes the field that test code has read the source of its value, unless it has one. */
 void tk_format_field(TkMachine *machine, const char *name, char type, TkDatum *datum);
 /* With the frame's method and line, for what only its place tells from others. */
 const char *tk_format_place(TkMachine *machine, const TkFrame *frame, guint32 index,
-                           const char *text);
+                            const char *text);
 
 /* call_roles.c: what test code means by its calls: stubbing, verifying or asserting. */
 

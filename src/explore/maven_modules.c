@@ -1,7 +1,7 @@
 #include "explore/maven_modules.h"
 
-#include "util/folder.h"
 #include "util/error.h"
+#include "util/folder.h"
 #include "util/process.h"
 
 #include <fts.h>

@@ -186,9 +186,7 @@ static char *operator_form(const TkFormula *formula) {
     char sort = formula->operands[0]->sort;
     if (formula->action == TK_CONVERT)
         return conversion_form(sort, formula->sort);
-    const char *own = tk_is_real(sort) ? forms->for_reals
-                      : sort == 'J'    ? forms->for_longs
-                                       : NULL;
+    const char *own = tk_is_real(sort) ? forms->for_reals : sort == 'J' ? forms->for_longs : NULL;
     return g_strdup(own ? own : forms->solver);
 }
 

@@ -1,8 +1,8 @@
 /* The loop of a replay: the innermost frame runs until it needs an event, and then takes one. */
 #include "backends/jvm/classfile/trace_plan.h"
 #include "backends/jvm/text.h"
-#include "util/strings.h"
 #include "explore/machine.h"
+#include "util/strings.h"
 
 typedef struct {
     TkEventKind kind; /* 0 at the end */

@@ -2,10 +2,10 @@
  * knows the operand stack, and so the arguments of each call and what each branch depended on. */
 #pragma once
 
-#include "suite/facts.h"
+#include "backends/jvm/wire/java_trace.h"
 #include "explore/formula.h"
 #include "explore/loaded.h"
-#include "backends/jvm/wire/java_trace.h"
+#include "suite/facts.h"
 
 /* See backends/jvm/wire/java_trace.h. Its strings are interned, or NULL. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "explore/solver.h"
 
-#include "util/error.h"
 #include "explore/child.h"
 #include "explore/query.h"
+#include "util/error.h"
 
 #include <string.h>
 
@@ -29,8 +29,9 @@ static gboolean start(TkSolver *solver, GError **error) {
     tk_child_kill(g_steal_pointer(&solver->child));
     if (end == TK_CHILD_INTERRUPTED)
         return tk_fail_interrupted(error);
-    return tk_fail_with(error, TK_ERROR_NOT_STARTED, "%s does not start: it needs Z3, from the package libz3-4",
-                   solver->program);
+    return tk_fail_with(error, TK_ERROR_NOT_STARTED,
+                        "%s does not start: it needs Z3, from the package libz3-4",
+                        solver->program);
 }
 
 TkSolver *tk_solver_new(const char *program, double query_seconds, GError **error) {

@@ -1,11 +1,11 @@
 #include "explore/worker.h"
 
 #include "backends/jvm/text.h"
+#include "backends/jvm/wire/java_log.h"
+#include "exec/sandbox.h"
+#include "explore/child.h"
 #include "util/error.h"
 #include "util/strings.h"
-#include "explore/child.h"
-#include "exec/sandbox.h"
-#include "backends/jvm/wire/java_log.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -157,7 +157,8 @@ static gboolean start(TkWorker *worker, GPtrArray *runs, GError **error) {
     const char *cause = errors ? g_strdelimit(g_strstrip(errors), "\n", ' ') : "";
     if (WIFEXITED(status) && WEXITSTATUS(status) == TK_SANDBOX_FAILED)
         return tk_fail_with(error, TK_ERROR_NO_SANDBOX, TK_SANDBOX_REFUSAL, cause);
-    return tk_fail_with(error, TK_ERROR_NOT_STARTED, "%s did not start: %.500s", options->java, cause);
+    return tk_fail_with(error, TK_ERROR_NOT_STARTED, "%s did not start: %.500s", options->java,
+                        cause);
 }
 
 static void append_assignment(TkBuffer *order, const TkAssignment *assignment) {

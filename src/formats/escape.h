@@ -1,8 +1,8 @@
 /* %XX, which spells a byte that would otherwise be syntax. */
 #pragma once
 
-#include "util/strings.h"
 #include "suite/suite.h"
+#include "util/strings.h"
 
 /* Escapes control characters, bytes that are not UTF-8, `%` and the bytes in `syntax`. */
 void tk_escape_append(GString *output, const char *text, const char *syntax);

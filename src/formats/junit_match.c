@@ -15,8 +15,8 @@ typedef enum {
 
 struct TkMatcher {
     GHashTable *tests[FORM_COUNT]; /* the value is NULL where several have the same form */
-    GHashTable *parents;               /* of subtests, dotted */
-    GHashTable *classes;               /* for each name of a case; NULL if there are several */
+    GHashTable *parents;           /* of subtests, dotted */
+    GHashTable *classes;           /* for each name of a case; NULL if there are several */
 };
 
 static char *normalise(const char *name, Form form) {
@@ -53,7 +53,8 @@ TkMatcher *tk_matcher_new(const TkSuite *suite) {
         const TkTest *test = tk_suite_test(suite, number);
         g_autofree char *name = g_strdup(test->name);
         const TkRunner *runner = tk_runner_named(test->launch.runner);
-        for (char *slash = NULL; runner && runner->reports_parents && (slash = strrchr(name, '/'));) {
+        for (char *slash = NULL;
+             runner && runner->reports_parents && (slash = strrchr(name, '/'));) {
             *slash = '\0';
             g_hash_table_add(matcher->parents, normalise(name, FORM_DOTTED));
         }
@@ -95,8 +96,10 @@ static const TkTest *find_named(const TkMatcher *matcher, const TkCase *own, con
         simple--;
     const char *classes[] = {own->class, simple, ""};
     const TkTest *found = NULL;
-    for (guint qualifier = 0; !found && qualifier < (is_unique ? G_N_ELEMENTS(classes) : 1); qualifier++) {
-        g_autofree char *whole = g_strconcat(classes[qualifier], *classes[qualifier] ? "." : "", name, NULL);
+    for (guint qualifier = 0; !found && qualifier < (is_unique ? G_N_ELEMENTS(classes) : 1);
+         qualifier++) {
+        g_autofree char *whole =
+            g_strconcat(classes[qualifier], *classes[qualifier] ? "." : "", name, NULL);
         for (Form form = 0; !found && form < FORM_COUNT; form++) {
             g_autofree char *key = normalise(whole, form);
             found = g_hash_table_lookup(matcher->tests[form], key);

@@ -71,7 +71,7 @@ static void start_element(gpointer data, guint depth, const char *name, const ch
     Reader *reader = data;
     if (depth == 0 && !g_str_has_prefix(name, "testsuite"))
         tk_fail_with(error, TK_ERROR_WRONG_FORMAT,
- "not JUnit XML, whose root is <testsuites> or <testsuite>");
+                     "not JUnit XML, whose root is <testsuites> or <testsuite>");
     else if (g_str_equal(name, "testcase") && !reader->message)
         start_case(reader, attributes);
     else if (reader->is_in_case && !reader->message)

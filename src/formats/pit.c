@@ -25,7 +25,8 @@ static void start_element(gpointer data, G_GNUC_UNUSED guint depth, const char *
     Reader *reader = data;
     g_string_truncate(reader->text, 0);
     reader->lacks_matrix |= g_str_equal(name, "killingTest");
-    const char *status = g_str_equal(name, "mutation") ? tk_xml_attribute(attributes, "status") : "";
+    const char *status =
+        g_str_equal(name, "mutation") ? tk_xml_attribute(attributes, "status") : "";
     if (!*status)
         return;
     reader->mutants++;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "measure/tests.h"
-#include "util/numbering.h"
 #include "suite/suite.h"
+#include "util/numbering.h"
 
 /* One test's elements, without repeats. */
 typedef struct {

@@ -1,5 +1,6 @@
-/* Sorting by a sketch keeps small families together. From a large one it scatters enough outliers to
- * spoil the panels of all others, so a test that is near one of a sample of pivots follows that. */
+/* Sorting by a sketch keeps small families together. From a large one it scatters enough outliers
+ * to spoil the panels of all others, so a test that is near one of a sample of pivots follows that.
+ */
 #include "measure/gather.h"
 
 #include "measure/search/tiles.h"

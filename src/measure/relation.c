@@ -65,9 +65,9 @@ static Sizes *sizes_in_row(const TkJaccard *sets, guint test, TkTests others) {
     g_autofree guint32 *shared = g_new(guint32, others.count);
     tk_tile(sets->overlap->index, (TkTests){&test, 1}, others, shared);
     for (guint index = 0; index < others.count; index++)
-        sizes[index] = (Sizes){
-            tk_overlap_total(sets->overlap, test) - shared[index],
-            tk_overlap_total(sets->overlap, others.tests[index]) - shared[index], shared[index]};
+        sizes[index] = (Sizes){tk_overlap_total(sets->overlap, test) - shared[index],
+                               tk_overlap_total(sets->overlap, others.tests[index]) - shared[index],
+                               shared[index]};
     return sizes;
 }
 

@@ -87,11 +87,13 @@ static gboolean run_prolog(const TkPrologRequest *request, const char *input, co
                            GError **error) {
     g_autofree char *program = g_find_program_in_path("swipl");
     if (!program)
-        return tk_fail_with(error, TK_ERROR_NOT_STARTED, "this needs SWI-Prolog: install the package swi-prolog-nox");
+        return tk_fail_with(error, TK_ERROR_NOT_STARTED,
+                            "this needs SWI-Prolog: install the package swi-prolog-nox");
     const char *command[] = {program,    "-f",           "none",    "--no-packs",
                              "--no-tty", "--no-signals", "--quiet", request->script,
                              "--",       input,          answers,   NULL};
-    TkLaunch launch = {.command = (GStrv)command, .environment = (char *[]){"LC_ALL=C.UTF-8", NULL}};
+    TkLaunch launch = {.command = (GStrv)command,
+                       .environment = (char *[]){"LC_ALL=C.UTF-8", NULL}};
     g_auto(TkProcessResult) result = {0};
     if (!tk_process_run(&(TkProcessRequest){&launch, request->timeout, request->echo}, &result,
                         error))

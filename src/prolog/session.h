@@ -12,7 +12,7 @@ typedef struct {
     GStrv rules;          /* paths, or NULL */
     double timeout;       /* seconds; 0 for none */
     const char *task;     /* a term for perform/1 in session.pl */
-    FILE *echo; /* takes what the rules print */
+    FILE *echo;           /* takes what the rules print */
 } TkPrologRequest;
 
 /* Is given the names of the columns first, and then each row, as the parts of a compound. */

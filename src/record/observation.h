@@ -18,7 +18,8 @@ TkObservation *tk_observation_prepare(const TkAttempt *attempt, const TkLaunch *
 void tk_observation_free(TkObservation *observation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkObservation, tk_observation_free)
 
-/* Fails with TK_ERROR_NOT_STARTED; or with TK_ERROR_INTERRUPTED, and can then still be collected. */
+/* Fails with TK_ERROR_NOT_STARTED; or with TK_ERROR_INTERRUPTED, and can then still be collected.
+ */
 gboolean tk_observation_run(TkObservation *observation, GError **error);
 
 /* `result` starts as the whole job in one test. Each back end in turn gives that its profile, or

@@ -1,9 +1,9 @@
 #include "record/recorder.h"
 
+#include "exec/schedule.h"
 #include "record/attempt.h"
 #include "record/empty_recording.h"
 #include "record/repeats.h"
-#include "exec/schedule.h"
 #include "util/error.h"
 
 #include <string.h>
@@ -119,7 +119,8 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
             g_autofree char *reason = g_strdup_printf("its fixture %s failed", failed_setup->name);
             result = tk_job_result_refused(job, TK_OUTCOME_SKIPPED, reason);
         } else if (!tk_attempt(recorder->session, job, &result, &error)) {
-            if (tk_error_is(error, TK_ERROR_INTERRUPTED) && repeats == 1 && result.tests && result.tests->len > 0)
+            if (tk_error_is(error, TK_ERROR_INTERRUPTED) && repeats == 1 && result.tests &&
+                result.tests->len > 0)
                 finish_job(recorder, job, (FinishedJob){NULL, g_ptr_array_ref(result.tests)},
                            &result);
             return stop(recorder, error);
@@ -205,12 +206,13 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
     g_autoptr(TkSession) session = tk_session_new(&options->session);
     g_autoptr(GArray) unstored = g_array_new(FALSE, FALSE, sizeof(FinishedJob));
     g_array_set_clear_func(unstored, clear_finished_job);
-    Recorder recorder = {.options = options,
-                         .session = session,
-                         .store = store,
-                         .recording = {options->suite, options->session.scope.root, options->listing},
-                         .unstored = unstored,
-                         .summary = summary};
+    Recorder recorder = {
+        .options = options,
+        .session = session,
+        .store = store,
+        .recording = {options->suite, options->session.scope.root, options->listing},
+        .unstored = unstored,
+        .summary = summary};
     gboolean has_succeeded = run_recording(&recorder, jobs, error);
     summary->taken_test = recorder.recording.taken_test;
     summary->other_suite = recorder.recording.other_suite;

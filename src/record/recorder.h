@@ -1,8 +1,8 @@
 /* Runs a suite's jobs and stores each one's tests as it finishes. */
 #pragma once
 
-#include "record/session.h"
 #include "exec/job.h"
+#include "record/session.h"
 #include "store/store.h"
 
 typedef struct {

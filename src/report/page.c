@@ -48,7 +48,8 @@ static void add_tests(const TkPage *page) {
 static void add_unjudged(const TkPage *page) {
     const TkSuite *suite = page->request->judged;
     json_t *groups = json_array();
-    for (TkEligibility eligibility = TK_INELIGIBLE_FAILING; eligibility < TK_ELIGIBILITY_COUNT; eligibility++) {
+    for (TkEligibility eligibility = TK_INELIGIBLE_FAILING; eligibility < TK_ELIGIBILITY_COUNT;
+         eligibility++) {
         g_autoptr(json_t) tests = json_array();
         for (guint number = 0; number < tk_suite_size(suite); number++) {
             const TkTest *test = tk_suite_test(suite, number);
@@ -58,7 +59,8 @@ static void add_unjudged(const TkPage *page) {
         }
         if (json_array_size(tests) > 0)
             json_array_append_new(
-                groups, json_pack("{sssO}", "why", tk_eligibility_phrases[eligibility], "tests", tests));
+                groups,
+                json_pack("{sssO}", "why", tk_eligibility_phrases[eligibility], "tests", tests));
     }
     json_object_set_new(page->summary, "unjudged", groups);
 }

@@ -1,6 +1,6 @@
 /* The page's data comes in parcels, which it opens when it first needs them. page/types.d.ts says
- * what each holds. They are deflated and encoded in base 64, so no text of the user's is ever parsed
- * as markup. */
+ * what each holds. They are deflated and encoded in base 64, so no text of the user's is ever
+ * parsed as markup. */
 #pragma once
 
 #include "formats/json_file.h"

@@ -1,6 +1,6 @@
 /* A file of NAME<TAB>SHELL COMMAND lines. */
-#include "formats/lines.h"
 #include "exec/listing.h"
+#include "formats/lines.h"
 #include "util/error.h"
 
 #define NAME "each"

@@ -49,10 +49,10 @@ static void read_list(GPtrArray *jobs, const char *program, char *list) {
 
 static GPtrArray *list_jobs(const char *program, GError **error) {
     g_autofree char *path = g_canonicalize_filename(program, NULL);
-    g_autofree char *list = tk_listing_ask(
-        &(TkLaunch){.command = (char *[]){path, "--gtest_list_tests", NULL},
-                    .environment = unset_variables},
-        error);
+    g_autofree char *list =
+        tk_listing_ask(&(TkLaunch){.command = (char *[]){path, "--gtest_list_tests", NULL},
+                                   .environment = unset_variables},
+                       error);
     if (!list)
         return NULL;
     g_autoptr(GPtrArray) jobs = tk_jobs_new();
@@ -84,7 +84,8 @@ static gboolean can_exclude(const char *key, G_GNUC_UNUSED GHashTable *kept) {
 
 /* A flag file, with one filter that excludes. */
 static gboolean write_selection(TkSelection *selection, GError **error) {
-    g_autoptr(GPtrArray) keys = tk_selection_exclusions(selection, &(TkExclusionRule){key_of, protect, can_exclude, "Suite.Name"}, NULL, error);
+    g_autoptr(GPtrArray) keys = tk_selection_exclusions(
+        selection, &(TkExclusionRule){key_of, protect, can_exclude, "Suite.Name"}, NULL, error);
     if (!keys)
         return FALSE;
     g_string_append(selection->text, FLAG "*");
@@ -94,8 +95,8 @@ static gboolean write_selection(TkSelection *selection, GError **error) {
     g_string_append_c(selection->text, '\n');
     const TkTest *recorded = tk_selection_recorded_by(selection, NAME);
     tk_selection_set_usage(selection,
-                        (char *[]){recorded ? recorded->launch.command[0] : "PROGRAM", NULL},
-                        "--gtest_flagfile=FILE");
+                           (char *[]){recorded ? recorded->launch.command[0] : "PROGRAM", NULL},
+                           "--gtest_flagfile=FILE");
     return TRUE;
 }
 

@@ -59,7 +59,8 @@ static gboolean write_selection(TkSelection *selection, GError **error) {
             g_string_append_printf(selection->text, "+%s[*]", method + 1);
         g_string_append_c(selection->text, '\n');
     }
-    tk_selection_note(selection, "the file needs Surefire 3.0.0-M6 or later, and -Dtest overrides it");
+    tk_selection_note(selection,
+                      "the file needs Surefire 3.0.0-M6 or later, and -Dtest overrides it");
     selection->usage = g_strdup("mvn test -Dsurefire.excludesFile=\"$(realpath FILE)\"");
     return TRUE;
 }

@@ -10,7 +10,7 @@ static gboolean write_selection(TkSelection *selection, G_GNUC_UNUSED GError **e
     selection->usage = g_strdup("xargs -r -d '\\n' -a FILE COMMAND");
     selection->has_order = TRUE;
     tk_selection_note(selection,
-                   "tests that were added since the recording are not listed: run those too");
+                      "tests that were added since the recording are not listed: run those too");
     return TRUE;
 }
 

@@ -80,7 +80,8 @@ static guint64 hash_signature(const TkNode *function, const TkTokenSyntax *synta
     return hash;
 }
 
-static gboolean has_signature(TkStretch stretch, const TkNode *function, const TkTokenSyntax *syntax) {
+static gboolean has_signature(TkStretch stretch, const TkNode *function,
+                              const TkTokenSyntax *syntax) {
     guint64 hash = hash_signature(function, syntax);
     for (guint position = stretch.first; position < stretch.end; position++) {
         const TkNode *node = tk_node_part(stretch.parent, position);
@@ -120,7 +121,8 @@ static void judge_declaration(const Finder *finder, const TkNode *node, gboolean
     else if (finder->syntax->judge_declaration)
         finder->syntax->judge_declaration(node, is_new ? finder->before : finder->after, edit);
     else if (node->kind != TK_NODE_DIRECTIVE)
-        tk_edit_widen(edit, finder->declaration_reach, "a constant, a table, a type or a declaration");
+        tk_edit_widen(edit, finder->declaration_reach,
+                      "a constant, a table, a type or a declaration");
 }
 
 /* A header may define things too, and what stands before it can change them. */
@@ -193,10 +195,10 @@ GArray *tk_edits_find(const TkLanguage *language, const char *before, const char
         return NULL;
     g_autoptr(TkNode) old_file = tk_outline(old_tokens, syntax);
     g_autoptr(TkNode) new_file = tk_outline(new_tokens, syntax);
-    gboolean is_closed =
-        syntax->shares_no_data && syntax->shares_no_data(old_file) && syntax->shares_no_data(new_file);
+    gboolean is_closed = syntax->shares_no_data && syntax->shares_no_data(old_file) &&
+                         syntax->shares_no_data(new_file);
     Finder finder = {
-        syntax, old_file, new_file, code_lines, is_closed ? TK_REACH_FILE : TK_REACH_ALL,
+        syntax,        old_file, new_file, code_lines, is_closed ? TK_REACH_FILE : TK_REACH_ALL,
         tk_edits_new()};
     g_autoptr(GArray) replacements = tk_align(old_file, new_file);
     for (guint index = 0; index < replacements->len; index++) {

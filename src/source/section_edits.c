@@ -55,8 +55,8 @@ static TkEdit *add_difference(const Finder *finder, const GArray *before, const 
     gboolean is_insertion = head + tail == before->len;
     TkLineRange old_lines = {number_at(before, head - (is_insertion && head > 0)),
                              number_at(before, before->len - tail - !is_insertion)};
-    while (old_lines.first > 1 && !tk_has_code(finder->code_lines, old_lines) &&
-           finder->syntax && finder->syntax->counts_first_line &&
+    while (old_lines.first > 1 && !tk_has_code(finder->code_lines, old_lines) && finder->syntax &&
+           finder->syntax->counts_first_line &&
            tk_text_line(finder->before.lines, old_lines.first)->is_continued)
         old_lines.first--;
     TkEdit *edit = tk_edits_add(
@@ -96,14 +96,15 @@ static gboolean follows_decorator(const Finder *finder, const TkSection *section
     while (number > 0 &&
            (tk_text_line(lines, number)->is_blank || tk_text_line(lines, number)->is_continued))
         number--;
-    return number > 0 && tk_has_any_prefix(tk_text_line(lines, number)->text,
-                                           finder->syntax->decorators);
+    return number > 0 &&
+           tk_has_any_prefix(tk_text_line(lines, number)->text, finder->syntax->decorators);
 }
 
 /* Nothing that was there can call it: it is no method, no hook of the language's, and hides no
  * name. A decorator is a line of the frame. */
 static gboolean is_harmless_addition(const Finder *finder, const TkSection *section) {
-    return finder->syntax->needs_a_call && finder->syntax->needs_a_call(section->name) &&
+    const TkLineSyntax *syntax = finder->syntax;
+    return syntax && syntax->needs_a_call && syntax->needs_a_call(section->name) &&
            tk_text_line(finder->after.lines, section->first)->indent == 0 &&
            !strchr(section->name, '.') && !strstr(finder->old_text, section->name) &&
            !follows_decorator(finder, section);
@@ -131,18 +132,16 @@ static int compare_edits(gconstpointer first, gconstpointer second) {
 
 GArray *tk_edits_by_sections(const TkLanguage *language, const char *before, const char *after,
                              GHashTable *code_lines) {
-    Finder finder = {language ? language->lines : NULL,
-                     before,
-                     tk_sections_find(before, language),
-                     tk_sections_find(after, language),
-                     code_lines,
-                     tk_edits_new()};
+    Finder finder = {
+        language ? language->lines : NULL, before,     tk_sections_find(before, language),
+        tk_sections_find(after, language), code_lines, tk_edits_new()};
     g_autoptr(GArray) old_frame = frame_of(&finder, &finder.before);
     g_autoptr(GArray) new_frame = frame_of(&finder, &finder.after);
     TkEdit *edit = add_difference(&finder, old_frame, new_frame);
     if (edit) {
         edit->reach = TK_REACH_ALL;
-        edit->cause = language ? "a signature, or something outside the functions" : tk_language_unknown();
+        edit->cause =
+            language ? "a signature, or something outside the functions" : tk_language_unknown();
     }
     g_autoptr(GHashTable) old_sections = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint index = 0; index < finder.before.sections->len; index++)

@@ -18,8 +18,8 @@ static void add_section(const Finder *finder, TkSection section) {
     guint namesakes = GPOINTER_TO_UINT(g_hash_table_lookup(finder->name_counts, section.name));
     g_hash_table_insert(finder->name_counts, section.name, GUINT_TO_POINTER(namesakes + 1));
     section.plain_name = section.name;
-    section.name =
-        namesakes > 0 ? g_strdup_printf("%s.twin%u", section.name, namesakes) : g_strdup(section.name);
+    section.name = namesakes > 0 ? g_strdup_printf("%s.twin%u", section.name, namesakes)
+                                 : g_strdup(section.name);
     g_array_append_val(finder->sections, section);
 }
 
@@ -74,7 +74,8 @@ static void add_by_lines(const Finder *finder, const TkLineSyntax *syntax) {
     guint class_indent = 0;
     for (guint number = 1; number < finder->lines->len; number++) {
         const TkTextLine *line = tk_text_line(finder->lines, number);
-        if (line->is_blank || (syntax->has_heads_in_brackets ? line->is_quoted : line->is_continued))
+        if (line->is_blank ||
+            (syntax->has_heads_in_brackets ? line->is_quoted : line->is_continued))
             continue;
         if (line->indent <= class_indent)
             g_clear_pointer(&class, g_free);

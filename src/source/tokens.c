@@ -172,7 +172,7 @@ static TkToken read_token(Scanner *scanner) {
     if (!*scanner->next)
         return (TkToken){TK_TOKEN_END, "", .line = scanner->line, .last_line = scanner->line};
     return *scanner->next == '#' && scanner->syntax->has_preprocessor ? read_directive(scanner)
-                                                      : read_plain_token(scanner);
+                                                                      : read_plain_token(scanner);
 }
 
 /* Where each branch of an #if opens or closes the same bracket, only the first may count. The

@@ -17,7 +17,8 @@ static void check(TkStore *store, int status) {
     const char *cause = sqlite3_errmsg(store->database);
     int system_error = sqlite3_system_errno(store->database);
     if (status == SQLITE_NOTADB)
-        tk_fail_with(&store->failure, TK_ERROR_WRONG_FORMAT, "%s: not a testkin store (%s)", store->path, cause);
+        tk_fail_with(&store->failure, TK_ERROR_WRONG_FORMAT, "%s: not a testkin store (%s)",
+                     store->path, cause);
     else if (status == SQLITE_CORRUPT || status == SQLITE_ERROR)
         tk_database_report_damage(store, cause);
     else if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && system_error)
@@ -28,8 +29,9 @@ static void check(TkStore *store, int status) {
 
 void tk_database_report_damage(TkStore *store, const char *what) {
     if (!store->failure)
-        tk_fail_with(&store->failure, TK_ERROR_DAMAGED, "%s: the store is damaged (%s): restore it, or record a new one",
-                store->path, what);
+        tk_fail_with(&store->failure, TK_ERROR_DAMAGED,
+                     "%s: the store is damaged (%s): restore it, or record a new one", store->path,
+                     what);
 }
 
 static void execute(TkStore *store, const char *sql) {
@@ -238,7 +240,7 @@ static gboolean check_access(const char *path, TkStoreMode mode, gboolean exists
 }
 
 TkStore *tk_database_open(const char *path, TkStoreMode mode, const char *const *migrations,
- GError **error) {
+                          GError **error) {
     gboolean exists = g_file_test(path, G_FILE_TEST_EXISTS);
     if (!check_access(path, mode, exists, error))
         return NULL;

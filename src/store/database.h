@@ -12,9 +12,9 @@
 struct TkStore {
     char *path;
     const char *const *migrations; /* see store/schema.h */
-    sqlite3 *database;      /* NULL while there is no file */
-    gboolean is_copy; /* that is a private one, of a file in an older format */
-    GHashTable *statements; /* by the address of their text */
+    sqlite3 *database;             /* NULL while there is no file */
+    gboolean is_copy;              /* that is a private one, of a file in an older format */
+    GHashTable *statements;        /* by the address of their text */
     GError *failure;
     GArray *site_ids;    /* the writer's site numbers -> 1 + their ids here, or 0 */
     GHashTable *saved;   /* the writer's functions, with their ids here, and its sources */

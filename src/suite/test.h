@@ -48,11 +48,11 @@ typedef struct {
     /* A later recording of its suite stopped before it, so it may no longer exist. */
     gboolean is_unconfirmed;
     gint64 recording_order; /* in a loaded suite: lower for a test that was profiled earlier */
-    TkLaunch launch; /* all NULL for an imported test */
-    GPtrArray *tags;      /* sorted, without repeats */
-    guint priority;       /* of its type, from the settings; the lower is the better to keep */
-    char *partial_reason; /* or NULL, even with the tag */
-    GArray *runs;         /* of TkRun, oldest first */
+    TkLaunch launch;        /* all NULL for an imported test */
+    GPtrArray *tags;        /* sorted, without repeats */
+    guint priority;         /* of its type, from the settings; the lower is the better to keep */
+    char *partial_reason;   /* or NULL, even with the tag */
+    GArray *runs;           /* of TkRun, oldest first */
     TkProfile profile;
     TkFacts *facts; /* or NULL */
 } TkTest;

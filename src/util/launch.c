@@ -35,8 +35,9 @@ void tk_launch_set_command(TkLaunch *launch, GStrv command) {
 }
 
 void tk_launch_set_folder(TkLaunch *launch, const char *folder) {
-    g_autofree char *old = launch->folder;
-    launch->folder = g_strdup(folder);
+    char *copy = g_strdup(folder);
+    g_free(launch->folder);
+    launch->folder = copy;
 }
 
 void tk_launch_add_words(TkLaunch *launch, const char *const *words) {

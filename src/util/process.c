@@ -145,8 +145,9 @@ static TkProcessEnd await_end(const TkProcessRequest *request, int process, cons
 static gboolean start(const TkProcessRequest *request, Stream *streams, GPid *child,
                       GError **error) {
     Stream *errors = &streams[request->is_question ? ERRORS : OUTPUT];
-    gboolean has_pipes = g_unix_open_pipe(streams[OUTPUT].ends, FD_CLOEXEC, error) &&
-                         (!request->is_question || g_unix_open_pipe(errors->ends, FD_CLOEXEC, error));
+    gboolean has_pipes =
+        g_unix_open_pipe(streams[OUTPUT].ends, FD_CLOEXEC, error) &&
+        (!request->is_question || g_unix_open_pipe(errors->ends, FD_CLOEXEC, error));
     TkProcessSetup setup = {
         .launch = request->launch,
         /* A process group in the background would be stopped if it read the terminal. */
@@ -184,8 +185,8 @@ static gboolean see_through(const TkProcessRequest *request, GPid child, const S
 
 gboolean tk_process_run(const TkProcessRequest *request, TkProcessResult *result, GError **error) {
     *result = (TkProcessResult){.output = g_string_new(NULL), .errors = g_string_new(NULL)};
-    Stream streams[STREAM_COUNT] = {[OUTPUT] = {{-1, -1}, result->output},
-                                    [ERRORS] = {{-1, -1}, result->errors}};
+    Stream streams[STREAM_COUNT] = {
+        [OUTPUT] = {{-1, -1}, result->output}, [ERRORS] = {{-1, -1}, result->errors}};
     /* So that a repeated run reads a redirected file from the same place. */
     off_t input_position = request->reads_input ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
     g_autoptr(GTimer) timer = g_timer_new();

@@ -65,7 +65,8 @@ gboolean tk_name_matches(const char *glob, const char *name) {
     g_autofree char *unescaped = strchr(glob, '%') ? g_strdup(glob) : NULL;
     if (unescaped)
         tk_unescape(unescaped);
-    return g_str_equal(glob, name) || g_strcmp0(unescaped, name) == 0 || fnmatch(glob, name, 0) == 0;
+    return g_str_equal(glob, name) || g_strcmp0(unescaped, name) == 0 ||
+           fnmatch(glob, name, 0) == 0;
 }
 
 gboolean tk_name_matches_any(const char *const *globs, const char *name) {

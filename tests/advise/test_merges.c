@@ -1,4 +1,5 @@
-/* The search for near pairs, and clustering by zero distances and parts, against a matrix of every pair. */
+/* The search for near pairs, and clustering by zero distances and parts, against a matrix of every
+ * pair. */
 #include "advise/matrix.h"
 #include "advise/merges.h"
 #include "measure/search/pairs.h"

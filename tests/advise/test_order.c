@@ -1,7 +1,7 @@
+#include "advise/eligibility.h"
 #include "advise/order.h"
 #include "advise/selection.h"
 #include "advise/shards.h"
-#include "advise/eligibility.h"
 #include "support/check.h"
 #include "support/random_suite.h"
 

@@ -1,6 +1,6 @@
 /* The search against a word-for-word reading of its rules, which shares none of its code. */
-#include "advise/redundancy.h"
 #include "advise/eligibility.h"
+#include "advise/redundancy.h"
 #include "measure/search/prefix_filter.h"
 #include "support/check.h"
 #include "support/random_suite.h"
@@ -111,8 +111,9 @@ static gboolean may_drop(const Naive *naive, guint test) {
     for (gsize index = 0; index < naive->arcs[test]->size; index++) {
         guint postings = 0;
         for (guint other = 0; other < naive->size; other++)
-            postings += naive->is_keeper[other] &&
-                       tk_feature_set_count(naive->arcs[other], naive->arcs[test]->features[index]);
+            postings +=
+                naive->is_keeper[other] &&
+                tk_feature_set_count(naive->arcs[other], naive->arcs[test]->features[index]);
         if (postings == 1)
             return FALSE;
     }

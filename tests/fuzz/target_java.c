@@ -1,13 +1,13 @@
 /* The targets for class files, and for what the agent writes. */
 #include "backends/jvm/agent/probes.h"
 #include "backends/jvm/agent/tracing.h"
-#include "fuzz/targets.h"
+#include "backends/jvm/log.h"
 #include "backends/jvm/method.h"
 #include "backends/jvm/source.h"
-#include "util/folder.h"
-#include "backends/jvm/log.h"
-#include "explore/path_tree.h"
 #include "backends/jvm/wire/java_log.h"
+#include "explore/path_tree.h"
+#include "fuzz/targets.h"
+#include "util/folder.h"
 
 #include <unistd.h>
 

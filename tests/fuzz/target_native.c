@@ -1,12 +1,12 @@
 /* The targets for what compilers, linkers, native programs and Valgrind write. */
-#include "fuzz/targets.h"
-#include "backends/native/instrument/rewrite.h"
 #include "backends/native/binary/program.h"
+#include "backends/native/framework_output.h"
+#include "backends/native/instrument/rewrite.h"
+#include "backends/native/split.h"
 #include "backends/native/valgrind/callgrind_trace.h"
+#include "fuzz/targets.h"
 #include "runners/go/go.h"
 #include "util/output.h"
-#include "backends/native/split.h"
-#include "backends/native/framework_output.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>

@@ -1,9 +1,9 @@
 /* Overlaps, the index and the prefix filter against counting one element at a time. */
-#include "measure/search/copies.h"
 #include "measure/gather.h"
+#include "measure/search/copies.h"
 #include "measure/search/overlap.h"
-#include "measure/search/scan.h"
 #include "measure/search/prefix_filter.h"
+#include "measure/search/scan.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -141,7 +141,7 @@ static void check_prefix_filter(const TkOverlap *overlap, guint test_count, GRan
         for (guint test = 0; test < test_count; test++)
             is_wanted[test] = any_test(random, 8) > 0;
         TkPrefixQuery query = {any_test(random, test_count), sample * sample,
-                              sample % 2 * any_test(random, test_count), is_wanted};
+                               sample % 2 * any_test(random, test_count), is_wanted};
         g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
         if (!tk_prefix_filter(overlap->index, query, found))
             continue;

@@ -57,7 +57,8 @@ static TkStore *open_later(Fixture *fixture, TkStoreMode mode, const char *secon
     g_strv_builder_addv(steps, (const char **)tk_store_migrations);
     g_strv_builder_add_many(steps, ADD_NOTES, second, NULL);
     fixture->migrations = g_strv_builder_end(steps);
-    TkStore *store = tk_database_open(fixture->path, mode, (const char **)fixture->migrations, NULL);
+    TkStore *store =
+        tk_database_open(fixture->path, mode, (const char **)fixture->migrations, NULL);
     assert_non_null(store);
     return store;
 }

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from project import HERE, ROOT, Project
+from project import HERE, ROOT, SHORT_LIVED, Project
 
 PROGRAMS = HERE / "programs" / "java"
 JUNIT_4 = "junit:junit:4.13.2"
@@ -54,7 +54,9 @@ def fetch(text, *goals):
     """Has Maven download what these goals need for a pom, once for all runs of the tests. Returns
     what they wrote to the file "answer"."""
     FETCHED.mkdir(parents=True, exist_ok=True)
-    needs = re.findall(r"<(?:artifactId|version|classifier)>([^<]*)", text)[2:]
+    needs = re.findall(
+        r"<(?:artifactId|version|classifier)>([^<]*)", text.partition("<modelVersion>")[2]
+    )
     answer = FETCHED / hashlib.sha256(repr((needs, goals)).encode()).hexdigest()
     if answer.exists():
         return answer.read_text()
@@ -104,8 +106,8 @@ class Build:
         output = self.project.folder / "target" / ("classes" if part == "main" else "test-classes")
         output.mkdir(parents=True, exist_ok=True)
         flags = ["-Xlint:all,-path,-classfile,-processing", "-Werror", "-encoding", "UTF-8"]
-        javac = [tool("javac", self.jdk), *flags, *options, "-cp", self.path, "-d", output]
-        self.project.run(*javac, *folder.rglob("*.java"))
+        javac = [tool("javac", self.jdk), *(f"-J{own}" for own in SHORT_LIVED), *flags, *options]
+        self.project.run(*javac, "-cp", self.path, "-d", output, *folder.rglob("*.java"))
         return self
 
     def java(self, *arguments):

@@ -17,6 +17,8 @@ ROOT = HERE.parent.parent
 TESTKIN = os.environ.get("TESTKIN", str(ROOT / "build" / "testkin"))
 COMPILERS = ["gcc", "clang"]
 LEVELS = ["-O0", "-O1", "-O2", "-O3"]
+# For the JVMs of compilers and build tools. Those that run tests keep their defaults.
+SHORT_LIVED = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 
 
 def wait_until(condition):
@@ -50,9 +52,11 @@ class Project:
         # By default a sanitizer's report would pass for the status of a failed test.
         reports = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), "exitcode=99")
         own = {"TESTKIN_DB": "", "TESTKIN_SETTINGS": "", "XDG_CACHE_HOME": str(folder / "cache")}
-        # Maven's own JVM is too short-lived to gain from more compiling.
-        maven = {"MAVEN_OPTS": f"{os.environ.get('MAVEN_OPTS', '')} -XX:TieredStopAtLevel=1"}
-        self.environment = {**os.environ, **reports, **own, **maven}
+        tools = {
+            "MAVEN_OPTS": " ".join([os.environ.get("MAVEN_OPTS", ""), *SHORT_LIVED]),
+            "GRADLE_OPTS": f"{' '.join(SHORT_LIVED)} -Dorg.gradle.jvmargs={SHORT_LIVED[0]}",
+        }
+        self.environment = {**os.environ, **reports, **own, **tools}
 
     def write(self, name, content):
         path = self.folder / name

@@ -187,7 +187,9 @@ def write_pom(project, framework):
         for name in ("compiler-plugin:3.13.0", "surefire-plugin:3.5.4")
     )
     write_module(
-        project, "pom.xml", pom("one", framework, more=f"<build><plugins>{plugins}</plugins></build>")
+        project,
+        "pom.xml",
+        pom("one", framework, more=f"<build><plugins>{plugins}</plugins></build>"),
     )
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from java import JUNIT_4, MAVEN, Build, artifact, junit4, pom, ran, short, tool, write_module
+from java import JUNIT_4, MAVEN, Build, artifact, fetch, junit4, pom, ran, short, tool, write_module
 from project import ROOT
 
 PRICE = """package shop;
@@ -41,7 +41,9 @@ def maven_module(project, folder, *dependencies, surefire="", plugins="", versio
     plugins += plugin(f"org.apache.maven.plugins:maven-surefire-plugin:{version}", surefire)
     more = f"<build><plugins>{plugins}</plugins></build>"
     write_module(
-        project, f"{folder}/pom.xml", pom(folder.strip(".") or "one", JUNIT_4, *dependencies, more=more)
+        project,
+        f"{folder}/pom.xml",
+        pom(folder.strip(".") or "one", JUNIT_4, *dependencies, more=more),
     )
     write_sources(project, folder)
 
@@ -162,6 +164,7 @@ def test_gradle_with_a_daemon_that_has_run_the_tests(project):
 
 def test_the_spring_example(project):
     shutil.copytree(ROOT / "examples" / "bookings", project.folder, dirs_exist_ok=True)
+    fetch((project.folder / "pom.xml").read_text(), "test")
     record_maven(project)
     work = ran(project)
     assert len(work) == 12

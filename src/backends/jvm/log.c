@@ -1,12 +1,12 @@
 #include "backends/jvm/log.h"
 
-#include "backends/jvm/text.h"
-#include "backends/jvm/logged_classes.h"
 #include "backends/jvm/family.h"
+#include "backends/jvm/logged_classes.h"
 #include "backends/jvm/process.h"
+#include "backends/jvm/text.h"
+#include "backends/jvm/wire/java_log.h"
 #include "explore/path_tree.h"
 #include "util/strings.h"
-#include "backends/jvm/wire/java_log.h"
 
 #include <math.h>
 

@@ -1,4 +1,5 @@
-/* Turns what the agent wrote for the JVMs of one command (backends/jvm/wire/java_log.h) into tests. */
+/* Turns what the agent wrote for the JVMs of one command (backends/jvm/wire/java_log.h) into tests.
+ */
 #pragma once
 
 #include "record/inventory.h"

@@ -1,10 +1,10 @@
 #include "backends/jvm/logged_classes.h"
 
-#include "backends/native/wire/recording.h"
 #include "backends/jvm/classfile/plan.h"
 #include "backends/jvm/method.h"
 #include "backends/jvm/source.h"
 #include "backends/jvm/text.h"
+#include "backends/native/wire/recording.h"
 
 #include <string.h>
 

@@ -12,7 +12,7 @@ TkJavaClasses *tk_java_classes_new(TkInventory *inventory);
 void tk_java_classes_free(TkJavaClasses *classes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJavaClasses, tk_java_classes_free)
 
-/* Both take the body of a record (backends/jvm/wire/java_log.h), and return FALSE if it is damaged. That of a
- * class must outlive `classes`. */
+/* Both take the body of a record (backends/jvm/wire/java_log.h), and return FALSE if it is damaged.
+ * That of a class must outlive `classes`. */
 gboolean tk_java_classes_add(TkJavaClasses *classes, TkCursor record);
 gboolean tk_java_classes_read_rows(TkJavaClasses *classes, TkCursor rows, TkDraft *draft);

@@ -1,7 +1,7 @@
 #include "backends/jvm/process.h"
 
-#include "util/folder.h"
 #include "backends/jvm/wire/java_log.h"
+#include "util/folder.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -122,8 +122,8 @@ static const TkCheck checks[] = {
 };
 
 static const char *const system_folders[] = {
-    "/usr/include",  "/usr/local/include", "/usr/src/googletest",   "*/include/c++",
-    "*/lib/gcc",     "*/lib/clang",        "*/sysroot/usr/include", NULL};
+    "/usr/include", "/usr/local/include", "/usr/src/googletest",   "*/include/c++",
+    "*/lib/gcc",    "*/lib/clang",        "*/sysroot/usr/include", NULL};
 
 static const char *const test_folders[] = {"googletest*", "googlemock*", "gtest",
                                            "gmock",       "[Cc]atch2",   "doctest",

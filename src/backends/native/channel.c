@@ -167,14 +167,16 @@ void tk_channel_counter_sets(TkChannel *channel, const TkWireSegment *segment, G
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     TkCounterSetView view = {0};
     for (TkWireOffset offset = segment->counter_sets;
-         follow(channel, seen, offset, &view.counter_set, sizeof view.counter_set); offset = view.counter_set.next) {
+         follow(channel, seen, offset, &view.counter_set, sizeof view.counter_set);
+         offset = view.counter_set.next) {
         const TkWireDescription *sizes =
             tk_channel_at(channel, view.counter_set.description, sizeof *sizes);
         if (!sizes)
             continue;
         view.sizes = *sizes;
         view.description = tk_channel_at(channel, view.counter_set.description, view.sizes.size);
-        const TkWireCounterSet *whole = tk_channel_at(channel, offset, tk_wire_counter_set_size(&view.sizes));
+        const TkWireCounterSet *whole =
+            tk_channel_at(channel, offset, tk_wire_counter_set_size(&view.sizes));
         if (!view.description || !whole)
             continue;
         view.counts = (const guint64 *)(whole + 1);

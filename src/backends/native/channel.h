@@ -1,4 +1,5 @@
-/* The recorder's end of the memory that it shares with one run of a job (backends/native/wire/recording.h).
+/* The recorder's end of the memory that it shares with one run of a job
+ * (backends/native/wire/recording.h).
  *
  * The programs under test can write anything there, so every offset is checked, and callers work
  * on copies of the records. */

@@ -104,7 +104,8 @@ static void judge_group(const Group *group, TkOutcome otherwise, GArray *outcome
             otherwise = TK_OUTCOME_UNKNOWN;
     }
     for (guint index = 0; index < group->calls->len; index++) {
-        TkRun *reported = &g_array_index(outcomes, TkRun, g_array_index(group->calls, guint, index));
+        TkRun *reported =
+            &g_array_index(outcomes, TkRun, g_array_index(group->calls, guint, index));
         const Report *report = pairs_up ? group->reports->pdata[index] : NULL;
         *reported = (TkRun){report ? report->outcome : otherwise, NAN, NULL};
         if (report && tk_outcome_is_failure(report->outcome))
@@ -112,7 +113,8 @@ static void judge_group(const Group *group, TkOutcome otherwise, GArray *outcome
     }
 }
 
-GArray *tk_framework_outcomes(const GString *output, const char *const *names, TkOutcome otherwise) {
+GArray *tk_framework_outcomes(const GString *output, const char *const *names,
+                              TkOutcome otherwise) {
     g_autoptr(GPtrArray) reports = read_reports(output);
     gboolean is_silence_a_pass = names_every_failure(output, reports);
     g_autoptr(GHashTable) groups =

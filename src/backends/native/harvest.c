@@ -53,7 +53,8 @@ static void lay_out_timelines(Harvest *harvest, TkChannel *channel, const GArray
         harvest->level++;
 }
 
-static void add_counts(Harvest *harvest, const TkProbeMapEntry *entry, const TkCounterSetView *view) {
+static void add_counts(Harvest *harvest, const TkProbeMapEntry *entry,
+                       const TkCounterSetView *view) {
     for (guint index = 0; index < entry->header.counters; index++) {
         TkCounter counter = entry->counters[index];
         guint64 count = view->counts[index];
@@ -66,7 +67,8 @@ static void add_counts(Harvest *harvest, const TkProbeMapEntry *entry, const TkC
     }
 }
 
-static void add_slices(Harvest *harvest, const TkProbeMapEntry *entry, const TkCounterSetView *view) {
+static void add_slices(Harvest *harvest, const TkProbeMapEntry *entry,
+                       const TkCounterSetView *view) {
     Timeline wanted = {.offset = view->counter_set.timeline};
     guint position = 0;
     if (!g_array_binary_search(harvest->timelines, &wanted, compare_timelines, &position))
@@ -92,7 +94,8 @@ static void add_comparisons(Harvest *harvest, const TkProbeMapEntry *entry,
                             const TkCounterSetView *view) {
     const char *counter_set = (const char *)view->counts - sizeof(TkWireCounterSet);
     const TkWireComparison *comparisons =
-        (const TkWireComparison *)(counter_set + tk_wire_comparisons_offset(entry->header.counters));
+        (const TkWireComparison *)(counter_set +
+                                   tk_wire_comparisons_offset(entry->header.counters));
     static const TkWireComparison untouched;
     for (guint index = 0; index < entry->header.comparisons; index++) {
         const TkWireComparison *marks = &comparisons[index];
@@ -113,7 +116,7 @@ static void add_comparisons(Harvest *harvest, const TkProbeMapEntry *entry,
 }
 
 static const TkProbeMapEntry *entry_of(TkChannel *channel, TkProbeMap *probe_map,
-                                      const TkCounterSetView *view, TkProbedCode *code) {
+                                       const TkCounterSetView *view, TkProbedCode *code) {
     const TkProbeMapEntry *entry = tk_probe_map_find(probe_map, channel, view, code);
     if (entry && tk_wire_counter_set_size(&entry->header) == tk_wire_counter_set_size(&view->sizes))
         return entry;

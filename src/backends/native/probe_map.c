@@ -34,7 +34,7 @@ TkProbeMap *tk_probe_map_new(TkInventory *inventory) {
     probe_map->inventory = inventory;
     probe_map->test_functions = tk_string_table_new();
     probe_map->entries = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                             (GDestroyNotify)g_bytes_unref, free_entry);
+                                               (GDestroyNotify)g_bytes_unref, free_entry);
     return probe_map;
 }
 
@@ -140,7 +140,7 @@ static void read_flow(Reader *reader, const TkWireDescription *description, TkCh
 }
 
 static TkProbeMapEntry *read_entry(TkProbeMap *probe_map, const TkWireDescription *description,
-                                  TkChannel *channel, TkProbedCode *code) {
+                                   TkChannel *channel, TkProbedCode *code) {
     TkProbeMapEntry *entry = g_new0(TkProbeMapEntry, 1);
     entry->header = *description;
     g_autoptr(GPtrArray) files = g_ptr_array_new();
@@ -148,8 +148,8 @@ static TkProbeMapEntry *read_entry(TkProbeMap *probe_map, const TkWireDescriptio
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(TkFlowArc));
     const guint8 *start = (const guint8 *)description;
     Reader reader = {probe_map, {start + sizeof *description, start + description->size, FALSE},
-                     entry,   files,
-                     blocks,  arcs};
+                     entry,     files,
+                     blocks,    arcs};
     if (!read_function(&reader) || !read_sites(&reader)) {
         free_entry(entry);
         return NULL;
@@ -163,7 +163,7 @@ static TkProbeMapEntry *read_entry(TkProbeMap *probe_map, const TkWireDescriptio
 }
 
 const TkProbeMapEntry *tk_probe_map_find(TkProbeMap *probe_map, TkChannel *channel,
-                                      const TkCounterSetView *view, TkProbedCode *code) {
+                                         const TkCounterSetView *view, TkProbedCode *code) {
     gsize size = view->sizes.size;
     if (size < sizeof(TkWireDescription))
         return NULL;

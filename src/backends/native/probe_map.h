@@ -1,9 +1,10 @@
-/* Turns functions' descriptions (backends/native/wire/description.h) into sites, once for each function. */
+/* Turns functions' descriptions (backends/native/wire/description.h) into sites, once for each
+ * function. */
 #pragma once
 
 #include "backends/native/channel.h"
-#include "record/inventory.h"
 #include "backends/native/probed_code.h"
+#include "record/inventory.h"
 
 /* A site is TK_NO_SITE where there is none, or it is out of scope. */
 typedef struct {
@@ -34,4 +35,4 @@ void tk_probe_map_add_test_function(TkProbeMap *probe_map, const char *name);
 /* NULL if the view holds no description. A new function's data flow is read through `code`, unless
  * that is NULL. */
 const TkProbeMapEntry *tk_probe_map_find(TkProbeMap *probe_map, TkChannel *channel,
-                                      const TkCounterSetView *view, TkProbedCode *code);
+                                         const TkCounterSetView *view, TkProbedCode *code);

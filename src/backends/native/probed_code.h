@@ -2,8 +2,8 @@
  * that ran are read, each once, however many programs it is linked into. */
 #pragma once
 
-#include "record/flow/flow.h"
 #include "backends/native/wire/description.h"
+#include "record/flow/flow.h"
 
 typedef struct {
     const char *path;                     /* of the program or library */

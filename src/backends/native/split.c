@@ -1,7 +1,7 @@
 #include "backends/native/split.h"
 
-#include "backends/native/harvest.h"
 #include "backends/native/framework_output.h"
+#include "backends/native/harvest.h"
 
 #include <math.h>
 #include <string.h>
@@ -104,7 +104,7 @@ static GArray *read_outcomes(const Splitter *splitter, const GArray *parts) {
     gboolean is_telling =
         !tk_outcome_is_failure(splitter->outcome) && !splitter->run->job->must_fail;
     return tk_framework_outcomes(splitter->run->result->output, names,
-                       is_telling ? splitter->outcome : TK_OUTCOME_UNKNOWN);
+                                 is_telling ? splitter->outcome : TK_OUTCOME_UNKNOWN);
 }
 
 static TkRun judge_part(const Splitter *splitter, const TkWireSegment *segment, TkRun reported) {
@@ -112,7 +112,7 @@ static TkRun judge_part(const Splitter *splitter, const TkWireSegment *segment, 
                                        TK_OUTCOME_SKIPPED};
     if (segment->role == TK_WIRE_MARKED_TEST)
         reported = (TkRun){segment->outcome < G_N_ELEMENTS(marked) ? marked[segment->outcome]
-                                                                  : TK_OUTCOME_FAILED};
+                                                                   : TK_OUTCOME_FAILED};
     if (!segment->ended && was_cut_short(splitter) && reported.outcome == TK_OUTCOME_UNKNOWN)
         return (TkRun){splitter->outcome, NAN, splitter->message};
     return reported;

@@ -1,8 +1,8 @@
 /* Tells apart the tests of one run of a job. */
 #pragma once
 
-#include "backends/native/probe_map.h"
 #include "backends/native/channel.h"
+#include "backends/native/probe_map.h"
 #include "record/attempt.h"
 
 typedef struct {

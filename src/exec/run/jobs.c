@@ -1,7 +1,7 @@
 #include "exec/run/jobs.h"
 
-#include "exec/schedule.h"
 #include "exec/run/waves.h"
+#include "exec/schedule.h"
 #include "util/error.h"
 #include "util/strings.h"
 
@@ -99,7 +99,7 @@ static void add_new_jobs(const Dispatch *dispatch, const GPtrArray *jobs, GHashT
             add_unit(dispatch->units, order, job);
     }
     dispatch->state->observer->news("not in the store, and so run first", (char **)names->pdata,
-                                  names->len);
+                                    names->len);
     dispatch->state->expected = names->len;
 }
 

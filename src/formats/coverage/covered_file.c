@@ -114,7 +114,8 @@ static TkCoveredFile *add_file(TkCoveredFiles *files, char *path) {
     return file;
 }
 
-TkCoveredFile *tk_covered_file(TkCoveredFiles *files, const char *name, const TkModuleNaming *naming) {
+TkCoveredFile *tk_covered_file(TkCoveredFiles *files, const char *name,
+                               const TkModuleNaming *naming) {
     TkCoveredFile *file = g_hash_table_lookup(files->by_report_name, name);
     if (!file) {
         g_autofree char *path = tk_finder_find(files->finder, name, naming);

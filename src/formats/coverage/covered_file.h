@@ -4,8 +4,8 @@
 
 #include "source/finder.h"
 #include "source/scope.h"
-#include "util/numbering.h"
 #include "suite/sites.h"
+#include "util/numbering.h"
 
 enum {
     TK_LAST_LINE = (1 << 24) - 1
@@ -47,7 +47,8 @@ TkCoveredFiles *tk_covered_files_new(TkSites *sites, const TkScope *scope);
 void tk_covered_files_free(TkCoveredFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkCoveredFiles, tk_covered_files_free)
 
-TkCoveredFile *tk_covered_file(TkCoveredFiles *files, const char *name, const TkModuleNaming *naming);
+TkCoveredFile *tk_covered_file(TkCoveredFiles *files, const char *name,
+                               const TkModuleNaming *naming);
 
 /* Notes that the spot has code. Returns its site if it has run and gives features; else
  * TK_NO_SITE. */

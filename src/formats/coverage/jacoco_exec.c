@@ -1,7 +1,7 @@
 /* JaCoCo's execution data: a run of big-endian blocks. Each probe of a class is a block here. */
+#include "backends/jvm/text.h"
 #include "formats/coverage/readers.h"
 #include "formats/input.h"
-#include "backends/jvm/text.h"
 #include "util/error.h"
 
 #include <stdio.h>

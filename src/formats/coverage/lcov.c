@@ -99,8 +99,7 @@ static gboolean read_heading(Reader *reader, char *line, GError **error) {
         if (!line[tag_length + 1])
             return tk_lines_fail(reader->lines, error, "SF needs the name of a source file");
         tk_coverage_enter_test(reader->coverage, reader->test_name);
-        reader->file =
-            tk_covered_file(reader->coverage->files, line + tag_length + 1, NULL);
+        reader->file = tk_covered_file(reader->coverage->files, line + tag_length + 1, NULL);
     }
     return TRUE;
 }

@@ -1,5 +1,6 @@
-/* `llvm-cov export`, as a stream through YAJL, since it may be gigabytes. Only "files" is read. A segment starts where the count changes,
- * and lasts until the next: each that has a count is a block. The sides of branches are arcs. */
+/* `llvm-cov export`, as a stream through YAJL, since it may be gigabytes. Only "files" is read. A
+ * segment starts where the count changes, and lasts until the next: each that has a count is a
+ * block. The sides of branches are arcs. */
 #include "formats/coverage/readers.h"
 #include "formats/input.h"
 #include "util/error.h"
@@ -80,8 +81,8 @@ static void add_segments(Reader *reader, TkCoveredFile *file) {
 
 static void finish_file(Reader *reader) {
     TkCoverage *coverage = reader->coverage;
-    TkCoveredFile *file = tk_covered_file(
-        coverage->files, reader->file_name ? reader->file_name : "", NULL);
+    TkCoveredFile *file =
+        tk_covered_file(coverage->files, reader->file_name ? reader->file_name : "", NULL);
     add_segments(reader, file);
     for (guint index = 0; index < reader->branches->len; index++) {
         const Branch *own = &g_array_index(reader->branches, Branch, index);

@@ -2,8 +2,8 @@
  * paths and tests have them, and empty ones not at all. */
 #pragma once
 
-#include "measure/facts/calls.h"
 #include "measure/elements.h"
+#include "measure/facts/calls.h"
 
 enum {
     TK_MOST_TRACE_CALLS = 1 << 28 /* in all traces together */

@@ -1,8 +1,9 @@
-/* Which of some tests, the members, hold each representative: an inverted index. It knows a member by its
- * position among them, which is the test's own number if all are members.
+/* Which of some tests, the members, hold each representative: an inverted index. It knows a member
+ * by its position among them, which is the test's own number if all are members.
  *
- * A rare representative has a list of members. A common one has a column of bits, which is quicker to add
- * up. The columns are cut into panels of TK_PANEL_TESTS, which stay in the cache while rows pass.
+ * A rare representative has a list of members. A common one has a column of bits, which is quicker
+ * to add up. The columns are cut into panels of TK_PANEL_TESTS, which stay in the cache while rows
+ * pass.
  */
 #pragma once
 
@@ -53,8 +54,8 @@ static inline TkTests tk_index_list(const TkIndex *index, guint32 element) {
     return (TkTests){index->listed + starts[0], (guint)(starts[1] - starts[0])};
 }
 
-/* The members from `first` on that hold a representative, in no order. They may be written to `spare`,
- * which has room for all members. */
+/* The members from `first` on that hold a representative, in no order. They may be written to
+ * `spare`, which has room for all members. */
 TkTests tk_index_postings(const TkIndex *index, guint32 representative, guint first, guint *spare);
 
 /* The columns of some elements, as TkColumnGroup rows for tk_index_plan(). Neighbours mostly

@@ -1,6 +1,6 @@
 /* The Jaccard terms are cheap, and no term is negative. So a pair within the limit is close by at
- * least one of them, which the prefix filter can find, and they alone rule out most others before the dear
- * terms are measured. */
+ * least one of them, which the prefix filter can find, and they alone rule out most others before
+ * the dear terms are measured. */
 #include "measure/search/pairs.h"
 
 #include "measure/kernels/kernels.h"
@@ -96,8 +96,9 @@ static gboolean try_prefix_filter(const Search *search, Row *row) {
         const TkJaccard *sets = g_array_index(search->cheap.terms, TkTerm, index).prepared;
         guint32 limit = (guint32)(search->most_cheap * tk_overlap_total(sets->overlap, row->test));
         const TkIndex *postings = sets->overlap->index;
-        TkPrefixQuery query = {row->test, limit, row->test + 1, search->is_wanted,
-                              tk_tile_time_of_run(postings, row->test, postings->size - row->test)};
+        TkPrefixQuery query = {
+            row->test, limit, row->test + 1, search->is_wanted,
+            tk_tile_time_of_run(postings, row->test, postings->size - row->test)};
         if (!tk_prefix_filter(postings, query, candidates))
             return FALSE;
     }

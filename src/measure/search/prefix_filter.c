@@ -1,6 +1,6 @@
 /* A test that lacks at most `limit` of another holds, of any of that one's elements that weigh more
- * together, all but `limit`. So it is enough to count through the postings of the rarest. With a few
- * more than the least that will do, a candidate must be met several times, which chance seldom
+ * together, all but `limit`. So it is enough to count through the postings of the rarest. With a
+ * few more than the least that will do, a candidate must be met several times, which chance seldom
  * does.
  */
 #include "measure/search/prefix_filter.h"
@@ -79,7 +79,7 @@ static Counter *own_counter(guint test_count, guint32 room) {
 }
 
 static void count_postings(const TkIndex *index, TkPrefixQuery query, Prefix prefix,
-                          GArray *candidates) {
+                           GArray *candidates) {
     Counter *counter = own_counter(index->size, prefix.weight);
     guint32 *sums = counter->sums;
     guint32 floor = counter->floor;
@@ -120,8 +120,8 @@ gboolean tk_prefix_filter(const TkIndex *index, TkPrefixQuery query, GArray *can
     TkHolding row = shrunk->rows[query.test];
     double share_wanted = (double)(index->size - query.first) / MAX(index->size, 1);
     double most_postings = chosen_path == TK_PATH_SPARSE
-                              ? INFINITY
-                              : query.other_time / 2 / TIME_OF_POSTING / share_wanted;
+                               ? INFINITY
+                               : query.other_time / 2 / TIME_OF_POSTING / share_wanted;
     if (fewest_postings(index, row, query.limit) > most_postings)
         return FALSE;
     g_auto(TkRarest) rarest = tk_rarest_start(index, row);

@@ -24,9 +24,8 @@ static gboolean load_mpi(GError **error) {
 
 static guint64 fingerprint(const TkSuite *suite, const char *settings_path) {
     g_autofree char *settings = NULL;
-    guint64 sum = g_file_get_contents(settings_path, &settings, NULL, NULL)
-                      ? g_str_hash(settings)
-                      : 0;
+    guint64 sum =
+        g_file_get_contents(settings_path, &settings, NULL, NULL) ? g_str_hash(settings) : 0;
 #pragma omp parallel for reduction(+ : sum)
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);

@@ -7,8 +7,8 @@
 
 typedef struct {
     const TkElements *elements;
-    /* For each element: how many tests hold it, and its representative, the lowest that has the same
-     * postings. A representative stands for its whole group, unless every test holds that. */
+    /* For each element: how many tests hold it, and its representative, the lowest that has the
+     * same postings. A representative stands for its whole group, unless every test holds that. */
     guint32 *counts;
     guint32 *representatives;
     guint32 *weights; /* for each element: of all that it stands for */

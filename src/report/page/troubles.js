@@ -37,7 +37,9 @@ function showFailures(summary) {
 
 /** @param {Summary} summary */
 function showUnseen(summary) {
-  byId("caveats").append(...summary.caveats.map((caveat) => make("li", "", formatSentence(caveat))));
+  byId("caveats").append(
+    ...summary.caveats.map((caveat) => make("li", "", formatSentence(caveat))),
+  );
   if (summary.options.some((word) => word.startsWith("--leave-out")))
     byId("caveats").append(
       make(

@@ -1,7 +1,7 @@
 #include "runners/ctest/environment.h"
 
-#include "util/process.h"
 #include "util/error.h"
+#include "util/process.h"
 
 #include <string.h>
 

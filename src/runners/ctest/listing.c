@@ -1,8 +1,8 @@
 /* ctest only lists the tests. Running each through it would read the whole
  * list once for every test, so their properties are honoured here. */
+#include "exec/listing.h"
 #include "runners/ctest/ctest.h"
 #include "runners/ctest/environment.h"
-#include "exec/listing.h"
 #include "util/error.h"
 
 #include <jansson.h>
@@ -164,7 +164,8 @@ static GPtrArray *list_tests(const char *const *command, const char *home, const
                 test_file);
         return NULL;
     }
-    g_autofree char *list = tk_listing_ask(&(TkLaunch){.command = (GStrv)command, .folder = (char *)home}, error);
+    g_autofree char *list =
+        tk_listing_ask(&(TkLaunch){.command = (GStrv)command, .folder = (char *)home}, error);
     if (!list)
         return NULL;
     json_error_t problem;
@@ -194,7 +195,8 @@ const char *tk_ctest_folder(const char *const *command) {
     return ".";
 }
 
-GPtrArray *tk_ctest_list_command(const TkLaunch *launch, G_GNUC_UNUSED gboolean wants_profiles, GError **error) {
+GPtrArray *tk_ctest_list_command(const TkLaunch *launch, G_GNUC_UNUSED gboolean wants_profiles,
+                                 GError **error) {
     GStrv command = launch->command;
     if (g_strv_contains((const char **)command, "--preset")) {
         tk_fail(error, "a preset hides ctest's build folder: name that with --test-dir instead");

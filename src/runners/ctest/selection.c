@@ -21,7 +21,9 @@ static GHashTable *choose_jobs(const TkSelection *selection) {
 
 gboolean tk_ctest_write_selection(TkSelection *selection, GError **error) {
     const TkTest *recorded = tk_selection_recorded_by(selection, TK_CTEST);
-    const char *folder = selection->folder ? selection->folder : recorded ? recorded->listing : NULL;
+    const char *folder = selection->folder ? selection->folder
+                         : recorded        ? recorded->listing
+                                           : NULL;
     g_autoptr(GPtrArray) jobs = folder ? tk_ctest_list(folder, error) : NULL;
     if (!folder)
         return tk_fail(error, "ctest must list its tests: name the build folder with --in DIR");
@@ -54,9 +56,11 @@ gboolean tk_ctest_write_selection(TkSelection *selection, GError **error) {
         g_string_append_printf(selection->text, ",%d", G_MAXINT);
     g_string_append_c(selection->text, '\n');
     if (unknown > 0)
-        tk_selection_note(selection, "tests that are not in the store, and so are added: %u", unknown);
-    tk_selection_note(selection, "the file goes by ctest's numbers: write it again if tests are added");
+        tk_selection_note(selection, "tests that are not in the store, and so are added: %u",
+                          unknown);
+    tk_selection_note(selection,
+                      "the file goes by ctest's numbers: write it again if tests are added");
     tk_selection_set_usage(selection, (char *[]){"ctest", "--test-dir", (char *)folder, NULL},
-                        "-I \"$(realpath FILE)\"");
+                           "-I \"$(realpath FILE)\"");
     return TRUE;
 }

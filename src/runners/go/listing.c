@@ -2,8 +2,8 @@
  * script, which keeps it. So none of those flags has to be understood here. */
 #include "exec/listing.h"
 #include "runners/go/go.h"
-#include "util/paths.h"
 #include "util/error.h"
+#include "util/paths.h"
 #include "util/strings.h"
 
 #define KEEPER                                                                                     \

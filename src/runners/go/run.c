@@ -2,9 +2,9 @@
  * they end as they did together, and between them run all that it ran. */
 #include "record/observation.h"
 #include "runners/go/go.h"
+#include "suite/suite.h"
 #include "util/paths.h"
 #include "util/strings.h"
-#include "suite/suite.h"
 
 /* Under -test.v=test2json it stands before each of the runner's own lines. */
 #define MARK "\x16"

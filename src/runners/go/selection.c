@@ -44,11 +44,12 @@ static gboolean can_exclude(const char *key, GHashTable *kept) {
 static void protect_new_tests(TkSelection *selection, const TkLaunch *launch, GHashTable *kept) {
     g_auto(GStrv) command = tk_go_command(launch->command, (const char *[]){"-list=.", NULL});
     g_autoptr(GError) cause = NULL;
-    g_autofree char *answer = tk_listing_ask(&(TkLaunch){.command = command, .folder = launch->folder}, &cause);
+    g_autofree char *answer =
+        tk_listing_ask(&(TkLaunch){.command = command, .folder = launch->folder}, &cause);
     if (!answer)
         tk_selection_note(selection,
-                       "%s; so a new test is skipped if another package has one of its name",
-                       cause->message);
+                          "%s; so a new test is skipped if another package has one of its name",
+                          cause->message);
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint number = 0; number < tk_suite_size(selection->suite); number++) {
         if (tk_suite_test(selection->suite, number)->job)
@@ -131,7 +132,8 @@ gboolean tk_go_write_selection(TkSelection *selection, GError **error) {
         protect_new_tests(selection, &launch, kept);
     tk_selection_set_usage(selection, launch.command, "-skip \"$(cat FILE)\"");
     tk_launch_clear(&launch);
-    g_autoptr(GPtrArray) keys = tk_selection_exclusions(selection, &(TkExclusionRule){key_of, protect, can_exclude, "TestName", TK_GO}, kept,
+    g_autoptr(GPtrArray) keys = tk_selection_exclusions(
+        selection, &(TkExclusionRule){key_of, protect, can_exclude, "TestName", TK_GO}, kept,
         error);
     if (!keys)
         return FALSE;
@@ -142,10 +144,11 @@ gboolean tk_go_write_selection(TkSelection *selection, GError **error) {
          write_pattern(selection->text, (char **)keys->pdata, count))
         count = MIN(count - 1, (guint64)count * LONGEST_ARGUMENT / selection->text->len);
     if (count < keys->len)
-        tk_selection_note(selection,
-                       "tests that run although they were not chosen, as the pattern must fit in "
-                       "one argument: %u",
-                       keys->len - count);
+        tk_selection_note(
+            selection,
+            "tests that run although they were not chosen, as the pattern must fit in "
+            "one argument: %u",
+            keys->len - count);
     g_string_append_c(selection->text, '\n');
     return TRUE;
 }

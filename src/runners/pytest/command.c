@@ -2,9 +2,9 @@
 
 #include "exec/listing.h"
 #include "formats/input_files.h"
+#include "util/error.h"
 #include "util/folder.h"
 #include "util/paths.h"
-#include "util/error.h"
 #include "util/strings.h"
 
 /* The number of words up to its options; 0 if it is no pytest. */

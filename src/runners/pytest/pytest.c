@@ -33,8 +33,8 @@ static char *selector_of(gpointer state, const TkTest *test) {
 static TkJob *job_for(gpointer state, const char *const *selectors, G_GNUC_UNUSED GError **error) {
     const Subsets *own = state;
     TkJob *job = tk_job_from_launch(own->job->name, &own->job->launch);
-    tk_launch_set_command(
-        &job->launch, tk_pytest_command(own->list->command, selectors, (const char *[]){NULL}));
+    tk_launch_set_command(&job->launch,
+                          tk_pytest_command(own->list->command, selectors, (const char *[]){NULL}));
     return job;
 }
 

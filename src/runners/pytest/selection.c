@@ -1,8 +1,8 @@
 /* A file of arguments for pytest: the ids of its present list, in order. --deselect is no way to
  * pick tests, as it takes a name for the start of longer ones, so it is only the last resort. */
 #include "runners/pytest/pytest.h"
-#include "util/folder.h"
 #include "util/error.h"
+#include "util/folder.h"
 #include "util/strings.h"
 
 static char *key_of(const TkTest *test) {
@@ -15,23 +15,24 @@ static void protect_beginnings(const char *key, GHashTable *kept) {
 }
 
 /* `list` may be NULL. */
-static void write_exclusions(TkSelection *selection, const TkLaunch *launch, const TkPytestList *list,
-                             const char *cause, GError **error) {
+static void write_exclusions(TkSelection *selection, const TkLaunch *launch,
+                             const TkPytestList *list, const char *cause, GError **error) {
     g_autoptr(GHashTable) kept = tk_string_table_new();
     for (guint index = 0, number = 0; list && index < list->ids->len; index++) {
         if (!tk_suite_find(selection->suite, list->ids->pdata[index], &number))
             protect_beginnings(list->ids->pdata[index], kept);
     }
     tk_selection_note(selection, "%s; so the file deselects the other tests%s", cause,
-                   list ? "" : ", and with them any new test whose name starts with one of theirs");
-    g_autoptr(GPtrArray) keys =
-        tk_selection_exclusions(selection,
-                             &(TkExclusionRule){key_of, protect_beginnings, NULL,
-                                                "test_shop.py::test_name", TK_PYTEST},
-                             kept, error);
+                      list ? ""
+                           : ", and with them any new test whose name starts with one of theirs");
+    g_autoptr(GPtrArray) keys = tk_selection_exclusions(
+        selection,
+        &(TkExclusionRule){key_of, protect_beginnings, NULL, "test_shop.py::test_name", TK_PYTEST},
+        kept, error);
     g_string_truncate(selection->text, 0);
     for (guint index = 0; keys && index < keys->len; index++)
-        g_string_append_printf(selection->text, "--deselect=%s\n", (const char *)keys->pdata[index]);
+        g_string_append_printf(selection->text, "--deselect=%s\n",
+                               (const char *)keys->pdata[index]);
     tk_selection_set_usage(selection, launch->command, "@FILE");
 }
 
@@ -53,7 +54,8 @@ static void add_idle_files(const TkSelection *selection, const TkPytestList *lis
 
 /* Plugins make tests whose ids pytest does not take back, and it imports any Python file that it is
  * given by name. So it is shown the arguments first. */
-static gboolean is_taken(const TkSelection *selection, const TkPytestList *list, const char *folder) {
+static gboolean is_taken(const TkSelection *selection, const TkPytestList *list,
+                         const char *folder) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(TkFolder) scratch = tk_folder_new(&cause);
     g_autofree char *word = scratch ? g_strconcat("@", scratch->path, "/arguments", NULL) : NULL;
@@ -94,7 +96,7 @@ static gboolean write_ids(TkSelection *selection, const TkPytestList *list, cons
     }
     if (added->len > 0)
         tk_selection_note(selection, "tests that are not in the store, and so come first: %u",
-                       added->len);
+                          added->len);
     if (gone > 0)
         tk_selection_note(selection, "chosen tests that pytest no longer lists: %u", gone);
     selection->has_order = TRUE;
@@ -130,8 +132,8 @@ gboolean tk_pytest_write_selection(TkSelection *selection, GError **error) {
                          "takes no file at all",
                          error);
     else
-        tk_selection_set_usage(selection, selection->text->str[0] == '-' ? launch.command : list->command,
-                            "@FILE");
+        tk_selection_set_usage(
+            selection, selection->text->str[0] == '-' ? launch.command : list->command, "@FILE");
     tk_launch_clear(&launch);
     return *error == NULL;
 }

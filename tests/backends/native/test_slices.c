@@ -1,5 +1,5 @@
-#include "support/check.h"
 #include "backends/native/wire/recording.h"
+#include "support/check.h"
 
 TEST(merging_moves_each_slice_to_half_its_position) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);

@@ -13,7 +13,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The solved inputs of one run, as backends/jvm/wire/java_trace.h spells them, and putting them in place. */
+/**
+ * The solved inputs of one run, as backends/jvm/wire/java_trace.h spells them, and putting them in
+ * place.
+ */
 final class TestkinAssignments {
     static final int NULL = 0;
     static final int NUMBER = 1;

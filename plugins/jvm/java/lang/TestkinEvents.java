@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What test frameworks call (backends/jvm/agent/hooks.c). Their classes are out of this one's sight, so it works
- * by reflection, and whatever goes wrong there must not reach the framework.
+ * What test frameworks call (backends/jvm/agent/hooks.c). Their classes are out of this one's
+ * sight, so it works by reflection, and whatever goes wrong there must not reach the framework.
  */
 public final class TestkinEvents {
     private static final int TESTNG_SUCCESS = 1;

@@ -1,8 +1,8 @@
 package java.lang;
 
 /**
- * What traced classes call. It writes the events of backends/jvm/wire/java_trace.h, from the entry of the test
- * method until that ends, and only on its thread.
+ * What traced classes call. It writes the events of backends/jvm/wire/java_trace.h, from the entry
+ * of the test method until that ends, and only on its thread.
  */
 public final class TestkinTrace {
     private static final int ENTER = 1;

@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 
 /**
- * The main class of a JVM that explores. It runs a test for each order of backends/jvm/wire/java_trace.h, and
- * the frameworks' hooks log what came of it.
+ * The main class of a JVM that explores. It runs a test for each order of
+ * backends/jvm/wire/java_trace.h, and the frameworks' hooks log what came of it.
  */
 public final class TestkinWorker implements Runnable {
     private static final int POLL_MILLISECONDS = 50;

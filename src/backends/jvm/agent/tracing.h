@@ -1,4 +1,5 @@
-/* The probes that write a trace: calls of TestkinTrace, as backends/jvm/classfile/trace_plan.h plans them. */
+/* The probes that write a trace: calls of TestkinTrace, as backends/jvm/classfile/trace_plan.h
+ * plans them. */
 #pragma once
 
 #include "backends/jvm/agent/calls.h"

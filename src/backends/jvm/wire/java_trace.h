@@ -2,8 +2,8 @@
  * to run. Numbers and strings are as in java_log.h.
  *
  * A trace is a list of events: a byte for the kind, a site (4) and a value (8). Objects are
- * numbered from 1 as they are met, and null is 0. backends/jvm/classfile/trace_plan.h says which instructions
- * have events, and what a site is. TestkinTrace.java writes them. */
+ * numbered from 1 as they are met, and null is 0. backends/jvm/classfile/trace_plan.h says which
+ * instructions have events, and what a site is. TestkinTrace.java writes them. */
 #pragma once
 
 /* Where a worker's log goes. It reads its orders from standard input. */

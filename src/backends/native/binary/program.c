@@ -1,10 +1,10 @@
 #include "backends/native/binary/program.h"
 
-#include "record/flow/reaching.h"
 #include "backends/native/binary/cache.h"
 #include "backends/native/binary/extents.h"
 #include "backends/native/binary/recovery.h"
 #include "backends/native/binary/variables.h"
+#include "record/flow/reaching.h"
 #include "util/hash.h"
 #include "util/strings.h"
 #include "util/symbol.h"

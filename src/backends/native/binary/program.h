@@ -43,7 +43,8 @@ typedef struct {
     GArray *routines; /* of TkRoutine, in order of address */
 } TkProgram;
 
-/* Takes the result from the cache (backends/native/binary/cache.h) if it is there, and else puts it there. */
+/* Takes the result from the cache (backends/native/binary/cache.h) if it is there, and else puts it
+ * there. */
 TkProgram *tk_program_analyse(const char *path, GError **error);
 TkProgram *tk_program_new(void);
 void tk_program_free(TkProgram *program);

@@ -1,8 +1,9 @@
-/* The program that compilers run as `as` under `testkin cc`: see backends/native/instrument/compiler.h. */
+/* The program that compilers run as `as` under `testkin cc`: see
+ * backends/native/instrument/compiler.h. */
 #include "backends/native/instrument/compiler.h"
 #include "backends/native/instrument/rewrite.h"
-#include "util/error.h"
 #include "backends/native/wire/description.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <stdio.h>

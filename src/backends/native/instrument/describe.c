@@ -2,8 +2,8 @@
 
 #include "backends/native/instrument/code_hash.h"
 #include "backends/native/instrument/runs.h"
-#include "util/symbol.h"
 #include "backends/native/wire/recording.h"
+#include "util/symbol.h"
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* Writes a function's description (backends/native/wire/description.h) and its slot, as assembly. */
+/* Writes a function's description (backends/native/wire/description.h) and its slot, as assembly.
+ */
 #pragma once
 
 #include "backends/native/instrument/graph.h"

@@ -1,9 +1,10 @@
 /* The instructions that count.
  *
- * A function keeps the address of its counter set (backends/native/wire/recording.h) in %r11, loading it on entry and
- * after each call, so that counting an edge is one instruction. gcc is told to leave %r11 alone.
- * Where clang or an `asm` statement uses it, probes borrow it instead. Programs are compiled not
- * to use the red zone, so probes can park registers there without moving the stack pointer. */
+ * A function keeps the address of its counter set (backends/native/wire/recording.h) in %r11,
+ * loading it on entry and after each call, so that counting an edge is one instruction. gcc is told
+ * to leave %r11 alone. Where clang or an `asm` statement uses it, probes borrow it instead.
+ * Programs are compiled not to use the red zone, so probes can park registers there without moving
+ * the stack pointer. */
 #pragma once
 
 #include "backends/native/instrument/graph.h"

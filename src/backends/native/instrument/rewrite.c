@@ -160,7 +160,8 @@ static guint write_function(Rewriter *rewriter, const TkGraph *graph) {
     TkWireDescription sizes = {.counters = graph->edges->len,
                                .comparisons = graph->comparisons->len,
                                .flags = TK_WIRE_FULL};
-    rewriter->largest_counter_set = MAX(rewriter->largest_counter_set, tk_wire_counter_set_size(&sizes));
+    rewriter->largest_counter_set =
+        MAX(rewriter->largest_counter_set, tk_wire_counter_set_size(&sizes));
     return next;
 }
 

@@ -1,9 +1,9 @@
 /* Gives each function, on each thread, the counter set that its probes count into.
  *
  * A probe adds the thread's `mirror_distance` to the address of its function's slot and loads the
- * counter set's address from there. Only when that is 0 does it come here, so emptying a slot is how a
- * new test or a new slice gets a function's attention. A new thread's distance is 0, which leads
- * to the program's own slots; while recording, those stay empty. */
+ * counter set's address from there. Only when that is 0 does it come here, so emptying a slot is
+ * how a new test or a new slice gets a function's attention. A new thread's distance is 0, which
+ * leads to the program's own slots; while recording, those stay empty. */
 #include "backends/native/runtime/runtime.h"
 
 #include <pthread.h>
@@ -48,7 +48,7 @@ static Mirror *own_mirror(void) {
 }
 
 static TkWireOffset new_counter_set(const TkWireDescription *description, const TkWireSlot *slot,
-                              TkWireOffset description_copy, TkWireOffset timeline_offset) {
+                                    TkWireOffset description_copy, TkWireOffset timeline_offset) {
     TkWireOffset offset = tk_mapping_allocate(tk_wire_counter_set_size(description));
     TkWireCounterSet *counter_set = tk_mapping_at(offset);
     if (!counter_set)
@@ -66,7 +66,8 @@ static TkWireOffset new_counter_set(const TkWireDescription *description, const 
 }
 
 /* NULL if the recording is full. */
-static TkWireCounterSet *recorded_counter_set(const TkWireDescription *description, TkWireSlot *original) {
+static TkWireCounterSet *recorded_counter_set(const TkWireDescription *description,
+                                              TkWireSlot *original) {
     Mirror *mirror = own_mirror();
     TkWireOffset segment = tk_recording->segment;
     if (!mirror || !original->record || !tk_mapping_at(segment))
@@ -97,7 +98,7 @@ static TkWireCounterSet *recorded_counter_set(const TkWireDescription *descripti
 }
 
 TkWireCounterSet *tk_counter_sets_find(const TkWireDescription *description, const uint64_t *stack,
-                             bool entered) {
+                                       bool entered) {
     TkWireSlot *original = (TkWireSlot *)((char *)description + description->slot);
     if (!mirror_distance)
         mirror_count++;

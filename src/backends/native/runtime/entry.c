@@ -1,5 +1,5 @@
-/* What probes refer to by name. They pass one value in %r11 and get their counter set back in it; every
- * other register is kept, and so is the red zone, where probes park registers.
+/* What probes refer to by name. They pass one value in %r11 and get their counter set back in it;
+ * every other register is kept, and so is the red zone, where probes park registers.
  *
  *     __testkin_enter    a function was entered; takes its description
  *     __testkin_resume   a function goes on after a call or a jump; takes its description

@@ -52,7 +52,7 @@ void tk_slices_cut(TkWireCounterSet *running);
 /* counter_sets.c */
 
 TkWireCounterSet *tk_counter_sets_find(const TkWireDescription *description, const uint64_t *stack,
-                             bool entered);
+                                       bool entered);
 /* Sends the next probe that looks for this counter set to the runtime. */
 void tk_counter_sets_unlink(const TkWireCounterSet *counter_set);
 

@@ -29,7 +29,8 @@ void tk_slices_activate(TkWireOffset counter_set_offset) {
     if (atomic_exchange(&counter_set->is_active, 1))
         return;
     counter_set->next_active = timeline->active;
-    while (!atomic_compare_exchange_weak(&timeline->active, &counter_set->next_active, counter_set_offset))
+    while (!atomic_compare_exchange_weak(&timeline->active, &counter_set->next_active,
+                                         counter_set_offset))
         continue;
 }
 
@@ -38,7 +39,8 @@ static void mark_moved_counters(TkWireCounterSet *counter_set, uint32_t level, u
     if (!description || !(description->flags & TK_WIRE_FULL))
         return;
     const uint64_t *counts = (const uint64_t *)(counter_set + 1);
-    TkWireMarks *marks = (void *)((char *)counter_set + tk_wire_marks_offset(description->counters));
+    TkWireMarks *marks =
+        (void *)((char *)counter_set + tk_wire_marks_offset(description->counters));
     uint32_t merges = level - counter_set->level;
     for (uint32_t index = 0; index < description->counters; index++) {
         if (!counts[index])

@@ -1,7 +1,7 @@
 #include "backends/native/valgrind/callgrind.h"
 
-#include "util/folder.h"
 #include "util/error.h"
+#include "util/folder.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -64,7 +64,8 @@ TkCallgrind *tk_callgrind_new(const TkScope *scope, gboolean cuts_slices, GError
         callgrind->folder = tk_folder_new(error);
     if (!callgrind->folder)
         return NULL;
-    if (inotify_add_watch(callgrind->watcher, callgrind->folder->path, IN_OPEN | IN_CLOSE_WRITE) >= 0)
+    if (inotify_add_watch(callgrind->watcher, callgrind->folder->path, IN_OPEN | IN_CLOSE_WRITE) >=
+        0)
         return g_steal_pointer(&callgrind);
     tk_fail(error, "cannot watch %s: %s", callgrind->folder->path, g_strerror(errno));
     return NULL;

@@ -111,12 +111,12 @@ typedef struct {
     uint8_t near[8]; /* indexed by the clamped difference + TK_WIRE_NEAR_LIMIT */
 } TkWireComparison;
 
-/* Where a function's probes find its counter set. A program has one slot for each function, and each
- * thread mirrors them all in the recording. */
+/* Where a function's probes find its counter set. A program has one slot for each function, and
+ * each thread mirrors them all in the recording. */
 typedef struct {
     _Atomic uint64_t counter_set_address; /* 0 sends the probes to the runtime */
-    TkWireOffset record;            /* in a mirror the counter set; in the program the description */
-    uint32_t role;                  /* in the program */
+    TkWireOffset record; /* in a mirror the counter set; in the program the description */
+    uint32_t role;       /* in the program */
 } TkWireSlot;
 
 static inline uint64_t tk_wire_marks_offset(uint64_t counters) {
