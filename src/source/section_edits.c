@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    const TkLineSyntax *syntax; /* NULL for plain text, which has no sections */
+    const TkLineSyntax *syntax;
     const char *old_text;
     TkSections before;
     TkSections after;
@@ -104,7 +104,7 @@ static gboolean follows_decorator(const Finder *finder, const TkSection *section
  * name. A decorator is a line of the frame. */
 static gboolean is_harmless_addition(const Finder *finder, const TkSection *section) {
     const TkLineSyntax *syntax = finder->syntax;
-    return syntax && syntax->needs_a_call && syntax->needs_a_call(section->name) &&
+    return syntax->needs_a_call && syntax->needs_a_call(section->name) &&
            tk_text_line(finder->after.lines, section->first)->indent == 0 &&
            !strchr(section->name, '.') && !strstr(finder->old_text, section->name) &&
            !follows_decorator(finder, section);
@@ -132,9 +132,10 @@ static int compare_edits(gconstpointer first, gconstpointer second) {
 
 GArray *tk_edits_by_sections(const TkLanguage *language, const char *before, const char *after,
                              GHashTable *code_lines) {
+    static const TkLineSyntax plain_text = {0};
     Finder finder = {
-        language ? language->lines : NULL, before,     tk_sections_find(before, language),
-        tk_sections_find(after, language), code_lines, tk_edits_new()};
+        language ? language->lines : &plain_text, before,     tk_sections_find(before, language),
+        tk_sections_find(after, language),        code_lines, tk_edits_new()};
     g_autoptr(GArray) old_frame = frame_of(&finder, &finder.before);
     g_autoptr(GArray) new_frame = frame_of(&finder, &finder.after);
     TkEdit *edit = add_difference(&finder, old_frame, new_frame);
