@@ -65,6 +65,7 @@ endmacro()
 # These run inside other programs, and are built in their own ways.
 take_sources(runtime_sources backends/native/runtime)
 take_sources(agent_sources backends/jvm/agent)
+take_sources(sandbox_sources exec/sandbox)
 
 add_part(util util PkgConfig::GLIB m stdc++) # the last for its demangler
 add_part(classfile backends/jvm/classfile)
@@ -89,6 +90,11 @@ add_executable(assembler src/backends/native/instrument/assembler_main.c)
 target_link_libraries(assembler PRIVATE instrument)
 set_target_properties(assembler PROPERTIES OUTPUT_NAME as
                       RUNTIME_OUTPUT_DIRECTORY "${support_folder}")
+add_executable(sandbox src/exec/sandbox/sandbox_main.c ${sandbox_sources})
+set_target_properties(sandbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${support_folder}")
+# A sanitizer's runtime has threads and helpers of its own, which do not fit into new namespaces.
+target_compile_options(sandbox PRIVATE -fno-sanitize=all)
+target_link_options(sandbox PRIVATE -fno-sanitize=all)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   include(cmake/runtime.cmake)
 endif()

@@ -1,7 +1,7 @@
 # What is installed and packaged. The program finds lib/testkin beside its bin, so that folder does
 # not follow the system's name for libraries, and an installation can be moved.
 install(TARGETS testkin DESTINATION bin)
-foreach(part IN ITEMS assembler solver testkin-agent mpi_module)
+foreach(part IN ITEMS assembler sandbox solver testkin-agent mpi_module)
   if(TARGET ${part})
     install(TARGETS ${part} DESTINATION lib/testkin)
   endif()

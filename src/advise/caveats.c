@@ -16,13 +16,6 @@ const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT] = {
     [TK_INELIGIBLE_EMPTY] = "with an empty profile",
 };
 
-G_GNUC_PRINTF(2, 3) static void add(GPtrArray *caveats, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(caveats, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
 char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *tests,
                                      guint count) {
     g_autoptr(GPtrArray) changed = tk_suite_changed_functions(suite, tests, count);
@@ -55,22 +48,26 @@ GPtrArray *tk_caveats_of_suite(const TkSuite *suite) {
     if (changed)
         g_ptr_array_add(caveats, changed);
     if (!tk_redundancy_sees_values(suite))
-        add(caveats, "the store has no compared values, so it cannot tell f(1) from f(2): "
-                     "containment's default threshold is 0, and every flag has low confidence");
+        tk_strings_add(caveats,
+                       "the store has no compared values, so it cannot tell f(1) from f(2): "
+                       "containment's default threshold is 0, and every flag has low confidence");
     else if (without_values > 0)
-        add(caveats,
+        tk_strings_add(
+            caveats,
             "tests without compared values, which are only flagged at cost 0 and with low "
             "confidence: %u",
             without_values);
     if (only_facts > 0)
-        add(caveats,
+        tk_strings_add(
+            caveats,
             "tests that are judged only by the names that they call: %u; unless frameworks are "
             "left out (--leave-out), two that reach nothing but a mock look alike",
             only_facts);
     if (varying > 0)
-        add(caveats,
-            "tests that do something else on each run, and are judged only by what they "
-            "always do: %u (tagged \"varies\"; protect a randomised test with --keep)",
+        tk_strings_add(
+            caveats,
+            "tests that do something else on each run, whose profiles hold only what they "
+            "always do: %u (tagged \"varies\"; none is ever verified as redundant)",
             varying);
     return caveats;
 }
@@ -83,7 +80,8 @@ static void add_other_suites(GPtrArray *caveats, const TkSuite *suite, const GAr
         if (g_strcmp0(test->suite, keeper->suite) == 0 ||
             (tk_test_is_named_command(test) && tk_test_is_named_command(keeper)))
             continue;
-        add(caveats,
+        tk_strings_add(
+            caveats,
             "some tests are covered by tests of another suite, such as %s (\"%s\") by %s "
             "(\"%s\"); if the same tests were recorded in two ways, remove one recording with "
             "\"testkin forget --suite NAME '*'\"",
@@ -93,12 +91,12 @@ static void add_other_suites(GPtrArray *caveats, const TkSuite *suite, const GAr
     }
 }
 
-GPtrArray *tk_caveats_of_flags(const TkSuite *suite, const GArray *flags, gboolean allow_cost) {
+GPtrArray *tk_caveats_of_flags(const TkSuite *suite, const GArray *flags, guint loose_count) {
     GPtrArray *caveats = tk_strings_new();
     add_other_suites(caveats, suite, flags);
-    if (allow_cost && tk_suite_size(suite) >= SMALLEST_LARGE_SUITE &&
-        3 * flags->len > tk_suite_size(suite))
-        add(caveats,
+    if (tk_suite_size(suite) >= SMALLEST_LARGE_SUITE && 3 * loose_count > tk_suite_size(suite))
+        tk_strings_add(
+            caveats,
             "more than a third of the tests are flagged; where tests are small, as in most "
             "Java suites, this threshold may lose faults: start with --threshold 0");
     return caveats;

@@ -11,5 +11,5 @@ extern const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT];
 char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *tests, guint count);
 /* That one, and those about the eligible tests. */
 GPtrArray *tk_caveats_of_suite(const TkSuite *suite);
-/* About TkFlag rows, which `allow_cost` if they come from a threshold above 0. */
-GPtrArray *tk_caveats_of_flags(const TkSuite *suite, const GArray *flags, gboolean allow_cost);
+/* About TkFlag rows, of which `loose_count` are unverified and come from a threshold above 0. */
+GPtrArray *tk_caveats_of_flags(const TkSuite *suite, const GArray *flags, guint loose_count);

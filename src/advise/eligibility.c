@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#define SECONDS_OF_A_STEP 1e-9
+
 TkEligibility tk_eligibility(const TkTest *test) {
     TkOutcome outcome = tk_test_latest_run(test)->outcome;
     if (tk_outcome_is_failure(outcome))
@@ -26,20 +28,30 @@ typedef struct {
     gboolean has_ever_failed;
     guint priority;
     int assertion_count;
-    double seconds;
+    double effort;
     const char *name;
 } Merits;
+
+/* A time that testkin measures differs on each recording, and must not choose a keeper. The steps
+ * that the test took stand for it. An imported time is a given. */
+static double effort_of(const TkTest *test) {
+    if (!test->launch.command) {
+        double seconds = tk_test_latest_run(test)->seconds;
+        return isnan(seconds) ? INFINITY : seconds;
+    }
+    const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
+    double steps = 0;
+    for (gsize index = 0; index < tk_feature_set_size(blocks); index++)
+        steps += (double)tk_feature_set_count_at(blocks, index);
+    return steps * SECONDS_OF_A_STEP;
+}
 
 static Merits merits_of(const TkSuite *suite, guint number) {
     const TkTest *test = tk_suite_test(suite, number);
     g_autoptr(GPtrArray) assertions = test->facts ? tk_assertions_of(test, NULL) : NULL;
-    double seconds = tk_test_latest_run(test)->seconds;
-    return (Merits){number,
-                    tk_test_has_ever_failed(test),
-                    test->priority,
-                    assertions ? (int)assertions->len : 0,
-                    isnan(seconds) ? INFINITY : seconds,
-                    test->name};
+    return (Merits){number,          tk_test_has_ever_failed(test),
+                    test->priority,  assertions ? (int)assertions->len : 0,
+                    effort_of(test), test->name};
 }
 
 static int compare_merits(gconstpointer first, gconstpointer second) {
@@ -51,7 +63,7 @@ static int compare_merits(gconstpointer first, gconstpointer second) {
     if (order == 0)
         order = right->assertion_count - left->assertion_count;
     if (order == 0)
-        order = (left->seconds > right->seconds) - (left->seconds < right->seconds);
+        order = (left->effort > right->effort) - (left->effort < right->effort);
     return order != 0 ? order : strcmp(left->name, right->name);
 }
 

@@ -21,6 +21,6 @@ TkEligibility tk_eligibility(const TkTest *test);
 gboolean tk_has_usable_profile(const TkTest *test);
 
 /* Each test's rank, 0 for the one most worth keeping: one that has failed before, then by
- * priority, then with more assertions, then the quicker, then the first by name. The caller frees
- * the array. */
+ * priority, then with more assertions, then the one that does less, then the first by name. The
+ * caller frees the array. */
 guint *tk_preference_ranks(const TkSuite *suite);

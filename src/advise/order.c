@@ -9,6 +9,8 @@
 enum {
     /* A branch that no test takes hides faults for certain; a value that none compares only may. */
     ARC_FACTOR = 4,
+    KILL_WEIGHT = ARC_FACTOR * TK_COST_UNIT,
+    KIND_WEIGHT = TK_COST_UNIT,
     NEARNESS_SHIFT = 5, /* for each step towards a change */
     /* Later tests leave distances as they are, so that no order needs every pair. */
     LANDMARKS = 64,
@@ -86,6 +88,43 @@ static guint32 *find_weights(const TkOrderer *orderer) {
     return weights;
 }
 
+static void add_kills_of(TkFamily *kills, const TkSuite *suite, guint test) {
+    GHashTableIter iterator;
+    gpointer number = NULL;
+    gpointer status = NULL;
+    g_hash_table_iter_init(&iterator, tk_suite_test(suite, test)->results->statuses);
+    while (g_hash_table_iter_next(&iterator, &number, &status)) {
+        const TkMutant *mutant = suite->mutants->all->pdata[GPOINTER_TO_UINT(number)];
+        if (tk_is_kill(GPOINTER_TO_UINT(status)))
+            tk_family_add(kills, test, tk_feature(mutant->site, mutant->number));
+    }
+}
+
+/* While some tests lack results, kills would favour the others. They then have no weight. */
+static void add_kills_and_kinds(TkOrderer *orderer) {
+    const TkSuite *suite = orderer->suite;
+    guint unverified = 0;
+    guint untried = 0;
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        gboolean is_unknown = tk_has_unknown_kills(test) && tk_eligibility(test) == TK_ELIGIBLE;
+        orderer->knows_kills |= tk_test_is_whole(test);
+        unverified += is_unknown;
+        untried += is_unknown && !tk_test_problem(test);
+    }
+    if (!orderer->knows_kills)
+        return;
+    orderer->unverified = unverified;
+    tk_elements_add_kind(orderer->elements, suite, TK_KIND_VALUE_KIND, TK_FAMILY_KINDS,
+                         KIND_WEIGHT);
+    g_auto(TkFamily) kills =
+        tk_family_start(orderer->elements, TK_FAMILY_KILLS, untried > 0 ? 0 : KILL_WEIGHT);
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_test_is_whole(tk_suite_test(suite, test)))
+            add_kills_of(&kills, suite, test);
+    }
+}
+
 TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const char *const *keep,
                           const TkImpact *impact) {
     guint count = tk_suite_size(suite);
@@ -111,6 +150,7 @@ TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const cha
         orderer->tiers[number] = tier_of(orderer, number, is_pinned);
     }
     find_seconds(orderer);
+    add_kills_and_kinds(orderer);
     orderer->weights = find_weights(orderer);
     orderer->overlap = tk_overlap_new(elements);
     orderer->gains = tk_gains_new(orderer->overlap, orderer->weights, TK_FADE_GRADUALLY);
@@ -141,6 +181,7 @@ static TkPick take(TkOrderer *orderer, guint test) {
         gboolean is_arc = tk_elements_family(orderer->elements, held[index]) == TK_FAMILY_ARCS;
         pick.new_arcs += is_arc;
         pick.new_features += !is_arc;
+        pick.new_kills += tk_elements_family(orderer->elements, held[index]) == TK_FAMILY_KILLS;
         pick.new_weight += orderer->weights[held[index]];
     }
     tk_gains_take(orderer->gains, test);

@@ -19,6 +19,12 @@ typedef enum {
     TK_TIER_COUNT,
 } TkTier;
 
+/* Beside containment's families of elements, once tests have been run on all their mutants. */
+enum {
+    TK_FAMILY_KINDS = TK_FAMILY_COUNT,
+    TK_FAMILY_KILLS,
+};
+
 /* A suite made ready for any number of orders. The arrays have an entry for each test. */
 typedef struct {
     const TkSuite *suite;
@@ -30,6 +36,8 @@ typedef struct {
     guint *ranks;
     double *seconds; /* for a test that has no time, the median; NULL if none has */
     guint untimed;
+    gboolean knows_kills; /* of some test */
+    guint unverified; /* if so, the eligible tests that could be run on all mutants, and were not */
     guint32 *weights; /* for each element: more near a change */
     TkGains *gains;
     TkOverlap *overlap;
@@ -47,6 +55,7 @@ typedef struct {
     /* What no earlier test has. */
     guint new_arcs;
     guint new_features; /* of the other families */
+    guint new_kills;    /* among those */
     guint64 new_weight;
 } TkPick;
 
@@ -58,6 +67,11 @@ typedef struct {
     double room;
     gboolean is_room_in_seconds;
 } TkOrderRule;
+
+/* Whether it may kill mutants that are not known. */
+static inline gboolean tk_has_unknown_kills(const TkTest *test) {
+    return test->recipe && !tk_test_is_whole(test);
+}
 
 /* TkPick rows, best first. A test that does not fit is passed over. */
 GArray *tk_order(TkOrderer *orderer, TkOrderRule rule);

@@ -2,7 +2,6 @@
 
 #include "advise/eligibility.h"
 #include "advise/nearest.h"
-#include "measure/facts/assertions.h"
 #include "util/strings.h"
 
 #include <math.h>
@@ -259,8 +258,8 @@ static guint32 reach_of(const TkRedundancyRule *rules, guint rule_count) {
 }
 
 GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
-                              const char *const *keep, const TkRedundancyRule *rules,
-                              guint rule_count) {
+                              const char *const *keep, const gboolean *takes_part,
+                              const TkRedundancyRule *rules, guint rule_count) {
     guint count = tk_suite_size(suite);
     g_autoptr(TkShrunk) shrunk = tk_shrunk_new(elements);
     g_autofree guint *ranks = tk_preference_ranks(suite);
@@ -289,7 +288,8 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
                      watchers,
                      offers};
     for (guint test = 0; test < count; test++) {
-        is_keeper[test] = tk_eligibility(tk_suite_test(suite, test)) == TK_ELIGIBLE;
+        is_keeper[test] = (!takes_part || takes_part[test]) &&
+                          tk_eligibility(tk_suite_test(suite, test)) == TK_ELIGIBLE;
         must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(suite, test), keep);
         /* A threshold that suits tests with compared values is too loose for the others. */
         must_be_contained[test] =
@@ -319,15 +319,6 @@ TkRedundancyRule tk_redundancy_share(const TkSuite *suite, double percent) {
     const double rounding_slack = 1e-9;
     return (TkRedundancyRule){INFINITY,
                               (guint)floor(tk_suite_size(suite) * percent / 100 + rounding_slack)};
-}
-
-const char *tk_redundancy_confidence(const TkTest *test, const TkTest *keeper, double cost) {
-    static const char *const tiers[] = {"high", "medium", "low"};
-    if (!tk_profile_has_compared_values(&test->profile) || cost > TK_DEFAULT_THRESHOLD)
-        return "low";
-    g_autoptr(GPtrArray) own = tk_assertions_of(test, keeper);
-    return tiers[(cost > TK_DEFAULT_THRESHOLD / 2) +
-                 (own->len > 0 || tk_facts_is_cut_short(test->facts))];
 }
 
 guint tk_redundancy_coverage(const TkSuite *suite, const GArray *flags, TkKind kind) {

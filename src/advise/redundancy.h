@@ -17,19 +17,16 @@ typedef struct {
 
 /* For each rule, a GArray of TkFlag rows in the order that their tests were dropped. `elements` are
  * the suite's, from tk_containment_elements(). `keep` has globs for the names of tests that must
- * stay, or is NULL. */
+ * stay, and `takes_part` marks the tests to look at; either may be NULL. */
 GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
-                              const char *const *keep, const TkRedundancyRule *rules,
-                              guint rule_count);
+                              const char *const *keep, const gboolean *takes_part,
+                              const TkRedundancyRule *rules, guint rule_count);
 
 /* Without compared values, f(1) and f(2) look alike. */
 gboolean tk_redundancy_sees_values(const TkSuite *suite);
 double tk_redundancy_default_threshold(const TkSuite *suite);
 /* The rule that flags a percentage of the suite. */
 TkRedundancyRule tk_redundancy_share(const TkSuite *suite, double percent);
-
-/* "high", "medium" or "low". */
-const char *tk_redundancy_confidence(const TkTest *test, const TkTest *keeper, double cost);
 
 /* Whether it is a fixture, or one of `globs` matches it. */
 gboolean tk_redundancy_is_pinned(const TkTest *test, const char *const *globs);

@@ -66,7 +66,7 @@ GArray *tk_select(TkOrderer *orderer, TkBudget budget, GError **error) {
 
 typedef struct {
     const TkOrderer *orderer;
-    const guint32 *is_arc; /* for each element */
+    const guint32 *is_needed; /* for each element */
     gboolean *is_chosen;
 } Cover;
 
@@ -74,11 +74,11 @@ static gboolean is_eligible(const TkOrderer *orderer, guint test) {
     return tk_eligibility(tk_suite_test(orderer->suite, test)) == TK_ELIGIBLE;
 }
 
-static gboolean has_arc_alone(const Cover *cover, guint test, const guint32 *posting_counts) {
+static gboolean has_need_alone(const Cover *cover, guint test, const guint32 *posting_counts) {
     guint count = 0;
     const guint32 *held = tk_elements_of(cover->orderer->elements, test, &count);
     for (guint index = 0; index < count; index++) {
-        if (cover->is_arc[held[index]] && posting_counts[held[index]] == 1)
+        if (cover->is_needed[held[index]] && posting_counts[held[index]] == 1)
             return TRUE;
     }
     return FALSE;
@@ -91,7 +91,7 @@ static void prune(const Cover *cover, const GArray *added, const guint32 *takers
         g_memdup2(takers, (tk_elements_count(elements) + 1) * sizeof *takers);
     for (guint position = added->len; position-- > 0;) {
         guint test = g_array_index(added, guint, position);
-        cover->is_chosen[test] = has_arc_alone(cover, test, posting_counts);
+        cover->is_chosen[test] = has_need_alone(cover, test, posting_counts);
         guint count = 0;
         const guint32 *held = tk_elements_of(elements, test, &count);
         for (guint index = 0; !cover->is_chosen[test] && index < count; index++)
@@ -99,20 +99,20 @@ static void prune(const Cover *cover, const GArray *added, const guint32 *takers
     }
 }
 
-/* Only an eligible test is relied on for an arc. */
-static void cover_arcs(const Cover *cover) {
+/* Only an eligible test is relied on for an arc, a kind or a kill. */
+static void cover_needs(const Cover *cover) {
     const TkOrderer *orderer = cover->orderer;
     guint count = tk_suite_size(orderer->suite);
     g_autofree gboolean *can_cover = g_new(gboolean, count);
     for (guint test = 0; test < count; test++)
         can_cover[test] = orderer->is_relevant[test] && is_eligible(orderer, test);
     g_autofree guint32 *posting_counts = tk_elements_count_postings(orderer->elements, can_cover);
-    g_autoptr(TkGains) gains = tk_gains_new(orderer->overlap, cover->is_arc, TK_FADE_AT_ONCE);
+    g_autoptr(TkGains) gains = tk_gains_new(orderer->overlap, cover->is_needed, TK_FADE_AT_ONCE);
     g_autoptr(TkQueue) queue = tk_queue_new(tk_gains_of_tests(gains), NULL, orderer->ranks);
     for (guint test = 0; test < count; test++) {
         if (!can_cover[test])
             continue;
-        cover->is_chosen[test] |= has_arc_alone(cover, test, posting_counts);
+        cover->is_chosen[test] |= has_need_alone(cover, test, posting_counts);
         if (cover->is_chosen[test])
             tk_gains_take(gains, test);
         else
@@ -128,14 +128,19 @@ static void cover_arcs(const Cover *cover) {
 
 GArray *tk_select_adequate(TkOrderer *orderer) {
     const TkElements *elements = orderer->elements;
-    g_autofree guint32 *is_arc = g_new(guint32, tk_elements_count(elements) + 1);
-    for (guint32 element = 0; element < tk_elements_count(elements); element++)
-        is_arc[element] = tk_elements_family(elements, element) == TK_FAMILY_ARCS;
+    g_autofree guint32 *is_needed = g_new(guint32, tk_elements_count(elements) + 1);
+    for (guint32 element = 0; element < tk_elements_count(elements); element++) {
+        guint8 family = tk_elements_family(elements, element);
+        is_needed[element] =
+            family == TK_FAMILY_ARCS || family == TK_FAMILY_KINDS || family == TK_FAMILY_KILLS;
+    }
     g_autofree gboolean *is_chosen = g_new(gboolean, tk_suite_size(orderer->suite));
     for (guint test = 0; test < tk_suite_size(orderer->suite); test++)
-        is_chosen[test] = orderer->is_relevant[test] &&
-                          (orderer->is_always_run[test] || !is_eligible(orderer, test) ||
-                           orderer->tiers[test] == TK_TIER_FAILED_BEFORE);
-    cover_arcs(&(Cover){orderer, is_arc, is_chosen});
+        is_chosen[test] =
+            orderer->is_relevant[test] &&
+            (orderer->is_always_run[test] || !is_eligible(orderer, test) ||
+             orderer->tiers[test] == TK_TIER_FAILED_BEFORE ||
+             (orderer->knows_kills && tk_has_unknown_kills(tk_suite_test(orderer->suite, test))));
+    cover_needs(&(Cover){orderer, is_needed, is_chosen});
     return tk_order(orderer, (TkOrderRule){is_chosen, .room = INFINITY});
 }

@@ -74,8 +74,8 @@ static void try_containment(TkWeightSweep *sweep, const double *weights, GArray 
                                           : containment_ladder[index - 1],
                                G_MAXUINT};
     tk_containment_reweigh(sweep->elements, weights);
-    g_autoptr(GPtrArray) flags =
-        tk_redundancy_find(sweep->suite, sweep->elements, sweep->keep, rules, G_N_ELEMENTS(rules));
+    g_autoptr(GPtrArray) flags = tk_redundancy_find(sweep->suite, sweep->elements, sweep->keep,
+                                                    NULL, rules, G_N_ELEMENTS(rules));
     for (guint index = 0; index < flags->len; index++)
         g_array_append_vals(cuts,
                             &(TkCut){rules[index].threshold, g_array_ref(flags->pdata[index])}, 1);

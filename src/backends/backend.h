@@ -12,6 +12,7 @@ typedef struct TkCheck TkCheck;
 typedef struct TkEmptyRecording TkEmptyRecording;
 typedef struct TkJobResult TkJobResult;
 typedef struct TkLanguage TkLanguage;
+typedef struct TkMutator TkMutator;
 typedef struct TkObservation TkObservation;
 typedef struct TkSession TkSession;
 typedef struct TkSessionOptions TkSessionOptions;
@@ -47,6 +48,8 @@ typedef struct TkBackend {
     /* Why a recording that it watched has no profile, with the remedy; NULL if it sees no cause.
      * The caller frees it. */
     char *(*explain_empty)(const TkEmptyRecording *recording);
+    /* How it lists mutants, and runs a test on one. See verify/mutator.h. */
+    const TkMutator *mutator;
     const TkCheck *checks; /* for `doctor` */
 } TkBackend;
 

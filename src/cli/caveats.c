@@ -4,7 +4,7 @@
 #include "cli/messages.h"
 #include "util/strings.h"
 
-static void tell_ineligible_tests(const TkSuite *suite) {
+void tk_caveats_tell_ineligible(const TkSuite *suite) {
     guint eligibilities[TK_ELIGIBILITY_COUNT] = {0};
     for (guint test = 0; test < tk_suite_size(suite); test++)
         eligibilities[tk_eligibility(tk_suite_test(suite, test))]++;
@@ -20,7 +20,7 @@ static void tell_ineligible_tests(const TkSuite *suite) {
 }
 
 void tk_caveats_tell(const TkSuite *suite) {
-    tell_ineligible_tests(suite);
+    tk_caveats_tell_ineligible(suite);
     g_autoptr(GPtrArray) caveats = tk_caveats_of_suite(suite);
     tk_notice_each(caveats);
 }

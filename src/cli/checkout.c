@@ -8,14 +8,21 @@
 #include <errno.h>
 #include <stdlib.h>
 
-gboolean tk_checkout_follow(const TkOptions *options, TkSuite *suite, GError **error) {
+char *tk_checkout_find(const TkOptions *options, TkSuite *suite, gboolean *has_moved,
+                       GError **error) {
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_READ, error);
     g_autofree char *root = store ? tk_store_latest_root(store, error) : NULL;
-    g_autofree char *here = root ? tk_suite_new_root(suite, root) : NULL;
-    if (here) {
-        tk_notice("the suite was recorded in %s, and is taken to be in %s now", root, here);
-        tk_suite_relocate(suite, root, here, error);
-    }
+    char *here = root ? tk_suite_new_root(suite, root) : NULL;
+    *has_moved = here != NULL;
+    if (!here)
+        return g_steal_pointer(&root);
+    tk_notice("the suite was recorded in %s, and is taken to be in %s now", root, here);
+    tk_suite_relocate(suite, root, here, error);
+    return here;
+}
+
+gboolean tk_checkout_follow(const TkOptions *options, TkSuite *suite, GError **error) {
+    g_free(tk_checkout_find(options, suite, &(gboolean){0}, error));
     return *error == NULL;
 }
 

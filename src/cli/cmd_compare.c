@@ -1,11 +1,17 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "cli/verification.h"
 #include "measure/containment.h"
 #include "measure/difference.h"
 #include "measure/facts/assertions.h"
 #include "measure/relation.h"
+#include "verify/kills.h"
 
 #include <stdio.h>
+
+enum {
+    MOST_SECONDS = 60
+};
 
 typedef struct {
     const TkTest *test;
@@ -13,6 +19,7 @@ typedef struct {
     TkExcess excess;
     GArray *differences;
     const char *relation;
+    GPtrArray *kills; /* of TkMutant: those that only it kills */
 } Side;
 
 static void add_summary_row(TkTable *table, const char *test, const char *kind, const char *value) {
@@ -21,22 +28,51 @@ static void add_summary_row(TkTable *table, const char *test, const char *kind, 
         tk_table_add_text(table, cells[index]);
 }
 
+static void add_place_row(TkTable *table, const Side *side, const char *kind,
+                          const TkFunction *function, TkPlace place, const char *detail) {
+    tk_table_add_text(table, side->test->name);
+    tk_table_add_text(table, kind);
+    tk_table_add_text(table, function ? function->name : NULL);
+    tk_table_add_text(table, place.file);
+    if (place.line)
+        tk_table_add_integer(table, place.line);
+    else
+        tk_table_add_text(table, NULL);
+    tk_table_add_text(table, detail);
+}
+
 static void add_data_rows(TkTable *table, const Side *side) {
     g_autofree char *cost = g_strdup_printf("%.6f", side->excess.cost);
     add_summary_row(table, side->test->name, "relation", side->relation);
     add_summary_row(table, side->test->name, "cost", cost);
     for (guint index = 0; index < side->differences->len; index++) {
         const TkDifference *row = &g_array_index(side->differences, TkDifference, index);
-        tk_table_add_text(table, side->test->name);
-        tk_table_add_text(table, row->kind);
-        tk_table_add_text(table, row->function ? row->function->name : NULL);
-        tk_table_add_text(table, row->place.file);
-        if (row->place.line)
-            tk_table_add_integer(table, row->place.line);
-        else
-            tk_table_add_text(table, NULL);
-        tk_table_add_text(table, row->detail);
+        add_place_row(table, side, row->kind, row->function, row->place, row->detail);
     }
+}
+
+/* As rows of `data`, or else as a table of their own. */
+static void print_kills(const TkSites *sites, const Side *side, TkTable *data) {
+    if (side->kills->len == 0)
+        return;
+    g_autoptr(TkTable) own = data ? NULL : tk_table_new(TK_FORMAT_TEXT, "place function mutant");
+    for (guint index = 0; index < side->kills->len; index++) {
+        const TkMutant *mutant = side->kills->pdata[index];
+        const TkFunction *function = tk_sites_get(sites, mutant->site)->function;
+        if (data) {
+            add_place_row(data, side, "mutant", function, mutant->place, mutant->change);
+            continue;
+        }
+        g_autofree char *where = tk_place_describe(mutant->place);
+        tk_table_add_text(own, where);
+        tk_table_add_text(own, function ? function->name : NULL);
+        tk_table_add_text(own, mutant->change);
+    }
+    if (data)
+        return;
+    putchar('\n');
+    tk_say("Mutants that only %s kills (%u):", side->test->name, side->kills->len);
+    tk_table_print(own);
 }
 
 /* As rows of `table`, or else as lines of text. */
@@ -76,7 +112,8 @@ static void add_text_rows(TkTable *table, const GArray *differences) {
 static void print_side(const Side *side) {
     putchar('\n');
     if (side->differences->len == 0) {
-        tk_say("%s has nothing that %s lacks.", side->test->name, side->other->name);
+        tk_say("%s%s has nothing that %s lacks.", side->kills->len > 0 ? "The profile of " : "",
+               side->test->name, side->other->name);
         return;
     }
     const guint *own = side->excess.elements;
@@ -120,15 +157,23 @@ static void print_comparison(const TkSuite *suite, const guint *numbers, const S
         print_metrics(suite, numbers, &options->settings, NULL);
         print_side(&sides[0]);
         print_side(&sides[1]);
+        print_kills(suite->sites, &sides[0], NULL);
+        print_kills(suite->sites, &sides[1], NULL);
         print_assertions(&sides[0], NULL);
         print_assertions(&sides[1], NULL);
-        if (!tk_assertions_are_known(sides[0].test) || !tk_assertions_are_known(sides[1].test))
+        if (tk_test_is_whole(sides[0].test) && tk_test_is_whole(sides[1].test))
+            fputs(sides[0].kills->len + sides[1].kills->len > 0 ? ""
+                                                                : "\nThey kill the same mutants.\n",
+                  stdout);
+        else if (!tk_assertions_are_known(sides[0].test) || !tk_assertions_are_known(sides[1].test))
             printf("\nA profile cannot see what a test asserts.\n");
         return;
     }
     g_autoptr(TkTable) table = tk_table_new(options->format, "test kind function file line detail");
     add_data_rows(table, &sides[0]);
     add_data_rows(table, &sides[1]);
+    print_kills(suite->sites, &sides[0], table);
+    print_kills(suite->sites, &sides[1], table);
     print_assertions(&sides[0], table);
     print_assertions(&sides[1], table);
     print_metrics(suite, numbers, &options->settings, table);
@@ -144,25 +189,20 @@ static void tell_caveats(const TkSuite *suite, const TkTest *const *tests) {
                       reason ? reason : "");
         else if (tk_profile_is_empty(&tests[side]->profile))
             tk_notice("the profile of %s is empty", tests[side]->name);
+        else if (tk_test_problem(tests[side]))
+            tk_notice("%s cannot be run on mutants: %s", tests[side]->name,
+                      tk_test_problem(tests[side]));
+        else if (tests[side]->recipe && !tk_test_is_whole(tests[side]))
+            tk_notice("%s has not been run on all its mutants: \"testkin verify --all\" does that",
+                      tests[side]->name);
     }
 }
 
-TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **error) {
-    g_auto(TkOptions) options = {0};
-    if (!tk_options_parse(command,
-                          &(TkSyntax){NULL, 2, 2, .reads_calls = TRUE, .judges_tests = TRUE},
-                          arguments, &options, error))
-        return TK_EXIT_BAD_INPUT;
-    g_autoptr(TkSuite) suite =
-        tk_options_load(&options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES, error);
-    guint numbers[2] = {0};
-    if (!suite || !tk_options_find_test(suite, options.operands[0], &numbers[0], error) ||
-        !tk_options_find_test(suite, options.operands[1], &numbers[1], error))
-        return TK_EXIT_BAD_INPUT;
-
+static void compare(TkVerifier *verifier, const guint *numbers, const TkOptions *options) {
+    const TkSuite *suite = tk_verifier_suite(verifier);
     const TkTest *tests[] = {tk_suite_test(suite, numbers[0]), tk_suite_test(suite, numbers[1])};
     g_autoptr(TkElements) elements =
-        tk_containment_elements(suite, options.settings.methods[TK_METHOD_CONTAINMENT].weights);
+        tk_containment_elements(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights);
     g_autoptr(GArray) only_first =
         tk_difference(suite->sites, &tests[0]->profile, &tests[1]->profile);
     g_autoptr(GArray) only_second =
@@ -173,14 +213,36 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
         tk_relations_row(relations, numbers[0], (TkTests){numbers + 1, 1});
     g_autofree const char **from_second =
         tk_relations_row(relations, numbers[1], (TkTests){numbers, 1});
+    g_autoptr(GPtrArray) first_kills = tk_kills_alone(verifier, numbers[0], numbers[1]);
+    g_autoptr(GPtrArray) second_kills = tk_kills_alone(verifier, numbers[1], numbers[0]);
     const Side sides[] = {
         {tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first,
-         *from_first},
+         *from_first, first_kills},
         {tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second,
-         *from_second}};
+         *from_second, second_kills}};
     for (TkMethodKind kind = 0; kind < TK_METHOD_COUNT; kind++)
-        tk_method_flags_tell(&(TkMethodFlags){0}, &options, kind);
+        tk_method_flags_tell(&(TkMethodFlags){0}, options, kind);
     tell_caveats(suite, tests);
-    print_comparison(suite, numbers, sides, &options);
+    if (tk_verifier_obstacle(verifier))
+        tk_notice("no mutant was run: %s", tk_verifier_obstacle(verifier));
+    print_comparison(suite, numbers, sides, options);
+}
+
+TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **error) {
+    g_auto(TkVerification) verification = TK_VERIFICATION_INIT(MOST_SECONDS);
+    const GOptionEntry entries[] = {TK_VERIFICATION_OPTIONS(&verification), G_OPTION_ENTRY_NULL};
+    g_auto(TkOptions) options = {0};
+    if (!tk_options_parse(command,
+                          &(TkSyntax){entries, 2, 2, .reads_calls = TRUE, .judges_tests = TRUE},
+                          arguments, &options, error) ||
+        !tk_verification_load(&verification, &options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES, error))
+        return TK_EXIT_BAD_INPUT;
+    g_autoptr(GArray) tests = g_array_new(FALSE, TRUE, sizeof(guint));
+    guint *numbers = &g_array_index(g_array_set_size(tests, 2), guint, 0);
+    if (!tk_options_find_test(verification.suite, options.operands[0], &numbers[0], error) ||
+        !tk_options_find_test(verification.suite, options.operands[1], &numbers[1], error) ||
+        !tk_verification_end(tk_kills_complete(verification.verifier, tests, error)))
+        return TK_EXIT_BAD_INPUT;
+    compare(verification.verifier, numbers, &options);
     return TK_EXIT_DONE;
 }

@@ -41,10 +41,11 @@ static void run_checks(TkTable *table, const TkCheck *checks) {
     }
 }
 
-static void check_sandbox(TkTable *table) {
+static void check_sandbox(TkTable *table, const char *feature, const char *subject,
+                          const TkSandbox *sandbox) {
     g_autoptr(GError) cause = NULL;
-    gboolean works = tk_sandbox_try(&cause);
-    add_row(table, "explore's sandbox", works ? "works" : "fails", works ? NULL : cause->message);
+    gboolean works = tk_sandbox_try(sandbox, subject, &cause);
+    add_row(table, feature, works ? "works" : "fails", works ? NULL : cause->message);
 }
 
 static void check_store(TkTable *table, const char *path) {
@@ -75,7 +76,10 @@ TkExit tk_command_doctor(const TkCommand *command, GStrv arguments, GError **err
     for (const TkRunner *const *runner = tk_runners; *runner; runner++)
         run_checks(table, (*runner)->checks);
     run_checks(table, other_checks);
-    check_sandbox(table);
+    check_sandbox(table, "explore's sandbox", "explored paths", &(TkSandbox){0});
+    check_sandbox(
+        table, "verify's sandbox", "mutants",
+        &(TkSandbox){.thrown_away = (const char *[]){g_get_tmp_dir(), NULL}, .has_loopback = TRUE});
     tk_table_print(table);
     return TK_EXIT_DONE;
 }

@@ -1,51 +1,60 @@
-#include "advise/caveats.h"
 #include "cli/caveats.h"
 #include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "cli/verification.h"
 #include "measure/facts/assertions.h"
+#include "measure/search/team.h"
 #include "util/error.h"
 #include "util/strings.h"
+#include "verify/reasons.h"
 
 #include <math.h>
 #include <stdio.h>
 
 typedef struct {
-    TkFlag flag;
+    const TkFinding *finding;
     TkExcess excess;
 } Row;
 
 static int compare_rows(gconstpointer first, gconstpointer second) {
     const Row *left = first;
     const Row *right = second;
+    if (tk_is_verified(left->finding->verdict) != tk_is_verified(right->finding->verdict))
+        return tk_is_verified(left->finding->verdict) ? -1 : 1;
     if (left->excess.cost != right->excess.cost)
         return left->excess.cost < right->excess.cost ? -1 : 1;
-    return (left->flag.test > right->flag.test) - (left->flag.test < right->flag.test);
+    return (left->finding->flag.test > right->finding->flag.test) -
+           (left->finding->flag.test < right->finding->flag.test);
 }
 
-static void print_rows(const TkSuite *suite, const TkElements *elements, const GArray *flags,
+static void print_rows(const TkSuite *suite, const TkElements *elements, const GArray *findings,
                        TkTableFormat format) {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
-    g_array_set_size(rows, flags->len);
+    for (guint index = 0; index < findings->len; index++) {
+        Row row = {&g_array_index(findings, TkFinding, index)};
+        if (tk_is_listed(row.finding->verdict))
+            g_array_append_val(rows, row);
+    }
 #pragma omp parallel for if (tk_elements_want_threads(elements))
-    for (guint index = 0; index < flags->len; index++) {
-        TkFlag flag = g_array_index(flags, TkFlag, index);
-        g_array_index(rows, Row, index) =
-            (Row){flag, tk_containment_excess(elements, flag.test, flag.keeper)};
+    for (guint index = 0; index < rows->len; index++) {
+        Row *row = &g_array_index(rows, Row, index);
+        row->excess =
+            tk_containment_excess(elements, row->finding->flag.test, row->finding->flag.keeper);
     }
     g_array_sort(rows, compare_rows);
 
-    g_autoptr(TkTable) table =
-        tk_table_new(format, "test covered_by cost confidence seconds own_arcs own_counts own_near "
-                             "own_values own_pairs own_assertions");
+    g_autoptr(TkTable) table = tk_table_new(
+        format, "test covered_by cost confidence seconds own_arcs own_counts own_near "
+                "own_values own_pairs own_assertions verdict mutants_tried mutants_killed");
     for (guint index = 0; index < rows->len; index++) {
         const Row *row = &g_array_index(rows, Row, index);
-        const TkTest *test = tk_suite_test(suite, row->flag.test);
-        const TkTest *keeper = tk_suite_test(suite, row->flag.keeper);
+        const TkTest *test = tk_suite_test(suite, row->finding->flag.test);
+        const TkTest *keeper = tk_suite_test(suite, row->finding->flag.keeper);
         tk_table_add_text(table, test->name);
         tk_table_add_text(table, keeper->name);
         tk_table_add_real(table, row->excess.cost, 2);
-        tk_table_add_text(table, tk_redundancy_confidence(test, keeper, row->excess.cost));
+        tk_table_add_text(table, tk_finding_confidence(suite, row->finding));
         tk_table_add_real(table, tk_test_latest_run(test)->seconds, 3);
         for (TkContainmentFamily family = TK_FAMILY_ARCS; family < TK_FAMILY_COUNT; family++)
             tk_table_add_integer(table, row->excess.elements[family]);
@@ -54,6 +63,7 @@ static void print_rows(const TkSuite *suite, const TkElements *elements, const G
             tk_table_add_integer(table, assertions->len);
         else
             tk_table_add_text(table, NULL);
+        tk_add_verdict_cells(table, row->finding);
     }
     tk_table_print(table);
 }
@@ -63,7 +73,9 @@ static double known_seconds(const TkSuite *suite, guint test) {
     return isnan(seconds) ? 0 : seconds;
 }
 
-static void print_savings(const TkSuite *suite, const GArray *flags, TkTableFormat format) {
+/* `opening` leads up to the number of tests. */
+static void print_share(const TkSuite *suite, const GArray *flags, const char *opening,
+                        TkTableFormat format) {
     double total = 0;
     double saved = 0;
     for (guint test = 0; test < tk_suite_size(suite); test++)
@@ -75,8 +87,8 @@ static void print_savings(const TkSuite *suite, const GArray *flags, TkTableForm
     g_autofree char *time = total > 0 ? g_strdup_printf(" and %s of %s (%.1f%%)", saved_text,
                                                         total_text, 100 * saved / total)
                                       : g_strdup("; the store has no run times");
-    tk_tell(format, "Dropping these saves %u of %u tests (%.1f%%)%s.", flags->len,
-            tk_suite_size(suite), 100.0 * flags->len / tk_suite_size(suite), time);
+    tk_tell(format, "%s %u of %u tests (%.1f%%)%s.", opening, flags->len, tk_suite_size(suite),
+            100.0 * flags->len / tk_suite_size(suite), time);
 }
 
 /* Counted again from the profiles, not taken from the search. */
@@ -98,28 +110,40 @@ static void confirm_coverage(const TkSuite *suite, const GArray *flags, TkTableF
         tk_tell(format, "The kept tests do NOT cover %s.", lost->str);
 }
 
-static void print_conclusion(const TkSuite *suite, const GArray *flags, double threshold,
+static void print_conclusion(const TkSuite *suite, const GArray *findings, double threshold,
                              TkTableFormat format) {
-    if (flags->len == 0) {
+    g_autoptr(GArray) listed = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_CANDIDATE);
+    g_autoptr(GArray) verified = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_SUBSUMED);
+    g_autoptr(GArray) candidates =
+        tk_findings_flags(findings, TK_VERDICT_CANDIDATE, TK_VERDICT_CANDIDATE);
+    if (listed->len == 0) {
         g_autofree char *limit =
             isinf(threshold) ? g_strdup("this share") : g_strdup_printf("threshold %g", threshold);
-        tk_tell(format, "No test is redundant at %s: all %u are kept, so no time is saved.", limit,
-                tk_suite_size(suite));
+        tk_tell(format, "No test is %sredundant at %s: all %u are kept, so no time is saved.",
+                findings->len > 0 ? "known to be " : "", limit, tk_suite_size(suite));
         return;
     }
-    gboolean knows_assertions = TRUE;
-    for (guint index = 0; index < flags->len; index++)
-        knows_assertions &=
-            tk_assertions_are_known(tk_suite_test(suite, g_array_index(flags, TkFlag, index).test));
     if (tk_format_is_for_people(format))
         putchar('\n');
-    tk_tell(format, "%s: read each test before you delete it.",
-            knows_assertions ? "Assertions are only compared by how they are written"
-                             : "A profile cannot see what a test asserts");
+    if (verified->len > 0) {
+        tk_tell(format,
+                "Verified: each keeper takes its test's arcs, meets its kinds of value, and "
+                "kills every mutant that it kills.");
+        tk_tell(format,
+                "No mutant stands for code that is missing: read each test before you delete it.");
+        print_share(suite, verified,
+                    candidates->len > 0 ? "Dropping the verified ones saves"
+                                        : "Dropping these saves",
+                    format);
+    }
+    if (candidates->len > 0) {
+        tk_tell(format, "A candidate was not checked on mutants, and often finds faults that its "
+                        "keeper misses: a profile cannot see what a test notices.");
+        print_share(suite, candidates, "The candidates are", format);
+    }
+    confirm_coverage(suite, listed, format);
     if (tk_format_is_for_people(format))
-        puts("\"testkin compare TEST COVERED_BY\" shows the evidence.\n");
-    print_savings(suite, flags, format);
-    confirm_coverage(suite, flags, format);
+        puts("\"testkin compare TEST COVERED_BY\" shows the evidence.");
 }
 
 static void warn_of_idle_priorities(const TkSuite *suite, GStrv tags) {
@@ -139,40 +163,66 @@ typedef struct {
     GStrv keep;
 } Request;
 
-static gboolean report(const TkOptions *options, const Request *request, GError **error) {
-    const TkMethod *method = &request->method;
-    g_autoptr(TkSuite) suite = tk_options_load(options, tk_method_needs(method->kind), error);
-    if (!suite || !tk_engine_join_ranks(options, suite, error))
-        return FALSE;
-    TkRedundancyRule rule = isnan(request->percent)
-                                ? (TkRedundancyRule){tk_method_threshold(method, suite), G_MAXUINT}
-                                : tk_redundancy_share(suite, request->percent);
-    g_autoptr(TkElements) elements =
-        tk_containment_elements(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights);
-    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, request->keep);
-    g_autoptr(GPtrArray) results = tk_method_find(
-        &(TkSearchRequest){request->flags, method, suite, elements, keep}, &rule, 1, error);
-    if (!results)
-        return FALSE;
-    const GArray *flags = results->pdata[0];
+static GArray *find_candidates(const TkSearchRequest *search, TkRedundancyRule rule,
+                               GError **error) {
+    g_autoptr(GPtrArray) results = tk_method_find(search, &rule, 1, error);
+    return results ? tk_findings_of_flags(results->pdata[0]) : NULL;
+}
 
-    tk_method_flags_tell(request->flags, options, method->kind);
+/* `verifier` may be NULL. */
+static void tell_caveats(const TkOptions *options, const Request *request, const TkSuite *suite,
+                         const TkVerifier *verifier, const GArray *findings,
+                         TkRedundancyRule rule) {
+    g_autoptr(GArray) flags = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_CANDIDATE);
+    tk_method_flags_tell(request->flags, options, request->method.kind);
     tk_caveats_tell(suite);
     g_autoptr(GPtrArray) caveats =
-        tk_caveats_of_flags(suite, flags, isnan(request->percent) && rule.threshold > 0);
+        tk_caveats_of_findings(suite, findings, isnan(request->percent) && rule.threshold > 0);
+    if (verifier)
+        g_ptr_array_extend_and_steal(caveats, tk_verification_caveats(verifier, findings));
     tk_notice_each(caveats);
     tk_caveats_tell_idle_globs(suite, options->settings.keep, request->keep);
     warn_of_idle_priorities(suite, options->settings.priority);
     if (!isnan(request->percent) && flags->len < rule.most_flags)
         tk_notice("only %u of the %u tests asked for can be flagged: the rest are protected%s",
                   flags->len, rule.most_flags,
-                  method->kind == TK_METHOD_CLUSTER ? "" : " or hold an arc alone");
+                  request->method.kind == TK_METHOD_CLUSTER ? "" : " or hold an arc alone");
+}
+
+static gboolean report(const TkOptions *options, const Request *request,
+                       TkVerification *verification, GError **error) {
+    const TkMethod *method = &request->method;
+    TkLoadFlags needs = tk_method_needs(method->kind);
+    if (verification->choices.may_run && method->kind == TK_METHOD_CONTAINMENT &&
+        isnan(request->percent))
+        tk_verification_load(verification, options, needs, error);
+    else
+        verification->suite = tk_options_load(options, needs, error);
+    const TkSuite *suite = verification->suite;
+    if (*error || !tk_engine_join_ranks(options, suite, error))
+        return FALSE;
+    /* Every rank would run the same mutants. */
+    TkVerifier *verifier = tk_team()->size == 1 ? verification->verifier : NULL;
+    TkRedundancyRule rule = isnan(request->percent)
+                                ? (TkRedundancyRule){tk_method_threshold(method, suite), G_MAXUINT}
+                                : tk_redundancy_share(suite, request->percent);
+    g_autoptr(TkElements) elements =
+        tk_containment_elements(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights);
+    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, request->keep);
+    g_autoptr(GArray) findings =
+        verifier
+            ? tk_findings_verify(verifier, elements, (const char **)keep, rule.threshold, error)
+            : find_candidates(&(TkSearchRequest){request->flags, method, suite, elements, keep},
+                              rule, error);
+    if (!tk_verification_end(findings != NULL))
+        return FALSE;
+    tell_caveats(options, request, suite, verifier, findings, rule);
     /* No notice may follow the rows: Open MPI 5's mpirun would move half a row in front of it. */
     if (!tk_format_is_for_people(options->format))
-        print_conclusion(suite, flags, rule.threshold, options->format);
-    print_rows(suite, elements, flags, options->format);
+        print_conclusion(suite, findings, rule.threshold, options->format);
+    print_rows(suite, elements, findings, options->format);
     if (tk_format_is_for_people(options->format))
-        print_conclusion(suite, flags, rule.threshold, options->format);
+        print_conclusion(suite, findings, rule.threshold, options->format);
     return TRUE;
 }
 
@@ -181,6 +231,7 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
     g_autofree char *share = NULL;
     g_auto(GStrv) keep = NULL;
     g_auto(TkMethodFlags) flags = {0};
+    g_auto(TkVerification) verification = TK_VERIFICATION_INIT(TK_SECONDS_UNASKED);
     const GOptionEntry entries[] = {
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
          "The most that dropping one test may cost (default 8; 4 is cautious), or for clusters a "
@@ -190,6 +241,7 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
          "P%"},
         {"keep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &keep, "Never flag these tests (repeatable)",
          "GLOB"},
+        TK_VERIFICATION_OPTIONS(&verification),
         tk_method_option(&flags),
         tk_metric_option(&flags),
         tk_linkage_option(&flags),
@@ -206,5 +258,6 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
         tk_method_read_threshold(request.method.kind, threshold, &request.method.threshold, error);
     else if (share)
         tk_options_share(share, &request.percent, error);
-    return !*error && report(&options, &request, error) ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
+    return !*error && report(&options, &request, &verification, error) ? TK_EXIT_DONE
+                                                                       : TK_EXIT_BAD_INPUT;
 }

@@ -1,6 +1,7 @@
 #include "cli/caveats.h"
 #include "cli/method_options.h"
 #include "cli/picture_options.h"
+#include "cli/verification.h"
 #include "report/page.h"
 #include "util/strings.h"
 
@@ -41,19 +42,38 @@ static GStrv repeat_options(const TkOptions *options) {
     return g_strv_builder_end(words);
 }
 
-static char *make_page(const TkOptions *options, TkPageRequest request, GError **error) {
-    g_autoptr(TkSuite) measured = tk_options_load(options, NEEDS, error);
+/* NULL, without an error, if no test can be judged. */
+static GArray *verify(TkVerifier *verifier, const TkPageRequest *request, GError **error) {
+    if (!verifier || !tk_verifier_can_judge_any(verifier))
+        return NULL;
+    const TkMethod *method = &request->methods[TK_METHOD_CONTAINMENT];
+    g_autoptr(TkElements) elements = tk_containment_elements(request->judged, method->weights);
+    g_autoptr(GArray) findings = tk_findings_verify(
+        verifier, elements, request->keep, tk_method_threshold(method, request->judged), error);
+    return tk_verification_end(findings != NULL) && tk_verifier_can_judge_any(verifier)
+               ? g_steal_pointer(&findings)
+               : NULL;
+}
+
+static char *make_page(const TkOptions *options, TkPageRequest request,
+                       TkVerification *verification, GError **error) {
     TkOptions judging = *options;
     judging.calls.is_own_path_only = TRUE;
-    g_autoptr(TkSuite) judged =
-        measured && has_own_paths(measured) ? tk_options_load(&judging, NEEDS, error) : NULL;
-    if (*error)
+    if (!tk_verification_load(verification, &judging, NEEDS, error))
         return NULL;
-    request.measured = measured;
-    request.judged = judged ? judged : measured;
+    request.judged = verification->suite;
+    g_autoptr(TkSuite) measured =
+        has_own_paths(request.judged) ? tk_options_load(options, NEEDS, error) : NULL;
+    request.measured = measured ? measured : request.judged;
     g_auto(GStrv) keep = tk_strings_join(options->settings.keep, (GStrv)request.keep);
     tk_caveats_tell_idle_globs(request.judged, options->settings.keep, (GStrv)request.keep);
     request.keep = (const char **)keep;
+    TkVerifier *verifier = verification->choices.may_run ? verification->verifier : NULL;
+    g_autoptr(GArray) findings = *error ? NULL : verify(verifier, &request, error);
+    if (*error)
+        return NULL;
+    request.verifier = verifier;
+    request.findings = findings;
     g_auto(GStrv) repeated = repeat_options(options);
     request.options = (const char **)repeated;
     return tk_page_make(&request);
@@ -65,6 +85,7 @@ TkExit tk_command_report(const TkCommand *command, GStrv arguments, GError **err
     g_autofree char *threshold = NULL;
     g_auto(GStrv) keep = NULL;
     gboolean shows_source = TRUE;
+    g_auto(TkVerification) verification = TK_VERIFICATION_INIT(TK_SECONDS_UNASKED);
     const GOptionEntry entries[] = {
         tk_output_option(&flags),
         {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "The page's title", "TEXT"},
@@ -75,6 +96,7 @@ TkExit tk_command_report(const TkCommand *command, GStrv arguments, GError **err
         {"no-source", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &shows_source,
          "Leave the text of source lines out of the page", NULL},
         tk_rows_option(&flags),
+        TK_VERIFICATION_OPTIONS(&verification),
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     TkPageRequest request = {.methods = options.settings.methods};
@@ -91,6 +113,6 @@ TkExit tk_command_report(const TkCommand *command, GStrv arguments, GError **err
     request.title = title = title ? title : title_of(options.store_path);
     request.keep = (const char **)keep;
     request.shows_source = shows_source;
-    g_autofree char *page = make_page(&options, request, error);
+    g_autofree char *page = make_page(&options, request, &verification, error);
     return page && tk_picture_write(&flags, page, error) ? TK_EXIT_DONE : TK_EXIT_BAD_INPUT;
 }

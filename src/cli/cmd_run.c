@@ -95,7 +95,8 @@ static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuit
         return source.runner->listing->list(source.path, error);
     if (options->operands)
         return tk_jobs_from_template(suite, (const char **)options->operands, error);
-    return tk_checkout_follow(options, suite, error) ? tk_jobs_as_recorded(suite, error) : NULL;
+    return tk_checkout_follow(options, suite, error) ? tk_jobs_as_recorded(suite, NULL, error)
+                                                     : NULL;
 }
 
 static void tell_failure(const TkTest *test) {

@@ -6,14 +6,21 @@
 
 static void print_conclusion(const TkPlanning *planning, const GArray *picks) {
     guint kept = 0;
-    guint all = 0;
-    for (guint index = 0; index < picks->len; index++)
+    guint killed = 0;
+    guint all[TK_FAMILY_KILLS + 1] = {0};
+    for (guint index = 0; index < picks->len; index++) {
         kept += tk_pick_at(picks, index)->new_arcs;
+        killed += tk_pick_at(picks, index)->new_kills;
+    }
     for (guint32 element = 0; element < tk_elements_count(planning->orderer->elements); element++)
-        all += tk_elements_family(planning->orderer->elements, element) == TK_FAMILY_ARCS;
+        all[tk_elements_family(planning->orderer->elements, element)]++;
     g_autofree char *share = tk_planning_describe_share(planning, picks);
     putchar('\n');
-    tk_say("Selected %s, with %u of the suite's %u arcs and blocks without one.", share, kept, all);
+    tk_say("Selected %s, with %u of the suite's %u arcs and blocks without one.", share, kept,
+           all[TK_FAMILY_ARCS]);
+    if (planning->orderer->knows_kills)
+        tk_say("They kill %u of the %u mutants that the suite is known to kill.", killed,
+               all[TK_FAMILY_KILLS]);
     tk_say("Tests that were added since the recording are not listed: run those too.");
 }
 
@@ -25,7 +32,8 @@ TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **err
     const GOptionEntry entries[] = {
         {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget,
          "The best tests for a share of the suite, a number or a time", "20%|300|5m"},
-        {"adequate", 0, 0, G_OPTION_ARG_NONE, &is_adequate, "Few tests that keep every arc", NULL},
+        {"adequate", 0, 0, G_OPTION_ARG_NONE, &is_adequate,
+         "Few tests that keep every arc and, after \"verify --all\", every kill and kind", NULL},
         TK_PLANNING_OPTIONS(&flags),
         TK_FILTER_OPTIONS(&filter),
         G_OPTION_ENTRY_NULL};

@@ -100,7 +100,7 @@ GPtrArray *tk_method_find(const TkSearchRequest *request, const TkRedundancyRule
                           guint rule_count, GError **error) {
     const char *const *keep = (const char **)request->keep;
     if (request->method->kind == TK_METHOD_CONTAINMENT)
-        return tk_redundancy_find(request->suite, request->elements, keep, rules, rule_count);
+        return tk_redundancy_find(request->suite, request->elements, keep, NULL, rules, rule_count);
     g_autoptr(TkDistance) distance =
         tk_method_flags_distance(request->flags, request->method, request->suite, error);
     return distance ? tk_clusters_find(distance, request->method->linkage, keep, rules, rule_count,

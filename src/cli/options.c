@@ -8,6 +8,7 @@
 #include "util/strings.h"
 
 #include <errno.h>
+#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -120,6 +121,30 @@ gboolean tk_options_share(const char *text, double *percent, GError **error) {
         return tk_fail(error, "--share %s could mean %g%% or %g%%: write the percent sign", text,
                        *percent, *percent * 100);
     return TRUE;
+}
+
+double tk_options_seconds(const char *text) {
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"ms", 0.001}, {"min", 60}, {"s", 1}, {"m", 60}, {"h", 3600}};
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    if (text[strspn(text, "0123456789.hmins")])
+        return NAN;
+    for (gsize index = 0; end > text && index < G_N_ELEMENTS(units); index++) {
+        if (!g_str_has_prefix(end, units[index].name))
+            continue;
+        const char *rest = end + strlen(units[index].name);
+        return number * units[index].seconds + (*rest ? tk_options_seconds(rest) : 0);
+    }
+    return NAN;
+}
+
+gboolean tk_options_check_threads(int threads, GError **error) {
+    const int most = 1024;
+    return (threads >= 1 && threads <= most) ||
+           tk_fail(error, "-j takes a number from 1 to %d, not %d", most, threads);
 }
 
 gboolean tk_is_same_file(const char *first, const char *second) {

@@ -45,6 +45,10 @@ gboolean tk_options_number(const char *option, const char *text, const char *uni
 gboolean tk_options_distance(const char *option, const char *text, double *distance,
                              GError **error);
 gboolean tk_options_share(const char *text, double *percent, GError **error);
+/* Such as 90s, 1.5m or 1h30m. NAN if it is no time. */
+double tk_options_seconds(const char *text);
+/* For -j. */
+gboolean tk_options_check_threads(int threads, GError **error);
 
 gboolean tk_is_same_file(const char *first, const char *second);
 /* Finds out now, rather than after the work, whether the file may be written. */

@@ -27,7 +27,8 @@ gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
         diffs = tk_change_read(&flags->change, options, error);
     else if (flags->change.ignore)
         tk_fail(error, "--ignore needs --diff or --since");
-    more |= tk_method_needs(TK_METHOD_CONTAINMENT) | (diffs ? TK_LOAD_PLACES | TK_LOAD_SOURCES : 0);
+    more |= tk_method_needs(TK_METHOD_CONTAINMENT) | TK_LOAD_MUTANTS |
+            (diffs ? TK_LOAD_PLACES | TK_LOAD_SOURCES : 0);
     const TkSuite *suite = planning->suite = *error ? NULL : tk_options_load(options, more, error);
     if (!suite)
         return FALSE;
@@ -41,6 +42,10 @@ gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
     planning->orderer =
         tk_orderer_new(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights,
                        (const char **)keep, planning->impact);
+    if (planning->orderer->unverified > 0)
+        tk_notice("tests whose kills are not all known, and which --adequate therefore keeps: %u; "
+                  "\"testkin verify --all\" runs them",
+                  planning->orderer->unverified);
     return TRUE;
 }
 
@@ -50,28 +55,11 @@ void tk_planning_clear(TkPlanning *planning) {
     g_clear_pointer(&planning->suite, tk_suite_free);
 }
 
-/* Such as 90s, 1.5m or 1h30m. NAN if it is no time. */
-static double read_seconds(const char *text) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"ms", 0.001}, {"min", 60}, {"s", 1}, {"m", 60}, {"h", 3600}};
-    char *end = NULL;
-    double number = g_ascii_strtod(text, &end);
-    for (gsize index = 0; end > text && index < G_N_ELEMENTS(units); index++) {
-        if (!g_str_has_prefix(end, units[index].name))
-            continue;
-        const char *rest = end + strlen(units[index].name);
-        return number * units[index].seconds + (*rest ? read_seconds(rest) : 0);
-    }
-    return NAN;
-}
-
 gboolean tk_budget_read(const char *text, TkBudget *budget, GError **error) {
     char *unit = NULL;
     double number = g_ascii_strtod(text, &unit);
     if (*unit && !g_str_equal(unit, "%"))
-        *budget = (TkBudget){TK_BUDGET_SECONDS, read_seconds(text)};
+        *budget = (TkBudget){TK_BUDGET_SECONDS, tk_options_seconds(text)};
     else
         *budget = (TkBudget){*unit ? TK_BUDGET_PERCENT : TK_BUDGET_TESTS, number};
     if (text[strspn(text, "0123456789.%hmins")] || !isfinite(budget->amount) ||
@@ -157,6 +145,7 @@ char *tk_planning_reason(const TkPlanning *planning, const TkPick *pick) {
     if (own || impact)
         return g_strdup(own ? own : "its profile may not show all that it runs");
     return g_strdup(pick->new_arcs > 0       ? "adds code"
+                    : pick->new_kills > 0    ? "kills more mutants"
                     : pick->new_features > 0 ? "adds counts or values"
                                              : "repeats what has run least often");
 }

@@ -1,11 +1,6 @@
 #include "cli/runner_options.h"
 
 #include "cli/options.h"
-#include "util/error.h"
-
-enum {
-    MOST_THREADS = 1024
-};
 
 void tk_runner_flags_clear(TkRunnerFlags *flags) {
     for (guint index = 0; flags->listings && tk_runners[index]; index++)
@@ -40,9 +35,8 @@ const GOptionEntry *tk_runner_flags_entries(TkRunnerFlags *flags, const GOptionE
 }
 
 gboolean tk_runner_flags_check(const TkRunnerFlags *flags, double *timeout, GError **error) {
-    if (flags->threads < 1 || flags->threads > MOST_THREADS)
-        return tk_fail(error, "-j takes a number from 1 to %d, not %d", MOST_THREADS,
-                       flags->threads);
+    if (!tk_options_check_threads(flags->threads, error))
+        return FALSE;
     return !flags->timeout || tk_options_number("--timeout", flags->timeout, "s", G_MAXDOUBLE,
                                                 "a number of seconds", timeout, error);
 }

@@ -74,14 +74,14 @@ static gboolean add_jobs_of(const TkTest *test, GHashTable *jobs_of_bare_tests, 
     return TRUE;
 }
 
-GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error) {
+GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, const gboolean *is_wanted, GError **error) {
     g_autoptr(GPtrArray) jobs = tk_jobs_new();
     g_autoptr(GHashTable) done = tk_string_table_new();
     g_autoptr(GHashTable) jobs_of_bare_tests = find_jobs_of_bare_tests(suite);
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
-        if (test->launch.runner && test->launch.selector && test->launch.command &&
-            !add_jobs_of(test, jobs_of_bare_tests, done, jobs, error))
+        if ((!is_wanted || is_wanted[number]) && test->launch.runner && test->launch.selector &&
+            test->launch.command && !add_jobs_of(test, jobs_of_bare_tests, done, jobs, error))
             return NULL;
     }
     if (jobs->len > 0)

@@ -5,8 +5,8 @@
 #include "runners/runner.h"
 
 /* Asks each recording's runner anew, since the store is older than the suite, and does not know how
- * a test is judged or what it waits for. */
-GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, GError **error);
+ * a test is judged or what it waits for. `is_wanted` marks tests, or is NULL for all. */
+GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, const gboolean *is_wanted, GError **error);
 
 /* One for each test, with its name in place of each {} and in the variable TESTKIN_TEST. */
 GPtrArray *tk_jobs_from_template(const TkSuite *suite, const char *const *command, GError **error);

@@ -60,6 +60,9 @@ gboolean tk_suite_relocate(TkSuite *suite, const char *old_root, const char *new
         GStrv command = test->launch.command;
         relocate(&test->listing, regex, new_root);
         relocate(&test->launch.folder, regex, new_root);
+        for (GStrv program = test->recipe ? test->recipe->programs : NULL; program && *program;
+             program++)
+            relocate(program, regex, new_root);
         for (guint index = 0; command && command[index]; index++) {
             if (is_risky && g_regex_match(regex, command[index], 0, NULL) &&
                 tk_word_is_script((const char **)command, index) && !tk_runner_listing(test))

@@ -1,27 +1,28 @@
-/* Confines a process, and all that it starts. docs/explore.md says what it may do. */
+/* Confines a command, and all that it starts: explored paths and mutants may do anything. The
+ * program in exec/sandbox/ does the work. */
 #pragma once
+
+#include "exec/sandbox/protocol.h"
 
 #include <glib.h>
 
-enum {
-    TK_SANDBOX_FAILED = 125, /* an exit status; standard error names what is missing */
-    TK_LONGEST_ID_MAP = 32,
-};
-
-/* Takes what is missing. */
+/* Takes what runs, and what is missing. */
 #define TK_SANDBOX_REFUSAL                                                                         \
-    "explored paths really run, and this system does not let testkin confine them with %s: pass "  \
-    "--no-sandbox only where they can do no harm"
+    "%s really run, and this system does not let testkin confine them with %s: pass --no-sandbox " \
+    "only where they can do no harm"
 
+/* All other files are read-only. */
 typedef struct {
-    const char *scratch;
-    char user_map[TK_LONGEST_ID_MAP];
-    char group_map[TK_LONGEST_ID_MAP];
+    const char *kept;               /* a folder whose changes stay; or NULL */
+    const char *const *thrown_away; /* folders whose changes do not, outer ones first; or NULL */
+    gboolean has_loopback;
+    gboolean is_off;
 } TkSandbox;
 
-TkSandbox tk_sandbox_plan(const char *scratch);
-/* Takes a TkSandbox, between fork and exec. It returns only if all is in place. */
-void tk_sandbox_enter(gpointer plan);
+/* The command that runs `command` within it: once, or on order if there is a `shared_variable`. */
+GStrv tk_sandbox_command(const TkSandbox *sandbox, const char *shared_variable,
+                         const char *const *command, GError **error);
 
-/* Whether this system lets a process be confined. Fails with TK_ERROR_NO_SANDBOX. */
-gboolean tk_sandbox_try(GError **error);
+/* Whether this system has all that it takes. Fails with TK_ERROR_NO_SANDBOX, and a message that
+ * says that `subject` really run. */
+gboolean tk_sandbox_try(const TkSandbox *sandbox, const char *subject, GError **error);

@@ -23,13 +23,18 @@ struct TkChild {
 };
 
 TkChild *tk_child_start(const TkChildSetup *setup, GError **error) {
+    g_auto(GStrv) command =
+        setup->scratch
+            ? tk_sandbox_command(&(TkSandbox){.kept = setup->scratch}, NULL, setup->command, error)
+            : g_strdupv((char **)setup->command);
+    if (!command)
+        return NULL;
     int ends[2] = {-1, -1};
     socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
     int errors = open(setup->errors_path ? setup->errors_path : "/dev/null",
                       O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    TkSandbox sandbox = tk_sandbox_plan(setup->scratch);
     g_autofree char *temporary = g_strconcat("TMPDIR=", setup->scratch, NULL);
-    TkLaunch launch = {.command = (GStrv)setup->command,
+    TkLaunch launch = {.command = command,
                        .folder = (char *)setup->folder,
                        .environment = setup->scratch ? (char *[]){temporary, NULL} : NULL};
     TkProcessSetup process = {.launch = &launch,
@@ -37,9 +42,7 @@ TkChild *tk_child_start(const TkChildSetup *setup, GError **error) {
                               .output = TK_NO_STREAM,
                               .errors = errors,
                               .extra = ends[1],
-                              .extra_number = TK_WORKER_DESCRIPTOR,
-                              .prepare = setup->scratch ? tk_sandbox_enter : NULL,
-                              .prepare_data = &sandbox};
+                              .extra_number = TK_WORKER_DESCRIPTOR};
     TkChild child = {.socket = ends[0]};
     gboolean has_started = tk_process_start(&process, &child.process, error);
     close(ends[1]);

@@ -156,7 +156,8 @@ static gboolean start(TkWorker *worker, GPtrArray *runs, GError **error) {
     g_file_get_contents(worker->errors_path, &errors, NULL, NULL);
     const char *cause = errors ? g_strdelimit(g_strstrip(errors), "\n", ' ') : "";
     if (WIFEXITED(status) && WEXITSTATUS(status) == TK_SANDBOX_FAILED)
-        return tk_fail_with(error, TK_ERROR_NO_SANDBOX, TK_SANDBOX_REFUSAL, cause);
+        return tk_fail_with(error, TK_ERROR_NO_SANDBOX, TK_SANDBOX_REFUSAL, "explored paths",
+                            cause);
     return tk_fail_with(error, TK_ERROR_NOT_STARTED, "%s did not start: %.500s", options->java,
                         cause);
 }

@@ -10,6 +10,10 @@
 /* How much of a bad field a message quotes. */
 #define QUOTED "\"%.80s\""
 
+static gboolean read_kind(const char *name, TkKind *kind) {
+    return tk_kind_from_name(name, kind) && *kind != TK_KIND_VALUE_KIND;
+}
+
 static const char *const other_kinds[] = {"slice", "seconds", "outcome", "tag", NULL};
 
 typedef struct {
@@ -167,7 +171,7 @@ static gboolean read_tags(Reader *reader, TkTest *test, char *text, GError **err
 static gboolean read_long_form(Reader *reader, TkTest *test, const char *kind_name, char *text,
                                GError **error) {
     TkKind kind = TK_KIND_BLOCK;
-    if (tk_kind_from_name(kind_name, &kind))
+    if (read_kind(kind_name, &kind))
         return read_features(reader, test, kind, text, error);
     if (g_str_equal(kind_name, "seconds"))
         return read_seconds(reader, test, text, error);
@@ -188,7 +192,7 @@ static gboolean read_long_form(Reader *reader, TkTest *test, const char *kind_na
 
 static gboolean is_kind(const char *text) {
     TkKind kind = TK_KIND_BLOCK;
-    return tk_kind_from_name(text, &kind) || g_strv_contains(other_kinds, text);
+    return read_kind(text, &kind) || g_strv_contains(other_kinds, text);
 }
 
 static gboolean read_line(Reader *reader, char *line, GError **error) {

@@ -106,6 +106,8 @@ static void write_tags(Writer *writer, const TkTest *test) {
 static void write_test(Writer *writer, const TkTest *test) {
     const TkProfile *profile = &test->profile;
     for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
+        if (kind == TK_KIND_VALUE_KIND)
+            continue;
         if (!profile->sets[kind])
             continue;
         start_line(writer, test, tk_kind_name(kind));

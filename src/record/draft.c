@@ -57,6 +57,8 @@ static void fill_slices(TkDraft *draft, TkProfile *profile) {
 void tk_draft_finish(TkDraft *draft, TkInventory *inventory, TkDraftDetail detail,
                      TkProfile *profile) {
     fill_counts(draft, profile);
+    if (draft->items[TK_KIND_VALUE_KIND]->len > 0)
+        profile->sets[TK_KIND_VALUE_KIND] = set_without_counts(draft->items[TK_KIND_VALUE_KIND]);
     if (detail == TK_DRAFT_COUNTS || tk_profile_is_empty(profile))
         return;
     if (detail == TK_DRAFT_VALUES)

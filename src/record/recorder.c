@@ -3,6 +3,7 @@
 #include "exec/schedule.h"
 #include "record/attempt.h"
 #include "record/empty_recording.h"
+#include "record/recipes.h"
 #include "record/repeats.h"
 #include "util/error.h"
 
@@ -75,6 +76,8 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
     for (guint index = 0; index < finished.tests->len; index++) {
         TkTest *test = finished.tests->pdata[index];
         describe_test(test, job);
+        if (test->recipe)
+            tk_recipe_finish(recorder->session, test);
         count_test(summary, test);
         has_failed |= tk_test_has_ever_failed(test);
         recorder->has_profiles |= counts && !tk_profile_is_empty(&test->profile);

@@ -7,6 +7,8 @@ TkSession *tk_session_new(const TkSessionOptions *options) {
     session->inventory = tk_inventory_new(&session->options.scope);
     session->covered_files =
         tk_covered_files_new(session->inventory->sites, &session->options.scope);
+    session->digests = tk_digests_new();
+    session->origin = tk_recipe_own_origin();
     GPtrArray *states = g_ptr_array_new();
     for (const TkBackend *const *backend = tk_backends; *backend; backend++)
         g_ptr_array_add(states, (*backend)->start ? (*backend)->start(session) : NULL);
@@ -26,6 +28,7 @@ void tk_session_free(TkSession *session) {
             tk_backends[index]->stop(session->states[index]);
     }
     g_free(session->states);
+    tk_digests_free(session->digests);
     tk_covered_files_free(session->covered_files);
     tk_inventory_free(session->inventory);
     g_mutex_clear(&session->mutex);

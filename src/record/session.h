@@ -31,6 +31,8 @@ struct TkSession {
     gpointer *states; /* in the order of tk_backends */
     GMutex mutex;     /* guards what those point to, and the rest */
     TkInventory *inventory;
+    TkDigests *digests;
+    guint64 origin;
     TkCoveredFiles *covered_files; /* for what other tools measure */
 };
 

@@ -4,6 +4,7 @@
 #include "advise/failures.h"
 #include "formats/escape.h"
 #include "report/page_sources.h"
+#include "verify/reasons.h"
 
 #include <string.h>
 
@@ -117,6 +118,10 @@ static void add_parcels(const TkPageRequest *request, GString *parcels) {
     TkPage page = {request, elements, summary, json_object_get(summary, "caveats"), parcels};
     g_autoptr(GPtrArray) caveats = tk_caveats_of_suite(request->judged);
     tk_page_add_caveats(&page, caveats);
+    g_autoptr(GPtrArray) unchecked =
+        request->verifier ? tk_verification_caveats(request->verifier, request->findings) : NULL;
+    if (unchecked)
+        tk_page_add_caveats(&page, unchecked);
     add_options(&page);
     add_tests(&page);
     add_unjudged(&page);

@@ -2,12 +2,12 @@
  * each stop has its own search's result, and a flag is listed once for the stops that share it. */
 #include "report/page_parts.h"
 
-#include "advise/caveats.h"
+#include "verify/reasons.h"
 
 #include <math.h>
 
 typedef struct {
-    TkFlag flag;
+    TkFinding finding;
     guint first_stop;
     guint last_stop;
     guint stops_away; /* from the one that the page opens at */
@@ -39,13 +39,15 @@ static GArray *find_spans(const TkSuite *suite, const GPtrArray *results, guint 
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
     g_autofree guint *latest = g_new0(guint, tk_suite_size(suite)); /* 1 + its position */
     for (guint stop = 0; stop < results->len; stop++) {
-        const GArray *flags = results->pdata[stop];
-        for (guint index = 0; index < flags->len; index++) {
-            TkFlag flag = g_array_index(flags, TkFlag, index);
+        const GArray *findings = results->pdata[stop];
+        for (guint index = 0; index < findings->len; index++) {
+            TkFinding finding = g_array_index(findings, TkFinding, index);
+            TkFlag flag = finding.flag;
             if (!latest[flag.test] ||
-                g_array_index(spans, Span, latest[flag.test] - 1).flag.keeper != flag.keeper) {
+                g_array_index(spans, Span, latest[flag.test] - 1).finding.flag.keeper !=
+                    flag.keeper) {
                 double seconds = tk_test_latest_run(tk_suite_test(suite, flag.test))->seconds;
-                Span fresh = {flag, stop, stop, G_MAXUINT, fmax(seconds, 0)};
+                Span fresh = {finding, stop, stop, G_MAXUINT, fmax(seconds, 0)};
                 latest[flag.test] = g_array_append_val(spans, fresh)->len;
             }
             Span *span = &g_array_index(spans, Span, latest[flag.test] - 1);
@@ -58,17 +60,20 @@ static GArray *find_spans(const TkSuite *suite, const GPtrArray *results, guint 
 }
 
 static json_t *describe_span(const TkPage *page, const Span *span) {
-    const TkSuite *suite = page->request->judged;
-    TkFlag flag = span->flag;
-    double cost = tk_containment_excess(page->elements, flag.test, flag.keeper).cost;
-    return json_pack("[iifsii]", flag.test, flag.keeper, cost,
-                     tk_redundancy_confidence(tk_suite_test(suite, flag.test),
-                                              tk_suite_test(suite, flag.keeper), cost),
-                     span->first_stop, span->last_stop);
+    const TkFinding *finding = &span->finding;
+    TkFlag flag = finding->flag;
+    json_t *row = json_pack("[iifsii]", flag.test, flag.keeper,
+                            tk_containment_excess(page->elements, flag.test, flag.keeper).cost,
+                            tk_finding_confidence(page->request->judged, finding), span->first_stop,
+                            span->last_stop);
+    if (tk_is_verified(finding->verdict))
+        json_array_append_new(row, json_pack("[sii]", tk_verdict_name(finding->verdict),
+                                             finding->tried, finding->killed));
+    return row;
 }
 
-static json_t *describe_stop(const TkSuite *suite, double threshold, const GArray *flags) {
-    g_autoptr(GPtrArray) sentences = tk_caveats_of_flags(suite, flags, threshold > 0);
+static json_t *describe_stop(const TkSuite *suite, double threshold, const GArray *findings) {
+    g_autoptr(GPtrArray) sentences = tk_caveats_of_findings(suite, findings, threshold > 0);
     json_t *caveats = json_array();
     for (guint index = 0; index < sentences->len; index++)
         json_array_append_new(caveats, tk_parcel_prose(sentences->pdata[index]));
@@ -76,7 +81,8 @@ static json_t *describe_stop(const TkSuite *suite, double threshold, const GArra
 }
 
 /* Counted again from the profiles. Later stops only drop more, so the last speaks for all. */
-static json_t *describe_coverage(const TkSuite *suite, const GArray *flags) {
+static json_t *describe_coverage(const TkSuite *suite, const GArray *findings) {
+    g_autoptr(GArray) flags = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_CANDIDATE);
     static const TkKind kinds[] = {TK_KIND_ARC, TK_KIND_BLOCK, TK_KIND_CALL};
     for (gsize index = 0; index < G_N_ELEMENTS(kinds); index++) {
         guint all = tk_redundancy_coverage(suite, NULL, kinds[index]);
@@ -87,14 +93,46 @@ static json_t *describe_coverage(const TkSuite *suite, const GArray *flags) {
     return json_null();
 }
 
+/* These two return a GArray of listed TkFinding rows for each stop. */
+
+static GPtrArray *search_candidates(const TkPage *page, const GArray *rules) {
+    g_autoptr(GPtrArray) flags =
+        tk_redundancy_find(page->request->judged, page->elements, page->request->keep, NULL,
+                           &g_array_index(rules, TkRedundancyRule, 0), rules->len);
+    GPtrArray *results = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint stop = 0; stop < flags->len; stop++)
+        g_ptr_array_add(results, tk_findings_of_flags(flags->pdata[stop]));
+    return results;
+}
+
+/* Nothing was checked beyond the request's threshold, so that is the last stop. */
+static GPtrArray *sift_findings(const TkPage *page, GArray *rules, guint start) {
+    const GArray *findings = page->request->findings;
+    GPtrArray *results = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_array_set_size(rules, start + 1);
+    for (guint stop = 0; stop <= start; stop++)
+        g_ptr_array_add(results, g_array_new(FALSE, FALSE, sizeof(TkFinding)));
+    for (guint index = 0; index < findings->len; index++) {
+        const TkFinding *finding = &g_array_index(findings, TkFinding, index);
+        if (!tk_is_listed(finding->verdict))
+            continue;
+        double cost =
+            tk_containment_excess(page->elements, finding->flag.test, finding->flag.keeper).cost;
+        for (guint stop = 0; stop <= start; stop++) {
+            if (stop == start || cost <= g_array_index(rules, TkRedundancyRule, stop).threshold)
+                g_array_append_vals(results->pdata[stop], finding, 1);
+        }
+    }
+    return results;
+}
+
 GArray *tk_page_add_flags(const TkPage *page) {
     const TkSuite *suite = page->request->judged;
     guint start = 0;
     g_autoptr(GArray) rules = list_stops(
         tk_method_threshold(&page->request->methods[TK_METHOD_CONTAINMENT], suite), &start);
-    g_autoptr(GPtrArray) results =
-        tk_redundancy_find(suite, page->elements, page->request->keep,
-                           &g_array_index(rules, TkRedundancyRule, 0), rules->len);
+    g_autoptr(GPtrArray) results = page->request->findings ? sift_findings(page, rules, start)
+                                                           : search_candidates(page, rules);
     json_t *stops = json_array();
     for (guint stop = 0; stop < rules->len; stop++)
         json_array_append_new(
@@ -105,7 +143,7 @@ GArray *tk_page_add_flags(const TkPage *page) {
     json_t *rows = json_array();
     for (guint index = 0; index < spans->len; index++) {
         const Span *span = &g_array_index(spans, Span, index);
-        g_array_append_val(flags, span->flag);
+        g_array_append_val(flags, span->finding.flag);
         json_array_append_new(rows, describe_span(page, span));
     }
     json_object_update_new(page->summary,

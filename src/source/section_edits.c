@@ -55,7 +55,7 @@ static TkEdit *add_difference(const Finder *finder, const GArray *before, const 
     gboolean is_insertion = head + tail == before->len;
     TkLineRange old_lines = {number_at(before, head - (is_insertion && head > 0)),
                              number_at(before, before->len - tail - !is_insertion)};
-    while (old_lines.first > 1 && !tk_has_code(finder->code_lines, old_lines) && finder->syntax &&
+    while (old_lines.first > 1 && !tk_has_code(finder->code_lines, old_lines) &&
            finder->syntax->counts_first_line &&
            tk_text_line(finder->before.lines, old_lines.first)->is_continued)
         old_lines.first--;

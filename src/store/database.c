@@ -95,7 +95,7 @@ gint64 tk_database_run(TkStore *store, const char *sql, const char *types, ...) 
     return result;
 }
 
-static GStrv column_strings(sqlite3_stmt *statement, int column) {
+GStrv tk_column_strings(sqlite3_stmt *statement, int column) {
     const char *data = sqlite3_column_blob(statement, column);
     return tk_blob_to_strings(data, sqlite3_column_bytes(statement, column));
 }
@@ -103,9 +103,9 @@ static GStrv column_strings(sqlite3_stmt *statement, int column) {
 TkLaunch tk_column_launch(sqlite3_stmt *statement, int column) {
     return (TkLaunch){.runner = g_strdup(tk_column_text(statement, column)),
                       .selector = g_strdup(tk_column_text(statement, column + 1)),
-                      .command = column_strings(statement, column + 2),
+                      .command = tk_column_strings(statement, column + 2),
                       .folder = g_strdup(tk_column_text(statement, column + 3)),
-                      .environment = column_strings(statement, column + 4)};
+                      .environment = tk_column_strings(statement, column + 4)};
 }
 
 /* The default rollback journal keeps the store in one file, which can be copied and read from a
@@ -204,6 +204,7 @@ static void reset_statement(gpointer sql, gpointer statement, gpointer unused) {
 void tk_database_forget_writer(TkStore *store) {
     g_array_set_size(store->site_ids, 0);
     g_hash_table_remove_all(store->saved);
+    g_hash_table_remove_all(store->mutant_ids);
     store->outside_saved = 0;
 }
 
@@ -250,6 +251,7 @@ TkStore *tk_database_open(const char *path, TkStoreMode mode, const char *const 
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
     store->site_ids = g_array_new(FALSE, TRUE, sizeof(guint32));
     store->saved = g_hash_table_new(NULL, NULL);
+    store->mutant_ids = g_hash_table_new(NULL, NULL);
     if (exists) {
         connect_to_file(store, 0);
         execute(store, "BEGIN");
@@ -267,6 +269,7 @@ void tk_store_close(TkStore *store) {
     g_hash_table_unref(store->statements);
     g_array_unref(store->site_ids);
     g_hash_table_unref(store->saved);
+    g_hash_table_unref(store->mutant_ids);
     g_free(store->path);
     g_free(store);
 }

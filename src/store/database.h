@@ -16,9 +16,10 @@ struct TkStore {
     gboolean is_copy;              /* that is a private one, of a file in an older format */
     GHashTable *statements;        /* by the address of their text */
     GError *failure;
-    GArray *site_ids;    /* the writer's site numbers -> 1 + their ids here, or 0 */
-    GHashTable *saved;   /* the writer's functions, with their ids here, and its sources */
-    guint outside_saved; /* how many of the writer's sites that ran outside tests */
+    GArray *site_ids;       /* the writer's site numbers -> 1 + their ids here, or 0 */
+    GHashTable *saved;      /* the writer's functions, with their ids here, and its sources */
+    GHashTable *mutant_ids; /* the writer's TkMutant -> 1 + its id here */
+    guint outside_saved;    /* how many of the writer's sites that ran outside tests */
 };
 
 typedef enum {
@@ -57,6 +58,8 @@ static inline double tk_column_seconds(sqlite3_stmt *statement, int column) {
                ? NAN
                : sqlite3_column_double(statement, column);
 }
+
+GStrv tk_column_strings(sqlite3_stmt *statement, int column);
 
 #define TK_LAUNCH_COLUMNS "runner, selector, command, folder, environment"
 /* Reads those columns, starting at `column`. */

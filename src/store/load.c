@@ -3,6 +3,7 @@
 
 #include "store/facts.h"
 #include "store/profiles.h"
+#include "store/results.h"
 #include "store/schema.h"
 #include "store/sources.h"
 
@@ -143,11 +144,25 @@ static void load_facts(Loader *loader) {
     }
 }
 
+static void load_results(Loader *loader) {
+    tk_load_mutants(loader->store, loader->suite);
+    sqlite3_stmt *row = tk_database_query(loader->store, "SELECT test FROM recipe", "");
+    while (tk_database_next_row(loader->store, row)) {
+        TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
+        if (test && !test->recipe)
+            tk_load_results(loader->store, sqlite3_column_int64(row, 0), loader->suite->mutants,
+                            test);
+    }
+}
+
 TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
     g_autoptr(TkSuite) suite = tk_suite_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
     Loader loader = {store, suite, tests};
     if (tk_database_begin(store, TK_TRANSACTION_READ)) {
+        if ((flags & TK_LOAD_FOR_VERIFYING) == TK_LOAD_FOR_VERIFYING &&
+            tk_database_run(store, "SELECT 1 FROM recipe LIMIT 1", "") > 0)
+            flags |= TK_LOAD_PLACES | TK_LOAD_SOURCES;
         tk_load_sites(store, suite->sites, flags);
         load_tests(&loader);
         load_tags(&loader);
@@ -155,6 +170,8 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
         load_profiles(&loader, flags);
         if (flags & TK_LOAD_FACTS)
             load_facts(&loader);
+        if (flags & TK_LOAD_MUTANTS)
+            load_results(&loader);
     }
     return tk_database_end(store, error) ? g_steal_pointer(&suite) : NULL;
 }

@@ -2,6 +2,7 @@
  * to which each adds. The stores are taken from the oldest to the newest, whatever their order. */
 #include "store/load.h"
 #include "store/profiles.h"
+#include "store/results.h"
 #include "store/save.h"
 #include "util/strings.h"
 
@@ -11,7 +12,7 @@
 typedef struct {
     TkStore *target;
     TkStore *source;
-    TkSites *sites;   /* the source's */
+    TkSuite *suite;   /* the source's sites and mutants, without its tests */
     GHashTable *live; /* the names that some source has not retired */
 } Merger;
 
@@ -62,11 +63,11 @@ static void copy_profile(const Merger *merger, const char *name, gint64 from, gi
     sqlite3_stmt *row = tk_database_query(
         merger->source, "SELECT test, kind, data FROM profile WHERE test = ?", "i", from);
     TkProfileReader *reader =
-        tk_profile_reader_new(merger->source, merger->sites, TK_LOAD_VALUES, 1);
+        tk_profile_reader_new(merger->source, merger->suite->sites, TK_LOAD_ALL, 1);
     while (tk_database_next_row(merger->source, row))
         tk_profile_reader_add(reader, row, test);
     tk_profile_reader_finish(reader);
-    tk_save_profile(merger->target, to, merger->sites, &test->profile);
+    tk_save_profile(merger->target, to, merger->suite->sites, &test->profile);
 
     tk_database_run(merger->target, "DELETE FROM tag WHERE test = ?", "i", to);
     row = tk_database_query(merger->source, "SELECT name FROM tag WHERE test = ?", "i", from);
@@ -120,14 +121,25 @@ static void copy_outside(const Merger *merger) {
         "SELECT suite, root, listing, site FROM outside JOIN recording ON recording.id = recording "
         "WHERE site BETWEEN 0 AND ? AND recording IN (SELECT recording FROM test WHERE NOT "
         "retired)",
-        "i", (gint64)tk_sites_count(merger->sites) - 1);
+        "i", (gint64)tk_sites_count(merger->suite->sites) - 1);
     while (tk_database_next_row(merger->source, row)) {
         TkRecording recording = {tk_column_text(row, 0), tk_column_text(row, 1),
                                  tk_column_text(row, 2)};
-        tk_save_outside_site(merger->target, merger->sites,
+        tk_save_outside_site(merger->target, merger->suite->sites,
                              tk_save_latest_recording(merger->target, &recording),
                              sqlite3_column_int(row, 3));
     }
+}
+
+/* Results come along from any copy that has the fingerprint of the one that counts. */
+static void copy_results(const Merger *merger, gint64 from, gint64 to, gboolean replaces) {
+    g_autoptr(TkTest) test = tk_test_new("");
+    tk_load_results(merger->source, from, merger->suite->mutants, test);
+    if (replaces)
+        tk_save_recipe(merger->target, to, test->recipe);
+    if (test->results && !merger->source->failure)
+        tk_save_results(merger->target, to, test->recipe->fingerprint, test->results,
+                        merger->suite);
 }
 
 static void merge_test(const Merger *merger, sqlite3_stmt *row) {
@@ -163,15 +175,17 @@ static void merge_test(const Merger *merger, sqlite3_stmt *row) {
                         "isi", is_retired, tk_column_text(row, 3), to);
     }
     copy_facts(merger, from, to, own >= known);
+    copy_results(merger, from, to, own > known);
     copy_runs(merger, from, to);
 }
 
 static void merge_store(TkStore *target, TkStore *source, GHashTable *live) {
-    g_autoptr(TkSites) sites = tk_sites_new();
-    Merger merger = {target, source, sites, live};
+    g_autoptr(TkSuite) suite = tk_suite_new();
+    Merger merger = {target, source, suite, live};
     tk_database_forget_writer(target);
     if (tk_database_begin(source, TK_TRANSACTION_READ)) {
-        tk_load_sites(source, sites, TK_LOAD_PLACES | TK_LOAD_SOURCES);
+        tk_load_sites(source, suite->sites, TK_LOAD_PLACES | TK_LOAD_SOURCES);
+        tk_load_mutants(source, suite);
         sqlite3_stmt *row =
             tk_database_query(source,
                               "SELECT id, name, retired, partial_reason, job, " TK_LAUNCH_COLUMNS

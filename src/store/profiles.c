@@ -94,7 +94,8 @@ void tk_profile_reader_add(TkProfileReader *reader, sqlite3_stmt *row, TkTest *t
     gboolean is_sliced = g_strcmp0(name, TK_STORE_SLICES) == 0;
     if (!is_sliced && !(name && tk_kind_from_name(name, &kind)))
         tk_database_report_damage(reader->store, "a profile is of no known kind");
-    if (reader->store->failure || (kind > TK_KIND_ARC && !(reader->flags & TK_LOAD_VALUES)))
+    TkLoadFlags needed = kind == TK_KIND_VALUE_KIND ? TK_LOAD_MUTANTS : TK_LOAD_VALUES;
+    if (reader->store->failure || (kind > TK_KIND_ARC && !(reader->flags & needed)))
         return;
     const char *data = sqlite3_column_blob(row, 2);
     int size = sqlite3_column_bytes(row, 2);

@@ -2,6 +2,7 @@
 
 #include "store/blob.h"
 #include "store/facts.h"
+#include "store/results.h"
 #include "store/schema.h"
 #include "store/sources.h"
 
@@ -115,6 +116,7 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
         save_run(store, id, &g_array_index(test->runs, TkRun, index), TRUE);
     save_run(store, id, tk_test_latest_run(test), TRUE);
     tk_save_profile(store, id, sites, &test->profile);
+    tk_save_recipe(store, id, test->recipe);
     if (test->facts)
         tk_save_facts(store, id, test->facts);
     return id;

@@ -86,4 +86,29 @@ static const char format_1[] = "CREATE TABLE function (\n"
                                "  data BLOB NOT NULL,\n"
                                "  PRIMARY KEY (test, kind));\n";
 
-const char *const tk_store_migrations[] = {format_1, NULL};
+static const char format_2[] = "CREATE TABLE recipe (\n"
+                               "  test INTEGER PRIMARY KEY REFERENCES test,\n"
+                               "  backend TEXT NOT NULL,\n"
+                               "  fingerprint INTEGER NOT NULL,\n"
+                               "  origin INTEGER NOT NULL,\n"
+                               "  regression TEXT,\n"
+                               "  programs BLOB, -- strings, each ending in NUL\n"
+                               "  words BLOB); -- likewise\n"
+
+                               "CREATE TABLE mutant (\n"
+                               "  id INTEGER PRIMARY KEY, -- 0, 1, 2, ... without gaps\n"
+                               "  name TEXT NOT NULL UNIQUE,\n"
+                               "  site INTEGER NOT NULL REFERENCES site,\n"
+                               "  file TEXT NOT NULL,\n"
+                               "  line INTEGER NOT NULL,\n"
+                               "  change TEXT NOT NULL);\n"
+
+                               "CREATE TABLE result (\n"
+                               "  id INTEGER PRIMARY KEY,\n"
+                               "  test INTEGER NOT NULL REFERENCES test,\n"
+                               "  data BLOB NOT NULL,\n"
+                               "  problem TEXT,\n"
+                               "  whole INTEGER NOT NULL);\n"
+                               "CREATE INDEX result_by_test ON result (test);\n";
+
+const char *const tk_store_migrations[] = {format_1, format_2, NULL};

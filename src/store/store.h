@@ -24,7 +24,10 @@ typedef enum {
     TK_LOAD_PLACES = 4,
     TK_LOAD_FACTS = 8,
     TK_LOAD_SOURCES = 16, /* their text, the lines that have code, and what ran outside tests */
-    TK_LOAD_ALL = 31,
+    TK_LOAD_MUTANTS = 32, /* with recipes, results and kinds of value */
+    TK_LOAD_ALL = 63,
+    /* Mutants and, if any test can be run on them, places and sources. */
+    TK_LOAD_FOR_VERIFYING = 64 | TK_LOAD_MUTANTS,
 } TkLoadFlags;
 
 /* The tests that are not retired. */
@@ -39,6 +42,12 @@ gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error);
  * place of one that an import has just presumed. */
 gboolean tk_store_add_runs(TkStore *store, const GPtrArray *tests, gboolean are_reported,
                            GError **error);
+
+/* Adds results, unless the test has since been recorded with another fingerprint. `fresh` has
+ * a TkResults for each TkTest of `suite` that has any. Every call on one TkStore must pass the same
+ * suite. */
+gboolean tk_store_add_results(TkStore *store, const TkSuite *suite, GHashTable *fresh,
+                              GError **error);
 
 /* One pass over the jobs of a suite. A job is a command, which runs one test or many. */
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static const char *const kind_names[TK_KIND_COUNT] = {"block",   "arc",  "near",    "value",
-                                                      "def-use", "call", "endpoint"};
+static const char *const kind_names[TK_KIND_COUNT] = {"block",   "arc",  "near", "value",
+                                                      "def-use", "kind", "call", "endpoint"};
 
 const char *tk_kind_name(TkKind kind) {
     return kind_names[kind];
@@ -143,4 +143,28 @@ guint64 tk_feature_set_count(const TkFeatureSet *set, TkFeature feature) {
             high = middle;
     }
     return 0;
+}
+
+gsize tk_feature_set_first_outside(const TkFeatureSet *set, const TkFeatureSet *other) {
+    gsize index = 0;
+    for (gsize position = 0; index < tk_feature_set_size(set); index++) {
+        while (position < tk_feature_set_size(other) &&
+               other->features[position] < set->features[index])
+            position++;
+        if (position == tk_feature_set_size(other) ||
+            other->features[position] != set->features[index])
+            break;
+    }
+    return index;
+}
+
+gboolean tk_feature_sets_equal(const TkFeatureSet *first, const TkFeatureSet *second) {
+    if (tk_feature_set_size(first) != tk_feature_set_size(second))
+        return FALSE;
+    for (gsize index = 0; index < tk_feature_set_size(first); index++) {
+        if (first->features[index] != second->features[index] ||
+            tk_feature_set_count_at(first, index) != tk_feature_set_count_at(second, index))
+            return FALSE;
+    }
+    return TRUE;
 }

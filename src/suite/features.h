@@ -9,17 +9,20 @@ typedef enum {
     TK_KIND_NEAR,
     TK_KIND_VALUE,
     TK_KIND_DEF_USE,
+    /* Classes of the values at a site, such as zero or negative, which each back end numbers in its
+     * own way. Only verdicts rest on them: no metric and no profile table has them. */
+    TK_KIND_VALUE_KIND,
     /* These two are not stored, but made from a test's facts. */
     TK_KIND_CALL,
     TK_KIND_ENDPOINT,
     TK_KIND_COUNT,
 } TkKind;
 
-/* Its name in the profile table and in the store. */
 /* What counts as coverage: the first of these that there is. */
 static const TkKind tk_coverage_kinds[] = {TK_KIND_BLOCK, TK_KIND_ARC, TK_KIND_CALL,
                                            TK_KIND_ENDPOINT};
 
+/* Its name in the profile table and in the store. */
 const char *tk_kind_name(TkKind kind);
 /* Only for the kinds that are stored. */
 gboolean tk_kind_from_name(const char *name, TkKind *kind);
@@ -104,4 +107,8 @@ static inline guint64 tk_feature_set_count_at(const TkFeatureSet *set, gsize ind
 
 /* 0 if the set lacks the feature. */
 guint64 tk_feature_set_count(const TkFeatureSet *set, TkFeature feature);
+/* The position of its first feature that `other` lacks; its size if there is none. */
+gsize tk_feature_set_first_outside(const TkFeatureSet *set, const TkFeatureSet *other);
+/* With their counts. */
+gboolean tk_feature_sets_equal(const TkFeatureSet *first, const TkFeatureSet *second);
 void tk_items_add_set(GArray *items, const TkFeatureSet *set);

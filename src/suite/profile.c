@@ -26,6 +26,10 @@ gboolean tk_profile_has_compared_values(const TkProfile *profile) {
     return profile->sets[TK_KIND_NEAR] || profile->sets[TK_KIND_VALUE];
 }
 
+gboolean tk_profile_has_values(const TkProfile *profile) {
+    return tk_profile_has_compared_values(profile) || profile->sets[TK_KIND_VALUE_KIND];
+}
+
 static guint64 smallest_count(TkProfile **runs, guint run_count, TkKind kind, TkFeature feature) {
     guint64 count = G_MAXUINT64;
     for (guint run = 0; run < run_count; run++)
@@ -84,7 +88,7 @@ static void keep_steady_slices(TkProfile *profile) {
 gboolean tk_profile_keep_steady(TkProfile **runs, guint run_count) {
     gboolean differed = FALSE;
     for (TkKind kind = 0; run_count > 1 && kind < TK_KIND_COUNT; kind++)
-        differed |= keep_steady_kind(runs, run_count, kind);
+        differed |= kind != TK_KIND_VALUE_KIND && keep_steady_kind(runs, run_count, kind);
     if (differed)
         keep_steady_slices(runs[0]);
     return differed;

@@ -16,8 +16,11 @@ gboolean tk_profile_has_code(const TkProfile *profile);
 /* Empty: no sign that any code ran. */
 gboolean tk_profile_is_empty(const TkProfile *profile);
 gboolean tk_profile_has_compared_values(const TkProfile *profile);
+/* Those, or kinds of value. */
+gboolean tk_profile_has_values(const TkProfile *profile);
 
 /* Keeps what all runs of one test agree on, in `runs[0]`: the features that each has, at their
  * smallest count. A comparison whose values differ loses all of them, since those that random
- * values share are shared by chance. Returns whether anything differed. */
+ * values share are shared by chance. Kinds of value stay as they are in the first run. Returns
+ * whether anything else differed. */
 gboolean tk_profile_keep_steady(TkProfile **runs, guint run_count);

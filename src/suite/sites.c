@@ -143,11 +143,22 @@ guint32 tk_sites_add_part(TkSites *sites, const TkFunction *function, TkSitePart
     return tk_sites_add_subpart(sites, function, part, ordinal, "");
 }
 
+guint32 tk_sites_find(const TkSites *sites, const char *name) {
+    gpointer number = NULL;
+    return g_hash_table_lookup_extended(sites->numbers, name, NULL, &number)
+               ? GPOINTER_TO_UINT(number)
+               : TK_NO_SITE;
+}
+
+char *tk_site_name(const TkFunction *function, TkSitePart part, guint ordinal, const char *label) {
+    return g_strdup_printf("%s:%s@%016" G_GINT64_MODIFIER "x:%c%u%s%s", function->file,
+                           function->symbol, function->code_hash, part, ordinal, *label ? "." : "",
+                           label);
+}
+
 guint32 tk_sites_add_subpart(TkSites *sites, const TkFunction *function, TkSitePart part,
                              guint ordinal, const char *label) {
-    g_autofree char *name = g_strdup_printf("%s:%s@%016" G_GINT64_MODIFIER "x:%c%u%s%s",
-                                            function->file, function->symbol, function->code_hash,
-                                            part, ordinal, *label ? "." : "", label);
+    g_autofree char *name = tk_site_name(function, part, ordinal, label);
     guint32 number = tk_sites_intern(sites, name);
     tk_sites_get(sites, number)->function = function;
     tk_sites_get(sites, number)->place_count = 0;

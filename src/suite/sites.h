@@ -94,3 +94,8 @@ guint32 tk_sites_add_part(TkSites *sites, const TkFunction *function, TkSitePart
 guint32 tk_sites_add_subpart(TkSites *sites, const TkFunction *function, TkSitePart part,
                              guint ordinal, const char *label);
 void tk_sites_add_place(TkSites *sites, guint32 number, const char *file, guint line);
+
+/* The name that those give it. The caller frees it. */
+char *tk_site_name(const TkFunction *function, TkSitePart part, guint ordinal, const char *label);
+/* TK_NO_SITE if there is none. */
+guint32 tk_sites_find(const TkSites *sites, const char *name);

@@ -15,6 +15,7 @@ void tk_suite_free(TkSuite *suite) {
     g_ptr_array_unref(suite->tests);
     tk_sites_free(suite->sites);
     g_clear_pointer(&suite->uri_patterns, tk_uri_patterns_free);
+    g_clear_pointer(&suite->mutants, tk_mutants_free);
     g_free(suite);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *tests;            /* of TkTest; in order of name when loaded from a store */
     GHashTable *numbers;         /* name -> position in `tests` */
     TkUriPatterns *uri_patterns; /* for its facts; or NULL */
+    TkMutants *mutants;          /* that the tests' results are about; or NULL */
 } TkSuite;
 
 TkSuite *tk_suite_new(void);

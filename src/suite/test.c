@@ -55,6 +55,8 @@ void tk_test_free(TkTest *test) {
     g_array_unref(test->runs);
     tk_profile_clear(&test->profile);
     g_clear_pointer(&test->facts, tk_facts_free);
+    g_clear_pointer(&test->recipe, tk_recipe_free);
+    g_clear_pointer(&test->results, tk_results_free);
     g_free(test);
 }
 

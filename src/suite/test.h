@@ -2,7 +2,8 @@
 #pragma once
 
 #include "suite/facts.h"
-#include "suite/profile.h"
+#include "suite/mutants.h"
+#include "suite/recipe.h"
 #include "util/launch.h"
 
 typedef enum {
@@ -54,7 +55,10 @@ typedef struct {
     char *partial_reason;   /* or NULL, even with the tag */
     GArray *runs;           /* of TkRun, oldest first */
     TkProfile profile;
-    TkFacts *facts; /* or NULL */
+    /* Any of these may be NULL. */
+    TkFacts *facts;
+    TkRecipe *recipe;
+    TkResults *results;
 } TkTest;
 
 TkTest *tk_test_new(const char *name);
@@ -77,3 +81,17 @@ const TkRun *tk_test_latest_run(const TkTest *test);
 gboolean tk_test_has_ever_failed(const TkTest *test);
 /* Passed last time, but has the tag or a recent failure. */
 gboolean tk_test_is_flaky(const TkTest *test);
+
+/* Why it cannot be run on mutants, as when it fails alone; or NULL. */
+static inline const char *tk_test_problem(const TkTest *test) {
+    return test->results ? test->results->problem : NULL;
+}
+
+/* Whether it has a result for every mutant that could matter to it. */
+static inline gboolean tk_test_is_whole(const TkTest *test) {
+    return test->results && test->results->is_whole;
+}
+
+static inline TkMutantStatus tk_test_status(const TkTest *test, const TkMutant *mutant) {
+    return tk_results_status(test->results, &test->profile, mutant);
+}

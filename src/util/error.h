@@ -10,6 +10,7 @@ GQuark tk_error_quark(void);
 typedef enum {
     TK_ERROR_FAILED,         /* for a cause that no caller acts on */
     TK_ERROR_INTERRUPTED,    /* by Ctrl-C or its kin: see util/interrupt.h */
+    TK_ERROR_OUT_OF_TIME,    /* a budget is used up */
     TK_ERROR_NOT_STARTED,    /* a program is missing, or cannot be run */
     TK_ERROR_COMMAND_FAILED, /* a program ran, and did not succeed */
     TK_ERROR_NO_SANDBOX,     /* the system does not let a program be confined */

@@ -1,7 +1,8 @@
-/* One step of a 64-bit hash. Sites are named after both of these, so neither may ever change. */
+/* One step of a 64-bit hash. Sites are named after the first two, so neither may ever change. */
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 /* For machine code. */
 static inline guint64 tk_hash_mix(guint64 hash, guint64 value) {
@@ -13,4 +14,15 @@ static inline guint64 tk_hash_mix(guint64 hash, guint64 value) {
 static inline guint64 tk_hash_join(guint64 hash, guint64 more) {
     hash = (hash + more + 1) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     return hash ^ hash >> 29;
+}
+
+static inline guint64 tk_hash_bytes(guint64 hash, const void *bytes, gsize size) {
+    for (gsize index = 0; index < size; index++)
+        hash = tk_hash_join(hash, ((const guint8 *)bytes)[index]);
+    return hash;
+}
+
+/* With its end, so that a list of texts can be hashed one by one. */
+static inline guint64 tk_hash_text(guint64 hash, const char *text) {
+    return tk_hash_bytes(hash, text, strlen(text) + 1);
 }

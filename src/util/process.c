@@ -24,9 +24,6 @@ static void prepare_child(gpointer data) {
     const TkProcessSetup *setup = data;
     if (!setup->shares_group)
         setpgid(0, 0);
-    if (setup->prepare)
-        setup->prepare(setup->prepare_data);
-    /* Last, as a change of credentials clears it. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
@@ -155,9 +152,7 @@ static gboolean start(const TkProcessRequest *request, Stream *streams, GPid *ch
         .output = streams[OUTPUT].ends[1],
         .errors = errors->ends[1],
         /* With no reason to kill it ourselves, we leave Ctrl-C to the terminal. */
-        .shares_group = request->timeout <= 0 && tk_interrupt_descriptor() < 0,
-        .prepare = request->prepare,
-        .prepare_data = request->prepare_data};
+        .shares_group = request->timeout <= 0 && tk_interrupt_descriptor() < 0};
     gboolean has_started = has_pipes && tk_process_start(&setup, child, error);
     for (guint stream = 0; stream < STREAM_COUNT && streams[stream].ends[1] >= 0; stream++)
         close(streams[stream].ends[1]);

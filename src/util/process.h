@@ -28,9 +28,6 @@ typedef struct {
     gboolean reads_input; /* testkin's own, unless that is a terminal */
     gboolean is_question; /* its output is an answer: kept whole, and apart from its errors */
     TkProcessWatch watch; /* if it has a function */
-    /* If set, it is called in the child, between fork and exec. */
-    void (*prepare)(gpointer data);
-    gpointer prepare_data;
 } TkProcessRequest;
 
 typedef struct {
@@ -66,8 +63,6 @@ typedef struct {
     int extra_number;
     /* Signals from the terminal then reach it and its children, but tk_process_end() only it. */
     gboolean shares_group;
-    void (*prepare)(gpointer data); /* as in TkProcessRequest */
-    gpointer prepare_data;
 } TkProcessSetup;
 
 gboolean tk_process_start(const TkProcessSetup *setup, GPid *process, GError **error);

@@ -10,6 +10,13 @@ GHashTable *tk_string_table_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
+void tk_strings_add(GPtrArray *strings, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(strings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
 void tk_strings_add_sorted(GPtrArray *strings, const char *text) {
     guint position = strings->len;
     while (position > 0 && strcmp(strings->pdata[position - 1], text) > 0)

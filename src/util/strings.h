@@ -23,6 +23,7 @@ static inline const char *tk_plural(guint count) {
 GPtrArray *tk_strings_new(void);
 /* The same for a set, or for a table whose values it does not own. */
 GHashTable *tk_string_table_new(void);
+void tk_strings_add(GPtrArray *strings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds a copy to a list that is in order and without repeats, and keeps it so. */
 void tk_strings_add_sorted(GPtrArray *strings, const char *text);
 /* Both lists, as a new one; NULL if both are NULL. */

@@ -156,7 +156,7 @@ static guint check_suite(guint32 seed, guint size, double threshold) {
      * threshold. */
     const TkRedundancyRule rules[] = {{threshold, G_MAXUINT}, {INFINITY, 2}, {INFINITY, G_MAXUINT}};
     g_autoptr(GPtrArray) results =
-        tk_redundancy_find(suite, elements, (const char *[]){"*7", NULL}, rules,
+        tk_redundancy_find(suite, elements, (const char *[]){"*7", NULL}, NULL, rules,
                            seed % 5 < 2 ? G_N_ELEMENTS(rules) : 1);
     const GArray *flags = results->pdata[0];
     for (guint index = 0; index < flags->len; index++) {

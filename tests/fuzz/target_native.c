@@ -64,7 +64,10 @@ void fuzz_native_log(const FuzzInput *input) {
     g_auto(TkProcessResult) result = {.output = g_string_new(NULL)};
     tk_channel_activity(channel);
     g_auto(TkJobResult) split = tk_job_result_whole(job, &result);
-    tk_split(&(TkFinishedRun){job, &result, channel, probe_map, FALSE}, &split);
+    g_autoptr(GHashTable) texts =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev);
+    TkSessionOptions options = {.wants_profiles = TRUE};
+    tk_split(&(TkFinishedRun){job, &result, channel, probe_map, &options, texts}, &split);
     g_assert_cmpuint(split.tests->len, >, 0);
     tk_job_free(job);
 }

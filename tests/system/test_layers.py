@@ -23,16 +23,20 @@ MAY_INCLUDE = {
     "prolog": MODEL | {"formats"},
     "measure": MODEL,
     "advise": MODEL | {"measure", "source", RUNNER},
-    "report": MODEL | {"measure", "advise", "formats"},
+    "verify": MODEL | {"measure", "advise", "exec", "store", "source", BACKEND},
+    "report": MODEL | {"measure", "advise", "formats", "verify"},
     "exec": MODEL | {"record/session.h", RUNNER},
     "exec/run": MODEL | {"exec", "advise", "record"},
     "record": MODEL | {"exec", "store", "formats", "source", RUNNER, BACKEND},
     "record/flow": MODEL,
     "runners": MODEL | {"exec", "record", "formats", BACKEND},
-    "backends": MODEL | {"exec", "record", "formats", "source", "runners", "explore/path_tree.h"},
+    "backends": MODEL
+    | {"exec", "record", "formats", "source", "runners"}
+    | {"verify/mutator.h", "explore/path_tree.h"},
     "explore": MODEL | {"exec", "formats", "backends/jvm"},
     "cli": {path.name for path in SOURCE.iterdir()},
-    # These need only libc, and all but the last run inside users' processes.
+    # These need only libc, and all but the first and the last run inside users' processes.
+    "exec/sandbox": set(),
     "backends/native/wire": set(),
     "backends/native/runtime": {"backends/native/wire"},
     "backends/jvm/wire": set(),

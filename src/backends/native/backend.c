@@ -3,7 +3,9 @@
 #include "backends/backend.h"
 
 #include "backends/native/language.h"
+#include "backends/native/mutation/mutator.h"
 #include "backends/native/orphans.h"
+#include "backends/native/recipe.h"
 #include "backends/native/split.h"
 #include "exec/check.h"
 #include "record/empty_recording.h"
@@ -19,6 +21,7 @@ typedef struct {
     TkSession *session;
     TkProbeMap *probe_map;
     GPtrArray *orphans; /* the channels of jobs whose processes live on */
+    GHashTable *texts;
 } Native;
 
 typedef struct {
@@ -34,13 +37,15 @@ static gboolean watches_any_command(const TkSessionOptions *options) {
 static gpointer start(TkSession *session) {
     Native *native = g_new(Native, 1);
     *native = (Native){session, tk_probe_map_new(session->inventory),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)tk_channel_free)};
+                       g_ptr_array_new_with_free_func((GDestroyNotify)tk_channel_free),
+                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev)};
     return native;
 }
 
 static void stop(gpointer state) {
     Native *native = state;
     g_ptr_array_unref(native->orphans);
+    g_hash_table_unref(native->texts);
     tk_probe_map_free(native->probe_map);
     g_free(native);
 }
@@ -90,7 +95,7 @@ static gboolean collect(gpointer prepared, const TkObservation *observation, TkJ
 
     TK_SESSION_LOCK(native->session);
     tk_split(&(TkFinishedRun){job, &observation->process, watch->channel, native->probe_map,
-                              native->session->options.is_light},
+                              &native->session->options, native->texts},
              result);
     result->gap = find_gap(watch, is_outlived);
     if (is_outlived)
@@ -135,7 +140,7 @@ static const char *const test_files[] = {
     "minunit.h",           "gtest*.cc",    "gmock*.cc",  NULL};
 
 const TkBackend tk_native_backend = {
-    .name = "native",
+    .name = TK_NATIVE_BACKEND,
     .languages = tk_native_languages,
     .paths = {system_folders, test_folders, test_files},
     .watches_any_command = watches_any_command,
@@ -145,5 +150,6 @@ const TkBackend tk_native_backend = {
     .collect = collect,
     .release = release,
     .explain_empty = explain_empty,
+    .mutator = &tk_native_mutator,
     .checks = checks,
 };

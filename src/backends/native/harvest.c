@@ -1,5 +1,6 @@
 #include "backends/native/harvest.h"
 
+#include "backends/native/kinds.h"
 #include "record/draft.h"
 
 #include <string.h>
@@ -115,6 +116,48 @@ static void add_comparisons(Harvest *harvest, const TkProbeMapEntry *entry,
     }
 }
 
+static void add_kinds(Harvest *harvest, guint32 site, int first, guint32 mask) {
+    for (; mask && site != TK_NO_SITE; mask &= mask - 1)
+        tk_items_add(harvest->draft->items[TK_KIND_VALUE_KIND],
+                     tk_feature(site, tk_detail_of(first + __builtin_ctz(mask))), 1);
+}
+
+/* No probe has marked the turns since the loop's last entry. */
+static guint32 turns_of(const TkWireGauge *gauge, const GArray *loop, const guint64 *counts) {
+    if (!gauge->turns[0])
+        return 0;
+    guint64 turns = -gauge->turns_seen - 1;
+    for (guint index = 1; index < loop->len; index++)
+        turns += counts[g_array_index(loop, guint32, index)];
+    guint32 mask = 1U << MIN(turns, 2);
+    for (guint index = 1; index < sizeof gauge->turns; index++)
+        mask |= (gauge->turns[index] != 0) << (index - 1);
+    return mask;
+}
+
+static void add_all_kinds(Harvest *harvest, const TkProbeMapEntry *entry,
+                          const TkCounterSetView *view) {
+    const TkWireDescription *sizes = &entry->header;
+    const char *counter_set = (const char *)view->counts - sizeof(TkWireCounterSet);
+    const TkWireComparison *comparisons =
+        (const TkWireComparison *)(counter_set + tk_wire_comparisons_offset(sizes->counters));
+    for (guint index = 0; index < sizes->comparisons; index++) {
+        add_kinds(harvest, entry->comparisons[index], TK_KINDS_OF_LEFT,
+                  comparisons[index].kinds[0]);
+        add_kinds(harvest, entry->comparisons[index], TK_KINDS_OF_RIGHT,
+                  comparisons[index].kinds[1]);
+    }
+    const TkWireGauge *gauge = (const TkWireGauge *)(comparisons + sizes->comparisons);
+    for (guint index = 0; index < sizes->results; index++, gauge++)
+        add_kinds(harvest, g_array_index(entry->results, guint32, index), TK_KINDS_OF_RESULT,
+                  gauge->kinds);
+    for (guint index = 0; index < sizes->loops; index++, gauge++) {
+        const GArray *loop = entry->loops->pdata[index];
+        add_kinds(harvest, g_array_index(loop, guint32, 0), TK_KINDS_OF_LOOP,
+                  turns_of(gauge, loop, view->counts));
+    }
+}
+
 static const TkProbeMapEntry *entry_of(TkChannel *channel, TkProbeMap *probe_map,
                                        const TkCounterSetView *view, TkProbedCode *code) {
     const TkProbeMapEntry *entry = tk_probe_map_find(probe_map, channel, view, code);
@@ -125,7 +168,7 @@ static const TkProbeMapEntry *entry_of(TkChannel *channel, TkProbeMap *probe_map
 }
 
 void tk_harvest(TkChannel *channel, TkProbeMap *probe_map, const GArray *views, gboolean is_light,
-                TkProfile *profile) {
+                TkProfile *profile, GArray *traces) {
     g_auto(TkDraft) draft = tk_draft_start();
     g_autoptr(GArray) timelines = g_array_new(FALSE, FALSE, sizeof(Timeline));
     g_autoptr(TkProbedCode) code = is_light ? NULL : tk_probed_code_new();
@@ -136,9 +179,15 @@ void tk_harvest(TkChannel *channel, TkProbeMap *probe_map, const GArray *views, 
     for (guint index = 0; index < views->len; index++) {
         const TkCounterSetView *view = &g_array_index(views, TkCounterSetView, index);
         const TkProbeMapEntry *entry = entry_of(channel, probe_map, view, code);
-        if (!entry || !entry->has_sites)
+        if (!entry)
+            continue;
+        g_array_append_val(traces, entry->trace);
+        g_array_index(traces, TkFunctionTrace, traces->len - 1).module = view->sizes.module;
+        if (!entry->has_sites)
             continue;
         add_counts(&harvest, entry, view);
+        if (entry->header.flags & TK_WIRE_FULL)
+            add_all_kinds(&harvest, entry, view);
         is_full = is_full && (entry->header.flags & TK_WIRE_FULL);
         if (is_full) {
             add_slices(&harvest, entry, view);

@@ -6,6 +6,7 @@
 #include "suite/profile.h"
 
 /* `views` holds TkCounterSetView rows. Compared values, time slices and def-use pairs are only kept
- * if every function in scope recorded them, and `is_light` does not ask to drop them. */
+ * if every function in scope recorded them, and `is_light` does not ask to drop them. `traces` gets
+ * a TkFunctionTrace for each view. */
 void tk_harvest(TkChannel *channel, TkProbeMap *probe_map, const GArray *views, gboolean is_light,
-                TkProfile *profile);
+                TkProfile *profile, GArray *traces);

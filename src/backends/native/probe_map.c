@@ -1,7 +1,8 @@
 #include "backends/native/probe_map.h"
 
+#include "backends/native/description.h"
+#include "util/hash.h"
 #include "util/strings.h"
-#include "util/varint.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ struct TkProbeMap {
 
 typedef struct {
     TkProbeMap *probe_map;
-    TkByteReader bytes;
+    const TkDescription *description;
     TkProbeMapEntry *entry;
     GPtrArray *files;
     GArray *blocks; /* of guint32: their sites */
@@ -25,6 +26,8 @@ static void free_entry(gpointer data) {
     TkProbeMapEntry *entry = data;
     g_free(entry->counters);
     g_free(entry->comparisons);
+    g_array_unref(entry->results);
+    g_ptr_array_unref(entry->loops);
     g_free(entry->unreadable_path);
     g_free(entry);
 }
@@ -48,14 +51,6 @@ TkInventory *tk_probe_map_inventory(const TkProbeMap *probe_map) {
     return probe_map->inventory;
 }
 
-static const char *read_string(TkByteReader *bytes) {
-    const guint8 *end = memchr(bytes->next, '\0', bytes->end - bytes->next);
-    const char *text = (const char *)bytes->next;
-    bytes->has_failed |= end == NULL;
-    bytes->next = end ? end + 1 : bytes->end;
-    return end ? text : "";
-}
-
 void tk_probe_map_add_test_function(TkProbeMap *probe_map, const char *name) {
     g_hash_table_add(probe_map->test_functions, g_strdup(name));
 }
@@ -65,61 +60,79 @@ static gboolean is_test_function(const TkProbeMap *probe_map, const char *name) 
            g_str_has_suffix(name, "::TestBody");
 }
 
-static gboolean read_function(Reader *reader) {
+static void read_function(Reader *reader) {
     TkInventory *inventory = reader->probe_map->inventory;
-    TkFunction function = {.code_hash = reader->entry->header.code_hash,
-                           .is_optimised = (reader->entry->header.flags & TK_WIRE_OPTIMISED) != 0};
-    function.name = read_string(&reader->bytes);
-    function.symbol = read_string(&reader->bytes);
-    for (gsize count = tk_varint_read_length(&reader->bytes); count > 0; count--) {
-        const char *path = read_string(&reader->bytes);
-        if (path[0] != '/')
-            return FALSE;
+    const TkDescription *own = reader->description;
+    for (guint index = 0; index < own->files->len; index++) {
+        const char *path = own->files->pdata[index];
         g_ptr_array_add(
             reader->files,
             tk_inventory_file(inventory, path, tk_scope_classify(inventory->scope, path)));
     }
-    if (reader->bytes.has_failed || reader->files->len == 0)
-        return FALSE;
+    TkFunction function = {.symbol = own->symbol,
+                           .name = own->name,
+                           .code_hash = own->header.code_hash,
+                           .is_optimised = (own->header.flags & TK_WIRE_OPTIMISED) != 0};
     reader->maker = tk_site_maker_start(inventory, function, reader->files->pdata[0], reader->files,
                                         is_test_function(reader->probe_map, function.name));
-    return TRUE;
 }
 
-static guint32 read_site(Reader *reader, TkSitePart part, guint ordinal, gsize place_count) {
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(TkFlowPlace));
-    for (; place_count > 0; place_count--) {
-        TkFlowPlace place = {(guint32)tk_varint_read_below(&reader->bytes, reader->files->len)};
-        place.line = (guint32)tk_varint_read(&reader->bytes);
-        g_array_append_val(places, place);
+static TkFunctionTrace trace_of(const Reader *reader) {
+    const TkDescription *own = reader->description;
+    TkFunctionTrace trace = {
+        .identity =
+            tk_hash_join(tk_hash_text(own->header.code_hash, own->symbol), own->header.data_hash),
+        .name = g_intern_string(own->name),
+        .home = reader->files->pdata[0],
+        .is_in_scope = reader->maker.is_in_scope,
+        .first_line = G_MAXUINT};
+    for (guint block = 0; block < own->blocks->len; block++) {
+        const GArray *places = own->blocks->pdata[block];
+        for (guint index = 0; index < places->len; index++) {
+            TkFlowPlace place = g_array_index(places, TkFlowPlace, index);
+            trace.first_line = MIN(trace.first_line, place.file == 0 ? place.line : G_MAXUINT);
+            trace.last_line = MAX(trace.last_line, place.file == 0 ? place.line : 0);
+        }
     }
-    return tk_site_maker_add(&reader->maker, part, ordinal, places);
+    return trace;
 }
 
-static gboolean read_sites(Reader *reader) {
-    TkByteReader *bytes = &reader->bytes;
+/* Puts a block's site in place of its number. */
+static void to_site(const Reader *reader, guint32 *block) {
+    *block = *block == TK_FLOW_ENTRY ? TK_NO_SITE : g_array_index(reader->blocks, guint32, *block);
+}
+
+static void read_sites(Reader *reader) {
+    const TkDescription *own = reader->description;
     TkProbeMapEntry *entry = reader->entry;
-    gsize block_count = tk_varint_read_length(bytes);
-    if (block_count == 0 || entry->header.counters > entry->header.size ||
-        entry->header.comparisons > entry->header.size)
-        return FALSE;
-    g_array_set_size(reader->blocks, block_count);
-    guint32 *blocks = &g_array_index(reader->blocks, guint32, 0);
-    for (guint block = 0; block < block_count; block++)
-        blocks[block] = read_site(reader, TK_PART_BLOCK, block, tk_varint_read_length(bytes));
-
-    entry->counters = g_new(TkCounter, entry->header.counters);
-    for (guint index = 0; index < entry->header.counters; index++) {
-        guint32 from = tk_varint_read_below(bytes, block_count + 1);
-        guint32 to = tk_varint_read_below(bytes, block_count);
-        entry->counters[index] = (TkCounter){from > 0 ? blocks[from - 1] : TK_NO_SITE, blocks[to]};
-        if (from > 0)
-            g_array_append_vals(reader->arcs, &(TkFlowArc){from - 1, to}, 1);
+    for (guint block = 0; block < own->blocks->len; block++) {
+        guint32 site =
+            tk_site_maker_add(&reader->maker, TK_PART_BLOCK, block, own->blocks->pdata[block]);
+        g_array_append_val(reader->blocks, site);
     }
-    entry->comparisons = g_new(guint32, entry->header.comparisons);
-    for (guint index = 0; index < entry->header.comparisons; index++)
-        entry->comparisons[index] = read_site(reader, TK_PART_COMPARISON, index, 1);
-    return !bytes->has_failed;
+    entry->counters = g_new(TkCounter, own->edges->len);
+    for (guint index = 0; index < own->edges->len; index++) {
+        TkFlowArc edge = g_array_index(own->edges, TkFlowArc, index);
+        if (edge.from != TK_FLOW_ENTRY)
+            g_array_append_val(reader->arcs, edge);
+        to_site(reader, &edge.from);
+        to_site(reader, &edge.to);
+        entry->counters[index] = (TkCounter){edge.from, edge.to};
+    }
+    entry->comparisons = g_new(guint32, own->comparisons->len);
+    g_autoptr(GArray) place = g_array_new(FALSE, FALSE, sizeof(TkFlowPlace));
+    for (guint index = 0; index < own->comparisons->len; index++) {
+        g_array_append_val(g_array_set_size(place, 0),
+                           g_array_index(own->comparisons, TkFlowPlace, index));
+        entry->comparisons[index] =
+            tk_site_maker_add(&reader->maker, TK_PART_COMPARISON, index, place);
+    }
+    entry->results = g_array_ref(own->results);
+    for (guint index = 0; index < own->results->len; index++)
+        to_site(reader, &g_array_index(entry->results, guint32, index));
+    entry->loops = g_ptr_array_ref(own->loops);
+    for (guint index = 0; index < own->loops->len; index++)
+        to_site(reader, &g_array_index((GArray *)entry->loops->pdata[index], guint32, 0));
 }
 
 static void read_flow(Reader *reader, const TkWireDescription *description, TkChannel *channel,
@@ -141,19 +154,18 @@ static void read_flow(Reader *reader, const TkWireDescription *description, TkCh
 
 static TkProbeMapEntry *read_entry(TkProbeMap *probe_map, const TkWireDescription *description,
                                    TkChannel *channel, TkProbedCode *code) {
+    g_auto(TkDescription) own = {0};
+    if (!tk_description_read(description, description->size, &own))
+        return NULL;
     TkProbeMapEntry *entry = g_new0(TkProbeMapEntry, 1);
     entry->header = *description;
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(TkFlowArc));
-    const guint8 *start = (const guint8 *)description;
-    Reader reader = {probe_map, {start + sizeof *description, start + description->size, FALSE},
-                     entry,     files,
-                     blocks,    arcs};
-    if (!read_function(&reader) || !read_sites(&reader)) {
-        free_entry(entry);
-        return NULL;
-    }
+    Reader reader = {probe_map, &own, entry, files, blocks, arcs};
+    read_function(&reader);
+    read_sites(&reader);
+    entry->trace = trace_of(&reader);
     entry->has_sites = reader.maker.has_sites;
     probe_map->inventory->has_optimised_code |=
         entry->has_sites && (description->flags & TK_WIRE_OPTIMISED);

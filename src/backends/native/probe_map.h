@@ -12,10 +12,24 @@ typedef struct {
     guint32 to;
 } TkCounter;
 
+/* What a recipe needs to know of a function that ran. */
+typedef struct {
+    guint64 identity; /* of its name, its code and its data */
+    const char *name; /* interned */
+    const TkSourceFile *home;
+    gboolean is_in_scope;
+    guint first_line;
+    guint last_line;
+    TkWireOffset module; /* in one recording: the path of the program that it ran in */
+} TkFunctionTrace;
+
 typedef struct {
     TkWireDescription header;
+    TkFunctionTrace trace;
     TkCounter *counters;
     guint32 *comparisons;
+    GArray *results; /* these two as in TkDescription, with sites for blocks */
+    GPtrArray *loops;
     gboolean has_sites;    /* even out of scope, it may hold inlined code that is not */
     char *unreadable_path; /* the file that its data flow could not be read from, or NULL */
 } TkProbeMapEntry;

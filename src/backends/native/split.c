@@ -2,6 +2,8 @@
 
 #include "backends/native/framework_output.h"
 #include "backends/native/harvest.h"
+#include "backends/native/recipe.h"
+#include "util/strings.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,6 +22,8 @@ typedef struct {
     const TkFinishedRun *run;
     TkOutcome outcome; /* of the whole command */
     char *message;
+    const GArray *outside;   /* of TkFunctionTrace */
+    GHashTable *occurrences; /* by the names of segments */
 } Splitter;
 
 static GArray *new_views(void) {
@@ -118,9 +122,31 @@ static TkRun judge_part(const Splitter *splitter, const TkWireSegment *segment, 
     return reported;
 }
 
+static GArray *new_traces(void) {
+    return g_array_new(FALSE, FALSE, sizeof(TkFunctionTrace));
+}
+
+static void give_recipe(const TkFinishedRun *run, TkNativeTest own, TkTest *test) {
+    own.globs = &run->options->functions;
+    if (run->options->wants_profiles && !tk_profile_is_empty(&test->profile))
+        test->recipe = tk_native_recipe(&own, run->channel, run->texts);
+}
+
+static void harvest_part(const Splitter *splitter, const Part *part, TkTest *test) {
+    const TkFinishedRun *run = splitter->run;
+    g_autoptr(GArray) traces = new_traces();
+    tk_harvest(run->channel, run->probe_map, part->views, run->options->is_light, &test->profile,
+               traces);
+    char *name = tk_channel_string(run->channel, part->segment->name);
+    guint occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(splitter->occurrences, name));
+    give_recipe(
+        run, (TkNativeTest){part->segment->role, name, occurrence, NULL, traces, splitter->outside},
+        test);
+    g_hash_table_insert(splitter->occurrences, name, GUINT_TO_POINTER(occurrence + 1));
+}
+
 static TkTest *test_of_part(const Splitter *splitter, const Part *part, const char *name,
                             TkRun reported) {
-    const TkFinishedRun *run = splitter->run;
     const TkWireSegment *segment = part->segment;
     TkTest *test = tk_test_new(name);
     reported = judge_part(splitter, segment, reported);
@@ -128,7 +154,7 @@ static TkTest *test_of_part(const Splitter *splitter, const Part *part, const ch
                          ? (double)(segment->ended - segment->started) / 1e9
                          : NAN;
     tk_test_add_run(test, reported.outcome, seconds, reported.message);
-    tk_harvest(run->channel, run->probe_map, part->views, run->is_light, &test->profile);
+    harvest_part(splitter, part, test);
     if (segment->overlapped)
         tk_test_mark_partial(test, "it ran at the same time as another test of its command");
     if (!segment->ended && was_cut_short(splitter))
@@ -165,13 +191,18 @@ void tk_split(const TkFinishedRun *run, TkJobResult *result) {
     }
 
     TkTest *whole = result->tests->pdata[0];
-    tk_harvest(run->channel, run->probe_map, outside, run->is_light, &whole->profile);
-    if (parts->len == 0)
+    g_autoptr(GArray) traces = new_traces();
+    tk_harvest(run->channel, run->probe_map, outside, run->options->is_light, &whole->profile,
+               traces);
+    if (parts->len == 0) {
+        give_recipe(run, (TkNativeTest){TK_WIRE_OUTSIDE, "", .traces = traces}, whole);
         return;
+    }
     result->has_boundaries = TRUE;
     result->has_code_outside_tests = !tk_profile_is_empty(&whole->profile);
     tk_sites_mark_outside(tk_probe_map_inventory(run->probe_map)->sites,
                           whole->profile.sets[TK_KIND_BLOCK]);
     const TkRun *own = tk_test_latest_run(whole);
-    split_parts(&(Splitter){run, own->outcome, own->message}, parts, result);
+    g_autoptr(GHashTable) occurrences = tk_string_table_new();
+    split_parts(&(Splitter){run, own->outcome, own->message, traces, occurrences}, parts, result);
 }

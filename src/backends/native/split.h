@@ -10,7 +10,8 @@ typedef struct {
     const TkProcessResult *result;
     TkChannel *channel;
     TkProbeMap *probe_map;
-    gboolean is_light;
+    const TkSessionOptions *options;
+    GHashTable *texts; /* see tk_native_recipe() */
 } TkFinishedRun;
 
 /* `result` starts as the whole job in one test, and stays so if no test marked its boundaries. */

@@ -1,9 +1,9 @@
 #include "exec/run/jobs.h"
 
+#include "exec/job_index.h"
 #include "exec/run/waves.h"
 #include "exec/schedule.h"
 #include "util/error.h"
-#include "util/strings.h"
 
 typedef struct {
     TkRunState *state;
@@ -34,39 +34,13 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
     return has_failed ? TK_JOB_FAILED : TK_JOB_SUCCEEDED;
 }
 
-/* Two suites may have the same command, each in its own folder. */
-static char *key_in_folder(const char *name, const TkLaunch *launch) {
-    return g_strjoin("\n", name, launch->folder, NULL);
-}
-
-/* An imported test is known by its own name, and so is any test under a template. */
-static TkJob *job_of(GHashTable *jobs_by_name, const TkTest *test) {
-    TkJob *job = g_hash_table_lookup(jobs_by_name, test->name);
-    if (job || !test->launch.selector)
-        return job;
-    const char *name = test->job ? test->job : test->launch.selector;
-    g_autofree char *key = key_in_folder(name, &test->launch);
-    job = g_hash_table_lookup(jobs_by_name, key);
-    return job ? job : g_hash_table_lookup(jobs_by_name, name);
-}
-
-static GHashTable *index_jobs(const GPtrArray *jobs) {
-    GHashTable *jobs_by_name = tk_string_table_new();
-    for (guint index = 0; index < jobs->len; index++) {
-        TkJob *job = jobs->pdata[index];
-        g_hash_table_insert(jobs_by_name, g_strdup(job->name), job);
-        g_hash_table_insert(jobs_by_name, key_in_folder(job->name, &job->launch), job);
-    }
-    return jobs_by_name;
-}
-
 gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs,
                                    const TkRunObserver *observer, GError **error) {
-    g_autoptr(GHashTable) jobs_by_name = index_jobs(jobs);
+    g_autoptr(GHashTable) jobs_by_name = tk_job_index_new(jobs);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint number = 0; number < tk_suite_size(orderer->suite); number++) {
         const TkTest *test = tk_suite_test(orderer->suite, number);
-        if (job_of(jobs_by_name, test))
+        if (tk_job_index_find(jobs_by_name, test))
             continue;
         orderer->is_relevant[number] = orderer->is_always_run[number] = FALSE;
         g_ptr_array_add(names, test->name);
@@ -89,7 +63,8 @@ static void add_new_jobs(const Dispatch *dispatch, const GPtrArray *jobs, GHashT
                          GPtrArray *order) {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     for (guint test = 0; test < tk_suite_size(dispatch->state->suite); test++)
-        g_hash_table_add(known, job_of(jobs_by_name, tk_suite_test(dispatch->state->suite, test)));
+        g_hash_table_add(
+            known, tk_job_index_find(jobs_by_name, tk_suite_test(dispatch->state->suite, test)));
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint index = 0; index < jobs->len; index++) {
         TkJob *job = jobs->pdata[index];
@@ -105,7 +80,7 @@ static void add_new_jobs(const Dispatch *dispatch, const GPtrArray *jobs, GHashT
 
 gboolean tk_run_jobs(TkRunState *state, const GPtrArray *jobs, const GArray *picks, guint threads,
                      GError **error) {
-    g_autoptr(GHashTable) jobs_by_name = index_jobs(jobs);
+    g_autoptr(GHashTable) jobs_by_name = tk_job_index_new(jobs);
     g_autoptr(GHashTable) units = g_hash_table_new_full(NULL, NULL, NULL, free_unit);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     Dispatch dispatch = {state, units};
@@ -113,7 +88,7 @@ gboolean tk_run_jobs(TkRunState *state, const GPtrArray *jobs, const GArray *pic
 
     for (guint index = 0; index < picks->len; index++) {
         guint number = tk_pick_at(picks, index)->test;
-        TkJob *job = job_of(jobs_by_name, tk_suite_test(state->suite, number));
+        TkJob *job = tk_job_index_find(jobs_by_name, tk_suite_test(state->suite, number));
         add_unit(units, order, job);
         g_array_append_val(((TkUnit *)g_hash_table_lookup(units, job))->tests, number);
         state->expected++;

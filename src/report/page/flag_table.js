@@ -8,6 +8,7 @@ const FLAG_KEYS = {
   count: () => 1,
   cost: (flag) => flag.cost,
   doubt: (flag) => ["high", "medium", "low"].indexOf(flag.confidence),
+  verdict: (flag) => ["copy", "subsumed", "candidate"].indexOf(flag.verdict),
   seconds: (flag) => flag.seconds,
 };
 
@@ -141,7 +142,7 @@ class FlagTable {
       make("td", "quiet", "keep"),
       name,
       make("td", "number", formatNumber(keeper.flags.length)),
-      Object.assign(make("td", ""), { colSpan: 2 }),
+      Object.assign(make("td", ""), { colSpan: 3 }),
       make("td", "number timed", `${formatSeconds(keeper.seconds)} in all`),
     );
   }
@@ -165,6 +166,7 @@ class FlagTable {
       Object.assign(make("td", "", make("button", "name", name)), { colSpan: 2 }),
       make("td", "number", flag.cost.toFixed(2)),
       make("td", `confidence ${flag.confidence}`, flag.confidence),
+      make("td", "verdict", flag.verdict),
       make(
         "td",
         "number timed",
@@ -219,7 +221,9 @@ class FlagTable {
     byId("savings").replaceChildren(
       ...(listed > 0
         ? [
-            "Dropping the selection saves ",
+            selected.some(isCandidate)
+              ? "The selection has candidates that no mutant has checked. It holds "
+              : "Dropping the selection saves ",
             make("strong", "", tests, this.total > 0 ? time : ""),
             ".",
           ]

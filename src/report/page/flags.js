@@ -6,11 +6,17 @@
  * @returns {Flag[]}
  */
 function flagsAt(summary, stop) {
-  return summary.flags.flatMap(([test, keeper, cost, confidence, firstStop, lastStop], position) =>
-    firstStop <= stop && stop <= lastStop
-      ? [{ position, test, keeper, cost, confidence, seconds: summary.seconds[test] ?? 0 }]
-      : [],
-  );
+  return summary.flags.flatMap((row, position) => {
+    const [test, keeper, cost, confidence, firstStop, lastStop, check] = row;
+    if (stop < firstStop || stop > lastStop) return [];
+    const seconds = summary.seconds[test] ?? 0;
+    return [{ position, test, keeper, cost, confidence, verdict: check?.[0] ?? "candidate", seconds }];
+  });
+}
+
+/** @param {Flag} flag */
+function isCandidate(flag) {
+  return flag.verdict === "candidate";
 }
 
 /** @param {Flag[]} flags */

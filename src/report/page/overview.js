@@ -31,7 +31,8 @@ function makeTiles(summary, flags, threshold) {
   const count = summary.names.length;
   const total = totalSeconds(summary);
   const saved = secondsOf(flags);
-  const doubt = flags.length > 0 && flags.every((flag) => flag.confidence === "low");
+  const doubt = flags.some(isCandidate);
+  const time = doubt ? "Their time" : "Time to save";
   const tiles = [
     makeTile(
       "Tests",
@@ -46,12 +47,12 @@ function makeTiles(summary, flags, threshold) {
     ),
     total > 0
       ? makeTile(
-          "Time to save",
+          time,
           formatSeconds(saved),
           `${formatShare(saved, total)} of each run`,
           saved / total,
         )
-      : makeTile("Time to save", "unknown", "the store has no run times"),
+      : makeTile(time, "unknown", "the store has no run times"),
   ];
   if (summary.coverage) {
     const { kind, all, kept } = summary.coverage;
@@ -83,7 +84,7 @@ function findRepeats(summary, flags) {
   const contained = flags.filter((flag) => flag.cost === 0).length;
   const findings = [
     makeFinding(
-      `The largest saving is ${best.seconds > 0 ? `${formatSeconds(best.seconds)}, from ` : ""}${formatCount(best.flags.length, "test")}`,
+      `The largest ${best.flags.some(isCandidate) ? "group" : "saving"} is ${best.seconds > 0 ? `${formatSeconds(best.seconds)}, from ` : ""}${formatCount(best.flags.length, "test")}`,
       ", covered by ",
       makeName(summary.names[best.test]),
     ),
@@ -107,7 +108,7 @@ function findDoubts(flags) {
   return [
     makeFinding(
       `Confidence is low for ${which}`,
-      ", so these tests may well differ. ",
+      ", as no mutant has checked them, so these tests may well differ. ",
       makeLink("unseen", "See what could not be seen"),
     ),
   ];

@@ -95,12 +95,19 @@ function showPair(summary, { names, roles, verdict, sides, mentions = [], note }
   byId("pair").scrollTop = 0;
 }
 
+/** @param {Check} [check] */
+function describeCheck(check) {
+  if (!check) return "It is a candidate, and was not checked on mutants.";
+  const [verdict, tried, killed] = check;
+  return `It is ${verdict === "copy" ? "a copy" : verdict}: of ${formatCount(tried, "mutant")} it kills ${formatNumber(killed)}, and so does its keeper.`;
+}
+
 /**
  * @param {Summary} summary
  * @param {number} position
  */
 async function showFlaggedPair(summary, position) {
-  const [test, keeper, cost, confidence] = summary.flags[position];
+  const [test, keeper, cost, confidence, , , check] = summary.flags[position];
   const { count, inParcel } = summary.evidence;
   /** @type {Evidence | undefined} */
   const evidence =
@@ -108,15 +115,16 @@ async function showFlaggedPair(summary, position) {
       ? await unpack(`evidence-${Math.floor(position / inParcel)}`).json()
       : undefined;
   const sides = evidence?.pairs[position % inParcel];
+  const caveat = sides?.seesAssertions
+    ? "Assertions are only compared by how they are written."
+    : "A profile cannot see what a test asserts.";
   showPair(summary, {
     names: [summary.names[test], summary.names[keeper]],
-    roles: ["Only the test to drop", "Only its keeper"],
-    verdict: `What the first has alone weighs ${cost.toFixed(2)}: that is the cost of dropping it. Confidence is ${confidence}.`,
+    roles: [check ? "Only the test to drop" : "Only the candidate", "Only its keeper"],
+    verdict: `What the first has alone weighs ${cost.toFixed(2)}: that is the cost of dropping it. Confidence is ${confidence}. ${describeCheck(check)}`,
     sides,
     mentions: evidence?.mentions,
-    note: sides?.seesAssertions
-      ? "Assertions are only compared by how they are written."
-      : "A profile cannot see what a test asserts.",
+    note: check ? "No mutant stands for code that is missing: read the test before you delete it." : caveat,
   });
 }
 

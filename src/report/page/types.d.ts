@@ -29,7 +29,10 @@ type FlagRow = [
   confidence: Confidence,
   firstStop: number,
   lastStop: number,
+  /** Missing for a candidate. */
+  check?: Check,
 ];
+type Check = [verdict: "copy" | "subsumed", mutantsTried: number, mutantsKilled: number];
 type CurvePoint = [tests: number, seconds: number, covered: number];
 
 interface Atlas {
@@ -111,6 +114,7 @@ interface Flag {
   keeper: number;
   cost: number;
   confidence: Confidence;
+  verdict: Check[0] | "candidate";
   seconds: number;
 }
 

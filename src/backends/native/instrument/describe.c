@@ -5,7 +5,11 @@
 #include "backends/native/wire/recording.h"
 #include "util/symbol.h"
 
+#include <stddef.h>
 #include <string.h>
+
+/* Takes the number of the function, and that of the run. */
+#define CALLEE ".Ltestkin_callee_%u_%u"
 
 static void write_string(GString *output, const char *text) {
     g_autofree char *escaped = g_strescape(text, NULL);
@@ -64,40 +68,79 @@ static void write_runs(GString *output, const TkGraph *graph, GPtrArray *files, 
         TkInstructionRun run = g_array_index(runs, TkInstructionRun, index);
         TkAssemblyPlace place = own_place(graph, files, run.place);
         g_string_append_printf(
-            output, "\t.long " TK_RUN_START "-., " TK_RUN_END "-" TK_RUN_START ", %u, %u, %u\n",
-            number, index, number, index, number, index, run.block, place.file, place.line);
+            output, "\t.long " TK_RUN_START "-., " TK_RUN_END "-" TK_RUN_START ", %u, %u, %u, %u\n",
+            number, index, number, index, number, index, run.block, place.file, place.line,
+            run.comparison);
+        if (run.callee)
+            g_string_append_printf(output, "\t.long " CALLEE "-.+%zu, 0\n", number, index,
+                                   offsetof(TkWireRun, callee));
+        else
+            g_string_append_printf(output, "\t.long 0, %d\n", run.gives_result);
+    }
+    for (guint index = 0; index < runs->len; index++) {
+        const char *callee = g_array_index(runs, TkInstructionRun, index).callee;
+        if (!callee)
+            continue;
+        g_string_append_printf(output, CALLEE ":\n", number, index);
+        write_string(output, callee);
     }
 }
 
-void tk_describe(GString *output, const TkGraph *graph, guint number, guint flags,
-                 const GArray *runs) {
-    const char *quoted = graph->function->symbol;
-    g_autofree char *symbol =
-        quoted[0] == '"' ? g_strndup(quoted + 1, strlen(quoted) - 2) : g_strdup(quoted);
-    g_autofree char *name = tk_symbol_source_name(symbol);
-    guint comparisons = flags & TK_WIRE_FULL ? graph->comparisons->len : 0;
-    if (g_hash_table_contains(graph->assembly->tail_called, quoted))
-        flags |= TK_WIRE_TAIL_CALLED;
+static void write_gauges(GString *output, const TkGauges *gauges) {
+    for (guint index = 0; index < gauges->results->len; index++)
+        g_string_append_printf(output, "\t.uleb128 %u\n",
+                               g_array_index(gauges->results, TkResult, index).block);
+    for (guint index = 0; index < gauges->loops->len; index++) {
+        TkLoop loop = g_array_index(gauges->loops, TkLoop, index);
+        g_string_append_printf(output, "\t.uleb128 %u, %u\n", loop.header, loop.back_edges->len);
+        for (guint edge = 0; edge < loop.back_edges->len; edge++)
+            g_string_append_printf(output, "\t.uleb128 %u\n",
+                                   g_array_index(loop.back_edges, guint, edge));
+    }
+}
 
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    g_autoptr(GString) sites = g_string_new(NULL);
-    g_ptr_array_add(files, GUINT_TO_POINTER(graph->function->place.file));
-    write_sites(sites, graph, files, comparisons);
-    g_string_append_printf(sites, ".Ltestkin_described_%u:\n", number);
-    write_runs(sites, graph, files, number, runs);
-
-    /* It points at its function, so it must be dropped whenever the linker would drop that. Hence a
-     * section of its own, and the "?", which joins the function's COMDAT group if it has one. */
+/* It points at its function, so it must be dropped whenever the linker would drop that. Hence a
+ * section of its own, and the "?", which joins the function's COMDAT group if it has one. */
+static void write_header(GString *output, const TkDescribed *function) {
+    const TkGraph *graph = function->graph;
+    guint number = function->number;
+    guint is_full = (function->flags & TK_WIRE_FULL) != 0;
+    gboolean is_tail_called =
+        g_hash_table_contains(graph->assembly->tail_called, graph->function->symbol);
     g_string_append_printf(
         output,
         "\t.pushsection .rodata.testkin.%u,\"a?\",@progbits\n"
         "\t.balign 8\n"
         ".Ltestkin_description_%u:\n"
-        "\t.quad %#" G_GINT64_MODIFIER "x\n"
-        "\t.long .Ltestkin_described_%u-.Ltestkin_description_%u, %u, %u, %u, %u\n"
+        "\t.quad %#" G_GINT64_MODIFIER "x, %#" G_GINT64_MODIFIER "x\n"
+        "\t.long .Ltestkin_described_%u-.Ltestkin_description_%u, %u, %u, %u, %u, %u, %u\n"
         "\t.long .Ltestkin_slot_%u-.Ltestkin_description_%u, 0, 0, 0, 0\n",
-        number, number, tk_code_hash(graph), number, number, graph->edges->len, comparisons, flags,
-        runs->len, number, number);
+        number, number, tk_code_hash(graph), function->data_hash, number, number, graph->edges->len,
+        is_full * graph->comparisons->len, is_full * function->gauges->results->len,
+        is_full * function->gauges->loops->len,
+        function->flags | (is_tail_called ? TK_WIRE_TAIL_CALLED : 0), function->runs->len, number,
+        number);
+}
+
+void tk_describe(GString *output, const TkDescribed *function) {
+    const TkGraph *graph = function->graph;
+    guint number = function->number;
+    const char *quoted = graph->function->symbol;
+    g_autofree char *symbol =
+        quoted[0] == '"' ? g_strndup(quoted + 1, strlen(quoted) - 2) : g_strdup(quoted);
+    g_autofree char *name = tk_symbol_source_name(symbol);
+    gboolean is_full = (function->flags & TK_WIRE_FULL) != 0;
+
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GString) sites = g_string_new(NULL);
+    g_ptr_array_add(files, GUINT_TO_POINTER(graph->function->place.file));
+    write_sites(sites, graph, files, is_full ? graph->comparisons->len : 0);
+    if (is_full)
+        write_gauges(sites, function->gauges);
+    g_string_append_printf(sites, ".Ltestkin_described_%u:\n", number);
+    write_runs(sites, graph, files, number, function->runs);
+
+    write_header(output, function);
     write_string(output, name);
     write_string(output, symbol);
     g_string_append_printf(output, "\t.uleb128 %u\n", files->len);

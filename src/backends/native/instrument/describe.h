@@ -2,10 +2,15 @@
  */
 #pragma once
 
-#include "backends/native/instrument/graph.h"
+#include "backends/native/instrument/gauges.h"
 
-/* Defines .Ltestkin_description_NUMBER and .Ltestkin_slot_NUMBER. The function's own section must
- * be the current one. `flags` are those that hold for its whole file, and `runs` holds
- * TkInstructionRun rows. */
-void tk_describe(GString *output, const TkGraph *graph, guint number, guint flags,
-                 const GArray *runs);
+typedef struct {
+    const TkGraph *graph;
+    const TkGauges *gauges;
+    const GArray *runs; /* of TkInstructionRun */
+    guint number;       /* unique in its file */
+    guint flags;
+    guint64 data_hash;
+} TkDescribed;
+
+void tk_describe(GString *output, const TkDescribed *function);

@@ -12,6 +12,7 @@
  * exception ranges that the compiler wrote. */
 #include "backends/native/instrument/rewrite.h"
 
+#include "backends/native/instrument/data_hash.h"
 #include "backends/native/instrument/describe.h"
 #include "backends/native/instrument/probes.h"
 #include "backends/native/instrument/runs.h"
@@ -24,9 +25,11 @@ typedef struct {
     GString *output;
     GHashTable *redirected; /* line -> its new text */
     guint flags;
+    GHashTable *data_hashes;
     guint64 largest_counter_set;
     /* Of the function being written. */
     const TkGraph *graph;
+    GHashTable *results; /* line -> 1 + its position among those of the gauges */
     TkProbes *probes;
     guint number;
     TkRuns runs;
@@ -113,6 +116,26 @@ static void write_ways_in(Rewriter *rewriter, guint block_index) {
                            block_index);
 }
 
+static void write_own_line(Rewriter *rewriter, guint index, guint block) {
+    const TkLine *line = tk_assembly_line(rewriter->assembly, index);
+    TkRuns *runs = &rewriter->runs;
+    guint comparison = tk_probes_before(rewriter->probes, line);
+    tk_runs_write(runs, line, text_of(rewriter, index), block);
+    if (comparison)
+        tk_runs_latest(runs)->comparison = comparison;
+    gboolean is_call = tk_x86_transfer(line) == TK_TRANSFER_CALL;
+    guint result =
+        GPOINTER_TO_UINT(g_hash_table_lookup(rewriter->results, GUINT_TO_POINTER(index)));
+    if (is_call || result) {
+        tk_runs_latest(runs)->callee = is_call ? line->operands : NULL;
+        tk_runs_latest(runs)->gives_result = result > 0;
+        tk_runs_close(runs);
+    }
+    tk_probes_after(rewriter->probes, line);
+    if (result && (rewriter->flags & TK_WIRE_FULL))
+        tk_probes_result(rewriter->probes, line, result - 1);
+}
+
 static void write_body(Rewriter *rewriter, guint block_index) {
     const TkBlock *block = tk_graph_block(rewriter->graph, block_index);
     tk_probes_start_block(rewriter->probes, block_index);
@@ -123,19 +146,21 @@ static void write_body(Rewriter *rewriter, guint block_index) {
             g_hash_table_lookup_extended(rewriter->graph->line_edge, GUINT_TO_POINTER(index), NULL,
                                          &edge))
             tk_probes_edge(rewriter->probes, GPOINTER_TO_UINT(edge));
-        tk_probes_before(rewriter->probes, line);
-        if (rewriter->flags & TK_WIRE_FULL)
-            tk_runs_write(&rewriter->runs, line, text_of(rewriter, index), block_index);
-        else
-            write_line(rewriter, index);
-        tk_probes_after(rewriter->probes, line);
+        write_own_line(rewriter, index, block_index);
     }
     tk_runs_close(&rewriter->runs);
 }
 
 /* Returns the first line that it has not written. */
 static guint write_function(Rewriter *rewriter, const TkGraph *graph) {
-    g_autoptr(TkProbes) probes = tk_probes_new(rewriter->output, graph, ++rewriter->number,
+    g_auto(TkGauges) gauges = tk_gauges_find(graph);
+    g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
+    for (guint index = 0; index < gauges.results->len; index++)
+        g_hash_table_insert(results,
+                            GUINT_TO_POINTER(g_array_index(gauges.results, TkResult, index).line),
+                            GUINT_TO_POINTER(index + 1));
+    rewriter->results = results;
+    g_autoptr(TkProbes) probes = tk_probes_new(rewriter->output, graph, &gauges, ++rewriter->number,
                                                !(rewriter->flags & TK_WIRE_FULL));
     rewriter->graph = graph;
     rewriter->probes = probes;
@@ -154,11 +179,14 @@ static guint write_function(Rewriter *rewriter, const TkGraph *graph) {
         next = block->last + 1;
     }
     g_autoptr(GString) description = g_string_new(NULL);
-    tk_describe(description, graph, rewriter->number, rewriter->flags, runs);
+    tk_describe(description, &(TkDescribed){graph, &gauges, runs, rewriter->number, rewriter->flags,
+                                            tk_data_hash(graph, rewriter->data_hashes)});
     g_string_insert(rewriter->output, start, description->str);
 
     TkWireDescription sizes = {.counters = graph->edges->len,
                                .comparisons = graph->comparisons->len,
+                               .results = gauges.results->len,
+                               .loops = gauges.loops->len,
                                .flags = TK_WIRE_FULL};
     rewriter->largest_counter_set =
         MAX(rewriter->largest_counter_set, tk_wire_counter_set_size(&sizes));
@@ -171,7 +199,8 @@ GString *tk_rewrite(const char *text, gsize size, guint flags, GError **error) {
         return NULL;
     g_autoptr(GString) output = g_string_sized_new(2 * size);
     g_autoptr(GHashTable) redirected = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Rewriter rewriter = {assembly, output, redirected, flags};
+    g_autoptr(GHashTable) data_hashes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Rewriter rewriter = {assembly, output, redirected, flags, data_hashes};
 
     guint next = 0;
     for (guint index = 0; index < assembly->functions->len; index++) {

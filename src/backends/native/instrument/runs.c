@@ -22,7 +22,7 @@ static gboolean ends_run(const TkRuns *runs, const TkLine *line) {
         return TRUE;
     if (!is_code(line))
         return g_strv_contains(section_directives, line->word);
-    TkAssemblyPlace place = g_array_index(runs->runs, TkInstructionRun, runs->runs->len - 1).place;
+    TkAssemblyPlace place = tk_runs_latest(runs)->place;
     return !(line->kind == TK_LINE_INLINE && runs->is_in_inline) &&
            (line->place.line != place.line || line->place.file != place.file);
 }

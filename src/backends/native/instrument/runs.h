@@ -11,6 +11,10 @@
 typedef struct {
     guint block;
     TkAssemblyPlace place;
+    /* See TkWireRun. */
+    guint comparison;
+    const char *callee;
+    gboolean gives_result;
 } TkInstructionRun;
 
 typedef struct {
@@ -25,5 +29,10 @@ typedef struct {
 /* Writes `text` for a line of a block. Whatever else reached the output since the last one is
  * taken for a probe. */
 void tk_runs_write(TkRuns *runs, const TkLine *line, const char *text, guint block);
-/* Call it after each block. */
+/* The one that took the latest instruction. */
+static inline TkInstructionRun *tk_runs_latest(const TkRuns *runs) {
+    return &g_array_index(runs->runs, TkInstructionRun, runs->runs->len - 1);
+}
+
+/* Call it after each block, and after an instruction that must be the last of its run. */
 void tk_runs_close(TkRuns *runs);

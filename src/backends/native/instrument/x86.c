@@ -1,5 +1,7 @@
 #include "backends/native/instrument/x86.h"
 
+#include "util/strings.h"
+
 #include <string.h>
 
 /* Every instruction that reads the flags must be here: a miss would corrupt programs. */
@@ -95,6 +97,35 @@ TkUse tk_x86_r11_use(const TkLine *line) {
     gboolean cancels = is_with_itself && (sized(line->word, "xor") || sized(line->word, "sbb"));
     gboolean is_loaded = is_only_target && g_strv_contains(loads, line->word);
     return is_loaded || cancels ? TK_USE_OVERWRITES : TK_USE_READS;
+}
+
+TkUse tk_x86_result_use(const TkLine *line) {
+    static const char *const silent_users[] = {"cl",   "cq",   "cw",   "div",     "idiv",    "mul",
+                                               "stos", "scas", "lods", "cmpxchg", "syscall", NULL};
+    if (line->kind != TK_LINE_INSTRUCTION)
+        return line->kind == TK_LINE_INLINE ? TK_USE_OVERWRITES : TK_USE_NONE;
+    if (is_instruction(line->word, "ret"))
+        return TK_USE_READS;
+    gboolean is_used = strstr(line->operands, "%rax") || strstr(line->operands, "%eax") ||
+                       strstr(line->operands, "%a") || tk_has_any_prefix(line->word, silent_users);
+    TkTransfer transfer = tk_x86_transfer(line);
+    return is_used || transfer == TK_TRANSFER_CALL || transfer == TK_TRANSFER_INDIRECT_JUMP
+               ? TK_USE_OVERWRITES
+               : TK_USE_NONE;
+}
+
+guint tk_x86_result_bytes(const TkLine *line) {
+    static const char *const makers[] = {"mov", "lea", "add", "sub", "and", "or",   "xor",  "neg",
+                                         "not", "sal", "sar", "shl", "shr", "cmov", "imul", NULL};
+    if (line->kind != TK_LINE_INSTRUCTION || !tk_has_any_prefix(line->word, makers) ||
+        strchr(line->operands, '@'))
+        return 0;
+    if ((g_str_has_prefix(line->word, "mov") && line->operands[0] == '$') ||
+        (sized(line->word, "xor") && g_str_has_prefix(line->operands, "%eax")))
+        return 0;
+    if (g_str_has_suffix(line->operands, "%eax"))
+        return sizeof(guint32);
+    return g_str_has_suffix(line->operands, "%rax") ? sizeof(guint64) : 0;
 }
 
 /* AT&T order: the right-hand side comes first. */

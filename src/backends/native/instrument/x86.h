@@ -35,6 +35,10 @@ gboolean tk_x86_is_direct_jump(const TkLine *line);
 gboolean tk_x86_is_preserving_call(const TkLine *line);
 TkUse tk_x86_flags_use(const TkLine *line);
 TkUse tk_x86_r11_use(const TkLine *line);
+/* For %rax as a result, which only a return reads and any other use ends. */
+TkUse tk_x86_result_use(const TkLine *line);
+/* How wide an integer it computes into %rax; 0 if none, or only a constant. */
+guint tk_x86_result_bytes(const TkLine *line);
 
 /* Fills `comparison` if the instruction compares two values that a probe can read again. */
 gboolean tk_x86_comparison(const TkLine *line, TkComparison *comparison);

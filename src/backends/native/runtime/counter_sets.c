@@ -47,6 +47,16 @@ static Mirror *own_mirror(void) {
     return (Mirror *)mirror_of(first_slot) - 1;
 }
 
+static void fill_kind_masks(TkWireCounterSet *counter_set) {
+    /* The most bits of each kind from TK_WIRE_ONE on. */
+    static const uint8_t widths[] = {1, 7, 8, 16, 32, 53, 63};
+    for (uint32_t kind = 0, bit = 0; kind < sizeof widths; kind++) {
+        for (; bit < widths[kind]; bit++)
+            counter_set->kind_masks[bit] = 1 << (TK_WIRE_ONE + kind);
+    }
+    counter_set->kind_masks[TK_WIRE_WIDTHS - 1] = 1 << TK_WIRE_ZERO;
+}
+
 static TkWireOffset new_counter_set(const TkWireDescription *description, const TkWireSlot *slot,
                                     TkWireOffset description_copy, TkWireOffset timeline_offset) {
     TkWireOffset offset = tk_mapping_allocate(tk_wire_counter_set_size(description));
@@ -56,6 +66,7 @@ static TkWireOffset new_counter_set(const TkWireDescription *description, const 
     TkWireTimeline *timeline = tk_mapping_at(timeline_offset);
     TkWireSegment *segment = tk_mapping_at(timeline->segment);
     counter_set->steps_left = (uint64_t)&timeline->steps_left;
+    fill_kind_masks(counter_set);
     counter_set->description = description_copy;
     counter_set->timeline = timeline_offset;
     counter_set->slot = (TkWireOffset)((const char *)slot - (char *)tk_recording);
@@ -116,8 +127,18 @@ TkWireCounterSet *tk_counter_sets_find(const TkWireDescription *description, con
         if (counter_set)
             return counter_set;
     }
-    scratch_counter_set.steps_left = (uint64_t)&scratch_steps;
-    if (is_unrecorded)
+    if (tk_trial && !original->record) {
+        original->role = tk_segments_role_of((const char *)(description + 1));
+        original->record = 1;
+    }
+    if (tk_trial && entered)
+        tk_trial_enter(description, original->role, stack);
+    if (!scratch_counter_set.steps_left)
+        fill_kind_masks(&scratch_counter_set);
+    scratch_counter_set.steps_left =
+        (uint64_t)(tk_trial ? &tk_trial->report.steps_left : &scratch_steps);
+    /* A trial must see every entry to a test or a set-up. */
+    if (is_unrecorded && original->role == TK_WIRE_OUTSIDE)
         original->counter_set_address = (uint64_t)&scratch_counter_set;
     return &scratch_counter_set;
 }
@@ -137,6 +158,8 @@ static void start_runtime(void) {
     tk_mapping_open();
     mirror_count = 0;
     is_unrecorded = !tk_recording;
+    if (tk_trial)
+        tk_trial_start_module();
     if (!tk_recording)
         return;
     tk_module_find();

@@ -12,9 +12,10 @@ enum {
 };
 
 TkWireHeader *tk_recording;
+TkWireTrial *tk_trial;
 static uint64_t mapped_size;
 
-static const char *recording_path(void) {
+const char *tk_mapping_path(void) {
     for (char **entry = __environ; entry && *entry; entry++) {
         const char *wanted = TK_WIRE_VARIABLE "=";
         const char *text = *entry;
@@ -56,7 +57,7 @@ static TkWireHeader *map_recording(long descriptor) {
 }
 
 void tk_mapping_open(void) {
-    const char *path = recording_path();
+    const char *path = tk_mapping_path();
     if (!path || getauxval(AT_SECURE))
         return;
     long descriptor = tk_system_call(SYS_open, (long)path, O_RDWR | O_CLOEXEC, 0);
@@ -69,6 +70,10 @@ void tk_mapping_open(void) {
     if (!header)
         return;
 
+    if (header->magic == TK_WIRE_TRIAL_MAGIC + TK_WIRE_VERSION && mapped_size >= sizeof *tk_trial) {
+        tk_trial = (TkWireTrial *)header;
+        return;
+    }
     if (header->magic == TK_WIRE_MAGIC && header->version == TK_WIRE_VERSION) {
         tk_system_call(SYS_madvise, (long)header, (long)mapped_size, MADV_DONTDUMP);
         tk_recording = header;
@@ -96,7 +101,7 @@ TkWireOffset tk_mapping_copy(const void *bytes, uint64_t size) {
     TkWireOffset offset = tk_mapping_allocate(size);
     void *copy = tk_mapping_at(offset);
     if (copy)
-        __asm__ volatile("rep movsb" : "+D"(copy), "+S"(bytes), "+c"(size) : : "memory");
+        tk_copy(copy, bytes, size);
     return offset;
 }
 

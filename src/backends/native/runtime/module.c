@@ -35,7 +35,8 @@ static int note_if_own(struct dl_phdr_info *module, size_t size, void *unused) {
         if (segment->p_type == PT_LOAD &&
             (uint64_t)&load_bias - module->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
             load_bias = module->dlpi_addr;
-            copy_path(module->dlpi_name);
+            if (tk_recording)
+                copy_path(module->dlpi_name);
             return 1;
         }
     }
@@ -44,6 +45,10 @@ static int note_if_own(struct dl_phdr_info *module, size_t size, void *unused) {
 
 void tk_module_find(void) {
     dl_iterate_phdr(note_if_own, NULL);
+}
+
+uint64_t tk_module_load_bias(void) {
+    return load_bias;
 }
 
 TkWireOffset tk_module_copy_description(const TkWireDescription *description) {

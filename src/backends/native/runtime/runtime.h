@@ -6,8 +6,9 @@
  * calls, which also keeps it clear of errno and of a suite's mocks. */
 #pragma once
 
-#include "backends/native/wire/recording.h"
+#include "backends/native/wire/trial.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,7 +20,10 @@
 
 /* NULL outside `testkin record`. */
 extern TkWireHeader *tk_recording;
+/* NULL outside `testkin verify`. */
+extern TkWireTrial *tk_trial;
 
+const char *tk_mapping_path(void);
 void tk_mapping_open(void);
 void tk_mapping_close(TkWireHeader *header);
 /* Zeroed memory in the recording; 0 once it is full, which is noted there. */
@@ -32,6 +36,7 @@ void *tk_mapping_at(TkWireOffset offset);
 
 /* Calls the C library, and so is not for probes. */
 void tk_module_find(void);
+uint64_t tk_module_load_bias(void);
 TkWireOffset tk_module_copy_description(const TkWireDescription *description);
 
 /* segments.c */
@@ -41,6 +46,25 @@ TkWireRole tk_segments_role_of(const char *function_name);
 void tk_segments_follow(const TkWireDescription *description, TkWireRole role,
                         const uint64_t *stack, bool entered);
 void tk_segments_leave_process(void);
+/* For a function that is entered. */
+bool tk_segments_starts(const TkWireSegment *current, const TkWireDescription *description,
+                        TkWireRole role, const uint64_t *stack);
+/* `frame` is where the segment's function keeps its return address, if it has a function. */
+void tk_segments_describe(TkWireSegment *segment, TkWireRole role, const uint64_t *frame);
+
+/* trial.c */
+
+void tk_trial_start_module(void);
+/* May make the function return at once. */
+void tk_trial_enter(const TkWireDescription *description, TkWireRole role, const uint64_t *stack);
+void tk_trial_begin_test(const char *name);
+void tk_trial_end_test(uint32_t outcome);
+void tk_trial_hit_bound(void);
+
+/* server.c */
+
+/* Returns in each child. A process that cannot be a server ends. */
+void tk_server_serve(void);
 
 /* slices.c */
 
@@ -58,13 +82,27 @@ void tk_counter_sets_unlink(const TkWireCounterSet *counter_set);
 
 #pragma GCC visibility pop
 
-static inline long tk_system_call(long number, long first, long second, long third) {
+static inline long tk_system_call_4(long number, long first, long second, long third, long fourth) {
+    register long in_r10 __asm__("r10") = fourth;
     long result = number;
-    __asm__ volatile("syscall"
+    __asm__ volatile("movl %5, %%r9d\n\tsyscall\n\txorl %%r9d, %%r9d"
                      : "+a"(result)
-                     : "D"(first), "S"(second), "d"(third)
-                     : "rcx", "r11", "memory");
+                     : "D"(first), "S"(second), "d"(third), "r"(in_r10), "i"(TK_WIRE_OWN_CALL)
+                     : "rcx", "r9", "r11", "memory", "cc");
     return result;
+}
+
+static inline long tk_system_call(long number, long first, long second, long third) {
+    return tk_system_call_4(number, first, second, third, 0);
+}
+
+/* Given a bad request, this call only tries to read the word. */
+static inline bool tk_is_readable(const void *word) {
+    return tk_system_call_4(SYS_rt_sigprocmask, -1, (long)word, 0, sizeof(uint64_t)) != -EFAULT;
+}
+
+static inline void tk_copy(void *target, const void *source, uint64_t size) {
+    __asm__ volatile("rep movsb" : "+D"(target), "+S"(source), "+c"(size) : : "memory");
 }
 
 static inline int32_t tk_thread_id(void) {

@@ -4,7 +4,6 @@
  * ended once its thread runs instrumented code while the function's frame is gone. */
 #include "backends/native/runtime/runtime.h"
 
-#include <errno.h>
 #include <time.h>
 
 enum {
@@ -44,7 +43,7 @@ static bool glob_matches(const char *glob, const char *text) {
 
 TkWireRole tk_segments_role_of(const char *function_name) {
     for (TkWireRole role = TK_WIRE_TEST_FUNCTION; role <= TK_WIRE_TEARDOWN; role++) {
-        const char *glob = tk_recording->globs[role];
+        const char *glob = tk_trial ? tk_trial->subject.globs[role] : tk_recording->globs[role];
         for (const char *end = glob; *end; end++) {
             if (*end != '\n')
                 continue;
@@ -77,7 +76,15 @@ static bool runs_on_another_thread(const TkWireSegment *segment) {
            tk_system_call(SYS_tgkill, segment->process, segment->thread, 0) == 0;
 }
 
-/* `frame` is where the segment's function keeps its return address, if it has a function. */
+void tk_segments_describe(TkWireSegment *segment, TkWireRole role, const uint64_t *frame) {
+    segment->role = role;
+    segment->process = (int32_t)tk_system_call(SYS_getpid, 0, 0, 0);
+    segment->thread = tk_thread_id();
+    segment->thread_pointer = own_thread_pointer();
+    segment->frame = (uint64_t)frame;
+    segment->return_address = frame ? *frame : 0;
+}
+
 static void start_segment(TkWireRole role, const char *name, const uint64_t *frame) {
     TkWireOffset offset = tk_mapping_allocate(sizeof(TkWireSegment));
     TkWireSegment *segment = tk_mapping_at(offset);
@@ -89,12 +96,7 @@ static void start_segment(TkWireRole role, const char *name, const uint64_t *fra
             length++;
         segment->name = tk_mapping_copy(name, length + 1);
     }
-    segment->role = role;
-    segment->process = (int32_t)tk_system_call(SYS_getpid, 0, 0, 0);
-    segment->thread = tk_thread_id();
-    segment->thread_pointer = own_thread_pointer();
-    segment->frame = (uint64_t)frame;
-    segment->return_address = frame ? *frame : 0;
+    tk_segments_describe(segment, role, frame);
     segment->started = nanoseconds_now();
     segment->previous = tk_recording->segment;
     while (!atomic_compare_exchange_weak(&tk_recording->segment, &segment->previous, offset))
@@ -113,17 +115,6 @@ static void start_segment(TkWireRole role, const char *name, const uint64_t *fra
         tk_counter_sets_unlink(counter_set);
 }
 
-/* A coroutine's stack may be gone. Given a bad request, this call only tries to read the word. */
-static bool is_readable(const uint64_t *word) {
-    register long size __asm__("r10") = sizeof *word;
-    long result = SYS_rt_sigprocmask;
-    __asm__ volatile("syscall"
-                     : "+a"(result)
-                     : "D"(-1L), "S"(word), "d"(0L), "r"(size)
-                     : "rcx", "r11", "memory");
-    return result != -EFAULT;
-}
-
 /* True in the function's own thread, and in a process that it forked. */
 static bool is_inside_function(const TkWireSegment *segment, const uint64_t *stack) {
     const uint64_t *frame = (const uint64_t *)segment->frame;
@@ -131,7 +122,9 @@ static bool is_inside_function(const TkWireSegment *segment, const uint64_t *sta
     if (!frame || segment->thread_pointer != own_thread_pointer() ||
         (depth < 0 && depth > -CALLERS_REACH))
         return false;
-    return ((uint64_t)depth < PAGE_SIZE || is_readable(frame)) && *frame == segment->return_address;
+    /* A coroutine's stack may be gone. */
+    return ((uint64_t)depth < PAGE_SIZE || tk_is_readable(frame)) &&
+           *frame == segment->return_address;
 }
 
 /* A runner's loop enters each test on the very frame of the last, and so does a tail call. */
@@ -141,8 +134,8 @@ static bool is_nested(const TkWireSegment *segment, const TkWireDescription *des
            ((uint64_t)stack < segment->frame || (description->flags & TK_WIRE_TAIL_CALLED));
 }
 
-static bool starts_segment(const TkWireSegment *current, const TkWireDescription *description,
-                           TkWireRole role, const uint64_t *stack) {
+bool tk_segments_starts(const TkWireSegment *current, const TkWireDescription *description,
+                        TkWireRole role, const uint64_t *stack) {
     if (role == TK_WIRE_TEST_FUNCTION)
         return !is_test(current->role) || !is_nested(current, description, stack);
     return role != TK_WIRE_OUTSIDE && !is_inside_function(current, stack) &&
@@ -154,7 +147,7 @@ void tk_segments_follow(const TkWireDescription *description, TkWireRole role,
     const TkWireSegment *current = tk_mapping_at(tk_recording->segment);
     if (!current || current->role == TK_WIRE_MARKED_TEST)
         return;
-    if (entered && starts_segment(current, description, role, stack))
+    if (entered && tk_segments_starts(current, description, role, stack))
         start_segment(role, (const char *)(description + 1), stack);
     else if (current->role != TK_WIRE_OUTSIDE && !is_inside_function(current, stack) &&
              current->thread == tk_thread_id())
@@ -168,6 +161,8 @@ void tk_segments_leave_process(void) {
 }
 
 void tk_segments_begin_test(const char *name) {
+    if (tk_trial)
+        tk_trial_begin_test(name ? name : "");
     if (tk_recording)
         start_segment(TK_WIRE_MARKED_TEST, name, NULL);
 }
@@ -184,13 +179,16 @@ static TkWireSegment *test_to_end(TkWireSegment *current) {
 }
 
 void tk_segments_end_test(int outcome) {
+    uint32_t mark = 1 + (outcome < 0 ? UINT8_MAX : (uint32_t)outcome);
+    if (tk_trial)
+        tk_trial_end_test(mark);
     if (!tk_recording)
         return;
     TkWireSegment *current = tk_mapping_at(tk_recording->segment);
     TkWireSegment *test = test_to_end(current);
     if (!test)
         return;
-    test->outcome = 1 + (outcome < 0 ? UINT8_MAX : (uint32_t)outcome);
+    test->outcome = mark;
     if (test == current) {
         test->thread = tk_thread_id();
         start_segment(TK_WIRE_OUTSIDE, NULL, NULL);

@@ -57,6 +57,8 @@ static void mark_moved_counters(TkWireCounterSet *counter_set, uint32_t level, u
 void tk_slices_cut(TkWireCounterSet *running) {
     TkWireTimeline *timeline = tk_mapping_at(running->timeline);
     if (!timeline) {
+        if (tk_trial)
+            tk_trial_hit_bound();
         *(int64_t *)running->steps_left = INT64_MAX;
         return;
     }

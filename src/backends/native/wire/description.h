@@ -22,14 +22,19 @@ enum {
  *     number of blocks; for each, its number of places and each place as (file, line)
  *     for each counter, (1 + the block it leaves, or 0 if it leaves none; the block it enters)
  *     for each comparison, (file, line)
+ *     for each result, its block
+ *     for each loop, its header, its number of back edges and the counter of each
  *
  * In the program, but not in the recording, its TkWireRun rows come after that.
  */
 typedef struct {
     uint64_t code_hash;
-    uint32_t size; /* in bytes, with all that follows */
+    uint64_t data_hash; /* of the strings and tables of its own file that it refers to */
+    uint32_t size;      /* in bytes, with all that follows */
     uint32_t counters;
     uint32_t comparisons;
+    uint32_t results;
+    uint32_t loops;
     uint32_t flags;
     uint32_t runs;
     /* The rest differs between the programs that a function is linked into. */
@@ -42,13 +47,17 @@ typedef struct {
 } TkWireDescription;
 
 /* Instructions that the compiler wrote for one block and one line, with no probe among them. Runs
- * come in order of block. Only a TK_WIRE_FULL function has any. */
+ * come in order of block. */
 typedef struct {
     int32_t start; /* from this row */
     uint32_t size;
     uint32_t block;
     uint32_t file;
     uint32_t line;
+    uint32_t comparison; /* 1 + that of its first instruction, if a probe reads that; else 0 */
+    /* These two are about its last instruction. */
+    int32_t callee; /* from this row to the operand of a call, as a string; or 0 */
+    uint32_t gives_result;
 } TkWireRun;
 
 static inline uint64_t tk_wire_runs_offset(const TkWireDescription *description) {

@@ -18,7 +18,7 @@ typedef uint32_t TkWireOffset;
 
 enum {
     /* Raise this with any change to this folder's layouts or to the probes. */
-    TK_WIRE_VERSION = 2,
+    TK_WIRE_VERSION = 3,
     TK_WIRE_ALIGNMENT = 16,
     TK_WIRE_TIMELINE_BUCKETS = 512,
     TK_WIRE_GLOBS_SIZE = 1024,
@@ -27,6 +27,26 @@ enum {
     TK_WIRE_VALUE_BITS = 6,
     TK_WIRE_VALUE_LIMIT = 65536,
     TK_WIRE_NEAR_LIMIT = 2,
+    TK_WIRE_WIDTHS = 65,
+};
+
+/* The kinds of value, as numbers of bits in a mask. */
+enum {
+    TK_WIRE_ZERO,
+    TK_WIRE_ONE,
+    TK_WIRE_UP_TO_7_BITS,
+    TK_WIRE_UP_TO_8_BITS,
+    TK_WIRE_UP_TO_16_BITS,
+    TK_WIRE_UP_TO_32_BITS,
+    TK_WIRE_UP_TO_53_BITS,
+    TK_WIRE_PAST_53_BITS,
+    /* Every negative integer has this kind, and the one that lies as far above it as its size does
+     * above TK_WIRE_ZERO. */
+    TK_WIRE_NEGATIVE,
+    TK_WIRE_POSITIVE_FLOAT = 2 * TK_WIRE_NEGATIVE,
+    TK_WIRE_NEGATIVE_FLOAT,
+    TK_WIRE_INFINITE,
+    TK_WIRE_NOT_A_NUMBER,
 };
 
 enum {
@@ -87,7 +107,8 @@ typedef struct {
 } TkWireTimeline;
 
 /* What one function did on one timeline. Followed by a uint64_t for each counter and, if it is
- * TK_WIRE_FULL, a TkWireMarks for each counter and a TkWireComparison for each comparison. */
+ * TK_WIRE_FULL, a TkWireMarks for each counter, a TkWireComparison for each comparison, and a
+ * TkWireGauge for each result and then each loop. */
 typedef struct {
     uint64_t steps_left; /* the address of its timeline's, for the probes */
     TkWireOffset next;
@@ -97,7 +118,9 @@ typedef struct {
     TkWireOffset slot;
     uint32_t level; /* that its marks are at */
     _Atomic uint32_t is_active;
-    uint32_t unused;
+    /* For the probes, which have no register to spare for a table elsewhere: the mask for each
+     * position of an integer's highest bit. The sign has none, and the last is for zero. */
+    uint8_t kind_masks[TK_WIRE_WIDTHS];
 } TkWireCounterSet;
 
 typedef struct {
@@ -108,8 +131,16 @@ typedef struct {
 /* A byte for each feature, since storing one is cheaper than setting a bit. */
 typedef struct {
     uint8_t values[1 << TK_WIRE_VALUE_BITS];
-    uint8_t near[8]; /* indexed by the clamped difference + TK_WIRE_NEAR_LIMIT */
+    uint8_t near[8];   /* indexed by the clamped difference + TK_WIRE_NEAR_LIMIT */
+    uint32_t kinds[2]; /* of its left and right operands */
 } TkWireComparison;
+
+/* Each entry to a loop marks how often it turned since the last. */
+typedef struct {
+    uint64_t turns_seen; /* what its back edges had counted by then, less one */
+    uint8_t turns[4];    /* by 1 + that number, up to 2; the first entry marks 0 */
+    uint32_t kinds;      /* for a result */
+} TkWireGauge;
 
 /* Where a function's probes find its counter set. A program has one slot for each function, and
  * each thread mirrors them all in the recording. */
@@ -127,11 +158,15 @@ static inline uint64_t tk_wire_comparisons_offset(uint64_t counters) {
     return tk_wire_marks_offset(counters) + counters * sizeof(TkWireMarks);
 }
 
+static inline uint64_t tk_wire_gauges_offset(uint64_t counters, uint64_t comparisons) {
+    return tk_wire_comparisons_offset(counters) + comparisons * sizeof(TkWireComparison);
+}
+
 static inline uint64_t tk_wire_counter_set_size(const TkWireDescription *description) {
     if (!(description->flags & TK_WIRE_FULL))
         return tk_wire_marks_offset(description->counters);
-    return tk_wire_comparisons_offset(description->counters) +
-           description->comparisons * sizeof(TkWireComparison);
+    return tk_wire_gauges_offset(description->counters, description->comparisons) +
+           ((uint64_t)description->results + description->loops) * sizeof(TkWireGauge);
 }
 
 /* The same set of slices after neighbours have merged `times` times. */

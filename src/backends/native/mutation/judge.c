@@ -1,0 +1,82 @@
+#include "backends/native/mutation/judge.h"
+
+#include "backends/native/framework_output.h"
+#include "util/hash.h"
+
+#include <signal.h>
+
+enum {
+    MARKED_PASSED = 1,
+    MARKED_SKIPPED = 3,
+    SHELLS_SIGNALS = 128, /* a shell adds this to the signal that ended its command */
+};
+
+/* A program may end well although its framework has told of a failure. */
+static TkOutcome outcome_of(const TkJob *job, const TkWireSubject *subject, const TkStationRun *run,
+                            char **message) {
+    if (run->report.outcome)
+        return run->report.outcome == MARKED_PASSED    ? TK_OUTCOME_PASSED
+               : run->report.outcome == MARKED_SKIPPED ? TK_OUTCOME_SKIPPED
+                                                       : TK_OUTCOME_FAILED;
+    TkOutcome outcome = tk_job_judge(job, &run->process, message);
+    if (outcome != TK_OUTCOME_PASSED || subject->role != TK_WIRE_TEST_FUNCTION)
+        return outcome;
+    g_autoptr(GArray) own = tk_framework_outcomes(
+        run->process.output, (const char *[]){subject->name, NULL}, TK_OUTCOME_PASSED);
+    return g_array_index(own, TkRun, 0).outcome;
+}
+
+/* A failed assert() aborts. */
+static gboolean has_crashed(const TkProcessResult *process) {
+    int signal_number = process->status - (process->end == TK_PROCESS_EXITED ? SHELLS_SIGNALS : 0);
+    return signal_number == SIGSEGV || signal_number == SIGBUS || signal_number == SIGFPE ||
+           signal_number == SIGILL ||
+           (process->end == TK_PROCESS_SIGNALLED && signal_number != SIGABRT);
+}
+
+TkMutantStatus tk_judge_run(const TkJob *job, const TkWireSubject *subject, const TkStationRun *run,
+                            char **cause) {
+    g_autofree char *message = NULL;
+    TkOutcome outcome = outcome_of(job, subject, run, &message);
+    gboolean has_failed = run->has_hit_bound || tk_outcome_is_failure(outcome);
+    if (cause && (run->has_hit_bound || !message))
+        *cause = g_strdup(run->has_hit_bound       ? "it takes too much time or memory"
+                          : !run->report.has_begun ? "its command does not come to it"
+                                                   : tk_outcome_name(outcome));
+    else if (cause)
+        *cause = g_strndup(message, strcspn(message, "\n"));
+    if (!run->report.has_begun)
+        return has_failed ? TK_MUTANT_FAILED_SETUP : TK_MUTANT_NOT_RUN;
+    if (run->has_hit_bound)
+        return TK_MUTANT_KILLED_BY_BOUND;
+    if (has_failed)
+        return has_crashed(&run->process) ? TK_MUTANT_KILLED_BY_CRASH : TK_MUTANT_KILLED_BY_CHECK;
+    if (outcome == TK_OUTCOME_UNKNOWN)
+        return TK_MUTANT_UNSTEADY;
+    return outcome == TK_OUTCOME_PASSED ? TK_MUTANT_SURVIVED : TK_MUTANT_CHANGED_OUTPUT;
+}
+
+/* The end of a time such as "12 ms" or "0.01s" that starts there; else `text`. */
+static const char *skip_time(const char *text) {
+    static const char *const units[] = {"seconds", "secs", "sec", "ms", "us", "ns", "s"};
+    const char *unit = text + strspn(text, "0123456789.");
+    unit += *unit == ' ';
+    for (gsize index = 0; index < G_N_ELEMENTS(units); index++) {
+        gsize length = strlen(units[index]);
+        if (strncmp(unit, units[index], length) == 0 && !g_ascii_isalpha(unit[length]))
+            return unit + length;
+    }
+    return text;
+}
+
+guint64 tk_output_digest(const GString *output) {
+    guint64 hash = 0;
+    for (const char *next = output->str; next < output->str + output->len;) {
+        gboolean starts_number =
+            g_ascii_isdigit(*next) && (next == output->str || !g_ascii_isdigit(next[-1]));
+        const char *after = starts_number ? skip_time(next) : next;
+        hash = tk_hash_join(hash, after > next ? 0 : (guchar)*next);
+        next = MAX(after, next + 1);
+    }
+    return hash;
+}

@@ -1,0 +1,249 @@
+#include "verify/findings.h"
+
+#include "advise/eligibility.h"
+#include "advise/keepers.h"
+#include "measure/facts/assertions.h"
+#include "source/regression.h"
+#include "verify/pair.h"
+#include "verify/supersets.h"
+
+enum {
+    MOST_KEEPERS_TRIED = 8
+};
+
+/* One pass over the tests that can be judged. The arrays have an entry for each test. */
+typedef struct {
+    TkVerifier *verifier;
+    const TkSuite *suite;
+    double threshold;
+    gboolean sees_values;
+    const guint32 *runners;
+    const TkSupersets *supersets;
+    const gboolean *is_regression;
+    gboolean *is_dropped;
+    gboolean *must_stay; /* it is pinned, or a verdict rests on it */
+    TkFinding *findings; /* without a keeper where there is none */
+} Pass;
+
+char *tk_test_regression_word(const TkTest *test) {
+    char *word = tk_regression_word(test->name);
+    for (guint index = 0; !word && index < test->tags->len; index++)
+        word = tk_regression_word(test->tags->pdata[index]);
+    return word || !test->recipe ? word : g_strdup(test->recipe->regression);
+}
+
+/* Without values, f(1) and f(2) only look alike. */
+static gboolean look_equal(const TkTest *test, const TkTest *other) {
+    gboolean are_equal = tk_profile_has_values(&test->profile);
+    for (TkKind kind = 0; are_equal && kind < TK_KIND_COUNT; kind++)
+        are_equal = tk_feature_sets_equal(test->profile.sets[kind], other->profile.sets[kind]);
+    if (!are_equal)
+        return FALSE;
+    g_autoptr(GPtrArray) own = tk_assertions_of(test, other);
+    g_autoptr(GPtrArray) others = tk_assertions_of(other, test);
+    return own->len == 0 && others->len == 0;
+}
+
+static gboolean check(const Pass *pass, TkFlag flag, gboolean may_run, TkPairCheck *result,
+                      GError **error) {
+    return tk_pair_check(pass->verifier, flag.test, flag.keeper, pass->runners, may_run, result,
+                         error);
+}
+
+/* A regression test, and one that kills nothing, may only go as a copy: one whose very values are
+ * known to be its keeper's. */
+static gboolean judge_pair(const Pass *pass, TkFinding *finding, GError **error) {
+    TkFlag flag = finding->flag;
+    const TkTest *test = tk_suite_test(pass->suite, flag.test);
+    const TkTest *keeper = tk_suite_test(pass->suite, flag.keeper);
+    gboolean may_be_copy = look_equal(test, keeper);
+    gboolean is_sure = may_be_copy && tk_profile_has_compared_values(&test->profile);
+    gboolean may_run = tk_verifier_wants(pass->verifier, flag.test);
+    finding->verdict = TK_VERDICT_REGRESSION;
+    if (pass->is_regression[flag.test] && !is_sure)
+        return TRUE;
+    TkPairCheck forth = {0};
+    TkPairCheck back = {.is_settled = TRUE};
+    if (!check(pass, flag, may_run, &forth, error))
+        return FALSE;
+    if (may_be_copy && forth.is_settled && !forth.missed &&
+        !check(pass, (TkFlag){flag.keeper, flag.test}, may_run, &back, error))
+        return FALSE;
+    gboolean is_copy = may_be_copy && !back.missed;
+    *finding = (TkFinding){flag, is_copy ? TK_VERDICT_COPY : TK_VERDICT_SUBSUMED, forth.tried,
+                           forth.killed, forth.missed};
+    if (tk_test_problem(test) || tk_test_problem(keeper))
+        finding->verdict = TK_VERDICT_UNUSABLE;
+    else if (!forth.is_settled || !back.is_settled)
+        finding->verdict = TK_VERDICT_NOT_REACHED;
+    else if (forth.missed)
+        finding->verdict = TK_VERDICT_OWN_KILL;
+    else if (pass->is_regression[flag.test] && !is_copy)
+        finding->verdict = TK_VERDICT_REGRESSION;
+    else if (forth.killed == 0 && !(is_copy && is_sure))
+        finding->verdict = TK_VERDICT_KILLS_NOTHING;
+    return TRUE;
+}
+
+/* The nearest keeper speaks for all, unless a later one leaves more hope. */
+static gboolean replaces(TkVerdict later, TkVerdict earlier) {
+    return tk_is_verified(later) || (later != earlier && later == TK_VERDICT_NOT_REACHED) ||
+           (later != earlier && earlier == TK_VERDICT_UNUSABLE);
+}
+
+static gboolean judge(const Pass *pass, guint number, GError **error) {
+    const TkTest *test = tk_suite_test(pass->suite, number);
+    /* A threshold that suits tests with compared values is too loose for the others. */
+    gboolean must_be_contained =
+        pass->sees_values && !tk_profile_has_compared_values(&test->profile);
+    g_autoptr(GArray) keepers = tk_supersets_find(pass->supersets, number, pass->is_dropped,
+                                                  must_be_contained ? 0 : pass->threshold);
+    TkFinding *best = &pass->findings[number];
+    for (guint index = 0; index < MIN(keepers->len, MOST_KEEPERS_TRIED); index++) {
+        /* Its profile lacks what it only does sometimes, and so would its mutants. */
+        TkFinding finding = {{number, g_array_index(keepers, guint, index)}, TK_VERDICT_VARIES};
+        if (!tk_test_has_tag(test, TK_TAG_VARIES) && !judge_pair(pass, &finding, error))
+            return FALSE;
+        if (index == 0 || replaces(finding.verdict, best->verdict))
+            *best = finding;
+        if (tk_is_verified(finding.verdict)) {
+            pass->is_dropped[number] = pass->must_stay[finding.flag.keeper] = TRUE;
+            break;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean has_own(const TkTest *test, const TkTest *keeper, TkKind kind) {
+    const TkFeatureSet *set = test->profile.sets[kind];
+    return tk_feature_set_first_outside(set, keeper->profile.sets[kind]) < tk_feature_set_size(set);
+}
+
+/* The flags of profiles alone allow a keeper to lack a little. */
+static void refute_flags(const Pass *pass, const GArray *flags) {
+    for (guint index = 0; index < flags->len; index++) {
+        TkFlag flag = g_array_index(flags, TkFlag, index);
+        const TkTest *test = tk_suite_test(pass->suite, flag.test);
+        const TkTest *keeper = tk_suite_test(pass->suite, flag.keeper);
+        if (pass->findings[flag.test].flag.keeper != TK_NO_TEST || pass->must_stay[flag.test])
+            continue;
+        if (has_own(test, keeper, TK_KIND_ARC) || has_own(test, keeper, TK_KIND_BLOCK))
+            pass->findings[flag.test] = (TkFinding){flag, TK_VERDICT_OWN_ARC};
+        else if (has_own(test, keeper, TK_KIND_VALUE_KIND))
+            pass->findings[flag.test] = (TkFinding){flag, TK_VERDICT_OWN_KIND};
+    }
+}
+
+static gboolean run_pass(const Pass *pass, const char *const *keep, GError **error) {
+    for (guint test = 0; test < tk_suite_size(pass->suite); test++) {
+        pass->is_dropped[test] = FALSE;
+        pass->must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(pass->suite, test), keep);
+        pass->findings[test] = (TkFinding){{test, TK_NO_TEST}};
+    }
+    const GArray *order = tk_supersets_order(pass->supersets);
+    for (guint turn = 0; turn < order->len; turn++) {
+        guint test = g_array_index(order, guint, turn);
+        tk_verifier_set_progress(pass->verifier, turn, order->len);
+        if (!pass->must_stay[test] && !judge(pass, test, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static GArray *find_flags(const TkSuite *suite, const TkElements *elements, const char *const *keep,
+                          const gboolean *takes_part, double threshold) {
+    g_autoptr(GPtrArray) results = tk_redundancy_find(suite, elements, keep, takes_part,
+                                                      &(TkRedundancyRule){threshold, G_MAXUINT}, 1);
+    return g_array_ref(results->pdata[0]);
+}
+
+/* A run may show that a keeper cannot be used. So only a pass that ran nothing is final, and its
+ * verdicts are those that the stored results give from now on. */
+static gboolean judge_all(Pass pass, const TkElements *elements, const char *const *keep,
+                          const gboolean *is_judged, GError **error) {
+    guint count = tk_suite_size(pass.suite);
+    g_autofree gboolean *is_regression = g_new(gboolean, count);
+    for (guint test = 0; test < count; test++) {
+        g_autofree char *word =
+            is_judged[test] ? tk_test_regression_word(tk_suite_test(pass.suite, test)) : NULL;
+        is_regression[test] = word != NULL;
+    }
+    g_autofree gboolean *is_dropped = pass.is_dropped = g_new(gboolean, count);
+    g_autofree gboolean *must_stay = pass.must_stay = g_new(gboolean, count);
+    g_autofree guint32 *runners = tk_count_runners(pass.suite);
+    g_autoptr(TkSupersets) supersets =
+        tk_supersets_new(pass.suite, elements, is_judged, is_regression);
+    pass.runners = runners;
+    pass.supersets = supersets;
+    pass.is_regression = is_regression;
+    guint64 news = 0;
+    do {
+        news = tk_verifier_news(pass.verifier);
+        if (!run_pass(&pass, keep, error))
+            return FALSE;
+    } while (news != tk_verifier_news(pass.verifier));
+    g_autoptr(GArray) flags = find_flags(pass.suite, elements, keep, is_judged, pass.threshold);
+    refute_flags(&pass, flags);
+    return tk_verifier_save(pass.verifier, error);
+}
+
+/* Returns how many there are. */
+static guint mark_judged(const TkVerifier *verifier, gboolean wanted, gboolean *marks) {
+    guint count = 0;
+    const TkSuite *suite = tk_verifier_suite(verifier);
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        marks[test] = tk_verifier_can_judge(verifier, test) == wanted &&
+                      tk_eligibility(tk_suite_test(suite, test)) == TK_ELIGIBLE;
+        count += marks[test];
+    }
+    return count;
+}
+
+GArray *tk_findings_verify(TkVerifier *verifier, const TkElements *elements,
+                           const char *const *keep, double threshold, GError **error) {
+    const TkSuite *suite = tk_verifier_suite(verifier);
+    guint count = tk_suite_size(suite);
+    g_autofree TkFinding *of_tests = g_new(TkFinding, count);
+    g_autofree gboolean *marks = g_new(gboolean, count);
+    Pass pass = {verifier, suite, threshold, tk_redundancy_sees_values(suite),
+                 .findings = of_tests};
+    if (mark_judged(verifier, TRUE, marks) > 0 && !judge_all(pass, elements, keep, marks, error))
+        return NULL;
+    /* An obstacle may since have made candidates of them all. */
+    for (guint test = 0; test < count; test++) {
+        if (!marks[test] || !tk_verifier_can_judge(verifier, test))
+            of_tests[test] = (TkFinding){{test, TK_NO_TEST}};
+    }
+    g_autoptr(GArray) flags = mark_judged(verifier, FALSE, marks) > 0
+                                  ? find_flags(suite, elements, keep, marks, threshold)
+                                  : NULL;
+    for (guint index = 0; flags && index < flags->len; index++) {
+        TkFlag flag = g_array_index(flags, TkFlag, index);
+        of_tests[flag.test] = (TkFinding){flag, TK_VERDICT_CANDIDATE};
+    }
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(TkFinding));
+    for (guint test = 0; test < count; test++) {
+        if (of_tests[test].flag.keeper != TK_NO_TEST)
+            g_array_append_val(findings, of_tests[test]);
+    }
+    return findings;
+}
+
+GArray *tk_findings_of_flags(const GArray *flags) {
+    GArray *findings = g_array_sized_new(FALSE, FALSE, sizeof(TkFinding), flags->len);
+    for (guint index = 0; index < flags->len; index++) {
+        TkFinding finding = {g_array_index(flags, TkFlag, index), TK_VERDICT_CANDIDATE};
+        g_array_append_val(findings, finding);
+    }
+    return findings;
+}
+
+GArray *tk_findings_flags(const GArray *findings, TkVerdict first, TkVerdict last) {
+    GArray *flags = g_array_new(FALSE, FALSE, sizeof(TkFlag));
+    for (guint index = 0; index < findings->len; index++) {
+        const TkFinding *finding = &g_array_index(findings, TkFinding, index);
+        if (finding->verdict >= first && finding->verdict <= last)
+            g_array_append_val(flags, finding->flag);
+    }
+    return flags;
+}

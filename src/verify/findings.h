@@ -1,0 +1,52 @@
+/* What became of each test that looks as if it repeats another. docs/verify.md states the rule. */
+#pragma once
+
+#include "advise/redundancy.h"
+#include "verify/verifier.h"
+
+typedef enum {
+    /* Verified. */
+    TK_VERDICT_COPY,
+    TK_VERDICT_SUBSUMED,
+    /* It cannot be checked here. */
+    TK_VERDICT_CANDIDATE,
+    /* It stays. */
+    TK_VERDICT_OWN_ARC,
+    TK_VERDICT_OWN_KIND,
+    TK_VERDICT_OWN_KILL,
+    TK_VERDICT_KILLS_NOTHING,
+    TK_VERDICT_REGRESSION,
+    TK_VERDICT_VARIES,
+    TK_VERDICT_UNUSABLE, /* it or its keeper has a problem */
+    TK_VERDICT_NOT_REACHED,
+    TK_VERDICT_COUNT,
+} TkVerdict;
+
+static inline gboolean tk_is_verified(TkVerdict verdict) {
+    return verdict <= TK_VERDICT_SUBSUMED;
+}
+
+/* Whether `redundant` has a row for it. */
+static inline gboolean tk_is_listed(TkVerdict verdict) {
+    return verdict <= TK_VERDICT_CANDIDATE;
+}
+
+typedef struct {
+    TkFlag flag;
+    TkVerdict verdict;
+    guint tried; /* these two if it is verified, or kills nothing */
+    guint killed;
+    const TkMutant *mutant; /* with TK_VERDICT_OWN_KILL */
+} TkFinding;
+
+/* TkFinding rows, in the order of the tests. It runs the checks that are missing, as far as the
+ * verifier may. `elements` and `keep` are as for tk_redundancy_find(). */
+GArray *tk_findings_verify(TkVerifier *verifier, const TkElements *elements,
+                           const char *const *keep, double threshold, GError **error);
+/* A candidate for each TkFlag. */
+GArray *tk_findings_of_flags(const GArray *flags);
+/* A TkFlag for each finding with a verdict from `first` to `last`. */
+GArray *tk_findings_flags(const GArray *findings, TkVerdict first, TkVerdict last);
+
+/* The word by which a test says that it is a regression test, which the caller frees; or NULL. */
+char *tk_test_regression_word(const TkTest *test);

@@ -1,0 +1,96 @@
+#include "verify/setups.h"
+
+#include "exec/job_index.h"
+#include "exec/relisting.h"
+#include "util/error.h"
+#include "util/strings.h"
+
+#include <stdlib.h>
+
+struct TkSetups {
+    const char *root;
+    gboolean is_unconfined;
+    GPtrArray *jobs;
+    GHashTable *job_index;
+    GHashTable *sandboxes; /* by their folders, joined */
+};
+
+/* A folder sorts before all that lie in it. No overlay can cover the whole file system. */
+static void add_folder(GPtrArray *folders, const char *path) {
+    g_autofree char *real = path ? realpath(path, NULL) : NULL;
+    if (!real)
+        return;
+    g_autofree char *folder =
+        g_file_test(real, G_FILE_TEST_IS_DIR) ? g_strdup(real) : g_path_get_dirname(real);
+    if (!g_str_equal(folder, "/") && folders->len < TK_SANDBOX_MOST_FOLDERS)
+        tk_strings_add_sorted(folders, folder);
+}
+
+/* Wherever a test may expect to write. `test` may be NULL. */
+static GStrv list_folders(const TkSetups *setups, const TkTest *test) {
+    g_autoptr(GPtrArray) folders = tk_strings_new();
+    const char *const usual[] = {"/tmp", "/var/tmp", g_get_tmp_dir(), g_get_home_dir(),
+                                 setups->root};
+    for (gsize index = 0; index < G_N_ELEMENTS(usual); index++)
+        add_folder(folders, usual[index]);
+    if (test) {
+        add_folder(folders, test->launch.folder);
+        add_folder(folders, test->listing);
+        for (GStrv program = test->recipe->programs; *program; program++)
+            add_folder(folders, tk_program_path(*program));
+    }
+    g_ptr_array_add(folders, NULL);
+    return (GStrv)g_ptr_array_steal(folders, NULL);
+}
+
+static void free_sandbox(gpointer sandbox) {
+    g_strfreev((GStrv)((TkSandbox *)sandbox)->thrown_away);
+    g_free(sandbox);
+}
+
+static const TkSandbox *sandbox_of(TkSetups *setups, const TkTest *test) {
+    g_auto(GStrv) folders = list_folders(setups, test);
+    g_autofree char *key = g_strjoinv("\n", folders);
+    TkSandbox *sandbox = g_hash_table_lookup(setups->sandboxes, key);
+    if (sandbox)
+        return sandbox;
+    sandbox = g_new(TkSandbox, 1);
+    *sandbox = (TkSandbox){.thrown_away = (const char **)g_steal_pointer(&folders),
+                           .has_loopback = TRUE,
+                           .is_off = setups->is_unconfined};
+    g_hash_table_insert(setups->sandboxes, g_steal_pointer(&key), sandbox);
+    return sandbox;
+}
+
+TkSetups *tk_setups_new(const TkSuite *suite, const gboolean *is_wanted, const char *root,
+                        gboolean is_unconfined, GError **error) {
+    TkSetups *setups = g_new(TkSetups, 1);
+    *setups = (TkSetups){root, is_unconfined,
+                         .sandboxes =
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_sandbox)};
+    if (is_unconfined || tk_sandbox_try(sandbox_of(setups, NULL), "mutants", error))
+        setups->jobs = tk_jobs_as_recorded(suite, is_wanted, error);
+    if (setups->jobs)
+        setups->job_index = tk_job_index_new(setups->jobs);
+    else
+        g_clear_pointer(&setups, tk_setups_free);
+    return setups;
+}
+
+void tk_setups_free(TkSetups *setups) {
+    g_clear_pointer(&setups->job_index, g_hash_table_unref);
+    g_clear_pointer(&setups->jobs, g_ptr_array_unref);
+    g_hash_table_unref(setups->sandboxes);
+    g_free(setups);
+}
+
+gboolean tk_setups_get(TkSetups *setups, const TkTest *test, TkBenchSetup *setup, GError **error) {
+    const TkJob *job = tk_job_index_find(setups->job_index, test);
+    if (!job || job->refusal)
+        return tk_fail_with(error, TK_ERROR_NOT_STARTED, "its runner no longer runs it");
+    if (!g_strv_equal((const char **)job->launch.command, (const char **)test->launch.command))
+        return tk_fail_with(error, TK_ERROR_NOT_STARTED,
+                            "its command has changed since it was recorded");
+    *setup = (TkBenchSetup){test, job, sandbox_of(setups, test)};
+    return TRUE;
+}

@@ -1,0 +1,68 @@
+/* Knows which tests of a suite can be run on mutants here, runs them, and stores each result. */
+#pragma once
+
+#include "verify/mutator.h"
+
+typedef struct {
+    const char *store_path;
+    const char *root;
+    gboolean has_moved; /* the suite was recorded in another copy of the project */
+    gboolean may_run;
+    /* The user has asked for runs. So tests that were recorded elsewhere are started too, those
+     * that had a problem get another chance, and what prevents all runs is an error. */
+    gboolean is_asked_for;
+    gboolean is_unconfined;
+    guint threads;
+    double seconds;           /* for all runs together; INFINITY for no limit */
+    const char *const *globs; /* of the tests to be checked; NULL for all */
+    void (*show_progress)(guint done, guint count);
+} TkVerifierOptions;
+
+typedef enum {
+    TK_STANDING_UNSUPPORTED, /* not eligible, imported, or from a back end without mutants */
+    TK_STANDING_CHANGED,     /* one of its programs is gone, or not as it was recorded */
+    TK_STANDING_ELSEWHERE,   /* stored results hold, but it is not started */
+    TK_STANDING_RUNNABLE,
+    TK_STANDING_COUNT,
+} TkStanding;
+
+typedef struct TkVerifier TkVerifier;
+
+/* The suite was loaded with TK_LOAD_FOR_VERIFYING. It gains mutants and results, and must outlive
+ * the verifier, as must all that `options` points to. */
+TkVerifier *tk_verifier_new(TkSuite *suite, const TkVerifierOptions *options);
+void tk_verifier_free(TkVerifier *verifier);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkVerifier, tk_verifier_free)
+
+const TkSuite *tk_verifier_suite(const TkVerifier *verifier);
+TkStanding tk_verifier_standing(const TkVerifier *verifier, guint test);
+/* Whether results are stored for its suite, or can be had. */
+gboolean tk_verifier_can_judge(const TkVerifier *verifier, guint test);
+gboolean tk_verifier_can_judge_any(const TkVerifier *verifier);
+/* Whether the globs match it. */
+gboolean tk_verifier_wants(const TkVerifier *verifier, guint test);
+/* NULL for a test that is unsupported. */
+const TkMutator *tk_verifier_mutator(const TkVerifier *verifier, guint test);
+
+/* What has prevented all runs, such as the lack of a sandbox; or NULL. */
+const char *tk_verifier_obstacle(const TkVerifier *verifier);
+gboolean tk_verifier_is_out_of_time(const TkVerifier *verifier);
+/* It rises whenever a run has given a result, a problem or an obstacle. */
+guint64 tk_verifier_news(const TkVerifier *verifier);
+
+/* Each TkMutant that may matter to a test whose programs are as recorded. It is empty if the test
+ * has a problem. */
+GPtrArray *tk_verifier_mutants(TkVerifier *verifier, guint test);
+
+/* For the runs that follow. It is only shown if there are any. */
+void tk_verifier_set_progress(TkVerifier *verifier, guint done, guint count);
+
+/* Runs a test on those of `mutants` for which it has no result, in their order. With a keeper, that
+ * runs on those which the test notices, until it misses one. Where a test has a problem, time is up
+ * or nothing may be run, results stay missing; that is no error. */
+gboolean tk_verifier_run(TkVerifier *verifier, guint test, guint keeper, const GPtrArray *mutants,
+                         GError **error);
+/* Notes that a test has a result for all its mutants. */
+void tk_verifier_mark_whole(TkVerifier *verifier, guint test);
+/* Stores the results that are not stored yet. */
+gboolean tk_verifier_save(TkVerifier *verifier, GError **error);
