@@ -9,8 +9,8 @@ from common import TESTKIN, cores, run
 SYNTAX_OF_TABLE = {"bre.tests": "-G", "ere.tests": "-E", "spencer1.tests": "-E"}
 
 
-def build(source: Path, folder: Path) -> Path:
-    """Builds at -O0 with `testkin cc`. Debian's patches would need the autotools, so go without."""
+def build(source: Path, folder: Path, compiler: str = f"{TESTKIN} cc gcc") -> Path:
+    """Builds at -O0. Debian's patches would need the autotools, so go without."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     archive = next(source.parent.glob("grep_*.orig.tar.xz"))
@@ -18,7 +18,7 @@ def build(source: Path, folder: Path) -> Path:
     features = ("--with-included-regex", "--disable-perl-regexp", "--disable-nls")
     run("./configure", *features, "CFLAGS=-O0", folder=folder)
     for part in ("lib", "src"):
-        run("make", f"-j{cores()}", f"CC={TESTKIN} cc gcc", folder=folder / part)
+        run("make", f"-j{cores()}", f"CC={compiler}", folder=folder / part)
     return folder / "src" / "grep"
 
 

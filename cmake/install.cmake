@@ -15,7 +15,7 @@ if(TARGET java_classes)
 endif()
 install(FILES include/testkin.h DESTINATION include)
 
-install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/testkin)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/testkin)
 install(DIRECTORY docs examples DESTINATION share/doc/testkin PATTERN target EXCLUDE)
 install(FILES packaging/testkin.bash DESTINATION share/bash-completion/completions RENAME testkin)
 install(FILES packaging/_testkin DESTINATION share/zsh/site-functions)

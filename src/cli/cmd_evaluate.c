@@ -4,6 +4,7 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
 #include "cli/order_evaluation.h"
+#include "cli/verification.h"
 #include "util/error.h"
 
 #include <math.h>
@@ -94,8 +95,31 @@ static GPtrArray *find_flags(const TkOptions *options, const Request *request, c
     return tk_method_find(&search, rules, settings->len, error);
 }
 
-static gboolean evaluate_flags(const TkOptions *options, const TkSuite *suite,
+/* As far as the stored results go. */
+static gboolean add_verified_rows(const Evaluation *evaluation, TkVerifier *verifier,
+                                  const Request *request, GStrv keep, GError **error) {
+    if (request->method.kind != TK_METHOD_CONTAINMENT || !tk_verifier_can_judge_any(verifier))
+        return TRUE;
+    g_autoptr(TkElements) elements =
+        tk_containment_elements(evaluation->suite, request->method.weights);
+    for (guint index = 0; index < request->settings->len; index++) {
+        Setting setting = g_array_index(request->settings, Setting, index);
+        if (setting.is_share)
+            continue;
+        g_autoptr(GArray) findings =
+            tk_findings_verify(verifier, elements, (const char **)keep, setting.value, error);
+        if (!findings)
+            return FALSE;
+        g_autoptr(GArray) flags = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_SUBSUMED);
+        g_autofree char *label = g_strdup_printf("threshold %g", setting.value);
+        add_row(evaluation, "verified", label, flags);
+    }
+    return TRUE;
+}
+
+static gboolean evaluate_flags(const TkOptions *options, TkVerifier *verifier,
                                const TkFaults *faults, const Request *request, GError **error) {
+    const TkSuite *suite = tk_verifier_suite(verifier);
     TkMethodKind kind = request->method.kind;
     g_autoptr(TkClusters) baseline = tk_clusters_by_coverage(suite, error);
     if (!baseline)
@@ -115,6 +139,8 @@ static gboolean evaluate_flags(const TkOptions *options, const TkSuite *suite,
     for (guint index = 0; index < results->len; index++)
         add_rows(&evaluation, kind, g_array_index(request->settings, Setting, index),
                  results->pdata[index]);
+    if (!add_verified_rows(&evaluation, verifier, request, options->settings.keep, error))
+        return FALSE;
     tk_table_print(table);
     if (options->format == TK_FORMAT_TEXT)
         printf(
@@ -126,11 +152,14 @@ static gboolean evaluate_flags(const TkOptions *options, const TkSuite *suite,
 
 static gboolean print_evaluation(const TkOptions *options, const char *faults_path,
                                  const Request *request, GError **error) {
-    g_autoptr(TkSuite) suite =
-        tk_options_load(options, tk_method_needs(request->method.kind), error);
-    g_autoptr(TkFaults) faults = suite ? tk_options_load_faults(faults_path, suite, error) : NULL;
-    if (!faults ||
-        (request->scores_flags && !evaluate_flags(options, suite, faults, request, error)))
+    g_auto(TkVerification) verification = TK_VERIFICATION_INIT(INFINITY);
+    verification.choices.may_run = FALSE;
+    if (!tk_verification_load(&verification, options, tk_method_needs(request->method.kind), error))
+        return FALSE;
+    const TkSuite *suite = verification.suite;
+    g_autoptr(TkFaults) faults = tk_options_load_faults(faults_path, suite, error);
+    if (!faults || (request->scores_flags &&
+                    !evaluate_flags(options, verification.verifier, faults, request, error)))
         return FALSE;
     if (request->scores_flags && request->scores_orders)
         putchar('\n');

@@ -131,19 +131,20 @@ static void print_conclusion(const TkSuite *suite, const GArray *findings, doubl
                 "kills every mutant that it kills.");
         tk_tell(format,
                 "No mutant stands for code that is missing: read each test before you delete it.");
+    }
+    if (candidates->len > 0)
+        tk_tell(format, "A profile cannot see what a test asserts: a candidate was not checked on "
+                        "mutants, and often finds faults that its keeper misses.");
+    if (tk_format_is_for_people(format))
+        puts("\"testkin compare TEST COVERED_BY\" shows the evidence.\n");
+    if (verified->len > 0)
         print_share(suite, verified,
                     candidates->len > 0 ? "Dropping the verified ones saves"
                                         : "Dropping these saves",
                     format);
-    }
-    if (candidates->len > 0) {
-        tk_tell(format, "A candidate was not checked on mutants, and often finds faults that its "
-                        "keeper misses: a profile cannot see what a test notices.");
+    if (candidates->len > 0)
         print_share(suite, candidates, "The candidates are", format);
-    }
     confirm_coverage(suite, listed, format);
-    if (tk_format_is_for_people(format))
-        puts("\"testkin compare TEST COVERED_BY\" shows the evidence.");
 }
 
 static void warn_of_idle_priorities(const TkSuite *suite, GStrv tags) {
@@ -201,8 +202,11 @@ static gboolean report(const TkOptions *options, const Request *request,
     const TkSuite *suite = verification->suite;
     if (*error || !tk_engine_join_ranks(options, suite, error))
         return FALSE;
-    /* Every rank would run the same mutants. */
-    TkVerifier *verifier = tk_team()->size == 1 ? verification->verifier : NULL;
+    TkVerifier *verifier = verification->verifier;
+    if (verifier && tk_team()->size > 1 && tk_verifier_can_judge_any(verifier)) {
+        tk_notice("every rank would run the same mutants, so none is run: leave out mpirun");
+        verifier = NULL;
+    }
     TkRedundancyRule rule = isnan(request->percent)
                                 ? (TkRedundancyRule){tk_method_threshold(method, suite), G_MAXUINT}
                                 : tk_redundancy_share(suite, request->percent);

@@ -140,15 +140,26 @@ static void let_the_write_fail(int signal_number) {
     (void)signal_number;
 }
 
-/* GLib would abort. The store rolls back, as after any kill. */
+/* The store rolls back, as after any kill. */
+static void die_of_memory(void) {
+    static const char message[] =
+        "testkin: out of memory: use fewer tests at once, or allow it more\n";
+    G_GNUC_UNUSED ssize_t size = write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(TK_EXIT_BAD_INPUT);
+}
+
+/* GLib would abort. */
 static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
                            gpointer data) {
-    if (!strstr(message, "failed to allocate")) {
-        g_log_default_handler(domain, level, message, data);
-        return;
-    }
-    fputs("testkin: out of memory: use fewer tests at once, or allow it more\n", stderr);
-    _exit(TK_EXIT_BAD_INPUT);
+    if (strstr(message, "failed to allocate"))
+        die_of_memory();
+    g_log_default_handler(domain, level, message, data);
+}
+
+/* Before 2.76, GLib's allocator for small objects aborts without logging. */
+static void on_abort(G_GNUC_UNUSED int signal_number) {
+    if (errno == ENOMEM)
+        die_of_memory();
 }
 
 /* So that a shell knows, and stops its own loop too. */
@@ -165,6 +176,7 @@ int main(int count, char **arguments) {
     }
     /* Output is UTF-8 with decimal points, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    signal(SIGABRT, on_abort);
     g_log_set_default_handler(on_fatal_error, NULL);
     signal(SIGXFSZ, let_the_write_fail);
 

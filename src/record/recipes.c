@@ -2,8 +2,13 @@
 
 #include "source/regression.h"
 #include "util/hash.h"
+#include "util/paths.h"
 
 #include <stdio.h>
+
+enum {
+    MOST_FILES_OF_A_CASE = 64
+};
 
 static guint64 hash_profile(const TkSites *sites, const TkProfile *profile) {
     static const TkKind kinds[] = {TK_KIND_BLOCK, TK_KIND_NEAR, TK_KIND_VALUE};
@@ -30,13 +35,16 @@ static gboolean starts_with(const char *path, const char *signature) {
     return size == strlen(signature) && memcmp(start, signature, size) == 0;
 }
 
+/* Of a linked program only the functions that ran count. */
+static gboolean is_data(const char *path) {
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && !starts_with(path, "\177ELF");
+}
+
 /* A script is a part of the test's own code, and any other file may be its input or its expected
- * output. Of a linked program only the functions that ran count. */
+ * output. */
 static void add_named_file(TkSession *session, TkRecipe *recipe, const char *path,
                            GStrvBuilder *programs) {
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || starts_with(path, "\177ELF"))
-        return;
-    const char *program = tk_digests_program(session->digests, path);
+    const char *program = is_data(path) ? tk_digests_program(session->digests, path) : NULL;
     if (!program)
         return;
     recipe->fingerprint = tk_hash_bytes(recipe->fingerprint, program, TK_DIGEST_LENGTH);
@@ -46,6 +54,25 @@ static void add_named_file(TkSession *session, TkRecipe *recipe, const char *pat
     g_autofree char *text = NULL;
     if (!recipe->regression && g_file_get_contents(path, &text, NULL, NULL))
         recipe->regression = tk_regression_word_within(text, "(?:^|\\s)(#.*)");
+}
+
+/* A folder that a command names may hold the test's input and what it expects. Not so one as wide
+ * as its working folder, where anything may change. */
+static void add_named_folder(TkSession *session, const TkTest *test, const char *path) {
+    if (!tk_path_is_within(path, session->options.scope.root) ||
+        g_str_equal(path, test->launch.folder) || tk_path_is_within(test->launch.folder, path))
+        return;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    guint64 sum = 0;
+    guint count = 0;
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
+        if (++count > MOST_FILES_OF_A_CASE)
+            return;
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        const char *digest = is_data(file) ? tk_digests_program(session->digests, file) : NULL;
+        sum += digest ? tk_hash_bytes(g_str_hash(name), digest, TK_DIGEST_LENGTH) : 0;
+    }
+    test->recipe->fingerprint += sum;
 }
 
 /* Where the project lies says nothing about its tests. */
@@ -61,8 +88,8 @@ static void add_command(TkSession *session, TkTest *test, GStrvBuilder *programs
         g_auto(GStrv) pieces = g_strsplit_set(*word, " \t\n<>|;&()='\"", -1);
         for (GStrv piece = pieces; *piece; piece++) {
             g_autofree char *path = g_canonicalize_filename(*piece, test->launch.folder);
-            if (**piece)
-                add_named_file(session, recipe, path, programs);
+            add_named_file(session, recipe, path, programs);
+            add_named_folder(session, test, path);
         }
         g_autofree char *whole = g_canonicalize_filename(*word, test->launch.folder);
         if (pieces[0] && pieces[1])

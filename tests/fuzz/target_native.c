@@ -60,7 +60,7 @@ void fuzz_native_log(const FuzzInput *input) {
     TkScope scope = {"/nowhere"};
     g_autoptr(TkInventory) inventory = tk_inventory_new(&scope);
     g_autoptr(TkProbeMap) probe_map = tk_probe_map_new(inventory);
-    TkJob *job = tk_job_new("job", "each", NULL);
+    TkJob *job = tk_job_new("job", "each", (const char *[]){"./echo", NULL});
     g_auto(TkProcessResult) result = {.output = g_string_new(NULL)};
     tk_channel_activity(channel);
     g_auto(TkJobResult) split = tk_job_result_whole(job, &result);

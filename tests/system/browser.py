@@ -81,7 +81,7 @@ class Page:
             ".map(row => [row.className, ...[...row.cells].map(cell => cell.textContent)])"
         )
         flags = {}
-        for kind, _, name, cost, confidence, _ in rows:
+        for kind, _, name, cost, confidence, *_ in rows:
             if kind == "keeper":
                 keeper = name
             else:

@@ -12,17 +12,17 @@ def nears(prefix, count):
     return " ".join(f"{prefix}{number}" for number in range(count))
 
 
-def test_confidence_follows_the_cost_and_the_threshold_is_inclusive(project):
+def test_candidates_are_low_at_any_cost_and_the_threshold_is_inclusive(project):
     costs = {"zero": 0, "four": 4, "five": 5, "eight": 8, "nine": 9}
     project.load(
         table(keeper="k", **{name: "k " + nears(name, cost) for name, cost in costs.items()})
     )
     rows = project.rows("redundant", "--keep", "keeper", "--share", "100%")
     assert [(row["test"], row["cost"], row["confidence"], row["own_near"]) for row in rows] == [
-        ("zero", 0, "high", 0),
-        ("four", 4, "high", 4),
-        ("five", 5, "medium", 5),
-        ("eight", 8, "medium", 8),
+        ("zero", 0, "low", 0),
+        ("four", 4, "low", 4),
+        ("five", 5, "low", 5),
+        ("eight", 8, "low", 8),
         ("nine", 9, "low", 9),
     ]
     assert list(project.redundant("--keep", "keep*")) == ["zero", "four", "five", "eight"]
@@ -69,12 +69,12 @@ def test_without_compared_values_only_containment_counts_and_confidence_is_low(p
 def test_the_text_ends_with_the_savings_and_the_coverage(project):
     project.load(table(a="x", b="x") + "a\tseconds\t1\nb\tseconds\t3\n")
     assert project.testkin("redundant").stdout.splitlines()[-2:] == [
-        "Dropping these saves 1 of 2 tests (50.0%) and 3.0 s of 4.0 s (75.0%).",
+        "The candidates are 1 of 2 tests (50.0%) and 3.0 s of 4.0 s (75.0%).",
         "The kept tests still cover every arc (1 of 1).",
     ]
     header, row = project.testkin("redundant", "--format", "tsv").stdout.splitlines()
     assert header.startswith("test\tcovered_by\tcost\tconfidence\t")
-    assert row.startswith("b\ta\t0.000000\thigh\t3.000000\t")
+    assert row.startswith("b\ta\t0.000000\tlow\t3.000000\t")
 
 
 def test_keep_takes_names_with_brackets_and_warns_of_a_glob_that_matches_nothing(project):

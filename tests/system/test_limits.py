@@ -70,4 +70,4 @@ def test_what_is_no_database_is_not_unpacked_to_the_disk(capped):
 
 def test_running_out_of_memory_is_an_error_like_any_other(capped):
     message = capped("import profiles -", "", "seq -f 'test%.0f\tblock' inf")
-    assert message.startswith("testkin: out of memory")
+    assert message.splitlines()[-1].startswith("testkin: out of memory")

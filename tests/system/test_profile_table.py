@@ -34,7 +34,7 @@ def test_every_kind_and_odd_byte_comes_back_as_it_was(project):
 def test_a_recording_round_trips_with_the_same_verdicts(echo):
     echo.record_each({"a": "./echo 1 twice", "b": "./echo 1", "c": "./echo -4; false"}, status=1)
     echo.record_each({"a": "./echo 1 twice", "b": "./echo 1", "c": "./echo 1"})
-    exported, verdicts = echo.export(), echo.rows("redundant")
+    exported, verdicts = echo.export(), echo.rows("redundant", "--no-verify")
     echo.store.unlink()
     echo.load(exported)
     assert echo.export() == exported

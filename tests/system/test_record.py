@@ -22,10 +22,10 @@ def test_recording_again_replaces_the_profile_and_adds_to_the_history(echo):
 def test_a_deleted_test_is_retired_and_covers_nothing(echo):
     echo.testkin("record", "--name", "elsewhere", "--", "./echo", "twice")
     echo.record_each({"big": "./echo 1 -1", "small": "./echo 1"})
-    assert echo.redundant() == {"small": "big"}
+    assert echo.redundant("--no-verify") == {"small": "big"}
     assert "1 test of an earlier recording" in echo.record_each({"small": "./echo 1"}).stderr
     assert list(echo.tests()) == ["elsewhere", "small"]
-    assert echo.redundant() == {}
+    assert echo.redundant("--no-verify") == {}
     echo.record_each({"big": "./echo 1 -1"})
     assert echo.tests("runs") == {"big": 2, "elsewhere": 1}
 
@@ -104,7 +104,7 @@ def test_repeating_masks_what_differs_between_runs(echo):
     assert profiles["a"].kinds["near"]
     assert profiles["c"].kinds["value"]
     assert echo.tests("tags") == {"a": "varies", "b": "varies", "c": ""}
-    assert [row["cost"] for row in echo.rows("redundant")] == [0]
+    assert [row["cost"] for row in echo.rows("redundant", "--no-verify")] == [0]
 
 
 def test_a_flaky_test_neither_covers_nor_is_flagged(echo):

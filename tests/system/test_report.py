@@ -6,6 +6,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select
 
+import graded
 from browser import Page, start_chromium
 from facts import get, straight
 from project import TESTKIN, wait_until
@@ -59,6 +60,27 @@ def test_each_stop_of_the_slider_lists_and_saves_what_redundant_does(project, su
     assert len(set(counts)) > 4
 
 
+def test_it_shows_the_verdicts_of_redundant(project, page):
+    graded.record_commands(project)
+    page.open()
+    assert project.sql("SELECT 1 FROM result")
+    rows = project.rows("redundant")
+    assert page.flags() == expected_flags(project) != {}
+    assert sorted(page.texts(".flag .verdict")) == sorted(row["verdict"] for row in rows)
+    assert "Dropping the selection saves" in page.text("#savings")
+    assert "kill no mutant" in page.text("#unseen")
+    page.one("#threshold").send_keys(Keys.END)
+    assert page.text("#threshold-value") == "8"
+    page.one(".flag button").click()
+    page.wait_for_pair()
+    assert "and so does its keeper" in page.text("#pair-body")
+
+    page.open("--no-verify")
+    assert page.flags() == expected_flags(project, "--no-verify")
+    assert set(page.texts(".flag .verdict")) == {"candidate"}
+    assert "saves" not in page.text("#savings")
+
+
 def test_options_and_settings_reach_the_flags(project, page):
     project.load(families(40))
     project.write("testkin.json", '{"keep": ["family1*"]}')
@@ -109,9 +131,9 @@ def test_a_pair_shows_source_lines_and_all_text_stays_text(project, page):
     project.record_each(
         {small: "./echo 1", large: "./echo 1 -1", broken: "./echo 0; cat message; false"}, status=1
     )
-    page.open("--title", MARKUP)
+    page.open("--title", MARKUP, "--no-verify")
     assert page.driver.title == page.text("h1") == MARKUP
-    assert page.flags() == {small: (large, 0, "high")}
+    assert page.flags() == {small: (large, 0, "low")}
     assert page.text(".cause .name") == broken
     assert "<i>.c" in page.text(".cause ul")
     assert MARKUP in page.text(".cause p")
@@ -133,7 +155,7 @@ def test_a_pair_shows_source_lines_and_all_text_stays_text(project, page):
     page.one("#find").send_keys("small")
     assert small in page.texts("#readout .name")
     assert page.complaints() == []
-    page.open("--no-source")
+    page.open("--no-source", "--no-verify")
     page.one(".flag button").click()
     page.wait_for_pair()
     assert "4runs" in page.texts(".side:last-child .mention")

@@ -106,7 +106,7 @@ def test_ctest_fixtures_and_locks_order_the_tests_and_protect_fixtures(project):
         "unbuilt": "error",
     }
     assert not (project.folder / "build" / "ran").exists()
-    flagged = project.redundant()
+    flagged = project.redundant("--no-verify")
     assert {"use_a", "use_b"} <= set(flagged)
     assert not {"make", "clean"} & set(flagged)
 
@@ -114,12 +114,14 @@ def test_ctest_fixtures_and_locks_order_the_tests_and_protect_fixtures(project):
 def test_the_example_has_exactly_its_planted_duplicates(project):
     build(project, ROOT / "examples" / "calculator")
     project.testkin("record", "--ctest", "build")
-    flagged = project.redundant("--threshold", "4")
-    assert {flagged.pop("adds"), flagged.pop("reads_a_number")}.isdisjoint(flagged)
-    assert {frozenset(pair) for pair in flagged.items()} == {
-        frozenset({"takes_remainders", "takes_remainders_again"}),
-        frozenset({"refuses_zero_divisor", "refuses_zero_divisor_too"}),
+    assert project.redundant() == {
+        "adds": "nests_brackets",
+        "reads_a_number": "nests_brackets",
+        "takes_remainders_again": "takes_remainders",
     }
+    reasons = {row["test"]: row["reason"] for row in project.rows("verify")}
+    assert reasons["divides_towards_zero"].startswith("only it kills")
+    assert reasons["refuses_zero_divisor_too"].startswith("only it meets")
 
 
 @pytest.mark.parametrize(("c", "cpp"), [("gcc", "g++"), ("clang", "clang++")])
@@ -139,7 +141,7 @@ def test_googletest_tests_are_recorded_one_by_one(project, c, cpp):
         "Sign.DISABLED_Off": "skipped",
     }
     assert project.profiles()["SignDeathTest.Dies"].symbols() == {"thrice"}
-    flagged = project.redundant()
+    flagged = project.redundant("--no-verify")
     assert flagged.pop("Some/Many.Doubles/0") == "Some/Many.Doubles/1"
     assert set(*flagged.items()) == {"Sign.Positive", "Sign.Copy"}
 

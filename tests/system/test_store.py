@@ -15,7 +15,7 @@ def test_two_recordings_of_one_suite_retire_nothing(echo):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("PRAGMA user_version = 2", "format version 2, from a newer testkin"),
+        ("PRAGMA user_version = 99", "format version 99, from a newer testkin"),
         ("PRAGMA application_id = 7", "not a testkin store"),
         ("DROP TABLE run", "damaged"),
     ],

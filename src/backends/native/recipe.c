@@ -57,19 +57,15 @@ gboolean tk_native_subject(const TkRecipe *recipe, TkWireSubject *subject) {
     return TRUE;
 }
 
-/* The test function; or what stands for it in a command that is one test. */
-static const TkFunctionTrace *find_own_function(const TkNativeTest *test) {
-    const TkFunctionTrace *found = NULL;
-    for (guint index = 0; index < test->traces->len; index++) {
-        const TkFunctionTrace *trace = &g_array_index(test->traces, TkFunctionTrace, index);
-        if (g_str_equal(trace->name, test->name) ||
-            (test->role == TK_WIRE_OUTSIDE && g_str_has_suffix(trace->name, "::TestBody")))
-            return trace;
-        if (test->role == TK_WIRE_OUTSIDE && g_str_equal(trace->name, "main") &&
-            trace->home->kind == TK_SOURCE_TEST_CODE)
-            found = trace;
-    }
-    return found;
+/* The test function; or one that stands for it, where the test is marked or a whole command. */
+static gboolean is_own_function(const TkNativeTest *test, const TkFunctionTrace *trace) {
+    if (test->role == TK_WIRE_TEST_FUNCTION)
+        return g_str_equal(trace->name, test->name);
+    const char *name = test->role == TK_WIRE_OUTSIDE ? test->last_word : test->name;
+    return g_str_has_suffix(trace->name, "::TestBody") ||
+           (trace->home->kind == TK_SOURCE_TEST_CODE &&
+            ((*name && g_str_has_suffix(trace->name, name)) ||
+             (test->role == TK_WIRE_OUTSIDE && g_str_equal(trace->name, "main"))));
 }
 
 static GStrv lines_of(const TkSourceFile *file, GHashTable *texts) {
@@ -139,13 +135,16 @@ static GStrv find_programs(const GArray *traces, TkChannel *channel) {
 }
 
 TkRecipe *tk_native_recipe(const TkNativeTest *test, TkChannel *channel, GHashTable *texts) {
-    const TkFunctionTrace *own = find_own_function(test);
     TkRecipe *recipe = g_new(TkRecipe, 1);
     *recipe = (TkRecipe){.backend = g_strdup(TK_NATIVE_BACKEND),
                          .fingerprint = hash_code(test),
-                         .regression = own ? find_regression_word(own, texts) : NULL,
                          .programs = find_programs(test->traces, channel),
                          .words = words_of(test)};
+    for (guint index = 0; !recipe->regression && index < test->traces->len; index++) {
+        const TkFunctionTrace *trace = &g_array_index(test->traces, TkFunctionTrace, index);
+        if (is_own_function(test, trace))
+            recipe->regression = find_regression_word(trace, texts);
+    }
     for (GStrv word = recipe->words; *word; word++)
         recipe->fingerprint = tk_hash_text(recipe->fingerprint, *word);
     return recipe;

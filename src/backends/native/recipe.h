@@ -13,6 +13,7 @@ typedef struct {
     const TkFunctionGlobs *globs;
     const GArray *traces;  /* of TkFunctionTrace: what it ran */
     const GArray *outside; /* and what its command ran outside all tests; or NULL */
+    const char *last_word; /* of its command, by which a program may choose a function */
 } TkNativeTest;
 
 /* As record/recipes.h wants it begun. `texts` keeps source files for later calls: it is a table

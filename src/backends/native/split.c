@@ -128,6 +128,8 @@ static GArray *new_traces(void) {
 
 static void give_recipe(const TkFinishedRun *run, TkNativeTest own, TkTest *test) {
     own.globs = &run->options->functions;
+    const char *last = run->job->launch.command[g_strv_length(run->job->launch.command) - 1];
+    own.last_word = strrchr(last, ' ') ? strrchr(last, ' ') + 1 : last;
     if (run->options->wants_profiles && !tk_profile_is_empty(&test->profile))
         test->recipe = tk_native_recipe(&own, run->channel, run->texts);
 }

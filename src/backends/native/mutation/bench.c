@@ -22,6 +22,7 @@ enum {
     FRESH_MICROSECONDS = 50 * 1000,
 };
 
+#define STEP_TOLERANCE 0.02
 #define MORE_SECONDS 2.0
 #define MORE_PROCESSOR_SECONDS 0.05
 #define SECONDS_FOR_CONTROLS 0.3
@@ -214,15 +215,21 @@ static gboolean repeat_controls(TkNativeBench *bench, Way way, guint most, GErro
     return TRUE;
 }
 
-/* A child must take the very steps that the command's own process does. */
+/* Not exactly, since a program may look at its process's number, or at the files that it maps. */
+static gboolean took_same_steps(gint64 first, gint64 second) {
+    return ABS((double)first - (double)second) <= STEP_TOLERANCE * (double)second;
+}
+
+/* A child must do what the command's own process does. */
 static gboolean try_to_fork(TkNativeBench *bench, GError **error) {
     TkControls *controls = bench->controls;
     TkStationRun result;
     if (!run(bench, WAY_FORKED, bench->no_patches, &result, error))
         return FALSE;
-    controls->can_fork = result.is_known && result.report.has_begun &&
-                         (controls->varies || result.steps == controls->norms[WAY_WHOLE].steps) &&
-                         (!can_judge(&result) || judge(bench, &result, NULL) == TK_MUTANT_SURVIVED);
+    controls->can_fork =
+        result.is_known && result.report.has_begun &&
+        (controls->varies || took_same_steps(result.steps, controls->norms[WAY_WHOLE].steps)) &&
+        (!can_judge(&result) || judge(bench, &result, NULL) == TK_MUTANT_SURVIVED);
     if (controls->can_fork)
         note_control(bench, WAY_FORKED, &result);
     else
@@ -313,8 +320,8 @@ gboolean tk_native_bench_try(TkNativeBench *bench, const GArray *patches, TkMuta
         !conclude(bench, WAY_WHOLE, &whole, status, error))
         return FALSE;
     /* A mutant that reads stray memory may have done something else this time. */
-    if (child.is_known && whole.report.processes == 1 && whole.steps == child.steps &&
-        !whole.has_hit_bound && !controls->varies)
+    if (child.is_known && whole.report.processes == 1 &&
+        took_same_steps(whole.steps, child.steps) && !whole.has_hit_bound && !controls->varies)
         remember(controls, behaviour, *status);
     return TRUE;
 }

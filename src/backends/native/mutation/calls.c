@@ -59,6 +59,19 @@ static void drop_last_argument(const TkMutatedFunction *function, const TkStep *
     }
 }
 
+/* No source could put a pointer in the place of an int. */
+static gboolean takes_what_it_gives(const TkMutatedFunction *function, const TkStep *call,
+                                    const TkStep *next) {
+    const TkStep *argument = find_argument(function, call, X86_REG_RDI);
+    for (guint index = 0; argument && index < next->x86->op_count; index++) {
+        const cs_x86_op *result = &next->x86->operands[index];
+        if (result->type == X86_OP_REG && tk_whole_register(result->reg) == X86_REG_RAX)
+            return (result->size == sizeof(guint64)) ==
+                   (argument->x86->operands[0].size == sizeof(guint64));
+    }
+    return FALSE;
+}
+
 void tk_mutate_calls(const TkMutatedFunction *function, const TkStep *step) {
     if (!step->callee || !step->place.file)
         return;
@@ -71,7 +84,7 @@ void tk_mutate_calls(const TkMutatedFunction *function, const TkStep *step) {
     gboolean has_result = next && tk_step_reads(function, next, X86_REG_RAX);
     tk_mutate(function, step, (TkReplacementCode){"call", {0x31, 0xc0}, 2}, /* xor %eax, %eax */
               has_result ? "%s is replaced by 0" : "%s is left out", subject);
-    if (has_result && find_argument(function, step, X86_REG_RDI))
+    if (has_result && takes_what_it_gives(function, step, next))
         tk_mutate(function, step,
                   (TkReplacementCode){"identity", {0x48, 0x89, 0xf8}, 3}, /* mov %rdi, %rax */
                   "%s is replaced by its first argument", subject);
