@@ -59,7 +59,7 @@ static void show_progress(guint done, guint count) {
     if (isatty(STDERR_FILENO))
         tk_progress_show(done, count);
     else if (!is_first && now - latest_progress >= MICROSECONDS_BETWEEN_LINES)
-        tk_notice("%u of %u tests done", done, count);
+        tk_notice("%u of %u checks done", done, count);
     else if (!is_first)
         return;
     latest_progress = now;

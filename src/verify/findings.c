@@ -44,15 +44,13 @@ static gboolean look_equal(const TkTest *test, const TkTest *other) {
     return own->len == 0 && others->len == 0;
 }
 
-static gboolean check(const Pass *pass, TkFlag flag, gboolean may_run, TkPairCheck *result,
-                      GError **error) {
-    return tk_pair_check(pass->verifier, flag.test, flag.keeper, pass->runners, may_run, result,
-                         error);
+static TkPairCheck check(const Pass *pass, TkFlag flag, gboolean may_run) {
+    return tk_pair_check(pass->verifier, flag.test, flag.keeper, pass->runners, may_run);
 }
 
 /* A regression test, and one that kills nothing, may only go as a copy: one whose very values are
- * known to be its keeper's. */
-static gboolean judge_pair(const Pass *pass, TkFinding *finding, GError **error) {
+ * known to be its keeper's. Returns whether the verdict waits for runs that are now queued. */
+static gboolean judge_pair(const Pass *pass, TkFinding *finding) {
     TkFlag flag = finding->flag;
     const TkTest *test = tk_suite_test(pass->suite, flag.test);
     const TkTest *keeper = tk_suite_test(pass->suite, flag.keeper);
@@ -61,14 +59,11 @@ static gboolean judge_pair(const Pass *pass, TkFinding *finding, GError **error)
     gboolean may_run = tk_verifier_wants(pass->verifier, flag.test);
     finding->verdict = TK_VERDICT_REGRESSION;
     if (pass->is_regression[flag.test] && !is_sure)
-        return TRUE;
-    TkPairCheck forth = {0};
-    TkPairCheck back = {.is_settled = TRUE};
-    if (!check(pass, flag, may_run, &forth, error))
         return FALSE;
-    if (may_be_copy && forth.is_settled && !forth.missed &&
-        !check(pass, (TkFlag){flag.keeper, flag.test}, may_run, &back, error))
-        return FALSE;
+    TkPairCheck forth = check(pass, flag, may_run);
+    TkPairCheck back = may_be_copy && forth.is_settled && !forth.missed
+                           ? check(pass, (TkFlag){flag.keeper, flag.test}, may_run)
+                           : (TkPairCheck){.is_settled = TRUE};
     gboolean is_copy = may_be_copy && !back.missed;
     *finding = (TkFinding){flag, is_copy ? TK_VERDICT_COPY : TK_VERDICT_SUBSUMED, forth.tried,
                            forth.killed, forth.missed};
@@ -82,7 +77,7 @@ static gboolean judge_pair(const Pass *pass, TkFinding *finding, GError **error)
         finding->verdict = TK_VERDICT_REGRESSION;
     else if (forth.killed == 0 && !(is_copy && is_sure))
         finding->verdict = TK_VERDICT_KILLS_NOTHING;
-    return TRUE;
+    return forth.is_queued || back.is_queued;
 }
 
 /* The nearest keeper speaks for all, unless a later one leaves more hope. */
@@ -91,7 +86,8 @@ static gboolean replaces(TkVerdict later, TkVerdict earlier) {
            (later != earlier && earlier == TK_VERDICT_UNUSABLE);
 }
 
-static gboolean judge(const Pass *pass, guint number, GError **error) {
+/* The rest of the pass presumes that what is queued will hold, so that it can queue more. */
+static void judge(const Pass *pass, guint number) {
     const TkTest *test = tk_suite_test(pass->suite, number);
     /* A threshold that suits tests with compared values is too loose for the others. */
     gboolean must_be_contained =
@@ -102,16 +98,14 @@ static gboolean judge(const Pass *pass, guint number, GError **error) {
     for (guint index = 0; index < MIN(keepers->len, MOST_KEEPERS_TRIED); index++) {
         /* Its profile lacks what it only does sometimes, and so would its mutants. */
         TkFinding finding = {{number, g_array_index(keepers, guint, index)}, TK_VERDICT_VARIES};
-        if (!tk_test_has_tag(test, TK_TAG_VARIES) && !judge_pair(pass, &finding, error))
-            return FALSE;
+        gboolean is_queued = !tk_test_has_tag(test, TK_TAG_VARIES) && judge_pair(pass, &finding);
         if (index == 0 || replaces(finding.verdict, best->verdict))
             *best = finding;
-        if (tk_is_verified(finding.verdict)) {
+        if (is_queued || tk_is_verified(finding.verdict)) {
             pass->is_dropped[number] = pass->must_stay[finding.flag.keeper] = TRUE;
             break;
         }
     }
-    return TRUE;
 }
 
 static gboolean has_own(const TkTest *test, const TkTest *keeper, TkKind kind) {
@@ -141,13 +135,12 @@ static gboolean run_pass(const Pass *pass, const char *const *keep, GError **err
         pass->findings[test] = (TkFinding){{test, TK_NO_TEST}};
     }
     const GArray *order = tk_supersets_order(pass->supersets);
-    for (guint turn = 0; turn < order->len; turn++) {
+    for (guint turn = 0; turn < order->len && !tk_verifier_is_full(pass->verifier); turn++) {
         guint test = g_array_index(order, guint, turn);
-        tk_verifier_set_progress(pass->verifier, turn, order->len);
-        if (!pass->must_stay[test] && !judge(pass, test, error))
-            return FALSE;
+        if (!pass->must_stay[test])
+            judge(pass, test);
     }
-    return TRUE;
+    return tk_verifier_run(pass->verifier, error);
 }
 
 static GArray *find_flags(const TkSuite *suite, const TkElements *elements, const char *const *keep,
@@ -157,8 +150,8 @@ static GArray *find_flags(const TkSuite *suite, const TkElements *elements, cons
     return g_array_ref(results->pdata[0]);
 }
 
-/* A run may show that a keeper cannot be used. So only a pass that ran nothing is final, and its
- * verdicts are those that the stored results give from now on. */
+/* Only a pass that ran nothing is final. Its verdicts are those that the stored results give from
+ * now on, in whatever order those came. */
 static gboolean judge_all(Pass pass, const TkElements *elements, const char *const *keep,
                           const gboolean *is_judged, GError **error) {
     guint count = tk_suite_size(pass.suite);

@@ -12,20 +12,37 @@ static GPtrArray *select_untried(const GPtrArray *mutants, const TkTest *test) {
     return untried;
 }
 
+static GPtrArray *list_untried(TkVerifier *verifier, guint test) {
+    g_autoptr(GPtrArray) mutants = tk_verifier_mutants(verifier, test);
+    return select_untried(mutants, tk_suite_test(tk_verifier_suite(verifier), test));
+}
+
+static gboolean is_incomplete(const TkVerifier *verifier, guint test) {
+    const TkTest *own = tk_suite_test(tk_verifier_suite(verifier), test);
+    return !tk_test_is_whole(own) && !tk_test_problem(own) && tk_verifier_can_judge(verifier, test);
+}
+
+static void mark_if_whole(TkVerifier *verifier, guint test) {
+    g_autoptr(GPtrArray) untried =
+        is_incomplete(verifier, test) ? list_untried(verifier, test) : NULL;
+    if (untried && untried->len == 0 && is_incomplete(verifier, test))
+        tk_verifier_mark_whole(verifier, test);
+}
+
 gboolean tk_kills_complete(TkVerifier *verifier, const GArray *tests, GError **error) {
-    for (guint index = 0; index < tests->len; index++) {
-        guint number = g_array_index(tests, guint, index);
-        const TkTest *test = tk_suite_test(tk_verifier_suite(verifier), number);
-        if (tk_test_is_whole(test) || !tk_verifier_can_judge(verifier, number))
-            continue;
-        tk_verifier_set_progress(verifier, index, tests->len);
-        g_autoptr(GPtrArray) mutants = tk_verifier_mutants(verifier, number);
-        g_autoptr(GPtrArray) before = select_untried(mutants, test);
-        if (!tk_verifier_run(verifier, number, TK_NO_TEST, before, error))
+    for (guint first = 0, end = 0; first < tests->len;) {
+        for (; end < tests->len && !tk_verifier_is_full(verifier); end++) {
+            guint test = g_array_index(tests, guint, end);
+            if (!is_incomplete(verifier, test))
+                continue;
+            g_autoptr(GPtrArray) untried = list_untried(verifier, test);
+            tk_verifier_queue(verifier, test, TK_NO_TEST, untried);
+        }
+        tk_verifier_expect(verifier, tests->len - end);
+        if (!tk_verifier_run(verifier, error))
             return FALSE;
-        g_autoptr(GPtrArray) after = select_untried(before, test);
-        if (after->len == 0 && !tk_test_problem(test))
-            tk_verifier_mark_whole(verifier, number);
+        for (; first < end; first++)
+            mark_if_whole(verifier, g_array_index(tests, guint, first));
     }
     return tk_verifier_save(verifier, error);
 }
@@ -54,8 +71,9 @@ gboolean tk_kills_seek(TkVerifier *verifier, TkMutantFilter filter, gconstpointe
                 g_ptr_array_remove_index_fast(mutants, index);
         }
         g_autoptr(GPtrArray) untried = select_untried(mutants, tk_suite_test(suite, number));
-        tk_verifier_set_progress(verifier, number, count);
-        if (turn >= count && !tk_verifier_run(verifier, number, TK_NO_TEST, untried, error))
+        tk_verifier_expect(verifier, count - number - 1);
+        if (turn >= count && tk_verifier_queue(verifier, number, TK_NO_TEST, untried) &&
+            !tk_verifier_run(verifier, error))
             return FALSE;
         note_kills(mutants, tk_suite_test(suite, number), killed);
     }

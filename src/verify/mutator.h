@@ -26,7 +26,7 @@ typedef struct TkMutator {
     gboolean (*list)(gpointer state, const TkTest *test, gboolean will_run, GError **error);
 
     /* A bench runs one test, confined, on one thread. No run may leave anything for the next. Calls
-     * of `open` do not overlap, and the first for a test must see it pass without a mutant. */
+     * of `open` for one test do not overlap, and the first must see it pass without a mutant. */
     gpointer (*open)(gpointer state, const TkBenchSetup *setup, GError **error);
     gboolean (*try_mutant)(gpointer bench, const TkMutant *mutant, TkMutantStatus *status,
                            GError **error);

@@ -87,19 +87,18 @@ static GPtrArray *examine(const GPtrArray *mutants, const TkTest *test, const Tk
     return missing;
 }
 
-gboolean tk_pair_check(TkVerifier *verifier, guint test, guint keeper, const guint32 *runners,
-                       gboolean may_run, TkPairCheck *check, GError **error) {
+TkPairCheck tk_pair_check(TkVerifier *verifier, guint test, guint keeper, const guint32 *runners,
+                          gboolean may_run) {
     const TkTest *own = tk_suite_test(tk_verifier_suite(verifier), test);
     const TkTest *other = tk_suite_test(tk_verifier_suite(verifier), keeper);
     g_autoptr(GPtrArray) mutants = tk_verifier_mutants(verifier, test);
-    g_autoptr(GPtrArray) missing = examine(mutants, own, other, check);
-    if (check->is_settled || !may_run || tk_verifier_is_out_of_time(verifier))
-        return TRUE;
+    TkPairCheck check;
+    g_autoptr(GPtrArray) missing = examine(mutants, own, other, &check);
+    if (check.is_settled || !may_run || tk_verifier_is_out_of_time(verifier))
+        return check;
     sort_by_prospect(missing, own, other, runners);
-    if (!tk_verifier_run(verifier, test, keeper, missing, error))
-        return FALSE;
-    g_ptr_array_unref(examine(mutants, own, other, check));
-    return TRUE;
+    check.is_queued = tk_verifier_queue(verifier, test, keeper, missing);
+    return check;
 }
 
 guint32 *tk_count_runners(const TkSuite *suite) {

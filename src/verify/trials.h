@@ -1,4 +1,5 @@
-/* Runs a test on a list of mutants, and its keeper on those that it notices, on several threads. */
+/* Runs tests on lists of mutants, and their keepers on those that they notice, on several threads.
+ */
 #pragma once
 
 #include "verify/mutator.h"
@@ -9,24 +10,25 @@ typedef enum {
     TK_SIDE_COUNT,
 } TkSide;
 
-typedef struct {
-    const TkMutant *mutant;
-    TkMutantStatus statuses[TK_SIDE_COUNT]; /* only those that are untried are run */
-    _Atomic gboolean is_done;
-} TkTrial;
-
+/* It stops at the first mutant that the keeper misses. What has a result already is not run. */
 typedef struct {
     const TkMutator *mutator;
     gpointer state;
     TkBenchSetup setups[TK_SIDE_COUNT]; /* the keeper's has no test if there is none */
-    TkTrial *trials;
-    guint count;
-    guint threads;
-    /* Called on the caller's thread for each trial that has begun, in order, once it has ended. */
-    gboolean (*take)(gpointer data, const TkTrial *trial, GError **error);
-    gpointer data;
-} TkTrials;
+    GPtrArray *mutants;
+} TkSeries;
 
-/* Stops at the first mutant that the keeper misses. After an error, `at_fault` tells whose bench
- * gave it. */
-gboolean tk_trials_run(const TkTrials *trials, TkSide *at_fault, GError **error);
+/* These are called on any thread, but on one at a time. The first two must note what they are told
+ * in the test's results. */
+typedef struct {
+    gboolean (*take)(gpointer data, const TkTest *test, const TkMutant *mutant,
+                     TkMutantStatus status, GError **error);
+    void (*take_problem)(gpointer data, const TkTest *test, const GError *cause);
+    void (*count_series)(gpointer data);
+    gpointer data;
+} TkTrialObserver;
+
+/* `all` holds TkSeries rows. Those of one keeper should be next to each other, since a thread then
+ * keeps its bench. */
+gboolean tk_trials_run(const GArray *all, guint threads, const TkTrialObserver *observer,
+                       GError **error);

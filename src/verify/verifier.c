@@ -13,6 +13,15 @@
 
 #include <unistd.h>
 
+enum {
+    LONGEST_QUEUE = 1 << 22 /* in mutants */
+};
+
+typedef struct {
+    guint tests[TK_SIDE_COUNT];
+    GPtrArray *mutants;
+} Request;
+
 struct TkVerifier {
     TkSuite *suite;
     TkVerifierOptions options;
@@ -27,9 +36,16 @@ struct TkVerifier {
     char *obstacle;
     gboolean is_out_of_time;
     guint64 news;
+    GArray *queue; /* of Request */
+    gsize queued_mutants;
     guint done;
-    guint count;
+    guint expected; /* but not queued yet */
+    guint queued;   /* so far */
 };
+
+static void clear_request(gpointer request) {
+    g_ptr_array_unref(((Request *)request)->mutants);
+}
 
 static const TkMutator *find_mutator(const TkTest *test) {
     if (!test->recipe || !test->launch.command || tk_eligibility(test) != TK_ELIGIBLE)
@@ -84,7 +100,9 @@ TkVerifier *tk_verifier_new(TkSuite *suite, const TkVerifierOptions *options) {
                              .mutators = g_new(const TkMutator *, tk_suite_size(suite)),
                              .states = g_hash_table_new(NULL, NULL),
                              .catalogue = tk_catalogue_new(suite),
-                             .ledger = tk_ledger_new(suite, options->store_path)};
+                             .ledger = tk_ledger_new(suite, options->store_path),
+                             .queue = g_array_new(FALSE, FALSE, sizeof(Request))};
+    g_array_set_clear_func(verifier->queue, clear_request);
     find_standings(verifier);
     return verifier;
 }
@@ -97,6 +115,7 @@ void tk_verifier_free(TkVerifier *verifier) {
     g_hash_table_foreach(verifier->states, stop_mutator, NULL);
     g_hash_table_unref(verifier->states);
     g_clear_pointer(&verifier->setups, tk_setups_free);
+    g_array_unref(verifier->queue);
     tk_ledger_free(verifier->ledger);
     tk_catalogue_free(verifier->catalogue);
     g_free((gpointer)verifier->mutators);
@@ -157,8 +176,9 @@ static gpointer state_of(TkVerifier *verifier, const TkMutator *mutator) {
     return g_hash_table_lookup(verifier->states, mutator);
 }
 
-static void set_problem(TkVerifier *verifier, guint test, const GError *cause) {
-    tk_ledger_set_problem(verifier->ledger, verifier->suite->tests->pdata[test], cause->message);
+static void set_problem(gpointer data, const TkTest *test, const GError *cause) {
+    TkVerifier *verifier = data;
+    tk_ledger_set_problem(verifier->ledger, (TkTest *)test, cause->message);
     verifier->news++;
 }
 
@@ -169,7 +189,7 @@ static gboolean list_mutants(TkVerifier *verifier, guint number, gboolean will_r
     g_autoptr(GError) cause = NULL;
     if (!tk_test_problem(test) &&
         !mutator->list(state_of(verifier, mutator), test, will_run, &cause))
-        set_problem(verifier, number, cause);
+        set_problem(verifier, test, cause);
     return !tk_test_problem(test);
 }
 
@@ -180,9 +200,8 @@ GPtrArray *tk_verifier_mutants(TkVerifier *verifier, guint test) {
                : g_ptr_array_new();
 }
 
-void tk_verifier_set_progress(TkVerifier *verifier, guint done, guint count) {
-    verifier->done = done;
-    verifier->count = count;
+void tk_verifier_expect(TkVerifier *verifier, guint count) {
+    verifier->expected = count;
 }
 
 /* Results that cannot be kept would be waited for again on every call. */
@@ -207,88 +226,97 @@ static gboolean prepare_to_run(TkVerifier *verifier, GError **error) {
     if (options->is_asked_for || tk_error_is(cause, TK_ERROR_INTERRUPTED))
         return tk_fail_from(error, &cause);
     verifier->obstacle = g_strdup(cause->message);
+    return TRUE;
+}
+
+static void show_progress(const TkVerifier *verifier) {
+    verifier->options.show_progress(verifier->done, verifier->queued + verifier->expected);
+}
+
+static gboolean take_result(gpointer data, const TkTest *test, const TkMutant *mutant,
+                            TkMutantStatus status, GError **error) {
+    TkVerifier *verifier = data;
+    tk_ledger_put(verifier->ledger, (TkTest *)test, mutant, status);
+    verifier->has_results = TRUE;
+    show_progress(verifier);
+    return tk_ledger_save_if_due(verifier->ledger, error);
+}
+
+static void count_series(gpointer verifier) {
+    ((TkVerifier *)verifier)->done++;
+}
+
+/* Returns whether both tests can be run. */
+static gboolean set_up(TkVerifier *verifier, const Request *request, TkSeries *series) {
+    const TkMutator *mutator = verifier->mutators[request->tests[TK_SIDE_TEST]];
+    *series = (TkSeries){mutator, state_of(verifier, mutator), .mutants = request->mutants};
+    for (TkSide side = 0; side < TK_SIDE_COUNT && request->tests[side] != TK_NO_TEST; side++) {
+        const TkTest *test = tk_suite_test(verifier->suite, request->tests[side]);
+        g_autoptr(GError) cause = NULL;
+        if (!tk_setups_get(verifier->setups, test, &series->setups[side], &cause))
+            set_problem(verifier, test, cause);
+        if (!list_mutants(verifier, request->tests[side], TRUE))
+            return FALSE;
+        series->setups[side].deadline = verifier->deadline;
+    }
+    return TRUE;
+}
+
+static int compare_keepers(gconstpointer first, gconstpointer second) {
+    guint left = ((const Request *)first)->tests[TK_SIDE_KEEPER];
+    guint right = ((const Request *)second)->tests[TK_SIDE_KEEPER];
+    return (left > right) - (left < right);
+}
+
+static gboolean run_queue(TkVerifier *verifier, GError **error) {
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(TkSeries));
+    g_array_sort(verifier->queue, compare_keepers);
+    show_progress(verifier);
+    for (guint index = 0; index < verifier->queue->len; index++) {
+        TkSeries series;
+        if (set_up(verifier, &g_array_index(verifier->queue, Request, index), &series))
+            g_array_append_val(all, series);
+        else
+            count_series(verifier);
+    }
+    TkTrialObserver observer = {take_result, set_problem, count_series, verifier};
+    g_autoptr(GError) cause = NULL;
+    if (all->len == 0 || tk_trials_run(all, verifier->options.threads, &observer, &cause))
+        return TRUE;
+    verifier->is_out_of_time = tk_error_is(cause, TK_ERROR_OUT_OF_TIME);
+    if (verifier->is_out_of_time)
+        return TRUE;
+    tk_ledger_save(verifier->ledger, NULL);
+    return tk_fail_from(error, &cause);
+}
+
+gboolean tk_verifier_queue(TkVerifier *verifier, guint test, guint keeper, GPtrArray *mutants) {
+    if (mutants->len == 0 || !may_start(verifier, test) ||
+        (keeper != TK_NO_TEST && !may_start(verifier, keeper)))
+        return FALSE;
+    verifier->is_out_of_time |= g_get_monotonic_time() >= verifier->deadline;
+    if (verifier->is_out_of_time)
+        return FALSE;
+    Request request = {{test, keeper}, g_ptr_array_ref(mutants)};
+    g_array_append_val(verifier->queue, request);
+    verifier->queued_mutants += mutants->len;
+    verifier->queued++;
     verifier->news++;
     return TRUE;
 }
 
-typedef struct {
-    TkVerifier *verifier;
-    guint tests[TK_SIDE_COUNT];
-} Pair;
-
-static gboolean take_trial(gpointer data, const TkTrial *trial, GError **error) {
-    const Pair *pair = data;
-    TkVerifier *verifier = pair->verifier;
-    for (TkSide side = 0; side < TK_SIDE_COUNT && pair->tests[side] != TK_NO_TEST; side++) {
-        TkTest *test = verifier->suite->tests->pdata[pair->tests[side]];
-        if (trial->statuses[side] == tk_test_status(test, trial->mutant))
-            continue;
-        tk_ledger_put(verifier->ledger, test, trial->mutant, trial->statuses[side]);
-        verifier->has_results = TRUE;
-        verifier->news++;
-    }
-    verifier->options.show_progress(verifier->done, verifier->count);
-    return tk_ledger_save_if_due(verifier->ledger, error);
+gboolean tk_verifier_is_full(const TkVerifier *verifier) {
+    return verifier->queued_mutants >= LONGEST_QUEUE;
 }
 
-/* Returns whether both tests can be run. */
-static gboolean set_up(const Pair *pair, const GPtrArray *mutants, TkTrials *trials) {
-    TkVerifier *verifier = pair->verifier;
-    for (TkSide side = 0; side < TK_SIDE_COUNT && pair->tests[side] != TK_NO_TEST; side++) {
-        const TkTest *test = tk_suite_test(verifier->suite, pair->tests[side]);
-        g_autoptr(GError) cause = NULL;
-        if (!tk_setups_get(verifier->setups, test, &trials->setups[side], &cause))
-            set_problem(verifier, pair->tests[side], cause);
-        if (!list_mutants(verifier, pair->tests[side], TRUE))
-            return FALSE;
-        trials->setups[side].deadline = verifier->deadline;
-        for (guint index = 0; index < mutants->len; index++) {
-            trials->trials[index].mutant = mutants->pdata[index];
-            trials->trials[index].statuses[side] = tk_test_status(test, mutants->pdata[index]);
-        }
-    }
-    return TRUE;
-}
-
-static gboolean run_pair(Pair *pair, const GPtrArray *mutants, GError **error) {
-    TkVerifier *verifier = pair->verifier;
-    const TkMutator *mutator = verifier->mutators[pair->tests[TK_SIDE_TEST]];
-    g_autofree TkTrial *rows = g_new0(TkTrial, mutants->len);
-    TkTrials trials = {.mutator = mutator,
-                       .state = state_of(verifier, mutator),
-                       .trials = rows,
-                       .count = mutants->len,
-                       .threads = verifier->options.threads,
-                       .take = take_trial,
-                       .data = pair};
-    TkSide at_fault = TK_SIDE_TEST;
-    g_autoptr(GError) cause = NULL;
-    verifier->options.show_progress(verifier->done, verifier->count);
-    if (!set_up(pair, mutants, &trials) || tk_trials_run(&trials, &at_fault, &cause))
+gboolean tk_verifier_run(TkVerifier *verifier, GError **error) {
+    if (verifier->queue->len == 0)
         return TRUE;
-    if (tk_error_is(cause, TK_ERROR_OUT_OF_TIME)) {
-        verifier->is_out_of_time = TRUE;
-    } else if (tk_error_is(cause, TK_ERROR_COMMAND_FAILED) ||
-               tk_error_is(cause, TK_ERROR_NOT_STARTED)) {
-        set_problem(verifier, pair->tests[at_fault], cause);
-    } else {
-        tk_ledger_save(verifier->ledger, NULL);
-        return tk_fail_from(error, &cause);
-    }
-    return TRUE;
-}
-
-gboolean tk_verifier_run(TkVerifier *verifier, guint test, guint keeper, const GPtrArray *mutants,
-                         GError **error) {
-    if (mutants->len == 0 || !may_start(verifier, test) ||
-        (keeper != TK_NO_TEST && !may_start(verifier, keeper)))
-        return TRUE;
-    verifier->is_out_of_time |= g_get_monotonic_time() >= verifier->deadline;
-    if (verifier->is_out_of_time)
-        return TRUE;
-    if (!verifier->setups && !prepare_to_run(verifier, error))
-        return FALSE;
-    return verifier->obstacle || run_pair(&(Pair){verifier, {test, keeper}}, mutants, error);
+    gboolean has_run = (verifier->setups || prepare_to_run(verifier, error)) &&
+                       (verifier->obstacle || run_queue(verifier, error));
+    g_array_set_size(verifier->queue, 0);
+    verifier->queued_mutants = 0;
+    return has_run;
 }
 
 void tk_verifier_mark_whole(TkVerifier *verifier, guint test) {

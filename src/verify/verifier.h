@@ -47,21 +47,23 @@ const TkMutator *tk_verifier_mutator(const TkVerifier *verifier, guint test);
 /* What has prevented all runs, such as the lack of a sandbox; or NULL. */
 const char *tk_verifier_obstacle(const TkVerifier *verifier);
 gboolean tk_verifier_is_out_of_time(const TkVerifier *verifier);
-/* It rises whenever a run has given a result, a problem or an obstacle. */
+/* It rises whenever a test is queued, or turns out to have a problem. */
 guint64 tk_verifier_news(const TkVerifier *verifier);
 
 /* Each TkMutant that may matter to a test whose programs are as recorded. It is empty if the test
  * has a problem. */
 GPtrArray *tk_verifier_mutants(TkVerifier *verifier, guint test);
 
-/* For the runs that follow. It is only shown if there are any. */
-void tk_verifier_set_progress(TkVerifier *verifier, guint done, guint count);
-
-/* Runs a test on those of `mutants` for which it has no result, in their order. With a keeper, that
- * runs on those which the test notices, until it misses one. Where a test has a problem, time is up
- * or nothing may be run, results stay missing; that is no error. */
-gboolean tk_verifier_run(TkVerifier *verifier, guint test, guint keeper, const GPtrArray *mutants,
-                         GError **error);
+/* Queues a test to be run on those of `mutants` for which it has no result, in their order. With a
+ * keeper, that runs on those which the test notices, until it misses one. Returns FALSE where a
+ * test has a problem, time is up or nothing may be run. */
+gboolean tk_verifier_queue(TkVerifier *verifier, guint test, guint keeper, GPtrArray *mutants);
+/* Whether the queue should be run before more is added to it. */
+gboolean tk_verifier_is_full(const TkVerifier *verifier);
+/* Runs what is queued. Results may stay missing for those same causes; that is no error. */
+gboolean tk_verifier_run(TkVerifier *verifier, GError **error);
+/* How many more tests may come after those that are queued, for the progress that is shown. */
+void tk_verifier_expect(TkVerifier *verifier, guint count);
 /* Notes that a test has a result for all its mutants. */
 void tk_verifier_mark_whole(TkVerifier *verifier, guint test);
 /* Stores the results that are not stored yet. */

@@ -14,7 +14,7 @@ enum {
     LEAST_BYTES = 256 << 20,
     /* Controls are repeated to find a test that fails by chance, as far as they are quick. */
     FEWEST_CONTROLS = 2,
-    CONTROLS_BESIDE_FORKS = 4,
+    CONTROLS_BESIDE_FORKS = 2,
     MOST_CONTROLS = 16,
     MUTANTS_BETWEEN_CONTROLS = 50,
     /* Output may hold the time of day. So one that has changed needs a control as recent as this.
@@ -224,6 +224,8 @@ static gboolean took_same_steps(gint64 first, gint64 second) {
 static gboolean try_to_fork(TkNativeBench *bench, GError **error) {
     TkControls *controls = bench->controls;
     TkStationRun result;
+    /* Most tests that can be forked never need the other again. */
+    bench->stations[WAY_FORKED] = g_steal_pointer(&bench->stations[WAY_WHOLE]);
     if (!run(bench, WAY_FORKED, bench->no_patches, &result, error))
         return FALSE;
     controls->can_fork =

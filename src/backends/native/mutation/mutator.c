@@ -11,14 +11,27 @@ typedef struct {
     TkSourceLines *lines;
     GHashTable *programs; /* by path */
     GHashTable *listed;   /* of TkFunction */
-    GHashTable *controls; /* by TkTest */
+    GHashTable *subjects; /* by TkTest */
 } Mutator;
+
+/* What the benches of one test share. */
+typedef struct {
+    TkControls *controls;
+    GPtrArray *programs;
+} Subject;
 
 typedef struct {
     TkNativeBench *bench;
-    GPtrArray *programs;
+    const GPtrArray *programs;
     GArray *patches;
 } Bench;
+
+static void free_subject(gpointer data) {
+    Subject *subject = data;
+    tk_controls_free(subject->controls);
+    g_ptr_array_unref(subject->programs);
+    g_free(subject);
+}
 
 static gboolean understands(const TkRecipe *recipe) {
     g_autofree TkWireSubject *subject = g_new(TkWireSubject, 1);
@@ -31,13 +44,13 @@ static gpointer start(TkSuite *suite) {
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                (GDestroyNotify)tk_mutated_program_close),
                          g_hash_table_new(NULL, NULL),
-                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tk_controls_free)};
+                         g_hash_table_new_full(NULL, NULL, NULL, free_subject)};
     return mutator;
 }
 
 static void stop(gpointer state) {
     Mutator *mutator = state;
-    g_hash_table_unref(mutator->controls);
+    g_hash_table_unref(mutator->subjects);
     g_hash_table_unref(mutator->listed);
     g_hash_table_unref(mutator->programs);
     tk_source_lines_free(mutator->lines);
@@ -73,6 +86,13 @@ static GPtrArray *programs_of(Mutator *mutator, const TkTest *test) {
     return programs;
 }
 
+static Subject *subject_new(Mutator *mutator, const TkTest *test) {
+    TkWireSubject *wire = g_new(TkWireSubject, 1);
+    tk_native_subject(test->recipe, wire);
+    Subject subject = {tk_controls_new(wire), programs_of(mutator, test)};
+    return g_memdup2(&subject, sizeof subject);
+}
+
 static gboolean list(gpointer state, const TkTest *test, gboolean will_run, GError **error) {
     Mutator *mutator = state;
     g_autoptr(GPtrArray) functions = functions_of(mutator->suite->sites, test);
@@ -90,26 +110,21 @@ static gboolean list(gpointer state, const TkTest *test, gboolean will_run, GErr
                                 function->name);
         g_hash_table_add(mutator->listed, (gpointer)function);
     }
+    if (will_run && !g_hash_table_contains(mutator->subjects, test))
+        g_hash_table_insert(mutator->subjects, (gpointer)test, subject_new(mutator, test));
     return TRUE;
 }
 
 static gpointer open_bench(gpointer state, const TkBenchSetup *setup, GError **error) {
     Mutator *mutator = state;
     const TkTest *test = setup->test;
-    TkControls *controls = g_hash_table_lookup(mutator->controls, test);
-    if (!controls) {
-        TkWireSubject *subject = g_new(TkWireSubject, 1);
-        tk_native_subject(test->recipe, subject);
-        controls = tk_controls_new(subject);
-        g_hash_table_insert(mutator->controls, (gpointer)test, controls);
-    }
+    const Subject *subject = g_hash_table_lookup(mutator->subjects, test);
     g_autoptr(GPtrArray) functions = functions_of(mutator->suite->sites, test);
-    TkNativeBench *own = tk_native_bench_open(setup, controls, functions, error);
+    TkNativeBench *own = tk_native_bench_open(setup, subject->controls, functions, error);
     if (!own)
         return NULL;
     Bench *bench = g_new(Bench, 1);
-    *bench =
-        (Bench){own, programs_of(mutator, test), g_array_new(FALSE, FALSE, sizeof(TkWirePatch))};
+    *bench = (Bench){own, subject->programs, g_array_new(FALSE, FALSE, sizeof(TkWirePatch))};
     return bench;
 }
 
@@ -134,7 +149,6 @@ static gboolean varies(gpointer bench) {
 static void close_bench(gpointer data) {
     Bench *bench = data;
     tk_native_bench_close(bench->bench);
-    g_ptr_array_unref(bench->programs);
     g_array_unref(bench->patches);
     g_free(bench);
 }
