@@ -139,7 +139,8 @@ def compile_in(files: list[Path], make: list[str], folder: Path) -> dict[int, Mu
         if done.returncode == 0:
             return mutants
         places = re.findall(r"([\w.-]+):(\d+):\d+: (?:error|note: in expansion)", done.stderr)
-        faulty = {(name, int(line) - 1) for name, line in places}
+        # What a line lacks is reported at the end of the line before.
+        faulty = {(name, int(line) - back) for name, line in places for back in (0, 1)}
         sound = {n: each for n, each in mutants.items() if (each.path.name, each.line) not in faulty}
         if len(sound) == len(mutants):
             raise SystemExit(f"the mutants do not compile:\n{done.stderr[-4000:]}")

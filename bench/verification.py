@@ -21,6 +21,7 @@ SEED = 1
 LEAST_SPEED_UPS = {"pcre2": 5, "cjson": 20}
 MOST_SECONDS = {"pcre2": 300, "jansson": 30, "cjson": 30}
 TIMED_TESTS = 50
+REPEATS_OF_A_DIFFERENCE = 5
 
 
 @dataclass
@@ -41,6 +42,10 @@ class Scorer:
         flagged = self.killers(mutant, set(flags))
         keepers = self.killers(mutant, {flags[test] for test in flagged})
         wrong = {test for test in flagged if flags[test] not in keepers}
+        # A mutant that reads stray memory does something else on each run.
+        for _ in range(REPEATS_OF_A_DIFFERENCE):
+            again = self.killers(mutant, wrong | {flags[test] for test in wrong})
+            wrong = {test for test in wrong if test in again and flags[test] not in again}
         is_lost = bool(wrong) and not keepers and not self.killers(mutant, set(self.reach) - set(flags))
         return bool(flagged), wrong, is_lost
 

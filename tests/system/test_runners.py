@@ -120,8 +120,8 @@ def test_the_example_has_exactly_its_planted_duplicates(project):
         "takes_remainders_again": "takes_remainders",
     }
     reasons = {row["test"]: row["reason"] for row in project.rows("verify")}
-    assert reasons["divides_towards_zero"].startswith("only it kills")
-    assert reasons["refuses_zero_divisor_too"].startswith("only it meets")
+    assert reasons["refuses_computed_zero"].startswith("only it kills")
+    assert reasons["refuses_zero_divisor"].startswith("only it meets")
 
 
 @pytest.mark.parametrize(("c", "cpp"), [("gcc", "g++"), ("clang", "clang++")])

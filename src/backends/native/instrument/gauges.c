@@ -2,6 +2,11 @@
 
 #include "backends/native/instrument/liveness.h"
 
+enum {
+    /* Each entry to a loop adds up their counts. One with more is an interpreter's dispatch. */
+    MOST_BACK_EDGES = 8
+};
+
 /* For each block, whether one that it leads to has the value live. The caller frees it. */
 static gboolean *live_after(const TkGraph *graph, const gboolean *live_before) {
     gboolean *is_live = g_new0(gboolean, graph->blocks->len);
@@ -82,7 +87,7 @@ static void find_loops(const TkGraph *graph, const gboolean *needs_flags, GArray
             if (is_back[edge])
                 g_array_append_val(back_edges, edge);
         }
-        if (back_edges->len > 0 && !needs_flags[header])
+        if (back_edges->len > 0 && back_edges->len <= MOST_BACK_EDGES && !needs_flags[header])
             g_array_append_vals(loops, &(TkLoop){header, g_steal_pointer(&back_edges)}, 1);
     }
 }

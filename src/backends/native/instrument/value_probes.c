@@ -127,13 +127,13 @@ static void compare_floats(TkEmitter *emitter, gsize site, const Register *left,
 }
 
 static void look_up_kind(TkEmitter *emitter, const Register *value, const Register *work) {
-    tk_emit(emitter, "bsrq %s, %s", value->whole, work->whole);
+    tk_emit(emitter, TK_WIRE_SCAN " %s, %s", value->whole, work->whole);
     tk_emit(emitter, "movzbl %zu(%%r11,%s), %s", offsetof(TkWireCounterSet, kind_masks),
             work->whole, work->half);
 }
 
-/* `bsr` leaves its target alone for zero. A negative number finds no mask, and so always takes the
- * detour. */
+/* The scan may leave its target alone for zero. A negative number finds no mask, and so always
+ * takes the detour. */
 static void mark_integer_kind(TkEmitter *emitter, gsize kinds, const Register *value,
                               const Register *work) {
     tk_emit(emitter, "movl $%d, %s", TK_WIRE_WIDTHS - 1, work->half);
@@ -231,8 +231,27 @@ void tk_values_load_operands(TkEmitter *emitter, const TkComparison *comparison)
         load_operand(emitter, comparison, comparison->right, pair.right);
 }
 
+/* Beside a constant, all marks follow from the one operand. That is mostly a small one that was
+ * met before, and then there is nothing to do. */
+static void leave_if_met(TkEmitter *emitter, gsize site, Pair pair, guint done) {
+    gsize met = site + offsetof(TkWireComparison, met);
+    guint is_large = tk_emit_new_label(emitter);
+    tk_emit(emitter, "cmpq $%d, %s", TK_WIRE_SMALL_LIMIT, pair.left->whole);
+    tk_emit_jump(emitter, "jae", is_large);
+    tk_emit(emitter, "movl %s, %s", pair.left->half, pair.right->half);
+    tk_emit(emitter, "shrl $5, %s", pair.right->half);
+    tk_emit(emitter, "movl %zu(%%r11,%s,4), %s", met, pair.right->whole, pair.right->half);
+    tk_emit(emitter, "btl %s, %s", pair.left->half, pair.right->half);
+    tk_emit_jump(emitter, "jc", done);
+    tk_emit(emitter, "btsl %s, %zu(%%r11)", pair.left->half, met);
+    tk_emit_label(emitter, is_large);
+}
+
 void tk_values_mark_comparison(TkEmitter *emitter, gsize site, const TkComparison *comparison) {
     Pair pair = registers_for(comparison);
+    guint done = tk_emit_new_label(emitter);
+    if (!comparison->right)
+        leave_if_met(emitter, site, pair, done);
     mark_operand_kinds(emitter, site, comparison, pair.left, pair.right);
     if (comparison->is_floating)
         compare_floats(emitter, site, pair.left, pair.right);
@@ -241,6 +260,7 @@ void tk_values_mark_comparison(TkEmitter *emitter, gsize site, const TkCompariso
     else
         compare_with_constant(emitter, site, comparison, pair.left, pair.right);
     mark_near(emitter, site, pair.left);
+    tk_emit_label(emitter, done);
     restore(emitter, pair);
 }
 

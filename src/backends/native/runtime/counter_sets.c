@@ -47,12 +47,17 @@ static Mirror *own_mirror(void) {
     return (Mirror *)mirror_of(first_slot) - 1;
 }
 
+static uint64_t scan(uint64_t value) {
+    __asm__(TK_WIRE_SCAN " %0, %0" : "+r"(value) : : "cc");
+    return value;
+}
+
 static void fill_kind_masks(TkWireCounterSet *counter_set) {
     /* The most bits of each kind from TK_WIRE_ONE on. */
     static const uint8_t widths[] = {1, 7, 8, 16, 32, 53, 63};
     for (uint32_t kind = 0, bit = 0; kind < sizeof widths; kind++) {
         for (; bit < widths[kind]; bit++)
-            counter_set->kind_masks[bit] = 1 << (TK_WIRE_ONE + kind);
+            counter_set->kind_masks[scan(UINT64_C(1) << bit)] = 1 << (TK_WIRE_ONE + kind);
     }
     counter_set->kind_masks[TK_WIRE_WIDTHS - 1] = 1 << TK_WIRE_ZERO;
 }

@@ -14,11 +14,15 @@
 #define TK_WIRE_VARIABLE "TESTKIN_RECORDING"
 #define TK_WIRE_MAGIC UINT64_C(0x316e696b74736574)
 
+/* Finds an integer's highest bit. Old processors take this for `bsr`, which counts from the other
+ * end and is several times slower on AMD's. So only the same instruction can read its result. */
+#define TK_WIRE_SCAN "lzcntq"
+
 typedef uint32_t TkWireOffset;
 
 enum {
     /* Raise this with any change to this folder's layouts or to the probes. */
-    TK_WIRE_VERSION = 3,
+    TK_WIRE_VERSION = 4,
     TK_WIRE_ALIGNMENT = 16,
     TK_WIRE_TIMELINE_BUCKETS = 512,
     TK_WIRE_GLOBS_SIZE = 1024,
@@ -27,6 +31,7 @@ enum {
     TK_WIRE_VALUE_BITS = 6,
     TK_WIRE_VALUE_LIMIT = 65536,
     TK_WIRE_NEAR_LIMIT = 2,
+    TK_WIRE_SMALL_LIMIT = 256,
     TK_WIRE_WIDTHS = 65,
 };
 
@@ -119,7 +124,7 @@ typedef struct {
     uint32_t level; /* that its marks are at */
     _Atomic uint32_t is_active;
     /* For the probes, which have no register to spare for a table elsewhere: the mask for each
-     * position of an integer's highest bit. The sign has none, and the last is for zero. */
+     * result of TK_WIRE_SCAN. The sign has none, and the last is for zero. */
     uint8_t kind_masks[TK_WIRE_WIDTHS];
 } TkWireCounterSet;
 
@@ -133,6 +138,7 @@ typedef struct {
     uint8_t values[1 << TK_WIRE_VALUE_BITS];
     uint8_t near[8];   /* indexed by the clamped difference + TK_WIRE_NEAR_LIMIT */
     uint32_t kinds[2]; /* of its left and right operands */
+    uint32_t met[TK_WIRE_SMALL_LIMIT / 32]; /* a bit for each small operand beside a constant */
 } TkWireComparison;
 
 /* Each entry to a loop marks how often it turned since the last. */
