@@ -63,4 +63,6 @@ def reached_by(command: str, folder: Path) -> set[int]:
 
 if __name__ == "__main__":
     given = json.load(sys.stdin)
-    json.dump({name: behave(own, {"MUTANT": sys.argv[1]}) for name, own in given.items()}, sys.stdout)
+    json.dump(
+        {name: behave(own, {"MUTANT": sys.argv[1]}) for name, own in given.items()}, sys.stdout
+    )

@@ -55,7 +55,9 @@ def report_suite(source: Path, work: Path, compiler: str, level: str) -> bool:
     if not can_score:
         print(f"skipped the score: it needs Debian 12 and {MUTANTS}")
     is_accurate = not can_score or report_accuracy(store)
-    claim = f"finding candidates takes {seconds:.2f} s and {megabytes:.0f} MB (at most 1 s and 200 MB)"
+    claim = (
+        f"finding candidates takes {seconds:.2f} s and {megabytes:.0f} MB (at most 1 s and 200 MB)"
+    )
     return verdict(claim, seconds <= 1 and megabytes <= 200) and is_accurate
 
 

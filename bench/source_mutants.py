@@ -9,7 +9,8 @@ from pathlib import Path
 
 CONDITION = re.compile(r"\b(?:if|while) ?\(")
 STATEMENT = re.compile(
-    r"^(\s+)((?:return\b|break\b|continue\b|[*(]*[\w.>\[\]*()+-]+ ?(?:[-+|&]?= |\(|\+\+|--))[^;]*;)\s*$"
+    r"^(\s+)((?:return\b|break\b|continue\b|"
+    r"[*(]*[\w.>\[\]*()+-]+ ?(?:[-+|&]?= |\(|\+\+|--))[^;]*;)\s*$"
 )
 TEXT = re.compile(r"\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])+'")
 SWAPS = {
@@ -119,7 +120,11 @@ def rewrite(path: Path, text: str, mutants: dict[int, Mutant]) -> None:
     for line, own in by_line.items():
         first = next(iter(own.values()))
         start, end = first.span
-        form = "if (is_mutant({})) {{ {} }} else " if first.is_statement else "is_mutant({}) ? !!({}) : "
+        form = (
+            "if (is_mutant({})) {{ {} }} else "
+            if first.is_statement
+            else "is_mutant({}) ? !!({}) : "
+        )
         choices = "".join(form.format(number, each.replacement) for number, each in own.items())
         plain = lines[line][start:end] if first.is_statement else f"!!({lines[line][start:end]})"
         lines[line] = lines[line][:start] + choices + plain + lines[line][end:]
@@ -141,7 +146,9 @@ def compile_in(files: list[Path], make: list[str], folder: Path) -> dict[int, Mu
         places = re.findall(r"([\w.-]+):(\d+):\d+: (?:error|note: in expansion)", done.stderr)
         # What a line lacks is reported at the end of the line before.
         faulty = {(name, int(line) - back) for name, line in places for back in (0, 1)}
-        sound = {n: each for n, each in mutants.items() if (each.path.name, each.line) not in faulty}
+        sound = {
+            n: each for n, each in mutants.items() if (each.path.name, each.line) not in faulty
+        }
         if len(sound) == len(mutants):
             raise SystemExit(f"the mutants do not compile:\n{done.stderr[-4000:]}")
         mutants = sound

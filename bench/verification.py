@@ -46,13 +46,17 @@ class Scorer:
         for _ in range(REPEATS_OF_A_DIFFERENCE):
             again = self.killers(mutant, wrong | {flags[test] for test in wrong})
             wrong = {test for test in wrong if test in again and flags[test] not in again}
-        is_lost = bool(wrong) and not keepers and not self.killers(mutant, set(self.reach) - set(flags))
+        is_lost = (
+            bool(wrong) and not keepers and not self.killers(mutant, set(self.reach) - set(flags))
+        )
         return bool(flagged), wrong, is_lost
 
 
 def make_scorer(build: Build) -> Scorer:
     source_mutants.compile_in(build.files, build.make, build.folder)
-    reach = {test: mutant_runs.reached_by(own, build.folder) for test, own in build.commands.items()}
+    reach = {
+        test: mutant_runs.reached_by(own, build.folder) for test, own in build.commands.items()
+    }
     return Scorer(build, reach, mutant_runs.behaviours(0, build.commands, build.folder))
 
 
@@ -83,7 +87,9 @@ def seconds_of_a_process(build: Build) -> float:
 
 def report_speed(name: str, build: Build, store: Path) -> bool:
     first = measure(TESTKIN, "verify", "--db", store, folder=build.folder)
-    again = min(measure(TESTKIN, "redundant", "--db", store, folder=build.folder).seconds for _ in "123")
+    again = min(
+        measure(TESTKIN, "redundant", "--db", store, folder=build.folder).seconds for _ in "123"
+    )
     pairs = sum(int(row["reached_by"]) for row in table("mutants", "--db", store))
     naive = pairs * seconds_of_a_process(build) / cores()
     return verdict(
@@ -113,12 +119,16 @@ def report(options: argparse.Namespace, work: Path) -> bool:
             scorer = make_scorer(make(work, work / f"{name}.mutated", False))
             results.append(report_accuracy(name, scorer, flags, options.mutants))
     if shares:
-        results.append(verdict(f"{mean(shares):.1%} flagged on average (8% or more)", mean(shares) >= 0.08))
+        results.append(
+            verdict(f"{mean(shares):.1%} flagged on average (8% or more)", mean(shares) >= 0.08)
+        )
     return all(results)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--suite", action="append", choices=verified_suites.ALL, help="default: all")
+    parser.add_argument(
+        "--suite", action="append", choices=verified_suites.ALL, help="default: all"
+    )
     parser.add_argument("--mutants", type=int, default=1000, help="how many to score each suite on")
     sys.exit(launch(parser, report))

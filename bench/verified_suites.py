@@ -51,7 +51,9 @@ def pcre2(work: Path, folder: Path, is_recorded: bool) -> Build:
 def grep(work: Path, folder: Path, is_recorded: bool) -> Build:
     source = debian_source("grep", work)
     compiler = f"{TESTKIN} cc gcc" if is_recorded else "gcc"
-    tests = grep_suite.write_list(source, grep_suite.build(source, folder, compiler), folder / "list")
+    tests = grep_suite.write_list(
+        source, grep_suite.build(source, folder, compiler), folder / "list"
+    )
     parts = ("lib/dfa", "lib/regcomp", "src/dfasearch", "src/kwset", "src/kwsearch", "src/grep")
     return Build(
         folder,
@@ -70,7 +72,9 @@ def with_cmake(source: Path, is_recorded: bool, *options: str) -> Build:
     run(*make)
     commands = {}
     for test in json.loads(run("ctest", "--show-only=json-v1", folder=built))["tests"]:
-        (folder,) = (own["value"] for own in test["properties"] if own["name"] == "WORKING_DIRECTORY")
+        (folder,) = (
+            own["value"] for own in test["properties"] if own["name"] == "WORKING_DIRECTORY"
+        )
         commands[test["name"]] = f"cd {shlex.quote(folder)}; {shlex.join(test['command'])}"
     return Build(source.parent, ["--ctest", built], commands, [], make)
 
@@ -84,7 +88,9 @@ def jansson(work: Path, folder: Path, is_recorded: bool) -> Build:
 
 def cjson(work: Path, folder: Path, is_recorded: bool) -> Build:
     """Each of its programs holds many of Unity's tests."""
-    build = with_cmake(copy_of("cjson", work, folder), is_recorded, "-DENABLE_CUSTOM_COMPILER_FLAGS=0")
+    build = with_cmake(
+        copy_of("cjson", work, folder), is_recorded, "-DENABLE_CUSTOM_COMPILER_FLAGS=0"
+    )
     build.recording += ["--test-function", "*_should_*"]
     return build
 

@@ -49,7 +49,9 @@ def test_googletest_and_a_shared_library(project, compiler):
 
 
 def test_ctest_judges_mutants_by_its_own_rules(project):
-    printing = {name: 'printf("<%d>", clamp(7, 50));' for name in ("matched", "matched_too", "unread")}
+    printing = {
+        name: 'printf("<%d>", clamp(7, 50));' for name in ("matched", "matched_too", "unread")
+    }
     record_commands(project, printing)
     project.store.unlink()
     project.write(
@@ -76,7 +78,9 @@ def test_a_keeper_that_checks_less_is_refuted_by_a_mutant(project, way):
 
 
 def test_the_next_keeper_is_tried_when_the_nearest_fails(project):
-    record_commands(project, {"small": TESTS["small"], "blind": TESTS["blind"], "sum": TESTS["sum"]})
+    record_commands(
+        project, {"small": TESTS["small"], "blind": TESTS["blind"], "sum": TESTS["sum"]}
+    )
     assert project.redundant() == {"small": "sum"}
 
 
@@ -110,7 +114,9 @@ def test_a_keeper_must_meet_every_kind_of_value(project, call, kind):
         int halve(int count) { while (count > 0) count /= 2; return count; }"""
     head = "int same(long, long), is_tiny(double), halve(int);"
     usual = "CHECK(!same(20, 10) && same(3, 3) && !is_tiny(2) && !halve(9));"
-    record_commands(project, {"odd": f"{head} CHECK(!{call});", "usual": head + usual}, library=library)
+    record_commands(
+        project, {"odd": f"{head} CHECK(!{call});", "usual": head + usual}, library=library
+    )
     row = finding(project, "odd")
     assert (row["verdict"], project.redundant()) == ("refuted", {})
     assert kind in row["reason"]
@@ -165,7 +171,9 @@ def test_a_test_that_fails_alone_is_not_verified_and_covers_none(project):
 
 def test_a_keeper_that_fails_by_chance_confirms_nothing(project):
     toss = 'FILE *dice = fopen("/dev/urandom", "r"); CHECK(access("loaded", 0) || fgetc(dice) % 3);'
-    record_commands(project, {"small": TESTS["small"], "flaky": f"clamp(7, 50); clamp(80, 50); {toss}"})
+    record_commands(
+        project, {"small": TESTS["small"], "flaky": f"clamp(7, 50); clamp(80, 50); {toss}"}
+    )
     project.write("loaded", "")
     assert project.redundant() == {}
 
@@ -185,7 +193,9 @@ def test_what_a_test_prints_counts_as_what_it_may_check(project):
 def test_keepers_do_not_depend_on_run_times(project):
     def keepers(slow):
         record_commands(project, dict.fromkeys("ab", TESTS["small"]))
-        project.sql(f"UPDATE run SET seconds = 9 WHERE test = (SELECT id FROM test WHERE name = '{slow}')")
+        project.sql(
+            f"UPDATE run SET seconds = 9 WHERE test = (SELECT id FROM test WHERE name = '{slow}')"
+        )
         flags = project.redundant(), project.redundant("--no-verify")
         project.store.unlink()
         return flags
@@ -209,7 +219,11 @@ def test_imported_tests_stay_candidates_beside_verified_ones(project):
     record_commands(project)
     project.load("one\tx y\ntwo\tx y\n")
     rows = project.rows("redundant")
-    assert [row["test"] for row in rows if row["verdict"] == "candidate"] == [rows[-1]["test"]] == ["two"]
+    assert (
+        [row["test"] for row in rows if row["verdict"] == "candidate"]
+        == [rows[-1]["test"]]
+        == ["two"]
+    )
     assert rows[0]["confidence"] == "high"
 
 

@@ -13,7 +13,9 @@ SLOW = {name: f"usleep(30000); {body}" for name, body in TESTS.items()}
 
 
 def result_rows(project):
-    rows = project.sql("SELECT name, count(*) FROM result JOIN test ON test.id = test GROUP BY name")
+    rows = project.sql(
+        "SELECT name, count(*) FROM result JOIN test ON test.id = test GROUP BY name"
+    )
     return {graded.bare(name) for name, _ in rows}
 
 
@@ -54,7 +56,9 @@ def test_an_edit_undoes_only_the_results_that_it_could_change(project):
 
 
 @pytest.mark.parametrize(
-    "command", ["./suite prints | grep -f case/expected", "./suite prints case"], ids=["file", "folder"]
+    "command",
+    ["./suite prints | grep -f case/expected", "./suite prints case"],
+    ids=["file", "folder"],
 )
 def test_an_edit_to_what_a_command_names_undoes_its_results(project, command):
     record_commands(project, {"prints": 'printf("%d", clamp(7, 50));'})
@@ -132,7 +136,11 @@ def test_each_way_of_recording_gives_the_same_kills(project):
 
 def test_mutants_are_listed_with_their_status_and_killers(project):
     record_commands(project, {name: TESTS[name] for name in ("small", "blind")})
-    assert {row["status"] for row in project.rows("mutants")} == {"not run", "not reached", "survived"}
+    assert {row["status"] for row in project.rows("mutants")} == {
+        "not run",
+        "not reached",
+        "survived",
+    }
     project.testkin("verify", "--all")
     rows = {(row["line"], row["mutant"]): row for row in project.rows("mutants")}
     cells = {key: (row["status"], row["reached_by"], row["killers"]) for key, row in rows.items()}
@@ -147,7 +155,9 @@ def test_since_lists_the_survivors_on_changed_lines(project):
     project.run("git", "init", "-q")
     project.run("git", "add", "src", "tests")
     project.run("git", "-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "-qm", "a")
-    edited = LIBRARY.replace("    int sum = 0;\n", "    int sum = 0;\n    if (count > 100)\n        return -1;\n")
+    edited = LIBRARY.replace(
+        "    int sum = 0;\n", "    int sum = 0;\n    if (count > 100)\n        return -1;\n"
+    )
     project.write("src/library.c", edited)
     assert "record them again" in project.refuses("mutants", "--since", "HEAD")
     record_commands(project, library=edited)
@@ -159,7 +169,9 @@ def test_since_lists_the_survivors_on_changed_lines(project):
 def test_compare_shows_the_mutants_that_only_one_kills(project):
     record_commands(project)
     rows = [row for row in project.rows("compare", "small", "blind") if row["kind"] == "mutant"]
-    assert {(row["test"], row["function"], row["file"]) for row in rows} == {("small", "clamp", "src/library.c")}
+    assert {(row["test"], row["function"], row["file"]) for row in rows} == {
+        ("small", "clamp", "src/library.c")
+    }
     assert (4, "the result becomes 0") in {(row["line"], row["detail"]) for row in rows}
     assert "Mutants that only small kills" in project.testkin("compare", "blind", "small").stdout
     assert "They kill the same mutants" in project.testkin("compare", "small", "small_too").stdout

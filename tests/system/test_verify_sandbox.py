@@ -1,4 +1,4 @@
-"""A mutant harms nothing, and costs only itself. Each deed lies on a line that only a mutant runs."""
+"""A mutant harms nothing, and costs only itself. Each deed is on a line that only mutants run."""
 
 import os
 import socket
@@ -79,7 +79,8 @@ def test_a_mutant_without_end_is_killed_by_a_bound(project, deed):
 
 def test_no_listener_is_reached(project):
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        deed = f"""struct sockaddr_in to = {{AF_INET, htons({listener.getsockname()[1]}), {{htonl(INADDR_LOOPBACK)}}}};
+        port = listener.getsockname()[1]
+        deed = f"""struct sockaddr_in to = {{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}};
             connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&to, sizeof to);"""
         record_commands(project, PAIR, library=with_deed(deed.replace("\n", "")))
         check_verdicts(project)

@@ -10,7 +10,9 @@ function flagsAt(summary, stop) {
     const [test, keeper, cost, confidence, firstStop, lastStop, check] = row;
     if (stop < firstStop || stop > lastStop) return [];
     const seconds = summary.seconds[test] ?? 0;
-    return [{ position, test, keeper, cost, confidence, verdict: check?.[0] ?? "candidate", seconds }];
+    return [
+      { position, test, keeper, cost, confidence, verdict: check?.[0] ?? "candidate", seconds },
+    ];
   });
 }
 

@@ -124,7 +124,9 @@ async function showFlaggedPair(summary, position) {
     verdict: `What the first has alone weighs ${cost.toFixed(2)}: that is the cost of dropping it. Confidence is ${confidence}. ${describeCheck(check)}`,
     sides,
     mentions: evidence?.mentions,
-    note: check ? "No mutant stands for code that is missing: read the test before you delete it." : caveat,
+    note: check
+      ? "No mutant stands for code that is missing: read the test before you delete it."
+      : caveat,
   });
 }
 
