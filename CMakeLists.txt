@@ -65,6 +65,7 @@ endmacro()
 # These run inside other programs, and are built in their own ways.
 take_sources(runtime_sources backends/native/runtime)
 take_sources(agent_sources backends/jvm/agent)
+take_sources(extension_sources backends/python/extension)
 take_sources(sandbox_sources exec/sandbox)
 
 add_part(util util PkgConfig::GLIB m stdc++) # the last for its demangler
@@ -99,6 +100,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   include(cmake/runtime.cmake)
 endif()
 include(cmake/agent.cmake)
+include(cmake/python.cmake)
 include(cmake/solver.cmake)
 include(cmake/mpi.cmake)
 include(cmake/install.cmake)

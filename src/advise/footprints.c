@@ -55,6 +55,13 @@ static void add_code_lines(GHashTable *code_lines, const GList *functions) {
     }
 }
 
+static void add_runner(GArray **runners, guint test, const TkFeatureSet *blocks) {
+    for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
+        if (runners[tk_feature_site(blocks->features[index])])
+            g_array_append_val(runners[tk_feature_site(blocks->features[index])], test);
+    }
+}
+
 TkFileFootprints *tk_footprints_new(const TkSuite *suite, const TkSource *source) {
     guint32 site_count = tk_sites_count(suite->sites);
     g_autofree GArray **runners = g_new0(GArray *, site_count + 1);
@@ -65,11 +72,9 @@ TkFileFootprints *tk_footprints_new(const TkSuite *suite, const TkSource *source
             runners[number] = g_array_new(FALSE, FALSE, sizeof(guint));
     }
     for (guint test = 0; test < tk_suite_size(suite); test++) {
-        const TkFeatureSet *blocks = tk_suite_test(suite, test)->profile.sets[TK_KIND_BLOCK];
-        for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-            if (runners[tk_feature_site(blocks->features[index])])
-                g_array_append_val(runners[tk_feature_site(blocks->features[index])], test);
-        }
+        for (gsize kind = 0; kind < G_N_ELEMENTS(tk_reached_kinds); kind++)
+            add_runner(runners, test,
+                       tk_suite_test(suite, test)->profile.sets[tk_reached_kinds[kind]]);
     }
 
     TkFileFootprints *file = g_new(TkFileFootprints, 1);

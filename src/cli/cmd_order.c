@@ -5,7 +5,7 @@
 
 TkExit tk_command_order(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkPlanningFlags) flags = {0};
-    g_auto(TkFilterFlags) filter = {0};
+    g_auto(TkFilterFlags) filter = {.wants_order = TRUE};
     gboolean is_per_second = FALSE;
     const GOptionEntry entries[] = {{"per-second", 0, 0, G_OPTION_ARG_NONE, &is_per_second,
                                      "Put first what adds most for its run time, not for one test",

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Why it did not pass, or else what is wrong with its profile. */
@@ -30,6 +31,9 @@ static void add_row(TkTable *table, const TkTest *test) {
     tk_table_add_text(table, test->suite);
     tk_table_add_text(table, tags->str);
     tk_table_add_text(table, note);
+    tk_table_add_text(table, test->definition.file);
+    tk_table_add_real(table, test->definition.file ? test->definition.first_line : NAN, 0);
+    tk_table_add_real(table, test->definition.file ? test->definition.last_line : NAN, 0);
 }
 
 TkExit tk_command_tests(const TkCommand *command, GStrv arguments, GError **error) {
@@ -39,8 +43,9 @@ TkExit tk_command_tests(const TkCommand *command, GStrv arguments, GError **erro
     g_autoptr(TkSuite) suite = tk_options_load(&options, TK_LOAD_FACTS, error);
     if (!suite)
         return TK_EXIT_BAD_INPUT;
-    g_autoptr(TkTable) table =
-        tk_table_new(options.format, "test outcome seconds blocks arcs calls runs suite tags note");
+    g_autoptr(TkTable) table = tk_table_new(
+        options.format,
+        "test outcome seconds blocks arcs calls runs suite tags note file line last_line");
     for (guint index = 0; index < tk_suite_size(suite); index++)
         add_row(table, tk_suite_test(suite, index));
     tk_table_print(table);

@@ -46,8 +46,13 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
     }
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) notes = tk_strings_new();
-    TkSelection selection = {planning->suite, order, is_chosen,
-                             flags->folder,   text,  .notes = notes};
+    TkSelection selection = {planning->suite,
+                             order,
+                             is_chosen,
+                             flags->folder,
+                             text,
+                             .notes = notes,
+                             .wants_order = flags->wants_order};
     if (flags->folder || tk_checkout_follow(options, planning->suite, error))
         tk_runner_named(flags->runner)->write_selection(&selection, error);
     g_autofree char *usage = selection.usage;

@@ -6,6 +6,7 @@
 typedef struct {
     char *runner; /* NULL if a table is wanted */
     char *folder;
+    gboolean wants_order; /* see TkSelection */
 } TkFilterFlags;
 
 void tk_filter_flags_clear(TkFilterFlags *flags);

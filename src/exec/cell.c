@@ -112,11 +112,22 @@ static void read_report(TkCell *cell) {
     cell->run.peak_bytes = report.peak_bytes;
 }
 
-gboolean tk_cell_wait(TkCell *cell, double seconds) {
+/* The end of the first whole line that starts so; or NULL. */
+static const char *find_line(const GString *text, const char *prefix, const char **start) {
+    *start = prefix ? memmem(text->str, text->len, prefix, strlen(prefix)) : NULL;
+    if (!*start)
+        return NULL;
+    *start += strlen(prefix);
+    return memchr(*start, '\n', text->str + text->len - *start);
+}
+
+static void wait_for(TkCell *cell, const char *prefix, double seconds) {
+    const char *line = NULL;
     gint64 start = g_get_monotonic_time();
     struct pollfd watched[] = {
         {cell->socket, POLLIN}, {cell->output, POLLIN}, {tk_interrupt_descriptor(), POLLIN}};
-    for (double left = seconds; cell->is_running && left >= 0 && !watched[2].revents;
+    for (double left = seconds; cell->is_running && left >= 0 && !watched[2].revents &&
+                                !find_line(cell->run.process.output, prefix, &line);
          left = seconds - (double)(g_get_monotonic_time() + 1 - start) / G_USEC_PER_SEC) {
         if (poll(watched, G_N_ELEMENTS(watched), (int)MIN(ceil(left * 1000), G_MAXINT)) <= 0)
             continue;
@@ -125,7 +136,22 @@ gboolean tk_cell_wait(TkCell *cell, double seconds) {
         else if (watched[1].revents)
             read_output(cell);
     }
+}
+
+gboolean tk_cell_wait(TkCell *cell, double seconds) {
+    wait_for(cell, NULL, seconds);
     return !cell->is_running;
+}
+
+char *tk_cell_take_line(TkCell *cell, const char *prefix, double seconds) {
+    wait_for(cell, prefix, seconds);
+    GString *text = cell->run.process.output;
+    const char *start = NULL;
+    const char *end = find_line(text, prefix, &start);
+    char *line = end ? g_strndup(start, end - start) : NULL;
+    if (end)
+        g_string_erase(text, 0, end + 1 - text->str);
+    return line;
 }
 
 gboolean tk_cell_finish(TkCell *cell, GError **error) {

@@ -19,6 +19,9 @@ guint64 tk_cell_output_inode(const TkCell *cell);
 void tk_cell_start(TkCell *cell, guint64 most_bytes, const char *variable);
 /* Returns whether the run has ended. It waits at most so long, and less after an interrupt. */
 gboolean tk_cell_wait(TkCell *cell, double seconds);
+/* Waits likewise for a line of output that starts with `prefix`, and returns the rest of it, which
+ * the caller frees. The output up to there is forgotten. Returns NULL if none has come. */
+char *tk_cell_take_line(TkCell *cell, const char *prefix, double seconds);
 /* Ends a run that is still going, as timed out. Fails after an interrupt, or with
  * TK_ERROR_NOT_STARTED if the sandbox itself has gone. */
 gboolean tk_cell_finish(TkCell *cell, GError **error);

@@ -89,3 +89,29 @@ gboolean tk_file_replace(const char *path, const char *text, GError **error) {
     return tk_fail(error, "%s: cannot write: %s", path,
                    reason ? reason + strlen(": ") : cause->message);
 }
+
+const char *tk_json_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+guint64 tk_json_number(const json_t *object, const char *key) {
+    return (guint64)json_integer_value(json_object_get(object, key));
+}
+
+GStrv tk_json_strings(const json_t *object, const char *key) {
+    const json_t *list = json_object_get(object, key);
+    GStrv strings = g_new0(char *, json_array_size(list) + 1);
+    for (gsize index = 0, count = 0; index < json_array_size(list); index++) {
+        if (json_is_string(json_array_get(list, index)))
+            strings[count++] = g_strdup(json_string_value(json_array_get(list, index)));
+    }
+    return strings;
+}
+
+json_t *tk_json_strings_new(const char *const *strings) {
+    json_t *list = json_array();
+    for (; strings && *strings; strings++)
+        json_array_append_new(list, json_string(*strings));
+    return list;
+}

@@ -19,6 +19,15 @@ json_t *tk_json_file_read_any(const char *path, guint limit_mib, GError **error)
 gboolean tk_json_read_strings(const char *key, const json_t *value, GStrv *list, GError **error);
 /* The same, but one string will do for a list of one, and null or "" for none. */
 gboolean tk_json_read_one_or_more(const char *key, json_t *value, GStrv *list, GError **error);
+
+/* For what testkin's own plugins write. A field that is missing, or of another type, is empty or 0.
+ */
+const char *tk_json_text(const json_t *object, const char *key);
+guint64 tk_json_number(const json_t *object, const char *key);
+GStrv tk_json_strings(const json_t *object, const char *key);
+/* `strings` may be NULL. */
+json_t *tk_json_strings_new(const char *const *strings);
+
 /* As a JSON string. Text that is not UTF-8 is escaped as in tables. The caller frees it. */
 char *tk_json_quote(const char *text);
 

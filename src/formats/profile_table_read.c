@@ -11,7 +11,7 @@
 #define QUOTED "\"%.80s\""
 
 static gboolean read_kind(const char *name, TkKind *kind) {
-    return tk_kind_from_name(name, kind) && *kind != TK_KIND_VALUE_KIND;
+    return tk_kind_from_name(name, kind) && tk_kind_is_in_tables(*kind);
 }
 
 static const char *const other_kinds[] = {"slice", "seconds", "outcome", "tag", NULL};

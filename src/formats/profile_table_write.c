@@ -106,7 +106,7 @@ static void write_tags(Writer *writer, const TkTest *test) {
 static void write_test(Writer *writer, const TkTest *test) {
     const TkProfile *profile = &test->profile;
     for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
-        if (kind == TK_KIND_VALUE_KIND)
+        if (!tk_kind_is_in_tables(kind))
             continue;
         if (!profile->sets[kind])
             continue;

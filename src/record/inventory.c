@@ -18,7 +18,10 @@ static void free_gap(gpointer data) {
 TkInventory *tk_inventory_new(const TkScope *scope) {
     TkInventory *inventory = g_new(TkInventory, 1);
     TkSites *sites = tk_sites_new();
-    *inventory = (TkInventory){sites, scope, tk_executor_new(sites),
+    *inventory = (TkInventory){sites,
+                               tk_mutants_new(),
+                               scope,
+                               tk_executor_new(sites),
                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file),
                                g_ptr_array_new_with_free_func(free_gap)};
     return inventory;
@@ -26,6 +29,7 @@ TkInventory *tk_inventory_new(const TkScope *scope) {
 
 void tk_inventory_free(TkInventory *inventory) {
     tk_executor_free(inventory->executor);
+    tk_mutants_free(inventory->mutants);
     tk_sites_free(inventory->sites);
     g_hash_table_unref(inventory->files);
     g_ptr_array_unref(inventory->gaps);

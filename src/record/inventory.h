@@ -3,6 +3,7 @@
 
 #include "record/flow/execution.h"
 #include "source/scope.h"
+#include "suite/mutants.h"
 
 typedef struct {
     char *path;
@@ -20,6 +21,7 @@ typedef struct {
 
 typedef struct {
     TkSites *sites;
+    TkMutants *mutants; /* of the back ends that only know them while they record */
     const TkScope *scope;
     TkExecutor *executor;
     GHashTable *files;

@@ -85,6 +85,9 @@ static void add_command(TkSession *session, TkTest *test, GStrvBuilder *programs
         recipe->fingerprint = tk_hash_text(recipe->fingerprint, own->str);
         if (!recipe->regression && is_whole_command)
             recipe->regression = tk_regression_word(own->str);
+        /* Its back end has then told which files are the test's own. */
+        if (test->definition.file)
+            continue;
         g_auto(GStrv) pieces = g_strsplit_set(*word, " \t\n<>|;&()='\"", -1);
         for (GStrv piece = pieces; *piece; piece++) {
             g_autofree char *path = g_canonicalize_filename(*piece, test->launch.folder);

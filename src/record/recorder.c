@@ -31,12 +31,16 @@ static void clear_finished_job(gpointer finished) {
     g_ptr_array_unref(((FinishedJob *)finished)->tests);
 }
 
-static void describe_test(TkTest *test, const TkJob *job) {
+static void describe_test(TkSession *session, TkTest *test, const TkJob *job) {
+    if (test->launch.runner)
+        return;
     tk_launch_copy(&test->launch, &job->launch);
     for (GStrv tag = job->tags; tag && *tag; tag++)
         tk_test_add_tag(test, *tag);
     if (job->is_fixture)
         tk_test_add_tag(test, TK_TAG_FIXTURE);
+    if (test->recipe)
+        tk_recipe_finish(session, test);
 }
 
 static void count_test(TkRecordSummary *summary, const TkTest *test) {
@@ -50,15 +54,38 @@ static void count_test(TkRecordSummary *summary, const TkTest *test) {
                       !test->partial_reason;
 }
 
+static void store_tests(Recorder *recorder, const char *job, const GPtrArray *tests) {
+    const TkInventory *inventory = recorder->session->inventory;
+    recorder->summary->has_stored |=
+        tk_store_add_job(recorder->store, &recorder->recording, job, inventory->sites,
+                         inventory->mutants, tests, &recorder->error);
+}
+
+static void store_early(gpointer data, const TkJob *job, const GPtrArray *tests) {
+    Recorder *recorder = data;
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    for (guint index = 0; index < tests->len; index++) {
+        TkTest *test = tests->pdata[index];
+        if (test->is_stored)
+            continue;
+        describe_test(recorder->session, test, job);
+        recorder->has_profiles |= !tk_profile_is_empty(&test->profile);
+        g_ptr_array_add(fresh, test);
+    }
+    if (!recorder->has_profiles || recorder->error || fresh->len == 0)
+        return;
+    store_tests(recorder, NULL, fresh);
+    for (guint index = 0; index < fresh->len; index++)
+        ((TkTest *)fresh->pdata[index])->is_stored = TRUE;
+}
+
 /* A program that was built without probes must not wipe out the profiles that the store has. */
 static gboolean store_finished_jobs(Recorder *recorder) {
     if (!recorder->has_profiles)
         return TRUE;
     for (guint index = 0; index < recorder->unstored->len && !recorder->error; index++) {
         FinishedJob finished = g_array_index(recorder->unstored, FinishedJob, index);
-        recorder->summary->has_stored |=
-            tk_store_add_job(recorder->store, &recorder->recording, finished.name,
-                             recorder->session->inventory->sites, finished.tests, &recorder->error);
+        store_tests(recorder, finished.name, finished.tests);
     }
     g_array_set_size(recorder->unstored, 0);
     return recorder->error == NULL;
@@ -75,9 +102,7 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
     gboolean has_failed = notes->unexplained_failure != NULL;
     for (guint index = 0; index < finished.tests->len; index++) {
         TkTest *test = finished.tests->pdata[index];
-        describe_test(test, job);
-        if (test->recipe)
-            tk_recipe_finish(recorder->session, test);
+        describe_test(recorder->session, test, job);
         count_test(summary, test);
         has_failed |= tk_test_has_ever_failed(test);
         recorder->has_profiles |= counts && !tk_profile_is_empty(&test->profile);
@@ -88,7 +113,7 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
 
     if (notes->unexplained_failure) {
         TkTest *whole = tk_job_as_test(job, TK_OUTCOME_ERROR, notes->unexplained_failure);
-        describe_test(whole, job);
+        describe_test(recorder->session, whole, job);
         g_ptr_array_add(finished.tests, whole);
     }
     g_array_append_val(recorder->unstored, finished);
@@ -216,6 +241,8 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
         .recording = {options->suite, options->session.scope.root, options->listing},
         .unstored = unstored,
         .summary = summary};
+    session->store_early = options->repeats == 1 ? store_early : NULL;
+    session->recorder = &recorder;
     gboolean has_succeeded = run_recording(&recorder, jobs, error);
     summary->taken_test = recorder.recording.taken_test;
     summary->other_suite = recorder.recording.other_suite;

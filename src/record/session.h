@@ -34,6 +34,10 @@ struct TkSession {
     TkDigests *digests;
     guint64 origin;
     TkCoveredFiles *covered_files; /* for what other tools measure */
+    /* Stores those of a running job's finished tests (TkTest) that are not stored yet. They must
+     * still be among its results. The mutex is held. It is NULL where nothing is stored early. */
+    void (*store_early)(gpointer recorder, const TkJob *job, const GPtrArray *tests);
+    gpointer recorder;
 };
 
 /* What `options` points to must outlive it. */

@@ -63,6 +63,9 @@ typedef struct TkRunner {
     /* Where the command's first word does not settle it. */
     gboolean (*recognises)(const char *const *command);
     TkIdleWords idle_words;
+    /* It installs the project somewhere, and only then starts another runner, as tox does. Tests
+     * are run on mutants by that inner command. */
+    gboolean makes_environments;
 
     /* Listing. Without these, a command is one job. */
     const TkListingOption *listing;

@@ -8,7 +8,9 @@
     ROW(gtest)                                                                                     \
     ROW(maven)                                                                                     \
     ROW(gradle)                                                                                    \
+    ROW(tox)                                                                                       \
     ROW(pytest)                                                                                    \
+    ROW(unittest)                                                                                  \
     ROW(go)                                                                                        \
     ROW(names)
 

@@ -85,6 +85,17 @@ static gboolean is_in_system_folder(const char *path) {
     return FALSE;
 }
 
+GStrv tk_scope_test_globs(gboolean are_for_folders) {
+    g_autoptr(GStrvBuilder) globs = g_strv_builder_new();
+    for (guint position = 0; rules_at(position); position++) {
+        const char *const *own =
+            are_for_folders ? rules_at(position)->test_folders : rules_at(position)->test_files;
+        if (own)
+            g_strv_builder_addv(globs, (const char **)own);
+    }
+    return g_strv_builder_end(globs);
+}
+
 static gboolean is_test_code(const char *own_part) {
     g_auto(GStrv) parts = g_strsplit(own_part, "/", -1);
     for (guint position = 0; rules_at(position); position++) {

@@ -27,5 +27,8 @@ gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const cha
 /* The same by the name alone, for a file that is named relative to the project. */
 gboolean tk_scope_globs_match_name(const char *const *globs, const char *name);
 
+/* The default rules for the names of folders, or else of files. */
+GStrv tk_scope_test_globs(gboolean are_for_folders);
+
 /* The part of `path` below the root, or all of it if it lies elsewhere. */
 const char *tk_scope_name(const TkScope *scope, const char *path);

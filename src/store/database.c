@@ -206,6 +206,7 @@ void tk_database_forget_writer(TkStore *store) {
     g_hash_table_remove_all(store->saved);
     g_hash_table_remove_all(store->mutant_ids);
     store->outside_saved = 0;
+    store->mutants_saved = 0;
 }
 
 gboolean tk_database_end(TkStore *store, GError **error) {

@@ -20,6 +20,7 @@ struct TkStore {
     GHashTable *saved;      /* the writer's functions, with their ids here, and its sources */
     GHashTable *mutant_ids; /* the writer's TkMutant -> 1 + its id here */
     guint outside_saved;    /* how many of the writer's sites that ran outside tests */
+    guint mutants_saved;
 };
 
 typedef enum {

@@ -97,6 +97,21 @@ static void load_tags(Loader *loader) {
     }
 }
 
+TkDefinition tk_column_definition(sqlite3_stmt *row, int first) {
+    return (TkDefinition){g_strdup(tk_column_text(row, first)), sqlite3_column_int(row, first + 1),
+                          sqlite3_column_int(row, first + 2), sqlite3_column_int64(row, first + 3)};
+}
+
+static void load_definitions(Loader *loader) {
+    sqlite3_stmt *row = tk_database_query(
+        loader->store, "SELECT test, " TK_DEFINITION_COLUMNS " FROM definition", "");
+    while (tk_database_next_row(loader->store, row)) {
+        TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
+        if (test && !test->definition.file)
+            test->definition = tk_column_definition(row, 1);
+    }
+}
+
 static void load_runs(Loader *loader) {
     sqlite3_stmt *row = tk_database_query(
         loader->store,
@@ -166,6 +181,7 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
         tk_load_sites(store, suite->sites, flags);
         load_tests(&loader);
         load_tags(&loader);
+        load_definitions(&loader);
         load_runs(&loader);
         load_profiles(&loader, flags);
         if (flags & TK_LOAD_FACTS)

@@ -69,6 +69,13 @@ static void copy_profile(const Merger *merger, const char *name, gint64 from, gi
     tk_profile_reader_finish(reader);
     tk_save_profile(merger->target, to, merger->suite->sites, &test->profile);
 
+    row = tk_database_query(merger->source,
+                            "SELECT " TK_DEFINITION_COLUMNS " FROM definition WHERE test = ?", "i",
+                            from);
+    if (tk_database_next_row(merger->source, row))
+        test->definition = tk_column_definition(row, 0);
+    tk_save_definition(merger->target, to, test->definition);
+
     tk_database_run(merger->target, "DELETE FROM tag WHERE test = ?", "i", to);
     row = tk_database_query(merger->source, "SELECT name FROM tag WHERE test = ?", "i", from);
     while (tk_database_next_row(merger->source, row))
@@ -194,6 +201,8 @@ static void merge_store(TkStore *target, TkStore *source, GHashTable *live) {
         while (!target->failure && tk_database_next_row(source, row))
             merge_test(&merger, row);
         copy_outside(&merger);
+        if (!source->failure)
+            tk_save_new_mutants(target, suite->sites, suite->mutants);
     }
     tk_database_end(source, target->failure ? NULL : &target->failure);
     tk_database_forget_writer(target);

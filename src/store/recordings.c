@@ -63,7 +63,8 @@ static void note_other_suite(TkStore *store, TkRecording *recording, const TkTes
 }
 
 gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
-                          const TkSites *sites, const GPtrArray *tests, GError **error) {
+                          const TkSites *sites, const TkMutants *mutants, const GPtrArray *tests,
+                          GError **error) {
     tk_database_begin(store, TK_TRANSACTION_WRITE);
     gint64 id = recording->id;
     if (!id)
@@ -71,9 +72,14 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
             store, "INSERT INTO recording (suite, root, listing) VALUES (?, ?, ?) RETURNING id",
             "sss", recording->suite, recording->root, recording->listing);
     tk_save_outside(store, sites, id);
+    tk_save_new_mutants(store, sites, mutants);
     for (guint index = 0; index < tests->len; index++) {
-        note_other_suite(store, recording, tests->pdata[index]);
-        gint64 test_id = tk_save_test(store, sites, tests->pdata[index]);
+        const TkTest *test = tests->pdata[index];
+        note_other_suite(store, recording, test);
+        gint64 test_id =
+            test->is_stored
+                ? tk_database_run(store, "SELECT id FROM test WHERE name = ?", "s", test->name)
+                : tk_save_test(store, sites, test);
         /* Of two recordings of one suite that run at once, the later one owns what both saw. */
         tk_database_run(store,
                         "UPDATE test SET recording = ?1, job = ?2 WHERE id = ?3 AND NOT EXISTS "

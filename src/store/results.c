@@ -24,7 +24,7 @@ void tk_save_recipe(TkStore *store, gint64 test_id, const TkRecipe *recipe) {
 }
 
 /* The same code may have moved within its file, so the latest place replaces an earlier one. */
-static guint32 mutant_id(TkStore *store, const TkSites *sites, const TkMutant *mutant) {
+guint32 tk_save_mutant(TkStore *store, const TkSites *sites, const TkMutant *mutant) {
     guint32 known = GPOINTER_TO_UINT(g_hash_table_lookup(store->mutant_ids, mutant));
     if (known)
         return known - 1;
@@ -48,7 +48,7 @@ static GBytes *encode(TkStore *store, const TkResults *results, const TkSuite *s
     g_hash_table_iter_init(&iterator, results->statuses);
     while (g_hash_table_iter_next(&iterator, &number, &status)) {
         const TkMutant *mutant = suite->mutants->all->pdata[GPOINTER_TO_UINT(number)];
-        guint32 id = mutant_id(store, suite->sites, mutant);
+        guint32 id = tk_save_mutant(store, suite->sites, mutant);
         if (id != G_MAXUINT32)
             tk_items_add(items, tk_feature(id, GPOINTER_TO_UINT(status)), 1);
     }

@@ -8,6 +8,8 @@
 
 /* `recipe` may be NULL. Results that no longer hold are deleted. */
 void tk_save_recipe(TkStore *store, gint64 test_id, const TkRecipe *recipe);
+/* Returns its id; G_MAXUINT32 if the store lacks its site. */
+guint32 tk_save_mutant(TkStore *store, const TkSites *sites, const TkMutant *mutant);
 /* Does nothing unless the test has that fingerprint. */
 void tk_save_results(TkStore *store, gint64 test_id, guint64 fingerprint, const TkResults *results,
                      const TkSuite *suite);

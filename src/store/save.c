@@ -54,6 +54,14 @@ void tk_save_outside(TkStore *store, const TkSites *sites, gint64 recording) {
                              g_array_index(outside, guint32, store->outside_saved));
 }
 
+void tk_save_new_mutants(TkStore *store, const TkSites *sites, const TkMutants *mutants) {
+    for (; store->mutants_saved < mutants->all->len; store->mutants_saved++) {
+        const TkMutant *mutant = mutants->all->pdata[store->mutants_saved];
+        site_id(mutant->site, &(SiteSaver){store, sites});
+        tk_save_mutant(store, sites, mutant);
+    }
+}
+
 static void save_blob(TkStore *store, gint64 test_id, const char *kind_name,
                       TkFeatureSet *const *sets, guint set_count) {
     g_autoptr(GBytes) blob = tk_blob_encode(sets, set_count);
@@ -93,6 +101,15 @@ void tk_save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch) {
                     environment, test_id);
 }
 
+void tk_save_definition(TkStore *store, gint64 test_id, TkDefinition definition) {
+    if (definition.file)
+        tk_database_run(store, "INSERT OR REPLACE INTO definition VALUES (?, ?, ?, ?, ?)", "isiii",
+                        test_id, definition.file, (gint64)definition.first_line,
+                        (gint64)definition.last_line, (gint64)definition.text_hash);
+    else
+        tk_database_run(store, "DELETE FROM definition WHERE test = ?", "i", test_id);
+}
+
 static void save_run(TkStore *store, gint64 test_id, const TkRun *run, gboolean is_profiled) {
     tk_database_run(store,
                     "INSERT INTO run (test, stored_at, outcome, seconds, message, profiled) "
@@ -116,6 +133,7 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
         save_run(store, id, &g_array_index(test->runs, TkRun, index), TRUE);
     save_run(store, id, tk_test_latest_run(test), TRUE);
     tk_save_profile(store, id, sites, &test->profile);
+    tk_save_definition(store, id, test->definition);
     tk_save_recipe(store, id, test->recipe);
     if (test->facts)
         tk_save_facts(store, id, test->facts);

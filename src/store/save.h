@@ -10,6 +10,9 @@ void tk_save_suite(TkStore *store, const TkSuite *suite);
 /* The sites that have run outside tests since the last call. */
 void tk_save_outside(TkStore *store, const TkSites *sites, gint64 recording);
 void tk_save_outside_site(TkStore *store, const TkSites *sites, gint64 recording, guint32 site);
+/* Likewise. Each has a site. */
+void tk_save_new_mutants(TkStore *store, const TkSites *sites, const TkMutants *mutants);
+void tk_save_definition(TkStore *store, gint64 test_id, TkDefinition definition);
 void tk_save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
                      const TkProfile *profile);
 void tk_save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch);

@@ -95,6 +95,13 @@ static const char format_2[] = "CREATE TABLE recipe (\n"
                                "  programs BLOB, -- strings, each ending in NUL\n"
                                "  words BLOB); -- likewise\n"
 
+                               "CREATE TABLE definition (\n"
+                               "  test INTEGER PRIMARY KEY REFERENCES test,\n"
+                               "  file TEXT NOT NULL,\n"
+                               "  first_line INTEGER NOT NULL,\n"
+                               "  last_line INTEGER NOT NULL,\n"
+                               "  text_hash INTEGER NOT NULL);\n"
+
                                "CREATE TABLE mutant (\n"
                                "  id INTEGER PRIMARY KEY, -- 0, 1, 2, ... without gaps\n"
                                "  name TEXT NOT NULL UNIQUE,\n"

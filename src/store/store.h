@@ -24,7 +24,7 @@ typedef enum {
     TK_LOAD_PLACES = 4,
     TK_LOAD_FACTS = 8,
     TK_LOAD_SOURCES = 16, /* their text, the lines that have code, and what ran outside tests */
-    TK_LOAD_MUTANTS = 32, /* with recipes, results and kinds of value */
+    TK_LOAD_MUTANTS = 32, /* with recipes, results, kinds of value and borrowed blocks */
     TK_LOAD_ALL = 63,
     /* Mutants and, if any test can be run on them, places and sources. */
     TK_LOAD_FOR_VERIFYING = 64 | TK_LOAD_MUTANTS,
@@ -71,9 +71,11 @@ gint64 tk_store_latest_profiling(TkStore *store, GError **error);
 GHashTable *tk_store_resume(TkStore *store, TkRecording *recording, GError **error);
 
 /* Stores the tests (TkTest) of one job, as tk_store_import() does. Every call on one TkStore must
- * pass the same `sites`. `job` is NULL for one that has not finished. */
+ * pass the same `sites` and `mutants`, which may have grown. `job` is NULL for one that has not
+ * finished. A test that is stored already only gets its job. */
 gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
-                          const TkSites *sites, const GPtrArray *tests, GError **error);
+                          const TkSites *sites, const TkMutants *mutants, const GPtrArray *tests,
+                          GError **error);
 
 /* Stores the facts of explored tests. Unless those are the whole suite, they join its last
  * exploration. */

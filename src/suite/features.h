@@ -12,6 +12,9 @@ typedef enum {
     /* Classes of the values at a site, such as zero or negative, which each back end numbers in its
      * own way. Only verdicts rest on them: no metric and no profile table has them. */
     TK_KIND_VALUE_KIND,
+    /* Blocks that another test ran for this one, as when it filled a cache. A change to them
+     * reaches this test, and it is run on their mutants. They count for nothing else. */
+    TK_KIND_BORROWED,
     /* These two are not stored, but made from a test's facts. */
     TK_KIND_CALL,
     TK_KIND_ENDPOINT,
@@ -21,6 +24,13 @@ typedef enum {
 /* What counts as coverage: the first of these that there is. */
 static const TkKind tk_coverage_kinds[] = {TK_KIND_BLOCK, TK_KIND_ARC, TK_KIND_CALL,
                                            TK_KIND_ENDPOINT};
+
+/* The blocks on which a test depends. */
+static const TkKind tk_reached_kinds[] = {TK_KIND_BLOCK, TK_KIND_BORROWED};
+
+static inline gboolean tk_kind_is_in_tables(TkKind kind) {
+    return kind != TK_KIND_VALUE_KIND && kind != TK_KIND_BORROWED;
+}
 
 /* Its name in the profile table and in the store. */
 const char *tk_kind_name(TkKind kind);

@@ -18,8 +18,10 @@ gboolean tk_mutant_status_covers(TkMutantStatus keeper, TkMutantStatus test) {
 }
 
 gboolean tk_mutant_is_reached(const TkMutant *mutant, const TkProfile *profile) {
+    TkFeature block = tk_feature(mutant->site, 0);
     return mutant->site != TK_NO_SITE &&
-           tk_feature_set_count(profile->sets[TK_KIND_BLOCK], tk_feature(mutant->site, 0)) > 0;
+           (tk_feature_set_count(profile->sets[TK_KIND_BLOCK], block) > 0 ||
+            tk_feature_set_count(profile->sets[TK_KIND_BORROWED], block) > 0);
 }
 
 gboolean tk_mutant_may_matter(const TkMutant *mutant, const TkProfile *profile) {

@@ -88,7 +88,7 @@ static void keep_steady_slices(TkProfile *profile) {
 gboolean tk_profile_keep_steady(TkProfile **runs, guint run_count) {
     gboolean differed = FALSE;
     for (TkKind kind = 0; run_count > 1 && kind < TK_KIND_COUNT; kind++)
-        differed |= kind != TK_KIND_VALUE_KIND && keep_steady_kind(runs, run_count, kind);
+        differed |= tk_kind_is_in_tables(kind) && keep_steady_kind(runs, run_count, kind);
     if (differed)
         keep_steady_slices(runs[0]);
     return differed;

@@ -21,6 +21,6 @@ gboolean tk_profile_has_values(const TkProfile *profile);
 
 /* Keeps what all runs of one test agree on, in `runs[0]`: the features that each has, at their
  * smallest count. A comparison whose values differ loses all of them, since those that random
- * values share are shared by chance. Kinds of value stay as they are in the first run. Returns
- * whether anything else differed. */
+ * values share are shared by chance. Kinds of value and borrowed blocks stay as they are in the
+ * first run. Returns whether anything else differed. */
 gboolean tk_profile_keep_steady(TkProfile **runs, guint run_count);

@@ -78,6 +78,7 @@ typedef enum {
     TK_PART_COMPARISON = 'c',
     TK_PART_DEFINITION = 'd',
     TK_PART_USE = 'u',
+    TK_PART_VALUE = 'v', /* one kind of an argument or a result */
     TK_PART_ENTRY = 'e', /* in imported code: into a function, or back into a region */
     /* Where the arcs lead that leave a Java method, or an imported branch. */
     TK_PART_RETURN = 'r',

@@ -49,6 +49,7 @@ void tk_test_free(TkTest *test) {
     g_free(test->suite);
     g_free(test->listing);
     g_free(test->job);
+    g_free(test->definition.file);
     tk_launch_clear(&test->launch);
     g_ptr_array_unref(test->tags);
     g_free(test->partial_reason);

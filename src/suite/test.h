@@ -41,6 +41,14 @@ typedef struct {
 /* An empty list of TkRun that owns their messages. */
 GArray *tk_runs_new(void);
 
+/* Where a test is written. */
+typedef struct {
+    char *file; /* NULL if that is not known */
+    guint first_line;
+    guint last_line;
+    guint64 text_hash; /* of what its code and its parameters say, without its name */
+} TkDefinition;
+
 typedef struct {
     char *name;
     char *suite;   /* that last recorded it; NULL if it was only imported */
@@ -55,6 +63,8 @@ typedef struct {
     char *partial_reason;   /* or NULL, even with the tag */
     GArray *runs;           /* of TkRun, oldest first */
     TkProfile profile;
+    TkDefinition definition;
+    gboolean is_stored; /* already, while its job was still running */
     /* Any of these may be NULL. */
     TkFacts *facts;
     TkRecipe *recipe;

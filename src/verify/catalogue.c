@@ -33,11 +33,8 @@ static void catch_up(TkCatalogue *catalogue) {
     }
 }
 
-GPtrArray *tk_catalogue_find(TkCatalogue *catalogue, const TkProfile *profile,
-                             gboolean must_matter) {
-    catch_up(catalogue);
-    GPtrArray *mutants = g_ptr_array_new();
-    const TkFeatureSet *blocks = profile->sets[TK_KIND_BLOCK];
+static void add_mutants(const TkCatalogue *catalogue, const TkProfile *profile,
+                        const TkFeatureSet *blocks, gboolean must_matter, GPtrArray *mutants) {
     for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
         for (guint32 link = catalogue->latest[tk_feature_site(blocks->features[index])]; link;
              link = g_array_index(catalogue->earlier, guint32, link - 1)) {
@@ -46,5 +43,14 @@ GPtrArray *tk_catalogue_find(TkCatalogue *catalogue, const TkProfile *profile,
                 g_ptr_array_add(mutants, mutant);
         }
     }
+}
+
+GPtrArray *tk_catalogue_find(TkCatalogue *catalogue, const TkProfile *profile,
+                             gboolean must_matter) {
+    catch_up(catalogue);
+    GPtrArray *mutants = g_ptr_array_new();
+    for (gsize kind = 0; kind < G_N_ELEMENTS(tk_reached_kinds); kind++)
+        add_mutants(catalogue, profile, profile->sets[tk_reached_kinds[kind]], must_matter,
+                    mutants);
     return mutants;
 }

@@ -34,9 +34,11 @@ char *tk_test_regression_word(const TkTest *test) {
 
 /* Without values, f(1) and f(2) only look alike. */
 static gboolean look_equal(const TkTest *test, const TkTest *other) {
-    gboolean are_equal = tk_profile_has_values(&test->profile);
+    gboolean are_equal = tk_profile_has_values(&test->profile) &&
+                         test->definition.text_hash == other->definition.text_hash;
     for (TkKind kind = 0; are_equal && kind < TK_KIND_COUNT; kind++)
-        are_equal = tk_feature_sets_equal(test->profile.sets[kind], other->profile.sets[kind]);
+        are_equal = kind == TK_KIND_BORROWED ||
+                    tk_feature_sets_equal(test->profile.sets[kind], other->profile.sets[kind]);
     if (!are_equal)
         return FALSE;
     g_autoptr(GPtrArray) own = tk_assertions_of(test, other);

@@ -35,5 +35,5 @@ typedef struct TkMutator {
     GDestroyNotify close;
 
     /* A kind of value in plain words, such as "a negative operand". */
-    const char *(*describe_kind)(guint32 detail);
+    const char *(*describe_kind)(const TkSite *site, guint32 detail);
 } TkMutator;

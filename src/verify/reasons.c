@@ -57,7 +57,9 @@ static char *explain_kind(const TkSites *sites, const TkMutator *mutator, const 
     find_own(test, keeper, TK_KIND_VALUE_KIND, &feature);
     g_autofree char *place = tk_site_describe(tk_sites_get(sites, tk_feature_site(feature)));
     return g_strdup_printf("only it meets %s in %s",
-                           mutator->describe_kind(tk_feature_detail(feature)), place);
+                           mutator->describe_kind(tk_sites_get(sites, tk_feature_site(feature)),
+                                                  tk_feature_detail(feature)),
+                           place);
 }
 
 static char *explain_kill(const TkTest *test, const TkMutant *mutant) {

@@ -2,7 +2,7 @@
 
 #include "backends/native/wire/recording.h"
 
-const char *tk_native_describe_kind(guint32 detail) {
+const char *tk_native_describe_kind(G_GNUC_UNUSED const TkSite *site, guint32 detail) {
     static const char *const sizes[TK_WIRE_NEGATIVE] = {"0",
                                                         "1",
                                                         "2 to 127",

@@ -13,4 +13,4 @@ enum {
 };
 
 /* Such as "a negative operand". */
-const char *tk_native_describe_kind(guint32 detail);
+const char *tk_native_describe_kind(const TkSite *site, guint32 detail);

@@ -1,90 +1,98 @@
-/* Python under pytest, through pytest-cov. Its contexts tell the tests apart. */
+/* Python, through a plugin that rewrites each of the project's files as it is imported. */
 #include "backends/backend.h"
 
+#include "backends/plugin/mutator.h"
+#include "backends/plugin/watch.h"
 #include "backends/python/language.h"
-#include "formats/coverage/readers.h"
+#include "backends/python/plugin.h"
+#include "exec/check.h"
 #include "record/empty_recording.h"
-#include "record/observation.h"
-#include "runners/pytest/command.h"
 #include "util/error.h"
-#include "util/folder.h"
+#include "util/support.h"
 
-#include <string.h>
+#define PROBES "python/_testkin/probes.abi3.so"
+#define SEED_VARIABLE "PYTHONHASHSEED"
 
-static char *data_path_in(const TkFolder *folder) {
-    return g_build_filename(folder->path, ".coverage", NULL);
+/* The order of a set must not differ between two recordings, or between two runs on a mutant. */
+static void fix_seed(TkLaunch *launch, guint seed) {
+    g_auto(GStrv) environment = tk_environment_with(launch->environment);
+    g_autofree char *text = g_strdup_printf("%u", seed);
+    if (!g_environ_getenv(environment, SEED_VARIABLE))
+        tk_launch_set_variable(launch, SEED_VARIABLE, text);
 }
 
-static void turn_coverage_on(TkLaunch *launch, const TkFolder *folder) {
-    static const char *const last[] = {"--cov-branch", "--cov-context=test", "--cov-fail-under=0",
-                                       NULL};
-    const char *first[] = {"--cov", "--cov-report=", NULL};
-    gboolean names_source = tk_pytest_option(launch->command, "--cov") != NULL;
-    tk_launch_set_command(launch, tk_pytest_command(launch->command, first + names_source, last));
-    g_autofree char *data_path = data_path_in(folder);
-    tk_launch_set_variable(launch, "COVERAGE_FILE", data_path);
-    /* The core that is the default from Python 3.14 has no contexts. */
-    tk_launch_set_variable(launch, "COVERAGE_CORE", "ctrace");
-}
-
-/* Returns the folder of coverage.py's data. */
-static gpointer prepare(G_GNUC_UNUSED gpointer state, TkObservation *observation, GError **error) {
-    TkFolder *folder = tk_folder_new(error);
-    if (folder && observation->attempt.session->options.wants_profiles)
-        turn_coverage_on(&observation->launch, folder);
-    return folder;
-}
-
-static gboolean add_test(TkCoverage *coverage, guint account, GPtrArray *tests, GError **error) {
-    const char *name = g_array_index(coverage->accounts, TkAccount, account).name;
-    if (!strstr(name, "::"))
-        return tk_fail(error,
-                       "no tests were recorded: the context \"%s\" is no test of pytest's: "
-                       "remove \"context\" and \"dynamic_context\" from coverage.py's settings",
-                       name);
-    TkTest *test = tk_test_new(name);
-    tk_test_add_run(test, TK_OUTCOME_UNKNOWN, 0, NULL);
-    g_ptr_array_add(tests, test);
-    return tk_coverage_take(coverage, account, &test->profile, error);
-}
-
-/* Only the runner knows the outcomes, and the tests that ran no code. */
-static gboolean collect(gpointer folder, const TkObservation *observation, TkJobResult *result,
-                        GError **error) {
-    TkSession *session = observation->attempt.session;
-    if (!session->options.wants_profiles)
-        return TRUE;
-    g_autofree char *data_path = data_path_in(folder);
-    if (!g_file_test(data_path, G_FILE_TEST_EXISTS))
-        return tk_fail(error, "no tests were recorded: pytest-cov wrote no data; is it turned off, "
-                              "as by --no-cov?");
-    TK_SESSION_LOCK(session);
-    g_autoptr(TkCoverage) coverage = tk_coverage_new(session->covered_files);
-    if (!tk_coveragepy_read(coverage, data_path, error))
+static gboolean attach(TkLaunch *launch, const char *mode, GError **error) {
+    g_autofree char *probes = tk_support_file(PROBES, NULL);
+    g_autofree char *start = probes ? tk_support_file("python/start", error) : NULL;
+    if (!probes)
+        return tk_fail(
+            error,
+            "testkin was built without Python's headers: install python3-dev, and build it again");
+    if (!start)
         return FALSE;
-    tk_job_result_set_tests(result, tk_tests_new());
-    result->has_boundaries = TRUE;
-    for (guint account = 0; account < coverage->accounts->len; account++) {
-        if (!add_test(coverage, account, result->tests, error))
-            return FALSE;
+    tk_launch_prepend_variable(launch, "PYTHONPATH", start, ":");
+    tk_launch_set_variable(launch, "TESTKIN_COMMAND", NULL);
+    if (g_str_equal(mode, TK_PLUGIN_MUTATE)) {
+        tk_launch_set_variable(launch, "PYTHONDONTWRITEBYTECODE", "1");
+        fix_seed(launch, 0);
     }
     return TRUE;
 }
 
-static char *explain_empty(const TkEmptyRecording *recording) {
-    if (tk_empty_recording_file(recording, TK_SOURCE_EXCLUDED))
-        return NULL;
-    return g_strdup("coverage.py saw them run no code but their own; if the package is installed, "
-                    "or coverage.py's source, include or omit hide it, name it with pytest's "
-                    "--cov=NAME");
+const TkPlugin tk_python_plugin = {
+    .backend = "python",
+    .version = "1",
+    .attach = attach,
+};
+
+/* The state counts the commands, so that each repeat has another seed. */
+static gpointer start(G_GNUC_UNUSED TkSession *session) {
+    return g_new0(gint, 1);
 }
+
+static gpointer prepare(gpointer count, TkObservation *observation, GError **error) {
+    if (observation->attempt.session->options.wants_profiles)
+        fix_seed(&observation->launch, g_atomic_int_add((gint *)count, 1));
+    return tk_plugin_watch(&tk_python_plugin, observation, error);
+}
+
+static char *explain_empty(const TkEmptyRecording *recording) {
+    if (recording->options->scope.include || recording->options->scope.exclude)
+        return g_strdup("they ran no code that --include and --exclude leave in");
+    if (tk_empty_recording_file(recording, TK_SOURCE_RECORDED))
+        return NULL;
+    return g_strdup("they ran no code but their own and that of libraries; if the package was "
+                    "installed from other sources than these, name it with --include");
+}
+
+static gboolean understands(const TkRecipe *recipe) {
+    return tk_plugin_understands(&tk_python_plugin, recipe);
+}
+
+static gpointer start_mutator(TkSuite *suite) {
+    return tk_plugin_mutator_start(&tk_python_plugin, suite);
+}
+
+static const TkCheck checks[] = {
+    {"record Python", "python3", "python3",
+     "echo 'def one(): return 1' > sample.py && printf 'import sample, unittest\\nclass "
+     "Case(unittest.TestCase):\\n def test(self): sample.one()\\n' > test_sample.py && "
+     "\"$0\" record -- \"$1\" -m unittest",
+     PROBES, "python3-dev"},
+    {NULL},
+};
 
 const TkBackend tk_python_backend = {
     .name = "python",
     .languages = (const TkLanguage *const[]){&tk_python_language, NULL},
     .paths = {.test_files = (const char *const[]){"conftest.py", NULL}},
+    .start = start,
+    .stop = g_free,
     .prepare = prepare,
-    .collect = collect,
-    .release = (GDestroyNotify)tk_folder_unref,
+    .collect = tk_plugin_collect,
+    .release = tk_plugin_release,
     .explain_empty = explain_empty,
+    .mutator =
+        &(const TkMutator){.understands = understands, .start = start_mutator, TK_PLUGIN_MUTATOR},
+    .checks = checks,
 };

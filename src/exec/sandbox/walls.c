@@ -97,6 +97,12 @@ void tk_walls_raise_outer(const TkWalls *walls) {
     tk_walls_need(are_set, "mounts in a user namespace");
 }
 
+static bool name_layer(const char *folder, int number) {
+    char link[64];
+    snprintf(link, sizeof link, SCRATCH "/folder%d", number);
+    return symlink(folder, link) == 0;
+}
+
 /* A path through a descriptor needs no escaping among the options. */
 static bool overlay(const char *folder, int number) {
     char upper[64];
@@ -112,7 +118,8 @@ static bool overlay(const char *folder, int number) {
              lower, upper, work);
     bool is_mounted = mkdir(upper, 0) == 0 && chmod(upper, status.st_mode & ALLPERMS) == 0 &&
                       mkdir(work, S_IRWXU) == 0 &&
-                      mount("overlay", folder, "overlay", 0, options) == 0;
+                      mount("overlay", folder, "overlay", 0, options) == 0 &&
+                      name_layer(folder, number);
     close(lower);
     return is_mounted;
 }
@@ -136,9 +143,15 @@ static void mount_overlays(const TkWalls *walls, const char **writable) {
         if (!lies_in(folder, writable) && overlay(folder, index))
             writable[count++] = folder;
     }
-    tk_walls_need(count > 0 && mkdir(SCRATCH "/own", ACCESSPERMS) == 0 &&
-                      mount(SCRATCH "/own", SCRATCH, NULL, MS_BIND, NULL) == 0,
+    char own[64];
+    snprintf(own, sizeof own, SCRATCH "/upper%d", TK_SANDBOX_MOST_FOLDERS);
+    int layers = open(SCRATCH, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    tk_walls_need(count > 0 && mkdir(own, ACCESSPERMS) == 0 &&
+                      name_layer(SCRATCH, TK_SANDBOX_MOST_FOLDERS) &&
+                      dup3(layers, TK_SANDBOX_LAYERS, O_CLOEXEC) >= 0 &&
+                      mount(own, SCRATCH, NULL, MS_BIND, NULL) == 0,
                   "an overlay in a user namespace");
+    close(layers);
     writable[count] = SCRATCH;
 }
 

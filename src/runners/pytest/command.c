@@ -1,7 +1,9 @@
 #include "runners/pytest/command.h"
 
+#include "backends/python/plugin.h"
 #include "exec/listing.h"
 #include "formats/input_files.h"
+#include "runners/python_tools.h"
 #include "util/error.h"
 #include "util/folder.h"
 #include "util/paths.h"
@@ -9,16 +11,7 @@
 
 /* The number of words up to its options; 0 if it is no pytest. */
 static guint program_length(const char *const *command) {
-    static const char *const programs[] = {"pytest", "py.test", "pytest-3", "py.test-3", NULL};
-    gboolean is_launched = FALSE;
-    for (guint index = 0; command[index]; index++) {
-        g_autofree char *name = g_path_get_basename(command[index]);
-        if (g_strv_contains(programs, name) && (index == 0 || is_launched))
-            return index + 1;
-        is_launched |= g_str_equal(name, "-m") || g_str_equal(name, "run") ||
-                       g_str_equal(name, "env") || g_str_has_suffix(name, "-run");
-    }
-    return 0;
+    return tk_python_program_length(command, TK_PYTEST_PROGRAM);
 }
 
 gboolean tk_is_pytest(const char *const *command) {
@@ -173,23 +166,30 @@ static void place(TkPytestList *list, const TkLaunch *launch) {
             NULL);
 }
 
-/* The project's reports and coverage data stay as they are. */
+/* The project's reports and coverage data stay as they are. The plugin has pytest list all its
+ * tests, whatever it remembers of earlier runs. */
 static char *ask(const TkLaunch *launch, GError **error) {
     static const char *const options[] = {"--collect-only", "--verbosity=-1", "--color=no",
                                           "--junitxml=", NULL};
-    g_autoptr(TkFolder) folder = tk_folder_new(error);
+    g_auto(TkLaunch) own = {.command =
+                                tk_pytest_command(launch->command, (const char *[]){NULL}, options),
+                            .folder = g_strdup(launch->folder)};
+    g_autoptr(TkFolder) folder =
+        tk_plugin_prepare(&tk_python_plugin, TK_PLUGIN_LIST, NULL, &own, error);
     if (!folder)
         return NULL;
-    g_autofree char *data = g_strconcat("COVERAGE_FILE=", folder->path, "/data", NULL);
-    g_auto(GStrv) command = tk_pytest_command(launch->command, (const char *[]){NULL}, options);
-    char *environment[] = {data, "PYTHONIOENCODING=utf-8", NULL};
-    return tk_listing_ask(&(TkLaunch){.command = command, launch->folder, environment}, error);
+    g_autofree char *data = g_build_filename(folder->path, "data", NULL);
+    tk_launch_set_variable(&own, "COVERAGE_FILE", data);
+    tk_launch_set_variable(&own, "PYTHONIOENCODING", "utf-8");
+    return tk_listing_ask(&own, error);
 }
 
 TkPytestList *tk_pytest_list(const TkLaunch *launch, GError **error) {
     g_autofree char *answer = ask(launch, error);
     g_autoptr(TkPytestList) list = g_new(TkPytestList, 1);
-    *list = (TkPytestList){tk_strings_new(), g_hash_table_new(g_str_hash, g_str_equal)};
+    *list = (TkPytestList){
+        tk_strings_new(), g_hash_table_new(g_str_hash, g_str_equal),
+        .remembers_runs = answer && strstr(answer, "testkin: pytest remembers earlier runs\n")};
     for (char *rest = answer, *line = NULL; (line = strsep(&rest, "\n"));) {
         if (!*line && list->ids->len > 0)
             break;
@@ -225,7 +225,8 @@ static char *function_of(const char *id) {
 
 /* A function that has both lost and gained cases may make up their ids on each run, and a stale id
  * is an error. So it is named whole. */
-GPtrArray *tk_pytest_new_tests(const TkPytestList *list, const TkSuite *suite) {
+GPtrArray *tk_pytest_arguments(const TkPytestList *list, const TkSuite *suite,
+                               const gboolean *is_chosen) {
     g_autoptr(GHashTable) settled = tk_string_table_new();
     g_autoptr(GHashTable) shrunk = tk_string_table_new();
     for (guint number = 0; number < tk_suite_size(suite); number++) {
@@ -238,9 +239,12 @@ GPtrArray *tk_pytest_new_tests(const TkPytestList *list, const TkSuite *suite) {
     for (guint index = 0, number = 0; index < list->ids->len; index++) {
         const char *id = list->ids->pdata[index];
         g_autofree char *function = function_of(id);
-        if (tk_suite_find(suite, id, &number))
+        gboolean is_known = tk_suite_find(suite, id, &number);
+        if ((is_known && !(is_chosen && is_chosen[number])) ||
+            g_hash_table_contains(named, function))
             continue;
-        if (g_hash_table_contains(shrunk, function) || !g_hash_table_contains(settled, function))
+        if (!is_known &&
+            (g_hash_table_contains(shrunk, function) || !g_hash_table_contains(settled, function)))
             id = function;
         if (g_hash_table_add(named, g_strdup(id)))
             g_ptr_array_add(arguments, tk_pytest_argument(list, id));
@@ -248,13 +252,23 @@ GPtrArray *tk_pytest_new_tests(const TkPytestList *list, const TkSuite *suite) {
     return arguments;
 }
 
-const char *tk_pytest_option(GStrv command, const char *option) {
-    const char *value = NULL;
-    for (gsize length = strlen(option); *command; command++) {
-        if (g_str_equal(*command, option))
-            value = command[1] ? command[1] : "";
-        else if (g_str_has_prefix(*command, option) && (*command)[length] == '=')
-            value = *command + length + 1;
-    }
-    return value;
+gboolean tk_pytest_check_version(const TkLaunch *launch, GError **error) {
+    g_auto(GStrv) command = g_strdupv(launch->command);
+    for (guint index = g_strv_length(command);
+         index > program_length((const char **)launch->command); index--)
+        g_clear_pointer(&command[index - 1], g_free);
+    g_auto(TkLaunch) own = {.command = g_steal_pointer(&command),
+                            .folder = g_strdup(launch->folder)};
+    tk_launch_add_words(&own, (const char *[]){"--version", NULL});
+    g_auto(TkProcessResult) result = {0};
+    if (!tk_process_ask(&own, &result, NULL))
+        return TRUE;
+    g_string_append(result.output, result.errors->str);
+    const char *version = strstr(result.output->str, "pytest ");
+    if (!version || !g_ascii_isdigit(version[7]) || strverscmp(version, "pytest 8.2") >= 0)
+        return TRUE;
+    return tk_fail(
+        error,
+        "%.*s takes no file of arguments, as 8.2 and later do: upgrade it, or use \"testkin run\"",
+        (int)strcspn(version, "\n"), version);
 }

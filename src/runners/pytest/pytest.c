@@ -1,7 +1,6 @@
 #include "runners/pytest/pytest.h"
 
 #include "backends/backend.h"
-#include "exec/check.h"
 
 extern const TkBackend tk_python_backend;
 
@@ -18,7 +17,7 @@ static gpointer open_subsets(const TkJob *job, const TkSuite *suite, GPtrArray *
         tk_pytest_list(&(TkLaunch){.command = command, .folder = job->launch.folder}, error);
     if (!list)
         return NULL;
-    g_ptr_array_extend_and_steal(unknown, tk_pytest_new_tests(list, suite));
+    g_ptr_array_extend_and_steal(unknown, tk_pytest_arguments(list, suite, NULL));
     Subsets *state = g_new(Subsets, 1);
     *state = (Subsets){job, list};
     return state;
@@ -50,24 +49,15 @@ static const TkSubsets subsets = {
     .close = close_subsets,
 };
 
-static const TkCheck checks[] = {
-    {"record pytest", "pytest", "python3-pytest-cov",
-     "\"$1\" --help | grep -q -e --cov-context || { echo it has no pytest-cov; false; }",
-     .remedy = "pip install pytest-cov"},
-    {NULL},
-};
-
 const TkRunner tk_pytest_runner = {
     .name = TK_PYTEST,
     .backend = &tk_python_backend,
-    .program = "py\\.?test(-3)?",
+    .program = TK_PYTEST_PROGRAM,
     .recognises = tk_is_pytest,
     .idle_words = {"-[qvxs]+|-r\\w+|-n(\\d+|auto)|--quiet|--verbose|--exitfirst|--no-header|--cov",
                    "-n|--numprocesses|--dist|--tb|--color|--durations|--maxfail|--junit-?xml|"
                    "--cov(?==)|--cov-report"},
-    .run = tk_pytest_run,
     .subsets = &subsets,
     .file_separator = ".py::",
     .write_selection = tk_pytest_write_selection,
-    .checks = checks,
 };

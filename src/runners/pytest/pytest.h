@@ -4,5 +4,4 @@
 #include "exec/selection.h"
 #include "runners/pytest/command.h"
 
-gboolean tk_pytest_run(const TkAttempt *attempt, TkJobResult *result, GError **error);
 gboolean tk_pytest_write_selection(TkSelection *selection, GError **error);

@@ -1,4 +1,5 @@
-/* A file of arguments for pytest: the ids of its present list, in order. --deselect is no way to
+/* A file of arguments for pytest: the ids of its present list. Tests may depend on pytest's own
+ * order, so that is kept unless another was asked for. --deselect is no way to
  * pick tests, as it takes a name for the start of longer ones, so it is only the last resort. */
 #include "runners/pytest/pytest.h"
 #include "util/error.h"
@@ -74,17 +75,19 @@ static gboolean is_taken(const TkSelection *selection, const TkPytestList *list,
 }
 
 static gboolean write_ids(TkSelection *selection, const TkPytestList *list, const char *folder) {
-    g_autoptr(GPtrArray) added = tk_pytest_new_tests(list, selection->suite);
-    for (guint index = 0; index < added->len; index++)
-        g_string_append_printf(selection->text, "%s\n", (const char *)added->pdata[index]);
+    g_autoptr(GPtrArray) added = tk_pytest_arguments(list, selection->suite, NULL);
+    g_autoptr(GPtrArray) first = tk_pytest_arguments(
+        list, selection->suite, selection->wants_order ? NULL : selection->is_chosen);
+    for (guint index = 0; index < first->len; index++)
+        g_string_append_printf(selection->text, "%s\n", (const char *)first->pdata[index]);
     guint gone = 0;
     for (guint index = 0; index < selection->order->len; index++) {
         const char *id = tk_selection_chosen(selection, index)->name;
         g_autofree char *argument = tk_pytest_argument(list, id);
-        if (g_hash_table_contains(list->known, id))
-            g_string_append_printf(selection->text, "%s\n", argument);
-        else
+        if (!g_hash_table_contains(list->known, id))
             gone++;
+        else if (selection->wants_order)
+            g_string_append_printf(selection->text, "%s\n", argument);
     }
     if (selection->text->len == 0) {
         /* To deselect all tests would be an error. */
@@ -93,10 +96,12 @@ static gboolean write_ids(TkSelection *selection, const TkPytestList *list, cons
         add_idle_files(selection, list);
         if (!is_taken(selection, list, folder))
             return FALSE;
+        /* Else it would run only those of them that failed last time. */
+        g_string_append(selection->text, list->remembers_runs ? "--cache-clear\n" : "");
     }
     if (added->len > 0)
-        tk_selection_note(selection, "tests that are not in the store, and so come first: %u",
-                          added->len);
+        tk_selection_note(selection, "tests that are not in the store, and so %s: %u",
+                          selection->wants_order ? "come first" : "run too", added->len);
     if (gone > 0)
         tk_selection_note(selection, "chosen tests that pytest no longer lists: %u", gone);
     selection->has_order = TRUE;
@@ -111,29 +116,32 @@ static gboolean knows_one(const TkSuite *suite, const TkPytestList *list) {
     return FALSE;
 }
 
+static void write_file(TkSelection *selection, const TkLaunch *launch, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(TkPytestList) list = tk_pytest_list(launch, &cause);
+    if (!list)
+        write_exclusions(selection, launch, NULL, cause->message, error);
+    else if (!knows_one(selection->suite, list))
+        tk_fail(error,
+                "pytest lists none of the store's tests in %s: it has such as \"%s\", and "
+                "the store such as \"%s\"",
+                launch->folder, (const char *)list->ids->pdata[0],
+                tk_suite_test(selection->suite, 0)->name);
+    else if (!write_ids(selection, list, launch->folder))
+        write_exclusions(selection, launch, list, "pytest does not take these tests by their ids",
+                         error);
+    else
+        tk_selection_set_usage(
+            selection, selection->text->str[0] == '-' ? launch->command : list->command, "@FILE");
+}
+
 gboolean tk_pytest_write_selection(TkSelection *selection, GError **error) {
     TkLaunch launch = tk_selection_launch(selection, TK_PYTEST, (char *[]){"pytest", NULL});
     g_auto(GStrv) recorded = launch.command;
     launch.command =
         tk_pytest_widen(&(TkLaunch){.command = recorded, launch.folder}, selection->suite);
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(TkPytestList) list = tk_pytest_list(&launch, &cause);
-    if (!list)
-        write_exclusions(selection, &launch, NULL, cause->message, error);
-    else if (!knows_one(selection->suite, list))
-        tk_fail(error,
-                "pytest lists none of the store's tests in %s: it has such as \"%s\", and "
-                "the store such as \"%s\"",
-                launch.folder, (const char *)list->ids->pdata[0],
-                tk_suite_test(selection->suite, 0)->name);
-    else if (!write_ids(selection, list, launch.folder))
-        write_exclusions(selection, &launch, list,
-                         "pytest does not take these tests by their ids, or is older than 8.2 and "
-                         "takes no file at all",
-                         error);
-    else
-        tk_selection_set_usage(
-            selection, selection->text->str[0] == '-' ? launch.command : list->command, "@FILE");
+    if (tk_pytest_check_version(&launch, error))
+        write_file(selection, &launch, error);
     tk_launch_clear(&launch);
     return *error == NULL;
 }

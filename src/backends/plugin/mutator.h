@@ -1,0 +1,25 @@
+/* The operations of a TkMutator for a plugin. Its mutants were stored as it recorded, so listing
+ * them starts no process. */
+#pragma once
+
+#include "backends/plugin/kinds.h"
+#include "backends/plugin/plugin.h"
+#include "verify/mutator.h"
+
+gboolean tk_plugin_understands(const TkPlugin *plugin, const TkRecipe *recipe);
+gpointer tk_plugin_mutator_start(const TkPlugin *plugin, TkSuite *suite);
+
+void tk_plugin_mutator_stop(gpointer state);
+gboolean tk_plugin_mutator_list(gpointer state, const TkTest *test, gboolean will_run,
+                                GError **error);
+gpointer tk_plugin_bench_open(gpointer state, const TkBenchSetup *setup, GError **error);
+gboolean tk_plugin_bench_try(gpointer bench, const TkMutant *mutant, TkMutantStatus *status,
+                             GError **error);
+gboolean tk_plugin_bench_varies(gpointer bench);
+void tk_plugin_bench_close(gpointer bench);
+
+/* All of it but `understands` and `start`. */
+#define TK_PLUGIN_MUTATOR                                                                          \
+    .stop = tk_plugin_mutator_stop, .list = tk_plugin_mutator_list, .open = tk_plugin_bench_open,  \
+    .try_mutant = tk_plugin_bench_try, .varies = tk_plugin_bench_varies,                           \
+    .close = tk_plugin_bench_close, .describe_kind = tk_plugin_describe_kind

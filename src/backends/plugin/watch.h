@@ -1,0 +1,11 @@
+/* Follows a plugin's logs while its command runs, and has each test stored as it ends. */
+#pragma once
+
+#include "backends/plugin/plugin.h"
+#include "record/observation.h"
+
+/* These three serve as a back end's `prepare`, `collect` and `release`. */
+gpointer tk_plugin_watch(const TkPlugin *plugin, TkObservation *observation, GError **error);
+gboolean tk_plugin_collect(gpointer watch, const TkObservation *observation, TkJobResult *result,
+                           GError **error);
+void tk_plugin_release(gpointer watch);
