@@ -1,4 +1,4 @@
-"""Seeded edits to C and Java source. They go by the look of a line, and many will not compile."""
+"""Seeded edits to source code. They go by the look of a line, and many will not compile."""
 
 import random
 import re
@@ -47,6 +47,16 @@ JAVA_KINDS = (
     Kind("new statement", STATEMENT, r"\g<0>\n\1java.util.Objects.requireNonNull(null);"),
     Kind("constant", r"^(\s+.*static final (?:char|int|String) \w+ = .*);$", r"\1 + 1;"),
     Kind("static initialiser", r"^(\s+\.set\w+\()(true|false)\)", r"\1!\2)"),
+)
+PYTHON_KINDS = (
+    Kind("condition", r"^(\s+(?:el)?if )(.*):$", r"\1not (\2):"),
+    Kind("deleted statement", r"^(\s{4,})[\w.\[\]]+(?:\(.*\)| [-+]?= .*[^(\[{,])$", r"\1pass"),
+    Kind("new statement", r"^(\s+)(return .*)$", r"\1raise SystemError\n\1\2"),
+    Kind("result", r"^(\s+)return \w.*[^(\[{,]$", r"\1return None"),
+    Kind("number", r"^(\s*[a-zA-Z_].*[ (\[=])(\d+)\b(?!\.)", r"\1(\2 + 1)"),
+    Kind("text", r'^([^"#]*)"(\w[^"]*)"', r'\1"x\2"'),
+    Kind("default", r"^(.*\w(?:: [\w |]+ = |=))False", r"\1True"),
+    Kind("exception", r"^(\s+except )[\w(].*?(?=:| as )", r"\1SystemError"),
 )
 
 

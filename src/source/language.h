@@ -46,6 +46,8 @@ typedef struct {
 typedef struct {
     const char *before;
     const char *after;
+    const char *old_body; /* the parts of those that come after the head */
+    const char *new_body;
     gboolean has_code; /* some profile knows a line of it */
 } TkFunctionChange;
 

@@ -66,8 +66,10 @@ static TkEdit *add_difference(const Finder *finder, const GArray *before, const 
     return edit;
 }
 
-static char *text_of(const TkSections *file, const TkSection *section) {
-    const char *start = tk_text_line(file->lines, section->first)->text;
+static char *text_from(const TkSections *file, const TkSection *section, guint first) {
+    if (first > section->last)
+        return g_strdup("");
+    const char *start = tk_text_line(file->lines, first)->text;
     const TkTextLine *last = tk_text_line(file->lines, section->last);
     return g_strndup(start, last->text + last->length - start);
 }
@@ -81,9 +83,12 @@ static void compare_functions(const Finder *finder, const TkSection *old, const 
     const TkLineSyntax *syntax = finder->syntax;
     edit->function =
         (TkLineRange){syntax->runs_head_at_definition ? old->body : old->first, old->last};
-    g_autofree char *old_text = text_of(&finder->before, old);
-    g_autofree char *new_text = text_of(&finder->after, new);
-    TkFunctionChange change = {old_text, new_text, tk_has_code(finder->code_lines, edit->function)};
+    g_autofree char *old_text = text_from(&finder->before, old, old->first);
+    g_autofree char *old_body = text_from(&finder->before, old, old->body);
+    g_autofree char *new_text = text_from(&finder->after, new, new->first);
+    g_autofree char *new_body = text_from(&finder->after, new, new->body);
+    TkFunctionChange change = {old_text, new_text, old_body, new_body,
+                               tk_has_code(finder->code_lines, edit->function)};
     edit->cause = syntax->find_hidden_reach ? syntax->find_hidden_reach(&change) : NULL;
     edit->reach = edit->cause ? TK_REACH_ALL : TK_REACH_FUNCTION;
     edit->is_code = edit->reach == TK_REACH_FUNCTION;

@@ -262,15 +262,24 @@ static gboolean set_up(TkVerifier *verifier, const Request *request, TkSeries *s
     return TRUE;
 }
 
-static int compare_keepers(gconstpointer first, gconstpointer second) {
+static double seconds_of(const TkSuite *suite, const Request *request) {
+    guint keeper = request->tests[TK_SIDE_KEEPER];
+    return tk_test_latest_run(
+               tk_suite_test(suite, keeper == TK_NO_TEST ? request->tests[TK_SIDE_TEST] : keeper))
+        ->seconds;
+}
+
+/* Quick tests come first, so that a budget settles as many verdicts as it can. */
+static int compare_requests(gconstpointer first, gconstpointer second, gpointer suite) {
+    double gap = seconds_of(suite, first) - seconds_of(suite, second);
     guint left = ((const Request *)first)->tests[TK_SIDE_KEEPER];
     guint right = ((const Request *)second)->tests[TK_SIDE_KEEPER];
-    return (left > right) - (left < right);
+    return gap < 0 ? -1 : gap > 0 ? 1 : (left > right) - (left < right);
 }
 
 static gboolean run_queue(TkVerifier *verifier, GError **error) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(TkSeries));
-    g_array_sort(verifier->queue, compare_keepers);
+    g_array_sort_with_data(verifier->queue, compare_requests, verifier->suite);
     show_progress(verifier);
     for (guint index = 0; index < verifier->queue->len; index++) {
         TkSeries series;

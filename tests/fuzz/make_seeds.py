@@ -101,6 +101,29 @@ def cover_python(project):
         keep_file(project, "coveragepy", project.folder / name)
 
 
+def record_python(project):
+    application = """import functools
+@functools.cache
+def size(text):
+    return len(text)
+def sign(text):
+    if size(text) < 1:
+        raise KeyError
+    return 1
+"""
+    tests = """import app, os, shutil, unittest
+class Case(unittest.TestCase):
+    def test_a(self): self.assertRaises(KeyError, app.sign, "")
+    def test_b(self): app.sign("")
+    def test_c(self): shutil.copytree(os.environ["TESTKIN_PLUGIN"], "logs")
+"""
+    folder = project.write("python/app.py", application).parent
+    project.write("python/test_app.py", tests)
+    project.testkin("record", "--", sys.executable, "-B", "-m", "unittest", cwd=folder, status=1)
+    parts = [path.read_text() for own in ("code-*", "log-*") for path in folder.glob(f"logs/{own}")]
+    keep(project, "plugin_log", "log", "\n".join(parts))
+
+
 def record_java(project):
     tests = {
         f"T{number}.java": f"package shop; public class T{number} {{ @org.junit.Test "
@@ -152,7 +175,15 @@ def main():
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     project = Project(folder)
-    for step in (compile_c, record_c, cover_c, cover_python, record_java, unpack_blobs):
+    for step in (
+        compile_c,
+        record_c,
+        cover_c,
+        cover_python,
+        record_python,
+        record_java,
+        unpack_blobs,
+    ):
         step(project)
     write_sources(project)
 

@@ -45,6 +45,7 @@ FuzzFunction fuzz_junit_xml;
 FuzzFunction fuzz_lcov;
 FuzzFunction fuzz_llvm_cov;
 FuzzFunction fuzz_native_log;
+FuzzFunction fuzz_plugin_log;
 FuzzFunction fuzz_profile_table;
 FuzzFunction fuzz_runner_output;
 FuzzFunction fuzz_source;

@@ -39,7 +39,9 @@ class Profile:
         return sum(count for name, count in self.kinds["block"].items() if pattern.search(name))
 
     def symbols(self, blocks=None):
-        return {name.split("@")[0].split(":")[-1] for name in blocks or self.kinds["block"]}
+        return {
+            unquote(name.split("@")[0].split(":")[-1]) for name in blocks or self.kinds["block"]
+        }
 
     def details(self, kind, symbol):
         return {int(name.split("/")[-1]) for name in self.kinds[kind] if f":{symbol}@" in name}

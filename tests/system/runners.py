@@ -15,7 +15,7 @@ LONGEST_ARGUMENT = 131_071
 def use_python(project):
     folder = ROOT / "build-tools" / "python" / "bin"
     if not folder.exists():
-        pytest.skip("scripts/install-test-tools has not installed pytest-cov")
+        pytest.skip("scripts/install-test-tools has not installed pytest")
     project.environment["PATH"] = f"{folder}:{project.environment['PATH']}"
     project.environment["PYTHONDONTWRITEBYTECODE"] = "1"
     project.environment.pop("PYTEST_CURRENT_TEST", None)

@@ -67,7 +67,7 @@ def test_stubbing_and_verifying_are_told_from_real_calls(project, mockito, jdk):
         explore(build)
 
 
-def test_a_test_that_asserts_more_than_its_keeper_has_a_lower_confidence(project):
+def test_what_a_test_asserts_beyond_its_keeper_is_counted(project):
     total = """Order order = new Order(); order.setTotal(3); order.note = "x";
         order.equals(order); int total = order.getTotal();"""
     checks = {
@@ -83,14 +83,14 @@ def test_a_test_that_asserts_more_than_its_keeper_has_a_lower_confidence(project
     build = Build(project, JUNIT_4, ASSERTJ).compile("main", "paths")
     build.compile("test", {"SumTest.java": f"{SUM_TEST} {tests} }}"})
 
-    def tiers():
+    def own_assertions():
         rows = project.rows("redundant", "--keep", "*:a")
-        return short({row["test"]: (row["confidence"], row["own_assertions"]) for row in rows})
+        return short({row["test"]: row["own_assertions"] for row in rows})
 
     build.record(*junit4("shop.SumTest"))
-    assert tiers() == {"SumTest:b": ("high", None), "SumTest:c": ("high", None)}
+    assert own_assertions() == {"SumTest:b": None, "SumTest:c": None}
     build.record(*junit4("shop.SumTest"), options=["--calls"])
-    assert tiers() == {"SumTest:b": ("high", 0), "SumTest:c": ("medium", 2)}
+    assert own_assertions() == {"SumTest:b": 0, "SumTest:c": 2}
     shown = project.testkin("compare", "shop.SumTest:a", "shop.SumTest:c").stdout
     assert shown.endswith(
         "shop.SumTest:a asserts:\n  assertEquals(3, getTotal())\n\n"

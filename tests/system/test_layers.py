@@ -42,6 +42,8 @@ MAY_INCLUDE = {
     "backends/jvm/wire": set(),
     "backends/jvm/classfile": set(),
     "backends/jvm/agent": {"backends/jvm/wire", "backends/jvm/classfile", "backends/native/wire"},
+    "backends/plugin/wire": set(),
+    "backends/python/extension": {"backends/plugin/wire"},
     "measure/kernels": set(),
 }
 

@@ -112,8 +112,8 @@ def test_broken(nothing): pass
     assert "too cheap" in done.stderr
     assert "features come from: shop.py\n" in done.stderr
     assert lines_run(shop, f"{FILE}::test_few") == {("shop.py", 13), ("shop.py", 15)}
-    assert shop.redundant().keys() & {f"{FILE}::test_few", f"{FILE}::test_few_again"}
-    assert f"{FILE}::test_many" not in shop.redundant()
+    assert shop.redundant("--no-verify").keys() & {f"{FILE}::test_few", f"{FILE}::test_few_again"}
+    assert f"{FILE}::test_many" not in shop.redundant("--no-verify")
     assert not list(shop.folder.glob(".coverage*"))
 
 
@@ -139,17 +139,40 @@ def test_a_selection_from_merged_shards_reaches_every_shard(shop, shards):
     assert "no test has a name of this runner's" in shop.refuses("order", "--for=gtest")
 
 
-def test_a_selection_runs_in_order_with_a_new_test(shop):
-    record(shop, "tests")
+def test_only_order_reorders_and_a_new_test_always_runs(shop):
+    _, everything = record(shop, "tests")
     shop.write(FILE, TESTS + "\ndef test_few_more(): pass\n")
-    for arguments in (
-        ["order"],
-        ["select", "--budget=60%"],
-        ["select", "--budget=1", "--keep=*again"],
-    ):
-        notes, _ = run_for(shop, "pytest", *arguments)
-        assert take_log(shop) == [f"{FILE}::test_few_more", *chosen(shop, *arguments)]
-        assert "does not set the order" not in notes
+    new = f"{FILE}::test_few_more"
+    notes, _ = run_for(shop, "pytest", "order")
+    assert take_log(shop) == [new, *chosen(shop, "order")]
+    assert "does not set the order" not in notes
+    for arguments in ["select", "--budget=60%"], ["select", "--budget=1", "--keep=*again"]:
+        run_for(shop, "pytest", *arguments)
+        wanted = set(chosen(shop, *arguments))
+        assert take_log(shop) == [*(name for name in everything if name in wanted), new]
+
+
+@pytest.mark.parametrize("option", ["--lf", "--stepwise"])
+def test_what_pytest_remembers_hides_no_test(shop, option):
+    shop.write("pytest.ini", f"[pytest]\npython_files = test*.py\naddopts = {option}\n")
+    shop.write("tests/test_z.py", "import shop\ndef test_wrong(): assert not shop.table()")
+    shop.run("pytest", status=1 if option == "--lf" else 2)
+    everything = set(take_log(shop))
+    assert set(record(shop, status=1)[1]) == everything
+    shop.write("tests/test_z.py", "import shop\ndef test_wrong(): assert shop.table()")
+    run_for(shop, "pytest", "order")
+    assert set(take_log(shop)) == everything
+
+
+def test_a_pytest_that_takes_no_file_is_refused(shop):
+    version = shop.run("/usr/bin/python3", "-m", "pytest", "--version").stdout.split()[1]
+    if tuple(map(int, version.split(".")[:2])) >= (8, 2):
+        pytest.skip("the system's pytest is new enough")
+    shop.testkin("record", "--", "/usr/bin/python3", "-m", "pytest")
+    take_log(shop)
+    assert f"pytest {version} takes no file" in shop.refuses("order", "--for=pytest")
+    shop.testkin("run", "--budget=2")
+    assert take_log(shop) == chosen(shop, "select", "--budget=2")
 
 
 def test_a_selection_may_be_long_and_hold_tests_that_are_gone(shop):
@@ -180,7 +203,7 @@ def test_a_root_above_the_working_folder(shop):
     shop.testkin("record", f"--db={shop.store}", "--", "pytest", cwd=shop.folder / "tests")
     take_log(shop)
     run_for(shop, "pytest", "select", "--budget=2")
-    assert take_log(shop) == chosen(shop, "select", "--budget=2")
+    assert sorted(take_log(shop)) == sorted(chosen(shop, "select", "--budget=2"))
 
 
 def test_without_a_list_the_other_tests_are_deselected(shop):
@@ -241,6 +264,7 @@ def test_a_change_reaches_the_tests_of_its_function(shop):
         ("count -= 1", "count -= 2", prices),
         ("# no comment", "# a text", labels),
         ("    return count\n", "    # Why.\n    return count\n\n\ndef fresh():\n    pass\n", set()),
+        ("def label(text):\n", 'def label(text):\n    "Help."\n', short(everything)),
         ("LIMIT = 9", "LIMIT = 8", short(everything)),
         ("def price(count)", "def price(count=1)", short(everything)),
         ('"tea": 2', '"tea": 3', short(everything)),
@@ -262,7 +286,7 @@ def test_a_function_that_has_moved_matches_its_old_self(shop):
     record(shop)
     shop.store.rename(shop.folder / "base.db")
     shop.write("shop.py", "import os\n\n" + SHOP)
-    shop.write("tests/test_new.py", "import shop\ndef test_same(): shop.price(3)")
+    shop.write("tests/test_new.py", "import shop\ndef test_same(): shop.price(2)")
     record(shop, "tests/test_new.py")
     (row,) = shop.rows("novelty", "--base=base.db")
     assert row["novelty"] == 0
@@ -281,16 +305,12 @@ def test_what_cannot_be_recorded_leaves_the_store_alone(shop):
     record(shop)
     before = shop.store.read_bytes()
     for arguments, cause in [
-        (["-p", "no:pytest_cov"], "pip install pytest-cov"),
-        (["--no-cov"], "wrote no data"),
-        (["--cov=json"], "--cov=NAME"),
+        (["--no-such-option"], "ERROR: usage"),
         (["-k", "nothing"], "exit status 5"),
     ]:
         assert cause in record(shop, *arguments, status=2)[0].stderr
     shop.write("tests/test_crash.py", "import nonesuch")
     assert "(ERROR tests/test_crash.py" in record(shop, status=2)[0].stderr
-    shop.write("tests/test_crash.py", "import os\ndef test_crash(): os.abort()")
-    assert "to the end (signal 6" in record(shop, status=2)[0].stderr
     assert shop.store.read_bytes() == before
 
 
@@ -321,7 +341,7 @@ print(json.dumps({test: (list(lines), len(arcs)) for test, (lines, arcs) in foun
     assert None not in shop.tests("seconds").values()
     assert set(shop.tests("runs").values()) == {1}
     run_for(shop, "pytest", "select", "--adequate")
-    assert take_log(shop) == chosen(shop, "select", "--adequate")
+    assert sorted(take_log(shop)) == sorted(chosen(shop, "select", "--adequate"))
 
 
 def test_data_without_contexts_is_refused_with_the_way_to_get_them(shop):
@@ -335,7 +355,7 @@ def test_the_value_of_a_plugins_option_is_no_path_of_tests(shop):
     shop.write("page.html", "")
     record(shop, "--page", "page.html", "--strict-markers", "tests")
     run_for(shop, "pytest", "select", "--budget=2")
-    assert take_log(shop) == chosen(shop, "select", "--budget=2")
+    assert sorted(take_log(shop)) == sorted(chosen(shop, "select", "--budget=2"))
 
 
 def test_a_new_function_may_take_a_decorator_from_an_old_one(shop):

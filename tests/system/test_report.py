@@ -100,7 +100,7 @@ def test_search_sorting_and_the_selection(project, suite):
     assert list(suite.flags()) == names[::-1]
 
     suite.one(".flag input").send_keys(Keys.SPACE)
-    assert f"saves {len(names) - 1} of 40" in suite.text("#savings")
+    assert f"holds {len(names) - 1} of 40" in suite.text("#savings")
     suite.one("#copy").click()
     wait_until(lambda: suite.text("#copy") == "Copied")
     copied = names[::-1][1:]

@@ -60,13 +60,22 @@ class Finder:
     def __init__(self, function: Definition) -> None:
         nodes = [node for own in function.body for node in walk(own)]
         self.outer = {
-            name for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal)) for name in node.names
+            name
+            for node in nodes
+            if isinstance(node, (ast.Global, ast.Nonlocal))
+            for name in node.names
         }
-        self.fresh = {function.args.args[0].arg} if function.name == "__init__" and function.args.args else set()
+        self.fresh = (
+            {function.args.args[0].arg}
+            if function.name == "__init__" and function.args.args
+            else set()
+        )
         for node in nodes:
             if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
                 self.note_local(node.targets[0].id, node.value)
-            elif isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name) and node.value:
+            elif (
+                isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name) and node.value
+            ):
                 self.note_local(node.target.id, node.value)
 
     def note_local(self, name: str, value: ast.expr) -> None:
@@ -81,10 +90,11 @@ class Finder:
         for node in walk(statement):
             if isinstance(node, ast.Call) and last_name(node) in STORING_METHODS:
                 found.add(path_of(getattr(node.func, "value", node)))
-            elif isinstance(node, ast.Call) and last_name(node) == "setattr":
-                found.add(path_of(node))
-            elif isinstance(getattr(node, "ctx", None), ast.Store) and (
-                not isinstance(node, ast.Name) or node.id in self.outer
+            elif (
+                isinstance(node, ast.Call)
+                and last_name(node) == "setattr"
+                or isinstance(getattr(node, "ctx", None), ast.Store)
+                and (not isinstance(node, ast.Name) or node.id in self.outer)
             ):
                 found.add(path_of(node))
         return {own for own in found if own and own.split(".")[0] not in self.fresh}
@@ -94,8 +104,7 @@ class Finder:
         seen = set(seen)
         after_exit = None  # the first statement that a hit skips
         for index, statement in enumerate(body):
-            stored = self.stores(statement) & seen if after_exit is not None else set()
-            if stored and after_exit is not None:
+            if after_exit is not None and (stored := self.stores(statement) & seen):
                 yield from self.filling(body[after_exit : index + 1], stored)
                 after_exit = index + 1
                 continue
@@ -117,7 +126,9 @@ class Finder:
             is_guarded = isinstance(statement, ast.If) or (
                 isinstance(statement, ast.Try) and arm is not statement.body
             )
-            ends = [index for index, own in enumerate(arm) if is_guarded and self.stores(own) & seen]
+            ends = [
+                index for index, own in enumerate(arm) if is_guarded and self.stores(own) & seen
+            ]
             if ends:
                 yield from self.filling(arm[: ends[-1] + 1], self.stores(arm[ends[-1]]) & seen)
             else:

@@ -104,7 +104,10 @@ def notice_system(line: bytes) -> None:
 
 
 def notice_exec(path: Any, words: Any, given: Any) -> None:
-    if prepare([path], words, os.environ if given is None else given) is not None and probes.is_in_test():
+    if (
+        prepare([path], words, os.environ if given is None else given) is not None
+        and probes.is_in_test()
+    ):
         log.doubt("it starts a program with an environment of its own")
 
 

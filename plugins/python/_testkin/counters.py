@@ -6,7 +6,7 @@ import ast
 from typing import Any
 
 from .functions import Function
-from .syntax import probe, probe_statement
+from .syntax import at, probe, probe_statement
 
 OPERATORS: list[type[ast.cmpop]] = [
     *(ast.Lt, ast.LtE, ast.Eq, ast.NotEq, ast.Gt, ast.GtE),
@@ -22,6 +22,9 @@ class Counters:
 
     def entry(self, place: Any, block: int, arguments: list[ast.expr]) -> ast.expr:
         return probe(place, "enter", self.key(block), *arguments)
+
+    def body(self, entry: ast.expr, new: list[ast.stmt], plain: list[ast.stmt]) -> list[ast.stmt]:
+        return [at(entry, ast.Expr(entry)), *new]
 
     def count(self, place: Any, ordinal: int) -> list[ast.stmt]:
         return [probe_statement(place, "count", self.key(ordinal))]

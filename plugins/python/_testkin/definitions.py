@@ -14,7 +14,7 @@ from typing import Any
 
 from . import log, scope
 from .functions import DEFINITIONS, Definition, id_of
-from .syntax import Source, last_name
+from .syntax import ARMS, Source, last_name
 
 CHECK = re.compile(r"assert|raises|warns|deprecated_call", re.IGNORECASE)
 LONGEST_ASSERTION = 300
@@ -24,7 +24,7 @@ def statements_in(body: list[Any], enters_functions: bool) -> Iterator[Any]:
     for node in body:
         yield node
         if enters_functions or not isinstance(node, DEFINITIONS):
-            for field in "body", "handlers", "orelse", "finalbody", "cases":
+            for field in ARMS:
                 yield from statements_in(getattr(node, field, []), enters_functions)
 
 
@@ -45,11 +45,16 @@ class TestFile:
         self.source = Source(text)
         self.lines = text.split("\n")
         self.functions = {
-            first_line(node): node for node in statements_in(body, False) if isinstance(node, DEFINITIONS)
+            first_line(node): node
+            for node in statements_in(body, False)
+            if isinstance(node, DEFINITIONS)
         }
         rest = list(self.lines)
         for first, node in self.functions.items():
-            if node.name.startswith("test") and len(re.findall(rf"\.{node.name}\b| {node.name}\(", text)) < 2:
+            if (
+                node.name.startswith("test")
+                and len(re.findall(rf"\.{node.name}\b| {node.name}\(", text)) < 2
+            ):
                 rest[first - 1 : node.end_lineno] = [""] * len(rest[first - 1 : node.end_lineno])
         self.rest_hash = id_of(*filter(None, rest))  # of all but the tests that nothing calls
 
@@ -78,7 +83,9 @@ class TestFile:
             "lines": [first, node.end_lineno],
             "code": id_of(*lines),
             "text": id_of(*(own.arg for own in node.args.args), *texts),
-            "assertions": [self.source.text_of(own)[:LONGEST_ASSERTION] for own in self.assertions(node)],
+            "assertions": [
+                self.source.text_of(own)[:LONGEST_ASSERTION] for own in self.assertions(node)
+            ],
             "comments": log.clean("\n".join(filter(None, comments))),
         }
 

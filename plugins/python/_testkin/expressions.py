@@ -43,7 +43,9 @@ class Expressions:
         return self.function.add_probe(part="value", lines=[node.lineno], role=role)
 
     def add_mutant(self, node: Any, change: str) -> int | None:
-        return self.function.add_mutant(self.block, node.lineno, change) if self.has_mutants else None
+        return (
+            self.function.add_mutant(self.block, node.lineno, change) if self.has_mutants else None
+        )
 
     def with_variants(self, node: Any, variants: operators.Variants) -> Any:
         for change, variant in variants if self.has_mutants else ():
@@ -149,4 +151,6 @@ def shifts_of(node: ast.Compare) -> operators.Variants:
 
 def is_table(node: ast.expr) -> bool:
     items = node.values if isinstance(node, ast.Dict) else getattr(node, "elts", [])
-    return len(items) > LARGEST_MUTATED_TABLE and all(isinstance(own, ast.Constant) for own in items)
+    return len(items) > LARGEST_MUTATED_TABLE and all(
+        isinstance(own, ast.Constant) for own in items
+    )

@@ -35,9 +35,13 @@ def add_shape(node: ast.AST, words: list[str], is_inner: bool = False) -> None:
         words.append(hex(node.value) if type(node.value) is int else repr(node.value))
         return
     for field in node._fields:
-        value = getattr(node, field, None)
+        value: Any = getattr(node, field, None)
         if field == "body" and isinstance(node, (*DEFINITIONS, ast.ClassDef, ast.Module)):
-            value = None if is_inner and isinstance(node, DEFINITIONS) else value[has_docstring(value) :]
+            value = (
+                None
+                if is_inner and isinstance(node, DEFINITIONS)
+                else value[has_docstring(value) :]
+            )
         if not value or field == "ctx":
             continue
         words.append(field)
@@ -77,4 +81,9 @@ class Function:
         return self.key(self.mutants[-1][0])
 
     def describe(self) -> dict[str, Any]:
-        return {"id": self.id, "symbol": self.symbol, "probes": self.probes, "mutants": self.mutants}
+        return {
+            "id": self.id,
+            "symbol": self.symbol,
+            "probes": self.probes,
+            "mutants": self.mutants,
+        }

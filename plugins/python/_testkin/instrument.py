@@ -54,7 +54,9 @@ class Instrumenter:
         entry = self.entry(own, start_of(node.body), node.args)
         return changed(node, body=after(entry, own.noted(node.body, "the result")))
 
-    def definition(self, prefix: str, node: Definition | ast.ClassDef, outer: Statements) -> ast.stmt:
+    def definition(
+        self, prefix: str, node: Definition | ast.ClassDef, outer: Statements
+    ) -> ast.stmt:
         """What its head holds belongs to the outer function, and so does the body of a class."""
         had_mutants, outer.own.has_mutants = outer.own.has_mutants, False
         if isinstance(node, ast.ClassDef):
@@ -91,13 +93,19 @@ class Instrumenter:
             self.unseen.append(own.function)
             return changed(node)
         statements.variables |= set(parameters_of(node.args))
-        entry = at(place, ast.Expr(self.entry(own, place, node.args)))
+        entry = self.entry(own, place, node.args)
         decorators = self.prepare_caches(node, statements, is_inner)
-        opening = [probe_statement(place, "begin", own.function.id, statements.sharing)] * statements.is_filling
-        body = [*node.body[:skipped], *opening, entry, *statements.body(node.body[skipped:])]
-        return changed(node, body=body, decorator_list=decorators)
+        opening = [
+            probe_statement(place, "begin", own.function.id, statements.sharing)
+        ] * statements.is_filling
+        body = own.code.body(entry, statements.body(node.body[skipped:]), node.body[skipped:])
+        return changed(
+            node, body=[*node.body[:skipped], *opening, *body], decorator_list=decorators
+        )
 
-    def prepare_caches(self, node: Definition, statements: Statements, is_inner: bool) -> list[ast.expr]:
+    def prepare_caches(
+        self, node: Definition, statements: Statements, is_inner: bool
+    ) -> list[ast.expr]:
         """Returns the function's decorators."""
         decorators = list(node.decorator_list)
         keeper = caches.keeping_decorator(node)
@@ -109,7 +117,9 @@ class Instrumenter:
             is_counted = last_name(keeper) in caches.COUNTED_DECORATORS and not is_inner
             statements.sharing = caches.RESULT if is_counted else caches.LASTING
             if is_counted and not self.has_switches:
-                watcher = probe(start_of(keeper), "__call__", statements.own.function.id, owner=WATCH)
+                watcher = probe(
+                    start_of(keeper), "__call__", statements.own.function.id, owner=WATCH
+                )
                 decorators.insert(decorators.index(keeper), watcher)
         elif len(fillings) == 1 and fillings[0].is_global and not parameters_of(node.args):
             # Its one result is computed once. That the first caller does so tells nothing of it.
@@ -120,7 +130,9 @@ class Instrumenter:
 
     def module(self, node: ast.Module, is_script: bool) -> ast.Module:
         skipped = int(has_docstring(node.body))
-        while skipped < len(node.body) and getattr(node.body[skipped], "module", "") == "__future__":
+        while (
+            skipped < len(node.body) and getattr(node.body[skipped], "module", "") == "__future__"
+        ):
             skipped += 1
         rest = node.body[skipped:]
         place = first_place((rest or node.body[-1:] or [FIRST_LINE])[0])

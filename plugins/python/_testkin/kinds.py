@@ -13,7 +13,7 @@ known: dict[int, tuple[int, weakref.ref[type]]] = {}
 
 def attribute(cls: type, name: str) -> str:
     """A metaclass is the project's code, which must not run."""
-    value = type.__dict__[name].__get__(cls)
+    value = vars(type)[name].__get__(cls)
     return value if isinstance(value, str) else ""
 
 
@@ -34,7 +34,7 @@ def name_type(cls: type) -> int:
         forget_type(address)
 
     forget_type = probes.forget_type
-    base = next(own for own in type.__dict__["__mro__"].__get__(cls) if not is_defined_by_tests(own))
+    base = next(own for own in vars(type)["__mro__"].__get__(cls) if not is_defined_by_tests(own))
     name = log.clean(attribute(base, "__name__"))
     number = id_of(attribute(base, "__module__"), name)
     log.tell(type=number, name=name)

@@ -65,7 +65,11 @@ def instrument(data: bytes, path: str, stamp: int, is_script: bool) -> CodeType:
 def bind(code: CodeType) -> CodeType:
     """Puts the probes in place of the constants that stand for them."""
     constants = [
-        bind(own) if type(own) is CodeType else STAND_INS.get(own, own) if type(own) is bytes else own
+        bind(own)
+        if type(own) is CodeType
+        else STAND_INS.get(own, own)
+        if type(own) is bytes
+        else own
         for own in code.co_consts
     ]
     return code.replace(co_consts=tuple(constants))
@@ -76,7 +80,9 @@ def load(path: str, is_script: bool) -> CodeType | None:
     try:
         with FileIO(path) as file:
             data = file.read()
-        stamp = id_of(path, data.decode("latin-1"), str((is_script, sys.version, sys.flags.optimize)))
+        stamp = id_of(
+            path, data.decode("latin-1"), str((is_script, sys.version, sys.flags.optimize))
+        )
         with suppress(FileNotFoundError), FileIO(f"{settings.FOLDER}/cache/{stamp:x}") as file:
             return bind(marshal.loads(file.read()))
         code = instrument(data, path, stamp, is_script)
@@ -108,16 +114,16 @@ def notice_execution(code: Any) -> None:
         return
     if is_wanted(code.co_filename) and os.path.isfile(code.co_filename):
         path = log.clean(scope.place_of(code.co_filename).path)
-        log.tell(unseen_file=path, is_lasting=not log.is_within_test() and is_imported(code.co_filename))
+        # Its functions may be called later on.
+        is_lasting = CodeType in map(type, code.co_consts) and (
+            not probes.is_in_test() or is_imported(code.co_filename)
+        )
+        log.tell(unseen_file=path, is_lasting=is_lasting and not log.is_within_test())
 
 
 def is_imported(path: str) -> bool:
-    modules = list(sys.modules.items())
-    return any(
-        object.__getattribute__(own, "__dict__").get("__file__") == path
-        for name, own in modules
-        if type(own) is type(sys) and not name.endswith("_main__")
-    )
+    modules = [own for own in list(sys.modules.values()) if type(own) is type(sys)]
+    return os.path.abspath(path) in [vars(own).get("__file__") for own in modules]
 
 
 def run_script(path: str) -> None:
@@ -139,7 +145,7 @@ def run_script(path: str) -> None:
 
 
 def start() -> None:
-    SourceFileLoader.get_code = get_code  # type: ignore[method-assign]
+    SourceFileLoader.get_code = get_code  # type: ignore[assignment, method-assign]
     if settings.IS_RECORDING:
         sys.addaudithook(probes.audit_hook({"exec": notice_execution}))
     if os.path.isfile(sys.argv[0]) and scope.place_of(sys.argv[0]).is_recorded:

@@ -55,7 +55,9 @@ def follow(log: str) -> None:
 def describe_command() -> str:
     with open("/proc/self/cmdline", "rb") as file:
         words = [clean(os.fsdecode(word)) for word in file.read().split(b"\0")[1:-1]]
-    variables = [clean(f"{name}={value}") for name, value in os.environ.items() if HARMLESS.fullmatch(name)]
+    variables = [
+        clean(f"{name}={value}") for name, value in os.environ.items() if HARMLESS.fullmatch(name)
+    ]
     command = [clean(sys.executable), *words]
     return encode({"words": command, "folder": clean(FIRST_FOLDER), "environment": variables})
 

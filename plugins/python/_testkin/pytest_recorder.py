@@ -49,7 +49,9 @@ def describe(item: Any, conftests: list[str]) -> dict[str, Any]:
     if getattr(item, "cls", None):
         given += item.parent.nodeid
     line = (item.location[1] or 0) + 1
-    fields = definitions.describe(getattr(item, "function", None), path, line, support + conftests, given)
+    fields = definitions.describe(
+        getattr(item, "function", None), path, line, support + conftests, given
+    )
     if hasattr(item, "dtest"):
         examples = item.dtest.examples
         fields["assertions"] = [log.clean(own.source + own.want) for own in examples if own.want]

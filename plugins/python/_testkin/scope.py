@@ -81,7 +81,9 @@ def is_installed_script(path: str) -> bool:
 
 def is_made_by_tests(path: str) -> bool:
     try:
-        return not path.startswith(settings.ROOT + "/") and os.stat(path).st_ctime > settings.STARTED
+        return (
+            not path.startswith(settings.ROOT + "/") and os.stat(path).st_ctime > settings.STARTED
+        )
     except OSError:
         return True
 
@@ -95,9 +97,13 @@ def place_of(path: str) -> Place:
         path = f"{origin}/{installed[2]}"
     own_part = path[len(os.path.commonpath([path, settings.ROOT])) :].lstrip("/")
     *folders, name = own_part.split("/")
-    is_library = not origin and (bool(installed) or path.startswith(STANDARD_LIBRARY) or is_installed_script(path))
+    is_library = not origin and (
+        bool(installed) or path.startswith(STANDARD_LIBRARY) or is_installed_script(path)
+    )
     if not is_library and (TEST_FILES.match(name) or any(map(TEST_FOLDERS.match, folders))):
-        is_included = INCLUDED.match(own_part) or INCLUDED.match(path) and not path.startswith(settings.ROOT)
+        is_included = (
+            INCLUDED.match(own_part) or INCLUDED.match(path) and not path.startswith(settings.ROOT)
+        )
         return Place(path, bool(is_included), not is_included)
     if EXCLUDED.match(own_part):
         return Place(path)

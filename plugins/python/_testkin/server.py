@@ -19,6 +19,7 @@ from .scratch import Scratch
 from .worker import NO_BOUND, End, Report, Worker
 
 SCRATCH_DESCRIPTOR = 100
+SPARE_STEPS = 3000
 LARGEST_OUTPUT = 1 << 24
 STATUSES = {
     End.PASSED: "survived",
@@ -154,7 +155,9 @@ class Server:
         self.early = set(self.control["early"])
         if "control" in order:
             return {}
-        told = {own: self.control.pop(own) for own in ("functions", "mutants", "has_children", "varies")}
+        told = {
+            own: self.control.pop(own) for own in ("functions", "mutants", "has_children", "varies")
+        }
         return {"control": self.control, **told}
 
     def try_mutant(self, mutant: int) -> dict[str, Any]:
@@ -163,7 +166,7 @@ class Server:
         if is_late not in self.workers and not self.start_worker(is_late, self.seconds):
             return {"status": "not run"}
         seconds = 10 * (control["seconds"] + (not is_late) * control["set_up_seconds"]) + 1
-        report, output = self.run(is_late, mutant, 10 * control["steps"] + 10000, seconds)
+        report, output = self.run(is_late, mutant, 10 * control["steps"] + SPARE_STEPS, seconds)
         status = STATUSES[End(report.end)]
         if report.signal == signal.SIGKILL and report.end == End.NONE:
             status = STATUSES[End.OUT_OF_MEMORY]

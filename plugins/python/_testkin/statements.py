@@ -41,11 +41,15 @@ class Statements:
         """Returns its probe, unless a condition has one for it."""
         if not self.own.has_probes:
             return []
-        self.arrivals = self.own.block = self.own.add_block(place.lineno, origin) if block is None else block
+        self.arrivals = self.own.block = (
+            self.own.add_block(place.lineno, origin) if block is None else block
+        )
         return self.own.code.count(place, self.own.block) if block is None else []
 
     def arm(self, body: list[ast.stmt], origin: int, block: int | None = None) -> list[ast.stmt]:
-        return self.start_block(first_place(body[0]), origin, block) + self.body(body) if body else []
+        return (
+            self.start_block(first_place(body[0]), origin, block) + self.body(body) if body else []
+        )
 
     def body(self, body: list[ast.stmt]) -> list[ast.stmt]:
         new: list[ast.stmt] = []
@@ -88,7 +92,9 @@ class Statements:
         if isinstance(node, ast.Return):
             return self.result(node)
         new = [self.simple(node)]
-        if isinstance(node, JUMPS) or not (self.own.has_probes and self.has_marks and may_raise(node)):
+        if isinstance(node, JUMPS) or not (
+            self.own.has_probes and self.has_marks and may_raise(node)
+        ):
             return new
         mark = self.own.function.add_probe(part="mark")
         self.leads_to(node, [mark])
@@ -135,7 +141,9 @@ class Statements:
         if ordinal is not None:
             self.leads_to(node, [ordinal])
         value = self.own.code.result(self.own.expression(node.value), ordinal, mutant)
-        return [changed(node, value=probe(value, "end", owner, value) if self.is_filling else value)]
+        return [
+            changed(node, value=probe(value, "end", owner, value) if self.is_filling else value)
+        ]
 
     def compound(self, node: Any) -> ast.stmt:
         origin = self.own.block
@@ -154,7 +162,9 @@ class Statements:
             new = self.attempt(node, origin)
         else:
             subject = self.own.noted(node.subject, "the subject of a match")
-            new = changed(node, subject=subject, cases=[self.case(own, origin) for own in node.cases])
+            new = changed(
+                node, subject=subject, cases=[self.case(own, origin) for own in node.cases]
+            )
         self.own.block = origin
         return new
 
@@ -164,22 +174,28 @@ class Statements:
             self.leads_to(node, list(arms))
         turn = self.own.code.turn(node) if isinstance(node, ast.While) else []
         body = turn + self.arm(node.body, origin, arms and arms[0])
-        return changed(node, test=test, body=body, orelse=self.arm(node.orelse, origin, arms and arms[1]))
+        return changed(
+            node, test=test, body=body, orelse=self.arm(node.orelse, origin, arms and arms[1])
+        )
 
     def attempt(self, node: Any, origin: int) -> ast.stmt:
         body = self.body(node.body)
         handlers = [self.handler(own, origin) for own in node.handlers]
         orelse, finalbody = self.arm(node.orelse, origin), self.arm(node.finalbody, origin)
-        new: ast.stmt = changed(node, body=body, handlers=handlers, orelse=orelse, finalbody=finalbody)
+        new: ast.stmt = changed(
+            node, body=body, handlers=handlers, orelse=orelse, finalbody=finalbody
+        )
         return new
 
     def handler(self, node: ast.ExceptHandler, origin: int) -> ast.ExceptHandler:
         first = self.start_block(first_place(node.body[0]), origin)
         block, self.own.block = self.own.block, origin
-        kinds = node.type.elts if isinstance(node.type, ast.Tuple) else [node.type]
+        kinds = (
+            node.type.elts if isinstance(node.type, ast.Tuple) else [node.type] if node.type else []
+        )
         caught = node.type
-        for lost in filter(None, kinds):
-            rest = at(lost, ast.Tuple([own for own in kinds if own and own is not lost], ast.Load()))
+        for lost in kinds:
+            rest = at(lost, ast.Tuple([own for own in kinds if own is not lost], ast.Load()))
             change = f"{self.own.source.quote(lost)} is no longer caught"
             caught = self.own.with_variants(caught, iter([(change, rest)]))
         self.own.block = block

@@ -10,6 +10,7 @@ Node = TypeVar("Node", bound=ast.AST)
 # Constants that the loader replaces in the compiled code. So no name is added to any namespace.
 PROBES = b"\0testkin probes"
 WATCH = b"\0testkin watch"
+ARMS = "body", "handlers", "orelse", "finalbody", "cases"  # the fields that hold statements
 LONGEST_QUOTE = 40
 
 

@@ -24,14 +24,18 @@ def message_of(error: Any) -> str:
 def describe(case: Any) -> dict[str, Any]:
     doctest = getattr(case, "_dt_test", None)
     if doctest:
-        return definitions.describe(None, doctest.filename, (doctest.lineno or 0) + 1, [], case.id())
+        return definitions.describe(
+            None, doctest.filename, (doctest.lineno or 0) + 1, [], case.id()
+        )
     module = type(case).__module__
     path = definitions.path_of_module(module)
     function = getattr(type(case), case._testMethodName, None)
     line = getattr(getattr(function, "__code__", None), "co_firstlineno", 1)
     support = definitions.files_used_by(path, module) if path else []
     # A subclass of TestCase may have been made with parameters of any kind.
-    given = case.id().rpartition(".")[0] if not getattr(function, "__closure__", None) else case.id()
+    given = (
+        case.id().rpartition(".")[0] if not getattr(function, "__closure__", None) else case.id()
+    )
     return definitions.describe(function, path, line, support, given) if path else {}
 
 

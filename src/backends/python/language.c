@@ -11,7 +11,20 @@ static const char *skip_literal(const char *text) {
     return tk_skip_string(text + strlen(quote), quote, TRUE);
 }
 
+/* It is empty if there is none. */
+static char *docstring_of(const char *body) {
+    while (g_ascii_isspace(*body) || *body == '#')
+        body += *body == '#' ? strcspn(body, "\n") : 1;
+    const char *quote = body + (*body && strchr("rRuU", *body));
+    const char *end = skip_literal(quote);
+    return g_strndup(body, end && end != quote ? end - body : 0);
+}
+
 static const char *find_hidden_reach(const TkFunctionChange *change) {
+    g_autofree char *before = docstring_of(change->old_body);
+    g_autofree char *after = docstring_of(change->new_body);
+    if (!g_str_equal(before, after))
+        return "a docstring, which a doctest or a help text reads without running the function";
     return strstr(change->before, "yield") && !strstr(change->after, "yield")
                ? "it was a generator, which runs no line until it is read"
                : NULL;

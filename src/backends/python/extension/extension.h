@@ -24,7 +24,7 @@ static inline PyObject *tk_held(PyObject *object) {
 }
 
 static inline uint64_t tk_number(PyObject *number) {
-    return (uint64_t)PyLong_AsLongLong(number);
+    return PyLong_AsUnsignedLongLongMask(number);
 }
 
 /* values.c. None of these runs the project's code. */
@@ -37,6 +37,7 @@ TK_FUNCTION(tk_forget_type);
 
 /* switches.c */
 TK_FUNCTION(tk_step);
+TK_FUNCTION(tk_visit);
 TK_FUNCTION(tk_is_on);
 TK_FUNCTION(tk_force);
 TK_FUNCTION(tk_shift);

@@ -141,11 +141,22 @@ static PyObject *audit_hook(__attribute__((unused)) PyObject *self, PyObject *ho
 
 /* They belong to an object, since a module is emptied while finalisers may still run. */
 static PyMethodDef probes[] = {
-    ROW("count", count_block), ROW("enter", enter),       ROW("value", note_value),
-    ROW("branch", branch),     ROW("compare", compare),   ROW("begin", begin),
-    ROW("end", end),           ROW("step", tk_step),      ROW("is_on", tk_is_on),
-    ROW("force", tk_force),    ROW("shift", tk_shift),    ROW("is_none", tk_is_none),
-    ROW("blank", tk_blank),    ROW("__reduce__", reduce), {NULL},
+    ROW("count", count_block),
+    ROW("enter", enter),
+    ROW("value", note_value),
+    ROW("branch", branch),
+    ROW("compare", compare),
+    ROW("begin", begin),
+    ROW("end", end),
+    ROW("step", tk_step),
+    ROW("visit", tk_visit),
+    ROW("is_on", tk_is_on),
+    ROW("force", tk_force),
+    ROW("shift", tk_shift),
+    ROW("is_none", tk_is_none),
+    ROW("blank", tk_blank),
+    ROW("__reduce__", reduce),
+    {NULL},
 };
 
 static PyMethodDef functions[] = {

@@ -186,10 +186,13 @@ void tk_rewind_watch(bool is_on) {
     snapshot->is_watching = (char)is_on;
 }
 
+/* Most pages are as they were, since only counts of references have risen and fallen in them. */
 void tk_rewind(void) {
     tk_stand_ins_undo(&snapshot->stand_ins);
-    for (size_t index = 0; index < snapshot->page_count; index++)
-        memcpy(snapshot->pages[index], snapshot->copies[index], PAGE);
+    for (size_t index = 0; index < snapshot->page_count; index++) {
+        if (memcmp(snapshot->pages[index], snapshot->copies[index], PAGE) != 0)
+            memcpy(snapshot->pages[index], snapshot->copies[index], PAGE);
+    }
     memcpy(snapshot->stack.start, snapshot->stack_copy,
            (size_t)(snapshot->stack.end - snapshot->stack.start));
 }

@@ -5,6 +5,7 @@
  * mutant can change that test's run, so no other has to be tried. */
 #include "backends/python/extension/extension.h"
 
+#include "backends/plugin/wire/log.h"
 #include "backends/python/extension/accounts.h"
 #include "backends/python/extension/worker.h"
 
@@ -31,6 +32,13 @@ TK_FUNCTION(tk_step) {
     if (tk_accounts_imports == 0 && ++steps > most_steps)
         tk_worker_finish(TK_WORKER_OUT_OF_STEPS, steps);
     return tk_held(Py_None);
+}
+
+/* A step into a function that also has a copy without switches. Returns whether it needs them. */
+TK_FUNCTION(tk_visit) {
+    Py_DECREF(tk_step(self, arguments, count));
+    return PyBool_FromLong(mutant == 0 ||
+                           mutant >> TK_PLUGIN_ORDINAL_BITS == tk_number(arguments[0]));
 }
 
 TK_FUNCTION(tk_is_on) {
