@@ -1,6 +1,5 @@
 #include "cli/options.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Why it did not pass, or else what is wrong with its profile. */
@@ -13,6 +12,13 @@ static char *note_on(const TkTest *test) {
     if (test->partial_reason)
         return g_strdup(test->partial_reason);
     return g_strdup(tk_test_is_flaky(test) ? "it does not pass steadily" : NULL);
+}
+
+static void add_line(TkTable *table, guint line) {
+    if (line > 0)
+        tk_table_add_integer(table, line);
+    else
+        tk_table_add_text(table, NULL);
 }
 
 static void add_row(TkTable *table, const TkTest *test) {
@@ -32,8 +38,8 @@ static void add_row(TkTable *table, const TkTest *test) {
     tk_table_add_text(table, tags->str);
     tk_table_add_text(table, note);
     tk_table_add_text(table, test->definition.file);
-    tk_table_add_real(table, test->definition.file ? test->definition.first_line : NAN, 0);
-    tk_table_add_real(table, test->definition.file ? test->definition.last_line : NAN, 0);
+    add_line(table, test->definition.first_line);
+    add_line(table, test->definition.last_line);
 }
 
 TkExit tk_command_tests(const TkCommand *command, GStrv arguments, GError **error) {

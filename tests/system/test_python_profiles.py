@@ -414,3 +414,29 @@ def test_lines_are_those_that_a_tracer_sees(project, seed):
         found = {line for block in blocks for line in json.loads(lines[block])}
         # An `except` line has no block of its own.
         assert found == {own for own in expected if "except" not in text.split("\n")[own - 1]}
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("    ", "\t").rstrip().encode(),
+        lambda text: text.replace("# Note", "# coding: latin-1").encode("latin-1"),
+        lambda text: text.replace("# Note", "\f# \u2028").encode(),
+    ],
+)
+def test_a_file_gives_the_same_however_it_is_saved(project, save):
+    application = '# Note\ndef größe(text):\n    return "é" + text.strip()\n'
+    tests = '# Note\nimport app\ndef test_a():\n    assert app.größe("ü") == "éü"\n'
+    write(project, "", "")
+    found = []
+    for encode in str.encode, save:
+        project.write("app.py", encode(application))
+        project.write("test_app.py", encode(tests))
+        project.store.unlink(missing_ok=True)
+        record(project)
+        found.append((project.blocks("test_app.py::test_a"), project.rows("mutants"), column(project, "line")))
+    assert found[0] == found[1]
+    assert found[0][1][0]["mutant"] == "the result becomes `None`"

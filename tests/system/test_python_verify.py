@@ -254,3 +254,31 @@ def test_a_test_that_cannot_run_alone_is_not_verified(project):
     assert "fails alone" in found["needs_a"]["reason"]
     assert "does not run price" in found["differs"]["reason"]
     assert "may fail" in found["may_fail"]["reason"]
+
+
+def test_a_test_that_depends_on_chance_is_not_verified_unless_it_is_seeded(project):
+    branches = "".join(f"    if bits >> {bit} & 1: total += {bit}\n" for bit in range(40))
+    tests = """
+        import random
+        @pytest.fixture
+        def seeded(): random.seed(1)
+        def test_all(): assert app.weigh(2**40 - 1) + app.weigh(0) == 780
+        def test_chance(): assert app.weigh(random.getrandbits(40) | 1 << 39) > 0
+        def test_seeded(seeded): assert app.weigh(random.getrandbits(40) | 1 << 39) > 0
+    """
+    write(project, f"def weigh(bits):\n    total = 0\n{branches}    return total\n", tests)
+    record(project)
+    project.testkin("verify", "--all")
+    assert project.sql("SELECT name, problem FROM result JOIN test ON test.id = test WHERE problem NOT NULL") == [
+        ("test_app.py::test_chance", "it does something else on each run")
+    ]
+
+
+def test_mutants_on_changed_lines_that_no_test_kills(project):
+    write(project, SHOP, TESTS)
+    for words in "init", "add .", "-c user.name=u -c user.email=u@example.invalid commit -m base":
+        project.run("git", *words.split())
+    write(project, SHOP.replace("> 9", "> 10"), TESTS)
+    record(project)
+    found = {row["mutant"] for row in project.rows("mutants", "--since=HEAD")}
+    assert found == {"`>` becomes `>=`", "`10` becomes 1 more"}

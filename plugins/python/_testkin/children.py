@@ -65,7 +65,7 @@ def prepare(programs: Iterable[Any], words: Iterable[Any], given: Any) -> dict[s
 
 
 def note(process: int, words: Iterable[Any]) -> int:
-    if not HELPER.search(" ".join(map(os.fsdecode, words))):
+    if process and not HELPER.search(" ".join(map(os.fsdecode, words))):
         started.append(process)
     return process
 

@@ -88,7 +88,8 @@ class Recorder:
             test.outcome = "unknown"
         test.is_flaky = self.has_failed_once and test.outcome == "passed"
         owners = [self.owners[own] for own in self.fixtures if own in self.owners]
-        test.end(owners, {own.name for own in item.iter_markers()} - OWN_MARKS, definition)
+        tags = {own.name for own in item.iter_markers()} - OWN_MARKS
+        test.end(owners, tags | {"varies"} if "hypothesis" in tags else tags, definition)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:

@@ -126,11 +126,15 @@ class Server:
             except Unusable:
                 control["imports"] = []
                 self.stop_workers()
+                runs = [self.run_control(seconds)]
         control["may_rewind"] = not runs[0][0].was_forked
         if not control["may_rewind"]:
             self.stop_workers()
+        reached = set(self.notes["mutants"])
         if not self.is_spoilt:
             runs.append(self.run_control(seconds))
+        if set(self.notes["mutants"]) != reached:
+            raise Unusable("it does something else on each run")
         (first, output), (last, other) = runs[0], runs[-1]
         control["steps"] = max(first.steps, last.steps)
         control["varies"] = len(runs) < 2 or first.steps != last.steps or control["has_children"]

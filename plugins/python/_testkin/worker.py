@@ -18,6 +18,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from posix import urandom
 from typing import Any, NamedTuple, NoReturn
 
 from . import children, log, probes, recorder, settings
@@ -107,7 +108,7 @@ class Worker:
             probes.take_notes()
             children.has_started_any = False
             self.modules = set(sys.modules)
-            self.state = process_state()
+            self.state, self.chance = process_state(), state_of_chance()
             if not self.is_late:
                 self.stop_at_checkpoint()
             run()
@@ -129,7 +130,11 @@ class Worker:
         flush_output()
         self.write_notes(is_alone=process_state() == self.state)
         os.write(self.own_reports, REPORT.pack(End.PASSED, 0, False, 0, False))
+        is_seeded = not self.chance or state_of_chance() != self.chance
         self.mutant = probes.checkpoint(self.own_orders, self.own_reports)
+        # A test that depends on chance must not look steady.
+        if not is_seeded:
+            sys.modules["random"].seed(urandom(16))
         name = settings.MUTANT_VARIABLE
         children.variables[name] = os.environ[name] = str(self.mutant)
 
@@ -150,6 +155,10 @@ clock = time.monotonic
 def process_state() -> object:
     """What the runs from one checkpoint would have to share."""
     return recorder.workers(), set(os.listdir("/proc/self/fd"))
+
+
+def state_of_chance() -> object:
+    return sys.modules["random"].getstate() if "random" in sys.modules else None
 
 
 def flush_output() -> None:

@@ -2,6 +2,7 @@
 
 #include "backends/plugin/wire/log.h"
 #include "formats/json_file.h"
+#include "util/error.h"
 
 #include <glib/gstdio.h>
 
@@ -21,6 +22,10 @@ static json_t *make_settings(const char *mode, const TkScope *scope) {
 
 TkFolder *tk_plugin_prepare(const TkPlugin *plugin, const char *mode, const TkScope *scope,
                             TkLaunch *launch, GError **error) {
+    if (scope && !g_utf8_validate(scope->root, -1, NULL)) {
+        tk_fail(error, "%s: the project's path must be UTF-8", scope->root);
+        return NULL;
+    }
     g_autoptr(TkFolder) folder = tk_folder_new(error);
     if (!folder || !plugin->attach(launch, mode, error))
         return NULL;

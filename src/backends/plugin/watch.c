@@ -169,11 +169,13 @@ static void blame(const GPtrArray *unfinished, TkProcessEnd end, const TkRun *wh
 static gboolean explain_lack_of_tests(const TkHarvest *harvest, const TkProcessResult *process,
                                       const TkRun *whole, GError **error) {
     const char *complaint = strstr(process->output->str, "ERROR: ");
-    const char *cause = harvest->failure   ? harvest->failure
-                        : harvest->refusal ? harvest->refusal
-                        : complaint        ? complaint
-                        : whole->message   ? whole->message
-                                           : "none that testkin can observe";
+    const char *cause =
+        harvest->failure   ? harvest->failure
+        : harvest->refusal ? harvest->refusal
+        : complaint        ? complaint
+        : whole->message
+            ? whole->message
+            : "none that testkin could observe: did it start them without its environment?";
     return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, "the command ran no test (%.*s)",
                         (int)strcspn(cause, "\n"), cause);
 }
