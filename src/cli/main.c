@@ -158,7 +158,7 @@ static void on_fatal_error(const char *domain, GLogLevelFlags level, const char 
 
 /* Before 2.76, GLib's allocator for small objects aborts without logging. */
 static void on_abort(G_GNUC_UNUSED int signal_number) {
-    if (errno == ENOMEM)
+    if (errno == ENOMEM) // NOLINT(bugprone-signal-handler): abort() raises it in this very thread
         die_of_memory();
 }
 

@@ -65,10 +65,9 @@ static void show_progress(guint done, guint count) {
     latest_progress = now;
 }
 
-gboolean tk_verification_end(gboolean has_succeeded) {
+void tk_verification_clear_progress(void) {
     if (latest_progress != 0)
         tk_progress_clear();
-    return has_succeeded;
 }
 
 static gboolean has_recipes(const TkSuite *suite) {

@@ -37,8 +37,13 @@ GOptionEntry tk_no_verify_option(TkVerification *verification);
 /* Makes the suite, with what `flags` ask for besides, and its verifier. */
 gboolean tk_verification_load(TkVerification *verification, const TkOptions *options,
                               TkLoadFlags flags, GError **error);
+void tk_verification_clear_progress(void);
+
 /* After the runs, it takes their progress off the screen. Returns its argument. */
-gboolean tk_verification_end(gboolean has_succeeded);
+static inline gboolean tk_verification_end(gboolean has_succeeded) {
+    tk_verification_clear_progress();
+    return has_succeeded;
+}
 
 /* The columns verdict, mutants_tried and mutants_killed. */
 void tk_add_verdict_cells(TkTable *table, const TkFinding *finding);

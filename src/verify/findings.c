@@ -157,17 +157,19 @@ static GArray *find_flags(const TkSuite *suite, const TkElements *elements, cons
 static gboolean judge_all(Pass pass, const TkElements *elements, const char *const *keep,
                           const gboolean *is_judged, GError **error) {
     guint count = tk_suite_size(pass.suite);
-    g_autofree gboolean *is_regression = g_new(gboolean, count);
+    g_autofree gboolean *is_regression = g_new0(gboolean, count);
     for (guint test = 0; test < count; test++) {
         g_autofree char *word =
             is_judged[test] ? tk_test_regression_word(tk_suite_test(pass.suite, test)) : NULL;
         is_regression[test] = word != NULL;
     }
-    g_autofree gboolean *is_dropped = pass.is_dropped = g_new(gboolean, count);
-    g_autofree gboolean *must_stay = pass.must_stay = g_new(gboolean, count);
+    g_autofree gboolean *is_dropped = g_new0(gboolean, count);
+    g_autofree gboolean *must_stay = g_new0(gboolean, count);
     g_autofree guint32 *runners = tk_count_runners(pass.suite);
     g_autoptr(TkSupersets) supersets =
         tk_supersets_new(pass.suite, elements, is_judged, is_regression);
+    pass.is_dropped = is_dropped;
+    pass.must_stay = must_stay;
     pass.runners = runners;
     pass.supersets = supersets;
     pass.is_regression = is_regression;
@@ -199,7 +201,7 @@ GArray *tk_findings_verify(TkVerifier *verifier, const TkElements *elements,
     const TkSuite *suite = tk_verifier_suite(verifier);
     guint count = tk_suite_size(suite);
     g_autofree TkFinding *of_tests = g_new(TkFinding, count);
-    g_autofree gboolean *marks = g_new(gboolean, count);
+    g_autofree gboolean *marks = g_new0(gboolean, count);
     Pass pass = {verifier, suite, threshold, tk_redundancy_sees_values(suite),
                  .findings = of_tests};
     if (mark_judged(verifier, TRUE, marks) > 0 && !judge_all(pass, elements, keep, marks, error))

@@ -60,7 +60,7 @@ gboolean tk_kills_seek(TkVerifier *verifier, TkMutantFilter filter, gconstpointe
     const TkSuite *suite = tk_verifier_suite(verifier);
     guint count = tk_suite_size(suite);
     g_autoptr(GHashTable) killed = g_hash_table_new(NULL, NULL);
-    for (guint turn = 0; turn < 2 * count; turn++) {
+    for (guint turn = 0; count > 0 && turn < 2 * count; turn++) {
         guint number = turn % count;
         if (!tk_verifier_can_judge(verifier, number))
             continue;

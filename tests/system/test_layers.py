@@ -30,6 +30,7 @@ MAY_INCLUDE = {
     "record": MODEL | {"exec", "store", "formats", "source", RUNNER, BACKEND},
     "record/flow": MODEL,
     "runners": MODEL | {"exec", "record", "formats", BACKEND},
+    "runners/pytest": MODEL | {"exec", "formats", "runners", BACKEND, "backends/python/plugin.h"},
     "backends": MODEL
     | {"exec", "record", "formats", "source", "runners"}
     | {"verify/mutator.h", "explore/path_tree.h"},
@@ -58,6 +59,7 @@ OF_ONE_LANGUAGE = (
 NAMESAKES = {
     ("formats/coverage/readers.c", '"go"'),  # a format
     ("cli/cmd_doctor.c", '"java"'),  # a program that `explore` needs
+    ("source/scope.c", '"unittest"'),  # a folder of tests in any language
     ("report/page.c", '"names"'),  # a key of the page's data
 }
 

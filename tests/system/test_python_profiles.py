@@ -128,11 +128,9 @@ SIGN = """
 """
 
 
-def kinds(project, test):
-    """As `verify` would name them."""
-    project.testkin("verify", "--budget=60s")
+def kinds(project, function):
     rows = project.sql("SELECT name FROM site WHERE name GLOB '*:v[0-9]*.*'")
-    return {re.sub(r".*?:v\d+\.", "", name) for (name,) in rows if f":{test}@" in name}
+    return {re.sub(r".*?:v\d+\.", "", name) for (name,) in rows if f":{function}@" in name}
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -243,6 +241,9 @@ def test_counts_and_compared_values(project):
     assert (profile.calls("total"), profile.calls("sign")) == (1, 4)
     assert profile.details("near", "sign") == {-1, 1, 2}
     assert len(profile.kinds["value"]) == 5
+    assert {"int (negative, 1) as the left operand", "int (0) as the right operand"} <= kinds(
+        project, "sign"
+    )
     record(project, options=["--light"])
     assert "near" not in project.profiles()["test_app.py::test_a"].kinds
 
@@ -264,7 +265,7 @@ def test_an_exception_that_passes_through_a_function_is_an_arc(project):
 
 
 def test_kinds_of_arguments_and_results(project):
-    values = """None, True, 0, -1, 255, 256, 2**40, 2**70, -0.0, float("nan"), "", " ",
+    values = """None, True, 0, -1, 255, 256, 2**40, 2**70, -0.0, float("nan"), "", " ", "Z", "7",
         "é\\0", b"ab", [], {1}, Own(a=1, b=2), dict, "\\ud800" """
     tests = f"class Own(dict): pass\ndef test_a():\n    for one in ({values}): app.same(one)"
     write(project, "def same(value): return value", tests)
@@ -282,6 +283,7 @@ def test_kinds_of_arguments_and_results(project):
             ),
             "str (of length 2 or more, not ASCII, not printable)",
             "str (of length 1, not ASCII, not printable)",
+            *("str (a letter)", "str (a digit)"),
             *("bytes (of length 2 or more)", "list (empty)", "set (of length 1)"),
             *("dict (of length 2 or more)", "dict (the class itself)"),
         )
@@ -437,6 +439,12 @@ def test_a_file_gives_the_same_however_it_is_saved(project, save):
         project.write("test_app.py", encode(tests))
         project.store.unlink(missing_ok=True)
         record(project)
-        found.append((project.blocks("test_app.py::test_a"), project.rows("mutants"), column(project, "line")))
+        found.append(
+            (
+                project.blocks("test_app.py::test_a"),
+                project.rows("mutants"),
+                column(project, "line"),
+            )
+        )
     assert found[0] == found[1]
     assert found[0][1][0]["mutant"] == "the result becomes `None`"

@@ -169,6 +169,8 @@ def clamp(value):
         ("MARKS.append(1)", "killed by a check"),
         ("open('mark', 'w').close()", "killed by a check"),
         ("open('data', 'a').write('more')", "killed by a check"),
+        ("os.remove('data')", "killed by a crash"),
+        ("os.chmod('data', 0)", "killed by a crash"),
         ("shutil.rmtree(os.getcwd())", "killed by a crash"),
         ("os._exit(0)", "killed by a crash"),
         ("import ctypes; ctypes.string_at(8)", "killed by a crash"),
@@ -201,6 +203,7 @@ def test_a_mutant_harms_nothing_and_costs_only_itself(project, deed, status):
         "yield tmp_path / 'file'",
         "yield request.config.rootpath / 'file'",
         "open('log', 'a').write('.'); yield request.config.rootpath / 'file'",
+        "__import__('shutil').rmtree('old'); yield request.config.rootpath / 'file'",
     ],
 )
 def test_a_test_that_writes_files_starts_afresh_each_time(project, fixture):
@@ -213,7 +216,9 @@ def test_a_test_that_writes_files_starts_afresh_each_time(project, fixture):
     """
     write(project, SHOP, tests)
     project.write("log", "")
+    project.write("old/file", "")
     record(project)
+    project.write("old/file", "")
     (project.folder / "file").unlink(missing_ok=True)
     found = statuses(project)
     assert found[8, "`text.strip()` becomes its receiver"] == "survived"
@@ -269,9 +274,9 @@ def test_a_test_that_depends_on_chance_is_not_verified_unless_it_is_seeded(proje
     write(project, f"def weigh(bits):\n    total = 0\n{branches}    return total\n", tests)
     record(project)
     project.testkin("verify", "--all")
-    assert project.sql("SELECT name, problem FROM result JOIN test ON test.id = test WHERE problem NOT NULL") == [
-        ("test_app.py::test_chance", "it does something else on each run")
-    ]
+    assert project.sql(
+        "SELECT name, problem FROM result JOIN test ON test.id = test WHERE problem NOT NULL"
+    ) == [("test_app.py::test_chance", "it does something else on each run")]
 
 
 def test_mutants_on_changed_lines_that_no_test_kills(project):

@@ -140,7 +140,7 @@ static void make_function(TkInventory *inventory, Function *function, guint64 id
         return;
     function->own = tk_sites_intern_function(inventory->sites, &maker.function);
     const json_t *probes = json_object_get(function->description, "probes");
-    function->probes = g_new(Probe, json_array_size(probes));
+    function->probes = g_new0(Probe, json_array_size(probes));
     for (guint ordinal = 0; ordinal < json_array_size(probes); ordinal++) {
         function->probes[ordinal] =
             make_probe(function, &maker, ordinal, json_array_get(probes, ordinal));
@@ -171,8 +171,9 @@ static void list_mutants(TkInventory *inventory, Function *function) {
             continue;
         guint64 key = function->own->code_hash << TK_PLUGIN_ORDINAL_BITS |
                       tk_key_ordinal(json_integer_value(json_array_get(row, 0)));
-        g_autofree char *name = mutant.name = g_strdup_printf(
+        g_autofree char *name = g_strdup_printf(
             "%s:%" G_GUINT64_FORMAT, tk_sites_get(inventory->sites, mutant.site)->name, key);
+        mutant.name = name;
         tk_mutants_put(inventory->mutants, &mutant);
     }
     function->has_listed_mutants = TRUE;
@@ -196,10 +197,14 @@ static guint32 site_of_kind(TkPluginCode *code, const Function *function, const 
     if (known)
         return known - 1;
     const json_t *probe = function->probes[tk_key_ordinal(row->key)].description;
-    const char *type =
-        g_hash_table_lookup(code->types, TK_AS_KEY(row->detail >> TK_PLUGIN_SHAPE_BITS));
-    g_autofree char *label = tk_plugin_kind_label(type ? type : "an unknown type",
-                                                  (guint8)row->detail, tk_json_text(probe, "role"));
+    guint64 id =
+        row->detail >> TK_PLUGIN_SHAPE_BITS & ((G_GUINT64_CONSTANT(1) << TK_PLUGIN_ID_BITS) - 1);
+    const char *type = g_hash_table_lookup(code->types, TK_AS_KEY(id));
+    const char *role = row->detail & TK_PLUGIN_IS_LEFT    ? "the left operand"
+                       : row->detail & TK_PLUGIN_IS_RIGHT ? "the right operand"
+                                                          : tk_json_text(probe, "role");
+    g_autofree char *label = tk_plugin_kind_label(
+        type ? type : "an unknown type", row->detail & ((1U << TK_PLUGIN_SHAPE_BITS) - 1), role);
     guint32 site =
         add_subpart(code->inventory->sites, function, TK_PART_VALUE, tk_key_ordinal(row->key),
                     label, json_integer_value(json_array_get(json_object_get(probe, "lines"), 0)));
@@ -222,9 +227,10 @@ static void add_row(TkPluginCode *code, const Function *function, const TkWorkRo
         tk_draft_add_block(draft, probe->site, row->count, 0);
     if (probe->kind == PROBE_BLOCK && probe->origin != TK_NO_SITE)
         tk_items_add(draft->items[TK_KIND_ARC], tk_feature(probe->origin, probe->site), row->count);
-    if (probe->kind == PROBE_COMPARISON)
+    gboolean is_operand = (row->detail & (TK_PLUGIN_IS_LEFT | TK_PLUGIN_IS_RIGHT)) != 0;
+    if (probe->kind == PROBE_COMPARISON && !is_operand)
         add_comparison(draft, probe->site, row->detail);
-    if (probe->kind == PROBE_VALUE)
+    else if (probe->kind == PROBE_VALUE || probe->kind == PROBE_COMPARISON)
         tk_items_add(draft->items[TK_KIND_VALUE_KIND],
                      tk_feature(site_of_kind(code, function, row), tk_detail_of(0)), 1);
 }
@@ -241,7 +247,7 @@ static void add_exception(TkPluginCode *code, guint64 key, GHashTable *totals, g
             key - tk_key_ordinal(key) + json_integer_value(json_array_get(probe->then, index));
         passed += GPOINTER_TO_SIZE(g_hash_table_lookup(totals, TK_AS_KEY(next)));
     }
-    if (!probe->then || passed >= arrivals || (is_rough && passed > 0))
+    if (!function->own || !probe->then || passed >= arrivals || (is_rough && passed > 0))
         return;
     guint32 block = block_at(function, json_object_get(probe->description, "block"));
     if (probe->exception == TK_NO_SITE)
@@ -261,7 +267,7 @@ gboolean tk_plugin_code_draft(TkPluginCode *code, const TkWork *work, TkDraft *d
         Function *function = find_function(code, tk_key_function(row->key));
         is_known &=
             function && (!function->own || tk_key_ordinal(row->key) < function->probe_count);
-        if (!function || tk_key_ordinal(row->key) >= function->probe_count)
+        if (!function || !function->own || tk_key_ordinal(row->key) >= function->probe_count)
             continue;
         list_mutants(code->inventory, function);
         add_row(code, function, row, draft);

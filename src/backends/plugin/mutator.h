@@ -13,7 +13,7 @@ void tk_plugin_mutator_stop(gpointer state);
 gboolean tk_plugin_mutator_list(gpointer state, const TkTest *test, gboolean will_run,
                                 GError **error);
 gpointer tk_plugin_bench_open(gpointer state, const TkBenchSetup *setup, GError **error);
-gboolean tk_plugin_bench_try(gpointer bench, const TkMutant *mutant, TkMutantStatus *status,
+gboolean tk_plugin_bench_try(gpointer data, const TkMutant *mutant, TkMutantStatus *status,
                              GError **error);
 gboolean tk_plugin_bench_varies(gpointer bench);
 void tk_plugin_bench_close(gpointer bench);

@@ -14,7 +14,7 @@ TkOwners *tk_owners_new(TkPluginCode *code, TkSites *sites);
 void tk_owners_free(TkOwners *owners);
 
 /* For any owner but the test. */
-void tk_owners_add(TkOwners *owners, guint64 owner, const TkWork *work);
+void tk_owners_add(TkOwners *owners, guint64 number, const TkWork *work);
 void tk_owners_start_test(TkOwners *owners);
 /* `uses` holds the owners (guint64) that the plugin knows the test to use. It also uses each cache
  * whose function it runs. Adds to `work`, and the sites that it borrows to a set. */

@@ -6,6 +6,6 @@
 
 /* These three serve as a back end's `prepare`, `collect` and `release`. */
 gpointer tk_plugin_watch(const TkPlugin *plugin, TkObservation *observation, GError **error);
-gboolean tk_plugin_collect(gpointer watch, const TkObservation *observation, TkJobResult *result,
+gboolean tk_plugin_collect(gpointer prepared, const TkObservation *observation, TkJobResult *result,
                            GError **error);
-void tk_plugin_release(gpointer watch);
+void tk_plugin_release(gpointer prepared);

@@ -21,7 +21,8 @@ enum {
     TK_SANDBOX_FAILED = 125, /* an exit status; standard error names what is missing */
     TK_SANDBOX_SHARED = 3,
     /* A descriptor of a run's first process, for a folder that shows what the run has written. Each
-     * `upperN` in it is the upper layer of the overlay that the link `folderN` points to. */
+     * `upperN` in it is the upper layer of the overlay that the link `folderN` points to, and
+     * `lowerN` shows what lies beneath. */
     TK_SANDBOX_LAYERS = 100,
     TK_SANDBOX_MOST_FOLDERS = 64,
     TK_SANDBOX_LONGEST_VARIABLE = 64,

@@ -97,10 +97,10 @@ void tk_walls_raise_outer(const TkWalls *walls) {
     tk_walls_need(are_set, "mounts in a user namespace");
 }
 
-static bool name_layer(const char *folder, int number) {
+static bool add_link(const char *name, int number, const char *target) {
     char link[64];
-    snprintf(link, sizeof link, SCRATCH "/folder%d", number);
-    return symlink(folder, link) == 0;
+    snprintf(link, sizeof link, SCRATCH "/%s%d", name, number);
+    return symlink(target, link) == 0;
 }
 
 /* A path through a descriptor needs no escaping among the options. */
@@ -116,12 +116,12 @@ static bool overlay(const char *folder, int number) {
     snprintf(work, sizeof work, SCRATCH "/work%d", number);
     snprintf(options, sizeof options, "lowerdir=/proc/self/fd/%d,upperdir=%s,workdir=%s,userxattr",
              lower, upper, work);
-    bool is_mounted = mkdir(upper, 0) == 0 && chmod(upper, status.st_mode & ALLPERMS) == 0 &&
-                      mkdir(work, S_IRWXU) == 0 &&
-                      mount("overlay", folder, "overlay", 0, options) == 0 &&
-                      name_layer(folder, number);
-    close(lower);
-    return is_mounted;
+    /* The descriptor stays open, and its mount is read-only. */
+    char beneath[64];
+    snprintf(beneath, sizeof beneath, "/proc/%d/fd/%d", getpid(), lower);
+    return mkdir(upper, 0) == 0 && chmod(upper, status.st_mode & ALLPERMS) == 0 &&
+           mkdir(work, S_IRWXU) == 0 && mount("overlay", folder, "overlay", 0, options) == 0 &&
+           add_link("folder", number, folder) && add_link("lower", number, beneath);
 }
 
 static bool lies_in(const char *path, const char *const *folders) {
@@ -147,7 +147,7 @@ static void mount_overlays(const TkWalls *walls, const char **writable) {
     snprintf(own, sizeof own, SCRATCH "/upper%d", TK_SANDBOX_MOST_FOLDERS);
     int layers = open(SCRATCH, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     tk_walls_need(count > 0 && mkdir(own, ACCESSPERMS) == 0 &&
-                      name_layer(SCRATCH, TK_SANDBOX_MOST_FOLDERS) &&
+                      add_link("folder", TK_SANDBOX_MOST_FOLDERS, SCRATCH) &&
                       dup3(layers, TK_SANDBOX_LAYERS, O_CLOEXEC) >= 0 &&
                       mount(own, SCRATCH, NULL, MS_BIND, NULL) == 0,
                   "an overlay in a user namespace");

@@ -114,7 +114,10 @@ static gboolean run(TkNativeBench *bench, Way way, const GArray *patches, TkStat
 static guint64 behaviour_of(const TkStationRun *result) {
     const guint64 parts[] = {result->process.end, result->process.status, result->report.outcome,
                              result->report.has_begun};
-    return tk_hash_bytes(result->output_hash, parts, sizeof parts);
+    guint64 hash = result->output_hash;
+    for (gsize index = 0; index < G_N_ELEMENTS(parts); index++)
+        hash = tk_hash_join(hash, parts[index]);
+    return hash;
 }
 
 static gboolean can_judge(const TkStationRun *result) {

@@ -51,13 +51,17 @@ enum {
 
 /* The detail of a value is its type's id, and then a shape with its flags. */
 enum {
-    TK_PLUGIN_SHAPE_BITS = 8,
-    TK_PLUGIN_SHAPE_MASK = 15,
-    TK_PLUGIN_IS_NEGATIVE = 16,
-    TK_PLUGIN_IS_BLANK = 32,
-    TK_PLUGIN_IS_NOT_ASCII = 64,
-    TK_PLUGIN_IS_NOT_PRINTABLE = 128,
+    TK_PLUGIN_SHAPE_BITS = 9,
+    TK_PLUGIN_SHAPE_MASK = 31,
+    TK_PLUGIN_IS_NEGATIVE = 32,
+    TK_PLUGIN_IS_BLANK = 64,
+    TK_PLUGIN_IS_NOT_ASCII = 128,
+    TK_PLUGIN_IS_NOT_PRINTABLE = 256,
 };
+
+/* A comparison also has the details of its operands as values, each with one of these. */
+#define TK_PLUGIN_IS_LEFT (UINT64_C(1) << 60)
+#define TK_PLUGIN_IS_RIGHT (UINT64_C(1) << 61)
 
 typedef enum {
     TK_SHAPE_ANY,
@@ -74,5 +78,7 @@ typedef enum {
     TK_SHAPE_EMPTY,
     TK_SHAPE_SINGLE,
     TK_SHAPE_SEVERAL,
+    TK_SHAPE_LETTER, /* text that is just one */
+    TK_SHAPE_DIGIT,
     TK_SHAPE_CLASS, /* the value is the type itself */
 } TkPluginShape;

@@ -1,6 +1,7 @@
 /* The probes of a recording, and the table of all that the module has. */
 #include "backends/python/extension/extension.h"
 
+#include "backends/plugin/wire/log.h"
 #include "backends/python/extension/accounts.h"
 
 #include <sys/prctl.h>
@@ -39,20 +40,22 @@ static TK_FUNCTION(branch) {
 
 static TK_FUNCTION(compare) {
     uint64_t key = tk_number(arguments[0]);
-    int operator=(int) tk_number(arguments[1]);
+    int relation = (int)tk_number(arguments[1]);
     PyObject *left = arguments[2];
     PyObject *right = arguments[3];
-    if (operator>= OPERATOR_IN) {
+    tk_accounts_note(key, tk_kind_of(left) | TK_PLUGIN_IS_LEFT);
+    tk_accounts_note(key, tk_kind_of(right) | TK_PLUGIN_IS_RIGHT);
+    if (relation >= OPERATOR_IN) {
         int is_there = PySequence_Contains(right, left);
         if (is_there < 0)
             return NULL;
         tk_accounts_note(key, tk_comparison_of(left, NULL, is_there));
-        return PyBool_FromLong(is_there == (operator== OPERATOR_IN));
+        return PyBool_FromLong(is_there == (relation == OPERATOR_IN));
     }
-    PyObject *result = PyObject_RichCompare(left, right, operator);
+    PyObject *result = PyObject_RichCompare(left, right, relation);
     if (result)
         tk_accounts_note(key,
-                         tk_comparison_of(left, right, (result == Py_True) != (operator== Py_NE)));
+                         tk_comparison_of(left, right, (result == Py_True) != (relation == Py_NE)));
     return result;
 }
 

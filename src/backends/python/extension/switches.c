@@ -60,13 +60,13 @@ TK_FUNCTION(tk_force) {
 TK_FUNCTION(tk_shift) {
     static const int shifted[] = {
         [Py_LT] = Py_LE, [Py_LE] = Py_LT, [Py_GT] = Py_GE, [Py_GE] = Py_GT};
-    int operator=(int) tk_number(arguments[1]);
+    int relation = (int)tk_number(arguments[1]);
     PyObject *left = arguments[2];
     PyObject *right = arguments[3];
     bool are_apart = tk_is_plain(left) && Py_TYPE(left) == Py_TYPE(right) &&
                      PyObject_RichCompareBool(left, right, Py_EQ) == 0;
     return PyObject_RichCompare(
-        left, right, !are_apart && is_on(tk_number(arguments[0])) ? shifted[operator] : operator);
+        left, right, !are_apart && is_on(tk_number(arguments[0])) ? shifted[relation] : relation);
 }
 
 static bool may_be_false(PyObject *value) {

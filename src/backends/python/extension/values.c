@@ -132,6 +132,11 @@ static unsigned shape_of_text(PyObject *value, Family family) {
     Py_ssize_t length = family == FAMILY_BYTES ? text.size : PyUnicode_GetLength(value);
     if (!text.bytes)
         return shape_of_size(length) | TK_PLUGIN_IS_NOT_ASCII | TK_PLUGIN_IS_NOT_PRINTABLE;
+    int first = text.size == 1 ? text.bytes[0] : 0;
+    if ((first | ' ') >= 'a' && (first | ' ') <= 'z')
+        return TK_SHAPE_LETTER;
+    if (first >= '0' && first <= '9')
+        return TK_SHAPE_DIGIT;
     unsigned flags =
         (length > 0 ? TK_PLUGIN_IS_BLANK : 0) | (text.size != length ? TK_PLUGIN_IS_NOT_ASCII : 0);
     for (Py_ssize_t index = 0; index < text.size && index < BYTES_READ; index++) {
