@@ -27,6 +27,7 @@ ROOM_FOR_DEEP_TREES = 3000
 STAND_INS = {PROBES: probes.probes, WATCH: caches.watch}
 
 test_modules: set[str] = set()  # that pytest loads in its own way
+instrumented: set[str] = set()
 get_plain_code = SourceFileLoader.get_code
 compile_plainly = SourceFileLoader.source_to_code
 
@@ -105,6 +106,7 @@ def get_code(self: SourceFileLoader, fullname: str) -> CodeType | None:
         is_script = sys._getframe(1).f_globals.get("__name__") == "runpy"
         code = load(self.path, is_script)
         if code:
+            instrumented.add(self.path)
             return code
     return get_plain_code(self, fullname)
 
@@ -116,14 +118,15 @@ def notice_execution(code: Any) -> None:
         path = log.clean(scope.place_of(code.co_filename).path)
         # Its functions may be called later on.
         is_lasting = CodeType in map(type, code.co_consts) and (
-            not probes.is_in_test() or is_imported(code.co_filename)
+            not probes.is_in_test() or is_imported_unseen(code.co_filename)
         )
         log.tell(unseen_file=path, is_lasting=is_lasting and not log.is_within_test())
 
 
-def is_imported(path: str) -> bool:
+def is_imported_unseen(path: str) -> bool:
+    path = os.path.abspath(path)
     modules = [own for own in list(sys.modules.values()) if type(own) is type(sys)]
-    return os.path.abspath(path) in [vars(own).get("__file__") for own in modules]
+    return path not in instrumented and path in [vars(own).get("__file__") for own in modules]
 
 
 def run_script(path: str) -> None:
