@@ -9,11 +9,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from common import TESTKIN
+from common import TESTKIN, Word
 
 SANDBOX = TESTKIN.parent / "lib" / "testkin" / "sandbox"
 LIMITS = "ulimit -t 2; ulimit -v 1000000; ulimit -f 20000"
 MOST_SECONDS = 10
+
+
+def confined(folder: Path, *command: Word) -> list[Word]:
+    folders = sorted({tempfile.gettempdir(), str(folder)})
+    options = [word for own in folders for word in ("--throw-away", own)]
+    return [SANDBOX, *options, "--loopback", "--", *command]
 
 
 def behave(command: str, variables: dict[str, str]) -> str:

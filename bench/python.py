@@ -20,7 +20,7 @@ from pathlib import Path
 
 import python_suites
 from common import TESTKIN, Word, cores, launch, measure, run, verdict
-from mutant_runs import SANDBOX
+from mutant_runs import confined
 from python_suites import Suite
 from source_edits import PYTHON_KINDS, Edit, edits
 
@@ -32,12 +32,6 @@ MUTMUT = """
 paths_to_mutate = ["src/marshmallow"]
 pytest_add_cli_args = ["--ignore=tests/test_registry.py", "-k", "not test_class_registry_returns"]
 """
-
-
-def confined(folder: Path, *command: Word) -> list[Word]:
-    folders = sorted({tempfile.gettempdir(), str(folder)})
-    options = [word for own in folders for word in ("--throw-away", own)]
-    return [SANDBOX, *options, "--loopback", "--", *command]
 
 
 def names(suite: Suite, *arguments: Word) -> set[str]:

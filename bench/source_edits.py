@@ -58,6 +58,24 @@ PYTHON_KINDS = (
     Kind("default", r"^(.*\w(?:: [\w |]+ = |=))False", r"\1True"),
     Kind("exception", r"^(\s+except )[\w(].*?(?=:| as )", r"\1SystemError"),
 )
+# These also serve as mutants that testkin did not make, so most differ from its own.
+GO_KINDS = (
+    Kind("negated condition", r"^(\s+(?:} else )?if )([^;]*) \{$", r"\1!(\2) {"),
+    Kind("less", r" (?:<|<=|==) ", " > "),
+    Kind("greater", r" (?:>|>=|!=) ", " == "),
+    Kind("boundary", r" ([<>]) ", r" \1= "),
+    Kind("and", r" && ", " || "),
+    Kind("or", r" \|\| ", " && "),
+    Kind("plus", r"(?<=[\w)]) ?\+ ?(?=[\w(])", " - "),
+    Kind("minus", r"(?<=[\w)]) ?- ?(?=[\d(])", " + "),
+    Kind("number", r'^([^"/]*[ (\[:])(\d+)\b(?!\.)', r"\1(\2 + 2)"),
+    Kind("text", r'^(\s[^"]*[ (]"[^"]*)"', r'\1x"'),
+    Kind("truth", r"\b(true|false)\b", r"!\1"),
+    Kind("deleted statement", r"^(\s+)[\w.*\[\]]+(?:\(.*\)| [-+]?= .*[^({,]|\+\+)$", r"\1"),
+    Kind("break", r"^(\s+)continue$", r"\1break"),
+    Kind("lost error", r"^(\s+return (?:.*, )?)err$", r"\1nil"),
+    Kind("new statement", r"^(\s+)(return\b.*)$", r'\1panic("new")\n\1\2'),
+)
 
 
 def edits(files: list[Path], kind: Kind, seed: int) -> Iterator[Edit]:

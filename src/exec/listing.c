@@ -49,7 +49,7 @@ static gboolean list_command(const TkSuiteSource *source, const TkSessionOptions
     if (runner && runner->listing && runner->listing->of_command)
         listing->path = realpath(runner->listing->of_command(source->command), NULL);
     if (runner && runner->list_command) {
-        listing->jobs = runner->list_command(&job->launch, options->wants_profiles, error);
+        listing->jobs = runner->list_command(&job->launch, error);
     } else {
         listing->jobs = tk_jobs_new();
         g_ptr_array_add(listing->jobs, g_steal_pointer(&job));
@@ -84,14 +84,19 @@ static char *summarise_complaint(const TkProcessResult *result) {
     return g_strjoinv(" / ", excerpt);
 }
 
-char *tk_listing_ask(const TkLaunch *launch, GError **error) {
+char *tk_listing_ask_or_say(const TkLaunch *launch, const char *failure, GError **error) {
     g_auto(TkProcessResult) result = {0};
     g_autoptr(GError) cause = NULL;
     if (tk_process_ask(launch, &result, &cause))
         return g_string_free(g_steal_pointer(&result.output), FALSE);
-    g_autofree char *line = g_strjoinv(" ", launch->command);
     g_autofree char *detail = summarise_complaint(&result);
-    tk_fail_with(error, cause->code, "\"%s\" could not list the tests: %s%s%s", line,
-                 cause->message, *detail ? ": " : "", detail);
+    tk_fail_with(error, cause->code, "%s: %s%s%s", failure, cause->message, *detail ? ": " : "",
+                 detail);
     return NULL;
+}
+
+char *tk_listing_ask(const TkLaunch *launch, GError **error) {
+    g_autofree char *line = g_strjoinv(" ", launch->command);
+    g_autofree char *failure = g_strdup_printf("\"%s\" could not list the tests", line);
+    return tk_listing_ask_or_say(launch, failure, error);
 }

@@ -30,3 +30,5 @@ gboolean tk_program_check(const char *program, GError **error);
 
 /* For the runners: the output of a command that lists tests, which the caller frees. */
 char *tk_listing_ask(const TkLaunch *launch, GError **error);
+/* The same for a step on the way there. Its error starts with `failure`. */
+char *tk_listing_ask_or_say(const TkLaunch *launch, const char *failure, GError **error);

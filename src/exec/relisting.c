@@ -67,7 +67,7 @@ static gboolean add_jobs_of(const TkTest *test, GHashTable *jobs_of_bare_tests, 
         return TRUE;
     }
     GPtrArray *listed =
-        by_path ? list_again(test, by_path, error) : runner->list_command(launch, FALSE, error);
+        by_path ? list_again(test, by_path, error) : runner->list_command(launch, error);
     if (!listed)
         return FALSE;
     g_ptr_array_extend_and_steal(jobs, listed);

@@ -185,15 +185,6 @@ static GPtrArray *jobs_to_run(Recorder *recorder, const GPtrArray *jobs, GError 
     return remaining;
 }
 
-static void take_stock_of_coverage(const TkSession *session) {
-    g_autoptr(GList) files = g_hash_table_get_values(session->covered_files->by_path);
-    for (const GList *link = files; link; link = link->next) {
-        const TkCoveredFile *file = link->data;
-        tk_inventory_file(session->inventory, file->path, file->kind)->holds_function |=
-            file->has_run;
-    }
-}
-
 static void summarise_sources(TkRecordSummary *summary, const TkInventory *inventory) {
     for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++)
         summary->files[kind] = tk_inventory_file_names(inventory, kind);
@@ -219,7 +210,6 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
     g_autoptr(GPtrArray) remaining = jobs_to_run(recorder, jobs, error);
     if (!remaining || !tk_schedule(remaining, recorder->options->threads, run_job, recorder, error))
         return FALSE;
-    take_stock_of_coverage(recorder->session);
     tk_inventory_note_idle_includes(recorder->session->inventory);
     summarise_sources(summary, recorder->session->inventory);
     if (recorder->error)

@@ -5,8 +5,6 @@ TkSession *tk_session_new(const TkSessionOptions *options) {
     session->options = *options;
     g_mutex_init(&session->mutex);
     session->inventory = tk_inventory_new(&session->options.scope);
-    session->covered_files =
-        tk_covered_files_new(session->inventory->sites, &session->options.scope);
     session->digests = tk_digests_new();
     session->origin = tk_recipe_own_origin();
     GPtrArray *states = g_ptr_array_new();
@@ -29,7 +27,6 @@ void tk_session_free(TkSession *session) {
     }
     g_free(session->states);
     tk_digests_free(session->digests);
-    tk_covered_files_free(session->covered_files);
     tk_inventory_free(session->inventory);
     g_mutex_clear(&session->mutex);
     g_free(session);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "backends/backend.h"
-#include "formats/coverage/covered_file.h"
 #include "record/inventory.h"
 #include "runners/runner.h"
 
@@ -33,7 +32,6 @@ struct TkSession {
     TkInventory *inventory;
     TkDigests *digests;
     guint64 origin;
-    TkCoveredFiles *covered_files; /* for what other tools measure */
     /* Stores those of a running job's finished tests (TkTest) that are not stored yet. They must
      * still be among its results. The mutex is held. It is NULL where nothing is stored early. */
     void (*store_early)(gpointer recorder, const TkJob *job, const GPtrArray *tests);

@@ -69,7 +69,7 @@ typedef struct TkRunner {
 
     /* Listing. Without these, a command is one job. */
     const TkListingOption *listing;
-    GPtrArray *(*list_command)(const TkLaunch *launch, gboolean wants_profiles, GError **error);
+    GPtrArray *(*list_command)(const TkLaunch *launch, GError **error);
 
     /* Running a job and reading its outcomes. By default the command is observed as it stands,
      * and judged by the job's rules. See record/attempt.h. */

@@ -1,5 +1,7 @@
 #include "util/output.h"
 
+#include "util/hash.h"
+
 #include "util/strings.h"
 
 #include <string.h>
@@ -36,4 +38,29 @@ GStrv tk_output_excerpt(const char *text) {
     for (guint index = 0; index < MIN(count, EXCERPT_LINES); index++)
         excerpt[index] = tk_shorten_line(lines[first + index]);
     return excerpt;
+}
+
+/* The end of a time such as "12 ms" or "0.01s" that starts there; else `text`. */
+static const char *skip_time(const char *text) {
+    static const char *const units[] = {"seconds", "secs", "sec", "ms", "us", "ns", "s"};
+    const char *unit = text + strspn(text, "0123456789.");
+    unit += *unit == ' ';
+    for (gsize index = 0; index < G_N_ELEMENTS(units); index++) {
+        gsize length = strlen(units[index]);
+        if (strncmp(unit, units[index], length) == 0 && !g_ascii_isalpha(unit[length]))
+            return unit + length;
+    }
+    return text;
+}
+
+guint64 tk_output_digest(const GString *output) {
+    guint64 hash = 0;
+    for (const char *next = output->str; next < output->str + output->len;) {
+        gboolean starts_number =
+            g_ascii_isdigit(*next) && (next == output->str || !g_ascii_isdigit(next[-1]));
+        const char *after = starts_number ? skip_time(next) : next;
+        hash = tk_hash_join(hash, after > next ? 0 : (guchar)*next);
+        next = MAX(after, next + 1);
+    }
+    return hash;
 }

@@ -8,3 +8,6 @@
 char *tk_output_tail(const char *text, gsize length);
 /* The first few lines that tell of a failure, or else the last few; long ones are cut. */
 GStrv tk_output_excerpt(const char *text);
+
+/* Of all that it has printed, without the times that frameworks give. */
+guint64 tk_output_digest(const GString *output);

@@ -1,11 +1,11 @@
 /* The targets for what compilers, linkers, native programs and Valgrind write. */
+#include "backends/go/commands.h"
 #include "backends/native/binary/program.h"
 #include "backends/native/framework_output.h"
 #include "backends/native/instrument/rewrite.h"
 #include "backends/native/split.h"
 #include "backends/native/valgrind/callgrind_trace.h"
 #include "fuzz/targets.h"
-#include "runners/go/go.h"
 #include "util/output.h"
 
 #include <fcntl.h>
@@ -83,4 +83,6 @@ void fuzz_runner_output(const FuzzInput *input) {
     for (GStrv line = excerpt; *line; line++)
         g_assert_true(g_utf8_validate(*line, -1, NULL));
     g_ptr_array_unref(tk_go_listed_tests(input->text));
+    tk_suite_free(tk_go_read_outcomes(output));
+    tk_go_remove_report(output);
 }

@@ -109,7 +109,7 @@ func Example() {
     assert "%16" not in done.stderr
     assert max(shop.blocks("example.com/shop:TestOdd/[x]").values()) == 3
     assert ("price.go", 15) in lines_run(shop, "example.com/shop/cart:TestTotal")
-    assert "example.com/shop:TestFewAgain" in shop.redundant()
+    assert "example.com/shop:TestFewAgain" in shop.redundant("--no-verify")
     record(shop, "--no-subtests", status=1)
     assert len(shop.tests()) == 10
 

@@ -31,6 +31,7 @@ MAY_INCLUDE = {
     "record/flow": MODEL,
     "runners": MODEL | {"exec", "record", "formats", BACKEND},
     "runners/pytest": MODEL | {"exec", "formats", "runners", BACKEND, "backends/python/plugin.h"},
+    "runners/go": MODEL | {"exec", "record", "runners", "backends/go"},
     "backends": MODEL
     | {"exec", "record", "formats", "source", "runners"}
     | {"verify/mutator.h", "explore/path_tree.h"},
@@ -43,6 +44,7 @@ MAY_INCLUDE = {
     "backends/jvm/wire": set(),
     "backends/jvm/classfile": set(),
     "backends/jvm/agent": {"backends/jvm/wire", "backends/jvm/classfile", "backends/native/wire"},
+    "backends/go/wire": set(),
     "backends/plugin/wire": set(),
     "backends/python/extension": {"backends/plugin/wire"},
     "measure/kernels": set(),

@@ -8,8 +8,14 @@ static const char *skip_literal(const char *text) {
     return *text == '\'' ? tk_skip_character(text) : text;
 }
 
+/* A function can only hide a name of the language's own: any other would be declared twice. */
 static gboolean needs_a_call(const char *name) {
-    return !g_str_equal(name, "init");
+    return !g_regex_match_simple(
+        "^(init|any|append|bool|byte|cap|clear|close|comparable|complex\\d*|copy|delete|error|"
+        "false|"
+        "float\\d+|imag|iota|len|make|max|min|new|nil|panic|print|println|real|recover|rune|string|"
+        "true|u?int\\d*|uintptr)$",
+        name, G_REGEX_RAW, 0);
 }
 
 static const TkLineSyntax syntax = {

@@ -199,7 +199,8 @@ static guint32 site_of_kind(TkPluginCode *code, const Function *function, const 
     const json_t *probe = function->probes[tk_key_ordinal(row->key)].description;
     guint64 id =
         row->detail >> TK_PLUGIN_SHAPE_BITS & ((G_GUINT64_CONSTANT(1) << TK_PLUGIN_ID_BITS) - 1);
-    const char *type = g_hash_table_lookup(code->types, TK_AS_KEY(id));
+    const char *type = id ? g_hash_table_lookup(code->types, TK_AS_KEY(id))
+                          : json_string_value(json_object_get(probe, "type"));
     const char *role = row->detail & TK_PLUGIN_IS_LEFT    ? "the left operand"
                        : row->detail & TK_PLUGIN_IS_RIGHT ? "the right operand"
                                                           : tk_json_text(probe, "role");
@@ -282,15 +283,31 @@ gboolean tk_plugin_code_draft(TkPluginCode *code, const TkWork *work, TkDraft *d
     return is_known;
 }
 
+void tk_plugin_draft_finish(TkDraft *draft, TkInventory *inventory, gboolean is_light,
+                            TkProfile *profile) {
+    if (is_light)
+        g_array_set_size(draft->items[TK_KIND_VALUE_KIND], 0);
+    tk_draft_finish(draft, inventory, is_light ? TK_DRAFT_COUNTS : TK_DRAFT_VALUES, profile);
+}
+
+/* NULL unless it is of that kind. */
+static const Probe *find_probe(TkPluginCode *code, guint64 key, ProbeKind kind) {
+    const Function *function =
+        tk_key_function(key) ? find_function(code, tk_key_function(key)) : NULL;
+    const Probe *probe = function && tk_key_ordinal(key) < function->probe_count
+                             ? &function->probes[tk_key_ordinal(key)]
+                             : NULL;
+    return probe && probe->kind == kind ? probe : NULL;
+}
+
+gboolean tk_plugin_code_is_comparison(TkPluginCode *code, guint64 key) {
+    return find_probe(code, key, PROBE_COMPARISON) != NULL;
+}
+
 void tk_plugin_code_find_blocks(TkPluginCode *code, const TkWork *work, GHashTable *blocks) {
     for (guint index = 0; index < work->rows->len; index++) {
-        guint64 key = tk_work_row(work, index)->key;
-        const Function *function =
-            tk_key_function(key) ? find_function(code, tk_key_function(key)) : NULL;
-        const Probe *probe = function && tk_key_ordinal(key) < function->probe_count
-                                 ? &function->probes[tk_key_ordinal(key)]
-                                 : NULL;
-        if (probe && probe->kind == PROBE_BLOCK)
+        const Probe *probe = find_probe(code, tk_work_row(work, index)->key, PROBE_BLOCK);
+        if (probe)
             g_hash_table_add(blocks, GUINT_TO_POINTER(probe->site));
     }
 }

@@ -15,6 +15,10 @@ void tk_plugin_code_name_type(TkPluginCode *code, guint64 id, const char *name);
 /* Returns FALSE if a row is about code that nobody has described. The inventory gains the mutants
  * of each function that ran. */
 gboolean tk_plugin_code_draft(TkPluginCode *code, const TkWork *work, TkDraft *draft);
+/* A light profile has no values and no kinds. */
+void tk_plugin_draft_finish(TkDraft *draft, TkInventory *inventory, gboolean is_light,
+                            TkProfile *profile);
+gboolean tk_plugin_code_is_comparison(TkPluginCode *code, guint64 key);
 /* Adds the numbers of the sites of its blocks to a set. */
 void tk_plugin_code_find_blocks(TkPluginCode *code, const TkWork *work, GHashTable *blocks);
 /* Has the inventory gain the mutants of the function that holds a block. */

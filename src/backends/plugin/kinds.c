@@ -22,7 +22,8 @@ char *tk_plugin_kind_label(const char *type, guint shape, const char *role) {
         [TK_SHAPE_SEVERAL] = "of length 2 or more",
         [TK_SHAPE_LETTER] = "a letter",
         [TK_SHAPE_DIGIT] = "a digit",
-        [TK_SHAPE_CLASS] = "the class itself"};
+        [TK_SHAPE_CLASS] = "the class itself",
+        [TK_SHAPE_NIL] = "nil"};
     const char *traits[] = {shape & TK_PLUGIN_IS_NEGATIVE ? "negative" : NULL,
                             shapes[shape & TK_PLUGIN_SHAPE_MASK],
                             shape & TK_PLUGIN_IS_BLANK ? "only spaces" : NULL,

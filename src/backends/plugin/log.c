@@ -101,22 +101,15 @@ static void make_profile(TkPluginLog *log, const json_t *end) {
     g_auto(TkDraft) draft = tk_draft_start();
     if (!tk_plugin_code_draft(harvest->code, log->work, &draft))
         tk_test_mark_partial(log->test, "it ran code whose description is lost");
-    if (harvest->options->is_light)
-        g_array_set_size(draft.items[TK_KIND_VALUE_KIND], 0);
     TkProfile *profile = &log->test->profile;
-    tk_draft_finish(&draft, harvest->inventory,
-                    harvest->options->is_light ? TK_DRAFT_COUNTS : TK_DRAFT_VALUES, profile);
+    tk_plugin_draft_finish(&draft, harvest->inventory, harvest->options->is_light, profile);
     profile->sets[TK_KIND_BORROWED] = borrowed_blocks(harvest->code, borrowed, profile);
 }
 
 static void read_definition(TkTest *test, const json_t *end, const TkScope *scope) {
-    const json_t *lines = json_object_get(end, "lines");
-    const char *path = tk_json_text(end, "file");
-    if (*path != '/')
+    if (*tk_json_text(end, "file") != '/')
         return;
-    test->definition = (TkDefinition){
-        g_strdup(tk_scope_name(scope, path)), (guint)json_integer_value(json_array_get(lines, 0)),
-        (guint)json_integer_value(json_array_get(lines, 1)), tk_json_number(end, "text")};
+    test->definition = tk_plugin_definition(end, scope);
     g_auto(GStrv) assertions = tk_json_strings(end, "assertions");
     test->facts = tk_facts_new();
     tk_facts_add_mark(test->facts, (TkMark){"", 0, TK_MARK_OWN_PATH, ""});

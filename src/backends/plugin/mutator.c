@@ -1,5 +1,6 @@
 #include "backends/plugin/mutator.h"
 
+#include "backends/plugin/listing.h"
 #include "backends/plugin/recipe.h"
 #include "backends/plugin/servers.h"
 #include "backends/plugin/work.h"
@@ -22,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const TkSuite *suite;
-    GHashTable *unlisted; /* a GPtrArray of TkMutant for each TkFunction */
+    TkPluginListing *listing;
     TkPluginServers *servers;
     GMutex mutex;
     GHashTable *controls; /* by TkTest */
@@ -42,26 +43,11 @@ static void free_control(gpointer data) {
     g_free(control);
 }
 
-gboolean tk_plugin_understands(const TkPlugin *plugin, const TkRecipe *recipe) {
-    return g_strv_length(recipe->words) == TK_PLUGIN_WORD_COUNT &&
-           g_str_equal(recipe->words[TK_PLUGIN_WORD_VERSION], plugin->version);
-}
-
 gpointer tk_plugin_mutator_start(const TkPlugin *plugin, TkSuite *suite) {
     Mutator *mutator = g_new(Mutator, 1);
-    *mutator =
-        (Mutator){suite, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-                  tk_plugin_servers_new(plugin, suite),
-                  .controls = g_hash_table_new_full(NULL, NULL, NULL, free_control)};
+    *mutator = (Mutator){suite, tk_plugin_listing_new(suite), tk_plugin_servers_new(plugin, suite),
+                         .controls = g_hash_table_new_full(NULL, NULL, NULL, free_control)};
     g_mutex_init(&mutator->mutex);
-    for (guint number = 0; number < suite->mutants->all->len; number++) {
-        TkMutant *mutant = suite->mutants->all->pdata[number];
-        const TkFunction *function =
-            mutant->site == TK_NO_SITE ? NULL : tk_sites_get(suite->sites, mutant->site)->function;
-        if (!g_hash_table_contains(mutator->unlisted, function))
-            g_hash_table_insert(mutator->unlisted, (gpointer)function, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(mutator->unlisted, function), mutant);
-    }
     return mutator;
 }
 
@@ -69,27 +55,14 @@ void tk_plugin_mutator_stop(gpointer state) {
     Mutator *mutator = state;
     tk_plugin_servers_free(mutator->servers);
     g_hash_table_unref(mutator->controls);
-    g_hash_table_unref(mutator->unlisted);
+    tk_plugin_listing_free(mutator->listing);
     g_mutex_clear(&mutator->mutex);
     g_free(mutator);
 }
 
 gboolean tk_plugin_mutator_list(gpointer state, const TkTest *test, G_GNUC_UNUSED gboolean will_run,
                                 G_GNUC_UNUSED GError **error) {
-    Mutator *mutator = state;
-    for (gsize kind = 0; kind < G_N_ELEMENTS(tk_reached_kinds); kind++) {
-        const TkFeatureSet *blocks = test->profile.sets[tk_reached_kinds[kind]];
-        for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-            const TkSite *site =
-                tk_sites_get(mutator->suite->sites, tk_feature_site(blocks->features[index]));
-            const GPtrArray *mutants =
-                site->function ? g_hash_table_lookup(mutator->unlisted, site->function) : NULL;
-            for (guint own = 0; mutants && own < mutants->len; own++)
-                ((TkMutant *)mutants->pdata[own])->is_listed = TRUE;
-            if (mutants)
-                g_hash_table_remove(mutator->unlisted, site->function);
-        }
-    }
+    tk_plugin_listing_add(((Mutator *)state)->listing, test);
     return TRUE;
 }
 
@@ -148,37 +121,6 @@ static GHashTable *set_of(const json_t *numbers) {
     return set;
 }
 
-/* Takes the functions of the test's blocks out of `ids`. Returns one that was not there. */
-static const TkFunction *remove_functions(GHashTable *ids, const TkTest *test, TkKind kind,
-                                          const TkSites *sites) {
-    g_autoptr(GHashTable) functions = tk_profile_functions(&test->profile, kind, sites);
-    const TkFunction *missing = NULL;
-    GHashTableIter iterator;
-    const TkFunction *function = NULL;
-    g_hash_table_iter_init(&iterator, functions);
-    while (g_hash_table_iter_next(&iterator, (gpointer *)&function, NULL)) {
-        if (!g_hash_table_remove(ids, TK_AS_KEY(function->code_hash)) &&
-            (!missing || tk_function_compare_names(function, missing) < 0))
-            missing = function;
-    }
-    return missing;
-}
-
-/* A verdict rests on the profile, so that must be what the test does here. */
-static gboolean check_functions(const TkTest *test, const TkSites *sites, const json_t *reply,
-                                GError **error) {
-    g_autoptr(GHashTable) run = set_of(json_object_get(reply, "functions"));
-    const TkFunction *missing = remove_functions(run, test, TK_KIND_BLOCK, sites);
-    remove_functions(run, test, TK_KIND_BORROWED, sites);
-    if (missing && !json_is_true(json_object_get(reply, "has_children")))
-        return tk_fail_with(error, TK_ERROR_COMMAND_FAILED,
-                            "alone it does not run %s, as it did when it was recorded",
-                            missing->name);
-    return g_hash_table_size(run) == 0 ||
-           tk_fail_with(error, TK_ERROR_COMMAND_FAILED,
-                        "alone it runs functions that it did not run when it was recorded");
-}
-
 static const Control *find_control(Bench *bench, GError **error) {
     Mutator *mutator = bench->mutator;
     const TkTest *test = bench->setup.test;
@@ -186,9 +128,11 @@ static const Control *find_control(Bench *bench, GError **error) {
     Control *control = g_hash_table_lookup(mutator->controls, test);
     g_mutex_unlock(&mutator->mutex);
     g_autoptr(json_t) reply = control ? NULL : open_test(bench, TRUE, error);
-    if (!reply || !check_functions(test, mutator->suite->sites, reply, error))
-        return control;
+    g_autoptr(GHashTable) functions = set_of(json_object_get(reply, "functions"));
     gboolean has_children = json_is_true(json_object_get(reply, "has_children"));
+    if (!reply ||
+        !tk_plugin_check_functions(test, mutator->suite->sites, functions, has_children, error))
+        return control;
     control = g_new(Control, 1);
     *control = (Control){json_deep_copy(json_object_get(reply, "control")),
                          has_children ? NULL : set_of(json_object_get(reply, "mutants")),
@@ -230,8 +174,7 @@ static gboolean run_once(Bench *bench, guint64 key, TkMutantStatus *status, gboo
 gboolean tk_plugin_bench_try(gpointer data, const TkMutant *mutant, TkMutantStatus *status,
                              GError **error) {
     Bench *bench = data;
-    const char *colon = strrchr(mutant->name, ':');
-    guint64 key = g_ascii_strtoull(colon ? colon + 1 : "", NULL, 10);
+    guint64 key = tk_plugin_mutant_key(mutant);
     *status = TK_MUTANT_SURVIVED;
     if (bench->control->mutants && !g_hash_table_contains(bench->control->mutants, TK_AS_KEY(key)))
         return TRUE;

@@ -1,12 +1,10 @@
-/* The operations of a TkMutator for a plugin. Its mutants were stored as it recorded, so listing
- * them starts no process. */
+/* The operations of a TkMutator for a plugin that serves mutants from a warm process. */
 #pragma once
 
 #include "backends/plugin/kinds.h"
 #include "backends/plugin/plugin.h"
 #include "verify/mutator.h"
 
-gboolean tk_plugin_understands(const TkPlugin *plugin, const TkRecipe *recipe);
 gpointer tk_plugin_mutator_start(const TkPlugin *plugin, TkSuite *suite);
 
 void tk_plugin_mutator_stop(gpointer state);

@@ -11,7 +11,8 @@ typedef struct {
     const char *backend;
     /* Results hold for one version: it rises when mutants, or what kills them, change. */
     const char *version;
-    /* Has the command load it. The plugin finds its folder by itself. */
+    /* Has the command load it. The plugin finds its folder by itself. It is NULL for one that is
+     * compiled in. */
     gboolean (*attach)(TkLaunch *launch, const char *mode, GError **error);
 } TkPlugin;
 

@@ -1,5 +1,6 @@
 #include "backends/plugin/recipe.h"
 
+#include "backends/plugin/work.h"
 #include "runners/runner.h"
 #include "source/regression.h"
 #include "util/error.h"
@@ -30,7 +31,8 @@ char *tk_plugin_server_word(const TkLaunch *launch, const TkScope *scope, json_t
     return json_dumps(server, JSON_COMPACT);
 }
 
-GHashTable *tk_profile_functions(const TkProfile *profile, TkKind kind, const TkSites *sites) {
+/* The TkFunction of each of its blocks of a kind, as a set. */
+static GHashTable *functions_of(const TkProfile *profile, TkKind kind, const TkSites *sites) {
     GHashTable *functions = g_hash_table_new(NULL, NULL);
     for (gsize index = 0; index < tk_feature_set_size(profile->sets[kind]); index++) {
         const TkSite *site =
@@ -57,6 +59,14 @@ static void add_functions(GHashTable *functions, const char *root, GPtrArray *pa
     }
 }
 
+TkDefinition tk_plugin_definition(const json_t *end, const TkScope *scope) {
+    const json_t *lines = json_object_get(end, "lines");
+    return (TkDefinition){g_strdup(tk_scope_name(scope, tk_json_text(end, "file"))),
+                          (guint)json_integer_value(json_array_get(lines, 0)),
+                          (guint)json_integer_value(json_array_get(lines, 1)),
+                          tk_json_number(end, "text")};
+}
+
 TkRecipe *tk_plugin_recipe_new(const TkPlugin *plugin, const char *server, const json_t *end,
                                const TkProfile *profile, const TkSites *sites, const char *root) {
     g_autoptr(GPtrArray) paths = tk_strings_new();
@@ -65,8 +75,8 @@ TkRecipe *tk_plugin_recipe_new(const TkPlugin *plugin, const char *server, const
         tk_strings_add_sorted(paths, *file);
     guint64 hash = tk_hash_text(
         tk_hash_join(tk_json_number(end, "code"), tk_json_number(end, "text")), plugin->version);
-    g_autoptr(GHashTable) run = tk_profile_functions(profile, TK_KIND_BLOCK, sites);
-    g_autoptr(GHashTable) borrowed = tk_profile_functions(profile, TK_KIND_BORROWED, sites);
+    g_autoptr(GHashTable) run = functions_of(profile, TK_KIND_BLOCK, sites);
+    g_autoptr(GHashTable) borrowed = functions_of(profile, TK_KIND_BORROWED, sites);
     add_functions(run, root, paths, &hash);
     add_functions(borrowed, root, paths, &hash);
     g_ptr_array_add(paths, NULL);
@@ -94,16 +104,65 @@ static gboolean start_as_within_wrapper(const json_t *server, TkLaunch *launch, 
     return TRUE;
 }
 
+static const char *const *globs_in(const json_t *server, const char *key) {
+    return json_array_size(json_object_get(server, key)) > 0
+               ? (const char **)tk_json_strings(server, key)
+               : NULL;
+}
+
+TkPluginScope tk_plugin_scope_of(const TkTest *test) {
+    g_autoptr(json_t) server = json_loads(test->recipe->words[TK_PLUGIN_WORD_SERVER], 0, NULL);
+    return (TkPluginScope){
+        {g_canonicalize_filename(tk_json_text(server, "root"), test->launch.folder),
+         globs_in(server, "include"), globs_in(server, "exclude")}};
+}
+
+void tk_plugin_scope_clear(TkPluginScope *own) {
+    g_free((char *)own->scope.root);
+    g_strfreev((GStrv)own->scope.include);
+    g_strfreev((GStrv)own->scope.exclude);
+}
+
 TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test, TkLaunch *launch,
                                   GError **error) {
     g_autoptr(json_t) server = json_loads(test->recipe->words[TK_PLUGIN_WORD_SERVER], 0, NULL);
-    g_autofree char *root =
-        g_canonicalize_filename(tk_json_text(server, "root"), test->launch.folder);
-    g_auto(GStrv) include = tk_json_strings(server, "include");
-    g_auto(GStrv) exclude = tk_json_strings(server, "exclude");
     tk_launch_copy(launch, &test->launch);
     if (json_object_get(server, "folder") && !start_as_within_wrapper(server, launch, error))
         return NULL;
-    TkScope scope = {root, (const char **)include, (const char **)exclude};
-    return tk_plugin_prepare(plugin, TK_PLUGIN_MUTATE, &scope, launch, error);
+    g_auto(TkPluginScope) own = tk_plugin_scope_of(test);
+    return tk_plugin_prepare(plugin, TK_PLUGIN_MUTATE, &own.scope, launch, error);
+}
+
+gboolean tk_plugin_understands(const TkPlugin *plugin, const TkRecipe *recipe) {
+    return g_strv_length(recipe->words) >= TK_PLUGIN_WORD_COUNT &&
+           g_str_equal(recipe->words[TK_PLUGIN_WORD_VERSION], plugin->version);
+}
+
+/* Takes the functions of the test's blocks out of `ids`. Returns one that was not there. */
+static const TkFunction *remove_functions(GHashTable *ids, const TkTest *test, TkKind kind,
+                                          const TkSites *sites) {
+    g_autoptr(GHashTable) functions = functions_of(&test->profile, kind, sites);
+    const TkFunction *missing = NULL;
+    GHashTableIter iterator;
+    const TkFunction *function = NULL;
+    g_hash_table_iter_init(&iterator, functions);
+    while (g_hash_table_iter_next(&iterator, (gpointer *)&function, NULL)) {
+        if (!g_hash_table_remove(ids, TK_AS_KEY(function->code_hash)) &&
+            (!missing || tk_function_compare_names(function, missing) < 0))
+            missing = function;
+    }
+    return missing;
+}
+
+gboolean tk_plugin_check_functions(const TkTest *test, const TkSites *sites, GHashTable *run,
+                                   gboolean has_children, GError **error) {
+    const TkFunction *missing = remove_functions(run, test, TK_KIND_BLOCK, sites);
+    remove_functions(run, test, TK_KIND_BORROWED, sites);
+    if (missing && !has_children)
+        return tk_fail_with(error, TK_ERROR_COMMAND_FAILED,
+                            "alone it does not run %s, as it did when it was recorded",
+                            missing->name);
+    return g_hash_table_size(run) == 0 ||
+           tk_fail_with(error, TK_ERROR_COMMAND_FAILED,
+                        "alone it runs functions that it did not run when it was recorded");
 }

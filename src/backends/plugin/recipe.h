@@ -5,7 +5,8 @@
 #include "formats/json_file.h"
 #include "suite/suite.h"
 
-/* The words of its recipe. Tests whose server is the same text can share one. */
+/* The words of its recipe. Tests whose server is the same text can share one. A back end may add
+ * its own. */
 enum {
     TK_PLUGIN_WORD_VERSION,
     TK_PLUGIN_WORD_KILOBYTES, /* that its process had taken */
@@ -15,7 +16,8 @@ enum {
 
 /* `command` is that of the process which ran the tests. The caller frees the result. */
 char *tk_plugin_server_word(const TkLaunch *launch, const TkScope *scope, json_t *command);
-/* `end` is the test's last event. */
+/* For these two, `end` is the test's last event. */
+TkDefinition tk_plugin_definition(const json_t *end, const TkScope *scope);
 TkRecipe *tk_plugin_recipe_new(const TkPlugin *plugin, const char *server, const json_t *end,
                                const TkProfile *profile, const TkSites *sites, const char *root);
 
@@ -23,5 +25,18 @@ TkRecipe *tk_plugin_recipe_new(const TkPlugin *plugin, const char *server, const
 TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test, TkLaunch *launch,
                                   GError **error);
 
-/* The TkFunction of each of its blocks of a kind, as a set. */
-GHashTable *tk_profile_functions(const TkProfile *profile, TkKind kind, const TkSites *sites);
+gboolean tk_plugin_understands(const TkPlugin *plugin, const TkRecipe *recipe);
+
+/* The one that a test was recorded with. It owns its strings. */
+typedef struct {
+    TkScope scope;
+} TkPluginScope;
+
+TkPluginScope tk_plugin_scope_of(const TkTest *test);
+void tk_plugin_scope_clear(TkPluginScope *own);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkPluginScope, tk_plugin_scope_clear)
+
+/* A verdict rests on the profile, so a control must run the same functions. `run` has their ids,
+ * and loses those that the profile has. */
+gboolean tk_plugin_check_functions(const TkTest *test, const TkSites *sites, GHashTable *run,
+                                   gboolean has_children, GError **error);

@@ -2,6 +2,7 @@
 #include "backends/backend.h"
 
 #include "backends/plugin/mutator.h"
+#include "backends/plugin/recipe.h"
 #include "backends/plugin/watch.h"
 #include "backends/python/language.h"
 #include "backends/python/plugin.h"

@@ -7,6 +7,6 @@
 
 /* See TkRunner and TkListingOption. */
 GPtrArray *tk_ctest_list(const char *folder, GError **error);
-GPtrArray *tk_ctest_list_command(const TkLaunch *launch, gboolean wants_profiles, GError **error);
+GPtrArray *tk_ctest_list_command(const TkLaunch *launch, GError **error);
 const char *tk_ctest_folder(const char *const *command);
 gboolean tk_ctest_write_selection(TkSelection *selection, GError **error);

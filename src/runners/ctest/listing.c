@@ -195,8 +195,7 @@ const char *tk_ctest_folder(const char *const *command) {
     return ".";
 }
 
-GPtrArray *tk_ctest_list_command(const TkLaunch *launch, G_GNUC_UNUSED gboolean wants_profiles,
-                                 GError **error) {
+GPtrArray *tk_ctest_list_command(const TkLaunch *launch, GError **error) {
     GStrv command = launch->command;
     if (g_strv_contains((const char **)command, "--preset")) {
         tk_fail(error, "a preset hides ctest's build folder: name that with --test-dir instead");

@@ -1,159 +1,88 @@
-/* `go test -exec` builds each package as the user's flags say, and hands its test program to a
- * script, which keeps it. So none of those flags has to be understood here. */
+/* A test program lists its functions, but without regard to -skip. So the tool says which of them
+ * the user's patterns leave. */
 #include "exec/listing.h"
+#include "backends/go/commands.h"
+#include "backends/go/tool.h"
 #include "runners/go/go.h"
 #include "util/error.h"
-#include "util/paths.h"
 #include "util/strings.h"
 
-#define KEEPER                                                                                     \
-    "own=$(mktemp -d \"$TESTKIN_GO/package.XXXXXX\") && cp \"$1\" \"$own/test\" && shift &&\n"     \
-    "    printf '%s\\0' \"$(pwd -P)\" \"$@\" > \"$own/arguments\"\n"
+static void free_function(gpointer data) {
+    TkGoFunction *function = data;
+    tk_go_build_unref(function->build);
+    g_free(function->pattern);
+    g_free(function);
+}
 
-typedef struct {
-    const TkLaunch *launch;
-    TkFolder *folder;
-    GStrv modules; /* a path and a folder for each */
-    GPtrArray *jobs;
-} Builder;
+static GPtrArray *list_functions(const TkLaunch *program, GError **error) {
+    g_auto(GStrv) command =
+        tk_command_insert(program->command, (const char *[]){"-test.list=.", NULL});
+    g_autofree char *answer = tk_listing_ask(
+        &(TkLaunch){.command = command, program->folder, program->environment}, error);
+    return answer ? tk_go_listed_tests(answer) : NULL;
+}
 
-static GStrv ask_for_modules(const TkLaunch *launch, GError **error) {
-    char *command[] = {launch->command[0], "list", "-m", "-f", "{{.Path}}\n{{.Dir}}", NULL};
-    g_autofree char *answer =
-        tk_listing_ask(&(TkLaunch){.command = command, .folder = launch->folder}, error);
-    GStrv modules = answer ? g_strsplit(g_strchomp(answer), "\n", -1) : NULL;
-    if (modules && (!*modules || g_strv_length(modules) % 2 != 0)) {
-        g_clear_pointer(&modules, g_strfreev);
-        tk_fail(error, "%s lies in no Go module: run it in the folder of go.mod", launch->folder);
+/* A list of objects: see plugins/go/tool/patterns.go. */
+static json_t *choose_functions(const TkGoBuild *build, const TkLaunch *program, GPtrArray *names,
+                                GError **error) {
+    const char *run = tk_go_flag_value(program->command, "-test.run");
+    const char *skip = tk_go_flag_value(program->command, "-test.skip");
+    if (!run && !skip) {
+        json_t *all = json_array();
+        for (guint index = 0; index < names->len; index++) {
+            g_autofree char *pattern = tk_go_pattern(names->pdata[index]);
+            json_array_append_new(all,
+                                  json_pack("{ssss}", "name", names->pdata[index], "run", pattern));
+        }
+        return all;
     }
-    return modules;
+    g_ptr_array_add(names, NULL);
+    g_auto(GStrv) arguments = tk_strings_join(
+        (char *[]){"choose", run ? (char *)run : "", skip ? (char *)skip : "", NULL},
+        (GStrv)names->pdata);
+    g_autofree char *answer = tk_go_tool_ask(build, (const char **)arguments, error);
+    return answer ? json_loads(answer, 0, NULL) : NULL;
 }
 
-/* Without -coverpkg a test would be seen only in its own package. */
-static char *coverage_flag(const Builder *builder) {
-    for (GStrv word = builder->launch->command; *word; word++) {
-        if (**word == '-' && g_str_has_prefix(*word + strspn(*word, "-"), "coverpkg"))
-            return g_strdup("-cover");
-    }
-    GString *flag = g_string_new("-coverpkg");
-    for (GStrv module = builder->modules; *module; module += 2)
-        g_string_append_printf(flag, "%c%s/...", module == builder->modules ? '=' : ',', *module);
-    return g_string_free(flag, FALSE);
-}
-
-static gboolean build(const Builder *builder, gboolean with_coverage, GError **error) {
-    g_autofree char *script = g_build_filename(builder->folder->path, "keep", NULL);
-    g_autofree char *place = g_strconcat("TESTKIN_GO=", builder->folder->path, NULL);
-    g_autofree char *keeper = g_strdup_printf("-exec=sh \"%s\"", script);
-    g_autofree char *coverage = with_coverage ? coverage_flag(builder) : NULL;
-    const char *plain[] = {keeper, "-count=1", NULL};
-    const char *covered[] = {keeper, "-count=1", coverage, "-covermode=atomic", NULL};
-    g_auto(GStrv) command = tk_go_command(builder->launch->command, coverage ? covered : plain);
-    TkLaunch launch = {.command = command,
-                       .folder = builder->launch->folder,
-                       .environment = (char *[]){place, NULL}};
-    g_autofree char *output =
-        g_file_set_contents(script, KEEPER, -1, error) ? tk_listing_ask(&launch, error) : NULL;
-    return output != NULL;
-}
-
-static char *import_path(const Builder *builder, const char *folder) {
-    char *path = NULL;
-    gsize longest = 0;
-    for (GStrv module = builder->modules; *module; module += 2) {
-        g_autofree char *top = realpath(module[1], NULL);
-        if (!top || strlen(top) < longest ||
-            !(g_str_equal(folder, top) || tk_path_is_within(folder, top)))
-            continue;
-        longest = strlen(top);
-        g_free(path);
-        path = g_strconcat(module[0], folder + longest, NULL);
-    }
-    return path ? path : g_strdup(folder);
-}
-
-/* Returns the pattern of the tests to list. */
-static char *read_arguments(const char *kept, TkLaunch *program, GError **error) {
-    g_autofree char *path = g_build_filename(kept, "arguments", NULL);
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    if (!g_file_get_contents(path, &text, &size, error))
-        return NULL;
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *binary = g_build_filename(kept, "test", NULL);
-    g_strv_builder_add(words, binary);
-    const char *chosen = ".";
-    for (const char *word = text + strlen(text) + 1; word < text + size; word += strlen(word) + 1) {
-        if (g_str_has_prefix(word, "-test.run="))
-            chosen = word + strlen("-test.run=");
-        else if (!g_regex_match_simple("^-test\\.(v|gocoverdir|coverprofile|testlogfile|outputdir|"
-                                       "bench|fuzz|failfast)=",
-                                       word, G_REGEX_RAW, 0))
-            g_strv_builder_add(words, word);
-    }
-    g_autofree char *folder_variable = g_strconcat("PWD=", text, NULL);
-    *program = (TkLaunch){.command = g_strv_builder_end(words),
-                          g_strdup(text),
-                          g_strdupv((char *[]){folder_variable, NULL})};
-    return g_strdup_printf("-test.list=%.*s", (int)strcspn(chosen, "/"), *chosen ? chosen : ".");
-}
-
-static void free_program(gpointer data) {
-    TkGoProgram *program = data;
-    tk_launch_clear(&program->launch);
-    tk_folder_unref(program->folder);
-    g_free(program);
-}
-
-static TkJob *new_job(const Builder *builder, const char *name, const TkLaunch *program) {
-    TkJob *job = tk_job_new(name, TK_GO, (const char **)builder->launch->command);
-    tk_launch_set_folder(&job->launch, builder->launch->folder);
-    TkGoProgram *own = g_new0(TkGoProgram, 1);
-    tk_launch_copy(&own->launch, program);
-    own->folder = tk_folder_ref(builder->folder);
-    job->data = own;
-    job->free_data = free_program;
-    return job;
-}
-
-static gboolean add_package(const Builder *builder, const char *kept, GError **error) {
-    g_auto(TkLaunch) program = {0};
-    g_autofree char *flag = read_arguments(kept, &program, error);
-    if (!flag)
-        return FALSE;
-    g_auto(GStrv) command = tk_command_insert(program.command, (const char *[]){flag, NULL});
-    g_autofree char *answer =
-        tk_listing_ask(&(TkLaunch){.command = command, program.folder, program.environment}, error);
-    g_autofree char *package = import_path(builder, program.folder);
-    g_autoptr(GPtrArray) tests = tk_go_listed_tests(answer ? answer : "");
-    for (guint index = 0; index < tests->len; index++) {
-        g_autofree char *name = g_strconcat(package, ":", tests->pdata[index], NULL);
-        g_ptr_array_add(builder->jobs, new_job(builder, name, &program));
+static gboolean add_package(const TkLaunch *launch, TkGoBuild *build, const char *package,
+                            GPtrArray *jobs, GError **error) {
+    const TkLaunch *program = g_hash_table_lookup(build->forms[TK_GO_PLAIN].launches, package);
+    g_autoptr(GPtrArray) names = list_functions(program, error);
+    g_autoptr(json_t) choices = names ? choose_functions(build, program, names, error) : NULL;
+    for (gsize index = 0; index < json_array_size(choices); index++) {
+        const json_t *choice = json_array_get(choices, index);
+        g_autofree char *name = g_strconcat(package, ":", tk_json_text(choice, "name"), NULL);
+        TkJob *job = tk_job_new(name, TK_GO, (const char **)launch->command);
+        tk_launch_set_folder(&job->launch, launch->folder);
+        TkGoFunction function = {tk_go_build_ref(build), package,
+                                 g_strdup(tk_json_text(choice, "run")),
+                                 json_is_true(json_object_get(choice, "is_cut"))};
+        job->data = g_memdup2(&function, sizeof function);
+        job->free_data = free_function;
+        g_ptr_array_add(jobs, job);
     }
     g_prefix_error(error, "%s: ", package);
-    return answer != NULL;
+    return choices != NULL;
 }
 
 static int compare_jobs(gconstpointer first, gconstpointer second) {
     return strcmp((*(const TkJob *const *)first)->name, (*(const TkJob *const *)second)->name);
 }
 
-GPtrArray *tk_go_list(const TkLaunch *launch, gboolean wants_profiles, GError **error) {
-    g_auto(GStrv) modules = ask_for_modules(launch, error);
-    g_autoptr(TkFolder) folder = modules ? tk_folder_new(error) : NULL;
-    g_autoptr(GPtrArray) jobs = tk_jobs_new();
-    Builder builder = {launch, folder, modules, jobs};
-    if (!folder || !build(&builder, wants_profiles, error))
+GPtrArray *tk_go_list(const TkLaunch *launch, GError **error) {
+    g_autoptr(TkGoBuild) build = tk_go_build_new(launch, error);
+    if (!build)
         return NULL;
-    g_autoptr(GPtrArray) packages = tk_folder_list(folder->path, "package.");
-    for (guint index = 0; index < packages->len; index++) {
-        if (!add_package(&builder, packages->pdata[index], error))
+    g_autoptr(GPtrArray) jobs = tk_jobs_new();
+    g_autoptr(GList) packages = g_hash_table_get_keys(build->forms[TK_GO_PLAIN].launches);
+    for (const GList *link = packages; link; link = link->next) {
+        if (!add_package(launch, build, link->data, jobs, error))
             return NULL;
     }
     g_ptr_array_sort(jobs, compare_jobs);
-    if (jobs->len == 0)
-        tk_fail(error,
-                "go test finds no tests in these packages, or none that -run matches; ./... is all "
-                "packages of a module");
-    return *error ? NULL : g_steal_pointer(&jobs);
+    if (jobs->len > 0)
+        return g_steal_pointer(&jobs);
+    tk_fail(error, "go test finds no tests in these packages, or none that -run and -skip leave; "
+                   "./... is all packages of a module");
+    return NULL;
 }

@@ -1,144 +1,190 @@
 /* Records one Go test function, and then each of its subtests alone. The subtests take its place if
- * they end as they did together, and between them run all that it ran. */
-#include "record/observation.h"
+ * they share no state, end as they did together, and between them do all that it did. */
+#include "backends/go/backend.h"
+#include "backends/go/build.h"
+#include "backends/go/commands.h"
 #include "runners/go/go.h"
-#include "suite/suite.h"
+#include "util/error.h"
 #include "util/paths.h"
 #include "util/strings.h"
 
-/* Under -test.v=test2json it stands before each of the runner's own lines. */
-#define MARK "\x16"
+typedef struct {
+    TkObservation *observation;
+    TkTest *test;
+    TkSuite *ended; /* that test, its parents and its subtests, by their names in the package */
+} Run;
 
-static const char *function_of(const TkJob *job) {
-    return strrchr(job->name, ':') + 1;
+static void clear_run(Run *run) {
+    g_clear_pointer(&run->observation, tk_observation_free);
+    g_clear_pointer(&run->test, tk_test_free);
+    g_clear_pointer(&run->ended, tk_suite_free);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, clear_run)
 
-/* Each test that ended, with the outcome that its line gives. */
-static TkSuite *read_outcomes(const GString *output) {
-    TkSuite *ended = tk_suite_new();
-    g_autoptr(GRegex) regex =
-        g_regex_new(MARK " *--- (PASS|FAIL|SKIP): ([^ \\n]+) \\(", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match_full(regex, output->str, (gssize)output->len, 0, 0, &match, NULL);
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *word = g_match_info_fetch(match, 1);
-        g_autofree char *name = g_match_info_fetch(match, 2);
-        tk_test_add_run(tk_suite_ensure(ended, name),
-                        *word == 'P'   ? TK_OUTCOME_PASSED
-                        : *word == 'F' ? TK_OUTCOME_FAILED
-                                       : TK_OUTCOME_SKIPPED,
-                        0, NULL);
-    }
-    return ended;
-}
-
-static TkOutcome outcome_in(const TkSuite *ended, const char *name) {
-    guint number = 0;
-    return tk_suite_find(ended, name, &number)
-               ? tk_test_latest_run(tk_suite_test(ended, number))->outcome
-               : TK_OUTCOME_UNKNOWN;
-}
-
-/* Leaves what the test itself printed. */
-static void remove_own_lines(GString *output) {
-    g_autoptr(GRegex) regex = g_regex_new(MARK "(===.*| *--- (PASS|SKIP).*|FAIL|PASS)\\n|[" MARK
-                                               "\\x0e\\x0f]|^coverage: .*\\n",
-                                          G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *rest = g_regex_replace_literal(regex, output->str, -1, 0, "", 0, NULL);
-    g_string_assign(output, rest ? rest : "");
-}
-
-static TkObservation *prepare(const TkAttempt *attempt, const char *name, GError **error) {
+static gboolean fill_launch(const TkAttempt *attempt, const char *name, TkLaunch *launch,
+                            GError **error) {
+    const TkGoFunction *function = attempt->job->data;
+    const TkLaunch *program = tk_go_program_of(function, TK_GO_PLAIN, NULL, error);
+    if (!program)
+        return FALSE;
+    tk_launch_copy(launch, program);
+    launch->selector = g_strdup(name);
     g_autofree char *pattern = tk_go_pattern(name);
-    g_autofree char *choice = g_strconcat("-test.run=", pattern, NULL);
-    TkLaunch launch = ((const TkGoProgram *)attempt->job->data)->launch;
-    g_auto(GStrv) command =
-        tk_command_insert(launch.command, (const char *[]){"-test.v=test2json", choice, NULL});
-    launch.command = command;
-    return tk_observation_prepare(attempt, &launch, error);
+    tk_go_choose_test(launch, strchr(name, '/') ? pattern : function->pattern);
+    return TRUE;
 }
 
-static TkTest *run_alone(const TkAttempt *attempt, const char *name, TkSuite **ended,
-                         GError **error) {
-    g_autoptr(TkObservation) observation = prepare(attempt, name, error);
-    if (!observation || !tk_observation_run(observation, error))
-        return NULL;
-    *ended = read_outcomes(observation->process.output);
-    remove_own_lines(observation->process.output);
+static gboolean run_alone(const TkAttempt *attempt, const char *name, Run *run, GError **error) {
+    g_auto(TkLaunch) launch = {0};
+    if (!fill_launch(attempt, name, &launch, error) ||
+        !(run->observation = tk_observation_prepare(attempt, &launch, error)) ||
+        !tk_observation_run(run->observation, error))
+        return FALSE;
+    run->ended = tk_go_read_outcomes(run->observation->process.output);
+    tk_go_remove_report(run->observation->process.output);
     g_auto(TkJobResult) result = {0};
-    if (!tk_observation_collect(observation, &result, error))
-        return NULL;
-    TkTest *test = g_ptr_array_steal_index(result.tests, 0);
-    g_free(test->name);
-    test->name = g_strconcat(attempt->job->name, name + strlen(function_of(attempt->job)), NULL);
-    TkRun *run = &g_array_index(test->runs, TkRun, 0);
-    if (run->outcome == TK_OUTCOME_PASSED && outcome_in(*ended, name) != TK_OUTCOME_PASSED)
-        run->outcome = TK_OUTCOME_SKIPPED;
-    return test;
+    if (!tk_observation_collect(run->observation, &result, error))
+        return FALSE;
+    run->test = g_ptr_array_steal_index(result.tests, 0);
+    g_free(run->test->name);
+    run->test->name = g_strconcat(attempt->job->name, name + strcspn(name, "/"), NULL);
+    TkRun *own = &g_array_index(run->test->runs, TkRun, 0);
+    if (own->outcome == TK_OUTCOME_PASSED &&
+        tk_go_outcome_in(run->ended, name) != TK_OUTCOME_PASSED)
+        own->outcome = TK_OUTCOME_SKIPPED;
+    return TRUE;
 }
 
-static GPtrArray *find_leaves(const TkSuite *ended, const char *function) {
-    g_autoptr(GHashTable) parents = tk_string_table_new();
-    for (guint number = 0; number < tk_suite_size(ended); number++) {
-        const char *name = tk_suite_test(ended, number)->name;
-        for (const char *slash = name; (slash = strchr(slash, '/')); slash++)
-            g_hash_table_add(parents, g_strndup(name, slash - name));
+/* Probes take time and keep functions from being inlined, which a test may measure. If it fails
+ * again with them after it has passed without, the failure is testkin's and not the project's. */
+static gboolean check_failure(const TkAttempt *attempt, const char *name, Run *whole,
+                              GError **error) {
+    g_auto(TkLaunch) launch = {0};
+    g_auto(TkProcessResult) plain = {0};
+    TkProcessRequest request = {&launch, whole->observation->request.timeout};
+    if (!fill_launch(attempt, name, &launch, error) || !tk_process_run(&request, &plain, error))
+        return FALSE;
+    if (plain.end != TK_PROCESS_EXITED || plain.status != 0)
+        return plain.end != TK_PROCESS_INTERRUPTED || tk_fail_interrupted(error);
+    g_auto(Run) again = {0};
+    if (!run_alone(attempt, name, &again, error))
+        return FALSE;
+    if (!tk_test_has_ever_failed(again.test)) {
+        tk_test_add_tag(whole->test, TK_TAG_FLAKY);
+        return TRUE;
     }
+    g_array_set_size(whole->test->runs, 0);
+    tk_test_add_run(whole->test, TK_OUTCOME_PASSED, plain.seconds, NULL);
+    tk_test_mark_partial(whole->test, "it only passes without probes");
+    return TRUE;
+}
+
+/* A name may hold a slash, so that need not be all before its last one. The caller frees it. */
+static char *parent_of(const TkSuite *ended, const char *name) {
+    char *parent = g_strdup(name);
+    for (char *slash = NULL; (slash = strrchr(parent, '/'));) {
+        *slash = '\0';
+        if (tk_suite_find(ended, parent, &(guint){0}))
+            break;
+    }
+    return parent;
+}
+
+/* It is empty if some library has started one, such as the method of a suite: those share its
+ * object. */
+static GPtrArray *find_leaves(const Run *whole, const char *function) {
+    const TkGoRecording *recording = tk_go_recording_of(whole->observation);
+    g_autoptr(GHashTable) parents = tk_string_table_new();
     GPtrArray *leaves = g_ptr_array_new();
-    for (guint number = 0; number < tk_suite_size(ended); number++) {
-        char *name = tk_suite_test(ended, number)->name;
+    for (guint number = 0; number < tk_suite_size(whole->ended); number++) {
+        const char *name = tk_suite_test(whole->ended, number)->name;
+        if (!tk_path_is_within(name, function))
+            continue;
+        g_autofree char *parent = parent_of(whole->ended, name);
+        if (!g_hash_table_contains(recording->parents, parent))
+            return leaves;
+        g_hash_table_add(parents, g_steal_pointer(&parent));
+    }
+    for (guint number = 0; number < tk_suite_size(whole->ended); number++) {
+        char *name = tk_suite_test(whole->ended, number)->name;
         if (tk_path_is_within(name, function) && !g_hash_table_contains(parents, name))
             g_ptr_array_add(leaves, name);
     }
     return leaves;
 }
 
-static gboolean add_up(const GPtrArray *parts, const TkTest *whole) {
+static gboolean have_all(const GPtrArray *parts, const TkTest *whole, TkKind kind) {
     g_autoptr(GArray) items = tk_items_new();
-    gboolean has_failure = FALSE;
-    for (guint index = 0; index < parts->len; index++) {
-        const TkTest *part = parts->pdata[index];
-        tk_items_add_set(items, part->profile.sets[TK_KIND_BLOCK]);
-        has_failure |= tk_test_has_ever_failed(part);
-    }
+    for (guint index = 0; index < parts->len; index++)
+        tk_items_add_set(items, ((const TkTest *)parts->pdata[index])->profile.sets[kind]);
     g_autoptr(TkFeatureSet) all = tk_feature_set_new(items);
-    const TkFeatureSet *blocks = whole->profile.sets[TK_KIND_BLOCK];
-    for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-        if (tk_feature_set_count(all, blocks->features[index]) == 0)
+    const TkFeatureSet *own = whole->profile.sets[kind];
+    for (gsize index = 0; index < tk_feature_set_size(own); index++) {
+        if (tk_feature_set_count(all, own->features[index]) == 0)
             return FALSE;
     }
-    return parts->len > 0 && has_failure == tk_test_has_ever_failed(whole);
+    return TRUE;
+}
+
+static gboolean add_up(const GPtrArray *parts, const TkTest *whole) {
+    gboolean has_failure = FALSE;
+    for (guint index = 0; index < parts->len; index++)
+        has_failure |= tk_test_has_ever_failed(parts->pdata[index]);
+    return parts->len > 0 && has_failure == tk_test_has_ever_failed(whole) &&
+           have_all(parts, whole, TK_KIND_BLOCK) && have_all(parts, whole, TK_KIND_VALUE_KIND);
 }
 
 /* Leaves `parts` empty if they do not stand for the whole. */
-static gboolean run_subtests(const TkAttempt *attempt, const TkTest *whole, const TkSuite *together,
+static gboolean run_subtests(const TkAttempt *attempt, const Run *whole, const char *function,
                              GPtrArray *parts, GError **error) {
-    g_autoptr(GPtrArray) leaves = find_leaves(together, function_of(attempt->job));
-    gboolean is_same = !whole->partial_reason;
+    g_autoptr(GPtrArray) leaves = find_leaves(whole, function);
+    gboolean is_same = !whole->test->partial_reason &&
+                       !tk_go_recording_of(whole->observation)->has_met[TK_GO_SHARING];
     for (guint index = 0; is_same && index < leaves->len; index++) {
         const char *name = leaves->pdata[index];
-        g_autoptr(TkSuite) alone = NULL;
-        TkTest *test = run_alone(attempt, name, &alone, error);
-        if (!test)
+        g_auto(Run) alone = {0};
+        if (!run_alone(attempt, name, &alone, error))
             return FALSE;
-        g_ptr_array_add(parts, test);
-        is_same = outcome_in(alone, name) == outcome_in(together, name) &&
-                  tk_test_latest_run(test)->outcome == outcome_in(together, name);
+        TkOutcome together = tk_go_outcome_in(whole->ended, name);
+        is_same = tk_go_outcome_in(alone.ended, name) == together &&
+                  tk_test_latest_run(alone.test)->outcome == together;
+        g_ptr_array_add(parts, g_steal_pointer(&alone.test));
     }
-    if (!is_same || !add_up(parts, whole))
+    if (!is_same || !add_up(parts, whole->test))
         g_ptr_array_set_size(parts, 0);
     return TRUE;
 }
 
+/* Where -run or -skip has left out subtests, another recording may have them. A test whose subtests
+ * were all left out is then no test, and one that stands for the rest is not whole. */
+static void account_for_cut(const Run *whole, gsize start_of_names, GPtrArray *tests) {
+    const TkGoRecording *recording = tk_go_recording_of(whole->observation);
+    for (guint index = tests->len; index-- > 0;) {
+        TkTest *test = tests->pdata[index];
+        const char *name = test->name + start_of_names;
+        if (!strchr(name, '/') && tk_suite_size(whole->ended) > 1)
+            tk_test_mark_partial(test, "-run or -skip may have left out some of its subtests");
+        else if (g_hash_table_contains(recording->parents, name) && !tk_test_has_ever_failed(test))
+            g_ptr_array_remove_index(tests, index);
+    }
+}
+
 gboolean tk_go_run(const TkAttempt *attempt, TkJobResult *result, GError **error) {
-    g_autoptr(TkSuite) ended = NULL;
-    g_autoptr(TkTest) whole = run_alone(attempt, function_of(attempt->job), &ended, error);
+    const TkSessionOptions *options = &attempt->session->options;
+    const char *function = strrchr(attempt->job->name, ':') + 1;
+    g_auto(Run) whole = {0};
+    if (!run_alone(attempt, function, &whole, error))
+        return FALSE;
+    if (options->wants_profiles && tk_test_has_ever_failed(whole.test) &&
+        !check_failure(attempt, function, &whole, error))
+        return FALSE;
     g_autoptr(GPtrArray) tests = tk_tests_new();
-    if (!whole || (attempt->session->options.splits_subtests &&
-                   !run_subtests(attempt, whole, ended, tests, error)))
+    if (options->splits_subtests && !run_subtests(attempt, &whole, function, tests, error))
         return FALSE;
     if (tests->len == 0)
-        g_ptr_array_add(tests, g_steal_pointer(&whole));
+        g_ptr_array_add(tests, g_steal_pointer(&whole.test));
+    if (options->wants_profiles && ((const TkGoFunction *)attempt->job->data)->is_cut)
+        account_for_cut(&whole, strlen(attempt->job->name) - strlen(function), tests);
     tk_job_result_set_tests(result, g_steal_pointer(&tests));
     return TRUE;
 }

@@ -1,5 +1,6 @@
 /* A pattern for `go test -skip`. It holds for every package, and must fit in one argument, so the
  * names are written as a tree of their common beginnings. */
+#include "backends/go/commands.h"
 #include "exec/listing.h"
 #include "runners/go/go.h"
 #include "util/strings.h"

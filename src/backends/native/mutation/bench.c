@@ -3,6 +3,7 @@
 #include "backends/native/mutation/judge.h"
 #include "util/error.h"
 #include "util/hash.h"
+#include "util/output.h"
 
 #include <unistd.h>
 

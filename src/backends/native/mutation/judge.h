@@ -9,6 +9,3 @@
  */
 TkMutantStatus tk_judge_run(const TkJob *job, const TkWireSubject *subject, const TkStationRun *run,
                             char **cause);
-
-/* Of what a command has printed, without the times that frameworks give. */
-guint64 tk_output_digest(const GString *output);

@@ -49,7 +49,8 @@ enum {
     TK_PLUGIN_VALUE_SHIFT = 4, /* then 6 bits of a hash of both operands */
 };
 
-/* The detail of a value is its type's id, and then a shape with its flags. */
+/* The detail of a value is its type's id, and then a shape with its flags. The id is 0 where the
+ * probe's description has the `type`. */
 enum {
     TK_PLUGIN_SHAPE_BITS = 9,
     TK_PLUGIN_SHAPE_MASK = 31,
@@ -81,4 +82,5 @@ typedef enum {
     TK_SHAPE_LETTER, /* text that is just one */
     TK_SHAPE_DIGIT,
     TK_SHAPE_CLASS, /* the value is the type itself */
+    TK_SHAPE_NIL,
 } TkPluginShape;

@@ -1,0 +1,3 @@
+module testkin
+
+go 1.20
