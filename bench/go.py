@@ -6,6 +6,7 @@ import argparse
 import difflib
 import json
 import os
+import pickle
 import random
 import re
 import shutil
@@ -16,7 +17,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from common import TESTKIN, Word, cores, debian_source, launch, measure, run, verdict
@@ -26,7 +26,7 @@ from source_edits import GO_KINDS, Edit, edits
 SEED = 1
 ROUNDS = 3
 # Each is one package.
-MODULES = ["golang-github-gorilla-mux", "golang-github-spf13-pflag"]
+MODULES = ["golang-github-gorilla-mux", "golang-github-spf13-pflag", "golang-github-mitchellh-mapstructure"]
 GREMLINS = "github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0"
 TEST = ["go", "test", "-count=1", "./..."]
 # It prints the numbers of the tests that fail alone, and gives up if many of them hang.
@@ -75,8 +75,7 @@ def try_edit(module: Path, edit: Edit, tests: list[str]) -> Trial | None:
     return Trial(edit, failed) if done.returncode == 0 else None
 
 
-@cache
-def trials(module: Path, count: int) -> list[Trial]:
+def try_edits(module: Path, count: int) -> list[Trial]:
     tests = [row["test"] for row in rows(module, "tests") if row["outcome"] == "passed"]
     sources = [own for own in sorted(module.glob("*.go")) if not own.name.endswith("_test.go")]
     chosen = [own for kind in GO_KINDS for own in edits(sources, kind, SEED)]
@@ -87,6 +86,14 @@ def trials(module: Path, count: int) -> list[Trial]:
         raise SystemExit(f"{module.name} does not pass without an edit: {control}")
     with ThreadPoolExecutor(cores()) as pool:
         return list(filter(None, pool.map(lambda own: try_edit(module, own, tests), chosen[:count])))
+
+
+def trials(module: Path, count: int) -> list[Trial]:
+    """They take most of the time, so the folder of --work keeps them."""
+    path = module.parent / f"{module.name}-{count}.trials"
+    if not path.exists():
+        path.write_bytes(pickle.dumps(try_edits(module, count)))
+    return list(pickle.loads(path.read_bytes()))
 
 
 def place_of(edit: Edit) -> str:

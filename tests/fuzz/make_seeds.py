@@ -1,6 +1,7 @@
 """Has the real tools write first inputs for the fuzzer, into seeds/TARGET/ of a new folder. The
 programs and sources that those inputs name stay in that folder, where the fuzzer then runs."""
 
+import json
 import shutil
 import sqlite3
 import struct
@@ -124,6 +125,17 @@ class Case(unittest.TestCase):
     keep(project, "plugin_log", "log", "\n".join(parts))
 
 
+def write_go_recording(project):
+    """A block, a comparison, a value and an event. No test may need Go to have them."""
+    probes = [{"part": part, "lines": [1], "type": "int"} for part in ("block", "comparison", "value")]
+    function = {"id": 5, "symbol": "F", "probes": probes, "mutants": [[3, 0, 1, "a change"]]}
+    rows = [(5 << 18, 0, 2, 0), (5 << 18 | 1, 4 << 10 | 2, 0, 0), (5 << 18 | 2, 3, 0, 1), (5, 9, 0, 1)]
+    memory = struct.pack("3Q2I", 1, 0, 0, len(rows), 8)
+    memory += b"".join(struct.pack("3Q4xI", *row) for row in rows)
+    description = json.dumps({"file": "/nowhere/a.go", "functions": [function]})
+    keep(project, "go_recording", "rows", description.encode() + b"\n" + memory)
+
+
 def record_java(project):
     tests = {
         f"T{number}.java": f"package shop; public class T{number} {{ @org.junit.Test "
@@ -181,6 +193,7 @@ def main():
         cover_c,
         cover_python,
         record_python,
+        write_go_recording,
         record_java,
         unpack_blobs,
     ):

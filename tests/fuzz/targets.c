@@ -13,6 +13,7 @@ const FuzzTarget fuzz_targets[] = {
     {"facts", fuzz_facts},
     {"faults", fuzz_faults},
     {"go_cover", fuzz_go_cover},
+    {"go_recording", fuzz_go_recording},
     {"jacoco_exec", fuzz_jacoco_exec},
     {"jacoco_xml", fuzz_jacoco_xml},
     {"java_log", fuzz_java_log},

@@ -38,6 +38,7 @@ FuzzFunction fuzz_elf;
 FuzzFunction fuzz_facts;
 FuzzFunction fuzz_faults;
 FuzzFunction fuzz_go_cover;
+FuzzFunction fuzz_go_recording;
 FuzzFunction fuzz_jacoco_exec;
 FuzzFunction fuzz_jacoco_xml;
 FuzzFunction fuzz_java_log;

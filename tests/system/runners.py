@@ -21,10 +21,13 @@ def use_python(project):
     project.environment.pop("PYTEST_CURRENT_TEST", None)
 
 
-def use_go(project):
-    program = shutil.which("go") or shutil.which("go", path=ROOT / "build-tools" / "go" / "bin")
+def use_go(project, tool=None):
+    """`tool` names a folder of build-tools."""
+    installed = shutil.which("go", path=ROOT / "build-tools" / (tool or "go") / "bin")
+    program = installed if tool else shutil.which("go") or installed
     if not program:
-        pytest.skip("scripts/install-test-tools has not installed Go")
+        pytest.skip(f"scripts/install-test-tools has not installed {tool or 'Go'}")
+    project.environment.pop("GOROOT", None)
     project.environment["GOCACHE"] = str(ROOT / "build-tools" / "go-cache")
     project.environment["PATH"] = f"{Path(program).parent}:{project.environment['PATH']}"
 

@@ -1,6 +1,7 @@
 """Go suites are recorded in one command, and selected from."""
 
 import json
+import random
 import re
 
 import pytest
@@ -183,7 +184,8 @@ def test_run_builds_the_suite_again(shop):
 
 def test_a_build_that_fails_says_why(shop):
     shop.write("price.go", PRICE.replace("count--", "nonesuch()"))
-    assert "undefined: nonesuch" in shop.refuses("record", "--", "go", "test", "./...")
+    message = shop.refuses("record", "--", "go", "test", "./...")
+    assert re.search("the build failed: .*price.go:8:3: undefined: nonesuch", message)
 
 
 @pytest.mark.parametrize("mode", ["set", "count"])
@@ -207,3 +209,55 @@ def test_an_import_agrees_with_go(shop, mode):
         "TestFew",
         "TestFewAgain",
     }
+
+
+TREE = """package shop
+import "testing"
+func TestA(t *testing.T) { Price(1) }
+func TestAB(t *testing.T) { t.Run("x", leaf); t.Run("y z", leaf) }
+func TestB(t *testing.T) {
+	t.Run("x", func(t *testing.T) { t.Run("x", leaf); t.Run("y", leaf) })
+	t.Run("y", leaf)
+}
+func leaf(*testing.T) { Price(2) }
+"""
+LEAVES = {"TestA", "TestAB/x", "TestAB/y_z", "TestB/x/x", "TestB/x/y", "TestB/y"}
+
+
+def random_pattern(chance):
+    levels = [["A", "B", "A$", "", "(A|B)", "[/|B]"], ["x", "y z", "", "(x|y)"], ["x", "y"]]
+    return "|".join(
+        "/".join(chance.choice(own) for own in levels[: chance.randint(1, 3)])
+        for _ in range(chance.randint(1, 2))
+    )
+
+
+def test_run_and_skip_choose_what_they_do_for_go(shop):
+    shop.write("price_test.go", TREE)
+    shop.run("go", "test", "-c", "-o", "plain")
+    chance = random.Random(1)
+    choices = [("AB/x|TestB", ""), ("", "B/x/x|B/x/y|A$")]
+    choices += [(random_pattern(chance), random_pattern(chance)) for _ in range(8)]
+    for run, skip in choices:
+        output = shop.run("./plain", "-test.v", f"-test.run={run}", f"-test.skip={skip}").stdout
+        expected = set(re.findall(r"--- PASS: (\S+)", output)) & LEAVES
+        shop.store.unlink(missing_ok=True)
+        command = ["go", "test", "-run", run, "-skip", skip]
+        shop.testkin("record", "--", *command, status=0 if expected else 2)
+        assert (short(shop.tests()) if expected else set()) == expected, (run, skip)
+
+
+def test_shards_merge_into_the_whole_suite(shop):
+    shop.write("price_test.go", TREE)
+    record(shop)
+    whole = shop.export()
+    for shard in "123":
+        skip = shop.testkin("groups", "--shards=3", f"--group={shard}", "--for=go").stdout.strip()
+        options = [f"--db={shard}.db", "--suite=nightly"]
+        shop.testkin("record", *options, "--", "go", "test", "./...", "-skip", skip)
+    shop.store.unlink()
+    shop.testkin("merge", "--whole", "1.db", "2.db", "3.db")
+    assert set(shop.tests("tags").values()) <= {None, ""}
+    assert [sorted(line.split()) for line in shop.export().splitlines()] == [
+        sorted(line.split()) for line in whole.splitlines()
+    ]

@@ -17,11 +17,12 @@ const (
 	NotEqual       = Less | Greater | unordered
 )
 
-// Branch has four keys: the blocks for true and for false, and the mutants that force the other.
+// Branch has five keys: the blocks for true and for false, the mutants that force the other side of
+// each, and the one that negates it.
 func Branch[T ~bool](key uint64, value T) T {
 	side := choose(bool(value), 0, 1)
 	Count(key + side)
-	return value != T(On(key+2+side))
+	return value != T(On(key+2+side) || On(key+4))
 }
 
 // The key after a comparison's is that of its mutant, which has `<=` for `<` or the like.

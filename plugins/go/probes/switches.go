@@ -33,8 +33,10 @@ func On(key uint64) bool {
 	return matches(key) && ask(key)
 }
 
+// unsafe.String would take a newer language than the module's may be.
 func bytesOf[T any](value *T) string {
-	return unsafe.String((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
+	return *(*string)(unsafe.Pointer(&bytes))
 }
 
 func isZero[T any](value *T) bool {

@@ -148,7 +148,7 @@ func Text[T ~string](key uint64, value T) T {
 }
 
 func Bytes[T ~[]byte](key uint64, value T) T {
-	text := unsafe.String(unsafe.SliceData([]byte(value)), len(value))
+	text := *(*string)(unsafe.Pointer(&value))
 	note(key, choose(value == nil, shapeNil, shapeOfText(text)))
 	return value
 }

@@ -215,6 +215,7 @@ func (f *function) condition(node ast.Expr) [2]int {
 	arms := [2]int{f.addBlock(node.Pos(), f.block), f.addBlock(node.Pos(), f.block)}
 	f.addMutant(node.Pos(), f.quote(node)+" is never true")
 	f.addMutant(node.Pos(), f.quote(node)+" is always true")
+	f.addMutant(node.Pos(), f.quote(node)+" is negated")
 	f.around(node, func() { f.clause(node) }, callOf("Branch", arms[0]))
 	return arms
 }

@@ -1,0 +1,50 @@
+"""Small Go modules, recorded with the real toolchain."""
+
+import textwrap
+
+from edited import diff_of
+from runners import chosen, use_go
+
+
+def source(text, *imports, package="app"):
+    heading = "".join(f'; import "{own}"' for own in imports)
+    return f"package {package}{heading}\n{textwrap.dedent(text).lstrip()}"
+
+
+def write(project, application, tests, imports=(), test_imports=(), language="1.20", tool=None):
+    """The code of each file starts on line 2."""
+    use_go(project, tool)
+    project.write("go.mod", f"module example.com/app\n\ngo {language}\n")
+    project.write("app.go", source(application, *imports))
+    project.write("app_test.go", source(tests, "testing", *test_imports))
+
+
+def record(project, *arguments, options=(), status=0):
+    command = ["go", "test", *arguments, "./..."]
+    return project.testkin("record", "-j2", *options, "--", *command, status=status)
+
+
+def short(name):
+    return name.partition(":")[2].removeprefix("Test")
+
+
+def column(project, name="outcome"):
+    return {short(test): value for test, value in project.tests(name).items()}
+
+
+def touched(project, old, new, file="app.go"):
+    """The tests that `impact` lists for an edit."""
+    before = (project.folder / file).read_text()
+    assert old in before
+    project.write("change", diff_of(file, before, before.replace(old, new)))
+    return set(map(short, chosen(project, "impact", "--diff=change")))
+
+
+def verdicts(project, *options):
+    return {short(row["test"]): row for row in project.rows("verify", *options)}
+
+
+def statuses(project):
+    done = project.testkin("verify", "--all")
+    assert "cannot be run" not in done.stderr, done.stderr
+    return {(row["line"], row["mutant"]): row["status"] for row in project.rows("mutants")}
