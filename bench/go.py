@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Measures the recording of real Go modules, their verdicts, and the tests that edits reach. It needs
-a `go` on the PATH."""
+"""Measures the recording of real Go modules, their verdicts, and the tests that edits reach. It
+needs a `go` on the PATH."""
 
 import argparse
 import difflib
@@ -26,7 +26,11 @@ from source_edits import GO_KINDS, Edit, edits
 SEED = 1
 ROUNDS = 3
 # Each is one package.
-MODULES = ["golang-github-gorilla-mux", "golang-github-spf13-pflag", "golang-github-mitchellh-mapstructure"]
+MODULES = [
+    "golang-github-gorilla-mux",
+    "golang-github-spf13-pflag",
+    "golang-github-mitchellh-mapstructure",
+]
 GREMLINS = "github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0"
 TEST = ["go", "test", "-count=1", "./..."]
 # It prints the numbers of the tests that fail alone, and gives up if many of them hang.
@@ -85,7 +89,9 @@ def try_edits(module: Path, count: int) -> list[Trial]:
     if not control or control.failed:
         raise SystemExit(f"{module.name} does not pass without an edit: {control}")
     with ThreadPoolExecutor(cores()) as pool:
-        return list(filter(None, pool.map(lambda own: try_edit(module, own, tests), chosen[:count])))
+        return list(
+            filter(None, pool.map(lambda own: try_edit(module, own, tests), chosen[:count]))
+        )
 
 
 def trials(module: Path, count: int) -> list[Trial]:
@@ -164,7 +170,7 @@ def report_impact(module: Path, count: int) -> bool:
 
 
 def time_gremlins(module: Path) -> tuple[int, float]:
-    """The mutants that it ran, and its seconds. Its builds are cached in the sandbox, and go with it."""
+    """The mutants that it ran, and its seconds."""
     program = module.parent / "gremlins"
     run("env", f"GOBIN={module.parent}", "go", "install", GREMLINS)
     unleash: list[Word] = [program, "unleash", f"--workers={cores()}", "--timeout-coefficient=20"]

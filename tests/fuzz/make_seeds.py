@@ -127,9 +127,16 @@ class Case(unittest.TestCase):
 
 def write_go_recording(project):
     """A block, a comparison, a value and an event. No test may need Go to have them."""
-    probes = [{"part": part, "lines": [1], "type": "int"} for part in ("block", "comparison", "value")]
+    probes = [
+        {"part": part, "lines": [1], "type": "int"} for part in ("block", "comparison", "value")
+    ]
     function = {"id": 5, "symbol": "F", "probes": probes, "mutants": [[3, 0, 1, "a change"]]}
-    rows = [(5 << 18, 0, 2, 0), (5 << 18 | 1, 4 << 10 | 2, 0, 0), (5 << 18 | 2, 3, 0, 1), (5, 9, 0, 1)]
+    rows = [
+        (5 << 18, 0, 2, 0),
+        (5 << 18 | 1, 4 << 10 | 2, 0, 0),
+        (5 << 18 | 2, 3, 0, 1),
+        (5, 9, 0, 1),
+    ]
     memory = struct.pack("3Q2I", 1, 0, 0, len(rows), 8)
     memory += b"".join(struct.pack("3Q4xI", *row) for row in rows)
     description = json.dumps({"file": "/nowhere/a.go", "functions": [function]})

@@ -82,7 +82,7 @@ void fuzz_runner_output(const FuzzInput *input) {
     g_auto(GStrv) excerpt = tk_output_excerpt(input->text);
     for (GStrv line = excerpt; *line; line++)
         g_assert_true(g_utf8_validate(*line, -1, NULL));
-    g_ptr_array_unref(tk_go_listed_tests(input->text));
+    g_ptr_array_unref(tk_go_find_tests(input->text, "", "$"));
     tk_suite_free(tk_go_read_outcomes(output));
     tk_go_remove_report(output);
 }

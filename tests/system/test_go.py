@@ -250,7 +250,7 @@ def test_run_and_skip_choose_what_they_do_for_go(shop):
 def test_shards_merge_into_the_whole_suite(shop):
     shop.write("price_test.go", TREE)
     record(shop)
-    whole = shop.export()
+    whole = {name: own.kinds["block"] for name, own in shop.profiles().items()}
     for shard in "123":
         skip = shop.testkin("groups", "--shards=3", f"--group={shard}", "--for=go").stdout.strip()
         options = [f"--db={shard}.db", "--suite=nightly"]
@@ -258,6 +258,4 @@ def test_shards_merge_into_the_whole_suite(shop):
     shop.store.unlink()
     shop.testkin("merge", "--whole", "1.db", "2.db", "3.db")
     assert set(shop.tests("tags").values()) <= {None, ""}
-    assert [sorted(line.split()) for line in shop.export().splitlines()] == [
-        sorted(line.split()) for line in whole.splitlines()
-    ]
+    assert {name: own.kinds["block"] for name, own in shop.profiles().items()} == whole

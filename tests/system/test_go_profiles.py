@@ -88,7 +88,10 @@ def test_probes_and_switches_change_nothing(project, tool, language, start, endi
     assert column(project, "note") == {"All": None}
     assert set(statuses(project).values()) >= {"killed by a check", "survived"}
     assert {path: path.read_bytes() for path in before} == before
-    assert {path.name for path in {*project.folder.iterdir()} - {*before}} <= {"testkin.db", "cache"}
+    assert {path.name for path in {*project.folder.iterdir()} - {*before}} <= {
+        "testkin.db",
+        "cache",
+    }
 
 
 def test_generic_code_and_cgo_are_recorded(project):
@@ -98,13 +101,15 @@ def test_generic_code_and_cgo_are_recorded(project):
             return sum
         }
     """
-    write(project, application, "func TestIt(t *testing.T) { if Largest(C2(1), 2) != 4 { t.Fail() } }")
+    write(
+        project, application, "func TestIt(t *testing.T) { if Largest(C2(1), 2) != 4 { t.Fail() } }"
+    )
     if project.run("go", "env", "CGO_ENABLED").stdout.strip() != "1":
         pytest.skip("this Go has no cgo")
     project.write(
         "c.go",
         'package app\n// int twice(int n) { return 2 * n; }\nimport "C"\n'
-        "func C2(n int) int { if own := C.twice(C.int(n)); own > 1 { return int(own) }; return n }\n",
+        "func C2(n int) int { if m := C.twice(C.int(n)); m > 1 { return int(m) }; return n }\n",
     )
     record(project)
     assert project.profiles()["example.com/app:TestIt"].symbols() == {"Largest", "C2"}
@@ -130,7 +135,10 @@ def test_counts_values_and_kinds_are_recorded(project):
     assert sorted(some.kinds["block"].values()) == [1, 1, 1, 2, 3]
     assert some.details("near", "Count") == {0, 1, 2}
     assert not none.kinds.get("near")
-    kinds = {name.partition(":v")[2].partition(".")[2] for (name,) in project.sql("SELECT name FROM site")}
+    kinds = {
+        name.partition(":v")[2].partition(".")[2]
+        for (name,) in project.sql("SELECT name FROM site")
+    }
     assert kinds >= {
         "slice (nil) as `items`",
         "slice (of length 2 or more) as the sequence of a loop",
@@ -207,6 +215,9 @@ STATE = """
     func (box *Box) Reset() { box.Count = 0 }
     func Add() { total++ }
     func Reset() { total = 0 }
+    var box = &Box{}
+    func (box *Box) bump() int { box.Count++; return box.Count }
+    func Bump() int { if count := box.bump(); count > 0 { return count }; return 0 }
     func Twice(count int) int { return 2 * count }
 """
 STEPS = 't.Run("a", func(*testing.T) {{ {} }}); t.Run("b", func(*testing.T) {{ {} }})'
@@ -216,9 +227,11 @@ SHARING = {
     "Value": "var box Box; " + STEPS.format("box.Add()", "box.Reset()"),
     "Number": "count := 2; " + STEPS.format("count = 3", "Twice(count)"),
     "Global": STEPS.format("Add()", "Reset()"),
+    "Method": STEPS.format("Bump()", "Twice(2)"),
+    "Unordered": EACH.format("map[int]int{1: 2, 2: 3}", "", "Twice(row)"),
     "TestsOwn": STEPS.format("kept.Add()", "kept.Reset()"),
     "Rows": "box := &Box{}; " + EACH.format("[]func(){box.Add, box.Reset}", "", "row()"),
-    "Helper": 'box := &Box{}; step(t, box); step(t, box)',
+    "Helper": "box := &Box{}; step(t, box); step(t, box)",
     "Nested": 't.Run("", func(t *testing.T) { box := &Box{}; '
     + STEPS.format("box.Add()", "box.Reset()")
     + " })",
@@ -227,7 +240,8 @@ SHARING = {
 }
 APART = {
     "Own": STEPS.format("box := &Box{}; box.Add()", "box := &Box{}; box.Reset()"),
-    "Table": "rows := [][]int{{1}, {2}}; count := 1; " + EACH.format("rows", "", "Twice(row[0] + count)"),
+    "Table": "rows := [][]int{{1}, {2}}; count := 1; "
+    + EACH.format("rows", "", "Twice(row[0] + count)"),
     "Fresh": EACH.format("[]int{1, 2}", "box := &Box{row};", "box.Add()"),
     "Closure": "check := func(count int) { Twice(count) }; " + STEPS.format("check(1)", "check(2)"),
 }
@@ -294,9 +308,33 @@ def test_the_flags_of_a_build_hold(project):
     project.write("slow.go", source("func init() {}"))
     project.write("_other", (project.folder / "big.go").read_text().replace("2", "3"))
     project.write("_overlay", '{"Replace": {"big.go": "_other"}}')
-    for name in ["go.mod", "_other", "_overlay", *(own.name for own in project.folder.glob("*.go"))]:
+    for name in [
+        "go.mod",
+        "_other",
+        "_overlay",
+        *(own.name for own in project.folder.glob("*.go")),
+    ]:
         shutil.move(project.folder / name, project.write(f"a module/{name}", ""))
-    flags = ["-C", "a module", "-tags", "big", "--overlay=_overlay", "-coverprofile=cover.out"]
+    flags = ["-C", "a module", "-tags", "big", "--overlay=_overlay", "-coverpkg", "./..."]
     record(project, *flags, options=["--exclude=slow.go"])
     assert lines_run(project, "example.com/app:TestIt") == {("a module/big.go", 4)}
     assert statuses(project)[4, "`3` is one more"] == "killed by a check"
+
+
+@pytest.mark.parametrize("command", ["go test . --args own", "go -C . test -cover . -- own"])
+def test_what_testmain_prints_is_no_list_of_tests(project, command):
+    tests = """
+        func TestMain(m *testing.M) { fmt.Print("TestMain\\nstarting... "); os.Exit(m.Run()) }
+        func TestBroken(t *testing.T) { One(); t.Fail() }
+        func TestGiven(t *testing.T) { One(); if flag.Arg(0) != "own" { t.Fail() } }
+        func TestQuiet(t *testing.T) { One(); if testing.Verbose() { t.Fail() } }
+        func BenchmarkOne(*testing.B) {}
+    """
+    write(project, "func One() {}", tests, test_imports=["flag", "fmt", "os"])
+    project.testkin("record", "--", *command.split(), status=1)
+    assert column(project) == {"Broken": "failed", "Given": "passed", "Quiet": "passed"}
+
+
+def test_an_old_module_names_the_go_that_it_needs(project):
+    write(project, "", "func TestIt(*testing.T) {}", language="1.16", tool="go1.20")
+    assert "takes Go 1.21 or later" in record(project, status=2).stderr

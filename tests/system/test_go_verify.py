@@ -9,6 +9,7 @@ SHOP = """
         return count * each
     }
     func Label(text string) string { return "#" + strings.TrimSpace(text) }
+    func Same(text string) string { return text }
 """
 TESTS = """
     func check(t *testing.T, holds bool) { if !holds { t.Fail() } }
@@ -21,10 +22,10 @@ TESTS = """
     func TestPlain(t *testing.T) { check(t, Label("ab") == "#ab") }
     func TestPadded(t *testing.T) { check(t, Label(" ab") == "#ab") }
     // See issue 7.
-    func TestHistory(t *testing.T) { check(t, Label("cd")[0] == '#') }
+    func TestHistory(t *testing.T) { check(t, Price(30) == 58) }
     func TestRows(t *testing.T) {
         for _, text := range []string{"ef", "gh"} {
-            t.Run(text, func(t *testing.T) { check(t, Label(text) == "#"+text) })
+            t.Run(text, func(t *testing.T) { check(t, Same(text) == text) })
         }
     }
 """
@@ -33,7 +34,7 @@ TESTS = """
 def test_each_verdict_has_its_reason(project):
     write(project, SHOP, TESTS, ["strings"])
     record(project)
-    found = verdicts(project, "--keep=*:TestExact", "--keep=*:TestPlain")
+    found = verdicts(project, "--keep=*:TestExact", "--keep=*:TestPlain", "--keep=*Many")
     assert {name: row["verdict"] for name, row in found.items()} == {
         "Weak": "subsumed",
         "ExactAgain": "copy",
@@ -41,7 +42,6 @@ def test_each_verdict_has_its_reason(project):
         "Negative": "refuted",
         "Padded": "refuted",
         "History": "regression",
-        "Rows/ef": "subsumed",
         "Rows/gh": "subsumed",
     }
     assert "only it meets int (negative, 2 to 255) as" in found["Negative"]["reason"]
@@ -60,9 +60,7 @@ def test_results_last_until_what_a_test_depends_on_is_edited(project):
     everything = with_results("    // Moved." + SHOP, TESTS + "    func TestNew(*testing.T) {}")
     assert {"Weak", "Exact", "Plain", "Rows/ef"} < everything
     shop, tests = SHOP.replace('"#" +', '"" + "#" +'), TESTS.replace("> 0", ">= 1")
-    assert everything - with_results(shop, tests) == {
-        *("Weak", "Plain", "Padded", "History", "Rows/ef", "Rows/gh")
-    }
+    assert everything - with_results(shop, tests) == {*("Weak", "Plain", "Padded")}
     assert not with_results(shop.replace("each = 2", "each = 1 + 1"), tests)
     project.write("more.go", "package app\nvar unrecorded = 1\n")
     project.write("more_test.go", 'package app\nimport "testing"\nfunc TestMore(*testing.T) {}')
@@ -133,7 +131,7 @@ def test_a_test_that_depends_on_chance_or_fails_alone_covers_none(project):
         func TestChance(t *testing.T) {
             for _, pick := range Picks { pick(rand.Intn(2) == 0) }
         }
-        func TestHome(t *testing.T) { if _, err := os.Stat("here"); err != nil { t.Fail() }; Same(2) }
+        func TestHome(t *testing.T) { if _, e := os.Stat("here"); e != nil { t.Fail() }; Same(2) }
     """
     write(project, application, tests, test_imports=["math/rand", "os"])
     here = project.write("here", "")
@@ -142,3 +140,27 @@ def test_a_test_that_depends_on_chance_or_fails_alone_covers_none(project):
     notes = project.testkin("verify", "--all").stderr
     assert "TestHome cannot be run on mutants: alone and confined, it does not pass" in notes
     assert "TestChance cannot be run on mutants: it takes other branches" in notes
+
+
+def test_the_only_test_of_a_call_or_of_a_wrapped_error_stays(project):
+    application = """
+        type User struct{ Name string }
+        func Clean(user User) string { return strings.ToLower(strings.TrimSpace(user.Name)) }
+        func Wrap(err error) error { return fmt.Errorf("failed: %w", err) }
+    """
+    tests = """
+        func check(t *testing.T, holds bool) { if !holds { t.Fail() } }
+        func TestKeptText(t *testing.T) { check(t, Clean(User{"ab"}) == "ab") }
+        func TestUpper(t *testing.T) { check(t, Clean(User{"AB"}) == "ab") }
+        func TestPadded(t *testing.T) { check(t, Clean(User{" ab"}) == "ab") }
+        func TestKeptError(t *testing.T) { check(t, Wrap(io.EOF).Error() == "failed: EOF") }
+        func TestCause(t *testing.T) { check(t, errors.Is(Wrap(io.EOF), io.EOF)) }
+    """
+    write(project, application, tests, ["fmt", "strings"], ["errors", "io"])
+    record(project)
+    found = verdicts(project, "--keep=*Kept*")
+    assert {name: row["reason"].rpartition(" becomes ")[2] for name, row in found.items()} == {
+        "Upper": "`strings.TrimSpace(user.Name)`",
+        "Padded": "`user.Name`",
+        "Cause": "`%v`",
+    }

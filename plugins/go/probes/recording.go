@@ -36,6 +36,7 @@ const (
 	keySharing
 	keyParent
 	keyOutOfSteps
+	keyUnordered
 )
 
 type row struct {

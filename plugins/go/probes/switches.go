@@ -7,6 +7,7 @@ package probes
 // change that test's run, so no other has to be tried.
 
 import (
+	"strings"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -56,9 +57,14 @@ func Zero[T any](key uint64, value T) (zero T) {
 	return value
 }
 
-func Instead[T any](key uint64, value, other T) T {
-	if matches(key) && bytesOf(&value) != bytesOf(&other) && ask(key) {
-		return other
+func Keep[T any](kept *T, value T) T {
+	*kept = value
+	return value
+}
+
+func Instead[T any](key uint64, value T, other *T) T {
+	if matches(key) && bytesOf(&value) != bytesOf(other) && ask(key) {
+		return *other
 	}
 	return value
 }
@@ -105,4 +111,12 @@ func Shortened[T ~string](key uint64, value T) T {
 	}
 	_, size := utf8.DecodeRuneInString(string(value))
 	return value[size:]
+}
+
+// Unwrapped takes a format for fmt.Errorf.
+func Unwrapped[T ~string](key uint64, value T) T {
+	if On(key) {
+		return T(strings.ReplaceAll(string(value), "%w", "%v"))
+	}
+	return value
 }

@@ -42,6 +42,11 @@ func Share() {
 	}
 }
 
+// Unordered stands in a loop over a map.
+func Unordered() {
+	note(keyUnordered, 0)
+}
+
 // Subtest hands on the function of one, which a filter may then keep from running.
 func Subtest[T any](parent interface{ Name() string }, sharesState bool, function T) T {
 	if sharesState {

@@ -107,7 +107,11 @@ func isCondition(node ast.Expr) bool {
 }
 
 func (f *function) expression(node ast.Expr) {
+	keeper, isKept := f.keepers[node]
 	switch {
+	case isKept:
+		delete(f.keepers, node)
+		f.wrap(node, keeper)
 	case node == nil || f.Types[node].IsType():
 	case f.isConstant(node):
 		f.constant(node)
@@ -148,12 +152,17 @@ func (f *function) parts(node ast.Expr) {
 
 // cgo and the package unsafe read the text of a call's arguments, and the size that `make` is given
 // decides where its result lies. A type parameter may take a constant, and not a variable of its type.
-func (f *function) call(node *ast.CallExpr) {
+func (f *function) isOpaque(node *ast.CallExpr) bool {
 	builtin := f.builtinOf(node)
 	_, isToParameter := f.TypeOf(node.Fun).(*types.TypeParam)
-	if f.TypeOf(node.Fun) == nil || builtin == "make" || token.IsExported(builtin) || isToParameter {
+	return f.TypeOf(node.Fun) == nil || builtin == "make" || token.IsExported(builtin) || isToParameter
+}
+
+func (f *function) call(node *ast.CallExpr) {
+	if f.isOpaque(node) {
 		return
 	}
+	builtin := f.builtinOf(node)
 	if f.hasEffects(node) {
 		defer func(outer token.Pos) { f.lastCall = outer }(f.lastCall)
 		f.startEvaluation(node)

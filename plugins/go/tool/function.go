@@ -34,9 +34,17 @@ type function struct {
 	Probes  []probe  `json:"probes"`
 	Mutants [][4]any `json:"mutants"`
 
-	*source  `json:"-"`
-	block    int
-	lastCall token.Pos // see mayWrap
+	*source `json:"-"`
+	cursor
+	keepers map[ast.Expr]wrapper // see replacements
+}
+
+// A cursor is where the walk stands, within a function or a function literal.
+type cursor struct {
+	block     int
+	lastCall  token.Pos // see mayWrap
+	top       token.Pos // of the body
+	variables int       // the edit there that declares them
 }
 
 func idOf(texts ...string) uint64 {
@@ -78,7 +86,7 @@ func (f *function) identify(node ast.Node) {
 
 func instrument(file *source, symbol string, node ast.Node, body *ast.BlockStmt,
 	inputs ...*ast.FieldList) *function {
-	f := &function{Symbol: symbol, source: file, Mutants: [][4]any{}}
+	f := &function{Symbol: symbol, source: file, Mutants: [][4]any{}, keepers: map[ast.Expr]wrapper{}}
 	first := len(file.edits)
 	file.insert(body.Lbrace+1, "")
 	f.functionBody(node, body, inputs...)

@@ -9,6 +9,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"strings"
 )
 
 var updates = map[token.Token]token.Token{token.ADD_ASSIGN: token.ADD, token.SUB_ASSIGN: token.SUB,
@@ -70,17 +71,21 @@ func (f *function) constant(node ast.Expr) {
 	if !f.canChange(node) {
 		return
 	}
+	var unwrapping, typing wrapper
 	shortening := "loses its first character"
-	if value := f.Types[node].Value; value.Kind() == constant.String && constant.StringVal(value) == "" {
-		shortening = "is no longer empty"
+	if value := f.Types[node].Value; value.Kind() == constant.String {
+		if text := constant.StringVal(value); text == "" {
+			shortening = "is no longer empty"
+		} else if strings.Contains(text, "%w") {
+			unwrapping = f.mutant(node.Pos(), "Unwrapped", "`%w` becomes `%v`")
+		}
 	}
-	var typing wrapper
 	if prefix, _ := f.typingOf(node); f.hasMutants {
 		typing = wrapper{prefix + "(", ")"}
 	}
 	f.around(node, func() {}, f.change(node, isNumber, "Next", "is one more"),
 		f.change(node, types.IsString, "Shortened", shortening),
-		f.change(node, types.IsBoolean, "Flipped", "is negated"), typing)
+		f.change(node, types.IsBoolean, "Flipped", "is negated"), unwrapping, typing)
 }
 
 func (f *function) rightOperand(operator token.Token, node ast.Expr) {
@@ -133,28 +138,54 @@ func (f *function) slice(node *ast.SliceExpr) {
 	}
 }
 
-// A call is replaced by its receiver or its first argument. That is evaluated once more, so it must
-// be a plain variable.
+// It returns "" if the type cannot be named at the top of the function.
+func (f *function) spell(own types.Type) string {
+	text := types.TypeString(own, func(home *types.Package) string {
+		if home == f.pkg {
+			return ""
+		}
+		return home.Name()
+	})
+	meant, err := types.Eval(positions, f.pkg, f.top, text)
+	if err != nil || !meant.IsType() || !types.Identical(meant.Type, own) {
+		return ""
+	}
+	return text
+}
+
+// Its receiver and its arguments. A receiver whose address is taken cannot pass through a call.
+func (f *function) inputsOf(call *ast.CallExpr) (inputs []ast.Expr) {
+	method, _ := call.Fun.(*ast.SelectorExpr)
+	if chosen := f.Selections[method]; chosen != nil &&
+		types.NewMethodSet(chosen.Recv()).Lookup(chosen.Obj().Pkg(), chosen.Obj().Name()) != nil {
+		inputs = append(inputs, method.X)
+	}
+	return append(inputs, call.Args...)
+}
+
+// A call is replaced by one of its inputs: `Instead(key, call(Keep(&kept, input)), &kept)`.
 func (f *function) replacements(node ast.Expr) (wrappers []wrapper) {
 	call, isCall := node.(*ast.CallExpr)
-	if !isCall || !f.hasEffects(call) || !f.isTypedValue(call) {
+	if !isCall || !f.hasEffects(call) || !f.isTypedValue(call) || f.isOpaque(call) {
 		return nil
 	}
-	var others []ast.Expr
-	if method, isSelector := call.Fun.(*ast.SelectorExpr); isSelector {
-		others = append(others, method.X)
-	}
-	if len(call.Args) > 0 {
-		others = append(others, call.Args[0])
-	}
-	for _, other := range others {
-		name, isName := other.(*ast.Ident)
-		if !isName || f.rootOf(name) == nil || !types.Identical(f.TypeOf(name), f.TypeOf(call)) {
+	defer func(outer token.Pos) { f.lastCall = outer }(f.lastCall)
+	f.startEvaluation(call)
+	for _, input := range f.inputsOf(call) {
+		if !f.isTypedValue(input) || !f.mayWrap(input) ||
+			!types.Identical(f.TypeOf(input), f.TypeOf(call)) {
 			continue
 		}
-		own := f.mutant(call.Pos(), "Instead", fmt.Sprintf("%s becomes `%s`", f.quote(call), name))
-		if own.start != "" {
-			wrappers = append(wrappers, wrapper{own.start, ", " + name.Name + ")"})
+		kept := fmt.Sprintf("%sKept%d", probes, len(f.Probes))
+		ownType := f.spell(f.TypeOf(call))
+		if ownType == "" {
+			continue
+		}
+		own := f.mutant(call.Pos(), "Instead", f.quote(call)+" becomes "+f.quote(input))
+		if f.hasMutants {
+			f.edits[f.variables].text += fmt.Sprintf("var %s %s; ", kept, ownType)
+			f.keepers[input] = wrapper{fmt.Sprintf("%s.Keep(&%s, ", probes, kept), ")"}
+			wrappers = append(wrappers, wrapper{own.start, ", &" + kept + ")"})
 		}
 	}
 	return wrappers

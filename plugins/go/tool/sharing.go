@@ -11,7 +11,8 @@ import (
 
 // These hold references, but nothing that their users change.
 var steadyTypes = map[string]bool{"error": true, "*regexp.Regexp": true, "time.Time": true,
-	"*time.Location": true, "context.Context": true, "reflect.Type": true, "testing.TB": true}
+	"*time.Location": true, "context.Context": true, "reflect.Type": true, "testing.TB": true,
+	"*sync.Pool": true, "*strings.Replacer": true, "*encoding/base64.Encoding": true}
 
 func canHoldState(own types.Type) bool {
 	if isTesting(own) || steadyTypes[own.String()] {
@@ -64,18 +65,25 @@ func isOfPackage(variable *types.Var) bool {
 	return variable != nil && variable.Pkg() != nil && variable.Parent() == variable.Pkg().Scope()
 }
 
-// For a statement of the code under test.
-func (s *source) changesPackage(node ast.Stmt) bool {
-	targets := s.targetsOf(node)
-	if own, isCall := node.(*ast.ExprStmt); isCall {
-		targets = s.targetsOf(own.X)
-	}
-	for _, target := range targets {
-		if root := s.rootOf(target); isOfPackage(root) && root.Type().String() != "sync.Pool" {
-			return true
+// For a statement of the code under test, without the blocks within it. A pointer may also be
+// changed by the function that it is given to.
+func (s *source) changesPackage(statement ast.Stmt) (changes bool) {
+	ast.Inspect(statement, func(node ast.Node) bool {
+		targets := s.targetsOf(node)
+		if call, isCall := node.(*ast.CallExpr); isCall {
+			for _, argument := range call.Args {
+				if own, isPointer := s.TypeOf(argument).(*types.Pointer); isPointer && canHoldState(own) {
+					targets = append(targets[:len(targets):len(targets)], argument)
+				}
+			}
 		}
-	}
-	return false
+		for _, target := range targets {
+			changes = changes || isOfPackage(s.rootOf(target))
+		}
+		_, isBlock := node.(*ast.BlockStmt)
+		return !isBlock
+	})
+	return changes
 }
 
 func contains(node ast.Node, place token.Pos) bool {

@@ -18,8 +18,10 @@ func (f *function) startBlock(place, shown token.Pos, origin int) {
 }
 
 func (f *function) functionBody(node ast.Node, body *ast.BlockStmt, inputs ...*ast.FieldList) {
-	block, lastCall := f.block, f.lastCall
+	outer := f.cursor
 	f.startBlock(body.Lbrace+1, node.Pos(), noBlock)
+	f.variables, f.top = len(f.edits), body.Lbrace+1
+	f.insert(f.top, "")
 	for _, fields := range inputs {
 		for index := 0; fields != nil && index < len(fields.List); index++ {
 			for _, name := range fields.List[index].Names {
@@ -28,7 +30,7 @@ func (f *function) functionBody(node ast.Node, body *ast.BlockStmt, inputs ...*a
 		}
 	}
 	f.statements(body.List)
-	f.block, f.lastCall = block, lastCall
+	f.cursor = outer
 }
 
 func (f *function) parameter(name *ast.Ident, place token.Pos) {
@@ -58,6 +60,9 @@ func (f *function) statements(list []ast.Stmt) {
 		}
 		if index > 0 && holdsStatements(list[index-1]) {
 			f.startBlock(node.Pos(), node.Pos(), f.block)
+		}
+		if !f.hasMutants && f.changesPackage(node) {
+			f.insert(node.Pos(), "%s.Share(); ", probes)
 		}
 		f.statement(node)
 	}
@@ -226,9 +231,6 @@ func (f *function) canBeLeftOut(node ast.Stmt) bool {
 }
 
 func (f *function) removable(node ast.Stmt) {
-	if f.changesPackage(node) && !f.hasMutants {
-		f.insert(node.Pos(), "%s.Share(); ", probes)
-	}
 	var guard wrapper
 	if f.canBeLeftOut(node) {
 		ordinal := f.addMutant(node.Pos(), f.quote(node)+" is left out")

@@ -83,6 +83,11 @@ func (s *source) parentOf(node ast.Node) *ast.Ident {
 func (s *source) markSubtests(declaration ast.Decl) {
 	var calls []*ast.CallExpr
 	ast.Inspect(declaration, func(node ast.Node) bool {
+		if loop, isLoop := node.(*ast.RangeStmt); isLoop && s.TypeOf(loop.X) != nil {
+			if _, isMap := s.TypeOf(loop.X).Underlying().(*types.Map); isMap {
+				s.insert(loop.Body.Lbrace+1, "%s.Unordered(); ", probes)
+			}
+		}
 		if s.parentOf(node) != nil {
 			calls = append(calls, node.(*ast.CallExpr))
 		}

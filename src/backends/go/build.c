@@ -11,9 +11,11 @@
 
 #include <glib/gstdio.h>
 
+/* Beside a program lies the `main` that Go has written for it, with a table of its tests. That is
+ * surer than -test.list, whose answer comes mixed with what TestMain prints. */
 #define KEEPER                                                                                     \
-    "own=$(mktemp -d \"$TESTKIN_GO/package.XXXXXX\") && cp \"$1\" \"$own\" &&\n"                   \
-    "    program=$own/${1##*/} && shift &&\n"                                                      \
+    "own=$(mktemp -d \"$TESTKIN_GO/package.XXXXXX\") &&\n"                                         \
+    "    cp \"$1\" \"${1%/*}/_testmain.go\" \"$own\" && program=$own/${1##*/} && shift &&\n"       \
     "    printf '%s\\0' \"$(pwd -P)\" \"$program\" \"$@\" > \"$own/arguments\"\n"
 
 static GStrv ask_for_modules(const TkLaunch *launch, GError **error) {
@@ -73,9 +75,9 @@ static gboolean compile(const TkGoBuild *build, TkGoPrograms *programs, const ch
     g_autofree char *place = g_strconcat("TESTKIN_GO=", programs->folder, NULL);
     g_autofree char *keeper = g_strdup_printf("-exec=sh \"%s\"", script);
     g_autofree char *flag = overlay ? g_strconcat("-overlay=", overlay, NULL) : NULL;
-    g_auto(GStrv) command =
-        tk_go_command(build->launch.command,
-                      (const char *[]){keeper, "-count=1", "-cover=false", flag, "-vet=off", NULL});
+    g_auto(GStrv) command = tk_go_command(
+        build->launch.command,
+        (const char *[]){keeper, "-count=1", "-coverpkg=", "-cover=false", flag, "-vet=off", NULL});
     TkLaunch launch = {
         .command = command, .folder = build->launch.folder, .environment = (char *[]){place, NULL}};
     const char *failure = overlay ? "a fault of testkin's keeps its copy of this code from "
@@ -105,17 +107,17 @@ static gboolean make_form(TkGoBuild *build, TkGoForm form, const TkScope *scope,
     return overlay && compile(build, programs, overlay, error);
 }
 
-/* -C can only be the first flag. */
+/* -C can only be the first flag, before or after `test`. */
 static void enter_folder(TkLaunch *launch) {
-    GStrv words = launch->command;
-    gboolean is_apart = g_strcmp0(words[2], "-C") == 0 && words[3];
-    if (!is_apart && !(words[2] && g_str_has_prefix(words[2], "-C=")))
+    GStrv flag = launch->command + (g_str_equal(launch->command[1], "test") ? 2 : 1);
+    gboolean is_apart = g_strcmp0(*flag, "-C") == 0 && flag[1];
+    if (!is_apart && !(*flag && g_str_has_prefix(*flag, "-C=")))
         return;
     g_autofree char *folder =
-        g_canonicalize_filename(is_apart ? words[3] : words[2] + strlen("-C="), launch->folder);
+        g_canonicalize_filename(is_apart ? flag[1] : *flag + strlen("-C="), launch->folder);
     tk_launch_set_folder(launch, folder);
-    tk_launch_set_command(
-        launch, tk_strings_join((char *[]){words[0], words[1], NULL}, words + 3 + is_apart));
+    tk_launch_set_command(launch, tk_strings_join((char *[]){launch->command[0], "test", NULL},
+                                                  launch->command + 3 + is_apart));
 }
 
 TkGoBuild *tk_go_build_new(const TkLaunch *launch, GError **error) {
@@ -163,4 +165,13 @@ const TkLaunch *tk_go_program_of(const TkGoFunction *function, TkGoForm form, co
     else if (!launch)
         tk_fail(error, "%s has lost its tests since they were listed", function->package);
     return programs->failure ? NULL : launch;
+}
+
+GPtrArray *tk_go_functions_of(const TkLaunch *program, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(program->command[0]);
+    g_autofree char *path = g_build_filename(folder, "_testmain.go", NULL);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, error)
+               ? tk_go_find_tests(text, "^\t\\{\"", "\", _x?test\\.")
+               : NULL;
 }

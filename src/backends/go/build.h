@@ -48,3 +48,5 @@ typedef struct {
  * rewritten then. */
 const TkLaunch *tk_go_program_of(const TkGoFunction *function, TkGoForm form, const TkScope *scope,
                                  GError **error);
+/* The names (strings) of its tests, examples and fuzz targets. */
+GPtrArray *tk_go_functions_of(const TkLaunch *program, GError **error);

@@ -5,9 +5,13 @@
 /* It stands before each of a program's own lines. */
 #define MARK "\x16"
 
+static gboolean is_gos_own(const char *word) {
+    return word && !tk_is_one_of(word, strlen(word), "-args --args --");
+}
+
 GStrv tk_go_command(GStrv command, const char *const *flags) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (; *command && !g_str_equal(*command, "-args"); command++) {
+    for (; is_gos_own(*command); command++) {
         if (!g_str_equal(*command, "-json"))
             g_strv_builder_add(words, *command);
     }
@@ -16,14 +20,15 @@ GStrv tk_go_command(GStrv command, const char *const *flags) {
     return g_strv_builder_end(words);
 }
 
-GPtrArray *tk_go_listed_tests(const char *answer) {
+GPtrArray *tk_go_find_tests(const char *text, const char *before, const char *after) {
     GPtrArray *names = tk_strings_new();
-    g_autoptr(GRegex) regex = g_regex_new("^(Test|Example|Fuzz)[\\w\\x80-\\xff]*$",
-                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *pattern =
+        g_strconcat(before, "(?=((?:Test|Example|Fuzz)[\\w\\x80-\\xff]*)", after, ")", NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, answer, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL))
-        g_ptr_array_add(names, g_match_info_fetch(match, 0));
+        g_ptr_array_add(names, g_match_info_fetch(match, 1));
     return names;
 }
 
@@ -36,7 +41,7 @@ char *tk_go_pattern(const char *name) {
 
 GStrv tk_go_build_flags(GStrv command) {
     g_autoptr(GPtrArray) flags = tk_strings_new();
-    for (; *command && !g_str_equal(*command, "-args"); command++) {
+    for (; is_gos_own(*command); command++) {
         const char *name = *command + strspn(*command, "-");
         gsize length = name > *command ? strcspn(name, "=") : 0;
         gboolean takes_value =

@@ -13,8 +13,9 @@ const char *tk_go_flag_value(GStrv words, const char *flag);
 /* What -run and -skip take for exactly this test or subtest. The caller frees it. */
 char *tk_go_pattern(const char *name);
 
-/* The names of the test functions (strings) that a program or a command printed for -list. */
-GPtrArray *tk_go_listed_tests(const char *answer);
+/* The names of test functions (strings) that stand between matches of two regular expressions. They
+ * may overlap. */
+GPtrArray *tk_go_find_tests(const char *text, const char *before, const char *after);
 
 /* For the launch of a test program. */
 void tk_go_set_flag(TkLaunch *launch, const char *flag, const char *value);

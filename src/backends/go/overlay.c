@@ -25,6 +25,7 @@ typedef struct {
     json_t *replacements; /* by the path that Go knows; at first those of the user's own overlay */
     GHashTable *planned;  /* paths */
     guint64 outside_hash; /* of the code that is not rewritten, and of embedded files */
+    gboolean has_old_module;
 } Planner;
 
 static gboolean read_users_overlay(Planner *planner, GStrv flags, GError **error) {
@@ -127,6 +128,7 @@ static void plan_package(Planner *planner, json_t *package) {
         has_work |= plan_file(planner, folder, *name, files);
     const char *dot = strchr(tk_json_text(module, "GoVersion"), '.');
     gboolean is_old = !dot || strtol(dot + 1, NULL, 10) < FIRST_MINOR_WITH_TYPE_PARAMETERS;
+    planner->has_old_module |= has_work && is_old;
     if (has_work)
         json_array_append_new(json_object_get(planner->plan, "packages"),
                               json_pack("{sssbsO*sO}", "path", path, "is_old", is_old, "imports",
@@ -179,6 +181,9 @@ static gboolean rewrite(const Planner *planner, TkGoPrograms *programs, GError *
     g_autofree char *version = tk_go_variable(planner->build, "GOVERSION", error);
     if (!version)
         return FALSE;
+    if (planner->has_old_module && g_str_has_prefix(version, "go1.20"))
+        return tk_fail(error, "a go.mod names a version before 1.18, and such a module takes Go "
+                              "1.21 or later to record");
     g_autofree char *outside =
         g_strdup_printf("%s %" G_GUINT64_FORMAT, version, planner->outside_hash);
     json_object_set_new(planner->plan, "outside", json_string(outside));

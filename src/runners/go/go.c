@@ -4,7 +4,12 @@
 #include "exec/check.h"
 
 static gboolean recognises(const char *const *command) {
-    return tk_command_is(command, "go[\\d.]*") && g_strcmp0(command[1], "test") == 0;
+    if (!tk_command_is(command, "go[\\d.]*") || !command[1])
+        return FALSE;
+    guint place = g_str_equal(command[1], "-C") && command[2] ? 3
+                  : g_str_has_prefix(command[1], "-C=")       ? 2
+                                                              : 1;
+    return g_strcmp0(command[place], "test") == 0;
 }
 
 const TkRunner tk_go_runner = {

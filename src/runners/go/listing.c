@@ -1,6 +1,4 @@
-/* A test program lists its functions, but without regard to -skip. So the tool says which of them
- * the user's patterns leave. */
-#include "exec/listing.h"
+/* Gives a job for each test function that the user's -run and -skip leave. */
 #include "backends/go/commands.h"
 #include "backends/go/tool.h"
 #include "runners/go/go.h"
@@ -12,14 +10,6 @@ static void free_function(gpointer data) {
     tk_go_build_unref(function->build);
     g_free(function->pattern);
     g_free(function);
-}
-
-static GPtrArray *list_functions(const TkLaunch *program, GError **error) {
-    g_auto(GStrv) command =
-        tk_command_insert(program->command, (const char *[]){"-test.list=.", NULL});
-    g_autofree char *answer = tk_listing_ask(
-        &(TkLaunch){.command = command, program->folder, program->environment}, error);
-    return answer ? tk_go_listed_tests(answer) : NULL;
 }
 
 /* A list of objects: see plugins/go/tool/patterns.go. */
@@ -47,7 +37,7 @@ static json_t *choose_functions(const TkGoBuild *build, const TkLaunch *program,
 static gboolean add_package(const TkLaunch *launch, TkGoBuild *build, const char *package,
                             GPtrArray *jobs, GError **error) {
     const TkLaunch *program = g_hash_table_lookup(build->forms[TK_GO_PLAIN].launches, package);
-    g_autoptr(GPtrArray) names = list_functions(program, error);
+    g_autoptr(GPtrArray) names = tk_go_functions_of(program, error);
     g_autoptr(json_t) choices = names ? choose_functions(build, program, names, error) : NULL;
     for (gsize index = 0; index < json_array_size(choices); index++) {
         const json_t *choice = json_array_get(choices, index);

@@ -55,14 +55,18 @@ static gboolean run_alone(const TkAttempt *attempt, const char *name, Run *run, 
     return TRUE;
 }
 
-/* Probes take time and keep functions from being inlined, which a test may measure. If it fails
- * again with them after it has passed without, the failure is testkin's and not the project's. */
+/* Probes take time and keep functions from being inlined, which a test may measure, and it may ask
+ * whether it is verbose. If it fails again with them after it has passed without, the failure is
+ * testkin's and not the project's. */
 static gboolean check_failure(const TkAttempt *attempt, const char *name, Run *whole,
                               GError **error) {
     g_auto(TkLaunch) launch = {0};
     g_auto(TkProcessResult) plain = {0};
     TkProcessRequest request = {&launch, whole->observation->request.timeout};
-    if (!fill_launch(attempt, name, &launch, error) || !tk_process_run(&request, &plain, error))
+    if (!fill_launch(attempt, name, &launch, error))
+        return FALSE;
+    tk_go_set_flag(&launch, "-test.v", "false");
+    if (!tk_process_run(&request, &plain, error))
         return FALSE;
     if (plain.end != TK_PROCESS_EXITED || plain.status != 0)
         return plain.end != TK_PROCESS_INTERRUPTED || tk_fail_interrupted(error);
@@ -91,7 +95,8 @@ static char *parent_of(const TkSuite *ended, const char *name) {
 }
 
 /* It is empty if some library has started one, such as the method of a suite: those share its
- * object. */
+ * object. Likewise if Go has numbered some that may come in any order, since their names mean
+ * nothing. */
 static GPtrArray *find_leaves(const Run *whole, const char *function) {
     const TkGoRecording *recording = tk_go_recording_of(whole->observation);
     g_autoptr(GHashTable) parents = tk_string_table_new();
@@ -101,7 +106,9 @@ static GPtrArray *find_leaves(const Run *whole, const char *function) {
         if (!tk_path_is_within(name, function))
             continue;
         g_autofree char *parent = parent_of(whole->ended, name);
-        if (!g_hash_table_contains(recording->parents, parent))
+        if (!g_hash_table_contains(recording->parents, parent) ||
+            (recording->has_met[TK_GO_UNORDERED] &&
+             g_regex_match_simple("(?<!seed)#\\d+$", name, G_REGEX_RAW, 0)))
             return leaves;
         g_hash_table_add(parents, g_steal_pointer(&parent));
     }

@@ -56,11 +56,12 @@ static void protect_new_tests(TkSelection *selection, const TkLaunch *launch, GH
         if (tk_suite_test(selection->suite, number)->job)
             g_hash_table_add(known, tk_suite_test(selection->suite, number)->job);
     }
-    /* A package's tests come before its line: ok, its path and a time, split by tabs. */
+    /* A package's tests come before its line: ok, its path and a time, split by tabs. A name may
+     * follow what TestMain has printed. */
     for (char *rest = answer, *end = NULL; rest && (end = strstr(rest, "\nok  \t"));) {
         *end = '\0';
         char *package = end + strlen("\nok  \t");
-        g_autoptr(GPtrArray) names = tk_go_listed_tests(rest);
+        g_autoptr(GPtrArray) names = tk_go_find_tests(rest, "", "$");
         for (guint index = 0; index < names->len; index++) {
             g_autofree char *job = g_strdup_printf("%.*s:%s", (int)strcspn(package, "\t\n"),
                                                    package, (const char *)names->pdata[index]);

@@ -43,6 +43,7 @@ typedef enum {
     TK_GO_SHARING,  /* one subtest may leave state for the next */
     TK_GO_PARENT,   /* the text names a test that has subtests */
     TK_GO_OUT_OF_STEPS,
+    TK_GO_UNORDERED, /* test code has looped over a map */
     TK_GO_EVENT_COUNT,
 } TkGoEvent;
 
