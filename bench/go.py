@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -79,8 +80,7 @@ def try_edit(module: Path, edit: Edit, tests: list[str]) -> Trial | None:
     return Trial(edit, failed) if done.returncode == 0 else None
 
 
-def try_edits(module: Path, count: int) -> list[Trial]:
-    tests = [row["test"] for row in rows(module, "tests") if row["outcome"] == "passed"]
+def try_edits(module: Path, count: int, tests: list[str]) -> list[Trial]:
     sources = [own for own in sorted(module.glob("*.go")) if not own.name.endswith("_test.go")]
     chosen = [own for kind in GO_KINDS for own in edits(sources, kind, SEED)]
     random.Random(SEED).shuffle(chosen)
@@ -96,9 +96,10 @@ def try_edits(module: Path, count: int) -> list[Trial]:
 
 def trials(module: Path, count: int) -> list[Trial]:
     """They take most of the time, so the folder of --work keeps them."""
-    path = module.parent / f"{module.name}-{count}.trials"
+    tests = [row["test"] for row in rows(module, "tests") if row["outcome"] == "passed"]
+    path = module.parent / f"{module.name}-{count}-{zlib.crc32(repr(tests).encode())}.trials"
     if not path.exists():
-        path.write_bytes(pickle.dumps(try_edits(module, count)))
+        path.write_bytes(pickle.dumps(try_edits(module, count, tests)))
     return list(pickle.loads(path.read_bytes()))
 
 
