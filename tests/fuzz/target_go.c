@@ -21,6 +21,12 @@ void fuzz_go_recording(const FuzzInput *input) {
     gsize start_of_texts = sizeof(TkGoHeader) + TK_GO_MOST_ROWS * sizeof(TkGoRow);
     g_assert_cmpint(pwrite(memory, rest, size, 0), ==, size);
     g_assert_cmpint(pwrite(memory, rest, size, (off_t)start_of_texts), ==, size);
+    /* Past the input there are only zeros, which take long to read and teach nothing. */
+    TkGoHeader header;
+    g_assert_cmpint(pread(memory, &header, sizeof header, 0), ==, sizeof header);
+    header.row_count = MIN(header.row_count, size);
+    header.text_size = MIN(header.text_size, size);
+    tk_go_memory_reset(memory, header);
     g_auto(TkGoRecording) recording = tk_go_recording_read(memory);
     close(memory);
     TkScope scope = {"/nowhere"};
