@@ -56,7 +56,7 @@ static TkJob *job_for(gpointer state, const char *const *selectors, GError **err
         return NULL;
     g_autoptr(TkJob) job = tk_junit_job(state);
     job->data = folder;
-    job->free_data = (GDestroyNotify)tk_folder_unref;
+    job->free_data = (GDestroyNotify)tk_folder_free;
     g_autofree char *patterns = g_strdelimit(g_strjoinv("\n", (char **)selectors), "#", '.');
     g_autofree char *path = g_build_filename(folder->path, "tests", NULL);
     g_autofree char *encoded = g_base64_encode((const guchar *)path, strlen(path));

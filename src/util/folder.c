@@ -22,25 +22,17 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
     return 0;
 }
 
-static void remove_folder(gpointer data) {
-    TkFolder *folder = data;
-    nftw(folder->path, remove_entry, 1, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-    g_free(folder->path);
-}
-
 TkFolder *tk_folder_new(GError **error) {
     g_autofree char *path = g_dir_make_tmp("testkin-XXXXXX", error);
     if (!path)
         return NULL;
-    TkFolder *folder = g_atomic_rc_box_new(TkFolder);
+    TkFolder *folder = g_new(TkFolder, 1);
     folder->path = g_canonicalize_filename(path, NULL);
     return folder;
 }
 
-TkFolder *tk_folder_ref(TkFolder *folder) {
-    return g_atomic_rc_box_acquire(folder);
-}
-
-void tk_folder_unref(TkFolder *folder) {
-    g_atomic_rc_box_release_full(folder, remove_folder);
+void tk_folder_free(TkFolder *folder) {
+    nftw(folder->path, remove_entry, 1, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    g_free(folder->path);
+    g_free(folder);
 }

@@ -3,15 +3,14 @@
 
 #include <glib.h>
 
-/* It goes, with all that it holds, when its last reference does. */
+/* It goes, with all that it holds, when it is freed. */
 typedef struct {
     char *path; /* absolute */
 } TkFolder;
 
 TkFolder *tk_folder_new(GError **error);
-TkFolder *tk_folder_ref(TkFolder *folder);
-void tk_folder_unref(TkFolder *folder);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkFolder, tk_folder_unref)
+void tk_folder_free(TkFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkFolder, tk_folder_free)
 
 /* The paths of the files in any folder whose names start so, in order. */
 GPtrArray *tk_folder_list(const char *path, const char *prefix);

@@ -43,7 +43,7 @@ static int make_old_store(void **state) {
 static int remove_store(void **state) {
     Fixture *fixture = *state;
     chmod(fixture->folder->path, 0700);
-    tk_folder_unref(fixture->folder);
+    tk_folder_free(fixture->folder);
     g_free(fixture->path);
     g_bytes_unref(fixture->before);
     g_strfreev(fixture->migrations);

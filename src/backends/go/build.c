@@ -143,7 +143,7 @@ static void clear_build(gpointer data) {
         json_decref(build->forms[form].tests);
         g_clear_error(&build->forms[form].failure);
     }
-    g_clear_pointer(&build->folder, tk_folder_unref);
+    g_clear_pointer(&build->folder, tk_folder_free);
     g_strfreev(build->modules);
     tk_launch_clear(&build->launch);
     g_mutex_clear(&build->mutex);

@@ -151,7 +151,7 @@ const TkBackend tk_jvm_backend = {
     .stop = g_free,
     .prepare = prepare,
     .collect = collect,
-    .release = (GDestroyNotify)tk_folder_unref,
+    .release = (GDestroyNotify)tk_folder_free,
     .explain_empty = explain_empty,
     .checks = checks,
 };

@@ -49,7 +49,7 @@ void tk_plugin_server_free(TkPluginServer *server) {
     g_clear_pointer(&server->cell, tk_cell_free);
     close(server->orders[0]);
     close(server->orders[1]);
-    g_clear_pointer(&server->folder, tk_folder_unref);
+    g_clear_pointer(&server->folder, tk_folder_free);
     g_free(server);
 }
 

@@ -216,6 +216,6 @@ void tk_plugin_release(gpointer prepared) {
     g_hash_table_unref(watch->places);
     g_ptr_array_unref(watch->tests);
     close(watch->timer);
-    tk_folder_unref(watch->folder);
+    tk_folder_free(watch->folder);
     g_free(watch);
 }

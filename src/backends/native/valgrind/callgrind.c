@@ -72,7 +72,7 @@ TkCallgrind *tk_callgrind_new(const TkScope *scope, gboolean cuts_slices, GError
 }
 
 void tk_callgrind_free(TkCallgrind *callgrind) {
-    g_clear_pointer(&callgrind->folder, tk_folder_unref);
+    g_clear_pointer(&callgrind->folder, tk_folder_free);
     if (callgrind->watcher >= 0)
         close(callgrind->watcher);
     g_free(callgrind->valgrind);
