@@ -27,7 +27,7 @@ static gboolean run_script(const char *script, const char *program, const char *
         return FALSE;
     if (result.end == TK_PROCESS_TIMED_OUT)
         return tk_fail(error, "it did not end within %d s", MOST_SECONDS);
-    if (result.end == TK_PROCESS_EXITED && result.status == 0)
+    if (tk_process_has_succeeded(&result))
         return TRUE;
     const char *output = g_strstrip(result.output->str);
     const char *last_line = strrchr(output, '\n') ? strrchr(output, '\n') + 1 : output;

@@ -44,6 +44,10 @@ gboolean tk_process_run(const TkProcessRequest *request, TkProcessResult *result
 void tk_process_result_clear(TkProcessResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkProcessResult, tk_process_result_clear)
 
+static inline gboolean tk_process_has_succeeded(const TkProcessResult *result) {
+    return result->end == TK_PROCESS_EXITED && result->status == 0;
+}
+
 /* Runs a question that must succeed. It also fails with TK_ERROR_INTERRUPTED and with
  * TK_ERROR_COMMAND_FAILED. Either way, `result` holds all that the command printed. */
 gboolean tk_process_ask(const TkLaunch *launch, TkProcessResult *result, GError **error);

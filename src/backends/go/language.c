@@ -12,9 +12,8 @@ static const char *skip_literal(const char *text) {
 static gboolean needs_a_call(const char *name) {
     return !g_regex_match_simple(
         "^(init|any|append|bool|byte|cap|clear|close|comparable|complex\\d*|copy|delete|error|"
-        "false|"
-        "float\\d+|imag|iota|len|make|max|min|new|nil|panic|print|println|real|recover|rune|string|"
-        "true|u?int\\d*|uintptr)$",
+        "false|float\\d+|imag|iota|len|make|max|min|new|nil|panic|print|println|real|recover|rune|"
+        "string|true|u?int\\d*|uintptr)$",
         name, G_REGEX_RAW, 0);
 }
 

@@ -4,9 +4,11 @@
 
 #include "backends/go/build.h"
 #include "backends/go/commands.h"
+#include "backends/plugin/controls.h"
 #include "backends/plugin/kinds.h"
 #include "backends/plugin/listing.h"
 #include "backends/plugin/recipe.h"
+#include "exec/bounds.h"
 #include "exec/cell.h"
 #include "util/error.h"
 #include "util/hash.h"
@@ -16,11 +18,6 @@
 #include <unistd.h>
 
 enum {
-    /* A mutant may take so many times the steps, time and memory of a control, and so much more. */
-    SLOWDOWN = 10,
-    GROWTH = 4,
-    MORE_STEPS = 100000,
-    LEAST_BYTES = 256 << 20,
     /* The order of a map differs from run to run, but for a small one only now and then. */
     FEWEST_CONTROLS = 2,
     MOST_CONTROLS = 12,
@@ -29,7 +26,6 @@ enum {
 
 #define MORE_SECONDS 1.0
 #define SECONDS_FOR_CONTROLS 0.2
-#define LEAST_SECONDS_ALONE 60.0
 
 /* What the runs of a test without a mutant have shown. */
 typedef struct {
@@ -48,8 +44,7 @@ typedef struct {
 typedef struct {
     const TkSuite *suite;
     TkPluginListing *listing;
-    GMutex mutex;
-    GHashTable *controls; /* by TkTest */
+    TkPluginControls *controls;
 } Mutator;
 
 typedef struct {
@@ -71,17 +66,14 @@ static gboolean understands(const TkRecipe *recipe) {
 
 static gpointer start(TkSuite *suite) {
     Mutator *mutator = g_new(Mutator, 1);
-    *mutator = (Mutator){suite, tk_plugin_listing_new(suite),
-                         .controls = g_hash_table_new_full(NULL, NULL, NULL, free_control)};
-    g_mutex_init(&mutator->mutex);
+    *mutator = (Mutator){suite, tk_plugin_listing_new(suite), tk_plugin_controls_new(free_control)};
     return mutator;
 }
 
 static void stop(gpointer state) {
     Mutator *mutator = state;
     tk_plugin_listing_free(mutator->listing);
-    g_hash_table_unref(mutator->controls);
-    g_mutex_clear(&mutator->mutex);
+    tk_plugin_controls_free(mutator->controls);
     g_free(mutator);
 }
 
@@ -91,25 +83,21 @@ static gboolean list(gpointer state, const TkTest *test, G_GNUC_UNUSED gboolean 
     return TRUE;
 }
 
-static gboolean run(Bench *bench, TkGoHeader order, double seconds, guint64 bytes, GError **error) {
+static gboolean run(Bench *bench, TkGoHeader order, TkBounds bounds, GError **error) {
     double left = (double)(bench->setup.deadline - g_get_monotonic_time()) / G_USEC_PER_SEC;
     tk_go_memory_reset(bench->memory, order);
-    tk_cell_start(bench->cell, bytes, NULL);
-    gboolean has_ended = tk_cell_wait(bench->cell, MIN(seconds, left));
+    tk_cell_start(bench->cell, bounds.bytes, NULL);
+    gboolean has_ended = tk_cell_wait(bench->cell, MIN(bounds.seconds, left));
     return tk_cell_finish(bench->cell, error) &&
-           (has_ended || seconds <= left ||
+           (has_ended || bounds.seconds <= left ||
             tk_fail_with(error, TK_ERROR_OUT_OF_TIME, "time is up"));
-}
-
-static gboolean has_succeeded(const TkProcessResult *process) {
-    return process->end == TK_PROCESS_EXITED && process->status == 0;
 }
 
 static gboolean check_outcome(const Bench *bench, GError **error) {
     const TkProcessResult *process = &tk_cell_run(bench->cell)->process;
     g_autoptr(TkSuite) ended = tk_go_read_outcomes(process->output);
     TkOutcome outcome = tk_go_outcome_in(ended, bench->name);
-    if (has_succeeded(process) && outcome == TK_OUTCOME_PASSED)
+    if (tk_process_has_succeeded(process) && outcome == TK_OUTCOME_PASSED)
         return TRUE;
     g_autoptr(GString) output = g_string_new(process->output->str);
     tk_go_remove_report(output);
@@ -121,10 +109,8 @@ static gboolean check_outcome(const Bench *bench, GError **error) {
 }
 
 static gboolean run_control(Bench *bench, GError **error) {
-    double recorded = tk_test_latest_run(bench->setup.test)->seconds;
-    guint64 memory = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)getpagesize();
     return run(bench, (TkGoHeader){.mode = TK_GO_MODE_CONTROL},
-               LEAST_SECONDS_ALONE + (recorded > 0 ? SLOWDOWN * recorded : 0), memory / 2, error) &&
+               tk_bounds_of_control(bench->setup.test), error) &&
            check_outcome(bench, error);
 }
 
@@ -173,9 +159,7 @@ static gboolean run_controls(Bench *bench, Control *control, const TkSites *site
 }
 
 static Control *find_control(Mutator *mutator, Bench *bench, GError **error) {
-    g_mutex_lock(&mutator->mutex);
-    Control *control = g_hash_table_lookup(mutator->controls, bench->setup.test);
-    g_mutex_unlock(&mutator->mutex);
+    Control *control = tk_plugin_controls_find(mutator->controls, bench->setup.test);
     if (control)
         return control;
     control = g_new0(Control, 1);
@@ -184,20 +168,17 @@ static Control *find_control(Mutator *mutator, Bench *bench, GError **error) {
         free_control(control);
         return NULL;
     }
-    g_mutex_lock(&mutator->mutex);
-    g_hash_table_insert(mutator->controls, (gpointer)bench->setup.test, control);
-    g_mutex_unlock(&mutator->mutex);
+    tk_plugin_controls_add(mutator->controls, bench->setup.test, control);
     return control;
 }
 
 /* Without a time-out of its own, Go notices a deadlock at once. */
 static TkCell *new_cell(const Bench *bench, GError **error) {
     g_auto(TkPluginScope) scope = tk_plugin_scope_of(bench->setup.test);
-    const TkLaunch *program =
-        tk_go_program_of(bench->setup.job->data, TK_GO_WITH_MUTANTS, &scope.scope, error);
+    const TkGoFunction *function = bench->setup.job->data;
+    const TkLaunch *program = tk_go_program_of(function, TK_GO_WITH_MUTANTS, &scope.scope, error);
     if (!program)
         return NULL;
-    const TkGoFunction *function = bench->setup.job->data;
     if (g_strcmp0(tk_json_text(function->build->forms[TK_GO_WITH_MUTANTS].tests, "frame"),
                   bench->setup.test->recipe->words[TK_PLUGIN_WORD_COUNT]) != 0) {
         tk_fail_with(error, TK_ERROR_NOT_STARTED, "its program has changed since it was recorded");
@@ -234,11 +215,11 @@ static TkMutantStatus judge(const Bench *bench) {
     const TkCellRun *run = tk_cell_run(bench->cell);
     g_auto(TkGoRecording) recording = tk_go_recording_read(bench->memory);
     if (!recording.has_met[TK_GO_BEGUN])
-        return has_succeeded(&run->process) ? TK_MUTANT_NOT_RUN : TK_MUTANT_FAILED_SETUP;
+        return tk_process_has_succeeded(&run->process) ? TK_MUTANT_NOT_RUN : TK_MUTANT_FAILED_SETUP;
     if (recording.has_met[TK_GO_OUT_OF_STEPS] || run->has_hit_bound ||
         run->process.end == TK_PROCESS_TIMED_OUT)
         return TK_MUTANT_KILLED_BY_BOUND;
-    if (!has_succeeded(&run->process))
+    if (!tk_process_has_succeeded(&run->process))
         return run->process.end == TK_PROCESS_EXITED &&
                        run->process.status == STATUS_OF_FAILED_TESTS
                    ? TK_MUTANT_KILLED_BY_CHECK
@@ -251,9 +232,9 @@ static TkMutantStatus judge(const Bench *bench) {
 
 static gboolean run_mutant(Bench *bench, guint64 key, GError **error) {
     const Control *control = bench->control;
-    TkGoHeader order = {TK_GO_MODE_MUTANT, key, SLOWDOWN * control->steps + MORE_STEPS};
-    return run(bench, order, SLOWDOWN * control->seconds + MORE_SECONDS,
-               MAX(GROWTH * control->bytes, LEAST_BYTES), error);
+    TkBounds bounds =
+        tk_bounds_of_mutant((gint64)control->steps, control->seconds, control->bytes, MORE_SECONDS);
+    return run(bench, (TkGoHeader){TK_GO_MODE_MUTANT, key, bounds.steps}, bounds, error);
 }
 
 static gboolean try_mutant(gpointer data, const TkMutant *mutant, TkMutantStatus *status,

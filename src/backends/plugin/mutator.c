@@ -1,5 +1,6 @@
 #include "backends/plugin/mutator.h"
 
+#include "backends/plugin/controls.h"
 #include "backends/plugin/listing.h"
 #include "backends/plugin/recipe.h"
 #include "backends/plugin/servers.h"
@@ -25,8 +26,7 @@ typedef struct {
     const TkSuite *suite;
     TkPluginListing *listing;
     TkPluginServers *servers;
-    GMutex mutex;
-    GHashTable *controls; /* by TkTest */
+    TkPluginControls *controls;
 } Mutator;
 
 typedef struct {
@@ -46,17 +46,15 @@ static void free_control(gpointer data) {
 gpointer tk_plugin_mutator_start(const TkPlugin *plugin, TkSuite *suite) {
     Mutator *mutator = g_new(Mutator, 1);
     *mutator = (Mutator){suite, tk_plugin_listing_new(suite), tk_plugin_servers_new(plugin, suite),
-                         .controls = g_hash_table_new_full(NULL, NULL, NULL, free_control)};
-    g_mutex_init(&mutator->mutex);
+                         tk_plugin_controls_new(free_control)};
     return mutator;
 }
 
 void tk_plugin_mutator_stop(gpointer state) {
     Mutator *mutator = state;
     tk_plugin_servers_free(mutator->servers);
-    g_hash_table_unref(mutator->controls);
+    tk_plugin_controls_free(mutator->controls);
     tk_plugin_listing_free(mutator->listing);
-    g_mutex_clear(&mutator->mutex);
     g_free(mutator);
 }
 
@@ -124,22 +122,21 @@ static GHashTable *set_of(const json_t *numbers) {
 static const Control *find_control(Bench *bench, GError **error) {
     Mutator *mutator = bench->mutator;
     const TkTest *test = bench->setup.test;
-    g_mutex_lock(&mutator->mutex);
-    Control *control = g_hash_table_lookup(mutator->controls, test);
-    g_mutex_unlock(&mutator->mutex);
-    g_autoptr(json_t) reply = control ? NULL : open_test(bench, TRUE, error);
+    Control *control = tk_plugin_controls_find(mutator->controls, test);
+    if (control)
+        return control;
+    g_autoptr(json_t) reply = open_test(bench, TRUE, error);
+    if (!reply)
+        return NULL;
     g_autoptr(GHashTable) functions = set_of(json_object_get(reply, "functions"));
     gboolean has_children = json_is_true(json_object_get(reply, "has_children"));
-    if (!reply ||
-        !tk_plugin_check_functions(test, mutator->suite->sites, functions, has_children, error))
-        return control;
+    if (!tk_plugin_check_functions(test, mutator->suite->sites, functions, has_children, error))
+        return NULL;
     control = g_new(Control, 1);
     *control = (Control){json_deep_copy(json_object_get(reply, "control")),
                          has_children ? NULL : set_of(json_object_get(reply, "mutants")),
                          json_is_true(json_object_get(reply, "varies"))};
-    g_mutex_lock(&mutator->mutex);
-    g_hash_table_insert(mutator->controls, (gpointer)test, control);
-    g_mutex_unlock(&mutator->mutex);
+    tk_plugin_controls_add(mutator->controls, test, control);
     return control;
 }
 

@@ -68,7 +68,7 @@ static gboolean check_failure(const TkAttempt *attempt, const char *name, Run *w
     tk_go_set_flag(&launch, "-test.v", "false");
     if (!tk_process_run(&request, &plain, error))
         return FALSE;
-    if (plain.end != TK_PROCESS_EXITED || plain.status != 0)
+    if (!tk_process_has_succeeded(&plain))
         return plain.end != TK_PROCESS_INTERRUPTED || tk_fail_interrupted(error);
     g_auto(Run) again = {0};
     if (!run_alone(attempt, name, &again, error))

@@ -5,14 +5,7 @@
 #include "util/hash.h"
 #include "util/output.h"
 
-#include <unistd.h>
-
 enum {
-    /* A mutant may take so many times the steps, time and memory of a control, and so much more. */
-    SLOWDOWN = 10,
-    GROWTH = 4,
-    MORE_STEPS = 100000,
-    LEAST_BYTES = 256 << 20,
     /* Controls are repeated to find a test that fails by chance, as far as they are quick. */
     FEWEST_CONTROLS = 2,
     CONTROLS_BESIDE_FORKS = 2,
@@ -25,9 +18,7 @@ enum {
 
 #define STEP_TOLERANCE 0.02
 #define MORE_SECONDS 2.0
-#define MORE_PROCESSOR_SECONDS 0.05
 #define SECONDS_FOR_CONTROLS 0.3
-#define LEAST_SECONDS_ALONE 60.0
 
 typedef enum {
     WAY_WHOLE,
@@ -82,19 +73,9 @@ void tk_controls_free(TkControls *controls) {
     g_free(controls);
 }
 
-static TkBounds bounds_of_control(const TkNativeBench *bench) {
-    double recorded = tk_test_latest_run(bench->setup.test)->seconds;
-    guint64 memory = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)getpagesize();
-    return (TkBounds){.steps = G_MAXINT64,
-                      .seconds = LEAST_SECONDS_ALONE + (recorded > 0 ? SLOWDOWN * recorded : 0),
-                      .bytes = memory / 2};
-}
-
 static TkBounds bounds_of_mutant(const TkControls *controls, Way way) {
     const Norm *norm = &controls->norms[way];
-    return (TkBounds){SLOWDOWN * norm->steps + MORE_STEPS, SLOWDOWN * norm->seconds + MORE_SECONDS,
-                      SLOWDOWN * norm->seconds + MORE_PROCESSOR_SECONDS,
-                      MAX(GROWTH * controls->peak_bytes, LEAST_BYTES)};
+    return tk_bounds_of_mutant(norm->steps, norm->seconds, controls->peak_bytes, MORE_SECONDS);
 }
 
 static gboolean run(TkNativeBench *bench, Way way, const GArray *patches, TkStationRun *result,
@@ -104,7 +85,8 @@ static gboolean run(TkNativeBench *bench, Way way, const GArray *patches, TkStat
         bench->stations[way] = tk_station_new(&bench->setup, controls->subject, error);
     if (!bench->stations[way])
         return FALSE;
-    TkBounds bounds = patches->len > 0 ? bounds_of_mutant(controls, way) : bounds_of_control(bench);
+    TkBounds bounds = patches->len > 0 ? bounds_of_mutant(controls, way)
+                                       : tk_bounds_of_control(bench->setup.test);
     if (way == WAY_WHOLE)
         return tk_station_run(bench->stations[way], patches, bounds, result, error);
     TkBounds start = bounds_of_mutant(controls, WAY_WHOLE);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/native/wire/trial.h"
+#include "exec/bounds.h"
 #include "exec/cell.h"
 #include "verify/mutator.h"
 
@@ -11,14 +12,6 @@ typedef struct TkStation TkStation;
 /* `setup` and `subject` must outlive it. */
 TkStation *tk_station_new(const TkBenchSetup *setup, const TkWireSubject *subject, GError **error);
 void tk_station_free(TkStation *station);
-
-/* What a run may take. */
-typedef struct {
-    gint64 steps;
-    double seconds;
-    double processor_seconds; /* 0 for any */
-    guint64 bytes;
-} TkBounds;
 
 /* It lasts until the station's next run. */
 typedef struct {
