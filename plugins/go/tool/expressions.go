@@ -51,6 +51,13 @@ func (f *function) startEvaluation(node ast.Node) {
 	})
 }
 
+// It starts one within another, and returns what goes back to that.
+func (f *function) nestEvaluation(node ast.Node) (leave func()) {
+	outer := f.lastCall
+	f.startEvaluation(node)
+	return func() { f.lastCall = outer }
+}
+
 // The compiler reads variables after it has made the calls beside them, and programs rely on that,
 // as in `return value, decode(&value)`. A call around such a variable would read it too early.
 func (f *function) mayWrap(node ast.Expr) bool {
@@ -164,8 +171,7 @@ func (f *function) call(node *ast.CallExpr) {
 	}
 	builtin := f.builtinOf(node)
 	if f.hasEffects(node) {
-		defer func(outer token.Pos) { f.lastCall = outer }(f.lastCall)
-		f.startEvaluation(node)
+		defer f.nestEvaluation(node)()
 	}
 	f.expression(node.Fun)
 	for _, argument := range node.Args {
@@ -196,8 +202,7 @@ func (f *function) wholeCondition(node ast.Expr) [2]int {
 	if node == nil {
 		return [2]int{noBlock, noBlock}
 	}
-	defer func(outer token.Pos) { f.lastCall = outer }(f.lastCall)
-	f.startEvaluation(node)
+	defer f.nestEvaluation(node)()
 	return f.condition(node)
 }
 

@@ -169,8 +169,7 @@ func (f *function) replacements(node ast.Expr) (wrappers []wrapper) {
 	if !isCall || !f.hasEffects(call) || !f.isTypedValue(call) || f.isOpaque(call) {
 		return nil
 	}
-	defer func(outer token.Pos) { f.lastCall = outer }(f.lastCall)
-	f.startEvaluation(call)
+	defer f.nestEvaluation(call)()
 	for _, input := range f.inputsOf(call) {
 		if !f.isTypedValue(input) || !f.mayWrap(input) ||
 			!types.Identical(f.TypeOf(input), f.TypeOf(call)) {

@@ -65,8 +65,12 @@ func (p *plan) check(own plannedPackage, files []*source) {
 	}
 	path, _, _ := strings.Cut(own.Path, " ")
 	checked, _ := config.Check(path, positions, trees, info)
+	isUsed := map[types.Object]bool{}
+	for _, object := range info.Uses {
+		isUsed[object] = true
+	}
 	for _, file := range files {
-		file.Info, file.pkg = info, checked
+		file.Info, file.pkg, file.isUsed = info, checked, isUsed
 	}
 }
 

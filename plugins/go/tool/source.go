@@ -28,6 +28,7 @@ type source struct {
 	plannedFile
 	*types.Info
 	pkg        *types.Package
+	isUsed     map[types.Object]bool // anywhere in the package
 	text       string
 	tree       *ast.File
 	hasMutants bool

@@ -72,8 +72,12 @@ func (s *source) parentOf(node ast.Node) *ast.Ident {
 		return nil
 	}
 	method, isMethod := call.Fun.(*ast.SelectorExpr)
-	if !isMethod || !isTesting(s.TypeOf(method.X)) ||
-		map[string]int{"Run": 2, "Fuzz": 1}[method.Sel.Name] != len(call.Args) || len(call.Args) == 0 {
+	if !isMethod || !isTesting(s.TypeOf(method.X)) {
+		return nil
+	}
+	isRun := method.Sel.Name == "Run" && len(call.Args) == 2
+	isFuzz := method.Sel.Name == "Fuzz" && len(call.Args) == 1
+	if !isRun && !isFuzz {
 		return nil
 	}
 	parent, _ := method.X.(*ast.Ident)
@@ -93,11 +97,13 @@ func (s *source) markSubtests(declaration ast.Decl) {
 		}
 		return true
 	})
-	shares := len(calls) > 0 && s.subtestsShareState(declaration, calls)
+	shares := "0 > 0" // A package may give `true` and `false` another meaning.
+	if len(calls) > 0 && s.subtestsShareState(declaration, calls) {
+		shares = "1 > 0"
+	}
 	for _, call := range calls {
 		if function := call.Args[len(call.Args)-1]; !s.Types[function].IsNil() {
-			s.insert(function.Pos(), "%s.Subtest(%s, %d > 0, ", probes, s.parentOf(call).Name,
-				map[bool]int{true: 1}[shares])
+			s.insert(function.Pos(), "%s.Subtest(%s, %s, ", probes, s.parentOf(call).Name, shares)
 			s.insert(function.End(), ")")
 		}
 	}
@@ -105,10 +111,6 @@ func (s *source) markSubtests(declaration ast.Decl) {
 
 // It returns the code that any test may depend on, which is all but the tests that nothing calls.
 func instrumentTests(file *source, definitions map[string]*definition) (frame []string) {
-	isUsed := map[types.Object]bool{}
-	for _, object := range file.Uses {
-		isUsed[object] = true
-	}
 	for _, declaration := range file.tree.Decls {
 		own, isFunction := declaration.(*ast.FuncDecl)
 		isTest := isFunction && file.isTestFunction(own)
@@ -116,7 +118,7 @@ func instrumentTests(file *source, definitions map[string]*definition) (frame []
 			definitions[filepath.Dir(file.Path)+":"+own.Name.Name] = file.define(own)
 			file.markBeginning(own)
 		}
-		if !isTest || isUsed[file.Defs[own.Name]] {
+		if !isTest || file.isUsed[file.Defs[own.Name]] {
 			frame = append(frame, file.wordsOf(declaration))
 		}
 		file.markSubtests(declaration)
