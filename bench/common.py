@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import json
 import os
 import platform
 import subprocess
@@ -37,6 +38,11 @@ def table(*arguments: Word) -> list[dict[str, str]]:
     """The rows that a testkin command prints."""
     lines = run(TESTKIN, *arguments, "--format", "tsv").splitlines()
     return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def rows(folder: Path, *arguments: Word) -> list[dict[str, str]]:
+    """The same within a folder, and with no text escaped."""
+    return list(json.loads(run(TESTKIN, *arguments, "--format=json", folder=folder)))
 
 
 def measure(*command: Word, folder: Path) -> Measurement:

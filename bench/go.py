@@ -3,7 +3,6 @@
 needs a `go` on the PATH."""
 
 import argparse
-import difflib
 import json
 import os
 import pickle
@@ -20,7 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import TESTKIN, Word, cores, debian_source, launch, measure, run, verdict
+from common import TESTKIN, Word, cores, debian_source, launch, measure, rows, run, verdict
 from mutant_runs import confined
 from source_edits import GO_KINDS, Edit, edits
 
@@ -43,10 +42,6 @@ for pattern; do
     [ $status != 124 ] || [ $((hangs += 1)) -lt 4 ] || exit 1
     number=$((number + 1))
 done"""
-
-
-def rows(module: Path, *arguments: Word) -> list[dict[str, str]]:
-    return list(json.loads(run(TESTKIN, *arguments, "--format=json", folder=module)))
 
 
 def record(module: Path) -> float:
@@ -152,9 +147,8 @@ def report_verdicts(module: Path, count: int) -> bool:
 
 
 def selected_for(module: Path, edit: Edit) -> set[str]:
-    diff, name = module.parent / "edit.diff", edit.path.name
-    old, new = (own.decode().splitlines(True) for own in (edit.before, edit.after))
-    diff.write_text("".join(difflib.unified_diff(old, new, f"a/{name}", f"b/{name}")))
+    diff = module.parent / "edit.diff"
+    diff.write_bytes(edit.diff(module))
     return {row["test"] for row in rows(module, "impact", "--diff", diff)}
 
 

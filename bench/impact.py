@@ -2,7 +2,6 @@
 """Edits pcre2 and Commons CSV, and checks that `impact` lists every test that then fails."""
 
 import argparse
-import difflib
 import shutil
 import subprocess
 import sys
@@ -131,11 +130,8 @@ def try_edit(subject: Subject, edit: Edit) -> Trial | None:
         edit.path.write_bytes(edit.before)
     if failing is None:
         return None
-    name = bytes(edit.path.relative_to(subject.root))
-    old, new = (text.splitlines(keepends=True) for text in (edit.before, edit.after))
     diff = subject.store.with_name("edit.diff")
-    lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
-    diff.write_bytes(b"".join(lines))
+    diff.write_bytes(edit.diff(subject.root))
     selected = [row["test"] for row in table("impact", "--db", subject.store, "--diff", diff)]
     if failing - set(selected):
         print(f"  MISSED at {edit.path}:{edit.line}:", *sorted(failing - set(selected))[:3])

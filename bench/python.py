@@ -3,8 +3,6 @@
 
 import argparse
 import ast
-import difflib
-import json
 import re
 import shutil
 import subprocess
@@ -19,7 +17,7 @@ from itertools import islice
 from pathlib import Path
 
 import python_suites
-from common import TESTKIN, Word, cores, launch, measure, run, verdict
+from common import TESTKIN, Word, cores, launch, measure, rows, run, verdict
 from mutant_runs import confined
 from python_suites import Suite
 from source_edits import PYTHON_KINDS, Edit, edits
@@ -35,8 +33,7 @@ pytest_add_cli_args = ["--ignore=tests/test_registry.py", "-k", "not test_class_
 
 
 def names(suite: Suite, *arguments: Word) -> set[str]:
-    output = run(TESTKIN, *arguments, "--format=json", folder=suite.folder)
-    return {row["test"] for row in json.loads(output)}
+    return {row["test"] for row in rows(suite.folder, *arguments)}
 
 
 def lost_bugs(suite: Suite, kept: set[str]) -> list[str]:
@@ -141,10 +138,8 @@ def is_python(edit: Edit) -> bool:
 
 def try_edit(suite: Suite, edit: Edit, tests: set[str]) -> tuple[set[str], set[str] | None]:
     """The tests that are selected, and those that fail, unless all are selected."""
-    name = str(edit.path.relative_to(suite.folder))
     diff = suite.folder.parent / f"edit-{threading.get_ident()}.diff"
-    old, new = (own.decode().splitlines(True) for own in (edit.before, edit.after))
-    diff.write_text("".join(difflib.unified_diff(old, new, f"a/{name}", f"b/{name}")))
+    diff.write_bytes(edit.diff(suite.folder))
     selected = names(suite, "impact", "--diff", diff)
     if selected == tests:
         return selected, None

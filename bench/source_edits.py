@@ -1,5 +1,6 @@
 """Seeded edits to source code. They go by the look of a line, and many will not compile."""
 
+import difflib
 import random
 import re
 from collections.abc import Iterator
@@ -25,6 +26,12 @@ class Edit:
     before: bytes
     after: bytes
     line: int
+
+    def diff(self, root: Path) -> bytes:
+        name = bytes(self.path.relative_to(root))
+        old, new = (text.splitlines(keepends=True) for text in (self.before, self.after))
+        lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
+        return b"".join(lines)
 
 
 SHARED_KINDS = (

@@ -2,10 +2,20 @@
 
 import difflib
 
+from runners import chosen
+
 
 def diff_of(name, before, after, context=3):
     sides = (text.splitlines(keepends=True) for text in (before, after))
     return "".join(difflib.unified_diff(*sides, f"a/{name}", f"b/{name}", n=context))
+
+
+def impact_of_edit(project, file, old, new):
+    """The tests that `impact` lists for it. The file stays as it is."""
+    before = (project.folder / file).read_text()
+    assert old in before
+    project.write("change", diff_of(file, before, before.replace(old, new)))
+    return chosen(project, "impact", "--diff=change")
 
 
 class Edited:

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from edited import diff_of
-from runners import chosen, use_go
+from edited import impact_of_edit
+from runners import use_go
 
 
 def source(text, *imports, package="app"):
@@ -33,11 +33,7 @@ def column(project, name="outcome"):
 
 
 def touched(project, old, new, file="app.go"):
-    """The tests that `impact` lists for an edit."""
-    before = (project.folder / file).read_text()
-    assert old in before
-    project.write("change", diff_of(file, before, before.replace(old, new)))
-    return set(map(short, chosen(project, "impact", "--diff=change")))
+    return set(map(short, impact_of_edit(project, file, old, new)))
 
 
 def verdicts(project, *options):

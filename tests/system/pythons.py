@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
-from edited import diff_of
+from edited import impact_of_edit
 from project import ROOT
-from runners import chosen, use_python
+from runners import use_python
 
 VERSIONS = ["python3.9", "python", "python3.14"]
 
@@ -48,11 +48,7 @@ def functions(project):
 
 
 def touched(project, old, new, file="app.py"):
-    """The tests that `impact` lists for an edit."""
-    before = (project.folder / file).read_text()
-    assert old in before
-    project.write("change", diff_of(file, before, before.replace(old, new)))
-    return set(map(short, chosen(project, "impact", "--diff=change")))
+    return set(map(short, impact_of_edit(project, file, old, new)))
 
 
 def verdicts(project, *options):
