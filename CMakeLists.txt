@@ -66,6 +66,7 @@ endmacro()
 take_sources(runtime_sources backends/native/runtime)
 take_sources(agent_sources backends/jvm/agent)
 take_sources(extension_sources backends/python/extension)
+take_sources(scratch_sources backends/plugin/scratch)
 take_sources(sandbox_sources exec/sandbox)
 
 add_part(util util PkgConfig::GLIB m stdc++) # the last for its demangler

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import Word, run
+from common import TESTKIN, Word, run
 
 PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
 MAVEN = ("mvn", "--batch-mode", "--quiet")
@@ -103,6 +103,7 @@ class Checkout:
             "": "target/classes",
             ":tests": "target/test-classes",
             ":sources": "src/main/java",
+            ":test-sources": "src/test/java",
         }
         artifacts = (own + classifier for classifier in places)
         found = class_path(self.folder, *artifacts, *JUNIT, *SHARED, *suite.libraries)
@@ -112,9 +113,14 @@ class Checkout:
             zipfile.ZipFile(jars.pop(jar)).extractall(self.folder / place)
         resources = self.folder / "src" / "test" / "resources"
         if not resources.exists():
-            resources.parent.mkdir(parents=True)
             resources.symlink_to("../../target/test-classes")
         self.path = ["target/classes", "target/test-classes", *jars.values()]
+        self.mockito_agent = next(jar for jar in jars.values() if "byte-buddy-agent" in jar)
+
+    def forget_slow_tests(self, store: Path) -> None:
+        slow = [f"*.{name}:*" for name in self.suite.slow_classes]
+        slow += [f"*:{name}" for name in self.suite.slow_methods]
+        run(TESTKIN, "forget", "--db", store, *slow)
 
     def command(self, *options: Word) -> list[Word]:
         """`options` are the JVM's. The outcomes go to reports/."""

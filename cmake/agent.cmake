@@ -10,7 +10,8 @@ if(NOT JVMTI_INCLUDE)
   return()
 endif()
 
-add_library(testkin-agent MODULE ${agent_sources} $<TARGET_PROPERTY:classfile,SOURCES>)
+add_library(testkin-agent MODULE ${agent_sources} ${scratch_sources}
+            $<TARGET_PROPERTY:classfile,SOURCES>)
 target_include_directories(testkin-agent SYSTEM PRIVATE "${JVMTI_INCLUDE}" "${JVMTI_INCLUDE}/linux")
 target_link_libraries(testkin-agent PRIVATE ${CMAKE_DL_LIBS} pthread)
 set_target_properties(testkin-agent PROPERTIES C_VISIBILITY_PRESET hidden

@@ -11,7 +11,7 @@ if(NOT PYTHON_FOUND)
   return()
 endif()
 
-add_library(python_probes MODULE ${extension_sources})
+add_library(python_probes MODULE ${extension_sources} ${scratch_sources})
 target_include_directories(python_probes SYSTEM PRIVATE ${PYTHON_INCLUDE_DIRS})
 set_target_properties(python_probes PROPERTIES PREFIX "" OUTPUT_NAME probes.abi3
                       C_VISIBILITY_PRESET hidden

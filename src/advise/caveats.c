@@ -97,7 +97,7 @@ GPtrArray *tk_caveats_of_flags(const TkSuite *suite, const GArray *flags, guint 
     if (tk_suite_size(suite) >= SMALLEST_LARGE_SUITE && 3 * loose_count > tk_suite_size(suite))
         tk_strings_add(
             caveats,
-            "more than a third of the tests are flagged; where tests are small, as in most "
-            "Java suites, this threshold may lose faults: start with --threshold 0");
+            "more than a third of the tests are candidates that no mutant has checked, so this "
+            "threshold may lose faults: start with --threshold 0");
     return caveats;
 }

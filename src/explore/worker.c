@@ -1,5 +1,6 @@
 #include "explore/worker.h"
 
+#include "backends/jvm/setting.h"
 #include "backends/jvm/text.h"
 #include "backends/jvm/wire/java_log.h"
 #include "exec/sandbox.h"
@@ -40,17 +41,9 @@ static GStrv make_command(const TkWorker *worker, const char *folder) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *agent = g_strdup_printf("-agentpath:%s=%s", worker->options->agent, folder);
     g_autofree char *temporary = g_strconcat("-Djava.io.tmpdir=", worker->scratch, NULL);
-    /* A run is short, so the optimising compiler would only take time. */
-    g_strv_builder_add_many(words, worker->options->java, agent, temporary, "-ea", "-Xmx512m",
-                            "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData",
-                            NULL);
+    g_strv_builder_add_many(words, worker->options->java, agent, temporary, "-ea", "-Xmx512m", NULL);
     g_auto(GStrv) places = tk_java_module_class_path(worker->module);
-    /* Else Mockito would attach it through a socket, which the sandbox forbids. */
-    for (GStrv place = places; *place; place++) {
-        g_autofree char *option = g_strconcat("-javaagent:", *place, NULL);
-        if (g_pattern_match_simple("*/byte-buddy-agent*.jar", *place))
-            g_strv_builder_add(words, option);
-    }
+    tk_java_add_confined_options(words, (const char **)places);
     if (worker->options->jvm_options)
         g_strv_builder_addv(words, (const char **)worker->options->jvm_options);
     g_autofree char *path = g_strjoinv(":", places);

@@ -3,7 +3,7 @@
 /* A word starts after what is no letter, or at a capital after a small letter. It ends likewise. */
 #define START "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
 #define END "(?![a-z])"
-#define WORDS "bugs?|bugfix|issues?|regress(?:ions?)?|cve|ghsa|oss-?fuzz|vulnerabilit(?:y|ies)"
+#define WORDS "bugs?|bugfix|issues?|jira|regress(?:ions?)?|cve|ghsa|oss-?fuzz|vulnerabilit(?:y|ies)"
 #define NUMBERED "(?:gh|pr|ticket|bz|fix(?:es|ed)?)[-_# ]{0,2}\\d+"
 
 char *tk_regression_word(const char *text) {

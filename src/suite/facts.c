@@ -15,6 +15,15 @@ TkFacts *tk_facts_new(void) {
     return facts;
 }
 
+TkFacts *tk_facts_from_source(const char *const *assertions) {
+    TkFacts *facts = tk_facts_new();
+    facts->is_from_source = TRUE;
+    tk_facts_add_mark(facts, (TkMark){"", 0, TK_MARK_OWN_PATH, ""});
+    for (gint64 index = 0; assertions[index]; index++)
+        tk_facts_add_mark(facts, (TkMark){"", index, TK_MARK_ASSERTION, assertions[index]});
+    return facts;
+}
+
 void tk_facts_free(TkFacts *facts) {
     g_array_unref(facts->calls);
     g_array_unref(facts->endpoints);

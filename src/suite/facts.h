@@ -57,9 +57,12 @@ typedef struct {
     GPtrArray *exceptions; /* terms */
     GStringChunk *strings;
     GArray *marks;
+    gboolean is_from_source; /* so it has only assertions, and must not replace any calls */
 } TkFacts;
 
 TkFacts *tk_facts_new(void);
+/* Those that a test's source tells, with the texts of its assertions. */
+TkFacts *tk_facts_from_source(const char *const *assertions);
 void tk_facts_free(TkFacts *facts);
 
 /* Equal strings give the same pointer. */

@@ -47,7 +47,7 @@ static void rewrite_class(const TkClass *class) {
 void fuzz_class_file(const FuzzInput *input) {
     TkClass class;
     if (tk_class_read(input->bytes, input->size, &class)) {
-        g_free(tk_java_source_path(&class, class.name, "/nowhere"));
+        g_free(tk_java_source_path(&class, class.name, "/nowhere", TRUE));
         rewrite_class(&class);
     }
     tk_class_clear(&class);
@@ -77,6 +77,6 @@ void fuzz_java_log(const FuzzInput *input) {
     TkScope scope = {"/nowhere"};
     g_autoptr(TkInventory) inventory = tk_inventory_new(&scope);
     g_autoptr(TkTest) whole = tk_test_new("whole");
-    g_ptr_array_unref(tk_java_logs_read(folder->path, inventory, FALSE, whole));
+    g_ptr_array_unref(tk_java_logs_read(folder->path, &(TkLaunch){.folder = "/nowhere"}, inventory, FALSE, whole));
     replay_with_inputs(tk_cursor(input->bytes, input->size));
 }

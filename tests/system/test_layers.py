@@ -43,10 +43,12 @@ MAY_INCLUDE = {
     "backends/native/runtime": {"backends/native/wire"},
     "backends/jvm/wire": set(),
     "backends/jvm/classfile": set(),
-    "backends/jvm/agent": {"backends/jvm/wire", "backends/jvm/classfile", "backends/native/wire"},
+    "backends/jvm/agent": {"backends/jvm/wire", "backends/jvm/classfile", "backends/native/wire"}
+    | {"backends/plugin/scratch"},
     "backends/go/wire": set(),
     "backends/plugin/wire": set(),
-    "backends/python/extension": {"backends/plugin/wire"},
+    "backends/plugin/scratch": {"exec/sandbox/protocol.h"},
+    "backends/python/extension": {"backends/plugin/wire", "backends/plugin/scratch"},
     "measure/kernels": set(),
 }
 

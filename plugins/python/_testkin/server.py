@@ -15,10 +15,8 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from . import log, probes, settings, worker
-from .scratch import Scratch
 from .worker import NO_BOUND, End, Report, Worker
 
-SCRATCH_DESCRIPTOR = 100
 SPARE_STEPS = 3000
 LARGEST_OUTPUT = 1 << 24
 STATUSES = {
@@ -39,10 +37,9 @@ class Unusable(Exception):
 
 
 class Server:
-    def __init__(self, tests: dict[str, Any], run: Callable[[Any], None], first: str) -> None:
+    def __init__(self, tests: dict[str, Any], run: Callable[[Any], None]) -> None:
         self.tests = {log.clean(name): test for name, test in tests.items()}
         self.run_test = run
-        self.scratch = Scratch(f"{first}/{SCRATCH_DESCRIPTOR}", f"{settings.FOLDER}/cache")
         self.workers: dict[bool, tuple[Worker, bytes]] = {}  # with what its set-up printed
         self.is_spoilt = False
         self.has_own_children = has_children()
@@ -61,7 +58,7 @@ class Server:
         if report.has_orphans:
             self.stop_workers()
         has_strays = self.has_own_children or (report.has_orphans and has_children())
-        self.is_spoilt |= has_strays or not self.scratch.undo()
+        self.is_spoilt |= has_strays or not probes.restore_files()
 
     def start_worker(self, is_late: bool, seconds: float) -> dict[str, Any]:
         """Returns its notes from before the checkpoint, or none if runs cannot start there."""
@@ -70,7 +67,7 @@ class Server:
         report = own.wait(seconds)
         notes = own.read_notes()
         self.workers[is_late] = own, take_output()
-        if report.end == End.PASSED and notes["is_alone"] and not self.scratch.has_changed():
+        if report.end == End.PASSED and notes["is_alone"] and not probes.have_files_changed():
             return notes
         self.tidy(Report(End.LOST))
         return {}
@@ -211,7 +208,8 @@ def serve(tests: dict[str, Any], run: Callable[[Any], None]) -> NoReturn:
     probes.adopt_orphans()
     gc.collect()
     gc.freeze()
-    server = Server(tests, run, first)
+    probes.watch_files(os.fsencode(path), os.fsencode(f"{settings.FOLDER}/cache"))
+    server = Server(tests, run)
     with open(orders, "rb") as lines, open(replies, "wb") as answers:
         answers.write(b"\ntestkin-reply {}\n")
         answers.flush()

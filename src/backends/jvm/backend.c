@@ -3,6 +3,8 @@
 
 #include "backends/jvm/language.h"
 #include "backends/jvm/log.h"
+#include "backends/jvm/mutator.h"
+#include "backends/jvm/setting.h"
 #include "backends/jvm/wire/java_log.h"
 #include "exec/check.h"
 #include "record/empty_recording.h"
@@ -13,7 +15,6 @@
 
 #include <string.h>
 
-#define AGENT "libtestkin-agent.so"
 #define OPTIONS_VARIABLE "JAVA_TOOL_OPTIONS"
 
 static gboolean watches_any_command(const TkSessionOptions *options) {
@@ -22,23 +23,7 @@ static gboolean watches_any_command(const TkSessionOptions *options) {
 
 /* The state is the agent's path, which a build without a JDK lacks. */
 static gpointer start(G_GNUC_UNUSED TkSession *session) {
-    return tk_support_file(AGENT, NULL);
-}
-
-static void append_globs(GString *text, char sign, const char *const *globs) {
-    for (; globs && *globs; globs++) {
-        g_autofree char *dotted = g_strdelimit(g_strdup(*globs), "/\n", '.');
-        g_string_append_printf(text, "%c%s\n", sign, dotted);
-    }
-}
-
-/* Each test of a native suite comes here too, so no time goes into syncing. */
-static gboolean write_scope(const char *folder, const TkSessionOptions *options, GError **error) {
-    g_autoptr(GString) globs = g_string_new(options->has_calls ? TK_JAVA_MODE_CALLS "\n" : NULL);
-    append_globs(globs, '+', options->scope.include);
-    append_globs(globs, '-', options->scope.exclude);
-    g_autofree char *path = g_build_filename(folder, TK_JAVA_SCOPE_FILE, NULL);
-    return g_file_set_contents_full(path, globs->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+    return tk_support_file(TK_JAVA_AGENT, NULL);
 }
 
 static gboolean add_agent(const char *agent, const char *folder, TkLaunch *launch, GError **error) {
@@ -54,7 +39,8 @@ static gboolean add_agent(const char *agent, const char *folder, TkLaunch *launc
 /* Returns the folder of the JVMs' logs. */
 static gpointer prepare(gpointer agent, TkObservation *observation, GError **error) {
     g_autoptr(TkFolder) folder = tk_folder_new(error);
-    if (!folder || !write_scope(folder->path, &observation->attempt.session->options, error) ||
+    const TkSessionOptions *options = &observation->attempt.session->options;
+    if (!folder || !tk_java_scope_write(folder->path, options->has_calls ? TK_JAVA_MODE_CALLS : NULL, &options->scope, error) ||
         (agent && !add_agent(agent, folder->path, &observation->launch, error)))
         return NULL;
     return g_steal_pointer(&folder);
@@ -98,7 +84,7 @@ static gboolean collect(gpointer prepared, const TkObservation *observation, TkJ
     TK_SESSION_LOCK(session);
     TkTest *whole = result->tests->pdata[0];
     g_autoptr(GPtrArray) tests =
-        tk_java_logs_read(folder->path, session->inventory, session->options.is_light, whole);
+        tk_java_logs_read(folder->path, &observation->attempt.job->launch, session->inventory, session->options.is_light, whole);
     if (tests->len == 0)
         return TRUE;
     gboolean is_explained = !tk_outcome_is_failure(tk_test_latest_run(whole)->outcome);
@@ -120,7 +106,7 @@ static char *explain_empty(const TkEmptyRecording *recording) {
     if (tk_empty_recording_saw_code(recording) || !command ||
         !tk_command_is((const char **)command, "java|mvnw?|gradlew?|ant"))
         return NULL;
-    g_autofree char *agent = tk_support_file(AGENT, NULL);
+    g_autofree char *agent = tk_support_file(TK_JAVA_AGENT, NULL);
     if (!agent)
         return g_strdup(
             "testkin was built without a JDK: install default-jdk-headless, and build it again");
@@ -139,7 +125,7 @@ static const TkCheck checks[] = {
     {"record Java", "javac", "default-jdk-headless",
      "echo 'class Sample { public static void main(String[] words) {} }' > Sample.java && "
      "\"$1\" Sample.java && \"$0\" record -- java -cp . Sample",
-     AGENT, "default-jdk-headless"},
+     TK_JAVA_AGENT, "default-jdk-headless"},
     {NULL},
 };
 
@@ -153,5 +139,6 @@ const TkBackend tk_jvm_backend = {
     .collect = collect,
     .release = (GDestroyNotify)tk_folder_free,
     .explain_empty = explain_empty,
+    .mutator = &tk_java_mutator,
     .checks = checks,
 };

@@ -3,8 +3,10 @@
 #include "backends/jvm/family.h"
 #include "backends/jvm/logged_classes.h"
 #include "backends/jvm/process.h"
+#include "backends/jvm/recipes.h"
 #include "backends/jvm/text.h"
 #include "backends/jvm/wire/java_log.h"
+#include "backends/plugin/code.h"
 #include "explore/path_tree.h"
 #include "util/strings.h"
 
@@ -16,6 +18,7 @@ enum {
 };
 
 typedef struct {
+    const TkLaunch *launch;
     TkInventory *inventory;
     gboolean is_light;
     const GPtrArray *jvms;
@@ -28,6 +31,7 @@ typedef struct {
     TkJvm *jvm;
     TkJavaClasses *classes;
     TkJavaFamily *family;
+    TkJavaRecipes *recipes;
     GPtrArray *open; /* names */
     TkLoaded *loaded;
     TkCursor trace; /* of the test that is about to end; or empty */
@@ -42,8 +46,7 @@ static GStrv read_lines(TkCursor *record) {
 }
 
 static void fill_profile(const Harvest *harvest, TkDraft *draft, TkProfile *profile) {
-    tk_draft_finish(draft, harvest->inventory,
-                    harvest->is_light ? TK_DRAFT_COUNTS : TK_DRAFT_VALUES, profile);
+    tk_plugin_draft_finish(draft, harvest->inventory, harvest->is_light, profile);
 }
 
 static void close_latest(Reader *reader) {
@@ -90,6 +93,8 @@ static void read_end(Reader *reader, TkCursor record) {
     g_auto(GStrv) tags = read_lines(&record);
     g_auto(GStrv) needs = read_lines(&record);
     g_auto(GStrv) owners = read_lines(&record);
+    g_autofree char *selector = tk_java_read_string(&record);
+    guint64 heap_bytes = tk_cursor_number(&record, 8);
     guint64 start = tk_cursor_number(&record, 8) * NANOSECONDS_IN_MILLISECOND;
     guint64 duration = tk_cursor_number(&record, 8);
     TkOutcome outcome = TK_OUTCOME_UNKNOWN;
@@ -112,9 +117,9 @@ static void read_end(Reader *reader, TkCursor record) {
     if (reader->trace.next)
         add_facts(reader);
     TkSpan span = {start, start + duration + NANOSECONDS_IN_MILLISECOND};
-    if (duration)
-        tk_jvms_add_helpers(reader->harvest->jvms, reader->jvm, span, reader->latest,
+    gboolean has_helpers = duration && tk_jvms_add_helpers(reader->harvest->jvms, reader->jvm, span, reader->latest,
                             &reader->draft);
+    tk_java_recipes_add(reader->recipes, &(TkEndedTest){reader->latest, selector, heap_bytes, has_helpers}, &reader->draft);
 }
 
 static void read_shared(Reader *reader, TkCursor record) {
@@ -143,6 +148,12 @@ static void read_notice(Reader *reader, TkCursor record) {
 static void read_record(Reader *reader, TkJavaRecord kind, TkCursor record) {
     if (kind == TK_JAVA_CLASS)
         tk_java_classes_add(reader->classes, record);
+    else if (kind == TK_JAVA_TEST_CLASS)
+        tk_java_classes_add_of_tests(reader->classes, record);
+    else if (kind == TK_JAVA_TYPE)
+        tk_java_classes_name_type(reader->classes, record);
+    else if (kind == TK_JAVA_SETTING)
+        tk_java_recipes_take_setting(reader->recipes, record);
     else if (kind == TK_JAVA_TRACED_CLASS)
         tk_loaded_add(reader->loaded, record);
     else if (kind == TK_JAVA_TRACE)
@@ -175,6 +186,7 @@ static void read_records(Reader *reader, TkCursor log) {
     }
     close_latest(reader);
     tk_java_family_finish(reader->family);
+    tk_java_recipes_finish(reader->recipes);
     if (reader->jvm->has_tests)
         tk_java_family_mark_unclaimed(reader->family, reader->harvest->inventory->sites);
     for (guint index = 0; index < reader->open->len; index++) {
@@ -193,7 +205,8 @@ static void read_jvms(const Harvest *harvest, gboolean with_tests) {
         g_autoptr(TkJavaFamily) family = tk_java_family_new();
         g_autoptr(GPtrArray) open = tk_strings_new();
         g_autoptr(TkLoaded) loaded = tk_loaded_new();
-        read_records(&(Reader){harvest, jvm, classes, family, open, loaded}, tk_jvm_log(jvm));
+        g_autoptr(TkJavaRecipes) recipes = tk_java_recipes_new(classes, harvest->launch, harvest->inventory->scope);
+        read_records(&(Reader){harvest, jvm, classes, family, recipes, open, loaded}, tk_jvm_log(jvm));
     }
 }
 
@@ -207,10 +220,10 @@ static void give_all_to(const Harvest *harvest, TkTest *whole) {
     fill_profile(harvest, &draft, &whole->profile);
 }
 
-GPtrArray *tk_java_logs_read(const char *folder, TkInventory *inventory, gboolean is_light,
+GPtrArray *tk_java_logs_read(const char *folder, const TkLaunch *launch, TkInventory *inventory, gboolean is_light,
                              TkTest *whole) {
     g_autoptr(GPtrArray) jvms = tk_jvms_find(folder, inventory);
-    Harvest harvest = {inventory, is_light, jvms, tk_tests_new()};
+    Harvest harvest = {launch, inventory, is_light, jvms, tk_tests_new()};
     read_jvms(&harvest, FALSE);
     read_jvms(&harvest, TRUE);
     if (harvest.tests->len == 0 && jvms->len > 0 && tk_profile_is_empty(&whole->profile))

@@ -1,20 +1,24 @@
 #include "backends/jvm/logged_classes.h"
 
 #include "backends/jvm/classfile/plan.h"
+#include "backends/jvm/kinds.h"
 #include "backends/jvm/method.h"
+#include "backends/jvm/mutants.h"
+#include "backends/jvm/names.h"
 #include "backends/jvm/source.h"
 #include "backends/jvm/text.h"
 #include "backends/native/wire/recording.h"
+#include "util/hash.h"
 
 #include <string.h>
 
 typedef struct {
-    const TkClass *class;
-    TkCursor location;
+    const TkLoadedClass *home;
     const TkJavaMethod *source;
     guint32 first_slot;
     /* The rest is empty until it has run. */
     TkPlan plan;
+    guint64 hash; /* of its code and its handlers */
     guint32 block_count;
     guint32 *block_sites;
     /* A test that expects an exception runs the same blocks as one that expects none, so each way
@@ -33,14 +37,13 @@ static const TkSitePart result_parts[] = {[TK_RESULT_OTHER] = TK_PART_RETURN,
 
 struct TkJavaClasses {
     TkInventory *inventory;
-    GPtrArray *classes;
-    GTree *methods; /* by first slot */
+    GPtrArray *classes;      /* owns those of both tables */
+    GHashTable *application; /* by name */
+    GHashTable *tests;
+    GTree *methods;       /* by first slot */
+    GHashTable *of_sites; /* a Method by TkFunction, once it has run */
+    TkJavaKinds *kinds;
 };
-
-static void free_class(gpointer class) {
-    tk_class_clear(class);
-    g_free(class);
-}
 
 static void free_method(gpointer data) {
     Method *method = data;
@@ -59,32 +62,57 @@ static int compare_slots(gconstpointer first, gconstpointer second, G_GNUC_UNUSE
 
 TkJavaClasses *tk_java_classes_new(TkInventory *inventory) {
     TkJavaClasses *classes = g_new(TkJavaClasses, 1);
-    *classes = (TkJavaClasses){inventory, g_ptr_array_new_with_free_func(free_class),
-                               g_tree_new_full(compare_slots, NULL, NULL, free_method)};
+    GHashTable *tests = g_hash_table_new(g_str_hash, g_str_equal);
+    *classes = (TkJavaClasses){inventory,
+                               g_ptr_array_new_with_free_func((GDestroyNotify)tk_loaded_class_free),
+                               g_hash_table_new(g_str_hash, g_str_equal),
+                               tests,
+                               g_tree_new_full(compare_slots, NULL, NULL, free_method),
+                               g_hash_table_new(NULL, NULL),
+                               tk_java_kinds_new(inventory->sites, tests)};
     return classes;
 }
 
 void tk_java_classes_free(TkJavaClasses *classes) {
+    tk_java_kinds_free(classes->kinds);
+    g_hash_table_unref(classes->of_sites);
     g_tree_unref(classes->methods);
+    g_hash_table_unref(classes->tests);
+    g_hash_table_unref(classes->application);
     g_ptr_array_unref(classes->classes);
     g_free(classes);
 }
 
-gboolean tk_java_classes_add(TkJavaClasses *classes, TkCursor record) {
-    TkCursor location = tk_cursor_take(&record, tk_cursor_number(&record, 4));
-    gsize count = tk_cursor_number(&record, 4);
-    TkCursor slots = tk_cursor_take(&record, 4 * count);
-    TkClass *class = g_new(TkClass, 1);
-    g_ptr_array_add(classes->classes, class);
-    if (!tk_class_read(record.next, tk_cursor_left(&record), class) || class->method_count != count)
-        return FALSE;
-    for (gsize index = 0; index < count; index++) {
-        Method method = {class, location, &class->methods[index], tk_cursor_number(&slots, 4)};
+static const TkLoadedClass *add_class(TkJavaClasses *classes, GHashTable *table, TkCursor record) {
+    TkLoadedClass *class = tk_loaded_class_read(record);
+    if (class) {
+        g_ptr_array_add(classes->classes, class);
+        g_hash_table_insert(table, class->name, class);
+    }
+    return class;
+}
+
+void tk_java_classes_add(TkJavaClasses *classes, TkCursor record) {
+    const TkLoadedClass *home = add_class(classes, classes->application, record);
+    TkCursor slots = home ? home->slots : (TkCursor){0};
+    for (gsize index = 0; home && index < home->class.method_count; index++) {
+        Method method = {home, &home->class.methods[index], tk_cursor_number(&slots, 4)};
         if (method.first_slot > 0)
             g_tree_insert(classes->methods, GUINT_TO_POINTER(method.first_slot),
                           g_memdup2(&method, sizeof method));
     }
-    return TRUE;
+}
+
+void tk_java_classes_add_of_tests(TkJavaClasses *classes, TkCursor record) {
+    add_class(classes, classes->tests, record);
+}
+
+void tk_java_classes_name_type(TkJavaClasses *classes, TkCursor record) {
+    tk_java_kinds_name_type(classes->kinds, record);
+}
+
+GHashTable *tk_java_classes_of_tests(const TkJavaClasses *classes) {
+    return classes->tests;
 }
 
 static guint32 add_site(TkSiteMaker *maker, TkSitePart part, guint ordinal,
@@ -119,20 +147,26 @@ static void add_sites(TkSiteMaker *maker, const TkBytecode *code, Method *method
     }
 }
 
+static TkSiteMaker start_sites(TkInventory *inventory, const TkLoadedClass *home, TkFunction function,
+                               GPtrArray *files) {
+    g_autofree char *path =
+        tk_java_source_path(&home->class, home->location, inventory->scope->root, FALSE);
+    g_ptr_array_add(files, tk_inventory_file(inventory, path, TK_SOURCE_RECORDED));
+    return tk_site_maker_start(inventory, function, files->pdata[0], files, FALSE);
+}
+
 static void describe_method(TkInventory *inventory, const TkBytecode *code, Method *method) {
-    g_autofree char *class_name = tk_java_text(method->class->name);
+    const char *slash = strrchr(method->home->name, '/');
     g_autofree char *own_name = tk_java_text(method->source->name);
     g_autofree char *descriptor = tk_java_text(method->source->descriptor);
-    const char *simple = strrchr(class_name, '/') ? strrchr(class_name, '/') + 1 : class_name;
-    g_autofree char *name = g_strconcat(simple, ".", own_name, NULL);
-    g_autofree char *symbol = g_strconcat(name, descriptor, NULL);
+    g_autofree char *symbol =
+        g_strconcat(slash ? slash + 1 : method->home->name, ".", own_name, descriptor, NULL);
+    g_autofree char *name = tk_java_method_name(method->home->class.name, method->source->name);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    g_autofree char *path =
-        tk_java_source_path(method->class, method->location, inventory->scope->root);
-    g_ptr_array_add(files, tk_inventory_file(inventory, path, TK_SOURCE_RECORDED));
-    TkFunction function = {NULL, symbol, name, tk_java_code_hash(code)};
-    TkSiteMaker maker = tk_site_maker_start(inventory, function, files->pdata[0], files, FALSE);
+    TkSiteMaker maker = start_sites(inventory, method->home,
+                                    (TkFunction){NULL, symbol, name, tk_java_code_hash(code)}, files);
 
+    method->hash = tk_hash_join(maker.function.code_hash, tk_java_handlers_hash(code));
     method->block_count = code->block_count;
     method->block_sites = g_new(guint32, code->block_count);
     method->throws = g_new(gboolean, code->block_count);
@@ -141,6 +175,7 @@ static void describe_method(TkInventory *inventory, const TkBytecode *code, Meth
     g_auto(TkFlow) flow = tk_java_flow(code);
     g_autoptr(GPtrArray) names = tk_source_file_names(files);
     tk_site_maker_add_flow(&maker, &flow, method->block_sites, names);
+    tk_java_mutants_list(inventory, code, method->block_sites);
 }
 
 /* NULL if no method has that slot. */
@@ -150,9 +185,12 @@ static Method *find_method(TkJavaClasses *classes, guint32 slot) {
     Method *method = node ? g_tree_node_value(node) : NULL;
     if (method && !method->block_sites) {
         TkBytecode code;
-        if (tk_bytecode_read(method->class, method->source, &code) &&
-            tk_plan_make(&code, &method->plan))
+        if (tk_bytecode_read(&method->home->class, method->source, &code) &&
+            tk_plan_make(&code, &method->plan)) {
             describe_method(classes->inventory, &code, method);
+            const TkSite *entry = tk_sites_get(classes->inventory->sites, method->block_sites[0]);
+            g_hash_table_insert(classes->of_sites, (gpointer)entry->function, method);
+        }
         tk_bytecode_clear(&code);
     }
     return method && method->block_sites &&
@@ -209,6 +247,8 @@ gboolean tk_java_classes_read_rows(TkJavaClasses *classes, TkCursor rows, TkDraf
         const TkSlot *slot = tk_plan_slot(&method->plan, index);
         if (slot->kind == TK_SLOT_EDGE)
             add_edge(method, slot, content, slices, draft);
+        else if (slot->kind == TK_SLOT_KINDS)
+            tk_java_kinds_add(classes->kinds, &(TkKindsRow){&method->home->class, method->source, method->block_sites[0], slot, content, slices}, draft);
         else if (slot->kind == TK_SLOT_VALUES)
             add_bits(draft->items[TK_KIND_VALUE], method->slot_sites[index], content, 0);
         else
@@ -218,4 +258,62 @@ gboolean tk_java_classes_read_rows(TkJavaClasses *classes, TkCursor rows, TkDraf
     for (guint index = 0; index < ran->len; index++)
         add_exceptions(ran->pdata[index], draft);
     return !rows.has_failed;
+}
+
+void tk_java_classes_add_constant(TkJavaClasses *classes, TkMember field, TkDraft *draft) {
+    const TkLoadedClass *home = tk_loaded_classes_find(classes->application, field.owner);
+    if (!home)
+        return;
+    TkSites *sites = classes->inventory->sites;
+    g_autofree char *class_name = tk_java_simple_name(home->name);
+    g_autofree char *name = tk_java_text(field.name);
+    g_autofree char *label = g_strdup_printf("the constant `%s`", name);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    TkSiteMaker maker = start_sites(classes->inventory, home, (TkFunction){NULL, class_name, class_name}, files);
+    guint32 site = tk_sites_add_subpart(sites, tk_sites_intern_function(sites, &maker.function), TK_PART_VALUE, 0, label);
+    tk_items_add(draft->items[TK_KIND_VALUE_KIND], tk_feature(site, tk_detail_of(0)), 1);
+}
+
+/* NULL unless the site is the first block of a method of this JVM. */
+static const Method *method_entered_at(const TkJavaClasses *classes, guint32 site) {
+    const Method *method =
+        g_hash_table_lookup(classes->of_sites, tk_sites_get(classes->inventory->sites, site)->function);
+    return method && method->block_sites[0] == site ? method : NULL;
+}
+
+guint64 tk_java_classes_hash_run(const TkJavaClasses *classes, const TkProfile *profile, GPtrArray *files) {
+    const TkFeatureSet *blocks = profile->sets[TK_KIND_BLOCK];
+    guint64 sum = 0;
+    for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
+        const Method *method = method_entered_at(classes, tk_feature_site(blocks->features[index]));
+        sum += method ? method->hash : 0;
+        if (method && !g_ptr_array_find(files, method->home->file, NULL))
+            g_ptr_array_add(files, method->home->file);
+    }
+    return sum;
+}
+
+static guint64 hash_initialiser(const TkClass *class) {
+    guint64 hash = 0;
+    for (guint index = 0; index < class->method_count; index++) {
+        TkBytecode code = {0};
+        if (tk_text_equals(class->methods[index].name, "<clinit>") &&
+            tk_bytecode_read(class, &class->methods[index], &code))
+            hash = tk_java_code_hash(&code);
+        tk_bytecode_clear(&code);
+    }
+    return hash;
+}
+
+guint64 tk_java_classes_outside_hash(const TkJavaClasses *classes) {
+    guint64 sum = 0;
+    g_autoptr(GList) all = g_hash_table_get_values(classes->application);
+    for (const GList *link = all; link; link = link->next)
+        sum += hash_initialiser(&((const TkLoadedClass *)link->data)->class);
+    const GArray *outside = tk_sites_outside(classes->inventory->sites);
+    for (guint index = 0; index < outside->len; index++) {
+        const Method *method = method_entered_at(classes, g_array_index(outside, guint32, index));
+        sum += method ? method->hash : 0;
+    }
+    return sum;
 }

@@ -1,5 +1,6 @@
 #include "backends/jvm/method.h"
 
+#include "util/hash.h"
 #include "util/numbering.h"
 
 enum {
@@ -55,6 +56,17 @@ guint64 tk_java_code_hash(const TkBytecode *code) {
             add_bytes(checksum, operation->operands);
     }
     return g_ascii_strtoull(g_checksum_get_string(checksum) + 2 * sizeof(guint64), NULL, 16);
+}
+
+guint64 tk_java_handlers_hash(const TkBytecode *code) {
+    const guint offsets_in_a_row = 3;
+    guint64 hash = 0;
+    for (TkCursor rows = code->method->handlers; tk_cursor_left(&rows) > 0;) {
+        for (guint field = 0; field < offsets_in_a_row; field++)
+            hash = tk_hash_join(hash, tk_bytecode_index_at(code, (gint64)tk_cursor_number(&rows, 2)));
+        hash = tk_text_hash(hash, tk_class_read_name(code->class, &rows));
+    }
+    return hash;
 }
 
 typedef struct {

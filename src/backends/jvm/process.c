@@ -89,8 +89,9 @@ static gboolean descends_from_tests(const GPtrArray *jvms, const TkJvm *jvm) {
 }
 
 /* The build tool is an ancestor, and runs application code such as annotation processors. */
-void tk_jvms_add_helpers(const GPtrArray *jvms, const TkJvm *own, TkSpan span, TkTest *test,
+gboolean tk_jvms_add_helpers(const GPtrArray *jvms, const TkJvm *own, TkSpan span, TkTest *test,
                          TkDraft *draft) {
+    guint count = draft->items[TK_KIND_BLOCK]->len;
     for (guint index = 0; index < jvms->len; index++) {
         const TkJvm *other = jvms->pdata[index];
         if (span.end < other->life.start || other->life.end < span.start ||
@@ -103,4 +104,5 @@ void tk_jvms_add_helpers(const GPtrArray *jvms, const TkJvm *own, TkSpan span, T
             tk_test_mark_partial(test,
                                  "another JVM ran the application meanwhile, and not for it alone");
     }
+    return draft->items[TK_KIND_BLOCK]->len > count;
 }

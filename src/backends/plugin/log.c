@@ -111,10 +111,7 @@ static void read_definition(TkTest *test, const json_t *end, const TkScope *scop
         return;
     test->definition = tk_plugin_definition(end, scope);
     g_auto(GStrv) assertions = tk_json_strings(end, "assertions");
-    test->facts = tk_facts_new();
-    tk_facts_add_mark(test->facts, (TkMark){"", 0, TK_MARK_OWN_PATH, ""});
-    for (gint64 index = 0; assertions[index]; index++)
-        tk_facts_add_mark(test->facts, (TkMark){"", index, TK_MARK_ASSERTION, assertions[index]});
+    test->facts = tk_facts_from_source((const char **)assertions);
 }
 
 static void read_end(TkPluginLog *log, const json_t *end) {

@@ -78,8 +78,9 @@ static void give_back_server(Bench *bench) {
 /* Takes `order`. Returns NULL without an error if the server is lost. */
 static json_t *ask(Bench *bench, json_t *order, GError **error) {
     g_autoptr(json_t) own = order;
+    g_autofree char *line = json_dumps(own, JSON_COMPACT);
     json_t *reply = tk_plugin_server_ask(
-        bench->server, own, RUNS_IN_AN_ORDER * seconds_for_a_control(bench->setup.test),
+        bench->server, line, RUNS_IN_AN_ORDER * seconds_for_a_control(bench->setup.test),
         bench->setup.deadline, error);
     if (!tk_plugin_server_is_running(bench->server))
         give_back_server(bench);

@@ -4,16 +4,21 @@
 #pragma once
 
 #include "source/scope.h"
+#include "suite/test.h"
 #include "util/folder.h"
 #include "util/launch.h"
 
-typedef struct {
+typedef struct TkPlugin {
     const char *backend;
     /* Results hold for one version: it rises when mutants, or what kills them, change. */
     const char *version;
     /* Has the command load it. The plugin finds its folder by itself. It is NULL for one that is
      * compiled in. */
     gboolean (*attach)(TkLaunch *launch, const char *mode, GError **error);
+    /* Fills an empty launch with what starts a test's server of mutants, which may take so much
+     * memory, and returns the plugin's folder. It is NULL for one that has no server. */
+    TkFolder *(*serve)(const struct TkPlugin *plugin, const TkTest *test, guint64 most_bytes,
+                       TkLaunch *launch, GError **error);
 } TkPlugin;
 
 /* As the settings spell them. */

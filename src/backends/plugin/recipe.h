@@ -21,8 +21,8 @@ TkDefinition tk_plugin_definition(const json_t *end, const TkScope *scope);
 TkRecipe *tk_plugin_recipe_new(const TkPlugin *plugin, const char *server, const json_t *end,
                                const TkProfile *profile, const TkSites *sites, const char *root);
 
-/* Fills an empty launch with what starts the test's server, and returns the plugin's folder. */
-TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test, TkLaunch *launch,
+/* The `serve` of a plugin whose server is the recorded command. */
+TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test, guint64 most_bytes, TkLaunch *launch,
                                   GError **error);
 
 gboolean tk_plugin_understands(const TkPlugin *plugin, const TkRecipe *recipe);
@@ -35,6 +35,9 @@ typedef struct {
 TkPluginScope tk_plugin_scope_of(const TkTest *test);
 void tk_plugin_scope_clear(TkPluginScope *own);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkPluginScope, tk_plugin_scope_clear)
+
+#define TK_PLUGIN_MISSING_FUNCTION "alone it does not run %s, as it did when it was recorded"
+#define TK_PLUGIN_MORE_FUNCTIONS "alone it runs functions that it did not run when it was recorded"
 
 /* A verdict rests on the profile, so a control must run the same functions. `run` has their ids,
  * and loses those that the profile has. */

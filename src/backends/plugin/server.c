@@ -1,6 +1,5 @@
 #include "backends/plugin/server.h"
 
-#include "backends/plugin/recipe.h"
 #include "backends/plugin/wire/log.h"
 #include "exec/cell.h"
 #include "util/error.h"
@@ -28,7 +27,7 @@ TkPluginServer *tk_plugin_server_new(const TkPlugin *plugin, const TkBenchSetup 
                                      guint64 most_bytes, GError **error) {
     g_auto(TkLaunch) launch = {0};
     TkPluginServer *server = g_new(TkPluginServer, 1);
-    *server = (TkPluginServer){tk_plugin_server_launch(plugin, setup->test, &launch, error),
+    *server = (TkPluginServer){plugin->serve(plugin, setup->test, most_bytes, &launch, error),
                                .orders = {-1, -1}, .most_bytes = most_bytes};
     if (server->folder && g_unix_open_pipe(server->orders, FD_CLOEXEC, error)) {
         fcntl(server->orders[0], F_SETFL, O_NONBLOCK);
@@ -57,7 +56,7 @@ gboolean tk_plugin_server_is_running(const TkPluginServer *server) {
     return server->is_running;
 }
 
-static gboolean stop(TkPluginServer *server, GError **error) {
+gboolean tk_plugin_server_stop(TkPluginServer *server, GError **error) {
     server->is_running = FALSE;
     gboolean has_stopped = tk_cell_finish(server->cell, error);
     for (char unread[BUFSIZ]; read(server->orders[0], unread, sizeof unread) > 0;)
@@ -71,7 +70,7 @@ static json_t *await_reply(TkPluginServer *server, double seconds, gint64 deadli
     g_autofree char *line =
         tk_cell_take_line(server->cell, TK_PLUGIN_REPLY_PREFIX, MIN(seconds, left));
     g_autoptr(json_t) reply = line ? json_loads(line, 0, NULL) : NULL;
-    if ((!reply || json_is_true(json_object_get(reply, "is_spoilt"))) && !stop(server, error))
+    if ((!reply || json_is_true(json_object_get(reply, "is_spoilt"))) && !tk_plugin_server_stop(server, error))
         return NULL;
     if (!reply && g_get_monotonic_time() >= deadline)
         tk_fail_with(error, TK_ERROR_OUT_OF_TIME, "time is up");
@@ -95,10 +94,9 @@ gboolean tk_plugin_server_start(TkPluginServer *server, gint64 deadline, GError 
                         "its command comes to no test in the sandbox: %s", output);
 }
 
-json_t *tk_plugin_server_ask(TkPluginServer *server, const json_t *order, double seconds,
+json_t *tk_plugin_server_ask(TkPluginServer *server, const char *order, double seconds,
                              gint64 deadline, GError **error) {
-    g_autofree char *text = json_dumps(order, JSON_COMPACT);
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    g_autofree char *line = g_strconcat(order, "\n", NULL);
     if (strlen(line) > (gsize)fcntl(server->orders[1], F_GETPIPE_SZ))
         fcntl(server->orders[1], F_SETPIPE_SZ, LARGEST_ORDER);
     gboolean is_sent = write(server->orders[1], line, strlen(line)) == (gssize)strlen(line);

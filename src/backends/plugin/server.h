@@ -1,5 +1,5 @@
 /* A plugin's process that has found the tests and run none, in a sandbox. It takes orders as lines
- * of JSON from a pipe, and replies on its output. */
+ * from a pipe, and replies in JSON on its output. */
 #pragma once
 
 #include "backends/plugin/plugin.h"
@@ -18,6 +18,7 @@ void tk_plugin_server_free(TkPluginServer *server);
 gboolean tk_plugin_server_is_running(const TkPluginServer *server);
 /* Fails with TK_ERROR_NOT_STARTED if the command never comes to its tests. */
 gboolean tk_plugin_server_start(TkPluginServer *server, gint64 deadline, GError **error);
+gboolean tk_plugin_server_stop(TkPluginServer *server, GError **error);
 /* Returns NULL without an error if the server ends, or does not reply within `seconds`. */
-json_t *tk_plugin_server_ask(TkPluginServer *server, const json_t *order, double seconds,
+json_t *tk_plugin_server_ask(TkPluginServer *server, const char *order, double seconds,
                              gint64 deadline, GError **error);

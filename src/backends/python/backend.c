@@ -44,6 +44,7 @@ const TkPlugin tk_python_plugin = {
     .backend = "python",
     .version = "1",
     .attach = attach,
+    .serve = tk_plugin_server_launch,
 };
 
 /* The state counts the commands, so that each repeat has another seed. */

@@ -1,9 +1,11 @@
 package java.lang;
 
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
+import java.util.Properties;
 
 /** The door to the agent's C code. backends/jvm/wire/java_log.h says what is written through it. */
 final class TestkinAgent {
@@ -15,14 +17,34 @@ final class TestkinAgent {
     static final int TRACE = 9;
     static final int DONE = 10;
     static final int MUTED = 11;
+    static final int TYPE = 13;
+    static final int SETTING = 14;
+
+    /** Before any code of the user's has run. */
+    static final Properties firstProperties = (Properties)System.getProperties().clone();
 
     private TestkinAgent() {
     }
 
     private static native void write(int kind, byte[] bytes);
 
-    /** Whether a class is one of the application's or the tests', in a worker. */
-    static native boolean isOwn(String name);
+    private static native boolean isOwn(String name, String location);
+
+    /** Whether a class is one of the application's or the tests'. */
+    static boolean isOwn(Class<?> type) {
+        return type.getClassLoader() != null &&
+            isOwn(type.getName(), locate(type.getProtectionDomain(), false));
+    }
+
+    /* As in backends/plugin/scratch/scratch.h. */
+
+    static native void watchFiles(String orders);
+
+    static native void keepFiles();
+
+    static native boolean haveFilesChanged();
+
+    static native boolean restoreFiles();
 
     /** Each field is a string, a long, or the bytes of rows. */
     static void send(int kind, Object... fields) {
@@ -52,9 +74,12 @@ final class TestkinAgent {
 
     /* The agent calls these. */
 
-    static String locate(ProtectionDomain domain) {
+    static String locate(ProtectionDomain domain, boolean runsTests) {
         CodeSource source = domain == null ? null : domain.getCodeSource();
-        return source == null || source.getLocation() == null ? "" : source.getLocation().getPath();
+        URL place = source == null ? null : source.getLocation();
+        if (place != null && runsTests)
+            TestkinSetting.addFramework(place);
+        return place == null ? "" : place.getPath();
     }
 
     static void reserve(int slotCount) {

@@ -82,6 +82,7 @@ public final class TestkinEvents {
     public static void junit3Started(Object test) {
         TestkinTimeline.Test started = new TestkinTimeline.Test(keyOf(test), junit3Name(test));
         started.family = test.getClass().getName();
+        started.selector = TestkinLauncher.JUNIT_3;
         TestkinTimeline.start(started);
     }
 
@@ -126,6 +127,7 @@ public final class TestkinEvents {
     public static void junit4Started(Object description) {
         TestkinTimeline.Test test = new TestkinTimeline.Test(description, junit4Name(description));
         test.tags = categoriesOf(description) + categoriesOf(call(description, "getTestClass"));
+        test.selector = TestkinLauncher.JUNIT_4;
         TestkinTimeline.start(test);
     }
 
@@ -220,6 +222,7 @@ public final class TestkinEvents {
         }
         TestkinTimeline.Test test = new TestkinTimeline.Test(descriptor, platformName(descriptor));
         test.tags = linesOf(call(descriptor, "getTags"));
+        test.selector = "" + call(descriptor, "getUniqueId");
         test.isDynamic = lastSegment(descriptor, "getType").startsWith("dynamic-");
         test.depth = 0;
         for (Object each = parentOf(descriptor); each != null; each = parentOf(each))
@@ -274,12 +277,18 @@ public final class TestkinEvents {
         return name + "[" + invocations.get(name) + "]";
     }
 
+    static synchronized void forget() {
+        invocations.clear();
+    }
+
     private static void startTestng(Object key, Object result) {
         Object method = call(result, "getMethod");
-        boolean repeats = !listOf(call(result, "getParameters")).isEmpty() ||
-                          !Integer.valueOf(1).equals(call(method, "getInvocationCount"));
-        String name = repeats ? number(testngName(result)) : testngName(result);
+        boolean hasParameters = !listOf(call(result, "getParameters")).isEmpty();
+        boolean repeats = !Integer.valueOf(1).equals(call(method, "getInvocationCount"));
+        String name = hasParameters || repeats ? number(testngName(result)) : testngName(result);
         TestkinTimeline.Test test = new TestkinTimeline.Test(key, name);
+        Object row = hasParameters && !repeats ? call(result, "getParameterIndex") : null;
+        test.selector = TestkinLauncher.TESTNG + (row == null ? "" : row);
         test.owners += testngInstance(result) + "\n";
         test.tags = linesOf(call(method, "getGroups"));
         test.needs = linesOf(call(method, "getMethodsDependedUpon")) +

@@ -130,7 +130,7 @@ final class TestkinMaker {
         if (type.getName().equals(RESPONSE))
             return type.getMethod("ok", Object.class).invoke(null, (Object)null);
         if (Modifier.isAbstract(type.getModifiers()) || depth == DEEPEST_CONSTRUCTOR ||
-            !TestkinAgent.isOwn(type.getName()))
+            !TestkinAgent.isOwn(type))
             throw new InstantiationException(type.getName());
         return construct(type, depth);
     }

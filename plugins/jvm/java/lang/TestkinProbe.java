@@ -29,6 +29,9 @@ public final class TestkinProbe {
         long recent;
         long total;
         int slices;
+        /* For the kinds of objects: what it has met, and a class of those that has no shapes. */
+        TestkinKinds.Sighting sightings;
+        Class<?> plainType;
     }
 
     /* A slot's number is a constant and no slot is ever replaced, so the JIT compiler works out
@@ -44,6 +47,7 @@ public final class TestkinProbe {
     private static int recentCount;
     private static int[] usedSlots = new int[0];
     private static int usedCount;
+    private static int sightingCount;
 
     private static int stepsLeft = FIRST_SLICE_STEPS;
     private static int stepsBeforeMuting;
@@ -65,7 +69,7 @@ public final class TestkinProbe {
     private TestkinProbe() {
     }
 
-    private static Slot slot(int number) {
+    static Slot slot(int number) {
         return pages[number >>> PAGE_BITS][number & PAGE_MASK];
     }
 
@@ -204,6 +208,18 @@ public final class TestkinProbe {
             markFirst(slot, value, near);
     }
 
+    /** For the kinds of a number. */
+    static void note(int number, int shape) {
+        if ((pages[number >>> PAGE_BITS][number & PAGE_MASK].total >>> shape & 1) == 0)
+            noteFirst(number, shape);
+    }
+
+    @DontInline
+    private static void noteFirst(int slot, int shape) {
+        if (!isMuted())
+            addBits(slot, 1L << shape);
+    }
+
     @DontInline
     private static void hitFirst(int slot) {
         if (!isMuted())
@@ -220,7 +236,7 @@ public final class TestkinProbe {
         }
     }
 
-    private static boolean isMuted() {
+    static boolean isMuted() {
         for (Thread thread : muted) {
             if (thread == Thread.currentThread())
                 return true;
@@ -256,6 +272,16 @@ public final class TestkinProbe {
         if (slot.total == 0 && bits != 0)
             usedSlots[usedCount++] = number;
         slot.total |= bits;
+    }
+
+    static synchronized TestkinKinds.Sighting addSighting(int number, Object key,
+                                                          TestkinKinds.Type type) {
+        Slot slot = slot(number);
+        TestkinKinds.Sighting sighting = new TestkinKinds.Sighting(key, type, slot.sightings);
+        addBits(number, 1);
+        sightingCount++;
+        slot.sightings = sighting;
+        return sighting;
     }
 
     private static void drainRecent() {
@@ -336,20 +362,26 @@ public final class TestkinProbe {
     /** All that has run since the last call, as the rows of backends/jvm/wire/java_log.h. */
     static synchronized byte[] take() {
         drainRecent();
-        ByteBuffer rows = ByteBuffer.allocate(usedCount * ROW_SIZE);
+        ByteBuffer rows = ByteBuffer.allocate((usedCount + sightingCount) * ROW_SIZE);
         for (; usedCount > 0; usedCount--) {
             int number = usedSlots[usedCount - 1];
             Slot slot = slot(number);
-            rows.putInt(number).putLong(slot.total).putInt(slot.slices);
+            if (slot.sightings == null)
+                rows.putInt(number).putLong(slot.total).putInt(slot.slices);
+            for (; slot.sightings != null; slot.sightings = slot.sightings.earlier) {
+                if (slot.sightings.shapes != 0)
+                    rows.putInt(number).putLong(slot.sightings.shapes).putInt(slot.sightings.type.number);
+            }
             slot.total = slot.slices = 0;
+            slot.plainType = null;
         }
-        slice = level = 0;
+        slice = level = sightingCount = 0;
         stepsLeft = stepsBeforeMuting = FIRST_SLICE_STEPS;
         if (lastWorker != null)
             workers.clear();
         lastWorker = null;
         hasOrphanWork = false;
-        return rows.array();
+        return Arrays.copyOf(rows.array(), rows.position());
     }
 
     /** Likewise for the edges that ran muted. */

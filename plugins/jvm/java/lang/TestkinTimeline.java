@@ -19,10 +19,10 @@ final class TestkinTimeline {
     private static final int LONGEST_MESSAGE = 4096;
     private static final String TIMED_THREAD =
         "Time-limited test|junit-.*timeout.*|TestNG-method.*";
-    private static final String TIMEOUT_MESSAGE =
+    private static final Pattern TIMEOUT_MESSAGE = Pattern.compile(
         "org.junit.runners.model.TestTimedOutException|org.testng.[a-z.]*ThreadTimeoutException|"
         + "java.util.concurrent.TimeoutException: \\S+\\(.*\\) timed out after|"
-        + "org.opentest4j.AssertionFailedError: (.* ==> )?execution timed out after";
+        + "org.opentest4j.AssertionFailedError: (.* ==> )?execution timed out after");
 
     static final class Test {
         final Object key;
@@ -41,6 +41,8 @@ final class TestkinTimeline {
         String tags = "";
         String needs = "";
         String owners;
+        /* What TestkinLauncher runs it by. */
+        String selector = "";
         String outcome = "passed";
         String message = "";
         boolean hasOverlap;
@@ -217,6 +219,10 @@ final class TestkinTimeline {
         if (scopes.isEmpty())
             join(test, loose);
         tests.add(test);
+        if (TestkinServer.current != null)
+            TestkinServer.current.started(test);
+        else
+            TestkinSetting.tell(test.family.split(":", -1)[0]);
         TestkinAgent.send(TestkinAgent.START, test.name);
         TestkinTrace.await(test);
     }
@@ -260,7 +266,7 @@ final class TestkinTimeline {
         String text = whole.substring(0, Math.min(whole.length(), LONGEST_MESSAGE));
         boolean isAssertion = thrown instanceof AssertionError || text.startsWith("junit.");
         String outcome = isAssertion ? "failed" : "error";
-        if (Pattern.compile(TIMEOUT_MESSAGE).matcher(text).lookingAt())
+        if (TIMEOUT_MESSAGE.matcher(text).lookingAt())
             outcome = "timeout";
         judge(key, name, outcome, text);
     }
@@ -299,17 +305,21 @@ final class TestkinTimeline {
     }
 
     private static void sendEnd(Test test, String gap, long nanoseconds, byte[] rows) {
+        if (TestkinServer.current != null)
+            TestkinServer.current.ended(test);
         TestkinAgent.send(TestkinAgent.END, test.name, test.outcome, test.message, gap, test.tags,
-                          test.needs, test.owners, test.startedAt, nanoseconds, rows);
+                          test.needs, test.owners, test.selector, Runtime.getRuntime().totalMemory(),
+                          test.startedAt, nanoseconds, rows);
     }
 
-    /** In a worker, an error may have left tests and scopes open. */
+    /** In a worker or a server, an error may have left tests and scopes open. */
     static synchronized void forget() {
         TestkinTrace.abandon("crash");
         tests.clear();
         scopes.clear();
         preparers.clear();
         isPreparing = false;
+        TestkinEvents.forget();
     }
 
     /** What has run since the last test ended was its tear-down. */

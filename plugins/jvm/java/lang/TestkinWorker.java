@@ -72,16 +72,13 @@ public final class TestkinWorker implements Runnable {
     @Override
     public void run() {
         try {
-            Class<?> type = Class.forName(className, false, ClassLoader.getSystemClassLoader());
+            Class<?> type = TestkinLauncher.find(className);
             if (junitVersion == 4)
                 TestkinLauncher.runJunit4(type, testName);
             else
                 TestkinLauncher.runJupiter(type, testName);
         } catch (ReflectiveOperationException | RuntimeException | Error thrown) {
-            Throwable cause = thrown;
-            while (cause.getCause() != null && !(cause instanceof LinkageError))
-                cause = cause.getCause();
-            problem = cause.toString();
+            problem = TestkinLauncher.causeOf(thrown).toString();
             if (problem.contains("ClassNotFoundException: org.junit.platform.launcher."))
                 problem += "; the class path needs junit-platform-launcher";
         }

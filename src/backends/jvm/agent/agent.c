@@ -35,8 +35,10 @@ static bool has_thrown(JNIEnv *java) {
 }
 
 /* Empty if the class has none. */
-static bool find_location(JNIEnv *java, jobject domain, char *location, size_t size) {
-    jstring path = (*java)->CallStaticObjectMethod(java, agent_class, locate_method, domain);
+static bool find_location(JNIEnv *java, const char *name, jobject domain, char *location,
+                          size_t size) {
+    jstring path = (*java)->CallStaticObjectMethod(java, agent_class, locate_method, domain,
+                                                   (jboolean)tk_roles_runs_tests(name));
     if (has_thrown(java))
         return false;
     const char *text = path ? (*java)->GetStringUTFChars(java, path, NULL) : NULL;
@@ -68,7 +70,7 @@ static void JNICALL on_class(jvmtiEnv *tool, JNIEnv *java, jclass redefined, job
             "not match the class files",
             "JaCoCo");
     char location[PATH_MAX] = "";
-    bool is_well = find_location(java, domain, location, sizeof location);
+    bool is_well = find_location(java, dotted, domain, location, sizeof location);
     TkLoadingClass loading = {dotted, location, tk_roles_by_place(dotted, location),
                               tk_cursor(bytes, size)};
     TkBuffer output = {0};
@@ -85,33 +87,6 @@ static void JNICALL on_class(jvmtiEnv *tool, JNIEnv *java, jclass redefined, job
         tk_log_notice("not recorded, as the JVM was out of memory or stack as they loaded", dotted);
     tk_buffer_clear(&output);
     free(dotted);
-}
-
-/* The JVM finds it by its name. RegisterNatives() would make the JVM print a warning. */
-JNIEXPORT void JNICALL Java_java_lang_TestkinAgent_write(JNIEnv *java, jclass class, jint kind,
-                                                         jbyteArray array);
-
-void JNICALL Java_java_lang_TestkinAgent_write(JNIEnv *java, jclass class, jint kind,
-                                               jbyteArray array) {
-    (void)class;
-    jbyte *bytes = (*java)->GetByteArrayElements(java, array, NULL);
-    if (!bytes)
-        return;
-    tk_log_write(kind, bytes, (*java)->GetArrayLength(java, array));
-    (*java)->ReleaseByteArrayElements(java, array, bytes, JNI_ABORT);
-}
-
-JNIEXPORT jboolean JNICALL Java_java_lang_TestkinAgent_isOwn(JNIEnv *java, jclass class,
-                                                             jstring name);
-
-jboolean JNICALL Java_java_lang_TestkinAgent_isOwn(JNIEnv *java, jclass class, jstring name) {
-    (void)class;
-    const char *text = (*java)->GetStringUTFChars(java, name, NULL);
-    if (!text)
-        return JNI_FALSE;
-    bool is_own = tk_roles_by_place(text, "") != TK_CLASS_OTHER;
-    (*java)->ReleaseStringUTFChars(java, name, text);
-    return is_own;
 }
 
 static bool define_class(JNIEnv *java, const char *path) {
@@ -159,7 +134,7 @@ static bool install_probes(JNIEnv *java) {
     agent_class = (*java)->NewGlobalRef(java, class);
     reserve_method = find_method(java, "reserve", "(I)V");
     locate_method =
-        find_method(java, "locate", "(Ljava/security/ProtectionDomain;)Ljava/lang/String;");
+        find_method(java, "locate", "(Ljava/security/ProtectionDomain;Z)Ljava/lang/String;");
     finish_method = find_method(java, "finish", "()V");
     return reserve_method && locate_method && finish_method;
 }
@@ -190,7 +165,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *machine, char *options, void *reserv
     is_loaded = true;
     if (tk_roles_mode() == TK_MODE_WORKER)
         tk_log_start_on(TK_WORKER_DESCRIPTOR);
-    else
+    else if (tk_roles_mode() != TK_MODE_SERVER)
         tk_log_start(options);
     const jvmtiEventCallbacks callbacks = {
         .VMInit = on_start, .VMDeath = on_death, .ClassFileLoadHook = on_class};

@@ -1,5 +1,7 @@
 #include "backends/jvm/agent/calls.h"
 
+#include "backends/jvm/classfile/descriptor.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -39,6 +41,14 @@ void tk_emit_constant(TkBuffer *code, uint16_t constant) {
     tk_buffer_number(code, TK_OP_LDC_W, 1);
     tk_buffer_number(code, constant, 2);
     code->has_failed |= constant == 0;
+}
+
+void tk_emit_local(TkBuffer *code, uint8_t family, char kind, uint32_t local) {
+    bool is_wide = local > UINT8_MAX;
+    if (is_wide)
+        tk_buffer_number(code, TK_OP_WIDE, 1);
+    tk_buffer_number(code, family + tk_kind_position(kind), 1);
+    tk_buffer_number(code, local, is_wide ? 2 : 1);
 }
 
 bool tk_emit_operands(TkBuffer *code, uint8_t opcode) {

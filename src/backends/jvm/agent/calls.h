@@ -6,12 +6,14 @@
 #define TK_AGENT_CLASS "java/lang/TestkinAgent"
 #define TK_PROBE_CLASS "java/lang/TestkinProbe"
 #define TK_EVENTS_CLASS "java/lang/TestkinEvents"
+#define TK_KINDS_CLASS "java/lang/TestkinKinds"
+#define TK_SWITCHES_CLASS "java/lang/TestkinSwitches"
 #define TK_TRACE_CLASS "java/lang/TestkinTrace"
 
 enum {
     /* No probe pushes more. */
     TK_PROBE_STACK = 4,
-    TK_MOST_CALLEES = 48,
+    TK_MOST_CALLEES = 64,
 };
 
 /* Adds each callee to a class's constants once. Starts with only `editor` set. */
@@ -27,6 +29,8 @@ void tk_emit_call(TkCaller *caller, TkBuffer *code, const char *owner, const cha
 /* Before each return, and as an exception leaves. The callee takes no argument. */
 void tk_emit_at_exits(TkCaller *caller, TkPatch *patch, const char *owner, const char *signature);
 void tk_emit_constant(TkBuffer *code, uint16_t constant);
+/* `family` is TK_OP_ILOAD or TK_OP_ISTORE. */
+void tk_emit_local(TkBuffer *code, uint8_t family, char kind, uint32_t local);
 /* Copies both operands of a branch, or the one and a zero or null. Returns whether they are
  * objects.
  */

@@ -2,6 +2,7 @@
 
 #include "backends/jvm/agent/probes.h"
 #include "backends/jvm/agent/roles.h"
+#include "backends/jvm/agent/serving.h"
 
 #include <string.h>
 
@@ -70,7 +71,7 @@ bool tk_hooks_are_in(const char *name) {
     const Hook *hook = hooks;
     while (hook->class && strcmp(hook->class, name) != 0)
         hook++;
-    return hook->class && (hook->kind < HOOK_MOCK || tk_roles_mode() != TK_MODE_PROFILES);
+    return hook->class && (hook->kind < HOOK_MOCK || tk_mode_has_traces(tk_roles_mode()));
 }
 
 static void emit_event(TkCaller *caller, const Hook *hook, const TkPatch *patch, TkBuffer *code) {
@@ -114,7 +115,9 @@ bool tk_hooks_insert(TkCaller *caller, TkPatch *patch) {
                             tk_text_equals(method->name, hook->method) &&
                             tk_text_starts(method->descriptor, hook->descriptor_start)))
         hook++;
-    if (hook->kind == HOOK_CACHE) {
+    if (hook->kind == HOOK_CACHE && tk_roles_mode() == TK_MODE_SERVER) {
+        tk_serving_insert_cache(caller, patch);
+    } else if (hook->kind == HOOK_CACHE) {
         tk_probes_mute(caller, patch);
     } else if (hook->kind == HOOK_MOCK) {
         insert_mock(caller, patch);

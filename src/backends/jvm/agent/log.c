@@ -19,6 +19,7 @@ enum {
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static char path[PATH_MAX];
+static bool is_started;
 static int file = -1;
 /* Then nothing more is written, as it could not be told from the torn record. */
 static bool has_failed;
@@ -36,6 +37,7 @@ static int parent_of(int process) {
 }
 
 void tk_log_start(const char *folder) {
+    is_started = true;
     struct timespec now = {0};
     clock_gettime(CLOCK_REALTIME, &now);
     snprintf(path, sizeof path, "%s/" TK_JAVA_LOG_PREFIX "%012lld%09ld", folder,
@@ -47,6 +49,7 @@ void tk_log_start(const char *folder) {
 }
 
 void tk_log_start_on(int descriptor) {
+    is_started = true;
     file = descriptor;
 }
 
@@ -79,6 +82,8 @@ static void write_all(const uint8_t *bytes, size_t size) {
 }
 
 void tk_log_write(TkJavaRecord kind, const void *bytes, size_t size) {
+    if (!is_started)
+        return;
     TkBuffer record = {0};
     tk_buffer_record(&record, kind, bytes, size);
     pthread_mutex_lock(&mutex);

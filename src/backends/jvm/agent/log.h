@@ -7,6 +7,7 @@
 void tk_log_start(const char *folder);
 /* In place of a file in a folder. */
 void tk_log_start_on(int descriptor);
+/* A log that was never started takes nothing. */
 void tk_log_write(TkJavaRecord kind, const void *bytes, size_t size);
 void tk_log_notice(const char *what, const char *subject);
 void tk_log_method_notice(const char *what, const char *class_name, TkCursor method_name);

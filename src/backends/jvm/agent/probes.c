@@ -1,5 +1,7 @@
 #include "backends/jvm/agent/probes.h"
 
+#include "backends/jvm/classfile/descriptor.h"
+
 #include <stdlib.h>
 
 #define OBJECTS "(Ljava/lang/Object;Ljava/lang/Object;I)V"
@@ -67,24 +69,36 @@ static const char *prepare(TkCaller *caller, const TkPlan *plan, const TkProbe *
     }
 }
 
-static bool turns_a_loop(const TkBytecode *code, uint32_t index) {
-    const TkOperation *operation = &code->operations[index];
-    return operation->ending != TK_ENDING_SWITCH && tk_bytecode_target_count(operation) > 0 &&
-           tk_bytecode_target(code, operation, 0).operation <= index;
+static void insert_kinds(TkCaller *caller, const TkSlot *slot, uint32_t number, TkBuffer *code) {
+    static const char *const signatures[] = {"integer(II)V", "integer(JI)V", "real(FI)V",
+                                             "real(DI)V", "object(Ljava/lang/Object;I)V"};
+    char kind = tk_descriptor_kind(slot->type);
+    if (slot->local == TK_NO_LOCAL)
+        tk_buffer_number(code, tk_kind_width(kind) == 2 ? TK_OP_DUP2 : TK_OP_DUP, 1);
+    else
+        tk_emit_local(code, TK_OP_ILOAD, kind, slot->local);
+    tk_emit_constant(code, tk_editor_add_integer(caller->editor, number));
+    tk_emit_call(caller, code, TK_KINDS_CLASS,
+                 tk_descriptor_letter(slot->type) == 'C' ? "character(II)V"
+                                                         : signatures[tk_kind_position(kind)]);
 }
 
 void tk_probes_insert(TkCaller *caller, const TkPlan *plan, uint32_t first_slot, TkPatch *patch) {
     patch->extra_stack = TK_PROBE_STACK;
     for (uint32_t index = 0; index < patch->code->count; index++) {
-        if (turns_a_loop(patch->code, index))
+        if (tk_bytecode_turns_loop(patch->code, index))
             tk_emit_call(caller, &patch->insertions[index].before, TK_PROBE_CLASS, "step()V");
     }
     for (uint32_t index = 0; index < tk_plan_probe_count(plan); index++) {
         const TkProbe *probe = tk_plan_probe(plan, index);
         TkInsertion *insertion = &patch->insertions[probe->operation];
         TkBuffer *code = probe->kind == TK_PROBE_AFTER ? &insertion->after : &insertion->before;
-        if (probe->kind == TK_PROBE_ENTRY)
+        if (probe->kind == TK_PROBE_ENTRY || probe->kind == TK_PROBE_PARAMETER)
             code = &patch->prologue;
+        if (probe->kind >= TK_PROBE_PARAMETER) {
+            insert_kinds(caller, tk_plan_slot(plan, probe->slot), first_slot + probe->slot, code);
+            continue;
+        }
         const char *signature = prepare(caller, plan, probe, patch);
         tk_emit_constant(code, tk_editor_add_integer(caller->editor, first_slot + probe->slot));
         tk_emit_call(caller, code, TK_PROBE_CLASS, signature);

@@ -79,6 +79,8 @@ bool tk_roles_start(const char *folder) {
         mode = TK_MODE_CALLS;
     else if (strcmp((char *)globs.bytes, TK_JAVA_MODE_WORKER) == 0)
         mode = TK_MODE_WORKER;
+    else if (strcmp((char *)globs.bytes, TK_JAVA_MODE_SERVER) == 0)
+        mode = TK_MODE_SERVER;
     return true;
 }
 
@@ -131,6 +133,12 @@ TkClassRole tk_roles_by_place(const char *name, const char *location) {
     if (!is_included || has_glob(&globs, '-', name))
         return TK_CLASS_OTHER;
     return is_main ? TK_CLASS_APPLICATION : TK_CLASS_EITHER;
+}
+
+bool tk_roles_runs_tests(const char *name) {
+    static const char *const names[] = {"org.junit.*", "junit.*", "org.opentest4j.*",
+                                        "org.testng.*", NULL};
+    return matches_any(names, name);
 }
 
 /* The classes within a test class load after it. */

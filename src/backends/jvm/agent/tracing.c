@@ -3,21 +3,14 @@
 #include "backends/jvm/classfile/descriptor.h"
 #include "backends/jvm/classfile/trace_plan.h"
 
-#include <string.h>
-
 #define OBJECT "Ljava/lang/Object;"
 
 /* In the order of the opcodes that load and store them. */
-static const char kinds[] = "IJFDL";
 static const char *const value_probes[] = {"value(II)V", "value(JI)V", "value(FI)V", "value(DI)V",
                                            ("value(" OBJECT "I)V")};
 static const char *const parameter_probes[] = {"parameter(II)I", "parameter(JI)J", "parameter(FI)F",
                                                "parameter(DI)D",
                                                ("parameter(" OBJECT OBJECT "I)" OBJECT)};
-
-static size_t position_of(char kind) {
-    return strchr(kinds, kind) - kinds;
-}
 
 static void emit_probe(const TkTracing *tracing, TkBuffer *code, uint32_t site,
                        const char *signature) {
@@ -25,15 +18,10 @@ static void emit_probe(const TkTracing *tracing, TkBuffer *code, uint32_t site,
     tk_emit_call(tracing->caller, code, TK_TRACE_CLASS, signature);
 }
 
-static void emit_local(TkBuffer *code, uint8_t family, char kind, uint32_t local) {
-    tk_buffer_number(code, family + position_of(kind), 1);
-    tk_buffer_number(code, local, 1);
-}
-
 static void emit_replacement(const TkTracing *tracing, TkBuffer *code, TkCursor type,
                              uint32_t local, uint32_t site) {
     char kind = tk_descriptor_kind(type);
-    emit_local(code, TK_OP_ILOAD, kind, local);
+    tk_emit_local(code, TK_OP_ILOAD, kind, local);
     uint16_t class = 0;
     if (kind == 'L') {
         bool is_array = tk_descriptor_letter(type) == '[';
@@ -41,12 +29,12 @@ static void emit_replacement(const TkTracing *tracing, TkBuffer *code, TkCursor 
                                     is_array ? type : (TkCursor){type.next + 1, type.end - 1});
         tk_emit_constant(code, class);
     }
-    emit_probe(tracing, code, site, parameter_probes[position_of(kind)]);
+    emit_probe(tracing, code, site, parameter_probes[tk_kind_position(kind)]);
     if (class) {
         tk_buffer_number(code, TK_OP_CHECKCAST, 1);
         tk_buffer_number(code, class, 2);
     }
-    emit_local(code, TK_OP_ISTORE, kind, local);
+    tk_emit_local(code, TK_OP_ISTORE, kind, local);
 }
 
 static void insert_entry(const TkTracing *tracing, TkPatch *patch) {
@@ -67,7 +55,7 @@ static void insert_entry(const TkTracing *tracing, TkPatch *patch) {
 
     uint32_t local = !(method->access & TK_METHOD_STATIC);
     if (local > 0 && !tk_text_equals(method->name, "<init>")) {
-        emit_local(code, TK_OP_ILOAD, 'L', 0);
+        tk_emit_local(code, TK_OP_ILOAD, 'L', 0);
         emit_probe(tracing, code, tk_argument_site(tracing->method_id, 0), "value(" OBJECT "I)V");
     }
     /* A test method has an annotation, and so was written by hand: it may name its types. */
@@ -83,8 +71,8 @@ static void insert_entry(const TkTracing *tracing, TkPatch *patch) {
             return;
         if (is_replaced)
             emit_replacement(tracing, code, type, local, site);
-        emit_local(code, TK_OP_ILOAD, kind, local);
-        emit_probe(tracing, code, site, value_probes[position_of(kind)]);
+        tk_emit_local(code, TK_OP_ILOAD, kind, local);
+        emit_probe(tracing, code, site, value_probes[tk_kind_position(kind)]);
         local += tk_kind_width(kind);
     }
 }
@@ -123,7 +111,7 @@ static void insert_operation(const TkTracing *tracing, TkPatch *patch, uint32_t 
         emit_probe(tracing, &insertion->before, site, "turn(I)V");
     } else if (operation->ending == TK_ENDING_RETURN) {
         if (tk_text_equals(patch->code->method->name, "<init>")) {
-            emit_local(&insertion->before, TK_OP_ILOAD, 'L', 0);
+            tk_emit_local(&insertion->before, TK_OP_ILOAD, 'L', 0);
             emit_probe(tracing, &insertion->before, site, "value(" OBJECT "I)V");
         }
         emit_probe(tracing, &insertion->before, tk_first_site(tracing->method_id), "leave(I)V");
@@ -133,7 +121,7 @@ static void insert_operation(const TkTracing *tracing, TkPatch *patch, uint32_t 
         tk_buffer_number(&insertion->after, tk_kind_width(kind) == 2 ? TK_OP_DUP2 : TK_OP_DUP, 1);
     if (kind)
         emit_probe(tracing, &insertion->after, site,
-                   kind == 'V' ? "done(I)V" : value_probes[position_of(kind)]);
+                   kind == 'V' ? "done(I)V" : value_probes[tk_kind_position(kind)]);
     if (tracing->takes_assignments)
         insert_assignment(tracing, patch->code, index, &insertion->before);
 }
@@ -152,15 +140,11 @@ static uint32_t place_for_handler(const TkBytecode *code, uint32_t index) {
 }
 
 static bool can_trace(const TkBytecode *code) {
-    bool is_constructor = tk_text_equals(code->method->name, "<init>");
     for (uint32_t index = 0; index < code->count; index++) {
-        const TkOperation *operation = &code->operations[index];
-        TkLocalUse use = tk_operation_local(operation);
-        if ((operation->is_handler && place_for_handler(code, index) == TK_NO_OPERATION) ||
-            (is_constructor && use.is_store && use.local == 0))
+        if (code->operations[index].is_handler && place_for_handler(code, index) == TK_NO_OPERATION)
             return false;
     }
-    return true;
+    return !tk_text_equals(code->method->name, "<init>") || tk_bytecode_keeps_this(code);
 }
 
 bool tk_tracing_insert(const TkTracing *tracing, TkPatch *patch) {

@@ -3,6 +3,8 @@
 #include "backends/jvm/agent/hooks.h"
 #include "backends/jvm/agent/log.h"
 #include "backends/jvm/agent/probes.h"
+#include "backends/jvm/agent/serving.h"
+#include "backends/jvm/agent/switches.h"
 #include "backends/jvm/agent/tracing.h"
 #include "backends/jvm/classfile/trace_plan.h"
 
@@ -61,6 +63,13 @@ static bool insert_tracing(Transformer *transformer, TkPatch *patch) {
     return tk_tracing_insert(&tracing, patch);
 }
 
+static bool insert_serving(Transformer *transformer, TkPatch *patch) {
+    tk_serving_insert(&transformer->caller, patch);
+    if (transformer->role == TK_CLASS_APPLICATION)
+        tk_switches_insert(&transformer->caller, patch);
+    return true;
+}
+
 /* False, and the method stays as it was, if the probes do not fit in. */
 static bool try_patch(Transformer *transformer, const TkBytecode *code, bool with_traces,
                       uint32_t *first_slot) {
@@ -71,6 +80,8 @@ static bool try_patch(Transformer *transformer, const TkBytecode *code, bool wit
         has_probes = tk_hooks_insert(&transformer->caller, &patch);
     else if (fits && transformer->has_profiles)
         has_probes |= insert_profiling(transformer, &patch, first_slot);
+    else if (fits && tk_roles_mode() == TK_MODE_SERVER)
+        has_probes = insert_serving(transformer, &patch);
     fits = fits && (!with_traces || insert_tracing(transformer, &patch)) &&
            (!has_probes || tk_editor_apply(transformer->caller.editor, &patch));
     tk_patch_clear(&patch);
@@ -122,6 +133,8 @@ static bool transform_class(Transformer transformer, const TkClass *class, const
     bool has_changed = !output->has_failed && editor.has_changes;
     if (has_changed && transformer.has_profiles && transformer.role == TK_CLASS_APPLICATION)
         tk_log_write(TK_JAVA_CLASS, record.bytes, record.size);
+    if (transformer.has_profiles && transformer.role == TK_CLASS_TEST)
+        tk_log_write(TK_JAVA_TEST_CLASS, record.bytes, record.size);
     if (has_changed && transformer.has_traces)
         log_traced_class(&transformer, class);
     tk_buffer_clear(&record);
@@ -162,9 +175,9 @@ bool tk_transform(TkLoadingClass loading, TkBuffer *output) {
         transformer.holds_tests = transformer.role == TK_CLASS_TEST &&
                                   !(class.access & TK_CLASS_ABSTRACT) &&
                                   tk_roles_uses_framework(&class);
-        transformer.has_profiles = tk_roles_mode() != TK_MODE_WORKER;
+        transformer.has_profiles = tk_roles_mode() <= TK_MODE_CALLS;
         transformer.has_traces =
-            tk_roles_mode() != TK_MODE_PROFILES && transformer.role != TK_CLASS_OTHER;
+            tk_mode_has_traces(tk_roles_mode()) && transformer.role != TK_CLASS_OTHER;
         transformer.class_id = transformer.has_traces ? tk_class_id(&class) : 0;
         has_changed = transform_somehow(transformer, &class, loading.location, output);
     } else {

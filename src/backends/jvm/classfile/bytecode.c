@@ -91,6 +91,12 @@ TkTarget tk_bytecode_target(const TkBytecode *code, const TkOperation *operation
     return (TkTarget){key, tk_bytecode_index_at(code, (int64_t)operation->offset + distance)};
 }
 
+bool tk_bytecode_turns_loop(const TkBytecode *code, uint32_t index) {
+    const TkOperation *operation = &code->operations[index];
+    return operation->ending != TK_ENDING_SWITCH && tk_bytecode_target_count(operation) > 0 &&
+           tk_bytecode_target(code, operation, 0).operation <= index;
+}
+
 uint16_t tk_operation_constant(const TkOperation *operation) {
     uint8_t opcode = operation->opcode;
     TkCursor operands = operation->operands;
@@ -118,6 +124,15 @@ TkLocalUse tk_operation_local(const TkOperation *operation) {
         return (TkLocalUse){!is_store, is_store, "IJFDL"[load - TK_OP_ILOAD], local};
     int number = load - TK_OP_ILOAD_0;
     return (TkLocalUse){!is_store, is_store, "IJFDL"[number / 4], number % 4};
+}
+
+bool tk_bytecode_keeps_this(const TkBytecode *code) {
+    for (uint32_t index = 0; index < code->count; index++) {
+        TkLocalUse use = tk_operation_local(&code->operations[index]);
+        if (use.is_store && use.local == 0)
+            return false;
+    }
+    return true;
 }
 
 static bool mark_targets(TkBytecode *code) {

@@ -5,7 +5,9 @@
 
 /* The first of a family stands for those that follow it. */
 enum {
+    TK_OP_NOP = 0,
     TK_OP_ACONST_NULL = 1,
+    TK_OP_ICONST_M1 = 2,
     TK_OP_ICONST_0 = 3,
     TK_OP_LCONST_0 = 9,
     TK_OP_FCONST_0 = 11,
@@ -21,19 +23,24 @@ enum {
     TK_OP_ALOAD_0 = 42,
     TK_OP_ALOAD_3 = 45,
     TK_OP_IALOAD = 46,
+    TK_OP_AALOAD = 50,
     TK_OP_SALOAD = 53,
     TK_OP_ISTORE = 54,
     TK_OP_ASTORE_3 = 78,
     TK_OP_IASTORE = 79,
     TK_OP_SASTORE = 86,
     TK_OP_POP = 87,
+    TK_OP_POP2 = 88,
     TK_OP_DUP = 89,
     TK_OP_DUP2 = 92,
     TK_OP_SWAP = 95,
     TK_OP_IADD = 96,
+    TK_OP_INEG = 116,
     TK_OP_ISHL = 120,
+    TK_OP_IAND = 126,
     TK_OP_IINC = 132,
     TK_OP_I2L = 133,
+    TK_OP_L2I = 136,
     TK_OP_I2B = 145,
     TK_OP_LCMP = 148,
     TK_OP_DCMPG = 152,
@@ -90,6 +97,11 @@ static inline bool tk_is_call(uint8_t opcode) {
     return opcode >= TK_OP_INVOKEVIRTUAL && opcode <= TK_OP_INVOKEDYNAMIC;
 }
 
+/* Of a call. */
+static inline bool tk_has_receiver(uint8_t opcode) {
+    return opcode != TK_OP_INVOKESTATIC && opcode != TK_OP_INVOKEDYNAMIC;
+}
+
 /* lcmp and its kin. */
 static inline bool tk_is_comparison(uint8_t opcode) {
     return opcode >= TK_OP_LCMP && opcode <= TK_OP_DCMPG;
@@ -143,6 +155,11 @@ typedef struct {
 
 uint32_t tk_bytecode_target_count(const TkOperation *operation);
 TkTarget tk_bytecode_target(const TkBytecode *code, const TkOperation *operation, uint32_t number);
+
+/* A method that is not javac's may put something else in the place of `this`. */
+bool tk_bytecode_keeps_this(const TkBytecode *code);
+/* Whether it jumps backwards. A switch never counts. */
+bool tk_bytecode_turns_loop(const TkBytecode *code, uint32_t index);
 
 /* The index of the constant that it names, or 0. */
 uint16_t tk_operation_constant(const TkOperation *operation);

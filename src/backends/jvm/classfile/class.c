@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define MAGIC 0xcafebabeU
+#define FNV_PRIME 0x100000001b3U
 #define ANNOTATIONS "RuntimeVisibleAnnotations"
 
 static const uint8_t constant_sizes[] = {[TK_CONSTANT_INTEGER] = 4,
@@ -29,8 +30,20 @@ bool tk_text_starts(TkCursor text, const char *prefix) {
            (length <= tk_cursor_left(&text) && memcmp(text.next, prefix, length) == 0);
 }
 
+bool tk_texts_equal(TkCursor first, TkCursor second) {
+    size_t size = tk_cursor_left(&first);
+    return size == tk_cursor_left(&second) &&
+           (size == 0 || memcmp(first.next, second.next, size) == 0);
+}
+
 bool tk_text_equals(TkCursor text, const char *expected) {
-    return tk_cursor_left(&text) == strlen(expected) && tk_text_starts(text, expected);
+    return tk_texts_equal(text, tk_cursor_of(expected));
+}
+
+uint64_t tk_text_hash(uint64_t hash, TkCursor text) {
+    for (; text.next < text.end; text.next++)
+        hash = (hash ^ *text.next) * FNV_PRIME;
+    return hash;
 }
 
 uint16_t tk_text_read_unit(TkCursor *text) {
@@ -73,6 +86,16 @@ TkAttribute tk_class_read_attribute(const TkClass *class, TkCursor *cursor) {
     attribute.body = tk_cursor_take(cursor, tk_cursor_number(cursor, 4));
     attribute.whole.end = cursor->next;
     return attribute;
+}
+
+TkCursor tk_code_attribute(const TkClass *class, const TkJavaMethod *method, const char *name) {
+    TkCursor attributes = method->attributes;
+    for (size_t count = tk_cursor_number(&attributes, 2); count > 0; count--) {
+        TkAttribute attribute = tk_class_read_attribute(class, &attributes);
+        if (tk_text_equals(attribute.name, name))
+            return attribute.body;
+    }
+    return (TkCursor){0};
 }
 
 static bool read_constants(TkClass *class, TkCursor *cursor) {

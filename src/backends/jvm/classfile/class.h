@@ -26,6 +26,7 @@ enum {
 enum {
     TK_METHOD_STATIC = 0x0008,
     TK_METHOD_SYNTHETIC = 0x1000,
+    TK_CLASS_ENUM = 0x4000,
     TK_CLASS_ABSTRACT = 0x0400,
     TK_HANDLER_SIZE = 8,
 };
@@ -97,7 +98,14 @@ typedef struct {
 
 TkAttribute tk_class_read_attribute(const TkClass *class, TkCursor *cursor);
 
+/* The body of the first attribute of that name of a method's code; empty if there is none. */
+TkCursor tk_code_attribute(const TkClass *class, const TkJavaMethod *method, const char *name);
+
+bool tk_texts_equal(TkCursor first, TkCursor second);
 bool tk_text_equals(TkCursor text, const char *expected);
 bool tk_text_starts(TkCursor text, const char *prefix);
+#define TK_FIRST_HASH 0xcbf29ce484222325U
+/* FNV-1a, going on from `hash`. */
+uint64_t tk_text_hash(uint64_t hash, TkCursor text);
 /* The next UTF-16 unit of modified UTF-8. */
 uint16_t tk_text_read_unit(TkCursor *text);

@@ -24,6 +24,13 @@ TkCursor tk_descriptor_result(TkCursor descriptor) {
     return descriptor;
 }
 
+unsigned tk_descriptor_width(TkCursor descriptor) {
+    unsigned width = 0;
+    for (TkCursor type; type = tk_descriptor_next(&descriptor), tk_cursor_left(&type) > 0;)
+        width += tk_kind_width(tk_descriptor_kind(type));
+    return width;
+}
+
 char tk_descriptor_letter(TkCursor type) {
     return tk_cursor_left(&type) > 0 ? (char)*type.next : 'V';
 }

@@ -14,6 +14,7 @@ TkEditor tk_editor_start(const TkClass *class) {
 void tk_editor_clear(TkEditor *editor) {
     tk_buffer_clear(&editor->constants);
     tk_buffer_clear(&editor->rest);
+    tk_buffer_clear(&editor->classes);
 }
 
 static uint16_t add_constant(TkEditor *editor, uint8_t tag, uint64_t body, size_t size) {
@@ -32,14 +33,19 @@ static uint16_t add_name(TkEditor *editor, const char *name) {
     return add_text(editor, name, strlen(name));
 }
 
+uint16_t tk_editor_add_number(TkEditor *editor, uint8_t tag, uint64_t bits) {
+    bool is_wide = tag == TK_CONSTANT_LONG || tag == TK_CONSTANT_DOUBLE;
+    uint16_t index = add_constant(editor, tag, is_wide ? bits : (uint32_t)bits, is_wide ? 8 : 4);
+    editor->constant_count += is_wide;
+    return index;
+}
+
 uint16_t tk_editor_add_integer(TkEditor *editor, uint32_t number) {
-    return add_constant(editor, TK_CONSTANT_INTEGER, number, 4);
+    return tk_editor_add_number(editor, TK_CONSTANT_INTEGER, number);
 }
 
 uint16_t tk_editor_add_long(TkEditor *editor, uint64_t number) {
-    uint16_t index = add_constant(editor, TK_CONSTANT_LONG, number, 8);
-    editor->constant_count++;
-    return index;
+    return tk_editor_add_number(editor, TK_CONSTANT_LONG, number);
 }
 
 uint16_t tk_editor_add_class(TkEditor *editor, TkCursor name) {
@@ -91,13 +97,63 @@ uint16_t tk_editor_add_characters(TkEditor *editor, const uint16_t *characters, 
     return string;
 }
 
+typedef struct {
+    TkType type;
+    uint16_t constant;
+} KnownClass;
+
+/* Frames name the same few classes again and again. */
+static uint16_t class_of(TkEditor *editor, TkType type) {
+    const KnownClass *known = (const KnownClass *)(const void *)editor->classes.bytes;
+    for (size_t index = editor->classes.size / sizeof *known; index-- > 0;) {
+        if (tk_types_equal(known[index].type, type))
+            return known[index].constant;
+    }
+    bool needs_letter = type.is_array && !tk_text_starts(type.name, "[");
+    TkBuffer name = {0};
+    tk_buffer_append(&name, "[L", type.is_array + needs_letter);
+    tk_buffer_append_rest(&name, type.name);
+    tk_buffer_append(&name, ";", needs_letter);
+    KnownClass added = {type, tk_editor_add_class(editor, tk_cursor(name.bytes, name.size))};
+    tk_buffer_append(&editor->classes, &added, sizeof added);
+    editor->constants.has_failed |= name.has_failed;
+    tk_buffer_clear(&name);
+    return added.constant;
+}
+
+static void write_types(TkEditor *editor, const TkTypes *types, TkBuffer *output) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < types->count; index += tk_type_width(types->slots[index]))
+        count++;
+    tk_buffer_number(output, count, 2);
+    for (uint32_t index = 0; index < types->count; index += tk_type_width(types->slots[index])) {
+        TkType type = types->slots[index];
+        tk_buffer_number(output, type.tag, 1);
+        if (type.tag >= TK_TYPE_OBJECT)
+            tk_buffer_number(output,
+                             type.tag == TK_TYPE_OBJECT ? class_of(editor, type) : type.offset, 2);
+    }
+}
+
+void tk_editor_state_frame(TkEditor *editor, TkPatch *patch, uint32_t operation, size_t distance,
+                           const TkFrame *frame) {
+    if (!frame->is_known)
+        return;
+    tk_buffer_number(&patch->frames, operation, 4);
+    tk_buffer_number(&patch->frames, distance, 4);
+    write_types(editor, &frame->locals, &patch->frames);
+    write_types(editor, &frame->stack, &patch->frames);
+    patch->frames.has_failed |= frame->has_failed;
+    patch->frame_count++;
+}
+
 bool tk_editor_apply(TkEditor *editor, const TkPatch *patch) {
     TkBuffer attribute = {0};
-    TkUnwindingConstants constants = {0};
+    TkPatchConstants constants = {0};
     if (patch->unwinding.size > 0)
-        constants =
-            (TkUnwindingConstants){tk_editor_add_class(editor, tk_cursor_of("java/lang/Throwable")),
-                                   add_name(editor, "StackMapTable")};
+        constants.throwable = tk_editor_add_class(editor, tk_cursor_of("java/lang/Throwable"));
+    if (patch->unwinding.size > 0 || patch->frame_count > 0)
+        constants.frames_name = add_name(editor, "StackMapTable");
     tk_patch_write(patch, constants, &attribute);
     bool fits = !attribute.has_failed;
     if (fits) {

@@ -17,6 +17,7 @@ void tk_patch_clear(TkPatch *patch) {
     free(patch->insertions);
     tk_buffer_clear(&patch->prologue);
     tk_buffer_clear(&patch->unwinding);
+    tk_buffer_clear(&patch->frames);
     patch->insertions = NULL;
 }
 
@@ -42,14 +43,14 @@ static void lay_out(const TkPatch *patch, TkLayout *layout) {
 
 static void write_distance(const TkLayout *layout, uint32_t index, uint32_t number, size_t size,
                            TkBuffer *output) {
-    TkTarget target = tk_bytecode_target(layout->code, &layout->code->operations[index], number);
+    TkTarget target = tk_bytecode_target(layout->patch->code, &layout->patch->code->operations[index], number);
     int32_t distance = (int32_t)(layout->labels[target.operation] - layout->positions[index]);
     output->has_failed |= size == 2 && distance != (int16_t)distance;
     tk_buffer_number(output, size == 2 ? (uint16_t)distance : (uint32_t)distance, size);
 }
 
 static void write_switch(const TkLayout *layout, uint32_t index, TkBuffer *output) {
-    const TkOperation *operation = &layout->code->operations[index];
+    const TkOperation *operation = &layout->patch->code->operations[index];
     bool has_keys = operation->opcode == TK_OP_LOOKUPSWITCH;
     TkCursor operands = operation->operands;
     tk_buffer_number(output, 0, padding_of(operation, layout->positions[index]));
@@ -64,7 +65,7 @@ static void write_switch(const TkLayout *layout, uint32_t index, TkBuffer *outpu
 }
 
 static void write_operation(const TkLayout *layout, uint32_t index, TkBuffer *output) {
-    const TkOperation *operation = &layout->code->operations[index];
+    const TkOperation *operation = &layout->patch->code->operations[index];
     tk_buffer_number(output, operation->opcode, 1);
     if (operation->ending == TK_ENDING_SWITCH)
         write_switch(layout, index, output);
@@ -86,7 +87,7 @@ static void write_attribute(const TkPatch *patch, const TkLayout *layout, TkBuff
     size_t length_position = output->size;
     tk_buffer_number(output, 0, 4);
     tk_buffer_number(output, (uint64_t)method->max_stack + patch->extra_stack, 2);
-    tk_buffer_number(output, method->max_locals, 2);
+    tk_buffer_number(output, (uint64_t)method->max_locals + patch->extra_locals, 2);
     /* Four bytes, of which the JVM allows two. */
     tk_buffer_number(output, 0, 2);
     size_t unwinding_size = layout->constants.throwable ? patch->unwinding.size + 1 : 0;
@@ -106,13 +107,13 @@ static void write_attribute(const TkPatch *patch, const TkLayout *layout, TkBuff
     tk_buffer_close_length(output, length_position);
 }
 
-void tk_patch_write(const TkPatch *patch, TkUnwindingConstants constants, TkBuffer *output) {
+void tk_patch_write(const TkPatch *patch, TkPatchConstants constants, TkBuffer *output) {
     size_t count = (size_t)patch->code->count + 1;
     uint32_t *places = calloc(3 * count, sizeof *places);
     output->has_failed |= !places;
     if (!places)
         return;
-    TkLayout layout = {patch->code, places, places + count, places + 2 * count, constants};
+    TkLayout layout = {patch, places, places + count, places + 2 * count, constants};
     lay_out(patch, &layout);
     write_attribute(patch, &layout, output);
     free(places);

@@ -1,5 +1,8 @@
 #include "backends/jvm/classfile/plan.h"
 
+#include "backends/jvm/classfile/descriptor.h"
+#include "backends/jvm/classfile/idioms.h"
+
 enum {
     RELATIONS_OF_INTEGERS = 3,
     COMPARED_SLOTS = 2,
@@ -11,7 +14,7 @@ TkRelation tk_plan_relation(uint8_t opcode) {
                : (TkRelation)((opcode - TK_OP_IFEQ) / 2 % RELATIONS_OF_INTEGERS);
 }
 
-static bool jumps_if_it_holds(uint8_t opcode) {
+bool tk_plan_jumps_if_it_holds(uint8_t opcode) {
     return opcode >= TK_OP_IFNULL ? opcode == TK_OP_IFNULL : (opcode - TK_OP_IFEQ) % 2 == 0;
 }
 
@@ -77,7 +80,7 @@ static void add_branch(TkPlan *plan, const TkBytecode *code, uint32_t index) {
     const TkOperation *operation = &code->operations[index];
     uint32_t taken = target_block(code, operation, 0);
     uint32_t next = operation->block + 1;
-    bool jumps = jumps_if_it_holds(operation->opcode);
+    bool jumps = tk_plan_jumps_if_it_holds(operation->opcode);
     add_probe(plan, TK_PROBE_BRANCH, index);
     add_slot(plan, TK_SLOT_EDGE, index, operation->block, jumps ? next : taken);
     add_slot(plan, TK_SLOT_EDGE, index, operation->block, jumps ? taken : next);
@@ -152,11 +155,47 @@ static void add_operation(TkPlan *plan, const TkBytecode *code, uint32_t index) 
         add_edge(plan, TK_PROBE_AFTER, index, operation->block, operation->block + 1);
 }
 
+static void add_kinds(TkPlan *plan, TkCursor type, uint32_t local) {
+    TkSlot slot = {TK_SLOT_KINDS, 0, TK_NO_BLOCK, TK_NO_BLOCK, .type = type, .local = local};
+    tk_buffer_append(&plan->slots, &slot, sizeof slot);
+}
+
+/* A constructor's object cannot be used yet. */
+static void add_parameters(TkPlan *plan, const TkJavaMethod *method) {
+    uint32_t local = !(method->access & TK_METHOD_STATIC);
+    if (local > 0 && !tk_text_equals(method->name, "<init>")) {
+        add_probe(plan, TK_PROBE_PARAMETER, 0);
+        add_kinds(plan, tk_cursor_of("Ljava/lang/Object;"), 0);
+    }
+    TkCursor descriptor = method->descriptor;
+    for (TkCursor type; type = tk_descriptor_next(&descriptor), tk_cursor_left(&type) > 0;) {
+        add_probe(plan, TK_PROBE_PARAMETER, 0);
+        add_kinds(plan, type, local);
+        local += tk_kind_width(tk_descriptor_kind(type));
+    }
+}
+
+/* True and false are arcs already. */
+static void add_results(TkPlan *plan, const TkBytecode *code) {
+    TkCursor type = tk_descriptor_result(code->method->descriptor);
+    if (tk_descriptor_letter(type) == 'V' || tk_descriptor_letter(type) == 'Z')
+        return;
+    for (uint32_t index = 0; index < code->count; index++) {
+        if (code->operations[index].ending == TK_ENDING_RETURN)
+            add_probe(plan, TK_PROBE_RETURNED, index);
+    }
+    add_kinds(plan, type, TK_NO_LOCAL);
+}
+
 bool tk_plan_make(const TkBytecode *code, TkPlan *plan) {
     *plan = (TkPlan){0};
     add_edge(plan, TK_PROBE_ENTRY, 0, TK_NO_BLOCK, 0);
     for (uint32_t index = 0; index < code->count; index++)
         add_operation(plan, code, index);
+    if (!tk_method_is_generated(code->class, code->method)) {
+        add_parameters(plan, code->method);
+        add_results(plan, code);
+    }
     return !plan->probes.has_failed && !plan->slots.has_failed;
 }
 

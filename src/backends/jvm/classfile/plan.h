@@ -5,6 +5,7 @@
 #include "backends/jvm/classfile/bytecode.h"
 
 #define TK_NO_BLOCK UINT32_MAX
+#define TK_NO_LOCAL UINT32_MAX
 
 /* With the slots that each has, in order. */
 typedef enum {
@@ -17,6 +18,8 @@ typedef enum {
     TK_PROBE_SWITCH,     /* values, near, and an edge for each block that it leads to */
     TK_PROBE_COMPARISON, /* values, near: of lcmp and its kin */
     TK_PROBE_EQUALS,     /* values, near: of strings */
+    TK_PROBE_PARAMETER,  /* kinds: of that, or of `this` */
+    TK_PROBE_RETURNED,   /* kinds: of a result. All returns share the slot */
 } TkProbeKind;
 
 typedef struct {
@@ -29,6 +32,7 @@ typedef enum {
     TK_SLOT_EDGE, /* a count */
     TK_SLOT_VALUES,
     TK_SLOT_NEAR, /* these two are sets of bits */
+    TK_SLOT_KINDS,
 } TkSlotKind;
 
 /* The branch on such a result often lies in a test, which gives no features. */
@@ -46,6 +50,9 @@ typedef struct {
     uint32_t from; /* blocks; either may be TK_NO_BLOCK */
     uint32_t to;
     TkResult result; /* of an edge that leads to no block */
+    /* Of kinds: the declared type, and the parameter's local or else TK_NO_LOCAL. */
+    TkCursor type;
+    uint32_t local;
 } TkSlot;
 
 typedef struct {
@@ -82,5 +89,6 @@ typedef enum {
 } TkRelation;
 
 TkRelation tk_plan_relation(uint8_t opcode);
+bool tk_plan_jumps_if_it_holds(uint8_t opcode);
 /* The slot, counted from a switch's first, of its edge into a block. */
 uint32_t tk_plan_case_slot(const TkPlan *plan, const TkProbe *probe, uint32_t block);

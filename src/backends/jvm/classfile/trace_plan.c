@@ -2,15 +2,10 @@
 
 #include "backends/jvm/classfile/descriptor.h"
 
-#define FNV_OFFSET 0xcbf29ce484222325U
-#define FNV_PRIME 0x100000001b3U
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15U
 
 uint64_t tk_class_id(const TkClass *class) {
-    uint64_t hash = FNV_OFFSET;
-    for (const uint8_t *byte = class->whole.next; byte < class->whole.end; byte++)
-        hash = (hash ^ *byte) * FNV_PRIME;
-    return hash;
+    return tk_text_hash(TK_FIRST_HASH, class->whole);
 }
 
 uint64_t tk_method_id(uint64_t class_id, size_t method_index) {
@@ -55,9 +50,7 @@ char tk_traced_result(const TkClass *class, const TkOperation *operation) {
 }
 
 bool tk_is_turn(const TkBytecode *code, uint32_t index) {
-    const TkOperation *operation = &code->operations[index];
-    return operation->ending == TK_ENDING_JUMP &&
-           tk_bytecode_target(code, operation, 0).operation <= index;
+    return code->operations[index].ending == TK_ENDING_JUMP && tk_bytecode_turns_loop(code, index);
 }
 
 const char *tk_field_behind(const TkClass *class, const TkOperation *operation) {

@@ -1,6 +1,7 @@
 /* The probes of a recording, and the table of all that the module has. */
 #include "backends/python/extension/extension.h"
 
+#include "backends/plugin/scratch/scratch.h"
 #include "backends/plugin/wire/log.h"
 #include "backends/python/extension/accounts.h"
 
@@ -105,6 +106,23 @@ static TK_FUNCTION(adopt_orphans) {
     return PyBool_FromLong(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0);
 }
 
+static TK_FUNCTION(watch_files) {
+    const char *orders = PyBytes_AsString(arguments[0]);
+    const char *exempt = orders ? PyBytes_AsString(arguments[1]) : NULL;
+    if (!exempt)
+        return NULL;
+    tk_scratch_start(orders, exempt);
+    return tk_held(Py_None);
+}
+
+static TK_FUNCTION(have_files_changed) {
+    return PyBool_FromLong(tk_scratch_has_changed());
+}
+
+static TK_FUNCTION(restore_files) {
+    return PyBool_FromLong(tk_scratch_undo());
+}
+
 /* `parts` holds the function that loads a module, and the plugin's two that go around it. */
 static PyObject *load_module(PyObject *parts, PyObject *spec) {
     PyObject *is_first = PyObject_CallFunctionObjArgs(PyTuple_GetItem(parts, 1), spec, NULL);
@@ -175,6 +193,9 @@ static PyMethodDef functions[] = {
     ROW("checkpoint", tk_checkpoint),
     ROW("finish", tk_finish),
     ROW("adopt_orphans", adopt_orphans),
+    ROW("watch_files", watch_files),
+    ROW("have_files_changed", have_files_changed),
+    ROW("restore_files", restore_files),
     {"wrap_loading", wrap_loading, METH_VARARGS},
     {"audit_hook", audit_hook, METH_O},
     {NULL},
