@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Records real Java suites: are the outcomes the same, at what cost, and how good are the flags?"""
+"""Records real Java suites: are the outcomes the same, at what cost, and how good are the candidates?"""
 
 import argparse
 import re
@@ -9,12 +9,12 @@ from pathlib import Path
 from statistics import mean, median
 
 from accuracy import Scores, evaluate, false_positive_rate, print_default, print_rates
-from common import TESTKIN, Measurement, Word, launch, measure, run, table, verdict
+from common import TESTKIN, Measurement, Word, launch, measure, table, verdict
+from java_pit import pit_matrix
 from java_suites import CSV, TEXT, Checkout, Outcomes, class_path
 from order import print_orders
 
 JACOCO = "org.jacoco:org.jacoco.agent:0.8.16:runtime"
-PIT = ("org.pitest:pitest-command-line:1.30.2", "org.pitest:pitest-junit5-plugin:1.2.3")
 
 
 def recorded_outcomes(rows: list[dict[str, str]]) -> Outcomes:
@@ -62,41 +62,10 @@ def report_recording(checkout: Checkout, rounds: int) -> tuple[bool, list[Path]]
     return all(verdicts), stores
 
 
-def mutate(checkout: Checkout, store: Path) -> Path:
-    """PIT's full matrix. It takes long, so one that is in the work folder is used again."""
-    matrix = checkout.folder / "pit" / "mutations.xml"
-    if matrix.exists():
-        return matrix
-    package = checkout.suite.package
-    left_out = (*checkout.suite.left_out, *checkout.suite.slow_classes)
-    methods = {method for _, method, _ in recorded_outcomes(table("tests", "--db", store))}
-    options = {
-        "includedTestMethods": ",".join(sorted(methods)),
-        "mutationUnitSize": "50",
-        "reportDir": "pit",
-        "sourceDirs": "src",
-        "mutableCodePaths": str(checkout.folder / "target" / "classes"),
-        "targetClasses": f"{package}.*",
-        "targetTests": f"{package}.*Test",
-        "excludedTestClasses": ",".join(f"*.{name}" for name in left_out),
-        "jvmArgs": ",".join((*checkout.OPENS, "-Xmx256m")),
-        "outputFormats": "XML",
-        "fullMutationMatrix": "true",
-        "threads": "2",
-    }
-    path = ":".join([*checkout.path, *class_path(checkout.folder, *PIT)])
-    main = "org.pitest.mutationtest.commandline.MutationCoverageReport"
-    flags = (f"--{name}={value}" for name, value in options.items())
-    run("java", "-cp", path, main, *flags, folder=checkout.folder)
-    return matrix
-
-
-def report_accuracy(checkout: Checkout, stores: list[Path]) -> bool:
-    slow = [f"*.{name}:*" for name in checkout.suite.slow_classes]
-    slow += [f"*:{name}" for name in checkout.suite.slow_methods]
+def report_candidates(checkout: Checkout, stores: list[Path]) -> bool:
     for store in stores:
-        run(TESTKIN, "forget", "--db", store, *slow)
-    matrix = mutate(checkout, stores[0])
+        checkout.forget_slow_tests(store)
+    matrix = pit_matrix(checkout, stores[0], "DEFAULTS").path
     results: list[Scores] = [evaluate(store, matrix) for store in stores]
     mutants = results[0]["containment", "share 20%"]["faults"]
     print(f"\n{checkout.suite.name}, {mutants} mutants: % false positives at 10 / 20 / 30% flagged")
@@ -118,7 +87,7 @@ def report(options: argparse.Namespace, work: Path) -> bool:
         is_met, stores = report_recording(checkout, options.rounds)
         verdicts.append(is_met)
         if not options.no_mutants:
-            verdicts.append(report_accuracy(checkout, stores))
+            verdicts.append(report_candidates(checkout, stores))
     return all(verdicts)
 
 

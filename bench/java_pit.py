@@ -57,9 +57,9 @@ def run_pit(checkout: Checkout, store: Path, mutators: str, matrix: Path) -> flo
     return time.perf_counter() - start
 
 
-def pit_matrix(checkout: Checkout, store: Path, mutators: str) -> Matrix:
+def pit_matrix(checkout: Checkout, store: Path, mutators: str, name: str = "pit") -> Matrix:
     """For the tests of a store. It takes long, so one that is in the work folder is used again."""
-    path = checkout.folder / f"pit-{mutators}.xml"
+    path = checkout.folder / f"{name}-{mutators}.xml"
     seconds = path.with_suffix(".seconds")
     if not seconds.exists():
         seconds.write_text(str(run_pit(checkout, store, mutators, path)))

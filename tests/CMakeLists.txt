@@ -20,7 +20,8 @@ target_compile_definitions(backends.jvm.editor PRIVATE
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/target*.c)
 set(agent ../src/backends/jvm/agent)
-list(APPEND fuzz_sources ${agent}/calls.c ${agent}/probes.c ${agent}/tracing.c)
+list(APPEND fuzz_sources ${agent}/calls.c ${agent}/probes.c ${agent}/serving.c
+     ${agent}/switches.c ${agent}/tracing.c)
 add_library(fuzz_targets STATIC ${fuzz_sources})
 target_link_libraries(fuzz_targets PUBLIC test_support)
 target_link_libraries(fuzz.samples PRIVATE fuzz_targets)

@@ -41,7 +41,8 @@ static GStrv make_command(const TkWorker *worker, const char *folder) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *agent = g_strdup_printf("-agentpath:%s=%s", worker->options->agent, folder);
     g_autofree char *temporary = g_strconcat("-Djava.io.tmpdir=", worker->scratch, NULL);
-    g_strv_builder_add_many(words, worker->options->java, agent, temporary, "-ea", "-Xmx512m", NULL);
+    g_strv_builder_add_many(words, worker->options->java, agent, temporary, "-ea", "-Xmx512m",
+                            NULL);
     g_auto(GStrv) places = tk_java_module_class_path(worker->module);
     tk_java_add_confined_options(words, (const char **)places);
     if (worker->options->jvm_options)

@@ -78,7 +78,8 @@ static void save_kind(TkStore *store, gint64 test_id, const TkFacts *facts, cons
 
 void tk_save_facts(TkStore *store, gint64 test_id, const TkFacts *facts) {
     if (facts->is_from_source &&
-        tk_database_run(store, "SELECT 1 FROM facts WHERE test = ? AND kind != 'mark'", "i", test_id) > 0)
+        tk_database_run(store, "SELECT 1 FROM facts WHERE test = ? AND kind != 'mark'", "i",
+                        test_id) > 0)
         return;
     if (facts->calls->len > 0 || tk_facts_own_path(facts))
         tk_database_run(store, "DELETE FROM facts WHERE test = ?", "i", test_id);

@@ -113,7 +113,8 @@ static void add_standings(GPtrArray *caveats, const TkVerifier *verifier) {
         tk_strings_add(
             caveats,
             "tests that cannot be run on mutants: %u; that takes a recording, by this version of "
-            "testkin, of JUnit or TestNG, of Python, of Go or of programs that \"testkin cc\" built",
+            "testkin, of JUnit or TestNG, of Python, of Go or of programs that \"testkin cc\" "
+            "built",
             counts[TK_STANDING_UNSUPPORTED]);
     if (counts[TK_STANDING_CHANGED] > 0)
         tk_strings_add(

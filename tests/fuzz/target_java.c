@@ -1,5 +1,7 @@
 /* The targets for class files, and for what the agent writes. */
 #include "backends/jvm/agent/probes.h"
+#include "backends/jvm/agent/serving.h"
+#include "backends/jvm/agent/switches.h"
 #include "backends/jvm/agent/tracing.h"
 #include "backends/jvm/log.h"
 #include "backends/jvm/method.h"
@@ -11,7 +13,7 @@
 
 #include <unistd.h>
 
-static void rewrite_method(TkCaller *caller, const TkBytecode *code) {
+static void insert_probes(TkCaller *caller, const TkBytecode *code) {
     TkPlan plan = {0};
     TkPatch patch = {0};
     if (tk_plan_make(code, &plan) && tk_patch_start(code, &patch)) {
@@ -23,7 +25,18 @@ static void rewrite_method(TkCaller *caller, const TkBytecode *code) {
     tk_plan_clear(&plan);
 }
 
-static void rewrite_class(const TkClass *class) {
+static void insert_mutants(TkCaller *caller, const TkBytecode *code) {
+    TkPatch patch = {0};
+    if (tk_patch_start(code, &patch)) {
+        tk_serving_insert(caller, &patch);
+        tk_switches_insert(caller, &patch);
+        tk_editor_apply(caller->editor, &patch);
+    }
+    tk_patch_clear(&patch);
+}
+
+static void rewrite_class(const TkClass *class,
+                          void (*rewrite_method)(TkCaller *, const TkBytecode *)) {
     TkEditor editor = tk_editor_start(class);
     TkCaller caller = {&editor};
     for (guint index = 0; index < class->method_count; index++) {
@@ -48,7 +61,8 @@ void fuzz_class_file(const FuzzInput *input) {
     TkClass class;
     if (tk_class_read(input->bytes, input->size, &class)) {
         g_free(tk_java_source_path(&class, class.name, "/nowhere", TRUE));
-        rewrite_class(&class);
+        rewrite_class(&class, insert_probes);
+        rewrite_class(&class, insert_mutants);
     }
     tk_class_clear(&class);
 }
@@ -77,6 +91,7 @@ void fuzz_java_log(const FuzzInput *input) {
     TkScope scope = {"/nowhere"};
     g_autoptr(TkInventory) inventory = tk_inventory_new(&scope);
     g_autoptr(TkTest) whole = tk_test_new("whole");
-    g_ptr_array_unref(tk_java_logs_read(folder->path, &(TkLaunch){.folder = "/nowhere"}, inventory, FALSE, whole));
+    g_ptr_array_unref(tk_java_logs_read(folder->path, &(TkLaunch){.folder = "/nowhere"}, inventory,
+                                        FALSE, whole));
     replay_with_inputs(tk_cursor(input->bytes, input->size));
 }

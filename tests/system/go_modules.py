@@ -38,9 +38,3 @@ def touched(project, old, new, file="app.go"):
 
 def verdicts(project, *options):
     return {short(row["test"]): row for row in project.rows("verify", *options)}
-
-
-def statuses(project):
-    done = project.testkin("verify", "--all")
-    assert "cannot be run" not in done.stderr, done.stderr
-    return {(row["line"], row["mutant"]): row["status"] for row in project.rows("mutants")}

@@ -137,6 +137,12 @@ class Project:
     def redundant(self, *arguments):
         return {row["test"]: row["covered_by"] for row in self.rows("redundant", *arguments)}
 
+    def statuses(self, *options):
+        """Of each mutant by its line and its words, once every test has run on it."""
+        done = self.testkin("verify", "--all", *options)
+        assert "tests that cannot be run on mutants" not in done.stderr, done.stderr
+        return {(row["line"], row["mutant"]): row["status"] for row in self.rows("mutants")}
+
     def export(self, *arguments):
         return self.testkin("export", "profiles", *arguments).stdout
 

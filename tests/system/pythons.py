@@ -53,8 +53,3 @@ def touched(project, old, new, file="app.py"):
 
 def verdicts(project, *options):
     return {short(row["test"]): row for row in project.rows("verify", *options)}
-
-
-def statuses(project, *options):
-    project.testkin("verify", "--all", *options)
-    return {(row["line"], row["mutant"]): row["status"] for row in project.rows("mutants")}

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from go_modules import column, record, source, statuses, touched, write
+from go_modules import column, record, source, touched, write
 from runners import lines_run
 
 # Each function stands for a way in which a call around a value could change a program.
@@ -86,7 +86,7 @@ def test_probes_and_switches_change_nothing(project, tool, language, start, endi
     before = {path: path.read_bytes() for path in project.folder.iterdir() if path.is_file()}
     record(project, "-vet=off")
     assert column(project, "note") == {"All": None}
-    assert set(statuses(project).values()) >= {"killed by a check", "survived"}
+    assert set(project.statuses().values()) >= {"killed by a check", "survived"}
     assert {path: path.read_bytes() for path in before} == before
     assert {path.name for path in {*project.folder.iterdir()} - {*before}} <= {
         "testkin.db",
@@ -113,7 +113,7 @@ def test_generic_code_and_cgo_are_recorded(project):
     )
     record(project)
     assert project.profiles()["example.com/app:TestIt"].symbols() == {"Largest", "C2"}
-    assert statuses(project)[3, "`sum += value` is left out"] == "killed by a check"
+    assert project.statuses()[3, "`sum += value` is left out"] == "killed by a check"
 
 
 def test_counts_values_and_kinds_are_recorded(project):
@@ -298,7 +298,7 @@ def test_other_modules_of_the_project_are_recorded(project, joining):
         project.run("go", "mod", "edit", *edit)
     record(project)
     assert lines_run(project, "example.com/app:TestIt") == {("lib/lib.go", 2)}
-    assert statuses(project)[2, "`2` is one more"] == "killed by a check"
+    assert project.statuses()[2, "`2` is one more"] == "killed by a check"
 
 
 def test_the_flags_of_a_build_hold(project):
@@ -318,7 +318,7 @@ def test_the_flags_of_a_build_hold(project):
     flags = ["-C", "a module", "-tags", "big", "--overlay=_overlay", "-coverpkg", "./..."]
     record(project, *flags, options=["--exclude=slow.go"])
     assert lines_run(project, "example.com/app:TestIt") == {("a module/big.go", 4)}
-    assert statuses(project)[4, "`3` is one more"] == "killed by a check"
+    assert project.statuses()[4, "`3` is one more"] == "killed by a check"
 
 
 @pytest.mark.parametrize("command", ["go test . --args own", "go -C . test -cover . -- own"])

@@ -1,6 +1,6 @@
 """Go's verdicts are checked on mutants, and no mutant harms anything or reaches the next."""
 
-from go_modules import record, short, statuses, verdicts, write
+from go_modules import record, short, verdicts, write
 
 SHOP = """
     const each = 2
@@ -87,7 +87,7 @@ def test_each_way_that_a_run_ends_has_its_status(project):
     tests = "func TestSum(t *testing.T) { if Sum([]int{1, 2, 3}) != 6 { t.Fail() } }"
     write(project, application, tests, ["fmt"])
     record(project)
-    found = statuses(project)
+    found = project.statuses()
     assert found[3, "`4` is one more"] == "failed a set-up"
     assert found[5, "`<` becomes `<=`"] == "killed by a check"
     assert found[6, "`3` is one more"] == "survived"
@@ -114,7 +114,7 @@ def test_a_mutant_harms_nothing_and_leaves_nothing(project):
     write(project, application, tests, ["os"], ["os"])
     precious = project.write("precious", "kept")
     record(project)
-    found = statuses(project)
+    found = project.statuses()
     assert [found[line, "`isAsked` is always true"] for line in (3, 4, 5)] == [
         *("killed by a check", "killed by a check", "survived")
     ]

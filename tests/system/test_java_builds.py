@@ -57,6 +57,12 @@ def record_maven(project, *arguments, status=0):
     return project.testkin("record", "--", *MAVEN, "test", *arguments, status=status)
 
 
+def check_mutants_run(project):
+    project.testkin("verify", "--all")
+    assert project.sql("SELECT DISTINCT problem FROM result") == [(None,)]
+    assert "not run" not in {row["status"] for row in project.rows("mutants")}
+
+
 @pytest.mark.parametrize(
     ("surefire", "version"),
     [
@@ -70,6 +76,7 @@ def test_maven_however_it_forks(project, surefire, version):
     record_maven(project)
     assert ran(project) == WORK
     assert not any(project.tests("tags").values())
+    check_mutants_run(project)
 
 
 def test_the_copies_of_a_class_in_two_modules_stay_two(project):
@@ -81,12 +88,17 @@ def test_the_copies_of_a_class_in_two_modules_stay_two(project):
     assert "a/src/main/java/shop/Price.java, b/src/main/java/shop/Price.java" in done.stderr
     assert ran(project) == WORK | {f"{name}[#2]": work for name, work in WORK.items()}
     assert project.redundant() == {}
+    check_mutants_run(project)
 
 
 def test_a_build_that_runs_no_test_is_an_error(project):
     maven_module(project, ".")
     assert "no JUnit or TestNG test ran" in record_maven(project, "-DskipTests", status=2).stderr
     assert not project.store.exists()
+    project.write("src/main/java/shop/Price.java", PRICE.replace("count - 1", "nonesuch"))
+    complaint = record_maven(project, status=2).stderr.splitlines()[-1]
+    assert "the build failed before any test ran" in complaint
+    assert "cannot find symbol" in complaint
 
 
 def test_a_test_that_passes_on_a_second_try_is_flaky(project):
@@ -111,6 +123,7 @@ def test_beside_jacoco_and_lombok(project):
     assert ran(project) == {name: work | {"getLeast"} for name, work in WORK.items()}
     assert "will not match the class files: JaCoCo" in done.stderr
     assert b"shop/Price" in (project.folder / "target" / "jacoco.exec").read_bytes()
+    check_mutants_run(project)
 
 
 @pytest.mark.parametrize(
@@ -136,6 +149,7 @@ def test_mocks_give_no_features_and_spies_do(project, mockito, jdk):
     # Else Mockito 4 refuses a default JDK that is newer than itself.
     build.record("-Dnet.bytebuddy.experimental=true", *junit4("shop.PriceTest"))
     assert ran(project) == WORK
+    check_mutants_run(project)
 
 
 def test_gradle_with_a_daemon_that_has_run_the_tests(project):
@@ -155,6 +169,7 @@ def test_gradle_with_a_daemon_that_has_run_the_tests(project):
             done = project.testkin("record", "--", *gradle, "test")
             assert ran(project) == WORK
             assert "features come from: src/main/java/shop/Price.java\n" in done.stderr
+        check_mutants_run(project)
         add_more_tests(project)
         project.testkin("record", "--", *gradle, "test")
         check_run_in_waves(project)
@@ -174,6 +189,8 @@ def test_the_spring_example(project):
     assert "Booking.<init" in project.export()
     assert "BookingController.<init" not in project.export()
     flagged = short(project.redundant())
+    assert "candidate" not in {row["verdict"] for row in project.rows("redundant")}
+    check_mutants_run(project)
     assert len([name for name in flagged if name.startswith("BookingControllerTest:quotes")]) == 1
     assert "BookingServiceTest:quotes[3]" not in flagged
 

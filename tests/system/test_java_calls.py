@@ -84,7 +84,7 @@ def test_what_a_test_asserts_beyond_its_keeper_is_counted(project):
     build.compile("test", {"SumTest.java": f"{SUM_TEST} {tests} }}"})
 
     def own_assertions():
-        rows = project.rows("redundant", "--keep", "*:a")
+        rows = project.rows("redundant", "--no-verify", "--keep", "*:a")
         return short({row["test"]: row["own_assertions"] for row in rows})
 
     build.record(*junit4("shop.SumTest"))

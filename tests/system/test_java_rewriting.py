@@ -62,10 +62,8 @@ def libraries(project, jdk):
     return path, classes_in(path)
 
 
-@pytest.mark.parametrize("jdk", JDKS)
-@pytest.mark.parametrize("subject", [compiler, libraries])
-@pytest.mark.parametrize("mode", ["", "!calls\n"])
-def test_every_class_of_large_jars_verifies(project, mode, subject, jdk):
+def check_linking(project, mode, subject, jdk):
+    """Returns the names of the classes, and what the JVM said of each."""
     path, names = subject(project, jdk)
     project.write("names", "\n".join(names))
     project.write("log/scope", f"{mode}+*\n")
@@ -73,6 +71,21 @@ def test_every_class_of_large_jars_verifies(project, mode, subject, jdk):
     link = ["-cp", f".:{path}", "Link", "names"]
     plain = project.run(tool("java", jdk), *link).stdout
     assert project.run(tool("java", jdk), f"-agentpath:{AGENT}=log", *link).stdout == plain
+    return names, plain
+
+
+@pytest.mark.parametrize("jdk", JDKS)
+@pytest.mark.parametrize("subject", [compiler, libraries])
+def test_every_class_of_large_jars_verifies_with_its_mutants(project, subject, jdk):
+    _, plain = check_linking(project, "!server\n", subject, jdk)
+    assert plain.count("linked ") > 700
+
+
+@pytest.mark.parametrize("jdk", JDKS)
+@pytest.mark.parametrize("subject", [compiler, libraries])
+@pytest.mark.parametrize("mode", ["", "!calls\n"])
+def test_every_class_of_large_jars_verifies(project, mode, subject, jdk):
+    names, plain = check_linking(project, mode, subject, jdk)
     written = list(records(project.folder / "log"))
     notices = [text for kind, text in written if kind == NOTICE_RECORD]
     left_out = [text for text in notices if b"not recorded" in text]
@@ -89,8 +102,10 @@ def test_a_rewritten_compiler_writes_the_same_class(project):
     project.testkin(
         "record", "--include", "com.sun.tools", "--", "javac", "-d", "ours", "Made.java"
     )
-    made = [(project.folder / name / "Made.class").read_bytes() for name in ("plain", "ours")]
-    assert made[0] == made[1]
+    project.write("log/scope", "!server\n+com.sun.tools\n")
+    project.run("javac", f"-J-agentpath:{AGENT}=log", "-d", "switched", "Made.java")
+    folders = ("plain", "ours", "switched")
+    assert len({(project.folder / name / "Made.class").read_bytes() for name in folders}) == 1
     (profile,) = project.profiles().values()
     assert len(profile.kinds["block"]) > 10000
 

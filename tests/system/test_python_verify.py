@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from project import Project
-from pythons import VERSIONS, record, statuses, verdicts, write
+from pythons import VERSIONS, record, verdicts, write
 
 SHOP = """
     def price(count, each=2):
@@ -188,7 +188,7 @@ def test_a_mutant_harms_nothing_and_costs_only_itself(project, deed, status):
     project.write("data", "text")
     record(project, "-W", "ignore")
     before = sorted(project.folder.rglob("*"))
-    found = statuses(project, "-j1")
+    found = project.statuses("-j1")
     assert found[5, "`value > 99` is always true"] == status
     # These come after it.
     assert found[9, "`*` becomes `//`"] == found[9, "`0` is left out of a sum"] == "survived"
@@ -220,7 +220,7 @@ def test_a_test_that_writes_files_starts_afresh_each_time(project, fixture):
     record(project)
     project.write("old/file", "")
     (project.folder / "file").unlink(missing_ok=True)
-    found = statuses(project)
+    found = project.statuses()
     assert found[8, "`text.strip()` becomes its receiver"] == "survived"
     assert found[8, '`"#"` is left out of a sum'] == "killed by a check"
 
@@ -237,7 +237,7 @@ def test_set_ups_and_tear_downs_are_run_on_mutants(project):
     """
     write(project, SHOP, tests)
     record(project)
-    found = statuses(project)
+    found = project.statuses()
     assert found[5, "`*` becomes `//`"] == "killed by a check"
     assert found[5, "the result becomes `None`"] == "failed a set-up"
     assert found[8, "the result becomes `None`"] == "killed by a check"

@@ -22,14 +22,9 @@ def with_deed(deed):
     return HEAD + LIBRARY.replace("return most;", f"{{ {deed} return most; }}")
 
 
-def statuses(project, *options):
-    project.testkin("verify", "--all", *options)
-    return {(row["line"], row["mutant"]): row["status"] for row in project.rows("mutants")}
-
-
 def check_verdicts(project, *options):
     """Returns the status of a mutant that does the deed."""
-    found = statuses(project, *options)
+    found = project.statuses(*options)
     assert found[10, "the result becomes 0"] == "killed by a check"
     assert found[8, "`>` becomes `>=`"] == "survived"
     assert [row["verdict"] for row in project.rows("redundant")] == ["copy"]

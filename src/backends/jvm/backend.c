@@ -10,6 +10,7 @@
 #include "record/empty_recording.h"
 #include "record/observation.h"
 #include "util/folder.h"
+#include "util/output.h"
 #include "util/strings.h"
 #include "util/support.h"
 
@@ -40,7 +41,9 @@ static gboolean add_agent(const char *agent, const char *folder, TkLaunch *launc
 static gpointer prepare(gpointer agent, TkObservation *observation, GError **error) {
     g_autoptr(TkFolder) folder = tk_folder_new(error);
     const TkSessionOptions *options = &observation->attempt.session->options;
-    if (!folder || !tk_java_scope_write(folder->path, options->has_calls ? TK_JAVA_MODE_CALLS : NULL, &options->scope, error) ||
+    if (!folder ||
+        !tk_java_scope_write(folder->path, options->has_calls ? TK_JAVA_MODE_CALLS : NULL,
+                             &options->scope, error) ||
         (agent && !add_agent(agent, folder->path, &observation->launch, error)))
         return NULL;
     return g_steal_pointer(&folder);
@@ -84,7 +87,8 @@ static gboolean collect(gpointer prepared, const TkObservation *observation, TkJ
     TK_SESSION_LOCK(session);
     TkTest *whole = result->tests->pdata[0];
     g_autoptr(GPtrArray) tests =
-        tk_java_logs_read(folder->path, &observation->attempt.job->launch, session->inventory, session->options.is_light, whole);
+        tk_java_logs_read(folder->path, &observation->attempt.job->launch, session->inventory,
+                          session->options.is_light, whole);
     if (tests->len == 0)
         return TRUE;
     gboolean is_explained = !tk_outcome_is_failure(tk_test_latest_run(whole)->outcome);
@@ -101,11 +105,20 @@ static gboolean collect(gpointer prepared, const TkObservation *observation, TkJ
     return TRUE;
 }
 
+static char *explain_failure(const TkRun *whole) {
+    g_auto(GStrv) excerpt = tk_output_excerpt(whole->message ? whole->message : "");
+    g_autofree char *cause = g_strjoinv(" / ", excerpt);
+    return g_strdup_printf("the build failed before any test ran (%s)", cause);
+}
+
 static char *explain_empty(const TkEmptyRecording *recording) {
     GStrv command = tk_empty_recording_launch(recording).command;
     if (tk_empty_recording_saw_code(recording) || !command ||
         !tk_command_is((const char **)command, "java|mvnw?|gradlew?|ant"))
         return NULL;
+    const TkRun *whole = tk_test_latest_run(recording->tests->pdata[0]);
+    if (!recording->has_boundaries && tk_outcome_is_failure(whole->outcome))
+        return explain_failure(whole);
     g_autofree char *agent = tk_support_file(TK_JAVA_AGENT, NULL);
     if (!agent)
         return g_strdup(

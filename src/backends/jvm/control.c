@@ -27,8 +27,8 @@ static gboolean explain(const TkJavaRun *run, const char *circumstance, GError *
                         : run->starts == 0 ? "its framework does not find it"
                         : run->starts > 1  ? "another test has its name"
                                            : tk_outcome_name(run->outcome);
-    return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, "%s, it does not pass without any mutant (%s)",
-                        circumstance, cause);
+    return tk_fail_with(error, TK_ERROR_COMMAND_FAILED,
+                        "%s, it does not pass without any mutant (%s)", circumstance, cause);
 }
 
 static gboolean is_clean(const TkJavaRun *run) {
@@ -41,7 +41,8 @@ gboolean tk_java_control_run(TkPluginServer *server, const TkBenchSetup *setup, 
     if (!tk_java_run(server, setup, key, bounds, run, error))
         return FALSE;
     if (!is_clean(run) && run->follows_mutant &&
-        !(tk_plugin_server_stop(server, error) && tk_java_run(server, setup, key, bounds, run, error)))
+        !(tk_plugin_server_stop(server, error) &&
+          tk_java_run(server, setup, key, bounds, run, error)))
         return FALSE;
     return is_clean(run) ||
            explain(run, run->follows_control ? "when it runs again" : "alone and confined", error);
@@ -65,8 +66,9 @@ static gboolean run_controls(TkPluginServer *server, const TkBenchSetup *setup,
     g_auto(TkJavaRun) run = {0};
     if (!tk_java_control_run(server, setup, TK_JAVA_PLAIN, &run, error))
         return FALSE;
-    for (guint count = 0; count < FEWEST_CONTROLS ||
-                          (count < MOST_CONTROLS && count * control->seconds < SECONDS_FOR_CONTROLS);
+    for (guint count = 0;
+         count < FEWEST_CONTROLS ||
+         (count < MOST_CONTROLS && count * control->seconds < SECONDS_FOR_CONTROLS);
          count++) {
         guint64 path = run.path;
         if (!tk_java_control_run(server, setup, TK_JAVA_WATCHED, &run, error))
@@ -82,17 +84,19 @@ static gboolean run_controls(TkPluginServer *server, const TkBenchSetup *setup,
 /* A verdict rests on the profile, so a control must run the same methods. To find one invocation, a
  * framework may have to make the arguments of others, so only what the test itself runs can be too
  * much. */
-static gboolean check_methods(const TkJavaControl *control, const TkTest *test, const TkSites *sites,
-                              GHashTable *methods, GError **error) {
+static gboolean check_methods(const TkJavaControl *control, const TkTest *test,
+                              const TkSites *sites, GHashTable *methods, GError **error) {
     g_autoptr(GHashTable) recorded = g_hash_table_new(NULL, NULL);
     const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
     for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-        const TkFunction *function = tk_sites_get(sites, tk_feature_site(blocks->features[index]))->function;
+        const TkFunction *function =
+            tk_sites_get(sites, tk_feature_site(blocks->features[index]))->function;
         guint64 key = GPOINTER_TO_SIZE(g_hash_table_lookup(methods, function));
         g_hash_table_add(recorded, TK_AS_KEY(key | TK_JAVA_WITHIN_TEST));
         if (key && !g_hash_table_contains(control->keys, TK_AS_KEY(key)) &&
             !g_hash_table_contains(control->keys, TK_AS_KEY(key | TK_JAVA_WITHIN_TEST)))
-            return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, TK_PLUGIN_MISSING_FUNCTION, function->name);
+            return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, TK_PLUGIN_MISSING_FUNCTION,
+                                function->name);
     }
     GHashTableIter iterator;
     gpointer key = NULL;

@@ -4,7 +4,8 @@
 #include "backends/jvm/order.h"
 
 typedef struct {
-    GHashTable *keys; /* of the mutants that can make a difference, and of the methods that it runs */
+    GHashTable
+        *keys; /* of the mutants that can make a difference, and of the methods that it runs */
     gint64 steps;
     double seconds;
     guint64 output;

@@ -106,7 +106,8 @@ static void add_assertion(GPtrArray *texts, const TkToken *first, const TkToken 
     for (const TkToken *token = first; token < end; token++) {
         gboolean is_apart = token > first && token[-1].text + token[-1].length < token->text &&
                             !tk_token_is(token, ". )") && !tk_token_is(token - 1, "(");
-        g_string_append_printf(text, "%s%.*s", is_apart ? " " : "", (int)token->length, token->text);
+        g_string_append_printf(text, "%s%.*s", is_apart ? " " : "", (int)token->length,
+                               token->text);
     }
     guint hash = g_str_hash(text->str);
     if (text->len > LONGEST_ASSERTION)
@@ -138,23 +139,29 @@ static void append_remarks(GString *remarks, const File *file, const TkToken *fi
     for (const TkToken *token = first; token < end; token++) {
         const char *gap = token > start ? token[-1].text + token[-1].length : file->text->str;
         g_string_append_len(remarks, gap, token->text - gap);
-        if (token < body && (token->kind == TK_TOKEN_LITERAL || (token > start && tk_token_is(token - 1, "@"))))
+        if (token < body &&
+            (token->kind == TK_TOKEN_LITERAL || (token > start && tk_token_is(token - 1, "@"))))
             g_string_append_printf(remarks, " %.*s ", (int)token->length, token->text);
     }
 }
 
+/* What is said of a whole class counts only where it gives a number, as that of an issue. */
 static char *find_regression_word(const File *file, const TkNode *function) {
     g_autoptr(GString) remarks = g_string_new(NULL);
     append_remarks(remarks, file, function->first, function->body, function->end);
-    for (const TkNode *scope = function->parent; scope->parent; scope = scope->parent)
-        append_remarks(remarks, file, scope->first, scope->body, scope->body);
-    return tk_regression_word(remarks->str);
+    char *word = tk_regression_word(remarks->str);
+    for (const TkNode *scope = function->parent; !word && scope->parent; scope = scope->parent) {
+        append_remarks(g_string_truncate(remarks, 0), file, scope->first, scope->body, scope->body);
+        word = tk_regression_word_within(remarks->str, "^(.*\\d.*)$");
+    }
+    return word;
 }
 
 char *tk_test_sources_define(TkTestSources *sources, const TkTestCode *code, TkTest *test) {
     const File *file = file_of(sources, code->home);
     const TkNode *function = file->outline ? find_function(file->outline, code) : NULL;
-    TkLineRange lines = function ? tk_node_lines(function) : (TkLineRange){code->first_line, code->last_line};
+    TkLineRange lines =
+        function ? tk_node_lines(function) : (TkLineRange){code->first_line, code->last_line};
     test->definition = (TkDefinition){g_strdup(tk_scope_name(sources->scope, file->path)),
                                       lines.first, lines.last, code->text_hash};
     if (function && !test->facts)

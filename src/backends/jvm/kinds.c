@@ -94,8 +94,9 @@ static guint32 make_site(const TkJavaKinds *kinds, const TkKindsRow *row, guint 
     g_autofree char *role = name_role(row);
     g_autofree char *label = tk_plugin_kind_label(type, shape_of(type, bit), role);
     TkSite entry = *tk_sites_get(kinds->sites, row->entry);
-    guint32 site = tk_sites_add_subpart(kinds->sites, entry.function, TK_PART_VALUE,
-                                        row->slot->local == TK_NO_LOCAL ? 0 : row->slot->local + 1, label);
+    guint32 site =
+        tk_sites_add_subpart(kinds->sites, entry.function, TK_PART_VALUE,
+                             row->slot->local == TK_NO_LOCAL ? 0 : row->slot->local + 1, label);
     if (entry.place_count > 0)
         tk_sites_add_place(kinds->sites, site, entry.places[0].file, entry.places[0].line);
     return site;

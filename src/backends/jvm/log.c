@@ -117,9 +117,11 @@ static void read_end(Reader *reader, TkCursor record) {
     if (reader->trace.next)
         add_facts(reader);
     TkSpan span = {start, start + duration + NANOSECONDS_IN_MILLISECOND};
-    gboolean has_helpers = duration && tk_jvms_add_helpers(reader->harvest->jvms, reader->jvm, span, reader->latest,
-                            &reader->draft);
-    tk_java_recipes_add(reader->recipes, &(TkEndedTest){reader->latest, selector, heap_bytes, has_helpers}, &reader->draft);
+    gboolean has_helpers = duration && tk_jvms_add_helpers(reader->harvest->jvms, reader->jvm, span,
+                                                           reader->latest, &reader->draft);
+    tk_java_recipes_add(reader->recipes,
+                        &(TkEndedTest){reader->latest, selector, heap_bytes, has_helpers},
+                        &reader->draft);
 }
 
 static void read_shared(Reader *reader, TkCursor record) {
@@ -205,8 +207,10 @@ static void read_jvms(const Harvest *harvest, gboolean with_tests) {
         g_autoptr(TkJavaFamily) family = tk_java_family_new();
         g_autoptr(GPtrArray) open = tk_strings_new();
         g_autoptr(TkLoaded) loaded = tk_loaded_new();
-        g_autoptr(TkJavaRecipes) recipes = tk_java_recipes_new(classes, harvest->launch, harvest->inventory->scope);
-        read_records(&(Reader){harvest, jvm, classes, family, recipes, open, loaded}, tk_jvm_log(jvm));
+        g_autoptr(TkJavaRecipes) recipes =
+            tk_java_recipes_new(classes, harvest->launch, harvest->inventory->scope);
+        read_records(&(Reader){harvest, jvm, classes, family, recipes, open, loaded},
+                     tk_jvm_log(jvm));
     }
 }
 
@@ -220,8 +224,8 @@ static void give_all_to(const Harvest *harvest, TkTest *whole) {
     fill_profile(harvest, &draft, &whole->profile);
 }
 
-GPtrArray *tk_java_logs_read(const char *folder, const TkLaunch *launch, TkInventory *inventory, gboolean is_light,
-                             TkTest *whole) {
+GPtrArray *tk_java_logs_read(const char *folder, const TkLaunch *launch, TkInventory *inventory,
+                             gboolean is_light, TkTest *whole) {
     g_autoptr(GPtrArray) jvms = tk_jvms_find(folder, inventory);
     Harvest harvest = {launch, inventory, is_light, jvms, tk_tests_new()};
     read_jvms(&harvest, FALSE);

@@ -147,8 +147,8 @@ static void add_sites(TkSiteMaker *maker, const TkBytecode *code, Method *method
     }
 }
 
-static TkSiteMaker start_sites(TkInventory *inventory, const TkLoadedClass *home, TkFunction function,
-                               GPtrArray *files) {
+static TkSiteMaker start_sites(TkInventory *inventory, const TkLoadedClass *home,
+                               TkFunction function, GPtrArray *files) {
     g_autofree char *path =
         tk_java_source_path(&home->class, home->location, inventory->scope->root, FALSE);
     g_ptr_array_add(files, tk_inventory_file(inventory, path, TK_SOURCE_RECORDED));
@@ -163,8 +163,8 @@ static void describe_method(TkInventory *inventory, const TkBytecode *code, Meth
         g_strconcat(slash ? slash + 1 : method->home->name, ".", own_name, descriptor, NULL);
     g_autofree char *name = tk_java_method_name(method->home->class.name, method->source->name);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    TkSiteMaker maker = start_sites(inventory, method->home,
-                                    (TkFunction){NULL, symbol, name, tk_java_code_hash(code)}, files);
+    TkSiteMaker maker = start_sites(
+        inventory, method->home, (TkFunction){NULL, symbol, name, tk_java_code_hash(code)}, files);
 
     method->hash = tk_hash_join(maker.function.code_hash, tk_java_handlers_hash(code));
     method->block_count = code->block_count;
@@ -248,7 +248,10 @@ gboolean tk_java_classes_read_rows(TkJavaClasses *classes, TkCursor rows, TkDraf
         if (slot->kind == TK_SLOT_EDGE)
             add_edge(method, slot, content, slices, draft);
         else if (slot->kind == TK_SLOT_KINDS)
-            tk_java_kinds_add(classes->kinds, &(TkKindsRow){&method->home->class, method->source, method->block_sites[0], slot, content, slices}, draft);
+            tk_java_kinds_add(classes->kinds,
+                              &(TkKindsRow){&method->home->class, method->source,
+                                            method->block_sites[0], slot, content, slices},
+                              draft);
         else if (slot->kind == TK_SLOT_VALUES)
             add_bits(draft->items[TK_KIND_VALUE], method->slot_sites[index], content, 0);
         else
@@ -269,19 +272,22 @@ void tk_java_classes_add_constant(TkJavaClasses *classes, TkMember field, TkDraf
     g_autofree char *name = tk_java_text(field.name);
     g_autofree char *label = g_strdup_printf("the constant `%s`", name);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    TkSiteMaker maker = start_sites(classes->inventory, home, (TkFunction){NULL, class_name, class_name}, files);
-    guint32 site = tk_sites_add_subpart(sites, tk_sites_intern_function(sites, &maker.function), TK_PART_VALUE, 0, label);
+    TkSiteMaker maker =
+        start_sites(classes->inventory, home, (TkFunction){NULL, class_name, class_name}, files);
+    guint32 site = tk_sites_add_subpart(sites, tk_sites_intern_function(sites, &maker.function),
+                                        TK_PART_VALUE, 0, label);
     tk_items_add(draft->items[TK_KIND_VALUE_KIND], tk_feature(site, tk_detail_of(0)), 1);
 }
 
 /* NULL unless the site is the first block of a method of this JVM. */
 static const Method *method_entered_at(const TkJavaClasses *classes, guint32 site) {
-    const Method *method =
-        g_hash_table_lookup(classes->of_sites, tk_sites_get(classes->inventory->sites, site)->function);
+    const Method *method = g_hash_table_lookup(
+        classes->of_sites, tk_sites_get(classes->inventory->sites, site)->function);
     return method && method->block_sites[0] == site ? method : NULL;
 }
 
-guint64 tk_java_classes_hash_run(const TkJavaClasses *classes, const TkProfile *profile, GPtrArray *files) {
+guint64 tk_java_classes_hash_run(const TkJavaClasses *classes, const TkProfile *profile,
+                                 GPtrArray *files) {
     const TkFeatureSet *blocks = profile->sets[TK_KIND_BLOCK];
     guint64 sum = 0;
     for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {

@@ -29,6 +29,7 @@ void tk_java_classes_add_constant(TkJavaClasses *classes, TkMember field, TkDraf
 
 /* Of the methods that a profile has. Their classes' files are added to `files`, which does not own
  * them. */
-guint64 tk_java_classes_hash_run(const TkJavaClasses *classes, const TkProfile *profile, GPtrArray *files);
+guint64 tk_java_classes_hash_run(const TkJavaClasses *classes, const TkProfile *profile,
+                                 GPtrArray *files);
 /* Of the static initialisers, and of all else that has run outside tests. */
 guint64 tk_java_classes_outside_hash(const TkJavaClasses *classes);

@@ -63,7 +63,8 @@ guint64 tk_java_handlers_hash(const TkBytecode *code) {
     guint64 hash = 0;
     for (TkCursor rows = code->method->handlers; tk_cursor_left(&rows) > 0;) {
         for (guint field = 0; field < offsets_in_a_row; field++)
-            hash = tk_hash_join(hash, tk_bytecode_index_at(code, (gint64)tk_cursor_number(&rows, 2)));
+            hash =
+                tk_hash_join(hash, tk_bytecode_index_at(code, (gint64)tk_cursor_number(&rows, 2)));
         hash = tk_text_hash(hash, tk_class_read_name(code->class, &rows));
     }
     return hash;

@@ -115,12 +115,16 @@ static char *describe_number(const Subject *subject) {
 }
 
 static char *describe_text(const Subject *subject) {
-    g_autofree char *text = tk_java_text(tk_operation_text(subject->code->class, subject->operation));
+    g_autofree char *text =
+        tk_java_text(tk_operation_text(subject->code->class, subject->operation));
     g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), LONGEST_QUOTE));
-    g_autofree char *escaped = g_strescape(start, NULL);
-    return *text ? g_strdup_printf("\"%s%s\" loses its first character", escaped,
+    g_autoptr(GString) beyond_ascii = g_string_new(NULL);
+    for (const char *next = start; *next; next++)
+        g_string_append_len(beyond_ascii, next, (guchar)*next > SCHAR_MAX);
+    g_autofree char *escaped = g_strescape(start, beyond_ascii->str);
+    return *text ? g_strdup_printf("`\"%s%s\"` loses its first character", escaped,
                                    strlen(start) < strlen(text) ? "..." : "")
-                 : g_strdup("\"\" becomes \"x\"");
+                 : g_strdup("`\"\"` becomes `\"x\"`");
 }
 
 static char *describe_case(const Subject *subject) {
@@ -133,7 +137,9 @@ static char *describe_case(const Subject *subject) {
 }
 
 static const char *zero_of(TkCursor type) {
-    return tk_descriptor_letter(type) == 'Z' ? "false" : tk_descriptor_kind(type) == 'L' ? "null" : "0";
+    return tk_descriptor_letter(type) == 'Z' ? "false"
+           : tk_descriptor_kind(type) == 'L' ? "null"
+                                             : "0";
 }
 
 static char *describe_call(const Subject *subject) {
@@ -228,8 +234,9 @@ void tk_java_mutants_list(TkInventory *inventory, const TkBytecode *code, const 
         g_autofree char *name =
             g_strdup_printf("%s:%" G_GUINT64_FORMAT, tk_sites_get(inventory->sites, site)->name,
                             tk_mutation_key(&mutations, index));
-        g_autofree char *change = describe(&(Subject){
-            code, operation, mutation, lines->pdata[operation->line < lines->len ? operation->line : 0]});
+        g_autofree char *change =
+            describe(&(Subject){code, operation, mutation,
+                                lines->pdata[operation->line < lines->len ? operation->line : 0]});
         tk_mutants_put(inventory->mutants,
                        &(TkMutant){.name = name, site, {file, operation->line}, change});
     }

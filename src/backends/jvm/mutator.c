@@ -44,8 +44,9 @@ static gpointer start(TkSuite *suite) {
     for (guint number = 0; number < suite->mutants->all->len; number++) {
         const TkMutant *mutant = suite->mutants->all->pdata[number];
         if (mutant->site != TK_NO_SITE)
-            g_hash_table_insert(mutator.methods, (gpointer)tk_sites_get(suite->sites, mutant->site)->function,
-                                TK_AS_KEY(tk_plugin_mutant_key(mutant) & ~(guint64)TK_JAVA_ORDINAL_MASK));
+            g_hash_table_insert(
+                mutator.methods, (gpointer)tk_sites_get(suite->sites, mutant->site)->function,
+                TK_AS_KEY(tk_plugin_mutant_key(mutant) & ~(guint64)TK_JAVA_ORDINAL_MASK));
     }
     return g_memdup2(&mutator, sizeof mutator);
 }
@@ -68,7 +69,8 @@ static gboolean list(gpointer state, const TkTest *test, G_GNUC_UNUSED gboolean 
 
 static TkJavaControl *find_control(Mutator *mutator, const TkBenchSetup *setup, GError **error) {
     TkJavaControl *control = tk_plugin_controls_find(mutator->controls, setup->test);
-    TkPluginServer *server = control ? NULL : tk_plugin_servers_take(mutator->servers, setup, error);
+    TkPluginServer *server =
+        control ? NULL : tk_plugin_servers_take(mutator->servers, setup, error);
     if (!server)
         return control;
     control = tk_java_control_new(server, setup, mutator->suite->sites, mutator->methods, error);
@@ -99,19 +101,22 @@ static TkMutantStatus judge(const TkJavaControl *control, const TkJavaRun *run) 
     if (run->is_late || run->steps > bounds_of(control).steps || run->outcome == TK_OUTCOME_TIMEOUT)
         return TK_MUTANT_KILLED_BY_BOUND;
     if (run->outcome != TK_OUTCOME_PASSED)
-        return run->outcome == TK_OUTCOME_FAILED ? TK_MUTANT_KILLED_BY_CHECK : TK_MUTANT_KILLED_BY_CRASH;
+        return run->outcome == TK_OUTCOME_FAILED ? TK_MUTANT_KILLED_BY_CHECK
+                                                 : TK_MUTANT_KILLED_BY_CRASH;
     if (run->has_other_failure)
         return TK_MUTANT_FAILED_SETUP;
-    return control->has_unsteady_output || run->output == control->output ? TK_MUTANT_SURVIVED
-                                                                          : TK_MUTANT_CHANGED_OUTPUT;
+    return control->has_unsteady_output || run->output == control->output
+               ? TK_MUTANT_SURVIVED
+               : TK_MUTANT_CHANGED_OUTPUT;
 }
 
 static gboolean run_mutant(const Bench *bench, TkPluginServer *server, gint64 key, TkJavaRun *run,
                            GError **error) {
     TkBounds bounds = bounds_of(bench->control);
     return tk_java_run(server, &bench->setup, key, bounds, run, error) &&
-           (!run->is_stranger || (tk_java_control_run(server, &bench->setup, TK_JAVA_PLAIN, run, error) &&
-                                  tk_java_run(server, &bench->setup, key, bounds, run, error)));
+           (!run->is_stranger ||
+            (tk_java_control_run(server, &bench->setup, TK_JAVA_PLAIN, run, error) &&
+             tk_java_run(server, &bench->setup, key, bounds, run, error)));
 }
 
 /* A busy machine must not make a kill either, and output may hold the time of day. */

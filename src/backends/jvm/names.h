@@ -12,4 +12,5 @@ char *tk_java_type_name(TkCursor type);
 /* Such as "Price.of", "new Price" or "a lambda in Price.of". */
 char *tk_java_method_name(TkCursor class_name, TkCursor method_name);
 /* Of a local at an offset in the code; NULL if the class file does not tell. */
-char *tk_java_local_name(const TkClass *class, const TkJavaMethod *method, guint local, guint offset);
+char *tk_java_local_name(const TkClass *class, const TkJavaMethod *method, guint local,
+                         guint offset);

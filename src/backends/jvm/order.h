@@ -1,7 +1,8 @@
 /* One run of a test in a JVM that serves mutants (TestkinServer.java).
  *
  * An order is a line: the test's name and its selector, both in Base64; a mutant's key; and the
- * steps and milliseconds that the run may take. The reply is a JSON object with the fields below. */
+ * steps and milliseconds that the run may take. The reply is a JSON object with the fields below.
+ */
 #pragma once
 
 #include "backends/plugin/server.h"
@@ -25,8 +26,8 @@ typedef struct {
     /* The run before it in this JVM was one of the same test that passed without a mutant. */
     gboolean follows_control;
     gboolean follows_mutant; /* one has run in this JVM, at any time before */
-    guint starts;      /* of tests of that name */
-    TkOutcome outcome; /* unknown unless the test has ended */
+    guint starts;            /* of tests of that name */
+    TkOutcome outcome;       /* unknown unless the test has ended */
     gboolean has_other_failure;
     const char *message;
     gboolean has_fired; /* the mutant has made a difference */

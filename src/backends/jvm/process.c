@@ -90,7 +90,7 @@ static gboolean descends_from_tests(const GPtrArray *jvms, const TkJvm *jvm) {
 
 /* The build tool is an ancestor, and runs application code such as annotation processors. */
 gboolean tk_jvms_add_helpers(const GPtrArray *jvms, const TkJvm *own, TkSpan span, TkTest *test,
-                         TkDraft *draft) {
+                             TkDraft *draft) {
     guint count = draft->items[TK_KIND_BLOCK]->len;
     for (guint index = 0; index < jvms->len; index++) {
         const TkJvm *other = jvms->pdata[index];

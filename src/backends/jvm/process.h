@@ -32,4 +32,4 @@ void tk_jvm_add_work(const TkJvm *helper, TkTest *test, TkDraft *draft);
 /* A test of `own` gets the work of the helpers that it started and saw end. It is partial if others
  * may have worked for it. Returns whether it got any. */
 gboolean tk_jvms_add_helpers(const GPtrArray *jvms, const TkJvm *own, TkSpan span, TkTest *test,
-                         TkDraft *draft);
+                             TkDraft *draft);

@@ -58,11 +58,13 @@ void tk_java_recipes_add(TkJavaRecipes *recipes, const TkEndedTest *ended, TkDra
     TkTest *test = ended->test;
     g_auto(TkTestCode) code =
         tk_test_code_find(tk_java_classes_of_tests(recipes->classes), test->name, ended->selector);
-    g_autofree char *regression = code.method ? tk_test_sources_define(recipes->sources, &code, test) : NULL;
+    g_autofree char *regression =
+        code.method ? tk_test_sources_define(recipes->sources, &code, test) : NULL;
     if (draft->items[TK_KIND_BLOCK]->len == 0)
         return;
     for (guint index = 0; index < code.constants->len; index++)
-        tk_java_classes_add_constant(recipes->classes, g_array_index(code.constants, TkMember, index), draft);
+        tk_java_classes_add_constant(recipes->classes,
+                                     g_array_index(code.constants, TkMember, index), draft);
     TkRecipe recipe = {g_strdup(tk_java_plugin.backend), .regression = g_steal_pointer(&regression),
                        .words = make_words(recipes, ended)};
     test->recipe = g_memdup2(&recipe, sizeof recipe);
@@ -74,14 +76,16 @@ static void free_support(gpointer support) {
     g_free(support);
 }
 
-static const Support *support_of(const TkJavaRecipes *recipes, const TkTest *test, GHashTable *known) {
+static const Support *support_of(const TkJavaRecipes *recipes, const TkTest *test,
+                                 GHashTable *known) {
     g_autofree char *name = g_strndup(test->name, strcspn(test->name, ":"));
     Support *support = g_hash_table_lookup(known, name);
     if (support)
         return support;
     support = g_new(Support, 1);
     *support = (Support){g_ptr_array_new()};
-    g_autoptr(GPtrArray) used = tk_test_classes_used(tk_java_classes_of_tests(recipes->classes), name);
+    g_autoptr(GPtrArray) used =
+        tk_test_classes_used(tk_java_classes_of_tests(recipes->classes), name);
     for (guint index = 0; index < used->len; index++) {
         const TkLoadedClass *class = used->pdata[index];
         support->hash += tk_text_hash(TK_FIRST_HASH, class->class.whole);
@@ -92,7 +96,8 @@ static const Support *support_of(const TkJavaRecipes *recipes, const TkTest *tes
 }
 
 void tk_java_recipes_finish(TkJavaRecipes *recipes) {
-    g_autoptr(GHashTable) supports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_support);
+    g_autoptr(GHashTable) supports =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_support);
     guint64 outside = tk_java_classes_outside_hash(recipes->classes);
     for (guint number = 0; number < recipes->tests->len; number++) {
         const TkTest *test = recipes->tests->pdata[number];

@@ -7,7 +7,8 @@
 typedef struct TkJavaRecipes TkJavaRecipes;
 
 /* All three must outlive it. `launch` is the job's. */
-TkJavaRecipes *tk_java_recipes_new(TkJavaClasses *classes, const TkLaunch *launch, const TkScope *scope);
+TkJavaRecipes *tk_java_recipes_new(TkJavaClasses *classes, const TkLaunch *launch,
+                                   const TkScope *scope);
 void tk_java_recipes_free(TkJavaRecipes *recipes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJavaRecipes, tk_java_recipes_free)
 

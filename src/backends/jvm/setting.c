@@ -15,7 +15,8 @@
     "-javaagent:(?!.*jacoco)|-Xbootclasspath|-Xverify|-XX:.EnableDynamicAgentLoading)"
 /* These are only the build tool's, or differ on each run. */
 #define IDLE_PROPERTY                                                                              \
-    "^-D((surefire|org\\.gradle|sun\\.java|jdk\\.module|env)\\.|java\\.(class\\.path|io\\.tmpdir)=|" \
+    "^-D((surefire|org\\.gradle|sun\\.java|jdk\\.module|env)\\.|java\\.(class\\.path|io\\.tmpdir)" \
+    "=|"                                                                                           \
     "user\\.dir=|java\\.security\\.manager=worker\\.)"
 
 static gboolean is_kept(const char *option) {
@@ -41,7 +42,11 @@ char *tk_java_setting_read(TkCursor record, const TkLaunch *launch, const TkScop
         if (*word == 'P' || (*word == 'O' && is_kept(word + 1)))
             json_array_append(*word == 'P' ? places : options, value);
         else if (*word == 'J' || *word == 'F' || *word == 'M')
-            json_object_set(server, *word == 'J' ? "home" : *word == 'F' ? "folder" : "heap", value);
+            json_object_set(server,
+                            *word == 'J'   ? "home"
+                            : *word == 'F' ? "folder"
+                                           : "heap",
+                            value);
     }
     json_object_set(server, "options", options);
     json_object_set(server, "places", places);
@@ -68,7 +73,8 @@ gboolean tk_java_scope_write(const char *folder, const char *mode, const TkScope
 
 void tk_java_add_confined_options(GStrvBuilder *words, const char *const *places) {
     /* A run is short, so the optimising compiler would only take time. */
-    g_strv_builder_add_many(words, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", NULL);
+    g_strv_builder_add_many(words, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
+                            "-XX:-UsePerfData", NULL);
     /* Else Mockito would attach it through a socket, which the sandbox forbids. */
     for (; *places; places++) {
         g_autofree char *option = g_strconcat("-javaagent:", *places, NULL);
@@ -81,7 +87,8 @@ static GStrv make_command(const json_t *server, const char *agent, guint64 most_
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *java = g_build_filename(tk_json_text(server, "home"), "bin", "java", NULL);
     guint64 heap = g_ascii_strtoull(tk_json_text(server, "heap"), NULL, 10);
-    g_autofree char *most_heap = g_strdup_printf("-Xmx%" G_GUINT64_FORMAT "m", MIN(heap, most_bytes / 2) >> 20);
+    g_autofree char *most_heap =
+        g_strdup_printf("-Xmx%" G_GUINT64_FORMAT "m", MIN(heap, most_bytes / 2) >> 20);
     g_auto(GStrv) options = tk_json_strings(server, "options");
     g_auto(GStrv) places = tk_json_strings(server, "places");
     g_autofree char *path = g_strjoinv(":", places);

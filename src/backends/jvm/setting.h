@@ -25,4 +25,5 @@ char *tk_java_setting_read(TkCursor record, const TkLaunch *launch, const TkScop
 void tk_java_add_confined_options(GStrvBuilder *words, const char *const *places);
 
 /* Tells the agent which classes count. `mode` may be NULL. */
-gboolean tk_java_scope_write(const char *folder, const char *mode, const TkScope *scope, GError **error);
+gboolean tk_java_scope_write(const char *folder, const char *mode, const TkScope *scope,
+                             GError **error);

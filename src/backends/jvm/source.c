@@ -35,7 +35,8 @@ static GPtrArray *list_folders(TkCursor location, gboolean is_test) {
     return folders;
 }
 
-char *tk_java_source_path(const TkClass *class, TkCursor location, const char *root, gboolean is_test) {
+char *tk_java_source_path(const TkClass *class, TkCursor location, const char *root,
+                          gboolean is_test) {
     g_autofree char *module = find_module(location, root);
     g_autofree char *class_name = tk_java_text(class->name);
     g_autofree char *package = g_path_get_dirname(class_name);

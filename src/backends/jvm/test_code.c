@@ -10,7 +10,7 @@
 
 static void add_class(GPtrArray *list, const TkLoadedClass *class) {
     if (class && !g_ptr_array_find(list, class, NULL))
-        g_ptr_array_add(list, (gpointer)class);
+        g_ptr_array_add(list, (gpointer) class);
 }
 
 /* A class and the test classes that it inherits from, the nearest first. */
@@ -21,7 +21,8 @@ static GPtrArray *list_hierarchy(GHashTable *classes, TkCursor name) {
         const TkClass *class = &((const TkLoadedClass *)list->pdata[index])->class;
         add_class(list, tk_loaded_classes_find(classes, class->superclass));
         for (TkCursor interfaces = class->interfaces; tk_cursor_left(&interfaces) > 0;)
-            add_class(list, tk_loaded_classes_find(classes, tk_class_read_name(class, &interfaces)));
+            add_class(list,
+                      tk_loaded_classes_find(classes, tk_class_read_name(class, &interfaces)));
     }
     return list;
 }
@@ -33,9 +34,10 @@ static gboolean fits_selector(const TkJavaMethod *method, const char *selector) 
     TkCursor descriptor = method->descriptor;
     for (TkCursor type; type = tk_descriptor_next(&descriptor), tk_cursor_left(&type) > 0;) {
         gboolean is_class = tk_descriptor_letter(type) == 'L' && tk_cursor_left(&type) > 2;
-        g_autofree char *text = strchr(letters, tk_descriptor_letter(type))
-                                    ? tk_java_type_name(type)
-                                    : tk_java_text((TkCursor){type.next + is_class, type.end - is_class});
+        g_autofree char *text =
+            strchr(letters, tk_descriptor_letter(type))
+                ? tk_java_type_name(type)
+                : tk_java_text((TkCursor){type.next + is_class, type.end - is_class});
         tk_list_append(list, "%s", g_strdelimit(text, "/", '.'));
     }
     g_autofree char *id = g_strdup(selector);
@@ -114,7 +116,8 @@ static void follow(Walk *walk, const TkBytecode *bytecode) {
             visit_member(walk, member);
         if (bytecode->method != code->method || operation->line == 0)
             continue;
-        code->first_line = code->first_line ? MIN(code->first_line, operation->line) : operation->line;
+        code->first_line =
+            code->first_line ? MIN(code->first_line, operation->line) : operation->line;
         code->last_line = MAX(code->last_line, operation->line);
     }
 }
@@ -124,7 +127,8 @@ static void follow_all(Walk *walk) {
         const TkLoadedClass *home = g_queue_pop_head(&walk->waiting);
         TkBytecode bytecode;
         if (tk_bytecode_read(&home->class, g_queue_pop_head(&walk->waiting), &bytecode)) {
-            walk->code->text_hash = tk_hash_join(walk->code->text_hash, tk_java_code_hash(&bytecode));
+            walk->code->text_hash =
+                tk_hash_join(walk->code->text_hash, tk_java_code_hash(&bytecode));
             follow(walk, &bytecode);
         }
         tk_bytecode_clear(&bytecode);
@@ -139,8 +143,9 @@ static void add_named_classes(GHashTable *classes, const TkClass *class, GPtrArr
             continue;
         const guint8 *sign = memchr(text.next, '#', tk_cursor_left(&text));
         gboolean is_type = *text.next == 'L' && text.end[-1] == ';';
-        add_class(list, tk_loaded_classes_find(
-                            classes, (TkCursor){text.next + is_type, sign ? sign : text.end - is_type}));
+        add_class(list,
+                  tk_loaded_classes_find(
+                      classes, (TkCursor){text.next + is_type, sign ? sign : text.end - is_type}));
     }
 }
 
@@ -154,7 +159,8 @@ TkTestCode tk_test_code_find(GHashTable *classes, const char *name, const char *
     find_method(hierarchy, method, selector, &code);
     if (code.method) {
         /* Another class has other fixtures, and another invocation other arguments. */
-        code.text_hash = tk_text_hash(tk_text_hash(TK_FIRST_HASH, class_name), code.method->annotations);
+        code.text_hash =
+            tk_text_hash(tk_text_hash(TK_FIRST_HASH, class_name), code.method->annotations);
         code.text_hash = tk_hash_text(code.text_hash, rest + strlen(method));
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         Walk walk = {classes, seen, G_QUEUE_INIT, &code};

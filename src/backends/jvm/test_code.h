@@ -11,7 +11,8 @@ typedef struct {
     guint last_line;
     /* Of its method and of the test code that this calls, without the test's name. */
     guint64 text_hash;
-    GArray *constants;  /* of TkMember: the static fields that this code and its class's set-up read */
+    GArray
+        *constants; /* of TkMember: the static fields that this code and its class's set-up read */
 } TkTestCode;
 
 /* `classes` has a TkLoadedClass by name. `name` and `selector` are as the agent logs them. */

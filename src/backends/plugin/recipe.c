@@ -123,7 +123,8 @@ void tk_plugin_scope_clear(TkPluginScope *own) {
     g_strfreev((GStrv)own->scope.exclude);
 }
 
-TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test, G_GNUC_UNUSED guint64 most_bytes, TkLaunch *launch,
+TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test,
+                                  G_GNUC_UNUSED guint64 most_bytes, TkLaunch *launch,
                                   GError **error) {
     g_autoptr(json_t) server = json_loads(test->recipe->words[TK_PLUGIN_WORD_SERVER], 0, NULL);
     tk_launch_copy(launch, &test->launch);
@@ -159,10 +160,8 @@ gboolean tk_plugin_check_functions(const TkTest *test, const TkSites *sites, GHa
     const TkFunction *missing = remove_functions(run, test, TK_KIND_BLOCK, sites);
     remove_functions(run, test, TK_KIND_BORROWED, sites);
     if (missing && !has_children)
-        return tk_fail_with(error, TK_ERROR_COMMAND_FAILED,
-                            TK_PLUGIN_MISSING_FUNCTION,
+        return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, TK_PLUGIN_MISSING_FUNCTION,
                             missing->name);
     return g_hash_table_size(run) == 0 ||
-           tk_fail_with(error, TK_ERROR_COMMAND_FAILED,
-                        TK_PLUGIN_MORE_FUNCTIONS);
+           tk_fail_with(error, TK_ERROR_COMMAND_FAILED, TK_PLUGIN_MORE_FUNCTIONS);
 }

@@ -22,8 +22,8 @@ TkRecipe *tk_plugin_recipe_new(const TkPlugin *plugin, const char *server, const
                                const TkProfile *profile, const TkSites *sites, const char *root);
 
 /* The `serve` of a plugin whose server is the recorded command. */
-TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test, guint64 most_bytes, TkLaunch *launch,
-                                  GError **error);
+TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test, guint64 most_bytes,
+                                  TkLaunch *launch, GError **error);
 
 gboolean tk_plugin_understands(const TkPlugin *plugin, const TkRecipe *recipe);
 

@@ -70,7 +70,8 @@ static json_t *await_reply(TkPluginServer *server, double seconds, gint64 deadli
     g_autofree char *line =
         tk_cell_take_line(server->cell, TK_PLUGIN_REPLY_PREFIX, MIN(seconds, left));
     g_autoptr(json_t) reply = line ? json_loads(line, 0, NULL) : NULL;
-    if ((!reply || json_is_true(json_object_get(reply, "is_spoilt"))) && !tk_plugin_server_stop(server, error))
+    if ((!reply || json_is_true(json_object_get(reply, "is_spoilt"))) &&
+        !tk_plugin_server_stop(server, error))
         return NULL;
     if (!reply && g_get_monotonic_time() >= deadline)
         tk_fail_with(error, TK_ERROR_OUT_OF_TIME, "time is up");

@@ -57,9 +57,9 @@ TkPluginServers *tk_plugin_servers_new(const TkPlugin *plugin, const TkSuite *su
                 MAX(kilobytes, g_ascii_strtoull(recipe->words[TK_PLUGIN_WORD_KILOBYTES], NULL, 10));
     }
     TkPluginServers *servers = g_new(TkPluginServers, 1);
-    *servers = (TkPluginServers){
-        plugin, kilobytes * 1024 * COPIES_OF_MEMORY + SPARE_BYTES,
-        .idle = g_ptr_array_new_with_free_func(free_idle), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *servers = (TkPluginServers){plugin, kilobytes * 1024 * COPIES_OF_MEMORY + SPARE_BYTES,
+                                 .idle = g_ptr_array_new_with_free_func(free_idle),
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_mutex_init(&servers->mutex);
     return servers;
 }
@@ -76,7 +76,8 @@ void tk_plugin_servers_free(TkPluginServers *servers) {
 /* The tests of one family can share a server. */
 static char *family_of(const TkTest *test) {
     g_autofree char *command = g_strjoinv("\n", test->launch.command);
-    return g_strjoin("\n", command, test->recipe->words[TK_PLUGIN_WORD_SERVER], test->launch.folder, NULL);
+    return g_strjoin("\n", command, test->recipe->words[TK_PLUGIN_WORD_SERVER], test->launch.folder,
+                     NULL);
 }
 
 static TkPluginServer *find_idle(TkPluginServers *servers, const TkBenchSetup *setup,
@@ -90,7 +91,8 @@ static TkPluginServer *find_idle(TkPluginServers *servers, const TkBenchSetup *s
     }
     for (guint index = servers->idle->len; index-- > 0;) {
         Idle *idle = servers->idle->pdata[index];
-        TkPluginServer *server = g_str_equal(idle->family, family) ? g_steal_pointer(&idle->server) : NULL;
+        TkPluginServer *server =
+            g_str_equal(idle->family, family) ? g_steal_pointer(&idle->server) : NULL;
         if (server) {
             g_ptr_array_remove_index(servers->idle, index);
             return server;

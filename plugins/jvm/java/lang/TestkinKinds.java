@@ -44,8 +44,8 @@ public final class TestkinKinds {
     private static final int LONGEST_LOOK = 1024;
 
     /** In the JDK's collections: the size, or what holds the elements. */
-    private static final List<String> SIZE_FIELDS =
-        Arrays.asList("size", "baseCount", "elementCount", "a", "array", "elements", "map", "m", "c");
+    private static final List<String> SIZE_FIELDS = Arrays.asList(
+        "size", "baseCount", "elementCount", "a", "array", "elements", "map", "m", "c", "value");
 
     /** A class, or a constant of an enum. */
     static final class Type {
@@ -183,7 +183,7 @@ public final class TestkinKinds {
     }
 
     private static int shapeOf(char character) {
-        int shape = Character.isLetter(character) ? LETTER
+        int shape = Character.isLetter(character)  ? LETTER
                     : Character.isDigit(character) ? DIGIT
                                                    : SINGLE;
         return shape - EMPTY | traitsOf(character);
@@ -219,17 +219,19 @@ public final class TestkinKinds {
         }
     }
 
-    private static Field findSize(Class<?> type) {
-        for (; type != null; type = type.getSuperclass()) {
+    /** Null if there is none, or a security manager forbids it. */
+    private static Field findField(Class<?> type, List<String> names) {
+        try {
             for (Field field : type.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers()) &&
-                    (type == Optional.class || SIZE_FIELDS.contains(field.getName()))) {
+                if (!Modifier.isStatic(field.getModifiers()) && names.contains(field.getName())) {
                     field.setAccessible(true);
                     return field;
                 }
             }
+            return type.getSuperclass() == null ? null : findField(type.getSuperclass(), names);
+        } catch (SecurityException refused) {
+            return null;
         }
-        return null;
     }
 
     /** The name of a class that is made as the JVM runs differs from run to run. */
@@ -253,7 +255,7 @@ public final class TestkinKinds {
                                 Map.class.isAssignableFrom(type) || type == Optional.class;
         /* That one's array says nothing of its size. */
         if (isBuiltIn && holdsElements && type != ArrayDeque.class)
-            described.size = findSize(type);
+            described.size = findField(type, SIZE_FIELDS);
         described.hasShapes =
             described.size != null || type.isArray() || type == String.class ||
             type == Character.class || type == Boolean.class ||
@@ -264,8 +266,14 @@ public final class TestkinKinds {
     private static Type typeOf(Object key) {
         if (key instanceof Class)
             return types.get((Class<?>)key);
-        Enum<?> constant = (Enum<?>)key;
-        return named(constant.getDeclaringClass().getName() + "#" + constant.name());
+        Class<?> own = key.getClass();
+        Class<?> type = own.getSuperclass() == Enum.class ? own : own.getSuperclass();
+        try {
+            return named(type.getName() + "#" +
+                         findField(Enum.class, Arrays.asList("name")).get(key));
+        } catch (IllegalAccessException | RuntimeException refused) {
+            return types.get(own);
+        }
     }
 
     private static synchronized Type named(String name) {

@@ -42,10 +42,12 @@ final class TestkinLauncher {
         String[] parts = name.split(":", 2);
         if (selector.equals(JUNIT_3)) {
             Object result = make("junit.framework.TestResult", null);
-            invoke(invoke("junit.framework.TestSuite", "createTest", find(parts[0]), parts[1]), "run", result);
+            invoke(invoke("junit.framework.TestSuite", "createTest", find(parts[0]), parts[1]),
+                   "run", result);
         } else if (selector.equals(JUNIT_4)) {
             Class<?> type = find(parts[0]);
-            runDescribed(type, invoke("org.junit.runner.Description", "createTestDescription", type, parts[1]));
+            runDescribed(type, invoke("org.junit.runner.Description", "createTestDescription", type,
+                                      parts[1]));
         } else if (selector.startsWith(TESTNG)) {
             runTestng(parts[0], parts[1].split("\\[")[0], selector.substring(TESTNG.length()));
         } else {
@@ -68,12 +70,14 @@ final class TestkinLauncher {
 
     private static void runTestng(String type, String method, String row)
         throws ReflectiveOperationException {
-        List<Integer> rows = row.isEmpty() ? new ArrayList<>() : Arrays.asList(Integer.valueOf(row));
+        List<Integer> rows =
+            row.isEmpty() ? new ArrayList<>() : Arrays.asList(Integer.valueOf(row));
         Object suite = make("org.testng.xml.XmlSuite", null);
         Object test = make("org.testng.xml.XmlTest", new Class<?>[] {suite.getClass()}, suite);
         Object own = make("org.testng.xml.XmlClass", new Class<?>[] {String.class}, type);
-        Object included = make("org.testng.xml.XmlInclude",
-                               new Class<?>[] {String.class, List.class, int.class}, method, rows, 0);
+        Object included =
+            make("org.testng.xml.XmlInclude", new Class<?>[] {String.class, List.class, int.class},
+                 method, rows, 0);
         invoke(own, "setIncludedMethods", new ArrayList<>(Arrays.asList(included)));
         invoke(test, "setXmlClasses", new ArrayList<>(Arrays.asList(own)));
         Object testng = make("org.testng.TestNG", new Class<?>[] {boolean.class}, false);
@@ -116,7 +120,8 @@ final class TestkinLauncher {
     private static void runDescribed(Class<?> type, Object description)
         throws ReflectiveOperationException {
         Object all = invoke("org.junit.runner.Request", "aClass", type);
-        invoke(make("org.junit.runner.JUnitCore", null), "run", invoke(all, "filterWith", description));
+        invoke(make("org.junit.runner.JUnitCore", null), "run",
+               invoke(all, "filterWith", description));
     }
 
     private static void collect(Object description, String name, List<Object> found)
@@ -164,8 +169,7 @@ final class TestkinLauncher {
     }
 
     /** JUnit does not know its own id of an invocation that comes through a bridge method. */
-    private static Object requestFor(String id, String name)
-        throws ReflectiveOperationException {
+    private static Object requestFor(String id, String name) throws ReflectiveOperationException {
         Object one = requestFor(Arrays.asList(invoke(SELECTORS, "selectUniqueId", id)));
         String[] parts = name.split(":", 2);
         return findId(one, "") != null ? one : requestFor(selectorsFor(find(parts[0]), parts[1]));

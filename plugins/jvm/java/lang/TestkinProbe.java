@@ -370,7 +370,9 @@ public final class TestkinProbe {
                 rows.putInt(number).putLong(slot.total).putInt(slot.slices);
             for (; slot.sightings != null; slot.sightings = slot.sightings.earlier) {
                 if (slot.sightings.shapes != 0)
-                    rows.putInt(number).putLong(slot.sightings.shapes).putInt(slot.sightings.type.number);
+                    rows.putInt(number)
+                        .putLong(slot.sightings.shapes)
+                        .putInt(slot.sightings.type.number);
             }
             slot.total = slot.slices = 0;
             slot.plainType = null;

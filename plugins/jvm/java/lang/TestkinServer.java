@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.zip.CRC32;
 
 /**
- * The main class of a JVM that serves mutants. It runs a test for each order, and tells what came of
- * it. backends/jvm/order.h has the protocol, and testkin does all the judging.
+ * The main class of a JVM that serves mutants. It runs a test for each order, and tells what came
+ * of it. backends/jvm/order.h has the protocol, and testkin does all the judging.
  */
 public final class TestkinServer {
     private static final int STACK_BYTES = 8 << 20; /* the switches make frames larger */
@@ -55,8 +55,6 @@ public final class TestkinServer {
     /* The subject whose run came last, if that had no mutant and passed. */
     private static Subject justPassed;
     private static boolean hasRunMutant;
-    /** Null in any other JVM. */
-    static volatile TestkinServer current;
 
     private final Subject subject;
     private final long mutant;
@@ -157,7 +155,7 @@ public final class TestkinServer {
         TestkinSwitches.stepsLeft = steps;
         TestkinSwitches.path = TestkinSwitches.phase = 0;
         TestkinSwitches.hasFired = false;
-        current = this;
+        TestkinTimeline.server = this;
         int threadCount = threads.activeCount();
         Thread thread = new Thread(threads, this::launch, "main", STACK_BYTES);
         long start = System.nanoTime();
@@ -181,12 +179,15 @@ public final class TestkinServer {
             char own = message.charAt(index);
             if (own == '\n')
                 break;
-            line.append(own == '"' || own == '\\' ? "\\" : "").append(own < ' ' || own > '~' ? '?' : own);
+            line.append(own == '"' || own == '\\' ? "\\" : "")
+                .append(own < ' ' || own > '~' ? '?' : own);
         }
-        return "\"outcome\":\"" + outcome + "\",\"message\":\"" + line + "\",\"starts\":" + startCount +
-            ",\"has_other_failure\":" + hasOtherFailure + ",\"is_late\":" + isLate +
-            ",\"steps\":" + (steps - TestkinSwitches.stepsLeft) + ",\"nanoseconds\":" + nanoseconds +
-            ",\"output\":" + output.digest.getValue() + ",\"has_fired\":" + TestkinSwitches.hasFired +
-            ",\"follows_control\":" + (justPassed == subject) + ",\"follows_mutant\":" + hasRunMutant + ",\"path\":" + (TestkinSwitches.path >>> 1);
+        return "\"outcome\":\"" + outcome + "\",\"message\":\"" + line +
+            "\",\"starts\":" + startCount + ",\"has_other_failure\":" + hasOtherFailure +
+            ",\"is_late\":" + isLate + ",\"steps\":" + (steps - TestkinSwitches.stepsLeft) +
+            ",\"nanoseconds\":" + nanoseconds + ",\"output\":" + output.digest.getValue() +
+            ",\"has_fired\":" + TestkinSwitches.hasFired +
+            ",\"follows_control\":" + (justPassed == subject) +
+            ",\"follows_mutant\":" + hasRunMutant + ",\"path\":" + (TestkinSwitches.path >>> 1);
     }
 }

@@ -63,14 +63,17 @@ final class TestkinSetting {
 
     /** As a test starts. */
     static void tell(String className) {
-        Class<?> type;
         try {
-            type = Class.forName(className, false, Thread.currentThread().getContextClassLoader());
-        } catch (ClassNotFoundException | LinkageError unknown) {
-            return;
+            Class<?> type =
+                Class.forName(className, false, Thread.currentThread().getContextClassLoader());
+            if (type.getClassLoader() != toldLoader)
+                send(type);
+        } catch (ClassNotFoundException | SecurityException | LinkageError unknown) {
+            /* An earlier setting, if there is one, is the best that is known. */
         }
-        if (type.getClassLoader() == toldLoader)
-            return;
+    }
+
+    private static void send(Class<?> type) {
         toldLoader = type.getClassLoader();
         List<String> words = new ArrayList<>();
         words.add("J" + System.getProperty("java.home"));

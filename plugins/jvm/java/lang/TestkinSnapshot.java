@@ -141,7 +141,8 @@ final class TestkinSnapshot {
     }
 
     private void reach(Object value) {
-        if (value != null && (value.getClass().isArray() || !fieldsOf(value.getClass()).isEmpty()) &&
+        if (value != null &&
+            (value.getClass().isArray() || !fieldsOf(value.getClass()).isEmpty()) &&
             (base == null || !base.seen.contains(value)) && seen.add(value))
             waiting.add(value);
     }

@@ -30,7 +30,7 @@ public final class TestkinSwitches {
     static long chosen;
     static boolean isWatching;
     static long phase;
-    static long stepsLeft;
+    static long stepsLeft = Long.MAX_VALUE;
     static boolean hasFired;
     /** A hash of the methods that a watched run has entered, and of the ways that it has gone. */
     static long path;

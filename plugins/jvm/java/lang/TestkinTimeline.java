@@ -74,6 +74,9 @@ final class TestkinTimeline {
         }
     }
 
+    /** The run of a JVM that serves mutants; null in any other. */
+    static volatile TestkinServer server;
+
     private static int ownerCount;
     private static final List<Test> tests = new ArrayList<>();
     private static final List<Scope> scopes = new ArrayList<>();
@@ -219,8 +222,8 @@ final class TestkinTimeline {
         if (scopes.isEmpty())
             join(test, loose);
         tests.add(test);
-        if (TestkinServer.current != null)
-            TestkinServer.current.started(test);
+        if (server != null)
+            server.started(test);
         else
             TestkinSetting.tell(test.family.split(":", -1)[0]);
         TestkinAgent.send(TestkinAgent.START, test.name);
@@ -305,11 +308,11 @@ final class TestkinTimeline {
     }
 
     private static void sendEnd(Test test, String gap, long nanoseconds, byte[] rows) {
-        if (TestkinServer.current != null)
-            TestkinServer.current.ended(test);
+        if (server != null)
+            server.ended(test);
         TestkinAgent.send(TestkinAgent.END, test.name, test.outcome, test.message, gap, test.tags,
-                          test.needs, test.owners, test.selector, Runtime.getRuntime().totalMemory(),
-                          test.startedAt, nanoseconds, rows);
+                          test.needs, test.owners, test.selector,
+                          Runtime.getRuntime().totalMemory(), test.startedAt, nanoseconds, rows);
     }
 
     /** In a worker or a server, an error may have left tests and scopes open. */

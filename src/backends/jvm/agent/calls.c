@@ -51,6 +51,21 @@ void tk_emit_local(TkBuffer *code, uint8_t family, char kind, uint32_t local) {
     tk_buffer_number(code, local, is_wide ? 2 : 1);
 }
 
+size_t tk_emit_jump(TkBuffer *code, uint8_t opcode) {
+    size_t position = code->size;
+    tk_buffer_number(code, opcode, 1);
+    tk_buffer_number(code, 0, 2);
+    return position;
+}
+
+void tk_land_jump(TkBuffer *code, size_t jump, size_t target) {
+    code->has_failed |= target - jump > INT16_MAX;
+    if (code->has_failed)
+        return;
+    code->bytes[jump + 1] = (uint8_t)((target - jump) >> 8);
+    code->bytes[jump + 2] = (uint8_t)(target - jump);
+}
+
 bool tk_emit_operands(TkBuffer *code, uint8_t opcode) {
     bool has_two = opcode >= TK_OP_IF_ICMPEQ && opcode < TK_OP_GOTO;
     tk_buffer_number(code, has_two ? TK_OP_DUP2 : TK_OP_DUP, 1);

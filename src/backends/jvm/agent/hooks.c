@@ -1,5 +1,6 @@
 #include "backends/jvm/agent/hooks.h"
 
+#include "backends/jvm/agent/memo.h"
 #include "backends/jvm/agent/probes.h"
 #include "backends/jvm/agent/roles.h"
 #include "backends/jvm/agent/serving.h"
@@ -13,6 +14,10 @@
 #define TASK "org/junit/platform/engine/support/hierarchical/NodeTestTask"
 #define HELPER "org/testng/internal/TestListenerHelper"
 #define CONTEXTS "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate"
+#define ANNOTATIONS "org/junit/platform/commons/util/AnnotationUtils"
+#define REFLECTION "org/junit/platform/commons/util/ReflectionUtils"
+#define CLASS "Ljava/lang/Class;"
+#define TEXT "Ljava/lang/String;"
 #define MOCKITO "org/mockito/internal/"
 #define NG_RESULT "(Lorg/testng/ITestResult;"
 #define ONE "(Ljava/lang/Object;)V"
@@ -23,6 +28,7 @@ typedef enum {
     HOOK_LATE,  /* likewise, but as the method returns */
     HOOK_SCOPE, /* gets `this`, and its scope closes as the method ends */
     HOOK_CACHE, /* has no event: what the method makes serves many tests, and is charged to none */
+    HOOK_MEMO,  /* is only for servers of mutants */
     /* These two are only for traces. */
     HOOK_MOCK, /* answers a call of a mock */
     HOOK_REAL, /* runs the real method, as for a spy */
@@ -60,6 +66,12 @@ static const Hook hooks[] = {
     {HELPER, "runPostConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
     {"org/testng/internal/Invoker", "runTestListeners", NG_RESULT ")", "testngReported" ONE},
     {CONTEXTS, "loadContext", "(L", NULL, HOOK_CACHE},
+    {RUNNER, "createTestClass", "(" CLASS ")", NULL, HOOK_MEMO},
+    {ANNOTATIONS, "findAnnotatedMethods",
+     "(" CLASS CLASS "L" REFLECTION "$HierarchyTraversalMode;)", NULL, HOOK_MEMO},
+    {ANNOTATIONS, "findAnnotation", "(Ljava/lang/reflect/AnnotatedElement;" CLASS ")", NULL,
+     HOOK_MEMO},
+    {REFLECTION, "findMethod", "(" CLASS TEXT TEXT ")", NULL, HOOK_MEMO},
     {MOCKITO "handler/InvocationNotifierHandler", "handle", "(L", NULL, HOOK_MOCK},
     {MOCKITO "invocation/InvocationImpl", "callRealMethod", "()", NULL, HOOK_REAL},
     {MOCKITO "invocation/InterceptedInvocation", "callRealMethod", "()", NULL, HOOK_REAL},
@@ -67,11 +79,17 @@ static const Hook hooks[] = {
     {NULL},
 };
 
+static bool is_wanted(const Hook *hook) {
+    if (hook->kind == HOOK_MEMO)
+        return tk_roles_mode() == TK_MODE_SERVER;
+    return hook->kind < HOOK_MOCK || tk_mode_has_traces(tk_roles_mode());
+}
+
 bool tk_hooks_are_in(const char *name) {
     const Hook *hook = hooks;
     while (hook->class && strcmp(hook->class, name) != 0)
         hook++;
-    return hook->class && (hook->kind < HOOK_MOCK || tk_mode_has_traces(tk_roles_mode()));
+    return hook->class && is_wanted(hook);
 }
 
 static void emit_event(TkCaller *caller, const Hook *hook, const TkPatch *patch, TkBuffer *code) {
@@ -111,14 +129,17 @@ static void insert_mock(TkCaller *caller, TkPatch *patch) {
 bool tk_hooks_insert(TkCaller *caller, TkPatch *patch) {
     const TkJavaMethod *method = patch->code->method;
     const Hook *hook = hooks;
-    while (hook->class && !(tk_text_equals(patch->code->class->name, hook->class) &&
-                            tk_text_equals(method->name, hook->method) &&
-                            tk_text_starts(method->descriptor, hook->descriptor_start)))
+    while (hook->class &&
+           !(is_wanted(hook) && tk_text_equals(patch->code->class->name, hook->class) &&
+             tk_text_equals(method->name, hook->method) &&
+             tk_text_starts(method->descriptor, hook->descriptor_start)))
         hook++;
     if (hook->kind == HOOK_CACHE && tk_roles_mode() == TK_MODE_SERVER) {
         tk_serving_insert_cache(caller, patch);
     } else if (hook->kind == HOOK_CACHE) {
         tk_probes_mute(caller, patch);
+    } else if (hook->kind == HOOK_MEMO) {
+        tk_memo_insert(caller, patch);
     } else if (hook->kind == HOOK_MOCK) {
         insert_mock(caller, patch);
     } else if (hook->kind == HOOK_REAL) {

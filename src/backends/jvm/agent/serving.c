@@ -15,7 +15,8 @@ void tk_serving_insert_cache(TkCaller *caller, TkPatch *patch) {
 void tk_serving_insert(TkCaller *caller, TkPatch *patch) {
     const TkBytecode *code = patch->code;
     bool is_initialiser = tk_text_equals(code->method->name, "<clinit>");
-    bool makes_object = tk_text_equals(code->method->name, "<init>") && tk_bytecode_keeps_this(code);
+    bool makes_object =
+        tk_text_equals(code->method->name, "<init>") && tk_bytecode_keeps_this(code);
     patch->extra_stack = TK_PROBE_STACK;
     if (is_initialiser) {
         tk_serving_insert_cache(caller, patch);

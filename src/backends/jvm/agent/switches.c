@@ -16,7 +16,6 @@
 #include "backends/jvm/classfile/plan.h"
 
 enum {
-    JUMP_SIZE = 3,
     SPARE_STACK = 6,
     SPARE_LOCALS = 2,
 };
@@ -76,21 +75,6 @@ static void emit_switch(const Emitter *emitter, uint64_t key, const char *signat
     tk_emit_call(emitter->caller, emitter->output, TK_SWITCHES_CLASS, signature);
 }
 
-/* Returns its position, for land(). */
-static size_t emit_jump(const Emitter *emitter, uint8_t opcode) {
-    emit(emitter, opcode);
-    tk_buffer_number(emitter->output, 0, 2);
-    return emitter->output->size - JUMP_SIZE;
-}
-
-static void land(TkBuffer *code, size_t jump, size_t target) {
-    code->has_failed |= target - jump > INT16_MAX;
-    if (code->has_failed)
-        return;
-    code->bytes[jump + 1] = (uint8_t)((target - jump) >> 8);
-    code->bytes[jump + 2] = (uint8_t)(target - jump);
-}
-
 static void emit_decision(const Emitter *emitter, uint64_t key) {
     static const char *const decisions[] = {
         [TK_RELATION_EQUAL] = "equal(IIJ)I",
@@ -145,7 +129,8 @@ static int32_t unused_key(const Emitter *emitter) {
     return (int32_t)key;
 }
 
-static void emit_question(const Emitter *emitter, uint64_t key, int32_t value, const char *signature) {
+static void emit_question(const Emitter *emitter, uint64_t key, int32_t value,
+                          const char *signature) {
     emit(emitter, TK_OP_DUP);
     emit_number(emitter, (TkNumber){'I', value});
     emit_switch(emitter, key, signature);
@@ -281,8 +266,8 @@ static bool emit_arm(const Emitter *emitter, TkMutation mutation) {
         emit_reversed(emitter);
         return true;
     case TK_MUTATION_NUMBER:
-        emit_number(emitter,
-                    tk_mutated_number(tk_operation_number(emitter->code->class, emitter->operation)));
+        emit_number(emitter, tk_mutated_number(
+                                 tk_operation_number(emitter->code->class, emitter->operation)));
         return true;
     case TK_MUTATION_TEXT:
         emit_other_text(emitter);
@@ -302,12 +287,12 @@ static void emit_mutant(Emitter *emitter, TkPatch *patch, TkMutation mutation, u
     if (mutation.kind <= TK_MUTATION_SHIFTED)
         return;
     emit_guard(emitter, mutation, key);
-    size_t skip = emit_jump(emitter, TK_OP_IFEQ);
+    size_t skip = tk_emit_jump(emitter->output, TK_OP_IFEQ);
     if (emit_arm(emitter, mutation)) {
-        size_t exit = emit_jump(emitter, TK_OP_GOTO);
+        size_t exit = tk_emit_jump(emitter->output, TK_OP_GOTO);
         tk_buffer_append(&emitter->exits, &exit, sizeof exit);
     }
-    land(emitter->output, skip, emitter->output->size);
+    tk_land_jump(emitter->output, skip, emitter->output->size);
     tk_editor_state_frame(emitter->caller->editor, patch, mutation.operation, emitter->output->size,
                           emitter->frame);
 }
@@ -317,7 +302,7 @@ static void land_exits(Emitter *emitter, TkPatch *patch, uint32_t index) {
     size_t after = emitter->output->size + 1 + tk_cursor_left(&emitter->operation->operands);
     const size_t *exits = (const size_t *)(const void *)emitter->exits.bytes;
     for (size_t number = 0; number < emitter->exits.size / sizeof *exits; number++)
-        land(emitter->output, exits[number], after);
+        tk_land_jump(emitter->output, exits[number], after);
     if (emitter->exits.size > 0) {
         tk_editor_state_frame(emitter->caller->editor, patch, index, after, emitter->frame);
         tk_buffer_number(&patch->insertions[index].after, TK_OP_NOP, 1);

@@ -69,8 +69,8 @@ void tk_frame_clear(TkFrame *frame);
 void tk_frame_arrive(TkFrame *frame, const TkOperation *operation);
 void tk_frame_run(TkFrame *frame, const TkOperation *operation);
 
-/* Reads the start of a frame in a table, and advances `offset` to it. A short kind comes back as its
- * extended one. */
+/* Reads the start of a frame in a table, and advances `offset` to it. A short kind comes back as
+ * its extended one. */
 uint8_t tk_frame_read_kind(TkCursor *table, int64_t *offset);
 
 /* What lies so many slots below the top of the stack; TK_TYPE_TOP if there is nothing. */

@@ -31,8 +31,9 @@ static bool is_boxing(TkMember callee) {
     char taken = tk_descriptor_kind(tk_descriptor_next(&parameters));
     const char ending[] = "Value";
     size_t length = tk_cursor_left(&callee.name);
-    bool unboxes = length > strlen(ending) && taken == 'V' &&
-                   tk_text_equals((TkCursor){callee.name.end - strlen(ending), callee.name.end}, ending);
+    bool unboxes =
+        length > strlen(ending) && taken == 'V' &&
+        tk_text_equals((TkCursor){callee.name.end - strlen(ending), callee.name.end}, ending);
     bool boxes = tk_text_equals(callee.name, "valueOf") && taken != 'L';
     return (boxes || unboxes) && tk_text_starts(callee.owner, "java/lang/") &&
            !tk_text_equals(callee.owner, "java/lang/String");
@@ -46,8 +47,8 @@ static bool is_generated_call(const TkBytecode *code, int64_t index) {
         tk_text_equals(callee.name, "ordinal") && opcode_at(code, index + 1) == TK_OP_IALOAD;
     bool starts_text = tk_text_equals(callee.owner, "java/lang/StringBuilder") &&
                        tk_text_equals(callee.name, "<init>");
-    bool makes_lambda = opcode_at(code, index) == TK_OP_INVOKEDYNAMIC &&
-                        !tk_text_starts(callee.name, "makeConcat");
+    bool makes_lambda =
+        opcode_at(code, index) == TK_OP_INVOKEDYNAMIC && !tk_text_starts(callee.name, "makeConcat");
     return checks_for_null || picks_enum_case || starts_text || makes_lambda || is_boxing(callee) ||
            tk_text_equals(callee.name, "iterator") || tk_text_equals(callee.name, "hasNext") ||
            tk_text_equals(callee.name, "addSuppressed") || tk_text_starts(callee.name, "access$0");
@@ -69,8 +70,8 @@ static bool lays_out_array(const TkBytecode *code, int64_t index) {
 /* The 1 that a condition gives as a value, with the 0 two operations later. */
 static bool gives_truth(const TkBytecode *code, int64_t index) {
     return index > 0 && code->operations[index - 1].ending == TK_ENDING_BRANCH &&
-           opcode_at(code, index) == TK_OP_ICONST_0 + 1 && opcode_at(code, index + 1) == TK_OP_GOTO &&
-           opcode_at(code, index + 2) == TK_OP_ICONST_0;
+           opcode_at(code, index) == TK_OP_ICONST_0 + 1 &&
+           opcode_at(code, index + 1) == TK_OP_GOTO && opcode_at(code, index + 2) == TK_OP_ICONST_0;
 }
 
 static bool is_generated_operation(const TkBytecode *code, int64_t index) {

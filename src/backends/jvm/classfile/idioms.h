@@ -1,4 +1,5 @@
-/* Code that only the compiler wrote. A mutant of it would be no mistake that a person could make. */
+/* Code that only the compiler wrote. A mutant of it would be no mistake that a person could make.
+ */
 #pragma once
 
 #include "backends/jvm/classfile/bytecode.h"

@@ -76,7 +76,8 @@ static void move_types(Mover *mover, size_t count) {
 static void add_unwinding_frame(Mover *mover, int64_t last_offset) {
     const TkLayout *layout = mover->layout;
     tk_buffer_number(mover->output, TK_FRAME_FULL, 1);
-    tk_buffer_number(mover->output, layout->labels[layout->patch->code->count] - last_offset - 1, 2);
+    tk_buffer_number(mover->output, layout->labels[layout->patch->code->count] - last_offset - 1,
+                     2);
     tk_buffer_number(mover->output, 0, 2); /* locals */
     tk_buffer_number(mover->output, 1, 2); /* items on the stack */
     tk_buffer_number(mover->output, TK_TYPE_OBJECT, 1);

@@ -21,10 +21,10 @@ typedef enum {
     TK_MUTATION_TEXT,         /* a string loses its first character; an empty one gains one */
     TK_MUTATION_NO_CASE,      /* the detail is the number of a switch's target */
     TK_MUTATION_FIRST_CASE,
-    TK_MUTATION_LEFT_OUT,     /* a store, an increment or a call, which then gives 0 or null */
-    TK_MUTATION_NOTHING_MADE, /* `new` gives null */
-    TK_MUTATION_RECEIVER,     /* in place of the call */
-    TK_MUTATION_ARGUMENT,     /* likewise; the detail is its position */
+    TK_MUTATION_LEFT_OUT,      /* a store, an increment or a call, which then gives 0 or null */
+    TK_MUTATION_NOTHING_MADE,  /* `new` gives null */
+    TK_MUTATION_RECEIVER,      /* in place of the call */
+    TK_MUTATION_ARGUMENT,      /* likewise; the detail is its position */
     TK_MUTATION_ZERO_ARGUMENT, /* the last one is 0 or null */
     TK_MUTATION_ZERO_RESULT,
     TK_MUTATION_TRUE_RESULT,

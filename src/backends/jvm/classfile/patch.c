@@ -43,7 +43,8 @@ static void lay_out(const TkPatch *patch, TkLayout *layout) {
 
 static void write_distance(const TkLayout *layout, uint32_t index, uint32_t number, size_t size,
                            TkBuffer *output) {
-    TkTarget target = tk_bytecode_target(layout->patch->code, &layout->patch->code->operations[index], number);
+    TkTarget target =
+        tk_bytecode_target(layout->patch->code, &layout->patch->code->operations[index], number);
     int32_t distance = (int32_t)(layout->labels[target.operation] - layout->positions[index]);
     output->has_failed |= size == 2 && distance != (int16_t)distance;
     tk_buffer_number(output, size == 2 ? (uint16_t)distance : (uint32_t)distance, size);

@@ -161,9 +161,15 @@ static void add_kinds(TkPlan *plan, TkCursor type, uint32_t local) {
 }
 
 /* A constructor's object cannot be used yet. */
-static void add_parameters(TkPlan *plan, const TkJavaMethod *method) {
+static bool has_telling_receiver(const TkClass *class, const TkJavaMethod *method) {
+    bool has_one_class = class->access & TK_CLASS_FINAL && !(class->access & TK_CLASS_ENUM);
+    return !has_one_class && !(method->access & TK_METHOD_STATIC) &&
+           !tk_text_equals(method->name, "<init>");
+}
+
+static void add_parameters(TkPlan *plan, const TkClass *class, const TkJavaMethod *method) {
     uint32_t local = !(method->access & TK_METHOD_STATIC);
-    if (local > 0 && !tk_text_equals(method->name, "<init>")) {
+    if (has_telling_receiver(class, method)) {
         add_probe(plan, TK_PROBE_PARAMETER, 0);
         add_kinds(plan, tk_cursor_of("Ljava/lang/Object;"), 0);
     }
@@ -193,7 +199,7 @@ bool tk_plan_make(const TkBytecode *code, TkPlan *plan) {
     for (uint32_t index = 0; index < code->count; index++)
         add_operation(plan, code, index);
     if (!tk_method_is_generated(code->class, code->method)) {
-        add_parameters(plan, code->method);
+        add_parameters(plan, code->class, code->method);
         add_results(plan, code);
     }
     return !plan->probes.has_failed && !plan->slots.has_failed;

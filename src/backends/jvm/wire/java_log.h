@@ -4,7 +4,8 @@
  * A record is a byte for its kind, 4 bytes of length, and that many bytes. Numbers are big-endian,
  * and a string is 4 bytes of length and then UTF-8. A row is a slot (4), its count or bits (8), and
  * its slices (4). One for kinds has a bit for each shape that TestkinKinds.java tells apart, and in
- * place of slices the number of an object's type. TestkinAgent.java writes all but classes and notices. */
+ * place of slices the number of an object's type. TestkinAgent.java writes all but classes and
+ * notices. */
 #pragma once
 
 /* In that folder. The first line may be a mode. Any other is + or -, and a glob for classes to
@@ -27,8 +28,9 @@ typedef enum {
     TK_JAVA_START = 3,
     /* Its name; its outcome as in the profile table; its message; why it is partial, or nothing;
      * its tags, the methods and tags that it depends on, and its owners, with a line for each;
-     * the selector that TestkinLauncher.java runs it by; the bytes that the heap has grown to (8); the
-     * milliseconds since 1970 at its start (8); the nanoseconds that it took (8); and then rows. */
+     * the selector that TestkinLauncher.java runs it by; the bytes that the heap has grown to (8);
+     * the milliseconds since 1970 at its start (8); the nanoseconds that it took (8); and then
+     * rows. */
     TK_JAVA_END = 4,
     /* Rows that belong to the test that ended last. */
     TK_JAVA_EPILOGUE = 5,

@@ -171,7 +171,8 @@ static bool undo_new(const Entry *entry) {
 
 void tk_scratch_start(const char *orders, const char *exempt_folder) {
     const char *slash = strrchr(orders, '/');
-    snprintf(layers, sizeof layers, "%.*s/%d", slash ? (int)(slash - orders) : 0, orders, TK_SANDBOX_LAYERS);
+    snprintf(layers, sizeof layers, "%.*s/%d", slash ? (int)(slash - orders) : 0, orders,
+             TK_SANDBOX_LAYERS);
     snprintf(exempt, sizeof exempt, "%s", exempt_folder);
     tk_scratch_keep();
 }

@@ -33,8 +33,8 @@ class BookingControllerTest {
 
     @Test
     void quotesOtherRoom() throws Exception {
-        when(service.quote("loft", 3)).thenReturn(450);
-        mvc.perform(get("/quotes/loft?nights=3")).andExpect(content().string("450"));
+        when(service.quote("loft", 3)).thenReturn(240);
+        mvc.perform(get("/quotes/loft?nights=3")).andExpect(content().string("240"));
     }
 
     @Test
