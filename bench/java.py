@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Records real Java suites: are the outcomes the same, at what cost, and how good are the candidates?"""
+"""Records real Java suites, and measures the cost and the candidates."""
 
 import argparse
 import re

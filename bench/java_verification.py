@@ -80,8 +80,9 @@ def report_speed(checkout: Checkout, recorded: Path, share: float) -> bool:
     )
     ratio = pairs / seconds / (theirs / matrix.seconds)
     return verdict(
-        f"{checkout.suite.name}, {len(tests) - len(names)} tests: {pairs} pairs take {seconds:.0f} s,"
-        f" and PIT's {theirs} take {matrix.seconds:.0f} s: {ratio:.1f} times as fast (2 or more)",
+        f"{checkout.suite.name}, {len(tests) - len(names)} tests: {pairs} pairs take "
+        f"{seconds:.0f} s, and PIT's {theirs} take {matrix.seconds:.0f} s: {ratio:.1f} times as "
+        "fast (2 or more)",
         ratio >= 2,
     )
 

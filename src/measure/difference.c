@@ -1,5 +1,6 @@
 #include "measure/difference.h"
 
+#include "suite/java_names.h"
 #include "util/strings.h"
 
 #include <string.h>
@@ -32,8 +33,10 @@ static void add_row(Differ *differ, const char *kind, const TkSite *site, TkPlac
     TkDifference row = {kind, site->function, place, detail, differ->origin};
     if (!place.file) {
         row.place.file = site->function ? site->function->file : NULL;
-        row.name_length = strlen(short_name(site));
-        row.detail = g_strdup_printf("%s: %s", short_name(site), detail);
+        g_autofree char *name = differ->origin == TK_KIND_CALL ? tk_java_callee_name(site->name)
+                                                               : g_strdup(short_name(site));
+        row.name_length = strlen(name);
+        row.detail = g_strdup_printf("%s: %s", name, detail);
         g_free(detail);
     }
     g_array_append_val(differ->rows, row);

@@ -1,5 +1,6 @@
 #include "report/mentions.h"
 
+#include "suite/java_names.h"
 #include "util/strings.h"
 
 enum {
@@ -75,9 +76,10 @@ guint tk_mentions_add_place(TkMentions *mentions, const TkFunction *function, Tk
 }
 
 guint tk_mentions_add_name(TkMentions *mentions, const char *kind, const char *name) {
+    g_autofree char *shown = tk_java_callee_name(name);
     guint position = 0;
-    if (introduce(mentions, g_strconcat(kind, " ", name, NULL), &position))
-        json_array_append_new(mentions->list, json_pack("[so]", kind, tk_parcel_prose(name)));
+    if (introduce(mentions, g_strconcat(kind, " ", shown, NULL), &position))
+        json_array_append_new(mentions->list, json_pack("[so]", kind, tk_parcel_prose(shown)));
     return position;
 }
 

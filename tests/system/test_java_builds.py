@@ -91,6 +91,14 @@ def test_the_copies_of_a_class_in_two_modules_stay_two(project):
     check_mutants_run(project)
 
 
+def test_a_named_module_runs_on_mutants(project):
+    maven_module(project, ".")
+    project.write("src/main/java/module-info.java", "module shop { exports shop; }")
+    record_maven(project, "-Dmaven.compiler.release=11")
+    assert ran(project) == WORK
+    check_mutants_run(project)
+
+
 def test_a_build_that_runs_no_test_is_an_error(project):
     maven_module(project, ".")
     assert "no JUnit or TestNG test ran" in record_maven(project, "-DskipTests", status=2).stderr

@@ -104,6 +104,58 @@ def test_a_test_has_its_place_and_reads_as_it_was_written(project):
     assert "`>` is never true" in shown
 
 
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("    ", "\t").replace("Two", "Zwölf").encode("latin-1"),
+    ],
+)
+def test_a_source_file_reads_alike_however_it_was_saved(project, save):
+    def known():
+        build.record(*junit4("shop.ShopTest"))
+        marks = project.rows("query", "mark(Test, _, _, assertion, Text)")
+        return (
+            marks,
+            project.sql("SELECT * FROM definition"),
+            project.sql("SELECT regression FROM recipe"),
+        )
+
+    build = record(project, SHOP, TESTS)
+    clean = known()
+    assert len(clean[0]) == TESTS.count("{ assert") + TESTS.count(" assertEquals(1, new") + 1
+    project.store.unlink()
+    project.write("src/test/java/shop/ShopTest.java", save(TESTS))
+    assert known() == clean
+
+
+def test_each_form_of_assertion_is_read_and_calls_outlast_a_plain_recording(project):
+    checks = [
+        'assert Shop.price(1) > 0 : "dear"',
+        "assertThat(Shop.price(1)).isPositive().isLessThan(9)",
+        "fail()",
+    ]
+    tests = f"""package shop; import static org.assertj.core.api.Assertions.*;
+    public class ShopTest {{ @org.junit.Test(expected = Error.class) public void all() {{
+        {checks[0]}; {checks[1].replace(").", ") /* and */ .")};
+        org.junit.Assert.{checks[2]}; }} }}"""
+    build = record(project, SHOP, tests, JUNIT_4, "org.assertj:assertj-core:3.27.6")
+    rows = project.rows("query", "mark(_, _, _, assertion, Text)")
+    assert [row["Text"] for row in rows] == ["expected = Error.class", *checks]
+    build.record(*junit4("shop.ShopTest"), options=["--calls"])
+    facts = project.testkin("export", "facts").stdout
+    assert "invokes(" in facts
+    project.load_facts(
+        "invokes('a.B:c', [], 1, 'a/B:c:()V', 0, 0, true, 'a/B:<init>:([[JLa/B$C;)V', [])."
+    )
+    shown = project.testkin("compare", "--no-verify", "shop.ShopTest:all", "a.B:c").stdout
+    assert "Shop.price(int): is called" in shown
+    assert "new B(long[][], B.C): is called" in shown
+    facts = project.testkin("export", "facts").stdout
+    build.record(*junit4("shop.ShopTest"))
+    assert project.testkin("export", "facts").stdout == facts
+
+
 PRICE = "package shop; public class Shop { public static int of(int count) { return count * 2; } }"
 CHECK = "if (Shop.of(count) != 2 * count) throw new AssertionError();"
 FRAMEWORKS = {
@@ -117,7 +169,8 @@ FRAMEWORKS = {
         f"""import org.junit.runners.Parameterized;
         @org.junit.runner.RunWith(Parameterized.class) public class ShopTest {{
         @Parameterized.Parameter public int count;
-        @Parameterized.Parameters public static Object[] counts() {{ return new Object[] {{3, 4}}; }}
+        @Parameterized.Parameters
+        public static Object[] counts() {{ return new Object[] {{3, 4}}; }}
         @org.junit.Test public void each() {{ {CHECK} }} }}""",
         junit4("shop.ShopTest"),
     ),
@@ -196,13 +249,26 @@ def test_each_way_that_a_run_ends_has_its_status(project):
 # Each `spoil` is harmless unless its condition is mutated, and then only to later runs.
 SPOILERS = {
     "field": ("static int count;", "count++;", "count == 0"),
-    "object": ("static final List<Object> all = new ArrayList<>();", "all.add(all);", "all.isEmpty()"),
+    "object": (
+        "static final List<Object> all = new ArrayList<>();",
+        "all.add(all);",
+        "all.isEmpty()",
+    ),
     "property": ("", 'System.setProperty("a", "b");', 'System.getProperty("a") == null'),
     "locale": ("", "Locale.setDefault(Locale.KOREA);", "Locale.getDefault() != Locale.KOREA"),
     "file": ("", 'Files.createFile(Paths.get("litter"));', '!Files.exists(Paths.get("litter"))'),
     "loss": ("", 'Files.delete(Paths.get("precious"));', 'Files.exists(Paths.get("precious"))'),
-    "library": ("", 'java.security.Security.setProperty("a", "b");', 'java.security.Security.getProperty("a") == null'),
-    "thread": ("", 'new Timer("stray");', 'Thread.getAllStackTraces().keySet().stream().noneMatch(own -> own.getName().equals("stray"))'),
+    "library": (
+        "",
+        'java.security.Security.setProperty("a", "b");',
+        'java.security.Security.getProperty("a") == null',
+    ),
+    "thread": (
+        "",
+        'new Timer("stray");',
+        "Thread.getAllStackTraces().keySet().stream()"
+        '.noneMatch(own -> own.getName().equals("stray"))',
+    ),
 }
 
 
@@ -239,7 +305,9 @@ def test_a_test_that_cannot_be_trusted_alone_is_kept(project):
     members = """static boolean isReady; static int work() { return 1; }
         static int pick(long number) { return number % 2 == 0 ? work() : work(); }
         public static void main(String[] words) { work(); }"""
-    count = 'java.security.Security.setProperty("n", "x" + java.security.Security.getProperty("n"));'
+    count = (
+        'java.security.Security.setProperty("n", "x" + java.security.Security.getProperty("n"));'
+    )
     length = 'java.security.Security.getProperty("n").length()'
     child = """new ProcessBuilder(System.getProperty("java.home") + "/bin/java", "-cp",
         "target/classes", "shop.Shop").start().waitFor(); Thread.sleep(50); Shop.work();"""
@@ -272,7 +340,8 @@ def test_the_mutants_that_are_passed_over_would_have_survived(project):
         int[] parts = {kind % 3, text.length() & 6};
         for (int each : parts) if (each <= kind || size > 7 && all != null) size += each;
         return kind == 0 ? 0 : size + (long)part + names(all).size(); }
-        static List<String> names(List<String> all) { return all == null ? new ArrayList<>() : all; }"""
+        static List<String> names(List<String> all) {
+            return all == null ? new ArrayList<>() : all; }"""
     body = """assertEquals(0, Shop.mix(0, 1, "c", 0, null));
         assertEquals(16, Shop.mix(2, 3, "a", 2, null) - 1);"""
     pause = "for (long left = System.nanoTime() / 1000 % 9973; left > 0; left--) { }"
@@ -289,7 +358,8 @@ def test_mocks_are_made_anew_for_each_run(project):
         static int price(Shop shop, int count) { return shop.rate() * count; }"""
     body = """Shop shop = org.mockito.Mockito.mock(Shop.class);
         org.mockito.Mockito.when(shop.rate()).thenReturn(3);
-        assertEquals(3 * COUNT, Shop.price(shop, COUNT)); org.mockito.Mockito.verify(shop).rate();"""
+        assertEquals(3 * COUNT, Shop.price(shop, COUNT));
+        org.mockito.Mockito.verify(shop).rate();"""
     bodies = {name: body.replace("COUNT", count) for name, count in (("a", "4"), ("b", "5"))}
     record_bodies(project, members, bodies, JUNIT_4, MOCKITO)
     (row,) = project.rows("verify")
@@ -322,7 +392,9 @@ def test_a_copy_of_the_project_verifies_and_its_store_holds_no_secret(project, t
     project.write("test.sh", f'exec java {options} -Durl=ftp://me:fourth-secret@host "$@"')
     body = 'assertTrue(Files.exists(Paths.get(System.getProperty("home", "."), "main"))); '
     body += "assertEquals(1, Shop.one());"
-    build = Build(project, JUNIT_4).compile("main", {"Shop.java": "class Shop { static int one() { return 1; } }"})
+    build = Build(project, JUNIT_4).compile(
+        "main", {"Shop.java": "class Shop { static int one() { return 1; } }"}
+    )
     tests = "".join(f"@org.junit.Test public void {name}() {{ {body} }}" for name in "ab")
     imports = "import java.nio.file.*; import static org.junit.Assert.*;"
     build.compile("test", {"ShopTest.java": f"{imports} public class ShopTest {{ {tests} }}"})

@@ -172,8 +172,8 @@ def test_a_pair_shows_calls_and_endpoints(project, page):
     page.one(".flag button").click()
     page.wait_for_pair()
     assert "testkin compare --leave-out org/ -- p.T:few p.T:more" in page.texts("#pair code")
-    assert page.texts(".side:last-child .mention")[:2] == ["GET /y", "a/A:b:()V"]
-    assert page.texts(".both .mention")[:2] == ["GET /x", "a/A:<init>:()V"]
+    assert page.texts(".side:last-child .mention")[:2] == ["GET /y", "A.b()"]
+    assert page.texts(".both .mention")[:2] == ["GET /x", "new A()"]
     assert "Confidence is low for every flag" in page.text("#findings")
 
 
@@ -191,7 +191,7 @@ def test_the_map_of_a_subset_criterion_is_read_by_keyboard(project, page):
     assert page.text("#readout strong") == "nonemptySubSet does not hold"
     page.one("#map").send_keys(Keys.ENTER)
     page.wait_for_pair()
-    assert page.texts(".side:first-child .mention") == ["a/A:b:()V"]
+    assert page.texts(".side:first-child .mention") == ["A.b()"]
     ActionChains(page.driver).send_keys(Keys.ESCAPE).perform()
     ActionChains(page.driver).send_keys(Keys.RIGHT).perform()
     assert page.texts("#readout .name") == ["p.T:more"]

@@ -164,6 +164,6 @@ def test_the_decisions_work_on_facts_alone(project):
     clusters = project.rows("cluster", "--count=3")
     assert {row["test"]: row["representative"] for row in clusters}["small"] == "large"
     details = {row["detail"] for row in project.rows("compare", "large", "elsewhere")}
-    assert {"a/A:c:()V: is called", "GET /owners: is requested"} <= details
+    assert {"A.c(): is called", "GET /owners: is requested"} <= details
     project.write("faults", "large\tf\n")
     assert project.rows("evaluate", "--faults=faults")[0]["flagged"] == 1
