@@ -62,7 +62,7 @@ void tk_save_results(TkStore *store, gint64 test_id, guint64 fingerprint, const 
         return;
     g_autoptr(GBytes) data = encode(store, results, suite);
     tk_database_run(store, "DELETE FROM result WHERE test = ? AND (? OR data = ? AND whole = ?)",
-                    "iibi", test_id, (gint64)(results->problem != NULL), data,
+                    "iibi", test_id, (gint64)(results->problem || results->replaces_earlier), data,
                     (gint64)results->is_whole);
     tk_database_run(store, "INSERT INTO result (test, data, problem, whole) VALUES (?, ?, ?, ?)",
                     "ibsi", test_id, data, results->problem, (gint64)results->is_whole);

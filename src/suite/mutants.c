@@ -96,7 +96,9 @@ void tk_results_free(TkResults *results) {
 }
 
 void tk_results_put(TkResults *results, guint32 mutant, TkMutantStatus status) {
-    g_hash_table_insert(results->statuses, GUINT_TO_POINTER(mutant), GUINT_TO_POINTER(status));
+    if (status != TK_MUTANT_UNTRIED ||
+        !g_hash_table_contains(results->statuses, GUINT_TO_POINTER(mutant)))
+        g_hash_table_insert(results->statuses, GUINT_TO_POINTER(mutant), GUINT_TO_POINTER(status));
 }
 
 void tk_results_set_problem(TkResults *results, const char *problem) {

@@ -75,14 +75,16 @@ TkMutant *tk_mutants_put(TkMutants *mutants, const TkMutant *mutant);
 
 /* What one test made of the mutants that it has been run on. */
 typedef struct {
-    GHashTable *statuses; /* by the mutant's number */
-    char *problem;        /* why it cannot be run on any, as when it fails alone; or NULL */
-    gboolean is_whole;    /* it has been run on every mutant that could matter to it */
+    GHashTable *statuses;      /* by the mutant's number */
+    char *problem;             /* why it cannot be run on any, as when it fails alone; or NULL */
+    gboolean is_whole;         /* it has been run on every mutant that could matter to it */
+    gboolean replaces_earlier; /* in the store, where results otherwise add up */
 } TkResults;
 
 TkResults *tk_results_new(void);
 void tk_results_free(TkResults *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkResults, tk_results_free)
+/* TK_MUTANT_UNTRIED only notes that the test meets it, and replaces no status. */
 void tk_results_put(TkResults *results, guint32 mutant, TkMutantStatus status);
 /* A problem makes the earlier results worthless. NULL ends it. */
 void tk_results_set_problem(TkResults *results, const char *problem);

@@ -94,6 +94,14 @@ GPtrArray *tk_suite_functions_run(const TkSuite *suite, const gboolean *is_count
     return functions_run(suite, (const TkTest **)tests->pdata, tests->len);
 }
 
+GHashTable *tk_suite_function_set(const TkSuite *suite) {
+    g_autoptr(GPtrArray) functions = tk_suite_functions_run(suite, NULL);
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    for (guint index = 0; index < functions->len; index++)
+        g_hash_table_add(set, functions->pdata[index]);
+    return set;
+}
+
 GPtrArray *tk_suite_changed_functions(const TkSuite *suite, const TkTest *const *tests,
                                       guint test_count) {
     g_autoptr(GPtrArray) functions = functions_run(suite, tests, test_count);

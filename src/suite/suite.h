@@ -38,6 +38,8 @@ gboolean tk_suite_has_slices(const TkSuite *suite);
 
 /* Each TkFunction that the counted tests ran; `is_counted` is NULL for all. */
 GPtrArray *tk_suite_functions_run(const TkSuite *suite, const gboolean *is_counted);
+/* Those of all tests, as a set. */
+GHashTable *tk_suite_function_set(const TkSuite *suite);
 /* One TkFunction for each function that these tests ran in more than one version, by file and
  * name. The array does not own them. */
 GPtrArray *tk_suite_changed_functions(const TkSuite *suite, const TkTest *const *tests,

@@ -29,7 +29,7 @@ static void mark_if_whole(TkVerifier *verifier, guint test) {
         tk_verifier_mark_whole(verifier, test);
 }
 
-gboolean tk_kills_complete(TkVerifier *verifier, const GArray *tests, GError **error) {
+static gboolean run_untried(TkVerifier *verifier, const GArray *tests, GError **error) {
     for (guint first = 0, end = 0; first < tests->len;) {
         for (; end < tests->len && !tk_verifier_is_full(verifier); end++) {
             guint test = g_array_index(tests, guint, end);
@@ -43,6 +43,15 @@ gboolean tk_kills_complete(TkVerifier *verifier, const GArray *tests, GError **e
             return FALSE;
         for (; first < end; first++)
             mark_if_whole(verifier, g_array_index(tests, guint, first));
+    }
+    return TRUE;
+}
+
+/* The second round is for the mutants that tests have borrowed in the first. */
+gboolean tk_kills_complete(TkVerifier *verifier, const GArray *tests, GError **error) {
+    for (guint round = 0; round < 2; round++) {
+        if (!run_untried(verifier, tests, error))
+            return FALSE;
     }
     return tk_verifier_save(verifier, error);
 }

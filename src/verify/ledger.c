@@ -46,6 +46,12 @@ void tk_ledger_set_problem(TkLedger *ledger, TkTest *test, const char *problem) 
     tk_results_set_problem(unsaved_results(ledger, test), problem);
 }
 
+void tk_ledger_forget(TkLedger *ledger, TkTest *test) {
+    g_clear_pointer(&test->results, tk_results_free);
+    g_hash_table_remove(ledger->unsaved, test);
+    unsaved_results(ledger, test)->replaces_earlier = TRUE;
+}
+
 void tk_ledger_mark_whole(TkLedger *ledger, TkTest *test) {
     all_results(test)->is_whole = unsaved_results(ledger, test)->is_whole = TRUE;
 }

@@ -11,6 +11,8 @@ void tk_ledger_free(TkLedger *ledger);
 
 void tk_ledger_put(TkLedger *ledger, TkTest *test, const TkMutant *mutant, TkMutantStatus status);
 void tk_ledger_set_problem(TkLedger *ledger, TkTest *test, const char *problem);
+/* Drops all its results. */
+void tk_ledger_forget(TkLedger *ledger, TkTest *test);
 void tk_ledger_mark_whole(TkLedger *ledger, TkTest *test);
 
 gboolean tk_ledger_save(TkLedger *ledger, GError **error);

@@ -32,6 +32,9 @@ typedef struct TkMutator {
                            GError **error);
     /* Whether the test has been seen to do something else on each run. */
     gboolean (*varies)(gpointer bench);
+    /* Each TkMutant that the test meets alone, although its profile lacks the block. It may be left
+     * NULL. */
+    const GPtrArray *(*borrowed)(gpointer bench);
     GDestroyNotify close;
 
     /* A kind of value in plain words, such as "a negative operand". */

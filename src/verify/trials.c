@@ -56,6 +56,9 @@ static gboolean open_bench(Worker *worker, TkSide side, GError **error) {
     *bench = (Bench){test, series->mutator,
                      series->mutator->open(series->state, &series->setups[side], error)};
     g_mutex_lock(&work->mutex);
+    if (bench->own && bench->mutator->borrowed)
+        work->observer->take_borrowed(work->observer->data, test,
+                                      bench->mutator->borrowed(bench->own));
     g_hash_table_remove(work->opening, test);
     g_cond_broadcast(&work->has_opened);
     return bench->own != NULL;

@@ -18,12 +18,13 @@ typedef struct {
     GPtrArray *mutants;
 } TkSeries;
 
-/* These are called on any thread, but on one at a time. The first two must note what they are told
- * in the test's results. */
+/* These are called on any thread, but on one at a time. The first three must note what they are
+ * told in the test's results. */
 typedef struct {
     gboolean (*take)(gpointer data, const TkTest *test, const TkMutant *mutant,
                      TkMutantStatus status, GError **error);
     void (*take_problem)(gpointer data, const TkTest *test, const GError *cause);
+    void (*take_borrowed)(gpointer data, const TkTest *test, const GPtrArray *mutants);
     void (*count_series)(gpointer data);
     gpointer data;
 } TkTrialObserver;

@@ -6,6 +6,7 @@
 #include "util/error.h"
 #include "util/interrupt.h"
 #include "util/strings.h"
+#include "verify/borrowing.h"
 #include "verify/catalogue.h"
 #include "verify/ledger.h"
 #include "verify/setups.h"
@@ -103,6 +104,7 @@ TkVerifier *tk_verifier_new(TkSuite *suite, const TkVerifierOptions *options) {
                              .ledger = tk_ledger_new(suite, options->store_path),
                              .queue = g_array_new(FALSE, FALSE, sizeof(Request))};
     g_array_set_clear_func(verifier->queue, clear_request);
+    tk_borrow_again(verifier->ledger, suite);
     find_standings(verifier);
     return verifier;
 }
@@ -242,6 +244,11 @@ static gboolean take_result(gpointer data, const TkTest *test, const TkMutant *m
     return tk_ledger_save_if_due(verifier->ledger, error);
 }
 
+static void take_borrowed(gpointer data, const TkTest *test, const GPtrArray *mutants) {
+    TkVerifier *verifier = data;
+    verifier->news += tk_borrow(verifier->ledger, (TkTest *)test, mutants);
+}
+
 static void count_series(gpointer verifier) {
     ((TkVerifier *)verifier)->done++;
 }
@@ -288,7 +295,7 @@ static gboolean run_queue(TkVerifier *verifier, GError **error) {
         else
             count_series(verifier);
     }
-    TkTrialObserver observer = {take_result, set_problem, count_series, verifier};
+    TkTrialObserver observer = {take_result, set_problem, take_borrowed, count_series, verifier};
     g_autoptr(GError) cause = NULL;
     if (all->len == 0 || tk_trials_run(all, verifier->options.threads, &observer, &cause))
         return TRUE;

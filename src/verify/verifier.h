@@ -47,7 +47,7 @@ const TkMutator *tk_verifier_mutator(const TkVerifier *verifier, guint test);
 /* What has prevented all runs, such as the lack of a sandbox; or NULL. */
 const char *tk_verifier_obstacle(const TkVerifier *verifier);
 gboolean tk_verifier_is_out_of_time(const TkVerifier *verifier);
-/* It rises whenever a test is queued, or turns out to have a problem. */
+/* It rises whenever a test is queued, or turns out to have a problem or more mutants. */
 guint64 tk_verifier_news(const TkVerifier *verifier);
 
 /* Each TkMutant that may matter to a test whose programs are as recorded. It is empty if the test

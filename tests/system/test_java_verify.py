@@ -301,6 +301,29 @@ def test_no_cache_hides_a_mutant_and_what_an_initialiser_does_stays(project):
     assert project.statuses()[5, "41 becomes 42"] == "killed by a check"
 
 
+def test_a_test_meets_the_mutants_of_a_cache_that_another_filled(project):
+    def reasons(members):
+        record_bodies(project, members, bodies)
+        rows = verdicts(project, "--keep=*:b")
+        assert rows == verdicts(project, "--keep=*:b", "--budget=0.001s")
+        return {name: row["reason"] or row["verdict"] for name, row in rows.items()}
+
+    members = """static int[] table; static void fill() { table = new int[] {0, 0, 20, 30}; }
+        static void load() { if (table == null) fill(); }
+        static int get(int index) { load(); return table[index]; }"""
+    bodies = {
+        "a": "Shop.load();",
+        "b": "assertEquals(20, Shop.get(2));",
+        "c": "assertTrue(Shop.get(3) > 0 && Shop.get(3) % 2 == 0);",
+        "d": "assertTrue(Shop.get(2) > 9);",
+    }
+    assert reasons(members) == {
+        "c": "only it kills src/main/java/shop/Shop.java:1: 30 becomes 31",
+        "d": "subsumed",
+    }
+    assert reasons(members.replace("30}", "40}"))["c"].endswith(":1: 40 becomes 41")
+
+
 def test_a_test_that_cannot_be_trusted_alone_is_kept(project):
     members = """static boolean isReady; static int work() { return 1; }
         static int pick(long number) { return number % 2 == 0 ? work() : work(); }

@@ -1,6 +1,5 @@
 #include "backends/jvm/control.h"
 
-#include "backends/plugin/recipe.h"
 #include "backends/plugin/work.h"
 #include "util/error.h"
 
@@ -13,6 +12,7 @@ enum {
 #define SECONDS_FOR_CONTROLS 0.02
 
 void tk_java_control_free(TkJavaControl *control) {
+    g_clear_pointer(&control->borrowed, g_ptr_array_unref);
     g_hash_table_unref(control->keys);
     g_free(control);
 }
@@ -81,39 +81,13 @@ static gboolean run_controls(TkPluginServer *server, const TkBenchSetup *setup,
     return TRUE;
 }
 
-/* A verdict rests on the profile, so a control must run the same methods. To find one invocation, a
- * framework may have to make the arguments of others, so only what the test itself runs can be too
- * much. */
-static gboolean check_methods(const TkJavaControl *control, const TkTest *test,
-                              const TkSites *sites, GHashTable *methods, GError **error) {
-    g_autoptr(GHashTable) recorded = g_hash_table_new(NULL, NULL);
-    const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
-    for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-        const TkFunction *function =
-            tk_sites_get(sites, tk_feature_site(blocks->features[index]))->function;
-        guint64 key = GPOINTER_TO_SIZE(g_hash_table_lookup(methods, function));
-        g_hash_table_add(recorded, TK_AS_KEY(key | TK_JAVA_WITHIN_TEST));
-        if (key && !g_hash_table_contains(control->keys, TK_AS_KEY(key)) &&
-            !g_hash_table_contains(control->keys, TK_AS_KEY(key | TK_JAVA_WITHIN_TEST)))
-            return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, TK_PLUGIN_MISSING_FUNCTION,
-                                function->name);
-    }
-    GHashTableIter iterator;
-    gpointer key = NULL;
-    g_hash_table_iter_init(&iterator, control->keys);
-    while (g_hash_table_iter_next(&iterator, &key, NULL)) {
-        if (GPOINTER_TO_SIZE(key) & TK_JAVA_WITHIN_TEST && !g_hash_table_contains(recorded, key))
-            return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, TK_PLUGIN_MORE_FUNCTIONS);
-    }
-    return TRUE;
-}
-
 TkJavaControl *tk_java_control_new(TkPluginServer *server, const TkBenchSetup *setup,
-                                   const TkSites *sites, GHashTable *methods, GError **error) {
+                                   const TkJavaKeys *keys, GError **error) {
     TkJavaControl *control = g_new0(TkJavaControl, 1);
     control->keys = g_hash_table_new(NULL, NULL);
-    if (!run_controls(server, setup, control, error) ||
-        !check_methods(control, setup->test, sites, methods, error))
+    if (run_controls(server, setup, control, error))
+        control->borrowed = tk_java_keys_match(keys, setup->test, control->keys, error);
+    if (!control->borrowed)
         g_clear_pointer(&control, tk_java_control_free);
     return control;
 }

@@ -1,11 +1,12 @@
 /* What the runs of a Java test without a mutant have shown. */
 #pragma once
 
+#include "backends/jvm/keys.h"
 #include "backends/jvm/order.h"
 
 typedef struct {
-    GHashTable
-        *keys; /* of the mutants that can make a difference, and of the methods that it runs */
+    GHashTable *keys;    /* of its methods, and of the mutants that can make a difference */
+    GPtrArray *borrowed; /* of TkMutant */
     gint64 steps;
     double seconds;
     guint64 output;
@@ -15,9 +16,8 @@ typedef struct {
 
 /* These fail with TK_ERROR_COMMAND_FAILED if the test cannot be used. */
 
-/* `methods` has the key of each TkFunction that has mutants. */
 TkJavaControl *tk_java_control_new(TkPluginServer *server, const TkBenchSetup *setup,
-                                   const TkSites *sites, GHashTable *methods, GError **error);
+                                   const TkJavaKeys *keys, GError **error);
 void tk_java_control_free(TkJavaControl *control);
 
 /* One run that must pass and leave nothing behind, if need be in a new JVM. */

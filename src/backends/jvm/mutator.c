@@ -4,7 +4,6 @@
  * must have made a difference. Else the run is repeated in a new JVM. */
 #include "backends/jvm/mutator.h"
 
-#include "backends/jvm/classfile/mutations.h"
 #include "backends/jvm/control.h"
 #include "backends/jvm/setting.h"
 #include "backends/plugin/controls.h"
@@ -18,8 +17,7 @@
 #define MORE_SECONDS 3.0
 
 typedef struct {
-    const TkSuite *suite;
-    GHashTable *methods; /* the key of each TkFunction that has mutants */
+    TkJavaKeys keys;
     TkPluginListing *listing;
     TkPluginServers *servers;
     TkPluginControls *controls;
@@ -38,16 +36,9 @@ static gboolean understands(const TkRecipe *recipe) {
 }
 
 static gpointer start(TkSuite *suite) {
-    Mutator mutator = {suite, g_hash_table_new(NULL, NULL), tk_plugin_listing_new(suite),
+    Mutator mutator = {tk_java_keys_find(suite), tk_plugin_listing_new(suite),
                        tk_plugin_servers_new(&tk_java_plugin, suite),
                        tk_plugin_controls_new((GDestroyNotify)tk_java_control_free)};
-    for (guint number = 0; number < suite->mutants->all->len; number++) {
-        const TkMutant *mutant = suite->mutants->all->pdata[number];
-        if (mutant->site != TK_NO_SITE)
-            g_hash_table_insert(
-                mutator.methods, (gpointer)tk_sites_get(suite->sites, mutant->site)->function,
-                TK_AS_KEY(tk_plugin_mutant_key(mutant) & ~(guint64)TK_JAVA_ORDINAL_MASK));
-    }
     return g_memdup2(&mutator, sizeof mutator);
 }
 
@@ -56,7 +47,7 @@ static void stop(gpointer state) {
     tk_plugin_servers_free(mutator->servers);
     tk_plugin_controls_free(mutator->controls);
     tk_plugin_listing_free(mutator->listing);
-    g_hash_table_unref(mutator->methods);
+    tk_java_keys_clear(&mutator->keys);
     g_free(mutator);
 }
 
@@ -73,7 +64,7 @@ static TkJavaControl *find_control(Mutator *mutator, const TkBenchSetup *setup, 
         control ? NULL : tk_plugin_servers_take(mutator->servers, setup, error);
     if (!server)
         return control;
-    control = tk_java_control_new(server, setup, mutator->suite->sites, mutator->methods, error);
+    control = tk_java_control_new(server, setup, &mutator->keys, error);
     tk_plugin_servers_give_back(mutator->servers, setup->test, server);
     if (control)
         tk_plugin_controls_add(mutator->controls, setup->test, control);
@@ -162,6 +153,10 @@ static gboolean varies(gpointer bench) {
     return ((Bench *)bench)->control->varies;
 }
 
+static const GPtrArray *borrowed(gpointer bench) {
+    return ((Bench *)bench)->control->borrowed;
+}
+
 const TkMutator tk_java_mutator = {
     .understands = understands,
     .start = start,
@@ -170,6 +165,7 @@ const TkMutator tk_java_mutator = {
     .open = open_bench,
     .try_mutant = try_mutant,
     .varies = varies,
+    .borrowed = borrowed,
     .close = g_free,
     .describe_kind = tk_plugin_describe_kind,
 };

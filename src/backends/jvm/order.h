@@ -14,9 +14,6 @@ enum {
     TK_JAVA_WATCHED = -1,
 };
 
-/* Added to the key of a method that the test itself has run, and not its class's set-up. */
-#define TK_JAVA_WITHIN_TEST (G_GUINT64_CONSTANT(1) << 62)
-
 typedef struct {
     /* Nothing has run, as the test has yet to pass in this JVM without a mutant. */
     gboolean is_stranger;

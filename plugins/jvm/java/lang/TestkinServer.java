@@ -59,6 +59,7 @@ public final class TestkinServer {
     private final Subject subject;
     private final long mutant;
     private int startCount;
+    private boolean isRunning;
     private String outcome = "";
     private String message = "";
     private boolean hasOtherFailure;
@@ -98,21 +99,25 @@ public final class TestkinServer {
 
     /** Another invocation of its method may have to run with it, and meets no mutant. */
     synchronized void started(TestkinTimeline.Test test) {
-        boolean isSubject = subject.launcher.is(test);
-        startCount += isSubject ? 1 : 0;
-        TestkinSwitches.phase = isSubject ? TestkinSwitches.WITHIN_TEST : 0;
-        TestkinSwitches.chosen = isSubject ? mutant : 0;
+        isRunning = subject.launcher.is(test);
+        startCount += isRunning ? 1 : 0;
+        switchOn(isRunning);
     }
 
     /** What never started, such as a class whose set-up has failed, ends too. */
     synchronized void ended(TestkinTimeline.Test test) {
-        if (TestkinSwitches.phase != 0 && subject.launcher.is(test))
+        if (isRunning && subject.launcher.is(test))
             outcome = test.outcome;
         else
             hasOtherFailure |= !test.message.isEmpty();
         message = message.isEmpty() ? test.message : message;
-        TestkinSwitches.phase = 0;
-        TestkinSwitches.chosen = mutant;
+        isRunning = false;
+        switchOn(true);
+    }
+
+    private void switchOn(boolean isOn) {
+        TestkinSwitches.chosen = isOn ? mutant : 0;
+        TestkinSwitches.isWatching = isOn && mutant < 0;
     }
 
     private void launch() {
@@ -150,10 +155,9 @@ public final class TestkinServer {
         System.setOut(new PrintStream(output, true));
         System.setErr(System.out);
         output.digest.reset();
-        TestkinSwitches.chosen = mutant;
-        TestkinSwitches.isWatching = mutant < 0;
+        switchOn(true);
         TestkinSwitches.stepsLeft = steps;
-        TestkinSwitches.path = TestkinSwitches.phase = 0;
+        TestkinSwitches.path = 0;
         TestkinSwitches.hasFired = false;
         TestkinTimeline.server = this;
         int threadCount = threads.activeCount();
@@ -163,8 +167,7 @@ public final class TestkinServer {
         thread.join(milliseconds);
         boolean isLate = thread.isAlive();
         String fields = describe(steps, System.nanoTime() - start, isLate);
-        TestkinSwitches.chosen = 0;
-        TestkinSwitches.isWatching = false;
+        switchOn(false);
         if (mutant < 0)
             fields += ",\"keys\":" + Arrays.toString(TestkinSwitches.takeNoted());
         justPassed = mutant <= 0 && outcome.equals("passed") && !hasOtherFailure ? subject : null;

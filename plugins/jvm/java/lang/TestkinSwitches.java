@@ -16,9 +16,6 @@ public final class TestkinSwitches {
     private static final int NEGATED = 2;
     private static final int SHIFTED = 3;
 
-    /** Added to the key of a method that the test itself runs, and not what comes around it. */
-    static final long WITHIN_TEST = 1L << 62;
-
     static final class OutOfSteps extends Error {
         private static final long serialVersionUID = 1;
 
@@ -29,7 +26,6 @@ public final class TestkinSwitches {
 
     static long chosen;
     static boolean isWatching;
-    static long phase;
     static long stepsLeft = Long.MAX_VALUE;
     static boolean hasFired;
     /** A hash of the methods that a watched run has entered, and of the ways that it has gone. */
@@ -49,7 +45,7 @@ public final class TestkinSwitches {
     public static void enter(long key) {
         step();
         if (isWatching)
-            note(key | phase, true);
+            note(key, true);
     }
 
     public static boolean on(long key) {
