@@ -39,11 +39,11 @@ def report_default(checkout: Checkout, recorded: Path) -> bool:
     )
 
 
-def report_verdicts(checkout: Checkout, recorded: Path) -> bool:
+def report_verdicts(checkout: Checkout, recorded: Path, mutators: str) -> bool:
     store = copy_of(recorded, "scored.db")
     checkout.forget_slow_tests(store)
     seconds = measure(TESTKIN, "verify", "--db", store, folder=checkout.folder).seconds
-    score = evaluate(store, pit_matrix(checkout, store, "ALL").path)["verified", "threshold 8"]
+    score = evaluate(store, pit_matrix(checkout, store, mutators).path)["verified", "threshold 8"]
     flagged, wrong, lost, killed = (
         int(score[column]) for column in ("flagged", "false_positives", "faults_lost", "faults")
     )
@@ -94,7 +94,7 @@ def report(options: argparse.Namespace, work: Path) -> bool:
         checkout = Checkout(SUITES[name], work)
         store = record(checkout)
         if "verdicts" in parts:
-            verdicts.append(report_verdicts(checkout, store))
+            verdicts.append(report_verdicts(checkout, store, options.mutators))
         if "default" in parts and checkout.suite is CSV:
             verdicts.append(report_default(checkout, store))
         if "speed" in parts:
@@ -108,4 +108,5 @@ if __name__ == "__main__":
     parser.add_argument("--part", action="append", choices=choices, help="default: all")
     parser.add_argument("--suite", action="append", choices=SUITES, help="default: both")
     parser.add_argument("--share", type=float, default=1, help="of the test methods to be timed")
+    parser.add_argument("--mutators", default="STRONGER", help="PIT's, which score the verdicts")
     sys.exit(launch(parser, report))

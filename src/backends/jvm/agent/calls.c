@@ -51,7 +51,7 @@ void tk_emit_local(TkBuffer *code, uint8_t family, char kind, uint32_t local) {
     tk_buffer_number(code, local, is_wide ? 2 : 1);
 }
 
-size_t tk_emit_jump(TkBuffer *code, uint8_t opcode) {
+size_t tk_begin_jump(TkBuffer *code, uint8_t opcode) {
     size_t position = code->size;
     tk_buffer_number(code, opcode, 1);
     tk_buffer_number(code, 0, 2);

@@ -32,7 +32,7 @@ void tk_emit_constant(TkBuffer *code, uint16_t constant);
 /* `family` is TK_OP_ILOAD or TK_OP_ISTORE. */
 void tk_emit_local(TkBuffer *code, uint8_t family, char kind, uint32_t local);
 /* Returns its position, which it is landed by once its target is known. */
-size_t tk_emit_jump(TkBuffer *code, uint8_t opcode);
+size_t tk_begin_jump(TkBuffer *code, uint8_t opcode);
 void tk_land_jump(TkBuffer *code, size_t jump, size_t target);
 /* Copies both operands of a branch, or the one and a zero or null. Returns whether they are
  * objects.

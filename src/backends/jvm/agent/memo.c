@@ -27,7 +27,7 @@ static void emit_call(TkCaller *caller, const TkJavaMethod *method, TkBuffer *co
 static void emit_recall(TkCaller *caller, const TkJavaMethod *method, TkBuffer *code) {
     TkCursor type = tk_descriptor_result(method->descriptor);
     emit_call(caller, method, code, "recall(" QUESTION ")" OBJECT);
-    size_t skip = tk_emit_jump(code, TK_OP_IFNULL);
+    size_t skip = tk_begin_jump(code, TK_OP_IFNULL);
     emit_call(caller, method, code, "recall(" QUESTION ")" OBJECT);
     tk_buffer_number(code, TK_OP_CHECKCAST, 1);
     tk_buffer_number(

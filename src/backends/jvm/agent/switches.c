@@ -287,9 +287,9 @@ static void emit_mutant(Emitter *emitter, TkPatch *patch, TkMutation mutation, u
     if (mutation.kind <= TK_MUTATION_SHIFTED)
         return;
     emit_guard(emitter, mutation, key);
-    size_t skip = tk_emit_jump(emitter->output, TK_OP_IFEQ);
+    size_t skip = tk_begin_jump(emitter->output, TK_OP_IFEQ);
     if (emit_arm(emitter, mutation)) {
-        size_t exit = tk_emit_jump(emitter->output, TK_OP_GOTO);
+        size_t exit = tk_begin_jump(emitter->output, TK_OP_GOTO);
         tk_buffer_append(&emitter->exits, &exit, sizeof exit);
     }
     tk_land_jump(emitter->output, skip, emitter->output->size);
