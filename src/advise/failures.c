@@ -46,6 +46,13 @@ static gboolean take_posting(const TkElements *elements, guint test, guint32 ele
     return position < count;
 }
 
+static void mask_tokens(const Grouper *grouper) {
+    g_autofree TkSignature **signatures = g_new(TkSignature *, grouper->failures->len);
+    for (guint index = 0; index < grouper->failures->len; index++)
+        signatures[index] = &failure_at(grouper, index)->signature;
+    tk_signatures_mask_tokens(signatures, grouper->failures->len);
+}
+
 static void find_suspects(const Grouper *grouper, const gboolean *has_failed) {
     const guint32 *passing = grouper->passing_postings;
     g_autofree guint32 *failing = tk_elements_count_postings(grouper->elements, has_failed);
@@ -201,6 +208,7 @@ GArray *tk_failures_group(const TkSuite *suite, const TkElements *elements) {
     g_array_sort(failures, compare_failures);
     g_autofree guint32 *passing_postings = tk_elements_count_postings(elements, has_passed);
     grouper.passing_postings = passing_postings;
+    mask_tokens(&grouper);
     find_suspects(&grouper, has_failed);
     key_by_suspect(&grouper);
     join_by_message(&grouper);

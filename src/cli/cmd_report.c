@@ -94,7 +94,7 @@ TkExit tk_command_report(const TkCommand *command, GStrv arguments, GError **err
         {"keep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &keep, "Never flag these tests (repeatable)",
          "GLOB"},
         {"no-source", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &shows_source,
-         "Leave the text of source lines out of the page", NULL},
+         "Leave source lines and what tests printed out of the page", NULL},
         tk_rows_option(&flags),
         TK_VERIFICATION_OPTIONS(&verification),
         G_OPTION_ENTRY_NULL};

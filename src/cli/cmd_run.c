@@ -3,6 +3,7 @@
 #include "cli/planning.h"
 #include "cli/record_report.h"
 #include "cli/runner_options.h"
+#include "cli/stored_commands.h"
 #include "exec/relisting.h"
 #include "exec/run/jobs.h"
 #include "formats/json_file.h"
@@ -24,6 +25,7 @@ typedef struct {
     char *report_path;
     gboolean saves;
     gboolean is_whole;
+    gboolean is_dry;
 } Flags;
 
 static void clear_flags(Flags *flags) {
@@ -56,6 +58,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
          "Add the outcomes and times to the store's history", NULL},
         {"whole", 0, 0, G_OPTION_ARG_NONE, &flags->is_whole,
          "Run a Maven, Gradle or pytest command as it was, not in waves", NULL},
+        {"dry-run", 0, 0, G_OPTION_ARG_NONE, &flags->is_dry, "List the commands, and run none",
+         NULL},
         {"budget", 0, 0, text, &flags->budget, "Run only what select would choose", "20%|300|5m"},
         TK_PLANNING_OPTIONS(&flags->planning),
         G_OPTION_ENTRY_NULL};
@@ -95,8 +99,37 @@ static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuit
         return source.runner->listing->list(source.path, error);
     if (options->operands)
         return tk_jobs_from_template(suite, (const char **)options->operands, error);
-    return tk_checkout_follow(options, suite, error) ? tk_jobs_as_recorded(suite, NULL, error)
-                                                     : NULL;
+    if (!tk_checkout_follow(options, suite, error))
+        return NULL;
+    tk_stored_commands_tell(suite, NULL);
+    return tk_jobs_as_recorded(suite, NULL, error);
+}
+
+static GArray *pick_tests(const Flags *flags, const TkPlanning *planning, GError **error) {
+    return flags->budget ? tk_planning_select(planning, flags->budget, error)
+                         : tk_order(planning->orderer, (TkOrderRule){planning->orderer->is_relevant,
+                                                                     .room = INFINITY});
+}
+
+/* To list a suite again would already run what the store names. */
+static gboolean print_commands(const Flags *flags, const TkOptions *options,
+                               const TkPlanning *planning, GError **error) {
+    if (tk_runner_flags_count(&flags->runner) > 0 || options->operands) {
+        g_autoptr(GPtrArray) jobs = list_jobs(flags, options, planning->suite, error);
+        if (jobs)
+            tk_job_commands_print(jobs, options->format);
+        return jobs != NULL;
+    }
+    g_autoptr(GArray) picks = tk_checkout_follow(options, planning->suite, error)
+                                  ? pick_tests(flags, planning, error)
+                                  : NULL;
+    if (!picks)
+        return FALSE;
+    g_autofree gboolean *is_picked = g_new0(gboolean, tk_suite_size(planning->suite));
+    for (guint index = 0; index < picks->len; index++)
+        is_picked[tk_pick_at(picks, index)->test] = TRUE;
+    tk_stored_commands_print(planning->suite, is_picked, options->format);
+    return TRUE;
 }
 
 static void tell_failure(const TkTest *test) {
@@ -157,10 +190,7 @@ static TkExit run(const Flags *flags, const TkOptions *options, Settings setting
     g_autoptr(GPtrArray) jobs = list_jobs(flags, options, planning->suite, error);
     if (!jobs || !tk_run_leave_out_unlisted(planning->orderer, jobs, &observer, error))
         return TK_EXIT_BAD_INPUT;
-    g_autoptr(GArray) picks =
-        flags->budget ? tk_planning_select(planning, flags->budget, error)
-                      : tk_order(planning->orderer,
-                                 (TkOrderRule){planning->orderer->is_relevant, .room = INFINITY});
+    g_autoptr(GArray) picks = pick_tests(flags, planning, error);
     g_autoptr(TkStore) store =
         picks && flags->saves ? tk_store_open(options->store_path, TK_STORE_WRITE, error) : NULL;
     if (!picks || *error)
@@ -202,5 +232,8 @@ TkExit tk_command_run(const TkCommand *command, GStrv arguments, GError **error)
         !read_settings(&flags, &options, &settings, error) ||
         !tk_planning_load(&planning, &flags.planning, &options, 0, error))
         return TK_EXIT_BAD_INPUT;
+    if (flags.is_dry)
+        return print_commands(&flags, &options, &planning, error) ? TK_EXIT_DONE
+                                                                  : TK_EXIT_BAD_INPUT;
     return run(&flags, &options, settings, &planning, error);
 }

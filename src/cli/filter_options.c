@@ -2,6 +2,7 @@
 
 #include "cli/checkout.h"
 #include "cli/messages.h"
+#include "cli/stored_commands.h"
 #include "exec/selection.h"
 #include "util/error.h"
 #include "util/strings.h"
@@ -36,6 +37,20 @@ gboolean tk_filter_flags_check(const TkFilterFlags *flags, const TkOptions *opti
     return tk_selection_runner(flags->runner, error) != NULL;
 }
 
+static gboolean prepare_commands(const TkRunner *runner, TkSuite *suite, GError **error) {
+    if (!runner->selects_from_listing)
+        return TRUE;
+    g_autofree gboolean *is_own = g_new(gboolean, tk_suite_size(suite));
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        is_own[test] = g_strcmp0(tk_suite_test(suite, test)->launch.runner, runner->name) == 0;
+    tk_stored_commands_tell(suite, is_own);
+    for (guint test = 0; !runner->listing && test < tk_suite_size(suite); test++) {
+        if (is_own[test] && !tk_command_unmask(tk_suite_test(suite, test)->launch.command, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
                        const TkPlanning *planning, const GArray *picks, GError **error) {
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -53,8 +68,10 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
                              text,
                              .notes = notes,
                              .wants_order = flags->wants_order};
-    if (flags->folder || tk_checkout_follow(options, planning->suite, error))
-        tk_runner_named(flags->runner)->write_selection(&selection, error);
+    const TkRunner *runner = tk_runner_named(flags->runner);
+    if ((flags->folder || tk_checkout_follow(options, planning->suite, error)) &&
+        prepare_commands(runner, planning->suite, error))
+        runner->write_selection(&selection, error);
     g_autofree char *usage = selection.usage;
     if (*error) {
         g_prefix_error(error, "--for %s: ", flags->runner);

@@ -4,6 +4,8 @@
 #include "util/error.h"
 #include "util/strings.h"
 
+#include <math.h>
+
 static void tell_unreported(const TkSuite *suite, const TkSuite *results) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint number = 0, unused = 0; number < tk_suite_size(suite); number++) {
@@ -11,6 +13,21 @@ static void tell_unreported(const TkSuite *suite, const TkSuite *results) {
             g_ptr_array_add(names, tk_suite_test(suite, number)->name);
     }
     tk_notice_list("in the store, but in no report", (char **)names->pdata, names->len);
+}
+
+static void tell_unread_times(const GPtrArray *reports) {
+    g_autoptr(GPtrArray) times = tk_strings_new();
+    for (guint report = 0; report < reports->len; report++) {
+        const GArray *cases = reports->pdata[report];
+        for (guint index = 0; index < cases->len; index++) {
+            const TkCase *own = &g_array_index(cases, TkCase, index);
+            if (*own->time && isnan(own->run.seconds))
+                tk_strings_add(times, "\"%s\" of %s", own->time, own->name);
+        }
+    }
+    tk_notice_list("these times are left out, as they are no number of seconds or have two "
+                   "readings; write them as in 1234.5",
+                   (char **)times->pdata, times->len);
 }
 
 gboolean tk_import_reports(const TkOptions *options, GError **error) {
@@ -36,6 +53,12 @@ gboolean tk_import_reports(const TkOptions *options, GError **error) {
                              "no case matches a test: the reports have such names as \"%s\", "
                              "and the store such as \"%s\"",
                              (const char *)names->pdata[0], tk_suite_test(suite, 0)->name);
+    g_autoptr(TkSecrets) secrets = tk_secrets_new(NULL);
+    for (guint number = 0; number < tk_suite_size(results); number++) {
+        GArray *runs = tk_suite_test(results, number)->runs;
+        for (guint index = 0; index < runs->len; index++)
+            tk_secrets_mask_output(secrets, &g_array_index(runs, TkRun, index).message);
+    }
     g_autoptr(TkStore) store = tk_store_open(options->store_path, TK_STORE_WRITE, error);
     if (!store || !tk_store_add_runs(store, results->tests, TRUE, error))
         return FALSE;
@@ -44,5 +67,6 @@ gboolean tk_import_reports(const TkOptions *options, GError **error) {
     for (guint index = 0; index < names->len; index++)
         tk_notice("matches no test, or several: %s", (const char *)names->pdata[index]);
     tell_unreported(suite, results);
+    tell_unread_times(reports);
     return TRUE;
 }

@@ -11,13 +11,27 @@
 enum {
     BAR_WIDTH = 30,
     NAMES_SHOWN = 8,
+    /* Bytes. A message may quote input, of any size. */
+    LONGEST_NOTICE = 2000,
+    LONGEST_NAME = 200,
 };
+
+/* The place comes first in a message and the way out last, so the middle goes. */
+static char *abridge(const char *text, gsize longest) {
+    gsize length = strlen(text);
+    if (length <= longest)
+        return g_strdup(text);
+    const char *head_end = g_utf8_find_prev_char(text, text + longest / 2);
+    const char *tail = g_utf8_find_next_char(text + length - longest / 2, NULL);
+    return g_strdup_printf("%.*s [...] %s", head_end ? (int)(head_end - text) : 0, text, tail);
+}
 
 G_GNUC_PRINTF(3, 0)
 static void print_line(FILE *output, const char *prefix, const char *format, va_list arguments) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     g_autofree char *safe = tk_escape_controls(text);
-    fprintf(output, "%s%s\n", prefix, safe);
+    g_autofree char *brief = abridge(safe, output == stderr ? LONGEST_NOTICE : G_MAXSIZE);
+    fprintf(output, "%s%s\n", prefix, brief);
 }
 
 static gboolean are_notices_muted;
@@ -35,6 +49,11 @@ void tk_notice(const char *format, ...) {
     va_end(arguments);
 }
 
+void tk_notice_whole(const char *text) {
+    g_autofree char *safe = tk_escape_controls(text);
+    fprintf(stderr, "testkin: %s\n", safe);
+}
+
 void tk_notice_each(const GPtrArray *messages) {
     for (guint index = 0; index < messages->len; index++)
         tk_notice("%s", (const char *)messages->pdata[index]);
@@ -43,9 +62,11 @@ void tk_notice_each(const GPtrArray *messages) {
 void tk_notice_list(const char *heading, char *const *names, guint count) {
     if (count == 0)
         return;
-    g_autoptr(GString) list = g_string_new(names[0]);
-    for (guint index = 1; index < MIN(count, NAMES_SHOWN); index++)
-        g_string_append_printf(list, ", %s", names[index]);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint index = 0; index < MIN(count, NAMES_SHOWN); index++) {
+        g_autofree char *name = abridge(names[index], LONGEST_NAME);
+        tk_list_append(list, "%s", name);
+    }
     if (count > NAMES_SHOWN)
         g_string_append_printf(list, " and %u more", count - NAMES_SHOWN);
     tk_notice("%s: %s", heading, list->str);

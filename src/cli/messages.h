@@ -8,6 +8,8 @@
 
 /* One line on standard error, after "testkin: ". */
 void tk_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* A long one is abridged, but this one is not. */
+void tk_notice_whole(const char *text);
 void tk_notice_each(const GPtrArray *messages);
 /* The first few names, if there are any. */
 void tk_notice_list(const char *heading, char *const *names, guint count);

@@ -2,6 +2,7 @@
 
 #include "cli/checkout.h"
 #include "cli/messages.h"
+#include "cli/stored_commands.h"
 #include "util/error.h"
 #include "verify/reasons.h"
 
@@ -98,6 +99,7 @@ gboolean tk_verification_load(TkVerification *verification, const TkOptions *opt
     choices->root = verification->root;
     choices->threads = verification->threads;
     choices->show_progress = show_progress;
+    choices->show_commands = tk_stored_commands_tell;
     verification->verifier = tk_verifier_new(verification->suite, choices);
     return TRUE;
 }

@@ -7,7 +7,9 @@
 
 TkJob *tk_job_from_launch(const char *name, const TkLaunch *launch) {
     TkJob *job = g_new0(TkJob, 1);
+    g_autoptr(TkSecrets) secrets = tk_secrets_new(launch);
     job->name = g_strdup(name);
+    tk_secrets_mask_name(secrets, &job->name);
     tk_launch_copy(&job->launch, launch);
     job->skip_status = TK_NO_SKIP_STATUS;
     job->after = g_ptr_array_new();

@@ -38,14 +38,15 @@ static gboolean list_command(const TkSuiteSource *source, const TkSessionOptions
     if (!tk_program_check(source->command[0], error))
         return FALSE;
     const TkRunner *runner = find_runner(source, options);
-    g_autofree char *line = g_strjoinv(" ", (char **)source->command);
+    g_auto(GStrv) masked = tk_command_masked(source->command);
+    g_autofree char *line = g_strjoinv(" ", masked);
     g_autoptr(TkJob) job = tk_job_new(source->name ? source->name : line,
                                       runner ? runner->name : TK_PLAIN_COMMAND, source->command);
     job->is_anonymous = source->name == NULL;
     job->echo = source->echo;
     job->skip_status = TK_USUAL_SKIP_STATUS;
     listing->suite = source->name ? g_strconcat(TK_NAMED_SUITE, source->name, NULL)
-                                  : tk_suite_name_of(source->command);
+                                  : tk_suite_name_of((const char **)masked);
     if (runner && runner->listing && runner->listing->of_command)
         listing->path = realpath(runner->listing->of_command(source->command), NULL);
     if (runner && runner->list_command) {
@@ -96,7 +97,8 @@ char *tk_listing_ask_or_say(const TkLaunch *launch, const char *failure, GError 
 }
 
 char *tk_listing_ask(const TkLaunch *launch, GError **error) {
-    g_autofree char *line = g_strjoinv(" ", launch->command);
+    g_auto(GStrv) masked = tk_command_masked((const char **)launch->command);
+    g_autofree char *line = g_strjoinv(" ", masked);
     g_autofree char *failure = g_strdup_printf("\"%s\" could not list the tests", line);
     return tk_listing_ask_or_say(launch, failure, error);
 }

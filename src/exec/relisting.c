@@ -19,8 +19,9 @@ static GHashTable *find_jobs_of_bare_tests(const TkSuite *suite) {
     return jobs;
 }
 
-static TkJob *job_as_stored(const TkTest *test, GHashTable *jobs_of_bare_tests) {
-    TkJob *job = tk_job_from_launch(test->job ? test->job : test->launch.selector, &test->launch);
+static TkJob *job_as_stored(const TkTest *test, const TkLaunch *launch,
+                            GHashTable *jobs_of_bare_tests) {
+    TkJob *job = tk_job_from_launch(test->job ? test->job : launch->selector, launch);
     job->is_anonymous = g_str_equal(test->name, job->name)
                             ? !test->listing && g_hash_table_contains(jobs_of_bare_tests, job->name)
                             : tk_test_own_name(test) == test->name;
@@ -62,12 +63,16 @@ static gboolean add_jobs_of(const TkTest *test, GHashTable *jobs_of_bare_tests, 
     if (!g_hash_table_add(
             done, g_strjoin("\n", launch->runner, origin, is_listed ? NULL : launch->folder, NULL)))
         return TRUE;
+    g_auto(TkLaunch) unmasked = {0};
+    tk_launch_copy(&unmasked, launch);
+    if (!by_path && !tk_command_unmask(unmasked.command, error))
+        return FALSE;
     if (!is_listed) {
-        g_ptr_array_add(jobs, job_as_stored(test, jobs_of_bare_tests));
+        g_ptr_array_add(jobs, job_as_stored(test, &unmasked, jobs_of_bare_tests));
         return TRUE;
     }
     GPtrArray *listed =
-        by_path ? list_again(test, by_path, error) : runner->list_command(launch, error);
+        by_path ? list_again(test, by_path, error) : runner->list_command(&unmasked, error);
     if (!listed)
         return FALSE;
     g_ptr_array_extend_and_steal(jobs, listed);

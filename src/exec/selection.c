@@ -35,13 +35,9 @@ void tk_selection_add_unchosen(TkSelection *selection, const TkTest *test) {
 }
 
 void tk_selection_set_usage(TkSelection *selection, GStrv command, const char *rest) {
-    GString *line = g_string_new(NULL);
-    for (; *command; command++) {
-        gboolean is_plain = g_regex_match_simple("^[\\w./:=,+@%-]+\\z", *command, G_REGEX_RAW, 0);
-        g_autofree char *word = is_plain ? g_strdup(*command) : g_shell_quote(*command);
-        g_string_append_printf(line, "%s ", word);
-    }
-    selection->usage = g_string_free(g_string_append(line, rest), FALSE);
+    g_auto(GStrv) masked = tk_command_masked((const char **)command);
+    g_autofree char *line = tk_command_quote((const char **)masked);
+    selection->usage = g_strjoin(" ", line, rest, NULL);
 }
 
 const TkTest *tk_selection_recorded_by(const TkSelection *selection, const char *runner) {

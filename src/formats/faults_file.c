@@ -3,6 +3,7 @@
 #include "formats/escape.h"
 #include "formats/lines.h"
 #include "formats/pit.h"
+#include "formats/rows.h"
 #include "util/error.h"
 
 #include <string.h>
@@ -17,15 +18,17 @@ typedef struct {
 
 static gboolean read_line(Reader *reader, const TkLines *lines, char *line, GError **error) {
     char *fields[3] = {NULL};
-    guint count = tk_lines_split(line, fields, G_N_ELEMENTS(fields));
+    guint count = tk_row_split(line, fields, G_N_ELEMENTS(fields));
+    tk_row_unquote(fields, count);
     if (count < 2 || !*fields[0] || !*fields[1] || (count > 2 && *fields[2]))
-        return tk_lines_fail(lines, error, "a line must be TEST<TAB>FAULT, with one tab");
+        return tk_lines_fail(lines, error,
+                             "a line must be TEST<TAB>FAULT, with one tab" TK_HINT_FOR_TITLES);
 
     guint test = 0;
     if (tk_find_escaped_test(reader->suite, fields[0], &test)) {
         tk_items_add(reader->items->pdata[test], tk_sites_intern(reader->fault_numbers, fields[1]),
                      1);
-    } else if (reader->unknown_lines++ == 0) {
+    } else if (!tk_row_is_header(fields, count) && reader->unknown_lines++ == 0) {
         g_autofree char *cause = g_strdup_printf("the store has no test \"%s\"", fields[0]);
         reader->first_unknown = tk_lines_locate(lines, cause);
     }

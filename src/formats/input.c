@@ -120,15 +120,14 @@ static gboolean copy_to(TkInput *input, const char *signature, FILE *copy, GErro
     return *error == NULL;
 }
 
-char *tk_input_copy(const char *path, const char *signature, GError **error) {
+char *tk_input_copy(const char *path, const char *signature, const TkFolder *folder,
+                    GError **error) {
     g_autoptr(TkInput) input = tk_input_open(path, error);
-    g_autofree char *copy_path = NULL;
-    int file = input ? g_file_open_tmp("testkin-XXXXXX", &copy_path, error) : -1;
-    if (file < 0)
-        return NULL;
-    FILE *copy = fdopen(file, "w");
-    if (!copy_to(input, signature, copy, error))
-        remove(copy_path);
-    fclose(copy);
-    return *error ? NULL : g_steal_pointer(&copy_path);
+    g_autofree char *copy_path = g_build_filename(folder->path, "copy", NULL);
+    FILE *copy = input ? fopen(copy_path, "we") : NULL;
+    if (input && !copy)
+        tk_fail(error, "%s: %s", copy_path, g_strerror(errno));
+    gboolean is_copied = copy && copy_to(input, signature, copy, error);
+    g_clear_pointer(&copy, fclose);
+    return is_copied ? g_steal_pointer(&copy_path) : NULL;
 }

@@ -1,7 +1,7 @@
 /* The bytes of an input file: plain or compressed, or "-" for standard input. */
 #pragma once
 
-#include <glib.h>
+#include "util/folder.h"
 
 #define TK_BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define TK_NOT_UTF8 "not UTF-8 text: save the file in the UTF-8 encoding"
@@ -24,6 +24,7 @@ GString *tk_input_read_text(const char *path, guint limit_mib, GError **error);
 /* A source file to keep; NULL if it is missing, binary or too large. */
 GString *tk_input_read_source(const char *path);
 
-/* Unpacks a file into a temporary one. The caller removes that, and frees its path. Of a file
+/* Unpacks a file into a temporary folder. The caller frees its path. Of a file
  * that does not start with `signature`, and so will be refused, only the start is copied. */
-char *tk_input_copy(const char *path, const char *signature, GError **error);
+char *tk_input_copy(const char *path, const char *signature, const TkFolder *folder,
+                    GError **error);

@@ -1,10 +1,10 @@
 #include "formats/junit_read.h"
 
 #include "formats/input_files.h"
+#include "formats/seconds.h"
 #include "formats/xml.h"
 #include "util/error.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -16,6 +16,7 @@ typedef struct {
     gboolean is_in_case;
     char **message; /* where the text in hand goes; or NULL */
     GString *text;
+    TkDecimalSign sign;
 } Reader;
 
 static void clear_case(gpointer data) {
@@ -24,15 +25,7 @@ static void clear_case(gpointer data) {
     g_free(own->name);
     g_free(own->run.message);
     g_free(own->flake);
-}
-
-/* Older versions of Surefire write 1,234.5. */
-static double read_seconds(const char *text) {
-    g_autoptr(GString) plain = g_string_new(text);
-    g_string_replace(plain, ",", strchr(text, '.') ? "" : " ", 0);
-    char *end = NULL;
-    double seconds = g_ascii_strtod(plain->str, &end);
-    return end > plain->str && !*end && isfinite(seconds) && seconds >= 0 ? seconds : NAN;
+    g_free(own->time);
 }
 
 static void start_case(Reader *reader, const char **attributes) {
@@ -41,8 +34,8 @@ static void start_case(Reader *reader, const char **attributes) {
                           g_strv_contains(not_run, tk_xml_attribute(attributes, "result"));
     TkCase own = {g_strdup(tk_xml_attribute(attributes, "classname")),
                   g_strdup(tk_xml_attribute(attributes, "name")),
-                  {is_skipped ? TK_OUTCOME_SKIPPED : TK_OUTCOME_PASSED,
-                   read_seconds(tk_xml_attribute(attributes, "time"))}};
+                  {is_skipped ? TK_OUTCOME_SKIPPED : TK_OUTCOME_PASSED},
+                  .time = g_strdup(tk_xml_attribute(attributes, "time"))};
     g_array_append_val(reader->cases, own);
     reader->is_in_case = TRUE;
 }
@@ -69,6 +62,8 @@ static void start_result(Reader *reader, const char *name, const char *message) 
 static void start_element(gpointer data, guint depth, const char *name, const char **attributes,
                           GError **error) {
     Reader *reader = data;
+    if (!reader->sign)
+        reader->sign = tk_decimal_sign_of(tk_xml_attribute(attributes, "time"));
     if (depth == 0 && !g_str_has_prefix(name, "testsuite"))
         tk_fail_with(error, TK_ERROR_WRONG_FORMAT,
                      "not JUnit XML, whose root is <testsuites> or <testsuite>");
@@ -108,10 +103,15 @@ GArray *tk_junit_read(const char *path, GError **error) {
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(TkCase));
     g_array_set_clear_func(cases, clear_case);
     g_autoptr(GString) text = g_string_new(NULL);
-    return tk_xml_read(path, &(TkXmlHandlers){start_element, end_element, add_text},
-                       &(Reader){cases, .text = text}, error)
-               ? g_steal_pointer(&cases)
-               : NULL;
+    Reader reader = {cases, .text = text};
+    TkXmlHandlers handlers = {start_element, end_element, add_text, .drops_controls = TRUE};
+    if (!tk_xml_read(path, &handlers, &reader, error))
+        return NULL;
+    for (guint index = 0; index < cases->len; index++) {
+        TkCase *own = &g_array_index(cases, TkCase, index);
+        own->run.seconds = tk_seconds_read(own->time, reader.sign);
+    }
+    return g_steal_pointer(&cases);
 }
 
 GPtrArray *tk_junit_read_all(const char *const *paths, GError **error) {

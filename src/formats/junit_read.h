@@ -8,6 +8,7 @@ typedef struct {
     char *name;
     TkRun run;
     char *flake; /* the message of a try that failed before it passed; or NULL */
+    char *time;  /* as it is written; may be empty */
 } TkCase;
 
 /* TkCase rows. Other XML fails with TK_ERROR_WRONG_FORMAT. */

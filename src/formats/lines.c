@@ -113,24 +113,8 @@ char *tk_lines_next(TkLines *lines, GError **error) {
         char *text = line->str;
         if (g_str_has_prefix(text, TK_BYTE_ORDER_MARK))
             text += strlen(TK_BYTE_ORDER_MARK);
-        if (text[0] == '"' && strstr(text, "\"\t\"") && g_str_has_suffix(text, "\"")) {
-            tk_lines_fail(lines, error, "the fields are in quotes: save the file without quoting");
-            return NULL;
-        }
-        if (text[strspn(text, " \t")] && text[strspn(text, " ")] != '#')
+        if (text[strspn(text, " \t\"")] && text[strspn(text, " \"")] != '#')
             return text;
     }
     return NULL;
-}
-
-guint tk_lines_split(char *line, char **fields, guint most) {
-    guint count = 0;
-    while (line) {
-        char *tab = count + 1 < most ? strchr(line, '\t') : NULL;
-        if (tab)
-            *tab = '\0';
-        fields[count++] = g_strchomp(line + strspn(line, " "));
-        line = tab ? tab + 1 : NULL;
-    }
-    return count;
 }

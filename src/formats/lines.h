@@ -22,7 +22,3 @@ char *tk_lines_next(TkLines *lines, GError **error);
 gboolean tk_lines_fail(const TkLines *lines, GError **error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 char *tk_lines_locate(const TkLines *lines, const char *message);
-
-/* Cuts `line` at its tabs into at most `most` fields, without the spaces around them; the last
- * takes the rest. Returns their number. */
-guint tk_lines_split(char *line, char **fields, guint most);

@@ -2,6 +2,8 @@
 #include "formats/escape.h"
 #include "formats/formats.h"
 #include "formats/lines.h"
+#include "formats/rows.h"
+#include "formats/seconds.h"
 #include "util/error.h"
 
 #include <math.h>
@@ -22,6 +24,7 @@ typedef struct {
     GHashTable *has_outcome; /* tests */
     GArray *items;
     TkLines *lines;
+    guint64 rows; /* of that file, so far */
 } Reader;
 
 static gboolean unescape(const Reader *reader, char *text, GError **error) {
@@ -131,16 +134,16 @@ static TkRun *own_run(TkTest *test) {
 }
 
 static gboolean read_seconds(Reader *reader, TkTest *test, const char *text, GError **error) {
-    char *end = NULL;
-    double seconds = g_ascii_strtod(text, &end);
-    if (end == text || *end || !isfinite(seconds) || seconds < 0)
-        return tk_lines_fail(
-            reader->lines, error,
-            "seconds needs one number that is not negative, such as 0.25, not " QUOTED, text);
+    double seconds = tk_seconds_read(text, TK_DECIMALS_UNKNOWN);
+    if (isnan(seconds))
+        return tk_lines_fail(reader->lines, error,
+                             "seconds needs one number that is not negative and has one reading, "
+                             "such as 0.25, not " QUOTED,
+                             text);
     TkRun *run = own_run(test);
     if (!isnan(run->seconds) && run->seconds != seconds)
         return tk_lines_fail(reader->lines, error, "%s already has other seconds", test->name);
-    run->seconds = fabs(seconds);
+    run->seconds = seconds;
     return TRUE;
 }
 
@@ -182,7 +185,7 @@ static gboolean read_long_form(Reader *reader, TkTest *test, const char *kind_na
     if (!g_str_equal(kind_name, "slice"))
         return tk_lines_fail(reader->lines, error,
                              "unknown kind " QUOTED ": the kinds are block, arc, near, value, "
-                             "def-use, slice, seconds, outcome and tag, and there is no header row",
+                             "def-use, slice, seconds, outcome and tag",
                              kind_name);
     TkFeatureSet *slice = read_items(reader, TK_KIND_BLOCK, text, NULL, error);
     if (slice)
@@ -195,12 +198,24 @@ static gboolean is_kind(const char *text) {
     return read_kind(text, &kind) || g_strv_contains(other_kinds, text);
 }
 
+/* No test is lost by a warning, and none is made up in silence. */
+static void doubt_first_row(Reader *reader, char *const *fields) {
+    if (!*fields[1] || (tk_field_may_be_heading(fields[0]) && !is_kind(fields[1])))
+        g_ptr_array_add(reader->warnings,
+                        tk_lines_locate(reader->lines, "this line was read as a test: if it is a "
+                                                       "title or a header, start it with #"));
+}
+
 static gboolean read_line(Reader *reader, char *line, GError **error) {
     char *fields[4] = {NULL};
-    guint count = tk_lines_split(line, fields, G_N_ELEMENTS(fields));
+    guint count = tk_row_split(line, fields, G_N_ELEMENTS(fields));
+    tk_row_unquote(fields, count);
+    if (tk_row_is_header(fields, count))
+        return TRUE;
     if (count < 2)
-        return tk_lines_fail(reader->lines, error,
-                             "no tab: a line is TEST<TAB>ITEMS or TEST<TAB>KIND<TAB>ITEMS");
+        return tk_lines_fail(
+            reader->lines, error,
+            "no tab: a line is TEST<TAB>ITEMS or TEST<TAB>KIND<TAB>ITEMS" TK_HINT_FOR_TITLES);
     if (count > 3 && *fields[3])
         return tk_lines_fail(reader->lines, error, "too many tabs: items are split by spaces");
     if (!*fields[0])
@@ -208,6 +223,8 @@ static gboolean read_line(Reader *reader, char *line, GError **error) {
     if (!unescape(reader, fields[0], error))
         return FALSE;
 
+    if (reader->rows++ == 0)
+        doubt_first_row(reader, fields);
     TkTest *test = tk_suite_ensure(reader->suite, fields[0]);
     /* A spreadsheet pads short rows with tabs. */
     if (count > 2 && (*fields[2] || is_kind(fields[1])))
@@ -225,19 +242,19 @@ static gboolean read_file(Reader *reader, const char *path, GError **error) {
     if (!lines)
         return FALSE;
     reader->lines = lines;
-    gboolean is_empty = TRUE;
-    for (char *line = NULL; (line = tk_lines_next(lines, error)); is_empty = FALSE) {
+    reader->rows = 0;
+    for (char *line = NULL; (line = tk_lines_next(lines, error));) {
         if (!read_line(reader, line, error))
             return FALSE;
     }
-    return !*error && (!is_empty || tk_fail(error, "%s: the file holds no tests", path));
+    return !*error && (reader->rows > 0 || tk_fail(error, "%s: the file holds no tests", path));
 }
 
 gboolean tk_profile_table_read(const char *const *paths, TkSuite *suite, GPtrArray *warnings,
                                GError **error) {
     g_autoptr(GHashTable) has_outcome = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) items = tk_items_new();
-    Reader reader = {suite, warnings, has_outcome, items, NULL};
+    Reader reader = {suite, warnings, has_outcome, items};
     for (; *paths; paths++) {
         if (!read_file(&reader, *paths, error))
             return FALSE;

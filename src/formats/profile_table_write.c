@@ -29,18 +29,18 @@ static void rank_sites(Writer *writer, TkSites *sites) {
     for (guint32 rank = 0; rank < count; rank++) {
         guint32 site = g_array_index(order, guint32, rank);
         GString *name = g_string_new(NULL);
-        tk_escape_append(name, tk_sites_get(sites, site)->name, " =>");
+        tk_escape_append(name, tk_sites_get(sites, site)->name, " =>\"");
         g_ptr_array_add(writer->names, g_string_free(name, FALSE));
         writer->rank_of_site[site] = rank;
     }
 }
 
 static void start_line(Writer *writer, const TkTest *test, const char *kind) {
-    /* The reader drops spaces around a name, and takes a leading # for a comment. */
+    /* The reader drops spaces and quotes around a name, and takes a leading # for a comment. */
     gboolean has_risky_ends =
-        strchr("# ", test->name[0]) != NULL || g_str_has_suffix(test->name, " ");
+        strchr("# \"", test->name[0]) != NULL || g_str_has_suffix(test->name, " ");
     g_string_truncate(writer->line, 0);
-    tk_escape_append(writer->line, test->name, has_risky_ends ? "# " : "");
+    tk_escape_append(writer->line, test->name, has_risky_ends ? "# \"" : "");
     g_string_append_printf(writer->line, "\t%s\t", kind);
 }
 
@@ -98,7 +98,7 @@ static void write_tags(Writer *writer, const TkTest *test) {
     for (guint index = 0; index < tagged->tags->len; index++) {
         if (index > 0)
             g_string_append_c(writer->line, ' ');
-        tk_escape_append(writer->line, tagged->tags->pdata[index], " ");
+        tk_escape_append(writer->line, tagged->tags->pdata[index], " \"");
     }
     end_line(writer);
 }

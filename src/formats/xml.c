@@ -1,6 +1,7 @@
 #include "formats/xml.h"
 
 #include "formats/input.h"
+#include "formats/xml_controls.h"
 #include "util/error.h"
 
 #include <expat.h>
@@ -70,6 +71,14 @@ gboolean tk_xml_parser_feed(TkXmlParser *parser, const char *text, gsize size, G
            tk_fail(error, "a tag or comment is longer than the limit of %d MiB", LONGEST_TAG_MIB);
 }
 
+static gboolean feed_clean(TkXmlParser *parser, GString *pending, const char *text, gsize size,
+                           GError **error) {
+    g_autoptr(GString) clean =
+        tk_xml_take_clean(g_string_append_len(pending, text, (gssize)size), size == 0);
+    return (clean->len == 0 || tk_xml_parser_feed(parser, clean->str, clean->len, error)) &&
+           (size > 0 || tk_xml_parser_feed(parser, "", 0, error));
+}
+
 gboolean tk_xml_read(const char *path, const TkXmlHandlers *handlers, gpointer data,
                      GError **error) {
     g_autoptr(TkInput) input = tk_input_open(path, error);
@@ -77,10 +86,16 @@ gboolean tk_xml_read(const char *path, const TkXmlHandlers *handlers, gpointer d
         return FALSE;
     g_autoptr(TkXmlParser) parser = tk_xml_parser_new(handlers, data);
     g_autofree char *chunk = g_malloc(CHUNK_SIZE);
+    g_autoptr(GString) pending = g_string_new(NULL);
+    gboolean cleans = handlers->drops_controls;
     gssize size = 0;
     do {
         size = tk_input_read(input, chunk, CHUNK_SIZE, error);
-        if (size >= 0 && !tk_xml_parser_feed(parser, chunk, size, error)) {
+        /* In UTF-16, which Expat reads itself, every other byte looks like a control. */
+        if (parser->bytes_fed + pending->len == 0 && size > 0 && memchr(chunk, 0, MIN(size, 4)))
+            cleans = FALSE;
+        if (size >= 0 && !(cleans ? feed_clean(parser, pending, chunk, size, error)
+                                  : tk_xml_parser_feed(parser, chunk, size, error))) {
             g_prefix_error(error, "%s:%lu: ", tk_input_name(input),
                            XML_GetCurrentLineNumber(parser->expat));
             return FALSE;

@@ -9,6 +9,9 @@ typedef struct {
                   GError **error);
     void (*end)(gpointer data, const char *name);              /* or NULL */
     void (*text)(gpointer data, const char *text, int length); /* or NULL */
+    /* Tools copy what a test printed into their reports, with colours and other characters that XML
+     * forbids. For tk_xml_read(). */
+    gboolean drops_controls;
 } TkXmlHandlers;
 
 /* A message starts with "FILE:LINE: ". */

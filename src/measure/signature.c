@@ -1,5 +1,7 @@
 #include "measure/signature.h"
 
+#include "util/strings.h"
+
 #include <string.h>
 
 enum {
@@ -11,6 +13,8 @@ typedef enum {
     PATTERN_COMPLAINT,
     PATTERN_FRAME,
     PATTERN_VARIABLE,
+    PATTERN_TOKEN,
+    PATTERN_UNSPEAKABLE,
     PATTERN_COUNT,
 } Pattern;
 
@@ -31,6 +35,12 @@ static GRegex *pattern(Pattern which) {
             "\\b(?=[[:xdigit:]]*\\d)[[:xdigit:]]{6,}\\b|\\b(?=(?:[A-Za-z]*\\d){2})[A-Za-z\\d]{6,}"
             "\\b|"
             "-?\\b\\d[\\w.]*|(?<=[-_])\\d+",
+        [PATTERN_TOKEN] = "[\\w+/=#-]{6,}",
+        /* What words and names seldom have: a long run of consonants, a q without a u, capitals
+         * in quick succession, or a digit within letters. */
+        [PATTERN_UNSPEAKABLE] =
+            "[b-df-hj-np-tv-xz]{5}|[B-DF-HJ-NP-TV-XZ]{6}|q[a-km-tv-z]|"
+            "[a-z][A-Z][a-z]{0,2}[A-Z][a-z]{0,2}(?![a-z])|[A-Za-z][\\d#]+[A-Za-z]",
     };
     static GRegex *patterns[PATTERN_COUNT];
     if (g_once_init_enter(&patterns[which]))
@@ -105,4 +115,64 @@ TkSignature tk_signature_of(const TkTest *test) {
 void tk_signature_clear(TkSignature *signature) {
     g_free(signature->text);
     g_free(signature->line);
+}
+
+/* The signatures that are the same but for one word. */
+typedef struct {
+    GPtrArray *members;
+    GHashTable *words;
+    guint unspeakable;
+} Family;
+
+static void free_family(gpointer data) {
+    Family *family = data;
+    g_ptr_array_unref(family->members);
+    g_hash_table_unref(family->words);
+    g_free(family);
+}
+
+static void join_families(GHashTable *families, TkSignature *signature) {
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(pattern(PATTERN_TOKEN), signature->text, 0, &match);
+    for (int start = 0, end = 0;
+         g_match_info_matches(match) && g_match_info_fetch_pos(match, 0, &start, &end);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *masked =
+            g_strdup_printf("%.*s#%s", start, signature->text, signature->text + end);
+        Family *family = g_hash_table_lookup(families, masked);
+        if (!family) {
+            family = g_memdup2(&(Family){g_ptr_array_new(), tk_string_table_new()}, sizeof *family);
+            g_hash_table_insert(families, g_steal_pointer(&masked), family);
+        }
+        char *word = g_match_info_fetch(match, 0);
+        gboolean is_unspeakable = g_regex_match(pattern(PATTERN_UNSPEAKABLE), word, 0, NULL);
+        family->unspeakable += g_hash_table_add(family->words, word) && is_unspeakable;
+        g_ptr_array_add(family->members, signature);
+    }
+}
+
+void tk_signatures_mask_tokens(TkSignature *const *signatures, guint count) {
+    g_autoptr(GHashTable) families =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_family);
+    g_autoptr(GHashTable) texts = tk_string_table_new();
+    for (guint index = 0; index < count; index++) {
+        if (signatures[index]->text) {
+            g_hash_table_add(texts, g_strdup(signatures[index]->text));
+            join_families(families, signatures[index]);
+        }
+    }
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(families), (GCompareFunc)strcmp);
+    for (const GList *key = keys; key; key = key->next) {
+        const Family *family = g_hash_table_lookup(families, key->data);
+        /* A token that happens to hold digits is masked already. */
+        guint masked = g_hash_table_contains(texts, key->data);
+        guint words = g_hash_table_size(family->words) + masked;
+        if (words < 2 || (family->unspeakable + masked) * 2 < words || family->unspeakable == 0)
+            continue;
+        for (guint index = 0; index < family->members->len; index++) {
+            TkSignature *member = family->members->pdata[index];
+            g_free(member->text);
+            member->text = g_strdup(key->data);
+        }
+    }
 }

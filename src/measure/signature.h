@@ -13,3 +13,6 @@ typedef struct {
 TkSignature tk_signature_of(const TkTest *test);
 void tk_signature_clear(TkSignature *signature);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkSignature, tk_signature_clear)
+
+/* Masks a word that is all that some of these differ in, if it seems to be drawn at random. */
+void tk_signatures_mask_tokens(TkSignature *const *signatures, guint count);

@@ -77,5 +77,11 @@ gboolean tk_attempt(TkSession *session, const TkJob *job, TkJobResult *result, G
     }
     const TkRunner *runner = tk_runner_of(&job->launch);
     TkAttempt attempt = {.session = session, .job = job, .runner = runner};
-    return (runner && runner->run ? runner->run : run_as_it_stands)(&attempt, result, error);
+    gboolean has_run =
+        (runner && runner->run ? runner->run : run_as_it_stands)(&attempt, result, error);
+    g_autoptr(TkSecrets) secrets = tk_secrets_new(&job->launch);
+    tk_secrets_mask_output(secrets, &result->unexplained_failure);
+    for (guint index = 0; result->tests && index < result->tests->len; index++)
+        tk_test_mask(result->tests->pdata[index], secrets);
+    return has_run;
 }

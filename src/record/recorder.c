@@ -31,10 +31,18 @@ static void clear_finished_job(gpointer finished) {
     g_ptr_array_unref(((FinishedJob *)finished)->tests);
 }
 
-static void describe_test(TkSession *session, TkTest *test, const TkJob *job) {
+static TkLaunch masked_launch(const TkJob *job) {
+    TkLaunch launch;
+    tk_launch_copy(&launch, &job->launch);
+    tk_launch_mask(&launch);
+    return launch;
+}
+
+static void describe_test(TkSession *session, TkTest *test, const TkJob *job,
+                          const TkLaunch *masked) {
     if (test->launch.runner)
         return;
-    tk_launch_copy(&test->launch, &job->launch);
+    tk_launch_copy(&test->launch, masked);
     for (GStrv tag = job->tags; tag && *tag; tag++)
         tk_test_add_tag(test, *tag);
     if (job->is_fixture)
@@ -64,11 +72,14 @@ static void store_tests(Recorder *recorder, const char *job, const GPtrArray *te
 static void store_early(gpointer data, const TkJob *job, const GPtrArray *tests) {
     Recorder *recorder = data;
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    g_autoptr(TkSecrets) secrets = tk_secrets_new(&job->launch);
+    g_auto(TkLaunch) launch = masked_launch(job);
     for (guint index = 0; index < tests->len; index++) {
         TkTest *test = tests->pdata[index];
         if (test->is_stored)
             continue;
-        describe_test(recorder->session, test, job);
+        tk_test_mask(test, secrets);
+        describe_test(recorder->session, test, job, &launch);
         recorder->has_profiles |= !tk_profile_is_empty(&test->profile);
         g_ptr_array_add(fresh, test);
     }
@@ -94,6 +105,7 @@ static gboolean store_finished_jobs(Recorder *recorder) {
 /* `notes` gathers what the attempts' results said. */
 static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob finished,
                            const TkJobResult *notes) {
+    g_auto(TkLaunch) launch = masked_launch(job);
     TK_SESSION_LOCK(recorder->session);
     TkRecordSummary *summary = recorder->summary;
     recorder->has_boundaries |= notes->has_boundaries;
@@ -102,7 +114,7 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
     gboolean has_failed = notes->unexplained_failure != NULL;
     for (guint index = 0; index < finished.tests->len; index++) {
         TkTest *test = finished.tests->pdata[index];
-        describe_test(recorder->session, test, job);
+        describe_test(recorder->session, test, job, &launch);
         count_test(summary, test);
         has_failed |= tk_test_has_ever_failed(test);
         recorder->has_profiles |= counts && !tk_profile_is_empty(&test->profile);
@@ -113,7 +125,7 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
 
     if (notes->unexplained_failure) {
         TkTest *whole = tk_job_as_test(job, TK_OUTCOME_ERROR, notes->unexplained_failure);
-        describe_test(recorder->session, whole, job);
+        describe_test(recorder->session, whole, job, &launch);
         g_ptr_array_add(finished.tests, whole);
     }
     g_array_append_val(recorder->unstored, finished);
@@ -177,7 +189,8 @@ static GPtrArray *jobs_to_run(Recorder *recorder, const GPtrArray *jobs, GError 
     for (guint index = 0; index < jobs->len; index++) {
         TkJob *job = jobs->pdata[index];
         const TkLaunch *earlier = g_hash_table_lookup(done, job->name);
-        if (job->is_fixture || !earlier || !tk_launch_equal(earlier, &job->launch))
+        g_auto(TkLaunch) launch = earlier ? masked_launch(job) : (TkLaunch){0};
+        if (job->is_fixture || !earlier || !tk_launch_equal(earlier, &launch))
             g_ptr_array_add(remaining, job);
     }
     recorder->summary->job_count = remaining->len;

@@ -76,7 +76,7 @@ static json_t *quote_message(const TkRun *run) {
 }
 
 static json_t *describe_failure(const TkSuite *suite, const TkElements *elements,
-                                const TkFailureGroup *group) {
+                                const TkFailureGroup *group, gboolean shows_output) {
     json_t *tests = json_array();
     for (guint index = 0; index < group->tests->len; index++)
         json_array_append_new(tests, json_integer(g_array_index(group->tests, guint, index)));
@@ -89,7 +89,8 @@ static json_t *describe_failure(const TkSuite *suite, const TkElements *elements
     }
     const TkTest *first = tk_suite_test(suite, g_array_index(group->tests, guint, 0));
     return json_pack("{sososo}", "tests", tests, "message",
-                     quote_message(tk_test_latest_run(first)), "clues", clues);
+                     shows_output ? quote_message(tk_test_latest_run(first)) : json_array(),
+                     "clues", clues);
 }
 
 static void add_failures(const TkPage *page) {
@@ -98,9 +99,10 @@ static void add_failures(const TkPage *page) {
     g_autoptr(GArray) groups = tk_failures_group(suite, elements);
     json_t *failures = json_array();
     for (guint index = 0; index < groups->len; index++)
-        json_array_append_new(
-            failures,
-            describe_failure(suite, elements, &g_array_index(groups, TkFailureGroup, index)));
+        json_array_append_new(failures,
+                              describe_failure(suite, elements,
+                                               &g_array_index(groups, TkFailureGroup, index),
+                                               page->request->shows_source));
     json_object_set_new(page->summary, "failures", failures);
 }
 

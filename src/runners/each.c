@@ -1,17 +1,36 @@
 /* A file of NAME<TAB>SHELL COMMAND lines. */
 #include "exec/listing.h"
 #include "formats/lines.h"
+#include "formats/rows.h"
 #include "util/error.h"
 
+#include <string.h>
+
 #define NAME "each"
+
+/* Such as "./my test" or "$PROGRAM", whose quotes are the shell's and not a spreadsheet's. */
+static gboolean is_quoted_program(const char *command) {
+    if (!tk_field_is_quoted(command))
+        return FALSE;
+    g_autofree char *word = g_strndup(command + 1, strlen(command) - 2);
+    return g_file_test(word, G_FILE_TEST_EXISTS) ||
+           g_regex_match_simple("^\\$[^\"]*$", word, G_REGEX_RAW, 0);
+}
 
 static gboolean add_job(GPtrArray *jobs, GHashTable *names, const TkLines *lines, char *line,
                         GError **error) {
     char *fields[2] = {NULL};
-    if (tk_lines_split(line, fields, G_N_ELEMENTS(fields)) < 2)
-        return tk_lines_fail(lines, error, "no tab: a line is NAME<TAB>SHELL COMMAND");
+    if (tk_row_split(line, fields, G_N_ELEMENTS(fields)) < 2)
+        return tk_lines_fail(lines, error,
+                             "no tab: a line is NAME<TAB>SHELL COMMAND" TK_HINT_FOR_TITLES);
+    if (!is_quoted_program(fields[1]))
+        tk_field_unquote(fields[1]);
+    tk_field_unquote(fields[0]);
+    if (tk_row_is_header(fields, G_N_ELEMENTS(fields)))
+        return TRUE;
     if (!*fields[0] || !*fields[1])
-        return tk_lines_fail(lines, error, "the test has no %s", *fields[0] ? "command" : "name");
+        return tk_lines_fail(lines, error, "the test has no %s",
+                             *fields[0] ? "command" TK_HINT_FOR_TITLES : "name");
     if (g_hash_table_contains(names, fields[0]))
         return tk_lines_fail(lines, error, "a second test is named \"%s\": names must differ",
                              fields[0]);

@@ -86,7 +86,8 @@ typedef struct TkRunner {
 
     /* For --for. See exec/selection.h. */
     gboolean (*write_selection)(TkSelection *selection, GError **error);
-    const TkCheck *checks; /* for `doctor` */
+    gboolean selects_from_listing; /* for that, it runs what the store says lists the tests */
+    const TkCheck *checks;         /* for `doctor` */
 } TkRunner;
 
 /* It ends in NULL. */

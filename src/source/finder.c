@@ -9,9 +9,10 @@
 
 struct TkFinder {
     const char *root;
-    /* Both are NULL until a name needs them. */
+    /* These are NULL until a name needs them. */
     GHashTable *paths;   /* by base name, a GPtrArray */
     GHashTable *modules; /* the folder of each module */
+    GHashTable *endings; /* for each name so far, a GPtrArray of the paths that end so */
 };
 
 TkFinder *tk_finder_new(const char *root) {
@@ -21,6 +22,7 @@ TkFinder *tk_finder_new(const char *root) {
 void tk_finder_free(TkFinder *finder) {
     g_clear_pointer(&finder->paths, g_hash_table_unref);
     g_clear_pointer(&finder->modules, g_hash_table_unref);
+    g_clear_pointer(&finder->endings, g_hash_table_unref);
     g_free(finder);
 }
 
@@ -35,6 +37,8 @@ static void survey(TkFinder *finder) {
     if (finder->paths)
         return;
     finder->paths =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    finder->endings =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     FTS *walk = fts_open((char *[]){(char *)finder->root, NULL},
                          FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
@@ -78,21 +82,27 @@ static char *find_in_module(TkFinder *finder, const char *name, const TkModuleNa
     return NULL;
 }
 
-/* The only file whose path ends so. */
-static char *find_by_ending(TkFinder *finder, const char *name) {
+static const GPtrArray *paths_ending_in(TkFinder *finder, const char *name) {
     survey(finder);
+    GPtrArray *found = g_hash_table_lookup(finder->endings, name);
+    if (found)
+        return found;
+    found = g_ptr_array_new();
     g_autofree char *base = g_path_get_basename(name);
     g_autofree char *ending = g_strconcat("/", name, NULL);
     const GPtrArray *paths = g_hash_table_lookup(finder->paths, base);
-    const char *found = NULL;
     for (guint index = 0; paths && index < paths->len; index++) {
-        if (!g_str_has_suffix(paths->pdata[index], ending))
-            continue;
-        if (found)
-            return NULL;
-        found = paths->pdata[index];
+        if (g_str_has_suffix(paths->pdata[index], ending))
+            g_ptr_array_add(found, paths->pdata[index]);
     }
-    return g_strdup(found);
+    g_hash_table_insert(finder->endings, g_strdup(name), found);
+    return found;
+}
+
+/* The only file whose path ends so. */
+static char *find_by_ending(TkFinder *finder, const char *name) {
+    const GPtrArray *paths = paths_ending_in(finder, name);
+    return paths->len == 1 ? g_strdup(paths->pdata[0]) : NULL;
 }
 
 static char *existing(const char *folder, const char *name) {
@@ -123,4 +133,40 @@ char *tk_finder_find(TkFinder *finder, const char *name, const TkModuleNaming *n
     if (!found && !is_absolute && !naming)
         found = find_by_ending(finder, plain);
     return found ? found : g_canonicalize_filename(plain, finder->root);
+}
+
+/* A module is mostly named after its folder, and its report lies within that. A report that lies
+ * merely near a file says nothing against one that has the very name. */
+static guint rate_namesake(const TkFinder *finder, const char *path, const char *name,
+                           const TkNameOrigin *origin, gboolean needs_ancestor) {
+    g_autofree char *home = g_strndup(path, strlen(path) - strlen(name));
+    g_autofree char *folder = g_strconcat("/", origin->module, "/", NULL);
+    if (origin->module && strstr(home + strlen(finder->root), folder))
+        return G_MAXUINT;
+    if (needs_ancestor && !g_str_has_prefix(origin->report, home))
+        return 0;
+    guint shared_folders = 0;
+    for (gsize index = 0; home[index] && home[index] == origin->report[index]; index++)
+        shared_folders += home[index] == '/';
+    return shared_folders;
+}
+
+char *tk_finder_find_namesake(TkFinder *finder, const char *name, const TkNameOrigin *origin) {
+    name += g_str_has_prefix(name, "./") ? 2 : 0;
+    const GPtrArray *paths = *name == '/' ? NULL : paths_ending_in(finder, name);
+    if (!paths || paths->len == 1 || (paths->len == 0 && !origin->has_other_modules))
+        return NULL;
+    g_autofree char *plain = existing(finder->root, name);
+    const char *best = NULL;
+    guint best_rating = 0;
+    for (guint index = 0; index < paths->len; index++) {
+        guint rating = rate_namesake(finder, paths->pdata[index], name, origin, plain != NULL);
+        if (rating >= best_rating)
+            best = rating > best_rating ? paths->pdata[index] : NULL;
+        best_rating = MAX(rating, best_rating);
+    }
+    if (best && g_strcmp0(best, plain) != 0)
+        return g_strdup(best);
+    return origin->module && !plain ? g_build_filename(finder->root, origin->module, name, NULL)
+                                    : NULL;
 }

@@ -20,3 +20,13 @@ void tk_finder_free(TkFinder *finder);
 /* An absolute path, which the caller frees; where no file is found, that of none. `naming` may be
  * NULL, and is the same in all calls where it is not. */
 char *tk_finder_find(TkFinder *finder, const char *name, const TkModuleNaming *naming);
+
+/* Where a name stood. */
+typedef struct {
+    const char *report; /* the absolute path of the file */
+    const char *module; /* as that file calls the part of the project; or NULL */
+    gboolean has_other_modules;
+} TkNameOrigin;
+
+/* The same for a relative name that files of several modules may have; else NULL. */
+char *tk_finder_find_namesake(TkFinder *finder, const char *name, const TkNameOrigin *origin);

@@ -3,6 +3,7 @@
 #include "store/blob.h"
 #include "store/schema.h"
 #include "util/error.h"
+#include "util/interrupt.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -77,6 +78,8 @@ sqlite3_stmt *tk_database_query(TkStore *store, const char *sql, const char *typ
 }
 
 gboolean tk_database_next_row(TkStore *store, sqlite3_stmt *statement) {
+    if (store->heeds_interrupts && tk_interrupt_signal() && !store->failure)
+        tk_fail_interrupted(&store->failure);
     if (store->failure)
         return FALSE;
     int status = sqlite3_step(statement);
@@ -116,6 +119,7 @@ static void connect_to_file(TkStore *store, int extra_flags) {
         g_strconcat(g_path_is_absolute(store->path) ? "" : "./", store->path, NULL);
     check(store,
           sqlite3_open_v2(path, &store->database, SQLITE_OPEN_READWRITE | extra_flags, NULL));
+    sqlite3_exec(store->database, "PRAGMA secure_delete = ON", NULL, NULL, NULL);
     sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
     sqlite3_db_config(store->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 }
@@ -183,6 +187,9 @@ gboolean tk_database_begin(TkStore *store, TkTransaction transaction) {
     if (!store->database)
         connect_to_file(store, SQLITE_OPEN_CREATE);
     execute(store, writes ? "BEGIN IMMEDIATE" : "BEGIN");
+    /* To die now would leave half of the store in its journal. A command that catches interrupts
+     * itself is saving its work. */
+    store->heeds_interrupts = writes && tk_interrupt_catch();
 
     gint64 format = read_format(store);
     if (store->failure || (format == 0 && !writes))
@@ -209,16 +216,32 @@ void tk_database_forget_writer(TkStore *store) {
     store->mutants_saved = 0;
 }
 
+static void stop_heeding_interrupts(TkStore *store) {
+    if (!store->heeds_interrupts)
+        return;
+    store->heeds_interrupts = FALSE;
+    tk_interrupt_release();
+    if (tk_interrupt_signal() && !store->failure)
+        tk_fail_interrupted(&store->failure);
+}
+
 gboolean tk_database_end(TkStore *store, GError **error) {
     g_hash_table_foreach(store->statements, reset_statement, NULL);
     if (store->database)
         execute(store, "COMMIT");
-    if (!store->failure)
-        return TRUE;
-    sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
-    tk_database_forget_writer(store);
-    g_propagate_error(error, g_steal_pointer(&store->failure));
-    return FALSE;
+    if (store->failure) {
+        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+        tk_database_forget_writer(store);
+    }
+    stop_heeding_interrupts(store);
+    return !store->failure || tk_fail_from(error, &store->failure);
+}
+
+gboolean tk_database_compact(TkStore *store, GError **error) {
+    store->heeds_interrupts = tk_interrupt_catch();
+    execute(store, "VACUUM");
+    stop_heeding_interrupts(store);
+    return !store->failure || tk_fail_from(error, &store->failure);
 }
 
 static void finalize_statement(gpointer statement) {

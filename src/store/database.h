@@ -16,10 +16,11 @@ struct TkStore {
     gboolean is_copy;              /* that is a private one, of a file in an older format */
     GHashTable *statements;        /* by the address of their text */
     GError *failure;
-    GArray *site_ids;       /* the writer's site numbers -> 1 + their ids here, or 0 */
-    GHashTable *saved;      /* the writer's functions, with their ids here, and its sources */
-    GHashTable *mutant_ids; /* the writer's TkMutant -> 1 + its id here */
-    guint outside_saved;    /* how many of the writer's sites that ran outside tests */
+    gboolean heeds_interrupts; /* in this transaction */
+    GArray *site_ids;          /* the writer's site numbers -> 1 + their ids here, or 0 */
+    GHashTable *saved;         /* the writer's functions, with their ids here, and its sources */
+    GHashTable *mutant_ids;    /* the writer's TkMutant -> 1 + its id here */
+    guint outside_saved;       /* how many of the writer's sites that ran outside tests */
     guint mutants_saved;
 };
 
@@ -37,6 +38,9 @@ TkStore *tk_database_open(const char *path, TkStoreMode mode, const char *const 
  * read-only or shared with an older testkin, and sees a migrated copy from then until a write. */
 gboolean tk_database_begin(TkStore *store, TkTransaction transaction);
 gboolean tk_database_end(TkStore *store, GError **error);
+
+/* Writes the file anew, without any trace of what was deleted. Outside a transaction. */
+gboolean tk_database_compact(TkStore *store, GError **error);
 
 /* Forgets what has been saved of the writer's sites. */
 void tk_database_forget_writer(TkStore *store);

@@ -199,9 +199,28 @@ gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *re
     return tk_database_end(store, error);
 }
 
-gboolean tk_store_retire(TkStore *store, const char *const *names, GError **error) {
+GPtrArray *tk_store_names(TkStore *store, const char *suite, GError **error) {
+    g_autoptr(GPtrArray) names = tk_strings_new();
+    if (tk_database_begin(store, TK_TRANSACTION_READ)) {
+        sqlite3_stmt *row = tk_database_query(
+            store,
+            "SELECT name FROM test LEFT JOIN recording ON recording.id = test.recording "
+            "WHERE name IS NOT NULL AND (?1 IS NULL OR suite = ?1)",
+            "s", suite);
+        while (tk_database_next_row(store, row))
+            g_ptr_array_add(names, g_strdup(tk_column_text(row, 0)));
+    }
+    return tk_database_end(store, error) ? g_steal_pointer(&names) : NULL;
+}
+
+gboolean tk_store_forget(TkStore *store, const char *const *names, GError **error) {
     tk_database_begin(store, TK_TRANSACTION_WRITE);
-    for (; *names; names++)
-        tk_database_run(store, "UPDATE test SET retired = 1 WHERE name = ?", "s", *names);
-    return tk_database_end(store, error);
+    for (; *names; names++) {
+        gint64 id = tk_database_run(
+            store, "UPDATE test SET retired = 1 WHERE name = ? RETURNING id", "s", *names);
+        tk_database_run(store, "UPDATE run SET message = NULL WHERE test = ?", "i", id);
+        tk_database_run(store, "DELETE FROM result WHERE test = ? AND problem IS NOT NULL", "i",
+                        id);
+    }
+    return tk_database_end(store, error) && tk_database_compact(store, error);
 }

@@ -64,8 +64,11 @@ void tk_save_results(TkStore *store, gint64 test_id, guint64 fingerprint, const 
     tk_database_run(store, "DELETE FROM result WHERE test = ? AND (? OR data = ? AND whole = ?)",
                     "iibi", test_id, (gint64)(results->problem || results->replaces_earlier), data,
                     (gint64)results->is_whole);
+    g_autoptr(TkSecrets) secrets = tk_secrets_new(NULL);
+    g_autofree char *problem = g_strdup(results->problem);
+    tk_secrets_mask_output(secrets, &problem);
     tk_database_run(store, "INSERT INTO result (test, data, problem, whole) VALUES (?, ?, ?, ?)",
-                    "ibsi", test_id, data, results->problem, (gint64)results->is_whole);
+                    "ibsi", test_id, data, problem, (gint64)results->is_whole);
 }
 
 gboolean tk_store_add_results(TkStore *store, const TkSuite *suite, GHashTable *fresh,

@@ -103,5 +103,8 @@ gboolean tk_store_merge(TkStore *store, const char *const *paths, TkIntake *inta
 gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
                          GError **error);
 
-/* A retired test keeps its history, but is not loaded until it is recorded or imported again. */
-gboolean tk_store_retire(TkStore *store, const char *const *names, GError **error);
+/* Of the tests of a suite, or of all if that is NULL; retired ones too. */
+GPtrArray *tk_store_names(TkStore *store, const char *suite, GError **error);
+/* Retires tests, and erases what they printed. A retired test keeps its outcomes and times, but is
+ * not loaded until it is recorded or imported again. */
+gboolean tk_store_forget(TkStore *store, const char *const *names, GError **error);

@@ -65,6 +65,12 @@ GPtrArray *tk_tests_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)tk_test_free);
 }
 
+void tk_test_mask(TkTest *test, const TkSecrets *secrets) {
+    tk_secrets_mask_name(secrets, &test->name);
+    for (guint index = 0; index < test->runs->len; index++)
+        tk_secrets_mask_output(secrets, &g_array_index(test->runs, TkRun, index).message);
+}
+
 void tk_test_add_tag(TkTest *test, const char *tag) {
     tk_strings_add_sorted(test->tags, tag);
 }

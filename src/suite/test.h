@@ -4,7 +4,7 @@
 #include "suite/facts.h"
 #include "suite/mutants.h"
 #include "suite/recipe.h"
-#include "util/launch.h"
+#include "util/secrets.h"
 
 typedef enum {
     TK_OUTCOME_PASSED,
@@ -79,6 +79,9 @@ GPtrArray *tk_tests_new(void);
 
 /* Without the "JOB/" that the tests of a named command have. */
 const char *tk_test_own_name(const TkTest *test);
+
+/* In its name and its messages. */
+void tk_test_mask(TkTest *test, const TkSecrets *secrets);
 
 void tk_test_add_tag(TkTest *test, const char *tag);
 gboolean tk_test_has_tag(const TkTest *test, const char *tag);

@@ -2,7 +2,12 @@
  * kills it and fails with TK_ERROR_INTERRUPTED, which passes up like any other error. */
 #pragma once
 
-void tk_interrupt_catch(void);
+#include <stdbool.h>
+
+/* Returns false if they were caught already. */
+bool tk_interrupt_catch(void);
+/* Undoes a call that returned true. */
+void tk_interrupt_release(void);
 /* It becomes readable when such a signal has come. While they are not caught it is -1. */
 int tk_interrupt_descriptor(void);
 /* The signal that came; 0 if none has. */

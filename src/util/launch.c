@@ -82,3 +82,14 @@ GStrv tk_command_insert(GStrv command, const char *const *words) {
     g_strv_builder_addv(builder, (const char **)command + 1);
     return g_strv_builder_end(builder);
 }
+
+char *tk_command_quote(const char *const *command) {
+    GString *line = g_string_new(NULL);
+    for (const char *const *word = command; *word; word++) {
+        gboolean is_plain =
+            **word && !(*word)[strspn(*word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_./:=,+@%-")];
+        g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
+        g_string_append_printf(line, "%s%s", word > command ? " " : "", quoted);
+    }
+    return g_string_free(line, FALSE);
+}

@@ -35,3 +35,5 @@ GStrv tk_environment_with(GStrv changes);
 gboolean tk_command_is(const char *const *command, const char *program);
 /* A copy of a command with more words just after the program. */
 GStrv tk_command_insert(GStrv command, const char *const *words);
+/* As one line, with quotes where a shell needs them. The caller frees it. */
+char *tk_command_quote(const char *const *command);

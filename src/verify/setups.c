@@ -88,7 +88,9 @@ gboolean tk_setups_get(TkSetups *setups, const TkTest *test, TkBenchSetup *setup
     const TkJob *job = tk_job_index_find(setups->job_index, test);
     if (!job || job->refusal)
         return tk_fail_with(error, TK_ERROR_NOT_STARTED, "its runner no longer runs it");
-    if (!g_strv_equal((const char **)job->launch.command, (const char **)test->launch.command))
+    g_auto(GStrv) command = tk_command_masked((const char **)job->launch.command);
+    if (!g_strv_equal((const char **)command, (const char **)test->launch.command) &&
+        !g_strv_equal((const char **)job->launch.command, (const char **)test->launch.command))
         return tk_fail_with(error, TK_ERROR_NOT_STARTED,
                             "its command has changed since it was recorded");
     *setup = (TkBenchSetup){test, job, sandbox_of(setups, test)};

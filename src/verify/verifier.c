@@ -220,6 +220,7 @@ static gboolean prepare_to_run(TkVerifier *verifier, GError **error) {
         is_runnable[test] = may_start(verifier, test);
     g_autoptr(GError) cause = NULL;
     tk_interrupt_catch();
+    options->show_commands(verifier->suite, is_runnable);
     if (check_store(options->store_path, &cause))
         verifier->setups = tk_setups_new(verifier->suite, is_runnable, options->root,
                                          options->is_unconfined, &cause);

@@ -16,6 +16,8 @@ typedef struct {
     double seconds;           /* for all runs together; INFINITY for no limit */
     const char *const *globs; /* of the tests to be checked; NULL for all */
     void (*show_progress)(guint done, guint count);
+    /* Told of the tests whose commands may run, before any does. */
+    void (*show_commands)(const TkSuite *suite, const gboolean *is_wanted);
 } TkVerifierOptions;
 
 typedef enum {

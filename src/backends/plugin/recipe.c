@@ -25,6 +25,9 @@ char *tk_plugin_server_word(const TkLaunch *launch, const TkScope *scope, json_t
                   "exclude", tk_json_strings_new(scope->exclude));
     const TkRunner *runner = tk_runner_of(launch);
     if (runner && runner->makes_environments) {
+        g_auto(GStrv) words = tk_json_strings(command, "words");
+        g_auto(GStrv) masked = tk_command_masked((const char **)words);
+        json_object_set_new(command, "words", tk_json_strings_new((const char **)masked));
         json_object_set(server, "command", command);
         json_object_set_new(server, "folder", json_string(launch->folder));
     }
@@ -101,7 +104,7 @@ static gboolean start_as_within_wrapper(const json_t *server, TkLaunch *launch, 
     tk_launch_set_folder(launch, tk_json_text(command, "folder"));
     g_strfreev(launch->environment);
     launch->environment = tk_json_strings(command, "environment");
-    return TRUE;
+    return tk_command_unmask(launch->command, error);
 }
 
 static const char *const *globs_in(const json_t *server, const char *key) {
@@ -128,6 +131,8 @@ TkFolder *tk_plugin_server_launch(const TkPlugin *plugin, const TkTest *test,
                                   GError **error) {
     g_autoptr(json_t) server = json_loads(test->recipe->words[TK_PLUGIN_WORD_SERVER], 0, NULL);
     tk_launch_copy(launch, &test->launch);
+    if (!tk_command_unmask(launch->command, error))
+        return NULL;
     if (json_object_get(server, "folder") && !start_as_within_wrapper(server, launch, error))
         return NULL;
     g_auto(TkPluginScope) own = tk_plugin_scope_of(test);

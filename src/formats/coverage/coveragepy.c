@@ -4,7 +4,6 @@
 #include "util/error.h"
 
 #include <sqlite3.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,13 +112,12 @@ static gboolean read_database(TkCoverage *coverage, sqlite3 *database, const cha
 
 gboolean tk_coveragepy_read(TkCoverage *coverage, const char *path, GError **error) {
     coverage->lacks_counts = TRUE;
-    g_autofree char *copy = tk_input_copy(path, "SQLite format 3", error);
+    g_autoptr(TkFolder) folder = tk_folder_new(error);
+    g_autofree char *copy = folder ? tk_input_copy(path, "SQLite format 3", folder, error) : NULL;
     if (!copy)
         return FALSE;
     g_autoptr(sqlite3) database = NULL;
     sqlite3_open_v2(copy, &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL);
     sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    gboolean is_read = read_database(coverage, database, path, error);
-    remove(copy);
-    return is_read;
+    return read_database(coverage, database, path, error);
 }

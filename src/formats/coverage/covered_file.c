@@ -114,13 +114,25 @@ static TkCoveredFile *add_file(TkCoveredFiles *files, char *path) {
     return file;
 }
 
+/* Takes `path`. */
+static TkCoveredFile *file_at(TkCoveredFiles *files, char *path) {
+    TkCoveredFile *file = g_hash_table_lookup(files->by_path, path);
+    if (!file)
+        return add_file(files, path);
+    g_free(path);
+    return file;
+}
+
 TkCoveredFile *tk_covered_file(TkCoveredFiles *files, const char *name,
                                const TkModuleNaming *naming) {
+    char *namesake = naming || !files->origin.report
+                         ? NULL
+                         : tk_finder_find_namesake(files->finder, name, &files->origin);
+    if (namesake)
+        return file_at(files, namesake);
     TkCoveredFile *file = g_hash_table_lookup(files->by_report_name, name);
     if (!file) {
-        g_autofree char *path = tk_finder_find(files->finder, name, naming);
-        file = g_hash_table_lookup(files->by_path, path);
-        file = file ? file : add_file(files, g_steal_pointer(&path));
+        file = file_at(files, tk_finder_find(files->finder, name, naming));
         g_hash_table_insert(files->by_report_name, g_strdup(name), file);
     }
     return file;

@@ -40,6 +40,7 @@ typedef struct {
     TkFinder *finder;
     GHashTable *by_report_name;
     GHashTable *by_path;
+    TkNameOrigin origin; /* of the names in hand */
 } TkCoveredFiles;
 
 /* Both arguments must outlive it. */

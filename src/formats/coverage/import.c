@@ -102,7 +102,12 @@ static gboolean read_inputs(const TkImport *import, const TkCoverageFormat *form
     TkCoverage *coverage = import->coverage;
     for (guint index = 0; index < inputs->len; index++, tk_coverage_next_input(coverage)) {
         guint accounts = coverage->accounts->len;
-        if (!format->read(coverage, g_array_index(inputs, TkInputFile, index).path, error))
+        const char *path = g_array_index(inputs, TkInputFile, index).path;
+        g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+        coverage->files->origin = (TkNameOrigin){absolute};
+        gboolean is_read = format->read(coverage, path, error);
+        coverage->files->origin = (TkNameOrigin){0};
+        if (!is_read)
             return FALSE;
         /* A test may have run nothing. */
         if (coverage->accounts->len == accounts && inputs->len > 1 && !format->names_all_tests)

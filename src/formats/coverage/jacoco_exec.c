@@ -97,11 +97,11 @@ gboolean tk_jacoco_exec_read(TkCoverage *coverage, const char *path, GError **er
     coverage->caveat = "JaCoCo's .exec files have no lines, so \"impact\" cannot go by "
                        "them; classes whose source is not in the project are left "
                        "out, unless --include names them";
-    g_autofree char *copy = tk_input_copy(path, "\x01\xc0\xc0", error);
+    g_autoptr(TkFolder) folder = tk_folder_new(error);
+    g_autofree char *copy = folder ? tk_input_copy(path, "\x01\xc0\xc0", folder, error) : NULL;
     if (!copy)
         return FALSE;
     Reader reader = {coverage, fopen(copy, "rb")};
-    remove(copy);
     guint first_account = coverage->accounts->len;
     gboolean is_valid = reader.file && getc(reader.file) == HEADER_BLOCK;
     for (int kind = HEADER_BLOCK; is_valid && kind != EOF; kind = getc(reader.file))

@@ -13,6 +13,7 @@ enum {
 
 typedef struct {
     TkCoverage *coverage;
+    char *module;
     char *package;
     TkCoveredFile *file;
 } Reader;
@@ -51,6 +52,12 @@ static void start_element(gpointer data, guint depth, const char *name, const ch
     } else if (strcmp(name, "line") == 0) {
         if (!read_line(reader, attributes))
             tk_fail(error, "<line> needs a <sourcefile> around it, and numbers for nr, ci and cb");
+    } else if (depth == 0 || strcmp(name, "group") == 0) {
+        g_free(reader->module);
+        reader->module = g_strdelimit(g_strdup(tk_xml_attribute(attributes, "name")), "/", '_');
+        TkNameOrigin *origin = &reader->coverage->files->origin;
+        origin->module = *reader->module && *reader->module != '.' ? reader->module : NULL;
+        origin->has_other_modules = depth > 0;
     } else if (strcmp(name, "package") == 0) {
         g_free(reader->package);
         reader->package = g_strdup(tk_xml_attribute(attributes, "name"));
@@ -68,6 +75,8 @@ gboolean tk_jacoco_xml_read(TkCoverage *coverage, const char *path, GError **err
     tk_coverage_enter_test(coverage, NULL);
     Reader reader = {coverage};
     gboolean is_read = tk_xml_read(path, &(TkXmlHandlers){start_element}, &reader, error);
+    coverage->files->origin.module = NULL;
+    g_free(reader.module);
     g_free(reader.package);
     return is_read;
 }

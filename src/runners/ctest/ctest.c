@@ -18,5 +18,6 @@ const TkRunner tk_ctest_runner = {
     .listing = &listing,
     .list_command = tk_ctest_list_command,
     .write_selection = tk_ctest_write_selection,
+    .selects_from_listing = TRUE,
     .checks = (const TkCheck[]){{"record --ctest", "ctest", "cmake", TK_CHECK_VERSION}, {NULL}},
 };

@@ -22,5 +22,6 @@ const TkRunner tk_go_runner = {
     .run = tk_go_run,
     .reports_parents = TRUE,
     .write_selection = tk_go_write_selection,
+    .selects_from_listing = TRUE,
     .checks = (const TkCheck[]){{"record Go", "go", "golang-go", "\"$1\" version"}, {NULL}},
 };

@@ -60,4 +60,5 @@ const TkRunner tk_pytest_runner = {
     .subsets = &subsets,
     .file_separator = ".py::",
     .write_selection = tk_pytest_write_selection,
+    .selects_from_listing = TRUE,
 };
