@@ -100,10 +100,10 @@ class Checkout:
         self.folder.mkdir(exist_ok=True)
         own = f"org.apache.commons:{suite.name}:{suite.version}"
         places = {
-            "": "target/classes",
-            ":tests": "target/test-classes",
             ":sources": "src/main/java",
             ":test-sources": "src/test/java",
+            "": "target/classes",
+            ":tests": "target/test-classes",
         }
         artifacts = (own + classifier for classifier in places)
         found = class_path(self.folder, *artifacts, *JUNIT, *SHARED, *suite.libraries)

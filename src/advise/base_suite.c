@@ -24,6 +24,8 @@ static guint32 translate(guint32 base_number, gpointer data) {
 static void borrow(TkSuite *suite, const TkTest *original, Translator *translator) {
     TkTest *test = tk_suite_ensure(suite, original->name);
     test->is_unconfirmed = original->is_unconfirmed;
+    test->root = original->root;
+    test->scope = original->scope;
     test->priority = original->priority;
     for (guint index = 0; index < original->tags->len; index++)
         tk_test_add_tag(test, original->tags->pdata[index]);

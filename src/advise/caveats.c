@@ -11,7 +11,7 @@ const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT] = {
     [TK_INELIGIBLE_FAILING] = "failing",
     [TK_INELIGIBLE_FLAKY] = "not passing steadily",
     [TK_INELIGIBLE_UNPROVEN] = "skipped or of unknown outcome",
-    [TK_INELIGIBLE_UNCONFIRMED] = "not reached by an unfinished recording",
+    [TK_INELIGIBLE_UNCONFIRMED] = "deleted, or not reached by the latest recording",
     [TK_INELIGIBLE_PARTIAL] = "with a partial profile",
     [TK_INELIGIBLE_EMPTY] = "with an empty profile",
 };

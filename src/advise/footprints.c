@@ -1,4 +1,5 @@
 #include "advise/footprints.h"
+#include "source/sections.h"
 
 static gboolean has_place_in(const TkSite *site, const char *file) {
     for (guint index = 0; index < site->place_count; index++) {
@@ -8,12 +9,26 @@ static gboolean has_place_in(const TkSite *site, const char *file) {
     return FALSE;
 }
 
-static void add_footprint(TkFileFootprints *file, GHashTable *functions, TkFootprint footprint) {
+/* A function of another file also has the lines of the declarations that it carries out, such as a
+ * header's globals. A change to those is never followed by its lines. */
+static gboolean has_place_in_function(const TkFileFootprints *file, const TkFootprint *footprint,
+                                      const TkSections *sections) {
+    for (guint index = 0; index < sections->sections->len; index++) {
+        const TkSection *section = tk_section_at(sections, index);
+        if (tk_footprint_is_between(file, footprint, (TkLineRange){section->first, section->last}))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void add_footprint(TkFileFootprints *file, GHashTable *functions, const TkSections *sections,
+                          TkFootprint footprint) {
     const TkFunction *function = footprint.block->function;
     gboolean is_home = g_str_equal(function->file, file->source->file);
     footprint.is_current = !is_home || function->source_hash == file->source->hash;
     g_array_append_val(file->footprints, footprint);
-    file->is_inlined |= !is_home;
+    file->is_inlined =
+        file->is_inlined || (!is_home && has_place_in_function(file, &footprint, sections));
     file->is_optimised |= function->is_optimised;
     if (is_home && footprint.is_current && function->code_lines->len > 0)
         g_hash_table_add(functions, (gpointer)function);
@@ -72,9 +87,9 @@ TkFileFootprints *tk_footprints_new(const TkSuite *suite, const TkSource *source
             runners[number] = g_array_new(FALSE, FALSE, sizeof(guint));
     }
     for (guint test = 0; test < tk_suite_size(suite); test++) {
-        for (gsize kind = 0; kind < G_N_ELEMENTS(tk_reached_kinds); kind++)
+        for (gsize kind = 0; kind < G_N_ELEMENTS(tk_footprint_kinds); kind++)
             add_runner(runners, test,
-                       tk_suite_test(suite, test)->profile.sets[tk_reached_kinds[kind]]);
+                       tk_suite_test(suite, test)->profile.sets[tk_footprint_kinds[kind]]);
     }
 
     TkFileFootprints *file = g_new(TkFileFootprints, 1);
@@ -82,10 +97,12 @@ TkFileFootprints *tk_footprints_new(const TkSuite *suite, const TkSource *source
                                g_hash_table_new(NULL, NULL)};
     g_array_set_clear_func(file->footprints, clear_footprint);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    g_auto(TkSections) sections = tk_sections_find(source->text->str, tk_language_of(source->file));
     for (guint32 number = 0; number < site_count; number++) {
         const TkSite *site = tk_sites_get(suite->sites, number);
         if (runners[number] && (runners[number]->len > 0 || site->runs_outside_tests))
-            add_footprint(file, functions, (TkFootprint){number, site, .tests = runners[number]});
+            add_footprint(file, functions, &sections,
+                          (TkFootprint){number, site, .tests = runners[number]});
         else if (runners[number])
             g_array_unref(runners[number]);
     }

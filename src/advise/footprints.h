@@ -4,6 +4,8 @@
 #include "source/arrival.h"
 #include "suite/suite.h"
 
+static const TkKind tk_footprint_kinds[] = {TK_KIND_BLOCK, TK_KIND_BORROWED, TK_KIND_TEST_CODE};
+
 typedef struct {
     guint32 site;
     const TkSite *block;

@@ -1,6 +1,13 @@
 #include "advise/impact.h"
 
 #include "advise/footprints.h"
+#include "advise/outdated.h"
+#include "advise/revisions.h"
+#include "advise/test_code.h"
+#include "runners/runner.h"
+#include "source/pieces.h"
+#include "source/scope.h"
+#include "util/strings.h"
 
 #include <string.h>
 
@@ -9,21 +16,11 @@ typedef struct {
     TkImpact *impact;
     TkTouch *touches; /* by the change in hand */
     GHashTable *changed_functions;
+    TkTestCodeMap *test_code; /* once it is needed */
 } Finder;
-
-/* A recorded file, as the diffs so far have left it. */
-typedef struct {
-    const TkSource *source;
-    char *text; /* NULL once a diff did not fit */
-} Revision;
 
 static void clear_change(gpointer change) {
     g_free(((TkChange *)change)->file);
-}
-
-static void free_revision(gpointer revision) {
-    g_free(((Revision *)revision)->text);
-    g_free(revision);
 }
 
 /* Ends the change in hand, which it takes. */
@@ -84,10 +81,126 @@ static gboolean may_be_test(const TkSuite *suite, const char *function) {
     return FALSE;
 }
 
+gboolean tk_source_is_test_code(const TkSource *source) {
+    const TkLanguage *language = tk_language_of(source->file);
+    return source->is_test_code && language && language->tests;
+}
+
+static TkTestCodeMap *test_code_of(Finder *finder) {
+    if (!finder->test_code)
+        finder->test_code = tk_test_code_map_new(finder->suite);
+    return finder->test_code;
+}
+
+/* `pattern` may be NULL. */
+static void add_matching_lines(GArray *ranges, const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = pattern ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
+    for (guint line = 1; regex && *text; line++) {
+        gsize length = strcspn(text, "\n");
+        if (g_regex_match_full(regex, text, (gssize)length, 0, 0, NULL, NULL))
+            g_array_append_vals(ranges, &(TkLineRange){line, line}, 1);
+        text += length + (text[length] != '\0');
+    }
+}
+
+static void touch_reflection_in(Finder *finder, const TkSource *source, const TkTestSyntax *syntax,
+                                gboolean names_file, TkChange *change) {
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(TkLineRange));
+    add_matching_lines(ranges, names_file ? syntax->reflection : NULL, source->text->str);
+    add_matching_lines(ranges, syntax->scanning, source->text->str);
+    g_autoptr(TkFileFootprints) file =
+        ranges->len > 0 ? tk_footprints_new(finder->suite, source) : NULL;
+    for (guint index = 0; file && index < file->footprints->len; index++) {
+        const TkFootprint *footprint = &g_array_index(file->footprints, TkFootprint, index);
+        if (tk_footprint_is_within(file, footprint, ranges))
+            touch_runners(finder, footprint, TK_TOUCH_POSSIBLE, change);
+    }
+}
+
+/* A test may see that a member is there without running any code of its file. */
+static void touch_reflection(Finder *finder, const TkEdit *edit, TkChange *change) {
+    const TkLanguage *language = tk_language_of(change->file);
+    const TkTestSyntax *syntax = language->tests;
+    g_autofree char *stem = tk_file_stem(change->file);
+    g_autoptr(GList) sources = g_hash_table_get_values(tk_sites_sources(finder->suite->sites));
+    for (const GList *link = sources; link; link = link->next) {
+        const TkSource *source = link->data;
+        if (tk_language_of(source->file) != language)
+            continue;
+        g_autoptr(GHashTable) words = tk_string_table_new();
+        tk_words_add(words, source->text->str, source->text->len);
+        if (syntax->wildcard && edit->new_function &&
+            g_hash_table_contains(words, edit->new_function) &&
+            g_regex_match_simple(syntax->wildcard, source->text->str, G_REGEX_RAW, 0))
+            widen(change, TK_REACH_ALL, "a new function, which may hide a name in another file");
+        if (!source->is_test_code)
+            touch_reflection_in(finder, source, syntax,
+                                g_hash_table_contains(words, stem) ||
+                                    g_str_equal(source->file, change->file),
+                                change);
+    }
+    if (tk_test_code_map_follow_reflection(test_code_of(finder), change->file, finder->touches) ==
+        TK_REACH_ALL)
+        widen(change, TK_REACH_ALL, "a member, which shared test code may find by reflection");
+}
+
+static gboolean is_native_test_code(const TkFileFootprints *file) {
+    for (guint index = 0; index < file->footprints->len; index++) {
+        if (tk_site_is_whole(g_array_index(file->footprints, TkFootprint, index).block))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Else a command may come to run the new tests too. */
+static gboolean runs_tests_one_by_one(const Finder *finder, const TkFileFootprints *file) {
+    for (guint index = 0; index < file->footprints->len; index++) {
+        const GArray *tests = g_array_index(file->footprints, TkFootprint, index).tests;
+        for (guint own = 0; own < tests->len; own++) {
+            if (!tk_launch_runs_one_test(
+                    &tk_suite_test(finder->suite, g_array_index(tests, guint, own))->launch))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static void touch_unknown_test_code(const Finder *finder) {
+    for (guint number = 0; number < tk_suite_size(finder->suite); number++) {
+        const TkTest *test = tk_suite_test(finder->suite, number);
+        if (!test->profile.sets[TK_KIND_TEST_CODE] && !test->definition.file)
+            finder->touches[number] = MAX(finder->touches[number], TK_TOUCH_POSSIBLE);
+    }
+}
+
+/* A test whose scope leaves a file out may run it all the same. */
+static void touch_narrow_tests(const Finder *finder, const char *file) {
+    g_autoptr(GHashTable) answers = g_hash_table_new(NULL, NULL);
+    for (guint number = 0; number < tk_suite_size(finder->suite); number++) {
+        const TkTest *test = tk_suite_test(finder->suite, number);
+        gpointer leaves_out = NULL;
+        if (test->scope && !g_hash_table_lookup_extended(answers, test->scope, NULL, &leaves_out)) {
+            leaves_out = GINT_TO_POINTER(tk_scope_leaves_out(test->scope, test->root, file));
+            g_hash_table_insert(answers, (char *)test->scope, leaves_out);
+        }
+        if (leaves_out)
+            finder->touches[number] = MAX(finder->touches[number], TK_TOUCH_POSSIBLE);
+    }
+}
+
 static void add_edit(Finder *finder, const TkFileFootprints *file, const TkEdit *edit) {
     const char *name = file->source->file;
     TkChange change = {g_strdup(name), edit->lines, edit->reach, edit->cause,
                        .is_unexecuted = edit->is_code};
+    gboolean is_test_code = is_native_test_code(file);
+    if (is_test_code)
+        touch_unknown_test_code(finder);
+    else
+        touch_narrow_tests(finder, name);
+    if (is_test_code && edit->adds_only_tests && runs_tests_one_by_one(finder, file)) {
+        add_change(finder, (TkChange){change.file, edit->lines});
+        return;
+    }
     if (edit->unseen_function && may_be_test(finder->suite, edit->unseen_function))
         widen(&change, TK_REACH_ALL, "it may be test code, which no profile holds");
     const TkLanguage *language = tk_language_of(name);
@@ -114,101 +227,83 @@ static void add_edit(Finder *finder, const TkFileFootprints *file, const TkEdit 
             touch_runners(finder, footprint, TK_TOUCH_POSSIBLE, &change);
         }
     }
+    if (edit->changes_shape && change.reach < TK_REACH_ALL && language && language->tests &&
+        language->tests->reflection)
+        touch_reflection(finder, edit, &change);
+    change.is_unexecuted &= !is_test_code;
     add_change(finder, change);
 }
 
-static void add_revision(Finder *finder, const Revision *revision) {
+static void add_revision(Finder *finder, const TkRevision *revision) {
     const TkSource *source = revision->source;
-    if (!revision->text) {
-        add_blind_change(finder, source->file, "the diff does not fit the text that was recorded");
-        return;
-    }
     g_autoptr(TkFileFootprints) file = tk_footprints_new(finder->suite, source);
     g_autoptr(GArray) edits = tk_edits_find(tk_language_of(source->file), source->text->str,
                                             revision->text, file->code_lines);
-    if (file->footprints->len == 0)
+    /* The store keeps the text of files that no test runs any more. */
+    if (file->footprints->len == 0 && !revision->is_drift)
         add_blind_change(finder, source->file, "no profile holds code of this file");
-    else if (!edits)
+    else if (file->footprints->len > 0 && !edits)
         add_blind_change(finder, source->file, "its brackets or lines cannot be followed");
     for (guint index = 0; edits && file->footprints->len > 0 && index < edits->len; index++)
         add_edit(finder, file, &g_array_index(edits, TkEdit, index));
 }
 
-static gboolean ends_with_path(const char *path, const char *ending) {
-    return g_str_has_suffix(path, ending) && strlen(path) > strlen(ending) &&
-           path[strlen(path) - strlen(ending) - 1] == '/';
-}
-
-/* The diff may have been made in another folder than the recording's root. */
-static const TkSource *find_source(const TkSuite *suite, const char *path) {
-    path += g_str_has_prefix(path, "./") ? 2 : 0;
-    const TkSource *found = g_hash_table_lookup(tk_sites_sources(suite->sites), path);
-    g_autoptr(GList) sources =
-        found ? NULL : g_hash_table_get_values(tk_sites_sources(suite->sites));
-    for (const GList *link = sources; link; link = link->next) {
-        const TkSource *source = link->data;
-        if (!ends_with_path(path, source->file) && !ends_with_path(source->file, path))
-            continue;
-        if (found)
-            return NULL;
-        found = source;
+static void add_piece_changes(Finder *finder) {
+    const GArray *changes = tk_test_code_map_changes(finder->test_code);
+    finder->impact->test_code_changes = changes->len;
+    for (guint index = 0; index < changes->len; index++) {
+        const TkPieceChange *own = &g_array_index(changes, TkPieceChange, index);
+        TkReach reach = tk_test_code_map_follow(finder->test_code, own, finder->touches);
+        finder->impact->adds_tests |= own->adds_test;
+        add_change(finder, (TkChange){g_strdup(own->file), own->lines, reach,
+                                      "test code that runs although no test names it"});
     }
-    return found;
 }
 
-/* Whether the text shows that a file with a like name is the one meant. */
-static gboolean is_borne_out(const TkFileDiff *diff, const TkSource *source) {
-    g_autofree char *text = tk_file_diff_apply(diff, source->text->str, &(gboolean){FALSE});
-    const GPtrArray *lines =
-        diff->hunks->len > 0 ? g_array_index(diff->hunks, TkHunk, 0).lines : NULL;
-    for (guint index = 0; text && lines && index < lines->len; index++) {
-        if (*(const char *)lines->pdata[index] != '+')
-            return TRUE;
+static void add_revisions(Finder *finder, const GPtrArray *diffs) {
+    g_autoptr(GArray) revisions = tk_revisions_find(finder->suite, diffs);
+    for (guint index = 0; index < revisions->len; index++) {
+        const TkRevision *revision = &g_array_index(revisions, TkRevision, index);
+        if (!revision->text)
+            add_blind_change(finder, revision->file, revision->cause);
+        else if (revision->hides_changes)
+            add_blind_change(finder, revision->file,
+                             "the diff does not start from the recorded text");
+        else if (!revision->source || tk_source_is_test_code(revision->source))
+            tk_test_code_map_revise(test_code_of(finder), revision->file, revision->text);
+        else
+            add_revision(finder, revision);
     }
-    return FALSE;
+    if (finder->test_code)
+        add_piece_changes(finder);
+    g_clear_pointer(&finder->test_code, tk_test_code_map_free);
 }
 
-static gboolean is_revision_of(gconstpointer revision, gconstpointer source) {
-    return ((const Revision *)revision)->source == source;
-}
-
-static void revise(Finder *finder, GPtrArray *revisions, const TkFileDiff *diff) {
-    const TkSource *source = find_source(finder->suite, diff->path);
-    if (source && !g_str_equal(source->file, diff->path) && !is_borne_out(diff, source))
-        source = NULL;
-    if (diff->is_opaque || !source) {
-        add_blind_change(finder, diff->path,
-                         diff->is_opaque ? "the file is new, gone, moved or binary"
-                                         : "no profile holds code of this file");
-        return;
+static void add_outdated_files(Finder *finder) {
+    g_autoptr(GArray) files = tk_outdated_find(finder->suite);
+    for (guint index = 0; index < files->len; index++) {
+        const TkOutdated *own = &g_array_index(files, TkOutdated, index);
+        for (guint test = 0; test < own->tests->len; test++)
+            finder->touches[g_array_index(own->tests, guint, test)] = TK_TOUCH_POSSIBLE;
+        add_change(finder,
+                   (TkChange){g_strdup(own->file),
+                              .reach = own->runs_outside_tests ? TK_REACH_ALL : TK_REACH_FILE,
+                              "some tests were recorded with an older text of it"});
     }
-    guint position = revisions->len;
-    if (!g_ptr_array_find_with_equal_func(revisions, source, is_revision_of, &position))
-        g_ptr_array_add(revisions, g_memdup2(&(Revision){source, g_strdup(source->text->str)},
-                                             sizeof(Revision)));
-    Revision *revision = revisions->pdata[position];
-    g_autofree char *before = revision->text;
-    gboolean has_moved = FALSE;
-    revision->text = before ? tk_file_diff_apply(diff, before, &has_moved) : NULL;
-    if (has_moved && revision->text)
-        g_ptr_array_add(finder->impact->moved_files, (char *)source->file);
 }
 
 TkImpact *tk_impact_find(const TkSuite *suite, const GPtrArray *diffs) {
     guint count = tk_suite_size(suite);
     TkImpact *impact = g_new(TkImpact, 1);
-    *impact = (TkImpact){g_array_new(FALSE, FALSE, sizeof(TkChange)), g_new0(TkTouch, count),
-                         g_new0(guint, count), g_new0(TkNearness, tk_sites_count(suite->sites) + 1),
-                         g_ptr_array_new()};
+    *impact =
+        (TkImpact){g_array_new(FALSE, FALSE, sizeof(TkChange)), g_new0(TkTouch, count),
+                   g_new0(guint, count), g_new0(TkNearness, tk_sites_count(suite->sites) + 1)};
     g_array_set_clear_func(impact->changes, clear_change);
     g_autofree TkTouch *touches = g_new0(TkTouch, count);
     g_autoptr(GHashTable) changed_functions = g_hash_table_new(NULL, NULL);
     Finder finder = {suite, impact, touches, changed_functions};
-    g_autoptr(GPtrArray) revisions = g_ptr_array_new_with_free_func(free_revision);
-    for (guint index = 0; index < diffs->len; index++)
-        revise(&finder, revisions, diffs->pdata[index]);
-    for (guint index = 0; index < revisions->len; index++)
-        add_revision(&finder, revisions->pdata[index]);
+    add_revisions(&finder, diffs);
+    add_outdated_files(&finder);
     for (guint32 site = 0; site < tk_sites_count(suite->sites); site++) {
         if (g_hash_table_contains(changed_functions, tk_sites_get(suite->sites, site)->function))
             impact->nearness[site] = MAX(impact->nearness[site], TK_NEARNESS_FUNCTION);
@@ -221,7 +316,6 @@ void tk_impact_free(TkImpact *impact) {
     g_free(impact->touches);
     g_free(impact->first_changes);
     g_free(impact->nearness);
-    g_ptr_array_unref(impact->moved_files);
     g_free(impact);
 }
 

@@ -28,11 +28,12 @@ typedef enum {
 } TkNearness;
 
 typedef struct {
-    GArray *changes;        /* of TkChange */
-    TkTouch *touches;       /* for each test */
-    guint *first_changes;   /* for each touched test, the first that touches it so */
-    TkNearness *nearness;   /* for each site */
-    GPtrArray *moved_files; /* whose hunks lay elsewhere in the recorded text than they said */
+    GArray *changes;      /* of TkChange */
+    TkTouch *touches;     /* for each test */
+    guint *first_changes; /* for each touched test, the first that touches it so */
+    TkNearness *nearness; /* for each site */
+    gboolean adds_tests;
+    guint test_code_changes; /* how many of the changes are to test code without probes */
 } TkImpact;
 
 /* The suite needs its places and sources. `diffs` holds TkFileDiff. */
@@ -42,3 +43,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkImpact, tk_impact_free)
 
 /* Such as "src/parse.c:12-14". The caller frees it. */
 char *tk_change_place(const TkChange *change);
+
+/* Whether changes to it are followed by names (advise/test_code.h), and not by profiles. */
+gboolean tk_source_is_test_code(const TkSource *source);

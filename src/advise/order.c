@@ -147,6 +147,8 @@ TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const cha
             !impact || is_pinned || impact->touches[number] != TK_TOUCH_NONE ||
             !tk_has_usable_profile(test) ||
             (impact->changes->len > 0 && (may_leave_profile(test) || !has_lines(suite, test)));
+        if (test->is_gone)
+            orderer->is_relevant[number] = orderer->is_always_run[number] = FALSE;
         orderer->tiers[number] = tier_of(orderer, number, is_pinned);
     }
     find_seconds(orderer);

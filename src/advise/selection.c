@@ -140,6 +140,7 @@ GArray *tk_select_adequate(TkOrderer *orderer) {
             orderer->is_relevant[test] &&
             (orderer->is_always_run[test] || !is_eligible(orderer, test) ||
              orderer->tiers[test] == TK_TIER_FAILED_BEFORE ||
+             tk_test_has_tag(tk_suite_test(orderer->suite, test), TK_TAG_VARIES) ||
              (orderer->knows_kills && tk_has_unknown_kills(tk_suite_test(orderer->suite, test))));
     cover_needs(&(Cover){orderer, is_needed, is_chosen});
     return tk_order(orderer, (TkOrderRule){is_chosen, .room = INFINITY});

@@ -43,6 +43,9 @@ typedef struct TkBackend {
     gpointer (*prepare)(gpointer state, TkObservation *observation, GError **error);
     gboolean (*collect)(gpointer prepared, const TkObservation *observation, TkJobResult *result,
                         GError **error);
+    /* While the command runs: drafts (TkTest) of the tests that have ended, which may repeat those
+     * of earlier calls. The session's mutex is held. It may be NULL. */
+    GPtrArray *(*peek)(gpointer prepared, const TkObservation *observation);
     GDestroyNotify release;
 
     /* Why a recording that it watched has no profile, with the remedy; NULL if it sees no cause.

@@ -1,5 +1,6 @@
 #include "cli/change_options.h"
 
+#include "cli/drift.h"
 #include "cli/messages.h"
 #include "formats/diff.h"
 #include "formats/input.h"
@@ -45,53 +46,34 @@ static GPtrArray *read_file(const char *path, GError **error) {
     return *error ? NULL : g_steal_pointer(&diffs);
 }
 
-/* Most untracked files are what a build left. But a new source file is a part of the change. */
-static gboolean add_untracked(GPtrArray *diffs, const char *store_path, GStrv globs,
-                              GError **error) {
-    g_autoptr(TkStore) store = tk_store_open(store_path, TK_STORE_READ, error);
-    gint64 recorded = store ? tk_store_latest_profiling(store, error) : 0;
-    g_auto(GStrv) paths = *error ? NULL : tk_git_untracked(recorded, error);
-    g_autofree char *store_name = g_path_get_basename(store_path);
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (GStrv path = paths; path && *path; path++) {
-        if (tk_scope_globs_match_name((const char **)globs, *path) ||
-            g_str_has_suffix(*path, store_name))
-            continue;
-        if (tk_language_of(*path))
-            tk_file_diffs_add(diffs, *path, TRUE);
-        else
-            g_ptr_array_add(others, *path);
-    }
-    tk_notice_list("untracked, and so no part of the change (\"git add -N\" would make them)",
-                   (char **)others->pdata, others->len);
-    return paths != NULL;
-}
-
-static GPtrArray *read_since(const char *revision, const char *store_path, GStrv globs,
-                             GError **error) {
+static GPtrArray *read_since(const char *revision, GError **error) {
     g_autofree char *text = tk_git_diff(revision, error);
-    g_autoptr(GPtrArray) diffs = text ? tk_diff_parse("git diff", text, strlen(text), error) : NULL;
-    if (diffs && add_untracked(diffs, store_path, globs, error))
-        return g_steal_pointer(&diffs);
+    GPtrArray *diffs = text ? tk_diff_parse("git diff", text, strlen(text), error) : NULL;
     g_prefix_error(error, "--since %s: ", revision);
-    return NULL;
+    return diffs;
 }
 
-GPtrArray *tk_change_read(const TkChangeFlags *flags, const TkOptions *options, GError **error) {
+GPtrArray *tk_change_read(const TkChangeFlags *flags, GError **error) {
     if (flags->diff_path && flags->revision) {
         tk_fail(error, "--diff and --since exclude each other: give one");
         return NULL;
     }
-    g_auto(GStrv) globs = tk_strings_join(options->settings.ignore, flags->ignore);
-    GPtrArray *diffs = flags->revision
-                           ? read_since(flags->revision, options->store_path, globs, error)
+    return flags->revision ? read_since(flags->revision, error)
                            : read_file(flags->diff_path, error);
-    for (guint index = diffs ? diffs->len : 0; index-- > 0;) {
+}
+
+gboolean tk_change_complete(GPtrArray *diffs, const TkChangeFlags *flags, const TkOptions *options,
+                            const TkSuite *suite, GError **error) {
+    if (!(suite ? tk_drift_add(diffs, suite, options->store_path, flags->revision != NULL, error)
+                : tk_drift_add_new_sources(diffs, options->store_path, error)))
+        return FALSE;
+    g_auto(GStrv) globs = tk_strings_join(options->settings.ignore, flags->ignore);
+    for (guint index = diffs->len; index-- > 0;) {
         if (tk_scope_globs_match_name((const char **)globs,
                                       ((const TkFileDiff *)diffs->pdata[index])->path))
             g_ptr_array_remove_index(diffs, index);
     }
-    return diffs;
+    return TRUE;
 }
 
 char *tk_change_describe(const TkChange *change) {
@@ -127,10 +109,6 @@ void tk_change_tell(const TkImpact *impact, const TkSuite *suite) {
         tk_notice("--ignore GLOB leaves out files that no test depends on, such as '*.md'");
     tk_notice_list("changed lines that no test executes", (char **)unexecuted->pdata,
                    unexecuted->len);
-    tk_notice_list(
-        "the diff does not start from the recorded text of these, so tests may since have "
-        "come to run other lines; compare with the revision that was recorded",
-        (char **)impact->moved_files->pdata, impact->moved_files->len);
     if (g_hash_table_size(tk_sites_sources(suite->sites)) == 0)
         tk_notice("the store has no source lines, so it cannot tell which tests a change touches");
 }

@@ -20,8 +20,12 @@ static inline gboolean tk_change_is_given(const TkChangeFlags *flags) {
     return flags->diff_path || flags->revision;
 }
 
-/* A list of TkFileDiff, without the ignored files. */
-GPtrArray *tk_change_read(const TkChangeFlags *flags, const TkOptions *options, GError **error);
+/* A list of TkFileDiff. */
+GPtrArray *tk_change_read(const TkChangeFlags *flags, GError **error);
+/* Adds all else that has changed since a suite was recorded or, if that is NULL, only the new
+ * source files. It then takes out the ignored files. */
+gboolean tk_change_complete(GPtrArray *diffs, const TkChangeFlags *flags, const TkOptions *options,
+                            const TkSuite *suite, GError **error);
 
 /* Tells which changes no profile can see, and which lines no test runs. */
 void tk_change_tell(const TkImpact *impact, const TkSuite *suite);

@@ -2,6 +2,7 @@
 
 #include "cli/messages.h"
 #include "exec/relocation.h"
+#include "record/presence.h"
 #include "util/error.h"
 #include "util/paths.h"
 
@@ -19,6 +20,51 @@ char *tk_checkout_find(const TkOptions *options, TkSuite *suite, gboolean *has_m
     tk_notice("the suite was recorded in %s, and is taken to be in %s now", root, here);
     tk_suite_relocate(suite, root, here, error);
     return here;
+}
+
+char *tk_checkout_locate(const TkSuite *suite) {
+    const TkTest *latest = NULL;
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        if (test->root && *test->root == '/' && (!latest || test->recording > latest->recording))
+            latest = test;
+    }
+    char *here = latest ? tk_suite_new_root(suite, latest->root) : NULL;
+    return here || !latest ? here : g_strdup(latest->root);
+}
+
+static void mark_gone(TkTest *test) {
+    test->is_gone = test->is_unconfirmed = TRUE;
+}
+
+/* Where no test of a suite is found, it is the checkout that is missing. */
+void tk_checkout_mark_deleted(TkSuite *suite) {
+    g_autoptr(TkPresences) presences = tk_presences_new();
+    g_autoptr(GPtrArray) gone = g_ptr_array_new();
+    g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *root = NULL;
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        TkTest *test = suite->tests->pdata[number];
+        if (!test->definition.file || !test->suite ||
+            (!root && !(root = tk_checkout_locate(suite))))
+            continue;
+        if (tk_presence_in_source(presences, root, test) == TK_GONE)
+            g_ptr_array_add(gone, test);
+        else
+            g_hash_table_add(found, test->suite);
+    }
+    for (guint index = 0; index < gone->len; index++) {
+        if (g_hash_table_contains(found, ((const TkTest *)gone->pdata[index])->suite))
+            mark_gone(gone->pdata[index]);
+    }
+}
+
+void tk_checkout_mark_unlisted(TkSuite *suite) {
+    g_autoptr(TkPresences) presences = tk_presences_new();
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        if (tk_presence_in_listing(presences, tk_suite_test(suite, number)) == TK_GONE)
+            mark_gone(suite->tests->pdata[number]);
+    }
 }
 
 gboolean tk_checkout_follow(const TkOptions *options, TkSuite *suite, GError **error) {

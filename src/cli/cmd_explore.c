@@ -136,10 +136,9 @@ static gboolean write_facts(const TkSuite *suite, const char *path, GError **err
 
 static gboolean store_facts(TkStore *store, const TkSuite *suite, const TkExplorePlan *plan,
                             GError **error) {
-    TkRecording recording = {plan->suite};
     guint retired = 0;
-    gboolean is_stored = tk_store_add_explored(store, &recording, suite, plan->is_whole, error) &&
-                         tk_store_finish(store, &recording, &retired, error);
+    gboolean is_stored =
+        tk_store_add_explored(store, plan->suite, suite, plan->is_whole, &retired, error);
     if (is_stored && retired > 0)
         tk_notice("%u test%s of an earlier exploration got no facts, and will no longer be used",
                   retired, tk_plural(retired));

@@ -83,7 +83,7 @@ static gboolean conclude(const TkLesson *lesson, const Request *request, const T
 
 static gboolean learn(const TkOptions *options, Request *request, GError **error) {
     g_autoptr(TkSuite) suite =
-        tk_options_load(options, tk_method_needs(request->usual.kind), error);
+        tk_options_load(options, tk_method_needs(request->usual.kind) | TK_LOAD_MUTANTS, error);
     g_autoptr(TkFaults) faults =
         suite ? tk_options_load_faults(request->faults_path, suite, error) : NULL;
     g_autoptr(TkWeightSweep) sweep =

@@ -77,7 +77,7 @@ static gboolean check_recording(const TkVerification *verification, const GPtrAr
             g_hash_table_lookup(tk_sites_sources(verification->suite->sites), file);
         g_autofree char *path = g_build_filename(verification->root, file, NULL);
         g_autoptr(GString) text = source ? tk_input_read_source(path) : NULL;
-        if (source && !(text && g_string_equal(text, source->text)))
+        if (source && !source->is_test_code && !(text && g_string_equal(text, source->text)))
             return tk_fail(
                 error, "%s has changed since the tests were recorded: build and record them again",
                 file);
@@ -102,9 +102,10 @@ TkExit tk_command_mutants(const TkCommand *command, GStrv arguments, GError **er
     if (!tk_options_parse(command, &(TkSyntax){entries}, arguments, &options, error) ||
         !tk_verification_load(&verification, &options, TK_LOAD_VALUES, error))
         return TK_EXIT_BAD_INPUT;
-    g_autoptr(GPtrArray) diffs =
-        revision ? tk_change_read(&(TkChangeFlags){.revision = revision}, &options, error) : NULL;
-    if (*error || (diffs && !check_recording(&verification, diffs, error)))
+    TkChangeFlags change = {.revision = revision};
+    g_autoptr(GPtrArray) diffs = revision ? tk_change_read(&change, error) : NULL;
+    if (*error || (diffs && !(tk_change_complete(diffs, &change, &options, NULL, error) &&
+                              check_recording(&verification, diffs, error))))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(TkChangedLines) changed = diffs ? tk_changed_lines_new(diffs) : NULL;
     if (changed &&

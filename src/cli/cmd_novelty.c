@@ -1,5 +1,6 @@
 #include "advise/base_suite.h"
 #include "advise/novelty.h"
+#include "advise/scopes.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
 #include "measure/facts/assertions.h"
@@ -136,6 +137,7 @@ static TkExit report(const Request *request, GError **error) {
     if (!mark_new(request, suite, base, is_new, error))
         return TK_EXIT_BAD_INPUT;
     TkBaseMatch match = base ? tk_base_join(suite, base, is_new) : (TkBaseMatch){0};
+    tk_scopes_mark_narrow(suite);
     TkExit status = print_rows(request, suite, is_new);
     tell_match(match, request->options->format);
     return status;

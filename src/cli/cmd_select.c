@@ -42,6 +42,7 @@ TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **err
     if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error) ||
         !tk_filter_flags_check(&filter, &options, error))
         return TK_EXIT_BAD_INPUT;
+    flags.asks_runners = filter.runner != NULL;
     if ((budget != NULL) == is_adequate)
         tk_fail(error, "select needs either --budget 20%%|300|5m or --adequate; \"testkin impact\" "
                        "lists all tests that a change touches");

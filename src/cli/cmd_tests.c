@@ -7,6 +7,8 @@ static char *note_on(const TkTest *test) {
     const char *message = tk_test_latest_run(test)->message;
     if (message)
         return g_strndup(message, strcspn(message, "\n"));
+    if (test->is_gone)
+        return g_strdup("it is no longer in its file");
     if (test->is_unconfirmed)
         return g_strdup("the latest recording of its suite has not reached it");
     if (test->partial_reason)

@@ -58,6 +58,11 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
     for (guint index = 0; index < picks->len; index++) {
         g_array_append_vals(order, &tk_pick_at(picks, index)->test, 1);
         is_chosen[tk_pick_at(picks, index)->test] = TRUE;
+        /* No runner can tell it from the test whose name it shares. */
+        const TkTest *test = tk_suite_test(planning->suite, tk_pick_at(picks, index)->test);
+        guint namesake = 0;
+        if (tk_suite_find(planning->suite, tk_test_plain_name(test), &namesake))
+            is_chosen[namesake] = TRUE;
     }
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) notes = tk_strings_new();
@@ -67,7 +72,10 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
                              flags->folder,
                              text,
                              .notes = notes,
-                             .wants_order = flags->wants_order};
+                             .wants_order = flags->wants_order,
+                             .has_same_code =
+                                 planning->impact && planning->impact->test_code_changes ==
+                                                         planning->impact->changes->len};
     const TkRunner *runner = tk_runner_named(flags->runner);
     if ((flags->folder || tk_checkout_follow(options, planning->suite, error)) &&
         prepare_commands(runner, planning->suite, error))

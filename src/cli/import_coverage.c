@@ -35,7 +35,7 @@ gboolean tk_import_coverage(const TkCoverageFormat *format, const TkImportFlags 
     TkScope scope = {root,
                      (const char **)(flags->include ? flags->include : options->settings.include),
                      (const char **)exclude};
-    g_autofree char *usual_suite = g_strconcat("import ", format->name, NULL);
+    g_autofree char *usual_suite = g_strconcat(TK_IMPORTED_SUITE, format->name, NULL);
     TkRecording recording = {flags->suite ? flags->suite : usual_suite, root};
     TkIntake intake = {flags->is_whole};
     g_auto(TkImport) import = {0};

@@ -119,7 +119,11 @@ void tk_notice_changed_functions(const TkSuite *suite, const TkTest *const *test
 
 void tk_notice_intake(const char *verb, const TkIntake *intake, const char *store_path) {
     tk_notice("%s %u test%s into %s", verb, intake->taken, tk_plural(intake->taken), store_path);
-    if (intake->others > 0 && intake->is_whole)
+    if (intake->others > 0 && intake->is_whole && intake->lacks_a_part)
+        tk_notice(
+            "earlier tests that did not appear, and stay unjudged as a shard did not finish: %u",
+            intake->others);
+    else if (intake->others > 0 && intake->is_whole)
         tk_notice("earlier tests that did not appear, and will no longer be used: %u",
                   intake->others);
     else if (intake->others > 0)

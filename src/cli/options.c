@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "advise/scopes.h"
+#include "cli/checkout.h"
 #include "cli/messages.h"
 #include "formats/escape.h"
 #include "formats/faults_file.h"
@@ -191,8 +193,15 @@ static TkSuite *load(const TkOptions *options, TkLoadFlags flags, GError **error
 
 TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error) {
     TkSuite *suite = load(options, flags, error);
-    if (suite)
-        tk_calls_add_features(suite);
+    if (!suite)
+        return NULL;
+    tk_calls_add_features(suite);
+    tk_checkout_mark_deleted(suite);
+    guint narrow = tk_scopes_mark_narrow(suite);
+    if (narrow > 0)
+        tk_notice("tests that were recorded with less code in scope than others, and so count as "
+                  "partial: %u; record all with the same --include and --exclude",
+                  narrow);
     return suite;
 }
 

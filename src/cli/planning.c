@@ -2,8 +2,11 @@
 
 #include "advise/eligibility.h"
 #include "cli/caveats.h"
+#include "cli/checkout.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "cli/stored_commands.h"
+#include "exec/relisting.h"
 #include "util/error.h"
 #include "util/strings.h"
 
@@ -20,21 +23,47 @@ GOptionEntry tk_pin_option(TkPlanningFlags *flags) {
                           "Pin these tests: run them always, and first (repeatable)", "GLOB"};
 }
 
+/* A test that is gone must not be chosen in place of one that is there. */
+static gboolean leave_out_unlisted(TkSuite *suite, const TkOptions *options, GError **error) {
+    g_autofree gboolean *is_listed = g_new(gboolean, tk_suite_size(suite));
+    gboolean has_listing = FALSE;
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        has_listing |= is_listed[test] = tk_runner_listing(tk_suite_test(suite, test)) != NULL;
+    if (has_listing && !tk_checkout_follow(options, suite, error))
+        return FALSE;
+    tk_stored_commands_tell(suite, is_listed);
+    tk_checkout_mark_unlisted(suite);
+    return TRUE;
+}
+
+static void tell_gone(const TkSuite *suite) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_suite_test(suite, test)->is_gone)
+            g_ptr_array_add(names, tk_suite_test(suite, test)->name);
+    }
+    tk_notice_list("left out, as they have gone since the recording", (char **)names->pdata,
+                   names->len);
+}
+
 gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
                           const TkOptions *options, TkLoadFlags more, GError **error) {
     g_autoptr(GPtrArray) diffs = NULL;
     if (tk_change_is_given(&flags->change))
-        diffs = tk_change_read(&flags->change, options, error);
+        diffs = tk_change_read(&flags->change, error);
     else if (flags->change.ignore)
         tk_fail(error, "--ignore needs --diff or --since");
     more |= tk_method_needs(TK_METHOD_CONTAINMENT) | TK_LOAD_MUTANTS |
             (diffs ? TK_LOAD_PLACES | TK_LOAD_SOURCES : 0);
     const TkSuite *suite = planning->suite = *error ? NULL : tk_options_load(options, more, error);
-    if (!suite)
+    if (!suite || (flags->asks_runners && !leave_out_unlisted(planning->suite, options, error)))
         return FALSE;
+    tell_gone(suite);
     tk_notice_changed_functions(suite, (const TkTest **)suite->tests->pdata, tk_suite_size(suite));
     tk_caveats_tell_idle_globs(suite, options->settings.keep, flags->keep);
     if (diffs) {
+        if (!tk_change_complete(diffs, &flags->change, options, suite, error))
+            return FALSE;
         planning->impact = tk_impact_find(suite, diffs);
         tk_change_tell(planning->impact, suite);
     }

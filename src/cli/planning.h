@@ -7,6 +7,7 @@
 typedef struct {
     GStrv keep;
     TkChangeFlags change;
+    gboolean asks_runners; /* which tests they still list, before any is chosen */
 } TkPlanningFlags;
 
 void tk_planning_flags_clear(TkPlanningFlags *flags);

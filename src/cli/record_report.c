@@ -83,6 +83,9 @@ void tk_record_report_summary(const TkRecordSummary *summary, const char *store_
     tell_count(summary->empty, "passed without running any recorded code");
     tell_count(summary->retired,
                "of an earlier recording did not appear, and will no longer be used");
+    tell_count(summary->unconfirmed,
+               "of an earlier recording did not appear but may still be there, "
+               "and will be kept unjudged; \"testkin forget\" retires any that is gone");
     if (summary->has_code_outside_tests)
         tk_notice("some code ran between tests, and is charged to none (a test function that was "
                   "inlined is not seen: -fno-inline prevents that)");
@@ -91,9 +94,11 @@ void tk_record_report_summary(const TkRecordSummary *summary, const char *store_
                   "a build with -O0 gives safer verdicts",
                   summary->has_inlined_code ? ", and what was inlined into a test matches no other"
                                             : "");
-    if (summary->other_suite)
-        tk_notice("tests such as %s replaced those of the same name from the suite \"%s\"; if this "
-                  "is that suite, name it with --suite, so that the tests it has lost are retired; "
-                  "if they are other tests, tell them apart with --name, --each or another --db",
-                  summary->taken_test, summary->other_suite);
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(summary->longer_names), (GCompareFunc)g_strcmp0);
+    if (names)
+        tk_notice(
+            "tests that have the name of another suite's test, and so are stored as in \"%s\": "
+            "%u; if the two suites are one, name it with --suite",
+            (const char *)names->data, g_list_length(names));
 }

@@ -25,7 +25,8 @@ static gboolean has_command(const TkSuite *suite, const gboolean *is_wanted, gui
 }
 
 void tk_stored_commands_tell(const TkSuite *suite, const gboolean *is_wanted) {
-    g_autoptr(GHashTable) told = tk_string_table_new();
+    static GHashTable *told;
+    told = told ? told : tk_string_table_new();
     const TkLaunch *latest = NULL;
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);

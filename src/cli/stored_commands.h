@@ -4,7 +4,7 @@
 #include "cli/table.h"
 #include "suite/suite.h"
 
-/* `is_wanted` has a flag for each test, or is NULL for all. */
+/* `is_wanted` has a flag for each test, or is NULL for all. None is told twice. */
 void tk_stored_commands_tell(const TkSuite *suite, const gboolean *is_wanted);
 /* As a table: each test's own command, and what lists the suite again. */
 void tk_stored_commands_print(const TkSuite *suite, const gboolean *is_wanted,

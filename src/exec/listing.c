@@ -3,6 +3,7 @@
 #include "exec/suite_name.h"
 #include "util/error.h"
 #include "util/output.h"
+#include "util/paths.h"
 #include "util/strings.h"
 
 #include <stdlib.h>
@@ -33,6 +34,15 @@ static const TkRunner *find_runner(const TkSuiteSource *source, const TkSessionO
     return runner->backend || runner->list_command ? runner : NULL;
 }
 
+/* Each package of a project may have its own tests, and the same command for them. */
+static char *name_suite(const char *const *command, const TkScope *scope) {
+    g_autofree char *name = tk_suite_name_of(command);
+    g_autofree char *folder = realpath(".", NULL);
+    return folder && tk_path_is_within(folder, scope->root)
+               ? g_strconcat(name, " in ", tk_scope_name(scope, folder), NULL)
+               : g_steal_pointer(&name);
+}
+
 static gboolean list_command(const TkSuiteSource *source, const TkSessionOptions *options,
                              TkListing *listing, GError **error) {
     if (!tk_program_check(source->command[0], error))
@@ -46,7 +56,7 @@ static gboolean list_command(const TkSuiteSource *source, const TkSessionOptions
     job->echo = source->echo;
     job->skip_status = TK_USUAL_SKIP_STATUS;
     listing->suite = source->name ? g_strconcat(TK_NAMED_SUITE, source->name, NULL)
-                                  : tk_suite_name_of((const char **)masked);
+                                  : name_suite((const char **)masked, &options->scope);
     if (runner && runner->listing && runner->listing->of_command)
         listing->path = realpath(runner->listing->of_command(source->command), NULL);
     if (runner && runner->list_command) {

@@ -12,8 +12,8 @@ static GHashTable *find_jobs_of_bare_tests(const TkSuite *suite) {
     GHashTable *jobs = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
-        if (test->job && !g_str_equal(test->name, test->job) &&
-            tk_test_own_name(test) == test->name)
+        const char *name = tk_test_plain_name(test);
+        if (test->job && !g_str_equal(name, test->job) && tk_test_own_name(test) == name)
             g_hash_table_add(jobs, test->job);
     }
     return jobs;
@@ -22,9 +22,10 @@ static GHashTable *find_jobs_of_bare_tests(const TkSuite *suite) {
 static TkJob *job_as_stored(const TkTest *test, const TkLaunch *launch,
                             GHashTable *jobs_of_bare_tests) {
     TkJob *job = tk_job_from_launch(test->job ? test->job : launch->selector, launch);
-    job->is_anonymous = g_str_equal(test->name, job->name)
+    const char *name = tk_test_plain_name(test);
+    job->is_anonymous = g_str_equal(name, job->name)
                             ? !test->listing && g_hash_table_contains(jobs_of_bare_tests, job->name)
-                            : tk_test_own_name(test) == test->name;
+                            : tk_test_own_name(test) == name;
     job->skip_status = TK_USUAL_SKIP_STATUS;
     return job;
 }

@@ -11,9 +11,10 @@ struct TkSelection {
     const gboolean *is_chosen; /* for each test */
     const char *folder;        /* where to ask the runner, in place of where it was; or NULL */
     GString *text;
-    char *usage;          /* the command that takes the text from a file called FILE */
-    GPtrArray *notes;     /* for the user */
-    gboolean wants_order; /* else a runner whose tests may depend on its own order keeps that */
+    char *usage;            /* the command that takes the text from a file called FILE */
+    GPtrArray *notes;       /* for the user */
+    gboolean wants_order;   /* else a runner whose tests may depend on its own order keeps that */
+    gboolean has_same_code; /* only test code has changed */
     gboolean has_order;
     guint unchosen_count; /* of the tests that run all the same */
     double unchosen_seconds;

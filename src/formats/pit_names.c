@@ -25,6 +25,14 @@ static void add_name(TkPitNames *names, const char *name, gsize length, guint te
     g_array_append_val(tests, test);
 }
 
+/* Overloaded methods have one name, and only the JUnit Platform's ids tell their tests apart. */
+static void add_unique_id(TkPitNames *names, const TkRecipe *recipe, guint test) {
+    for (GStrv word = recipe ? recipe->words : NULL; word && *word; word++) {
+        if (g_str_has_prefix(*word, "[engine:"))
+            add_name(names, *word, strlen(*word), test);
+    }
+}
+
 TkPitNames *tk_pit_names_new(const TkSuite *suite) {
     TkPitNames *names = g_new(TkPitNames, 1);
     *names = (TkPitNames){
@@ -37,6 +45,7 @@ TkPitNames *tk_pit_names_new(const TkSuite *suite) {
         for (const char *end = strpbrk(name, "$:["); end; end = strpbrk(end + 1, "$:["))
             add_name(names, name, end - name, test);
         add_name(names, name, strlen(name), test);
+        add_unique_id(names, tk_suite_test(suite, test)->recipe, test);
     }
     return names;
 }
@@ -81,7 +90,8 @@ static char *name_of_unique_id(const char *id) {
 static char *name_of_entry(const TkPitNames *names, const GMatchInfo *match) {
     g_autofree char *id = g_match_info_fetch_named(match, "id");
     if (id && *id)
-        return name_of_unique_id(id);
+        return g_hash_table_contains(names->tests, id) ? g_steal_pointer(&id)
+                                                       : name_of_unique_id(id);
     g_autofree char *class = g_match_info_fetch_named(match, "class");
     g_autofree char *method = g_match_info_fetch_named(match, "method");
     if (class && *class)

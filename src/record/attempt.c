@@ -44,7 +44,8 @@ static char *find_missing_file(const TkJob *job) {
 
 static void remove_unfinished(GPtrArray *tests) {
     for (guint index = tests->len; index-- > 0;) {
-        if (tk_test_latest_run(tests->pdata[index])->outcome == TK_OUTCOME_UNKNOWN)
+        const TkTest *test = tests->pdata[index];
+        if (tk_test_latest_run(test)->outcome == TK_OUTCOME_UNKNOWN && test->partial_reason)
             g_ptr_array_remove_index(tests, index);
     }
 }

@@ -1,7 +1,10 @@
 #include "record/inventory.h"
 
 #include "formats/input.h"
+#include "source/language.h"
 #include "util/strings.h"
+
+#include <sys/stat.h>
 
 static void free_file(gpointer file) {
     g_free(((TkSourceFile *)file)->path);
@@ -109,13 +112,43 @@ static void keep_source(TkInventory *inventory, TkSourceFile *file) {
     file->was_read = TRUE;
 }
 
+void tk_inventory_keep_test_code(TkInventory *inventory, const char *path) {
+    const TkLanguage *language = tk_language_of(path);
+    TkSourceKind kind = tk_scope_classify(inventory->scope, path);
+    if (!language || !language->tests || kind == TK_SOURCE_RECORDED || kind == TK_SOURCE_SYSTEM)
+        return;
+    TkSourceFile *file = tk_inventory_file(inventory, path, kind);
+    GString *text = file->was_read ? NULL : tk_input_read_source(path);
+    if (text)
+        tk_sites_add_source(inventory->sites, file->name, text)->is_test_code = TRUE;
+    file->was_read = TRUE;
+}
+
+guint64 tk_source_hash_by_age(const char *source, const char *program) {
+    struct stat own;
+    struct stat built;
+    if (stat(source, &own) != 0 || stat(program, &built) != 0)
+        return 0;
+    double lead = difftime(own.st_mtim.tv_sec, built.st_mtim.tv_sec) +
+                  (double)(own.st_mtim.tv_nsec - built.st_mtim.tv_nsec) / 1e9;
+    return lead > 0 ? G_MAXUINT64 : 0;
+}
+
 TkSiteMaker tk_site_maker_start(TkInventory *inventory, TkFunction function, TkSourceFile *home,
                                 const GPtrArray *files, gboolean is_test_function) {
     home->holds_function |= !is_test_function || home->kind != TK_SOURCE_RECORDED;
-    if (home->kind == TK_SOURCE_RECORDED && !home->was_read)
+    gboolean is_kept = home->kind == TK_SOURCE_RECORDED ||
+                       (home->kind == TK_SOURCE_TEST_CODE && function.source_hash);
+    if (is_kept && !home->was_read)
         keep_source(inventory, home);
     function.file = home->name;
-    function.source_hash = home->source_hash;
+    if (!function.source_hash || !home->source_hash)
+        function.source_hash = home->source_hash;
+    else if (function.source_hash != home->source_hash)
+        tk_inventory_note_gap(inventory,
+                              "these have changed since the program was built, so their tests "
+                              "count as changed until you build and record again",
+                              home->name);
     return (TkSiteMaker){inventory, function, files, home,
                          home->kind == TK_SOURCE_RECORDED && !is_test_function};
 }
@@ -144,6 +177,26 @@ guint32 tk_site_maker_add(TkSiteMaker *maker, TkSitePart part, guint ordinal,
         if (part == TK_PART_BLOCK && file == maker->home)
             g_array_append_val(tk_sites_get(maker->inventory->sites, site)->function->code_lines,
                                place.line);
+    }
+    return site;
+}
+
+guint32 tk_site_maker_add_whole(TkSiteMaker *maker, const GPtrArray *blocks) {
+    if (maker->is_in_scope || !maker->home->source_hash)
+        return TK_NO_SITE;
+    TkSites *sites = maker->inventory->sites;
+    const TkFunction *function = tk_sites_intern_function(sites, &maker->function);
+    guint32 site = tk_sites_add_part(sites, function, TK_PART_WHOLE, 0);
+    for (guint block = 0; block < blocks->len; block++) {
+        const GArray *places = blocks->pdata[block];
+        for (guint index = 0; index < places->len; index++) {
+            TkFlowPlace place = g_array_index(places, TkFlowPlace, index);
+            const TkSourceFile *file = maker->files->pdata[place.file];
+            if (file == maker->home || file->kind == TK_SOURCE_TEST_CODE)
+                tk_sites_add_place(sites, site, file->name, place.line);
+            if (file == maker->home)
+                g_array_append_val(function->code_lines, place.line);
+        }
     }
     return site;
 }

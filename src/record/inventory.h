@@ -40,6 +40,13 @@ TkSourceFile *tk_inventory_file(TkInventory *inventory, const char *path, TkSour
 /* The names of the files of one kind that held a function that ran, sorted. */
 GStrv tk_inventory_file_names(const TkInventory *inventory, TkSourceKind kind);
 
+/* Keeps the text of test code that has been loaded without probes. Any other file is passed over.
+ */
+void tk_inventory_keep_test_code(TkInventory *inventory, const char *path);
+/* A `source_hash` for a program that does not tell what it was built from: 0, or one that no text
+ * has if the source is the newer file. */
+guint64 tk_source_hash_by_age(const char *source, const char *program);
+
 void tk_inventory_note_gap(TkInventory *inventory, const char *what, const char *subject);
 /* A mistyped one would hide the very code that tells tests apart. */
 void tk_inventory_note_idle_includes(TkInventory *inventory);
@@ -56,13 +63,16 @@ typedef struct {
     gboolean has_sites;
 } TkSiteMaker;
 
-/* Sets the function's `file` and `source_hash`. A test function is out of scope in whatever file it
- * is. */
+/* Sets the function's `file`, and its `source_hash` unless the program has told that. A test
+ * function is out of scope in whatever file it is. */
 TkSiteMaker tk_site_maker_start(TkInventory *inventory, TkFunction function, TkSourceFile *home,
                                 const GPtrArray *files, gboolean is_test_function);
 /* In a function that is out of scope, only code inlined from a recorded file makes a site; else the
  * result is TK_NO_SITE. `places` holds TkFlowPlace rows. */
 guint32 tk_site_maker_add(TkSiteMaker *maker, TkSitePart part, guint ordinal, const GArray *places);
+/* One site for all of a function of test code; TK_NO_SITE for any other. `blocks` has the places of
+ * each. */
+guint32 tk_site_maker_add_whole(TkSiteMaker *maker, const GPtrArray *blocks);
 /* For a function that is in scope. */
 void tk_site_maker_add_flow(TkSiteMaker *maker, const TkFlow *flow, const guint32 *block_sites,
                             GPtrArray *file_names);

@@ -2,6 +2,14 @@
 
 #include "util/error.h"
 
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+enum {
+    MICROSECONDS_BETWEEN_PEEKS = 500 * 1000,
+    PAUSE_FOR_A_PEEK = 20, /* times as long as it took, if that is more */
+};
+
 TkObservation *tk_observation_prepare(const TkAttempt *attempt, const TkLaunch *launch,
                                       GError **error) {
     const TkJob *job = attempt->job;
@@ -38,8 +46,40 @@ void tk_observation_free(TkObservation *observation) {
     g_free(observation);
 }
 
+static void set_timer(int timer, gint64 microseconds) {
+    struct timespec pause = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC * 1000};
+    timerfd_settime(timer, 0, &(struct itimerspec){.it_value = pause}, NULL);
+}
+
+static gboolean peek(gpointer data) {
+    TkObservation *observation = data;
+    TkSession *session = observation->attempt.session;
+    gint64 start = g_get_monotonic_time();
+    TK_SESSION_LOCK(session);
+    for (guint index = 0; index < observation->prepared->len; index++) {
+        gpointer prepared = observation->prepared->pdata[index];
+        g_autoptr(GPtrArray) tests = prepared && tk_backends[index]->peek
+                                         ? tk_backends[index]->peek(prepared, observation)
+                                         : NULL;
+        if (tests && tests->len > 0)
+            session->store_drafts(session->recorder, observation->attempt.job, tests);
+    }
+    set_timer(observation->timer,
+              MAX(MICROSECONDS_BETWEEN_PEEKS, PAUSE_FOR_A_PEEK * (g_get_monotonic_time() - start)));
+    return TRUE;
+}
+
 gboolean tk_observation_run(TkObservation *observation, GError **error) {
-    return tk_process_run(&observation->request, &observation->process, error) &&
+    gboolean peeks = observation->attempt.session->store_drafts && !observation->request.watch.read;
+    if (peeks) {
+        observation->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+        set_timer(observation->timer, MICROSECONDS_BETWEEN_PEEKS);
+        observation->request.watch = (TkProcessWatch){observation->timer, peek, observation};
+    }
+    gboolean has_run = tk_process_run(&observation->request, &observation->process, error);
+    if (peeks)
+        close(observation->timer);
+    return has_run &&
            (observation->process.end != TK_PROCESS_INTERRUPTED || tk_fail_interrupted(error));
 }
 

@@ -11,6 +11,7 @@ struct TkObservation {
     TkProcessRequest request;
     TkProcessResult process; /* once it has run */
     GPtrArray *prepared;     /* in the order of tk_backends; NULL for one that does not watch */
+    int timer;               /* while it runs */
 };
 
 TkObservation *tk_observation_prepare(const TkAttempt *attempt, const TkLaunch *launch,

@@ -3,15 +3,20 @@
 #include "exec/schedule.h"
 #include "record/attempt.h"
 #include "record/empty_recording.h"
+#include "record/presence.h"
 #include "record/recipes.h"
 #include "record/repeats.h"
+#include "record/retirement.h"
+#include "record/snapshots.h"
 #include "util/error.h"
+#include "util/strings.h"
 
 #include <string.h>
 
 typedef struct {
     const char *name; /* NULL if it was interrupted, and must run again */
     GPtrArray *tests;
+    GHashTable *drafts; /* the names of those that they replace; or NULL */
 } FinishedJob;
 
 /* The session's mutex guards all of it. */
@@ -23,6 +28,9 @@ typedef struct {
     GArray *unstored; /* of FinishedJob */
     gboolean has_profiles;
     gboolean has_boundaries;
+    GHashTable *drafts; /* for each TkJob, the set of the names of those that are stored */
+    TkPresences *presences;
+    gint64 start; /* in microseconds since 1970 */
     TkRecordSummary *summary;
     GError *error;
 } Recorder;
@@ -38,11 +46,15 @@ static TkLaunch masked_launch(const TkJob *job) {
     return launch;
 }
 
-static void describe_test(TkSession *session, TkTest *test, const TkJob *job,
+static void describe_test(const Recorder *recorder, TkTest *test, const TkJob *job,
                           const TkLaunch *masked) {
     if (test->launch.runner)
         return;
+    TkSession *session = recorder->session;
     tk_launch_copy(&test->launch, masked);
+    test->scope = tk_scope_describe(&session->options.scope);
+    if (test->definition.file)
+        tk_definition_complete(recorder->presences, session->options.scope.root, &test->definition);
     for (GStrv tag = job->tags; tag && *tag; tag++)
         tk_test_add_tag(test, *tag);
     if (job->is_fixture)
@@ -62,11 +74,12 @@ static void count_test(TkRecordSummary *summary, const TkTest *test) {
                       !test->partial_reason;
 }
 
-static void store_tests(Recorder *recorder, const char *job, const GPtrArray *tests) {
+static void store_tests(Recorder *recorder, const char *job, const GPtrArray *tests,
+                        GHashTable *drafts) {
     const TkInventory *inventory = recorder->session->inventory;
     recorder->summary->has_stored |=
         tk_store_add_job(recorder->store, &recorder->recording, job, inventory->sites,
-                         inventory->mutants, tests, &recorder->error);
+                         inventory->mutants, tests, drafts, &recorder->error);
 }
 
 static void store_early(gpointer data, const TkJob *job, const GPtrArray *tests) {
@@ -79,15 +92,37 @@ static void store_early(gpointer data, const TkJob *job, const GPtrArray *tests)
         if (test->is_stored)
             continue;
         tk_test_mask(test, secrets);
-        describe_test(recorder->session, test, job, &launch);
+        describe_test(recorder, test, job, &launch);
         recorder->has_profiles |= !tk_profile_is_empty(&test->profile);
         g_ptr_array_add(fresh, test);
     }
     if (!recorder->has_profiles || recorder->error || fresh->len == 0)
         return;
-    store_tests(recorder, NULL, fresh);
+    store_tests(recorder, NULL, fresh, NULL);
     for (guint index = 0; index < fresh->len; index++)
         ((TkTest *)fresh->pdata[index])->is_stored = TRUE;
+}
+
+static void store_drafts(gpointer data, const TkJob *job, const GPtrArray *tests) {
+    Recorder *recorder = data;
+    if (!g_hash_table_contains(recorder->drafts, job))
+        g_hash_table_insert(recorder->drafts, (gpointer)job, tk_string_table_new());
+    GHashTable *names = g_hash_table_lookup(recorder->drafts, job);
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    g_autoptr(TkSecrets) secrets = tk_secrets_new(&job->launch);
+    g_auto(TkLaunch) launch = masked_launch(job);
+    for (guint index = 0; index < tests->len; index++) {
+        TkTest *test = tests->pdata[index];
+        tk_test_mask(test, secrets);
+        if (tk_profile_is_empty(&test->profile) || !g_hash_table_add(names, g_strdup(test->name)))
+            continue;
+        test->is_draft = TRUE;
+        tk_test_mark_partial(test, "its command had not ended when it was stored");
+        describe_test(recorder, test, job, &launch);
+        g_ptr_array_add(fresh, test);
+    }
+    if (fresh->len > 0 && !recorder->error)
+        store_tests(recorder, NULL, fresh, NULL);
 }
 
 /* A program that was built without probes must not wipe out the profiles that the store has. */
@@ -96,7 +131,7 @@ static gboolean store_finished_jobs(Recorder *recorder) {
         return TRUE;
     for (guint index = 0; index < recorder->unstored->len && !recorder->error; index++) {
         FinishedJob finished = g_array_index(recorder->unstored, FinishedJob, index);
-        store_tests(recorder, finished.name, finished.tests);
+        store_tests(recorder, finished.name, finished.tests, finished.drafts);
     }
     g_array_set_size(recorder->unstored, 0);
     return recorder->error == NULL;
@@ -114,7 +149,7 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
     gboolean has_failed = notes->unexplained_failure != NULL;
     for (guint index = 0; index < finished.tests->len; index++) {
         TkTest *test = finished.tests->pdata[index];
-        describe_test(recorder->session, test, job, &launch);
+        describe_test(recorder, test, job, &launch);
         count_test(summary, test);
         has_failed |= tk_test_has_ever_failed(test);
         recorder->has_profiles |= counts && !tk_profile_is_empty(&test->profile);
@@ -125,9 +160,10 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
 
     if (notes->unexplained_failure) {
         TkTest *whole = tk_job_as_test(job, TK_OUTCOME_ERROR, notes->unexplained_failure);
-        describe_test(recorder->session, whole, job, &launch);
+        describe_test(recorder, whole, job, &launch);
         g_ptr_array_add(finished.tests, whole);
     }
+    finished.drafts = g_hash_table_lookup(recorder->drafts, job);
     g_array_append_val(recorder->unstored, finished);
     if (!store_finished_jobs(recorder))
         return TK_JOB_STOPS_ALL;
@@ -218,6 +254,19 @@ static gboolean explain_empty_recording(const Recorder *recorder, GError **error
     return tk_empty_recording_explain(&empty, error);
 }
 
+static gboolean finish_recording(const Recorder *recorder, GError **error) {
+    g_autoptr(TkSuite) roll = tk_store_load_roll(recorder->store, error);
+    if (!roll)
+        return FALSE;
+    g_autoptr(GPtrArray) gone = g_ptr_array_new();
+    g_autoptr(GPtrArray) doubted = g_ptr_array_new();
+    g_autoptr(TkSnapshot) snapshot = tk_snapshot_take(recorder->recording.root, recorder->start);
+    TkConclusion conclusion = {gone, doubted, snapshot};
+    recorder->summary->unconfirmed = tk_retirement_decide(roll, &recorder->recording, &conclusion);
+    recorder->summary->retired = gone->len;
+    return tk_store_finish(recorder->store, &recorder->recording, &conclusion, error);
+}
+
 static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError **error) {
     TkRecordSummary *summary = recorder->summary;
     g_autoptr(GPtrArray) remaining = jobs_to_run(recorder, jobs, error);
@@ -229,7 +278,7 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
         return tk_fail_from(error, &recorder->error);
     if (!recorder->has_profiles)
         return explain_empty_recording(recorder, error);
-    return tk_store_finish(recorder->store, &recorder->recording, &summary->retired, error);
+    return finish_recording(recorder, error);
 }
 
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
@@ -237,24 +286,30 @@ gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions 
     g_autoptr(TkSession) session = tk_session_new(&options->session);
     g_autoptr(GArray) unstored = g_array_new(FALSE, FALSE, sizeof(FinishedJob));
     g_array_set_clear_func(unstored, clear_finished_job);
-    Recorder recorder = {
-        .options = options,
-        .session = session,
-        .store = store,
-        .recording = {options->suite, options->session.scope.root, options->listing},
-        .unstored = unstored,
-        .summary = summary};
+    g_autoptr(TkPresences) presences = tk_presences_new();
+    g_autoptr(GHashTable) other_suites = tk_string_table_new();
+    summary->longer_names = tk_string_table_new();
+    g_autoptr(GHashTable) drafts =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    Recorder recorder = {.options = options,
+                         .session = session,
+                         .store = store,
+                         .recording = {options->suite, options->session.scope.root,
+                                       options->listing, .other_suites = other_suites,
+                                       summary->longer_names},
+                         .unstored = unstored,
+                         .drafts = drafts,
+                         .presences = presences,
+                         .start = g_get_real_time(),
+                         .summary = summary};
     session->store_early = options->repeats == 1 ? store_early : NULL;
+    session->store_drafts = options->repeats == 1 ? store_drafts : NULL;
     session->recorder = &recorder;
-    gboolean has_succeeded = run_recording(&recorder, jobs, error);
-    summary->taken_test = recorder.recording.taken_test;
-    summary->other_suite = recorder.recording.other_suite;
-    return has_succeeded;
+    return run_recording(&recorder, jobs, error);
 }
 
 void tk_record_summary_clear(TkRecordSummary *summary) {
-    g_clear_pointer(&summary->taken_test, g_free);
-    g_clear_pointer(&summary->other_suite, g_free);
+    g_clear_pointer(&summary->longer_names, g_hash_table_unref);
     g_clear_pointer(&summary->gaps, g_ptr_array_unref);
     for (TkSourceKind kind = 0; kind < TK_SOURCE_KIND_COUNT; kind++)
         g_clear_pointer(&summary->files[kind], g_strfreev);

@@ -16,13 +16,13 @@ typedef struct {
     guint partial;
     guint empty; /* of those that passed */
     guint retired;
+    guint unconfirmed; /* of earlier recordings */
     gboolean has_failures;
     gboolean has_code_outside_tests;
     gboolean has_optimised_code;
     gboolean has_inlined_code;
     gboolean has_stored;
-    char *taken_test; /* see TkRecording */
-    char *other_suite;
+    GHashTable *longer_names; /* see TkRecording; or NULL */
     GStrv files[TK_SOURCE_KIND_COUNT];
     GPtrArray *gaps; /* of TkGap; or NULL */
 } TkRecordSummary;

@@ -35,6 +35,9 @@ struct TkSession {
     /* Stores those of a running job's finished tests (TkTest) that are not stored yet. They must
      * still be among its results. The mutex is held. It is NULL where nothing is stored early. */
     void (*store_early)(gpointer recorder, const TkJob *job, const GPtrArray *tests);
+    /* The same for tests that the job's results will replace, and that are only there in case
+     * testkin is killed. */
+    void (*store_drafts)(gpointer recorder, const TkJob *job, const GPtrArray *tests);
     gpointer recorder;
 };
 

@@ -120,7 +120,17 @@ static gboolean write_selection(TkSelection *selection, GError **error) {
     return TRUE;
 }
 
-static const TkSubsets subsets = {TK_JUNIT_SUBSETS, .job_for = job_for};
+static TkJob *job_for_others(gpointer state, const TkSuite *suite, GError **error) {
+    g_autofree char *path = NULL;
+    TkJob *job = tk_junit_job_without(state, suite, &path, error);
+    if (job)
+        tk_launch_add_words(&job->launch,
+                            (const char *[]){"--continue", "--init-script", path, NULL});
+    return job;
+}
+
+static const TkSubsets subsets = {TK_JUNIT_SUBSETS, .job_for = job_for,
+                                  .job_for_others = job_for_others};
 
 const TkRunner tk_gradle_runner = {
     .name = "gradle",

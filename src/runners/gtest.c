@@ -73,6 +73,14 @@ static char *key_of(const TkTest *test) {
     return strchr(name, '.') ? g_strdup(name) : NULL;
 }
 
+static gboolean runs_one_test(const TkLaunch *launch) {
+    for (GStrv word = launch->command; word && *word; word++) {
+        if (g_str_has_prefix(*word, FLAG))
+            return !strpbrk(*word + strlen(FLAG), "*?-");
+    }
+    return FALSE;
+}
+
 static void protect(const char *key, GHashTable *kept) {
     g_hash_table_add(kept, g_strdup(key));
 }
@@ -109,5 +117,6 @@ static const TkListingOption listing = {
 const TkRunner tk_gtest_runner = {
     .name = NAME,
     .listing = &listing,
+    .runs_one_test = runs_one_test,
     .write_selection = write_selection,
 };

@@ -1,6 +1,7 @@
 #include "runners/junit_names.h"
 
 #include "exec/job.h"
+#include "util/folder.h"
 #include "util/strings.h"
 
 #define WORD "[\\w$\\x80-\\xff]"
@@ -93,4 +94,24 @@ TkJob *tk_junit_job(const TkJunitMethods *methods) {
     }
     tk_launch_set_command(&part->launch, g_strv_builder_end(words));
     return part;
+}
+
+TkJob *tk_junit_job_without(const TkJunitMethods *methods, const TkSuite *suite, char **path,
+                            GError **error) {
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autofree gboolean *is_chosen = g_new0(gboolean, tk_suite_size(suite));
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) notes = tk_strings_new();
+    TkSelection selection = {suite, order, is_chosen, .text = text, .notes = notes};
+    gboolean is_written = tk_runner_of(&methods->job->launch)->write_selection(&selection, error);
+    g_free(selection.usage);
+    TkFolder *folder = is_written ? tk_folder_new(error) : NULL;
+    if (!folder)
+        return NULL;
+    g_autoptr(TkJob) job = tk_job_from_launch(methods->job->name, &methods->job->launch);
+    job->is_anonymous = methods->job->is_anonymous;
+    job->data = folder;
+    job->free_data = (GDestroyNotify)tk_folder_free;
+    *path = g_build_filename(folder->path, "exclusions", NULL);
+    return g_file_set_contents(*path, text->str, -1, error) ? g_steal_pointer(&job) : NULL;
 }

@@ -20,12 +20,15 @@ char *tk_junit_selector_of(gpointer state, const TkTest *test);
 char *tk_junit_fallback_of(gpointer state, const TkTest *test, char **setup);
 void tk_junit_close(gpointer state);
 
-/* All of it but `applies` and `job_for`. */
+/* All of it but `applies` and the jobs. */
 #define TK_JUNIT_SUBSETS                                                                           \
-    .caveat = "run in waves, as it takes no order, and only with the tests that the store knows "  \
-              "(see --whole)",                                                                     \
+    .caveat = "run in waves, as it takes no order, and with any new tests last (see --whole)",     \
     .open = tk_junit_open, .selector_of = tk_junit_selector_of,                                    \
     .fallback_of = tk_junit_fallback_of, .close = tk_junit_close
 
 /* A copy of the job, to be given its selectors. */
 TkJob *tk_junit_job(const TkJunitMethods *methods);
+/* A copy that is to leave out all tests of a suite. The runner's selection of none is in the file
+ * `*path`, which lasts as long as the job. */
+TkJob *tk_junit_job_without(const TkJunitMethods *methods, const TkSuite *suite, char **path,
+                            GError **error);

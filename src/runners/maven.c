@@ -65,13 +65,27 @@ static gboolean write_selection(TkSelection *selection, GError **error) {
     return TRUE;
 }
 
-static const TkSubsets subsets = {TK_JUNIT_SUBSETS, .applies = can_run_subsets, .job_for = job_for};
+static TkJob *job_for_others(gpointer state, const TkSuite *suite, GError **error) {
+    g_autofree char *path = NULL;
+    TkJob *job = tk_junit_job_without(state, suite, &path, error);
+    g_autofree char *option = g_strconcat("-Dsurefire.excludesFile=", path, NULL);
+    if (job)
+        tk_launch_add_words(&job->launch,
+                            (const char *[]){option, "-DfailIfNoTests=false",
+                                             "-Dmaven.test.failure.ignore=true", NULL});
+    return job;
+}
+
+static const TkSubsets subsets = {TK_JUNIT_SUBSETS, .applies = can_run_subsets, .job_for = job_for,
+                                  .job_for_others = job_for_others};
 
 const TkRunner tk_maven_runner = {
     .name = "maven",
     .program = "mvnw?",
     .idle_words = {"-[qBoeXUV]|-ntp|-fae|-fn|-T\\w+|clean|--(quiet|batch-mode|offline|fail-at-end)",
                    "-T|--threads"},
+    .filter_variable = "MAVEN_ARGS",
+    .filter_options = "-D(test|(excludedG|g)roups|surefire\\.)|-pl|--projects",
     .subsets = &subsets,
     .write_selection = write_selection,
     .checks = (const TkCheck[]){{"record Maven", "mvn", "maven", TK_CHECK_VERSION}, {NULL}},

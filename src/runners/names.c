@@ -4,7 +4,8 @@
 
 static gboolean write_selection(TkSelection *selection, G_GNUC_UNUSED GError **error) {
     for (guint index = 0; index < selection->order->len; index++) {
-        g_autofree char *name = tk_escape_controls(tk_selection_chosen(selection, index)->name);
+        g_autofree char *name =
+            tk_escape_controls(tk_test_plain_name(tk_selection_chosen(selection, index)));
         g_string_append_printf(selection->text, "%s\n", name);
     }
     selection->usage = g_strdup("xargs -r -d '\\n' -a FILE COMMAND");

@@ -49,6 +49,8 @@ typedef struct {
      * named `setup` came in the test's place. */
     char *(*fallback_of)(gpointer state, const TkTest *test, char **setup);
     TkJob *(*job_for)(gpointer state, const char *const *selectors, GError **error);
+    /* For a runner that cannot list its tests: a job that runs all but those of `suite`. */
+    TkJob *(*job_for_others)(gpointer state, const TkSuite *suite, GError **error);
     GDestroyNotify close;
 } TkSubsets;
 
@@ -63,6 +65,10 @@ typedef struct TkRunner {
     /* Where the command's first word does not settle it. */
     gboolean (*recognises)(const char *const *command);
     TkIdleWords idle_words;
+    /* A variable that holds more of its options, and a regular expression for those that choose
+     * tests. */
+    const char *filter_variable;
+    const char *filter_options;
     /* It installs the project somewhere, and only then starts another runner, as tox does. Tests
      * are run on mutants by that inner command. */
     gboolean makes_environments;
@@ -79,6 +85,8 @@ typedef struct TkRunner {
     gboolean (*pass_variable)(TkLaunch *launch, const char *name, const char *value,
                               const char *folder, GError **error);
     const TkSubsets *subsets;
+    /* Whether a command, of any runner's, names one test of this one's and so runs no new one. */
+    gboolean (*runs_one_test)(const TkLaunch *launch);
 
     /* How its JUnit reports name tests. */
     const char *file_separator; /* in a test's name, what stands there as a dot */
@@ -98,6 +106,8 @@ const TkRunner *tk_runner_named(const char *name);
 const TkRunner *tk_runner_recognising(const char *const *command);
 /* The one that runs a job, or ran a test. */
 const TkRunner *tk_runner_of(const TkLaunch *launch);
+
+gboolean tk_launch_runs_one_test(const TkLaunch *launch);
 
 /* For a command that no runner lists: as it was typed, and made from one with {} for a name. */
 #define TK_PLAIN_COMMAND "command"

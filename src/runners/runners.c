@@ -52,3 +52,11 @@ gboolean tk_test_is_named_command(const TkTest *test) {
     return g_strcmp0(test->launch.runner, TK_PLAIN_COMMAND) == 0 && test->suite &&
            g_str_has_prefix(test->suite, TK_NAMED_SUITE);
 }
+
+gboolean tk_launch_runs_one_test(const TkLaunch *launch) {
+    for (const TkRunner *const *runner = tk_runners; *runner; runner++) {
+        if ((*runner)->runs_one_test && (*runner)->runs_one_test(launch))
+            return TRUE;
+    }
+    return FALSE;
+}

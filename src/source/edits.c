@@ -15,6 +15,7 @@ typedef struct {
 static void clear_edit(gpointer edit) {
     g_array_unref(((TkEdit *)edit)->ranges);
     g_free(((TkEdit *)edit)->unseen_function);
+    g_free(((TkEdit *)edit)->new_function);
 }
 
 GArray *tk_edits_new(void) {
@@ -111,6 +112,7 @@ static void judge_declaration(const Finder *finder, const TkNode *node, gboolean
         TkLineRange lines = tk_node_lines(node);
         g_array_append_val(edit->ranges, lines);
     }
+    edit->changes_shape |= !tk_token_is(node->first, "import");
     edit->is_code |= is_new && node->kind == TK_NODE_FUNCTION;
     if (node->kind == TK_NODE_FUNCTION && !tk_function_has_plain_head(node))
         tk_edit_widen(edit, TK_REACH_ALL, "a function with an annotation, an attribute or a macro");
@@ -166,11 +168,24 @@ static gboolean is_import(TkStretch stretch) {
            tk_token_is(tk_node_part(stretch.parent, stretch.end - 1)->first, "import");
 }
 
+static gboolean adds_only_tests(const TkReplacement *replacement) {
+    TkStretch added = replacement->after;
+    for (guint position = added.first; position < added.end; position++) {
+        const TkNode *node = tk_node_part(added.parent, position);
+        if (node->kind != TK_NODE_FUNCTION || node->name != node->first ||
+            !tk_token_is(node->name, "TEST TEST_F TEST_P TYPED_TEST") ||
+            tk_node_holds_directive(node))
+            return FALSE;
+    }
+    return replacement->before.first == replacement->before.end;
+}
+
 static void add_edit(const Finder *finder) {
     const TkReplacement *replacement = finder->replacement;
     TkEdit *edit = tk_edits_add(finder->edits, lines_of(replacement->after));
     judge_side(finder, replacement->before, FALSE, edit);
     judge_side(finder, replacement->after, TRUE, edit);
+    edit->adds_only_tests = adds_only_tests(replacement);
     const TkNode *function = tk_node_function(replacement->before.parent);
     if (function) {
         tk_arrival_add(replacement, finder->code_lines, edit->ranges);

@@ -12,6 +12,9 @@ typedef struct TkEdit {
     gboolean is_code;     /* it lies in a function, or adds one */
     /* The function that it lies in or removes, if that has no line that is known to have code. */
     char *unseen_function;
+    gboolean changes_shape;   /* it adds or removes a member, which reflection can see */
+    char *new_function;       /* if it adds just one */
+    gboolean adds_only_tests; /* each by a macro, as in TEST(Suite, Name) */
 } TkEdit;
 
 /* TkEdit rows in order; none if only comments and layout changed. Returns NULL if a text cannot be

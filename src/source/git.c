@@ -4,23 +4,42 @@
 #include "util/error.h"
 #include "util/process.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
-static char *ask(const char *const *command, GError **error) {
+static char *ask_in(const char *folder, const char *const *command, GError **error) {
     g_auto(TkProcessResult) result = {0};
     g_autoptr(GError) cause = NULL;
-    if (tk_process_ask(&(TkLaunch){.command = (GStrv)command}, &result, &cause))
+    if (tk_process_ask(&(TkLaunch){.command = (GStrv)command, (char *)folder}, &result, &cause))
         return g_string_free(g_steal_pointer(&result.output), FALSE);
     const char *complaint = result.errors->len > 0 ? result.errors->str : cause->message;
     tk_fail_with(error, cause->code, "git: %.*s", (int)strcspn(complaint, "\n"), complaint);
     return NULL;
 }
 
+static char *ask(const char *const *command, GError **error) {
+    return ask_in(NULL, command, error);
+}
+
+static char *ask_for_line(const char *folder, const char *const *command, GError **error) {
+    char *line = ask_in(folder, command, error);
+    if (line)
+        line[strcspn(line, "\n")] = '\0';
+    return line;
+}
+
+char *tk_git_top(const char *folder, GError **error) {
+    return ask_for_line(folder, (const char *[]){"git", "rev-parse", "--show-toplevel", NULL},
+                        error);
+}
+
+char *tk_git_head(const char *folder) {
+    return ask_for_line(folder, (const char *[]){"git", "rev-parse", "--verify", "HEAD", NULL},
+                        NULL);
+}
+
 char *tk_git_diff(const char *revision, GError **error) {
     /* Outside a checkout, git diff would compare two files. */
-    g_autofree char *top =
-        ask((const char *[]){"git", "rev-parse", "--show-toplevel", NULL}, error);
+    g_autofree char *top = tk_git_top(NULL, error);
     if (!top)
         return NULL;
     /* The user's configuration can change each of these. */
@@ -38,26 +57,25 @@ char *tk_git_diff(const char *revision, GError **error) {
     return text;
 }
 
-/* `time` is in microseconds. A file's own may lag the clock by a tick. */
-static gboolean is_newer(const char *path, gint64 time) {
-    const gint64 tick = 10 * G_TIME_SPAN_MILLISECOND;
-    GStatBuf own;
-    return g_stat(path, &own) == 0 &&
-           own.st_mtim.tv_sec * G_USEC_PER_SEC + own.st_mtim.tv_nsec / 1000 + tick >= time;
+static GStrv ask_for_paths(const char *top, const char *const *command, GError **error) {
+    g_autofree char *list = ask_in(top, command, error);
+    GStrv lines = list ? g_strsplit(g_strchomp(list), "\n", -1) : NULL;
+    for (GStrv line = lines; line && *line; line++) {
+        g_autofree char *quoted = *line;
+        *line = tk_diff_read_path(quoted);
+    }
+    return lines;
 }
 
-GStrv tk_git_untracked(gint64 since, GError **error) {
-    g_autofree char *list = ask((const char *[]){"git", "-c", "core.quotePath=off", "ls-files",
-                                                 "--others", "--exclude-standard", ":/", NULL},
-                                error);
-    if (!list)
-        return NULL;
-    g_auto(GStrv) lines = g_strsplit(g_strchomp(list), "\n", -1);
-    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (GStrv line = lines; *line; line++) {
-        g_autofree char *path = tk_diff_read_path(*line);
-        if (is_newer(path, since))
-            g_strv_builder_add(paths, path);
-    }
-    return g_strv_builder_end(paths);
+GStrv tk_git_changed_files(const char *top, const char *revision, GError **error) {
+    return ask_for_paths(top,
+                         (const char *[]){"git", "--no-optional-locks", "diff", "--name-only",
+                                          "--no-renames", "--ignore-submodules=untracked",
+                                          "--end-of-options", revision, "--", NULL},
+                         error);
+}
+
+GStrv tk_git_untracked_files(const char *top, GError **error) {
+    return ask_for_paths(
+        top, (const char *[]){"git", "ls-files", "--others", "--exclude-standard", NULL}, error);
 }

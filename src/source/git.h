@@ -5,6 +5,11 @@
 
 /* The unified diff from a revision to the working tree. The caller frees it. */
 char *tk_git_diff(const char *revision, GError **error);
-/* The files that git neither tracks nor ignores, in the whole checkout, as seen from here: those
- * that have been written since a time in microseconds. */
-GStrv tk_git_untracked(gint64 since, GError **error);
+
+/* The top of the checkout that holds a folder, which is NULL for the working folder. */
+char *tk_git_top(const char *folder, GError **error);
+/* NULL before the first commit. */
+char *tk_git_head(const char *folder);
+/* These give paths from the top. Files that git ignores are in neither. */
+GStrv tk_git_changed_files(const char *top, const char *revision, GError **error);
+GStrv tk_git_untracked_files(const char *top, GError **error);

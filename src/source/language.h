@@ -85,13 +85,43 @@ typedef struct {
     const char *const *decorators; /* the beginnings of lines that belong to the next function */
 } TkLineSyntax;
 
+/* Whom a piece of test code can make a difference to. See source/pieces.h. */
+typedef enum {
+    TK_PIECE_GLOBAL,  /* any test */
+    TK_PIECE_SHARED,  /* those of its class, or else of its file */
+    TK_PIECE_NAMED,   /* whatever names it; if nothing does, a framework may, and it is shared */
+    TK_PIECE_IMPORTS, /* a list of such names */
+    TK_PIECE_TEST,
+    TK_PIECE_IDLE,
+} TkPieceRole;
+
+typedef struct {
+    /* For the text of a piece, or the head of a class. The group `defined` has its names. */
+    const char *pattern;
+    TkPieceRole role;
+    gboolean is_for_members; /* else it is for what stands at the top of a file */
+} TkPieceRule;
+
+/* For a language whose test code has no probes. All strings are regular expressions. */
+typedef struct {
+    const TkPieceRule *rules; /* the first that matches counts; they end in one without a pattern */
+    const char *class_head;   /* with `lines`: of a piece that has members; or NULL */
+    const char *test_files;   /* for the paths of those in which a runner finds new tests */
+    const char *found_files;  /* of the others that may run although nothing imports them */
+    gboolean shares_folder;   /* its files need no import to use each other */
+    const char *reflection;   /* code that may find a function without naming it */
+    const char *scanning;     /* and that does not even name its file; or NULL */
+    const char *wildcard;     /* an import by which a new function may hide another; or NULL */
+} TkTestSyntax;
+
 typedef struct TkLanguage {
     const char *name;    /* for messages; NULL if it goes by another's */
     const char *endings; /* of its files, split by spaces */
     /* It has one of these two. */
     const TkTokenSyntax *tokens;
     const TkLineSyntax *lines;
-    gboolean is_included; /* other files compile its text as their own */
+    const TkTestSyntax *tests; /* or NULL */
+    gboolean is_included;      /* other files compile its text as their own */
     /* Whether a glob of --include or --exclude names a file in the language's own way; or NULL. */
     gboolean (*glob_names_file)(const char *glob, const char *file);
 } TkLanguage;

@@ -136,3 +136,28 @@ gboolean tk_scope_glob_matches(const TkScope *scope, const char *glob, const cha
            user_glob_matches(glob, path, after_shared_folders(scope->root, path)) ||
            is_other_name(glob, path);
 }
+
+const char *tk_scope_describe(const TkScope *scope) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const char *const *glob = scope->include; glob && *glob; glob++)
+        g_string_append_printf(text, "+%s\n", *glob);
+    for (const char *const *glob = scope->exclude; glob && *glob; glob++)
+        g_string_append_printf(text, "-%s\n", *glob);
+    return text->len > 0 ? g_intern_string(text->str) : NULL;
+}
+
+gboolean tk_scope_leaves_out(const char *description, const char *root, const char *name) {
+    TkScope scope = {root && *root == '/' ? root : "/"};
+    g_autofree char *path = g_canonicalize_filename(name, scope.root);
+    g_auto(GStrv) lines = g_strsplit(description ? description : "", "\n", -1);
+    gboolean has_includes = FALSE;
+    gboolean is_included = FALSE;
+    for (GStrv line = lines; *line && **line; line++) {
+        gboolean matches = tk_scope_glob_matches(&scope, *line + 1, path);
+        if (matches && **line == '-')
+            return TRUE;
+        has_includes |= **line == '+';
+        is_included |= matches;
+    }
+    return has_includes ? !is_included : tk_scope_classify(&scope, path) != TK_SOURCE_RECORDED;
+}

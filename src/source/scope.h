@@ -32,3 +32,9 @@ GStrv tk_scope_test_globs(gboolean are_for_folders);
 
 /* The part of `path` below the root, or all of it if it lies elsewhere. */
 const char *tk_scope_name(const TkScope *scope, const char *path);
+
+/* Its globs as one interned string; NULL if it has none. */
+const char *tk_scope_describe(const TkScope *scope);
+/* Whether a scope that is so described would take no features from a file that some other takes
+ * them from. `name` is as the store has it. */
+gboolean tk_scope_leaves_out(const char *description, const char *root, const char *name);

@@ -123,9 +123,11 @@ static GArray *frame_of(const Finder *finder, const TkSections *file) {
         gboolean is_left_out = file == &finder->after && is_harmless_addition(finder, section);
         add_numbers(numbers, file->lines, next, (is_left_out ? section->first : section->body) - 1);
         next = section->last + 1;
-        if (is_left_out)
-            tk_edits_add(finder->edits, (TkLineRange){section->first, section->last})->is_code =
-                TRUE;
+        if (!is_left_out)
+            continue;
+        TkEdit *edit = tk_edits_add(finder->edits, (TkLineRange){section->first, section->last});
+        edit->is_code = edit->changes_shape = TRUE;
+        edit->new_function = g_strdup(section->name);
     }
     add_numbers(numbers, file->lines, next, file->lines->len - 1);
     return numbers;

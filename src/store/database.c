@@ -214,6 +214,7 @@ void tk_database_forget_writer(TkStore *store) {
     g_hash_table_remove_all(store->mutant_ids);
     store->outside_saved = 0;
     store->mutants_saved = 0;
+    store->sources_seen = 0;
 }
 
 static void stop_heeding_interrupts(TkStore *store) {

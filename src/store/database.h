@@ -22,6 +22,7 @@ struct TkStore {
     GHashTable *mutant_ids;    /* the writer's TkMutant -> 1 + its id here */
     guint outside_saved;       /* how many of the writer's sites that ran outside tests */
     guint mutants_saved;
+    guint sources_seen;
 };
 
 typedef enum {

@@ -62,14 +62,14 @@ void tk_load_sites(TkStore *store, TkSites *sites, TkLoadFlags flags) {
 }
 
 static void load_tests(Loader *loader) {
-    sqlite3_stmt *row =
-        tk_database_query(loader->store,
-                          "SELECT test.id, name, partial_reason, own.suite, "
-                          "own.id < (SELECT max(id) FROM recording WHERE suite = own.suite), "
-                          "own.listing, job, " TK_LAUNCH_COLUMNS
-                          " FROM test LEFT JOIN recording AS own ON own.id = test.recording "
-                          "WHERE NOT retired ORDER BY name",
-                          "");
+    sqlite3_stmt *row = tk_database_query(
+        loader->store,
+        "SELECT test.id, name, partial_reason, own.suite, "
+        "own.id < (SELECT max(id) FROM recording WHERE suite = own.suite), "
+        "own.listing, job, own.root, scope, recording, snapshot, " TK_LAUNCH_COLUMNS
+        " FROM test LEFT JOIN recording AS own ON own.id = test.recording "
+        "WHERE NOT retired ORDER BY name",
+        "");
     while (tk_database_next_row(loader->store, row)) {
         TkTest *test = tk_suite_ensure(loader->suite, required_text(loader->store, row, 1));
         g_hash_table_insert(loader->tests, id_key(row), test);
@@ -84,7 +84,11 @@ static void load_tests(Loader *loader) {
         test->recording_order = sqlite3_column_int64(row, 0);
         test->listing = g_strdup(tk_column_text(row, 5));
         test->job = g_strdup(tk_column_text(row, 6));
-        test->launch = tk_column_launch(row, 7);
+        test->root = g_intern_string(tk_column_text(row, 7));
+        test->scope = g_intern_string(tk_column_text(row, 8));
+        test->recording = sqlite3_column_int64(row, 9);
+        test->snapshot = sqlite3_column_int64(row, 10);
+        test->launch = tk_column_launch(row, 11);
     }
 }
 
@@ -98,8 +102,11 @@ static void load_tags(Loader *loader) {
 }
 
 TkDefinition tk_column_definition(sqlite3_stmt *row, int first) {
-    return (TkDefinition){g_strdup(tk_column_text(row, first)), sqlite3_column_int(row, first + 1),
-                          sqlite3_column_int(row, first + 2), sqlite3_column_int64(row, first + 3)};
+    return (TkDefinition){
+        g_strdup(tk_column_text(row, first)),     sqlite3_column_int(row, first + 1),
+        sqlite3_column_int(row, first + 2),       sqlite3_column_int64(row, first + 3),
+        g_strdup(tk_column_text(row, first + 4)), sqlite3_column_int64(row, first + 5),
+        g_strdup(tk_column_text(row, first + 6))};
 }
 
 static void load_definitions(Loader *loader) {
@@ -188,6 +195,24 @@ TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
             load_facts(&loader);
         if (flags & TK_LOAD_MUTANTS)
             load_results(&loader);
+    }
+    return tk_database_end(store, error) ? g_steal_pointer(&suite) : NULL;
+}
+
+TkSuite *tk_store_load_roll(TkStore *store, GError **error) {
+    g_autoptr(TkSuite) suite = tk_suite_new();
+    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
+    Loader loader = {store, suite, tests};
+    if (tk_database_begin(store, TK_TRANSACTION_READ)) {
+        load_tests(&loader);
+        load_definitions(&loader);
+        load_runs(&loader);
+        GHashTableIter iterator;
+        gpointer id = NULL;
+        TkTest *test = NULL;
+        g_hash_table_iter_init(&iterator, tests);
+        while (g_hash_table_iter_next(&iterator, &id, (gpointer *)&test))
+            test->recipe = tk_load_recipe(store, GPOINTER_TO_UINT(id));
     }
     return tk_database_end(store, error) ? g_steal_pointer(&suite) : NULL;
 }

@@ -6,6 +6,6 @@
 /* Into empty `sites`. */
 void tk_load_sites(TkStore *store, TkSites *sites, TkLoadFlags flags);
 
-#define TK_DEFINITION_COLUMNS "file, first_line, last_line, text_hash"
-/* The caller frees its file. */
+#define TK_DEFINITION_COLUMNS                                                                      \
+    "file, first_line, last_line, text_hash, function, source_hash, fixtures"
 TkDefinition tk_column_definition(sqlite3_stmt *row, int first);

@@ -1,9 +1,11 @@
 /* Joins stores. Of the copies of a test, the one that was profiled last gives all but the history,
  * to which each adds. The stores are taken from the oldest to the newest, whatever their order. */
 #include "store/load.h"
+#include "store/namesakes.h"
 #include "store/profiles.h"
 #include "store/results.h"
 #include "store/save.h"
+#include "store/sources.h"
 #include "util/strings.h"
 
 #define LAST_PROFILED "SELECT coalesce(max(stored_at), 0) FROM run WHERE test = ? AND profiled"
@@ -100,7 +102,7 @@ static void copy_facts(const Merger *merger, gint64 from, gint64 to, gboolean re
 
 /* The shards of a suite are all of its latest recording. A test that its own store has not
  * confirmed gets one that is older than any. */
-static void copy_recording(const Merger *merger, gint64 from, gint64 to) {
+static void copy_recording(const Merger *merger, const char *name, gint64 from, gint64 to) {
     TkStore *target = merger->target;
     sqlite3_stmt *row = tk_database_query(
         merger->source,
@@ -111,14 +113,20 @@ static void copy_recording(const Merger *merger, gint64 from, gint64 to) {
     while (tk_database_next_row(merger->source, row)) {
         TkRecording recording = {tk_column_text(row, 0), tk_column_text(row, 1),
                                  tk_column_text(row, 2)};
-        gint64 id = tk_save_latest_recording(target, &recording);
-        if (sqlite3_column_int(row, 3))
-            tk_database_run(target,
-                            "INSERT OR IGNORE INTO recording SELECT -id, suite, root, listing, 1 "
-                            "FROM recording WHERE id = ?",
-                            "i", id);
         tk_database_run(target, "UPDATE test SET recording = ? WHERE id = ?", "ii",
-                        sqlite3_column_int(row, 3) ? -id : id, to);
+                        tk_save_latest_recording(target, &recording), to);
+        if (sqlite3_column_int(row, 3))
+            tk_save_unconfirmed(target, name);
+    }
+}
+
+static void copy_snapshots(const Merger *merger) {
+    sqlite3_stmt *row =
+        tk_database_query(merger->source, "SELECT id, revision, files FROM snapshot", "");
+    while (tk_database_next_row(merger->source, row)) {
+        g_autoptr(GBytes) files = column_bytes(row, 2);
+        tk_database_run(merger->target, "INSERT OR IGNORE INTO snapshot VALUES (?, ?, ?)", "isb",
+                        sqlite3_column_int64(row, 0), tk_column_text(row, 1), files);
     }
 }
 
@@ -152,12 +160,12 @@ static void copy_results(const Merger *merger, gint64 from, gint64 to, gboolean 
 static void merge_test(const Merger *merger, sqlite3_stmt *row) {
     TkStore *target = merger->target;
     gint64 from = sqlite3_column_int64(row, 0);
-    const char *name = tk_column_text(row, 1);
     gint64 is_retired = sqlite3_column_int(row, 2) != 0;
-    if (!name) {
+    if (!tk_column_text(row, 1)) {
         tk_database_report_damage(merger->source, "a name is missing");
         return;
     }
+    g_autofree char *name = tk_store_name_for_copy(target, merger->source, tk_column_text(row, 1));
     if (!is_retired)
         g_hash_table_add(merger->live, g_strdup(name));
     gint64 to = tk_database_run(target, "SELECT id FROM test WHERE name = ?", "s", name);
@@ -166,14 +174,16 @@ static void merge_test(const Merger *merger, sqlite3_stmt *row) {
     if (to < 0)
         to = tk_database_run(target, "INSERT INTO test (name) VALUES (?) RETURNING id", "s", name);
     if (own > known) {
-        TkLaunch launch = tk_column_launch(row, 5);
+        TkLaunch launch = tk_column_launch(row, 7);
         tk_save_launch(target, to, &launch);
         tk_launch_clear(&launch);
         tk_database_run(target,
-                        "UPDATE test SET retired = ?, partial_reason = ?, job = ? WHERE id = ?",
-                        "issi", is_retired, tk_column_text(row, 3), tk_column_text(row, 4), to);
+                        "UPDATE test SET retired = ?, partial_reason = ?, job = ?, scope = ?, "
+                        "snapshot = nullif(?, 0) WHERE id = ?",
+                        "isssii", is_retired, tk_column_text(row, 3), tk_column_text(row, 4),
+                        tk_column_text(row, 5), sqlite3_column_int64(row, 6), to);
         copy_profile(merger, name, from, to);
-        copy_recording(merger, from, to);
+        copy_recording(merger, name, from, to);
     } else if (own == known) {
         /* One profile, of which one store has since learnt more. */
         tk_database_run(target,
@@ -186,21 +196,36 @@ static void merge_test(const Merger *merger, sqlite3_stmt *row) {
     copy_runs(merger, from, to);
 }
 
-static void merge_store(TkStore *target, TkStore *source, GHashTable *live) {
+/* Its recording was cut short, or a command failed outside its tests. */
+static gboolean is_unfinished(TkStore *store) {
+    return tk_database_run(
+               store,
+               "SELECT 1 FROM recording WHERE NOT finished AND id IN (SELECT max(id) "
+               "FROM recording GROUP BY suite) UNION SELECT 1 FROM test JOIN run ON run.id = "
+               "(SELECT max(id) FROM run WHERE test = test.id) WHERE NOT retired AND "
+               "(outcome IN ('crashed', 'timeout') AND name != job OR outcome = 'error' AND name = "
+               "job)",
+               "") > 0;
+}
+
+static void merge_store(TkStore *target, TkStore *source, GHashTable *live, TkIntake *intake) {
     g_autoptr(TkSuite) suite = tk_suite_new();
     Merger merger = {target, source, suite, live};
     tk_database_forget_writer(target);
     if (tk_database_begin(source, TK_TRANSACTION_READ)) {
         tk_load_sites(source, suite->sites, TK_LOAD_PLACES | TK_LOAD_SOURCES);
         tk_load_mutants(source, suite);
-        sqlite3_stmt *row =
-            tk_database_query(source,
-                              "SELECT id, name, retired, partial_reason, job, " TK_LAUNCH_COLUMNS
-                              " FROM test ORDER BY name",
-                              "");
+        sqlite3_stmt *row = tk_database_query(
+            source,
+            "SELECT id, name, retired, partial_reason, job, scope, snapshot, " TK_LAUNCH_COLUMNS
+            " FROM test ORDER BY name",
+            "");
         while (!target->failure && tk_database_next_row(source, row))
             merge_test(&merger, row);
         copy_outside(&merger);
+        copy_snapshots(&merger);
+        tk_save_test_code(target, suite->sites);
+        intake->lacks_a_part |= is_unfinished(source);
         if (!source->failure)
             tk_save_new_mutants(target, suite->sites, suite->mutants);
     }
@@ -235,9 +260,13 @@ static void settle_others(TkStore *store, GHashTable *live, TkIntake *intake) {
             g_ptr_array_add(others, g_strdup(tk_column_text(row, 0)));
     }
     intake->others = others->len;
-    for (guint index = 0; intake->is_whole && index < others->len; index++)
-        tk_database_run(store, "UPDATE test SET retired = 1 WHERE name = ?", "s",
-                        others->pdata[index]);
+    for (guint index = 0; intake->is_whole && index < others->len; index++) {
+        if (intake->lacks_a_part)
+            tk_save_unconfirmed(store, others->pdata[index]);
+        else
+            tk_database_run(store, "UPDATE test SET retired = 1 WHERE name = ?", "s",
+                            others->pdata[index]);
+    }
 }
 
 gboolean tk_store_merge(TkStore *store, const char *const *paths, TkIntake *intake,
@@ -251,7 +280,7 @@ gboolean tk_store_merge(TkStore *store, const char *const *paths, TkIntake *inta
         g_autoptr(TkStore) source = tk_store_open(g_array_index(sources, Source, index).path,
                                                   TK_STORE_READ, &store->failure);
         if (source)
-            merge_store(store, source, live);
+            merge_store(store, source, live, intake);
     }
     settle_others(store, live, intake);
     return tk_database_end(store, error);

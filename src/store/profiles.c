@@ -94,7 +94,9 @@ void tk_profile_reader_add(TkProfileReader *reader, sqlite3_stmt *row, TkTest *t
     gboolean is_sliced = g_strcmp0(name, TK_STORE_SLICES) == 0;
     if (!is_sliced && !(name && tk_kind_from_name(name, &kind)))
         tk_database_report_damage(reader->store, "a profile is of no known kind");
-    TkLoadFlags needed = tk_kind_is_in_tables(kind) ? TK_LOAD_VALUES : TK_LOAD_MUTANTS;
+    TkLoadFlags needed = kind == TK_KIND_TEST_CODE    ? TK_LOAD_SOURCES
+                         : tk_kind_is_in_tables(kind) ? TK_LOAD_VALUES
+                                                      : TK_LOAD_MUTANTS;
     if (reader->store->failure || (kind > TK_KIND_ARC && !(reader->flags & needed)))
         return;
     const char *data = sqlite3_column_blob(row, 2);

@@ -1,6 +1,9 @@
 /* Which recording saw which test: what resuming and retiring rest on. An exploration counts as one
  * without a root, and only holds the tests that no recording has. */
+#include "store/blob.h"
+#include "store/namesakes.h"
 #include "store/save.h"
+#include "store/sources.h"
 #include "util/strings.h"
 
 char *tk_store_latest_root(TkStore *store, GError **error) {
@@ -49,22 +52,37 @@ GHashTable *tk_store_resume(TkStore *store, TkRecording *recording, GError **err
     return tk_database_end(store, error) ? g_steal_pointer(&jobs) : NULL;
 }
 
-static void note_other_suite(TkStore *store, TkRecording *recording, const TkTest *test) {
+static void note_namesake(TkStore *store, const TkRecording *recording, const TkTest *test,
+                          const char *name) {
     sqlite3_stmt *row =
         tk_database_query(store,
                           "SELECT suite FROM test JOIN recording ON recording.id = test.recording "
                           "WHERE name = ? AND suite != ? AND root != '' AND NOT retired",
-                          "ss", test->name, recording->suite);
-    if (!recording->other_suite && tk_database_next_row(store, row)) {
-        recording->taken_test = g_strdup(test->name);
-        recording->other_suite = g_strdup(tk_column_text(row, 0));
-    }
+                          "ss", name, recording->suite);
+    if (recording->other_suites && tk_database_next_row(store, row) && tk_column_text(row, 0))
+        g_hash_table_add(recording->other_suites, g_strdup(tk_column_text(row, 0)));
     sqlite3_reset(row);
+    if (recording->longer_names && !g_str_equal(name, test->name))
+        g_hash_table_add(recording->longer_names, g_strdup(name));
+}
+
+/* Most come back at once. But a test's name may depend on those that ran after it. */
+static void withdraw_drafts(TkStore *store, const TkRecording *recording, GHashTable *drafts) {
+    g_autoptr(GList) names = g_hash_table_get_keys(drafts);
+    for (const GList *name = names; name; name = name->next) {
+        gint64 id = tk_database_run(
+            store,
+            "UPDATE test SET retired = 1 WHERE name IN (?1, ?2 || '" TK_SUITE_SEPARATOR
+            "' || ?1) AND recording = ?3 AND job IS NULL RETURNING id",
+            "ssi", name->data, recording->suite, recording->id);
+        tk_database_run(
+            store, "DELETE FROM run WHERE id = (SELECT max(id) FROM run WHERE test = ?)", "i", id);
+    }
 }
 
 gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
                           const TkSites *sites, const TkMutants *mutants, const GPtrArray *tests,
-                          GError **error) {
+                          GHashTable *drafts, GError **error) {
     tk_database_begin(store, TK_TRANSACTION_WRITE);
     gint64 id = recording->id;
     if (!id)
@@ -73,13 +91,17 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
             "sss", recording->suite, recording->root, recording->listing);
     tk_save_outside(store, sites, id);
     tk_save_new_mutants(store, sites, mutants);
+    tk_save_test_code(store, sites);
+    if (drafts)
+        withdraw_drafts(store, recording, drafts);
     for (guint index = 0; index < tests->len; index++) {
         const TkTest *test = tests->pdata[index];
-        note_other_suite(store, recording, test);
+        g_autofree char *name = tk_store_name_for(store, recording, sites, test);
+        note_namesake(store, recording, test, name);
         gint64 test_id =
             test->is_stored
-                ? tk_database_run(store, "SELECT id FROM test WHERE name = ?", "s", test->name)
-                : tk_save_test(store, sites, test);
+                ? tk_database_run(store, "SELECT id FROM test WHERE name = ?", "s", name)
+                : tk_save_test(store, sites, name, test);
         /* Of two recordings of one suite that run at once, the later one owns what both saw. */
         tk_database_run(store,
                         "UPDATE test SET recording = ?1, job = ?2 WHERE id = ?3 AND NOT EXISTS "
@@ -106,6 +128,15 @@ gint64 tk_save_latest_recording(TkStore *store, const TkRecording *recording) {
     return id > 0 ? id : add_finished(store, recording);
 }
 
+/* Returns how many. */
+static guint retire_earlier(TkStore *store, const char *suite, gint64 id) {
+    tk_database_run(store,
+                    "UPDATE test SET retired = 1 WHERE NOT retired AND recording IN "
+                    "(SELECT id FROM recording WHERE suite = ? AND id < ?)",
+                    "si", suite, id);
+    return store->failure ? 0 : sqlite3_changes(store->database);
+}
+
 gboolean tk_store_import_coverage(TkStore *store, const TkRecording *recording, TkSuite *suite,
                                   TkProfileGiver give, gpointer data, TkIntake *intake,
                                   GError **error) {
@@ -115,8 +146,9 @@ gboolean tk_store_import_coverage(TkStore *store, const TkRecording *recording, 
     for (guint number = 0; number < tk_suite_size(suite) && !store->failure; number++) {
         TkTest *test = suite->tests->pdata[number];
         give(data, number, &store->failure);
+        g_autofree char *name = tk_store_name_for(store, recording, suite->sites, test);
         tk_database_run(store, "UPDATE test SET recording = ? WHERE id = ?", "ii", id,
-                        tk_save_test(store, suite->sites, test));
+                        tk_save_test(store, suite->sites, name, test));
         tk_profile_clear(&test->profile);
     }
     tk_save_outside(store, suite->sites, id);
@@ -127,18 +159,15 @@ gboolean tk_store_import_coverage(TkStore *store, const TkRecording *recording, 
                                      "s", recording->suite) -
                      intake->taken;
     if (intake->is_whole)
-        tk_database_run(store,
-                        "UPDATE test SET retired = 1 WHERE recording IN "
-                        "(SELECT id FROM recording WHERE suite = ? AND id < ?)",
-                        "si", recording->suite, id);
+        retire_earlier(store, recording->suite, id);
     return tk_database_end(store, error);
 }
 
-gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkSuite *suite,
-                               gboolean is_whole, GError **error) {
+gboolean tk_store_add_explored(TkStore *store, const char *suite_name, const TkSuite *suite,
+                               gboolean is_whole, guint *retired, GError **error) {
     tk_database_begin(store, TK_TRANSACTION_WRITE);
     tk_save_suite(store, suite);
-    TkRecording rootless = {recording->suite};
+    TkRecording rootless = {suite_name};
     gint64 id =
         is_whole ? add_finished(store, &rootless) : tk_save_latest_recording(store, &rootless);
     for (guint index = 0; index < tk_suite_size(suite); index++)
@@ -146,56 +175,65 @@ gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkS
                         "UPDATE test SET recording = ? WHERE name = ? AND NOT EXISTS "
                         "(SELECT 1 FROM recording WHERE id = test.recording AND root != '')",
                         "is", id, tk_suite_test(suite, index)->name);
-    recording->id = id;
+    *retired = retire_earlier(store, suite_name, id);
     return tk_database_end(store, error);
 }
 
-static GHashTable *find_doubtful_jobs(TkStore *store, const TkRecording *recording) {
-    GHashTable *jobs = tk_string_table_new();
-    sqlite3_stmt *row = tk_database_query(
-        store,
-        "SELECT job, name = job, (SELECT outcome FROM run WHERE test = test.id ORDER BY id DESC) "
-        "FROM test WHERE recording = ? AND job IS NOT NULL",
-        "i", recording->id);
-    while (tk_database_next_row(store, row)) {
-        TkOutcome outcome = TK_OUTCOME_PASSED;
-        gboolean is_whole_job = sqlite3_column_int(row, 1);
-        if (tk_column_text(row, 2) && tk_outcome_from_name(tk_column_text(row, 2), &outcome) &&
-            (is_whole_job ? outcome != TK_OUTCOME_PASSED : tk_outcome_is_failure(outcome)))
-            g_hash_table_add(jobs, g_strdup(tk_column_text(row, 0)));
-    }
-    return jobs;
+void tk_save_unconfirmed(TkStore *store, const char *name) {
+    tk_database_run(store,
+                    "INSERT OR IGNORE INTO recording SELECT -abs(id), suite, root, listing, 1 FROM "
+                    "recording WHERE id = (SELECT recording FROM test WHERE name = ?)",
+                    "s", name);
+    tk_database_run(store, "UPDATE test SET recording = -abs(recording) WHERE name = ?", "s", name);
 }
 
-/* The ids of the tests to retire. One that stood for its whole job has given way to its parts. */
-static GArray *find_gone(TkStore *store, const TkRecording *recording) {
-    g_autoptr(GHashTable) doubtful = find_doubtful_jobs(store, recording);
-    GArray *gone = g_array_new(FALSE, FALSE, sizeof(gint64));
-    sqlite3_stmt *row =
-        tk_database_query(store,
-                          "SELECT id, nullif(job, name) FROM test WHERE NOT retired AND recording "
-                          "IN (SELECT id FROM recording WHERE suite = ? AND id < ?)",
-                          "si", recording->suite, recording->id);
-    while (tk_database_next_row(store, row)) {
-        const char *job = tk_column_text(row, 1);
-        gint64 id = sqlite3_column_int64(row, 0);
-        if (!job || !g_hash_table_contains(doubtful, job))
-            g_array_append_val(gone, id);
-    }
-    return gone;
+static void save_snapshot(TkStore *store, gint64 recording, const TkSnapshot *snapshot) {
+    g_autoptr(GBytes) files = tk_blob_from_strings(snapshot->files);
+    tk_database_run(store, "INSERT OR IGNORE INTO snapshot VALUES (?, ?, ?)", "isb",
+                    (gint64)snapshot->id, snapshot->revision, files);
+    tk_database_run(store, "UPDATE test SET snapshot = ? WHERE recording = ? AND snapshot IS NULL",
+                    "ii", (gint64)snapshot->id, recording);
+    tk_database_run(store,
+                    "DELETE FROM snapshot WHERE id NOT IN "
+                    "(SELECT snapshot FROM test WHERE snapshot IS NOT NULL)",
+                    "");
 }
 
-gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
-                         GError **error) {
-    if (tk_database_begin(store, TK_TRANSACTION_WRITE)) {
-        g_autoptr(GArray) gone = find_gone(store, recording);
-        for (guint index = 0; index < gone->len; index++)
-            tk_database_run(store, "UPDATE test SET retired = 1 WHERE id = ?", "i",
-                            g_array_index(gone, gint64, index));
-        *retired = gone->len;
-        tk_database_run(store, "UPDATE recording SET finished = 1 WHERE id = ?", "i",
-                        recording->id);
+GPtrArray *tk_store_load_snapshots(TkStore *store, GError **error) {
+    g_autoptr(GPtrArray) snapshots =
+        g_ptr_array_new_with_free_func((GDestroyNotify)tk_snapshot_free);
+    if (tk_database_begin(store, TK_TRANSACTION_READ)) {
+        sqlite3_stmt *row =
+            tk_database_query(store,
+                              "SELECT id, revision, files FROM snapshot WHERE id IN "
+                              "(SELECT snapshot FROM test WHERE NOT retired)",
+                              "");
+        while (tk_database_next_row(store, row)) {
+            TkSnapshot own = {sqlite3_column_int64(row, 0), g_strdup(tk_column_text(row, 1)),
+                              tk_column_strings(row, 2)};
+            g_ptr_array_add(snapshots, g_memdup2(&own, sizeof own));
+            gboolean is_sound = own.revision != NULL;
+            for (GStrv file = own.files; file && *file; file++)
+                is_sound &= strlen(*file) > TK_DIGEST_LENGTH;
+            if (!is_sound)
+                tk_database_report_damage(store, "a snapshot is unreadable");
+        }
     }
+    return tk_database_end(store, error) ? g_steal_pointer(&snapshots) : NULL;
+}
+
+gboolean tk_store_finish(TkStore *store, const TkRecording *recording,
+                         const TkConclusion *conclusion, GError **error) {
+    tk_database_begin(store, TK_TRANSACTION_WRITE);
+    /* Another recording may have seen the test meanwhile. */
+    for (guint index = 0; index < conclusion->gone->len; index++)
+        tk_database_run(store, "UPDATE test SET retired = 1 WHERE name = ? AND recording < ?", "si",
+                        conclusion->gone->pdata[index], recording->id);
+    for (guint index = 0; index < conclusion->doubted->len; index++)
+        tk_save_unconfirmed(store, conclusion->doubted->pdata[index]);
+    if (conclusion->snapshot)
+        save_snapshot(store, recording->id, conclusion->snapshot);
+    tk_database_run(store, "UPDATE recording SET finished = 1 WHERE id = ?", "i", recording->id);
     return tk_database_end(store, error);
 }
 

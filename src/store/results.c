@@ -101,7 +101,7 @@ void tk_load_mutants(TkStore *store, TkSuite *suite) {
     }
 }
 
-static TkRecipe *load_recipe(TkStore *store, gint64 test_id) {
+TkRecipe *tk_load_recipe(TkStore *store, gint64 test_id) {
     sqlite3_stmt *row = tk_database_query(store,
                                           "SELECT backend, fingerprint, origin, regression, "
                                           "programs, words FROM recipe WHERE test = ?",
@@ -135,7 +135,7 @@ static gboolean decode(sqlite3_stmt *row, const TkMutants *mutants, TkResults *r
 }
 
 void tk_load_results(TkStore *store, gint64 test_id, const TkMutants *mutants, TkTest *test) {
-    test->recipe = load_recipe(store, test_id);
+    test->recipe = tk_load_recipe(store, test_id);
     sqlite3_stmt *row = tk_database_query(
         store, "SELECT data, problem, whole FROM result WHERE test = ? ORDER BY id", "i", test_id);
     while (test->recipe && tk_database_next_row(store, row)) {

@@ -18,3 +18,5 @@ void tk_save_results(TkStore *store, gint64 test_id, guint64 fingerprint, const 
 void tk_load_mutants(TkStore *store, TkSuite *suite);
 /* Gives a test its recipe and its results, if it has any. */
 void tk_load_results(TkStore *store, gint64 test_id, const TkMutants *mutants, TkTest *test);
+/* NULL if it has none. */
+TkRecipe *tk_load_recipe(TkStore *store, gint64 test_id);

@@ -103,9 +103,10 @@ void tk_save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch) {
 
 void tk_save_definition(TkStore *store, gint64 test_id, TkDefinition definition) {
     if (definition.file)
-        tk_database_run(store, "INSERT OR REPLACE INTO definition VALUES (?, ?, ?, ?, ?)", "isiii",
-                        test_id, definition.file, (gint64)definition.first_line,
-                        (gint64)definition.last_line, (gint64)definition.text_hash);
+        tk_database_run(store, "INSERT OR REPLACE INTO definition VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                        "isiiisis", test_id, definition.file, (gint64)definition.first_line,
+                        (gint64)definition.last_line, (gint64)definition.text_hash,
+                        definition.function, (gint64)definition.source_hash, definition.fixtures);
     else
         tk_database_run(store, "DELETE FROM definition WHERE test = ?", "i", test_id);
 }
@@ -118,12 +119,32 @@ static void save_run(TkStore *store, gint64 test_id, const TkRun *run, gboolean 
                     run->seconds, run->message, (gint64)is_profiled);
 }
 
-gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
+/* A test that could not start, or was skipped, has shown nothing of what it does. Its outcome keeps
+ * it from being judged by the profile that stays. */
+static gint64 save_empty_runs(TkStore *store, const char *name, const TkTest *test) {
+    if (!test->launch.runner || !tk_profile_is_empty(&test->profile) ||
+        tk_test_latest_run(test)->outcome == TK_OUTCOME_PASSED)
+        return -1;
     gint64 id = tk_database_run(store,
-                                "INSERT INTO test (name, partial_reason) VALUES (?1, ?2) "
-                                "ON CONFLICT DO UPDATE SET partial_reason = ?2, retired = 0 "
-                                "RETURNING id",
-                                "ss", test->name, test->partial_reason);
+                                "UPDATE test SET retired = 0 WHERE name = ? AND EXISTS "
+                                "(SELECT 1 FROM profile WHERE profile.test = test.id) RETURNING id",
+                                "s", name);
+    for (guint index = 0; id >= 0 && index < test->runs->len; index++)
+        save_run(store, id, &g_array_index(test->runs, TkRun, index), FALSE);
+    if (id >= 0)
+        tk_save_launch(store, id, &test->launch);
+    return id;
+}
+
+gint64 tk_save_test(TkStore *store, const TkSites *sites, const char *name, const TkTest *test) {
+    gint64 id = save_empty_runs(store, name, test);
+    if (id >= 0)
+        return id;
+    id = tk_database_run(store,
+                         "INSERT INTO test (name, partial_reason, scope) VALUES (?1, ?2, ?3) "
+                         "ON CONFLICT DO UPDATE SET partial_reason = ?2, scope = ?3, "
+                         "snapshot = NULL, retired = 0 RETURNING id",
+                         "sss", name, test->partial_reason, test->scope);
     if (test->launch.runner)
         tk_save_launch(store, id, &test->launch);
     tk_database_run(store, "DELETE FROM tag WHERE test = ?", "i", id);
@@ -133,6 +154,9 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test) {
         save_run(store, id, &g_array_index(test->runs, TkRun, index), TRUE);
     save_run(store, id, tk_test_latest_run(test), TRUE);
     tk_save_profile(store, id, sites, &test->profile);
+    /* Its results on mutants may well hold for the test that replaces it. */
+    if (test->is_draft)
+        return id;
     tk_save_definition(store, id, test->definition);
     tk_save_recipe(store, id, test->recipe);
     if (test->facts)
@@ -153,8 +177,8 @@ void tk_save_suite(TkStore *store, const TkSuite *suite) {
     tk_database_forget_writer(store);
     for (guint index = 0; index < tk_suite_size(suite) && !store->failure; index++) {
         const TkTest *test = tk_suite_test(suite, index);
-        gint64 id =
-            test->facts ? import_facts(store, test) : tk_save_test(store, suite->sites, test);
+        gint64 id = test->facts ? import_facts(store, test)
+                                : tk_save_test(store, suite->sites, test->name, test);
         /* A test that a recording retired, and an import brings back, has left that suite. */
         tk_database_run(store,
                         "UPDATE test SET recording = NULL WHERE id = ? AND recording < "

@@ -4,7 +4,7 @@
 #include "store/database.h"
 
 /* Within a write transaction. Returns the test's id. */
-gint64 tk_save_test(TkStore *store, const TkSites *sites, const TkTest *test);
+gint64 tk_save_test(TkStore *store, const TkSites *sites, const char *name, const TkTest *test);
 /* See tk_store_import(). */
 void tk_save_suite(TkStore *store, const TkSuite *suite);
 /* The sites that have run outside tests since the last call. */
@@ -18,3 +18,5 @@ void tk_save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
 void tk_save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch);
 /* The id of the suite's latest recording. If it has none, a finished one is made. */
 gint64 tk_save_latest_recording(TkStore *store, const TkRecording *recording);
+/* Puts a test into a recording of its suite that is older than any. */
+void tk_save_unconfirmed(TkStore *store, const char *name);

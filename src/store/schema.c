@@ -118,4 +118,17 @@ static const char format_2[] = "CREATE TABLE recipe (\n"
                                "  whole INTEGER NOT NULL);\n"
                                "CREATE INDEX result_by_test ON result (test);\n";
 
-const char *const tk_store_migrations[] = {format_1, format_2, NULL};
+static const char format_3[] =
+    "ALTER TABLE test ADD COLUMN scope TEXT;\n"
+    "ALTER TABLE test ADD COLUMN snapshot INTEGER;\n"
+    "ALTER TABLE source ADD COLUMN test_code INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE definition ADD COLUMN function TEXT;\n"
+    "ALTER TABLE definition ADD COLUMN source_hash INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE definition ADD COLUMN fixtures TEXT;\n"
+
+    "CREATE TABLE snapshot (\n"
+    "  id INTEGER PRIMARY KEY,\n"
+    "  revision TEXT NOT NULL,\n"
+    "  files BLOB); -- strings, each ending in NUL\n";
+
+const char *const tk_store_migrations[] = {format_1, format_2, format_3, NULL};

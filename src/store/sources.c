@@ -10,7 +10,21 @@ static void save_text(TkStore *store, const TkSource *source) {
     if (!source || source->text->len == 0 || !g_hash_table_add(store->saved, (gpointer)source))
         return;
     g_autoptr(GBytes) blob = tk_blob_pack(source->text, COMPRESSION_LEVEL);
-    tk_database_run(store, "INSERT OR REPLACE INTO source VALUES (?, ?)", "sb", source->file, blob);
+    tk_database_run(store, "INSERT OR REPLACE INTO source VALUES (?, ?, ?)", "sbi", source->file,
+                    blob, (gint64)source->is_test_code);
+}
+
+void tk_save_test_code(TkStore *store, const TkSites *sites) {
+    if (store->sources_seen == g_hash_table_size(tk_sites_sources(sites)))
+        return;
+    store->sources_seen = g_hash_table_size(tk_sites_sources(sites));
+    g_autoptr(GList) files =
+        g_list_sort(g_hash_table_get_keys(tk_sites_sources(sites)), (GCompareFunc)g_strcmp0);
+    for (const GList *file = files; file; file = file->next) {
+        const TkSource *source = g_hash_table_lookup(tk_sites_sources(sites), file->data);
+        if (source->is_test_code)
+            save_text(store, source);
+    }
 }
 
 gint64 tk_save_function(TkStore *store, const TkSites *sites, const TkFunction *function) {
@@ -34,14 +48,14 @@ gint64 tk_save_function(TkStore *store, const TkSites *sites, const TkFunction *
 }
 
 static void load_texts(TkStore *store, TkSites *sites) {
-    sqlite3_stmt *row = tk_database_query(store, "SELECT file, text FROM source", "");
+    sqlite3_stmt *row = tk_database_query(store, "SELECT file, text, test_code FROM source", "");
     while (tk_database_next_row(store, row)) {
         const void *data = sqlite3_column_blob(row, 1);
         gsize size = 0;
         g_autofree char *text = (char *)tk_blob_unpack(data, sqlite3_column_bytes(row, 1), &size);
         if (text && tk_column_text(row, 0))
-            tk_sites_add_source(sites, tk_column_text(row, 0),
-                                g_string_new_len(text, (gssize)size));
+            tk_sites_add_source(sites, tk_column_text(row, 0), g_string_new_len(text, (gssize)size))
+                ->is_test_code = sqlite3_column_int(row, 2);
         else
             tk_database_report_damage(store, "a source file is unreadable");
     }

@@ -7,3 +7,5 @@
 gint64 tk_save_function(TkStore *store, const TkSites *sites, const TkFunction *function);
 /* See TK_LOAD_SOURCES. The sites must have been loaded. */
 void tk_load_sources(TkStore *store, TkSites *sites);
+/* The text of the test code that has no sites, and has not been saved yet. */
+void tk_save_test_code(TkStore *store, const TkSites *sites);

@@ -2,6 +2,7 @@
  * read and write at once. One TkStore serves one thread at a time. */
 #pragma once
 
+#include "suite/snapshot.h"
 #include "suite/suite.h"
 
 typedef struct TkStore TkStore;
@@ -33,6 +34,11 @@ typedef enum {
 /* The tests that are not retired. */
 TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error);
 
+/* The same with their runs, definitions and recipes, but without profiles or sites. */
+TkSuite *tk_store_load_roll(TkStore *store, GError **error);
+/* Of TkSnapshot: those that such tests were recorded in. */
+GPtrArray *tk_store_load_snapshots(TkStore *store, GError **error);
+
 /* Replaces the profiles of a suite's tests and adds their runs to their histories. Of a test that
  * has facts, only those are replaced. */
 gboolean tk_store_import(TkStore *store, const TkSuite *suite, GError **error);
@@ -55,10 +61,14 @@ typedef struct {
     const char *root;    /* the folder that source paths are relative to */
     const char *listing; /* see TkTest */
     gint64 id;           /* 0 until something is stored, or an earlier one is resumed */
-    /* The first test that was taken over from another suite, if any. The caller frees both. */
-    char *taken_test;
-    char *other_suite;
+    /* If these are not NULL they gain, as sets of strings, the suites that tests were taken over
+     * from, and the names that tests got to tell them from another suite's. */
+    GHashTable *other_suites;
+    GHashTable *longer_names;
 } TkRecording;
+
+/* The name of a suite that was imported without one starts so. */
+#define TK_IMPORTED_SUITE "import "
 
 /* The root of the latest recording; NULL, without an error, if there is none. */
 char *tk_store_latest_root(TkStore *store, GError **error);
@@ -72,19 +82,21 @@ GHashTable *tk_store_resume(TkStore *store, TkRecording *recording, GError **err
 
 /* Stores the tests (TkTest) of one job, as tk_store_import() does. Every call on one TkStore must
  * pass the same `sites` and `mutants`, which may have grown. `job` is NULL for one that has not
- * finished. A test that is stored already only gets its job. */
+ * finished. A test that is stored already only gets its job. `drafts` is NULL, or holds the names
+ * of those that are withdrawn. */
 gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
                           const TkSites *sites, const TkMutants *mutants, const GPtrArray *tests,
-                          GError **error);
+                          GHashTable *drafts, GError **error);
 
 /* Stores the facts of explored tests. Unless those are the whole suite, they join its last
- * exploration. */
-gboolean tk_store_add_explored(TkStore *store, TkRecording *recording, const TkSuite *suite,
-                               gboolean is_whole, GError **error);
+ * exploration. `retired` counts the tests of earlier ones that are gone. */
+gboolean tk_store_add_explored(TkStore *store, const char *suite_name, const TkSuite *suite,
+                               gboolean is_whole, guint *retired, GError **error);
 
 /* What becomes of the tests that an import or a merge does not bring. */
 typedef struct {
-    gboolean is_whole; /* they are retired */
+    gboolean is_whole;     /* they are retired */
+    gboolean lacks_a_part; /* but they only become unconfirmed, as a shard did not finish */
     guint taken;
     guint others;
 } TkIntake;
@@ -98,10 +110,15 @@ gboolean tk_store_import_coverage(TkStore *store, const TkRecording *recording, 
 /* Takes in other stores, with the same result in any order. */
 gboolean tk_store_merge(TkStore *store, const char *const *paths, TkIntake *intake, GError **error);
 
-/* Retires the suite's tests that the recording did not see, and counts them. Those of a job that
- * failed or did not run stay unconfirmed, as it may not have come to them. */
-gboolean tk_store_finish(TkStore *store, const TkRecording *recording, guint *retired,
-                         GError **error);
+typedef struct {
+    GPtrArray *gone;            /* the names of the tests to retire */
+    GPtrArray *doubted;         /* and of those that become unconfirmed */
+    const TkSnapshot *snapshot; /* or NULL */
+} TkConclusion;
+
+/* The tests of its suite that it did not see, and that are not gone, stay unconfirmed. */
+gboolean tk_store_finish(TkStore *store, const TkRecording *recording,
+                         const TkConclusion *conclusion, GError **error);
 
 /* Of the tests of a suite, or of all if that is NULL; retired ones too. */
 GPtrArray *tk_store_names(TkStore *store, const char *suite, GError **error);

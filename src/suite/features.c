@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-static const char *const kind_names[TK_KIND_COUNT] = {
-    "block", "arc", "near", "value", "def-use", "kind", "borrowed", "call", "endpoint"};
+static const char *const kind_names[TK_KIND_COUNT] = {"block",   "arc",     "near",     "value",
+                                                      "def-use", "kind",    "borrowed", "test-code",
+                                                      "call",    "endpoint"};
 
 const char *tk_kind_name(TkKind kind) {
     return kind_names[kind];

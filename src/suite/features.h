@@ -15,6 +15,9 @@ typedef enum {
     /* Blocks that another test ran for this one, as when it filled a cache. A change to them
      * reaches this test, and it is run on their mutants. They count for nothing else. */
     TK_KIND_BORROWED,
+    /* The functions of native test code that ran for it, each as one site. They only serve to tell
+     * whom a change to them reaches. */
+    TK_KIND_TEST_CODE,
     /* These two are not stored, but made from a test's facts. */
     TK_KIND_CALL,
     TK_KIND_ENDPOINT,
@@ -29,7 +32,7 @@ static const TkKind tk_coverage_kinds[] = {TK_KIND_BLOCK, TK_KIND_ARC, TK_KIND_C
 static const TkKind tk_reached_kinds[] = {TK_KIND_BLOCK, TK_KIND_BORROWED};
 
 static inline gboolean tk_kind_is_in_tables(TkKind kind) {
-    return kind != TK_KIND_VALUE_KIND && kind != TK_KIND_BORROWED;
+    return kind != TK_KIND_VALUE_KIND && kind != TK_KIND_BORROWED && kind != TK_KIND_TEST_CODE;
 }
 
 /* Its name in the profile table and in the store. */

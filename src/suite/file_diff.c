@@ -13,6 +13,7 @@ static void clear_hunk(gpointer hunk) {
 static void free_diff(gpointer data) {
     TkFileDiff *diff = data;
     g_free(diff->path);
+    g_free(diff->text);
     g_array_unref(diff->hunks);
     g_free(diff);
 }

@@ -13,6 +13,10 @@ typedef struct {
     char *path;         /* the old one, unless the file is new */
     gboolean is_opaque; /* it is new, gone, moved or binary, so hunks do not tell what changed */
     GArray *hunks;      /* of TkHunk, in order */
+    /* In place of hunks, for what was found by looking at the file: all its text, or why no more is
+     * known than that it has changed. */
+    char *text;
+    const char *cause;
 } TkFileDiff;
 
 /* An empty list that owns its diffs. */

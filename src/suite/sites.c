@@ -1,4 +1,5 @@
 #include "suite/sites.h"
+#include "util/hash.h"
 
 struct TkSites {
     GArray *sites;
@@ -97,13 +98,15 @@ const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *fun
     return known;
 }
 
-const TkSource *tk_sites_add_source(TkSites *sites, const char *file, GString *text) {
-    g_autofree char *digest =
-        g_compute_checksum_for_string(G_CHECKSUM_SHA1, text->str, (gssize)text->len);
-    digest[2 * sizeof(guint64)] = '\0';
-    TkSource *source = g_new(TkSource, 1);
+TkSource *tk_sites_add_source(TkSites *sites, const char *file, GString *text) {
+    TkSource *source = g_hash_table_lookup(sites->sources, file);
+    if (source) {
+        g_string_free(text, TRUE);
+        return source;
+    }
+    source = g_new(TkSource, 1);
     *source = (TkSource){g_string_chunk_insert_const(sites->strings, file),
-                         g_ascii_strtoull(digest, NULL, 16), text};
+                         tk_hash_source(text->str, text->len), text};
     g_hash_table_insert(sites->sources, (char *)source->file, source);
     return source;
 }
@@ -170,4 +173,9 @@ void tk_sites_add_place(TkSites *sites, guint32 number, const char *file, guint 
     site->places = g_renew(TkPlace, site->places, site->place_count + 1);
     site->places[site->place_count++] =
         (TkPlace){g_string_chunk_insert_const(sites->strings, file), line};
+}
+
+gboolean tk_site_is_whole(const TkSite *site) {
+    return site->function &&
+           g_str_has_suffix(site->name, (const char[]){':', TK_PART_WHOLE, '0', '\0'});
 }

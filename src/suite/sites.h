@@ -24,6 +24,7 @@ typedef struct {
     const char *file;
     guint64 hash;
     GString *text;
+    gboolean is_test_code; /* that has no probes, and is followed by its names */
 } TkSource;
 
 typedef struct {
@@ -57,8 +58,8 @@ int tk_function_compare_names(const TkFunction *first, const TkFunction *second)
 /* Equal functions give the same pointer. */
 const TkFunction *tk_sites_intern_function(TkSites *sites, const TkFunction *function);
 
-/* Takes `text`. */
-const TkSource *tk_sites_add_source(TkSites *sites, const char *file, GString *text);
+/* Takes `text`. The first of a file stays. */
+TkSource *tk_sites_add_source(TkSites *sites, const char *file, GString *text);
 /* Of TkSource, by file. */
 GHashTable *tk_sites_sources(const TkSites *sites);
 
@@ -79,6 +80,7 @@ typedef enum {
     TK_PART_DEFINITION = 'd',
     TK_PART_USE = 'u',
     TK_PART_VALUE = 'v', /* one kind of an argument or a result */
+    TK_PART_WHOLE = 'w', /* of a function in test code */
     TK_PART_ENTRY = 'e', /* in imported code: into a function, or back into a region */
     /* Where the arcs lead that leave a Java method, or an imported branch. */
     TK_PART_RETURN = 'r',
@@ -100,3 +102,5 @@ void tk_sites_add_place(TkSites *sites, guint32 number, const char *file, guint 
 char *tk_site_name(const TkFunction *function, TkSitePart part, guint ordinal, const char *label);
 /* TK_NO_SITE if there is none. */
 guint32 tk_sites_find(const TkSites *sites, const char *name);
+/* Whether its part is TK_PART_WHOLE. */
+gboolean tk_site_is_whole(const TkSite *site);

@@ -34,6 +34,12 @@ GArray *tk_runs_new(void) {
     return runs;
 }
 
+void tk_definition_clear(TkDefinition *definition) {
+    g_free(definition->file);
+    g_free(definition->function);
+    g_free(definition->fixtures);
+}
+
 TkTest *tk_test_new(const char *name) {
     TkTest *test = g_new0(TkTest, 1);
     test->name = g_strdup(name);
@@ -49,7 +55,7 @@ void tk_test_free(TkTest *test) {
     g_free(test->suite);
     g_free(test->listing);
     g_free(test->job);
-    g_free(test->definition.file);
+    tk_definition_clear(&test->definition);
     tk_launch_clear(&test->launch);
     g_ptr_array_unref(test->tags);
     g_free(test->partial_reason);
@@ -113,8 +119,18 @@ gboolean tk_test_is_flaky(const TkTest *test) {
            (tk_test_has_tag(test, TK_TAG_FLAKY) || has_failed_within(test, TK_STEADY_RUNS));
 }
 
+/* `prefix` may be NULL. */
+static const char *after(const char *name, const char *prefix, const char *separator) {
+    return prefix && g_str_has_prefix(name, prefix) &&
+                   g_str_has_prefix(name + strlen(prefix), separator)
+               ? name + strlen(prefix) + strlen(separator)
+               : name;
+}
+
+const char *tk_test_plain_name(const TkTest *test) {
+    return after(test->name, test->suite, TK_SUITE_SEPARATOR);
+}
+
 const char *tk_test_own_name(const TkTest *test) {
-    gboolean has_prefix = test->job && g_str_has_prefix(test->name, test->job) &&
-                          test->name[strlen(test->job)] == '/';
-    return has_prefix ? test->name + strlen(test->job) + 1 : test->name;
+    return after(tk_test_plain_name(test), test->job, "/");
 }

@@ -46,16 +46,28 @@ typedef struct {
     char *file; /* NULL if that is not known */
     guint first_line;
     guint last_line;
-    guint64 text_hash; /* of what its code and its parameters say, without its name */
+    guint64 text_hash;   /* of what its code and its parameters say, without its name */
+    char *function;      /* as source/sections.h names the one that holds it; or NULL */
+    guint64 source_hash; /* of the file's text */
+    char *fixtures;      /* the names of those that it uses, split by spaces; or NULL */
 } TkDefinition;
+
+void tk_definition_clear(TkDefinition *definition);
 
 typedef struct {
     char *name;
     char *suite;   /* that last recorded it; NULL if it was only imported */
     char *listing; /* the file or folder that its runner listed the suite from; or NULL */
     char *job;     /* the name of the command that ran it; or NULL */
-    /* A later recording of its suite stopped before it, so it may no longer exist. */
+    /* Both are interned, and may be NULL: the folder that its files' names start from, and the
+     * globs that chose the code which gives it features (source/scope.h). */
+    const char *root;
+    const char *scope;
+    gint64 recording; /* the id of the latest to see it; 0 for none */
+    guint64 snapshot; /* see suite/snapshot.h; 0 if it is not known */
+    /* A later recording did not come to it, so it may no longer exist. */
     gboolean is_unconfirmed;
+    gboolean is_gone;       /* it is known not to, and is unconfirmed too */
     gint64 recording_order; /* in a loaded suite: lower for a test that was profiled earlier */
     TkLaunch launch;        /* all NULL for an imported test */
     GPtrArray *tags;        /* sorted, without repeats */
@@ -64,6 +76,7 @@ typedef struct {
     GArray *runs;           /* of TkRun, oldest first */
     TkProfile profile;
     TkDefinition definition;
+    gboolean is_draft;  /* the results of its job will replace it */
     gboolean is_stored; /* already, while its job was still running */
     /* Any of these may be NULL. */
     TkFacts *facts;
@@ -77,7 +90,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkTest, tk_test_free)
 /* An empty list that owns its tests. */
 GPtrArray *tk_tests_new(void);
 
-/* Without the "JOB/" that the tests of a named command have. */
+/* A test that has the name of another suite's is stored as "SUITE: NAME". */
+#define TK_SUITE_SEPARATOR ": "
+/* Without that prefix. */
+const char *tk_test_plain_name(const TkTest *test);
+/* Nor the "JOB/" that the tests of a named command have. */
 const char *tk_test_own_name(const TkTest *test);
 
 /* In its name and its messages. */

@@ -26,3 +26,10 @@ static inline guint64 tk_hash_bytes(guint64 hash, const void *bytes, gsize size)
 static inline guint64 tk_hash_text(guint64 hash, const char *text) {
     return tk_hash_bytes(hash, text, strlen(text) + 1);
 }
+
+/* Of a source file: the first 64 bits of its SHA-1. */
+static inline guint64 tk_hash_source(const char *text, gsize length) {
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, (gssize)length);
+    digest[2 * sizeof(guint64)] = '\0';
+    return g_ascii_strtoull(digest, NULL, 16);
+}

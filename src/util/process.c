@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,6 +25,8 @@ static void prepare_child(gpointer data) {
     const TkProcessSetup *setup = data;
     if (!setup->shares_group)
         setpgid(0, 0);
+    if (setup->mark)
+        setrlimit(RLIMIT_LOCKS, &(struct rlimit){setup->mark, RLIM_INFINITY});
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
@@ -152,7 +155,8 @@ static gboolean start(const TkProcessRequest *request, Stream *streams, GPid *ch
         .output = streams[OUTPUT].ends[1],
         .errors = errors->ends[1],
         /* With no reason to kill it ourselves, we leave Ctrl-C to the terminal. */
-        .shares_group = request->timeout <= 0 && tk_interrupt_descriptor() < 0};
+        .shares_group = request->timeout <= 0 && tk_interrupt_descriptor() < 0,
+        .mark = request->mark};
     gboolean has_started = has_pipes && tk_process_start(&setup, child, error);
     for (guint stream = 0; stream < STREAM_COUNT && streams[stream].ends[1] >= 0; stream++)
         close(streams[stream].ends[1]);

@@ -28,6 +28,7 @@ typedef struct {
     gboolean reads_input; /* testkin's own, unless that is a terminal */
     gboolean is_question; /* its output is an answer: kept whole, and apart from its errors */
     TkProcessWatch watch; /* if it has a function */
+    guint64 mark;         /* see TkProcessSetup */
 } TkProcessRequest;
 
 typedef struct {
@@ -67,6 +68,7 @@ typedef struct {
     int extra_number;
     /* Signals from the terminal then reach it and its children, but tk_process_end() only it. */
     gboolean shares_group;
+    guint64 mark; /* unless 0, its RLIMIT_LOCKS, which all its descendants inherit */
 } TkProcessSetup;
 
 gboolean tk_process_start(const TkProcessSetup *setup, GPid *process, GError **error);

@@ -37,7 +37,7 @@ static gboolean look_equal(const TkTest *test, const TkTest *other) {
     gboolean are_equal = tk_profile_has_values(&test->profile) &&
                          test->definition.text_hash == other->definition.text_hash;
     for (TkKind kind = 0; are_equal && kind < TK_KIND_COUNT; kind++)
-        are_equal = kind == TK_KIND_BORROWED ||
+        are_equal = kind == TK_KIND_BORROWED || kind == TK_KIND_TEST_CODE ||
                     tk_feature_sets_equal(test->profile.sets[kind], other->profile.sets[kind]);
     if (!are_equal)
         return FALSE;

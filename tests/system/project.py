@@ -100,6 +100,11 @@ class Project:
         assert done.stdout == ""
         return done.stderr
 
+    def commit(self, *paths):
+        self.run("git", "add", *(paths or ["."]))
+        author = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+        self.run("git", *author, "commit", "--quiet", "--message=More")
+
     def write_list(self, commands):
         self.write("list", "".join(f"{name}\t{line}\n" for name, line in commands.items()))
 

@@ -73,12 +73,10 @@ def test_a_series_of_patches(recorded):
 def test_since_sees_the_working_tree_from_any_folder(recorded):
     assert listed(recorded, "--since=HEAD") == []
     recorded.write(NAME, CHANGED)
-    recorded.write("notes.txt", "untracked")
     recorded.run("git", "config", "diff.noprefix", "true")
     recorded.run("git", "config", "color.ui", "always")
     options = ("--since=HEAD", f"--db={recorded.store}")
     assert listed(recorded, *options, cwd=recorded.folder / "docs") == ["b"]
-    assert "notes.txt" in recorded.testkin("impact", *options).stderr
     recorded.write('src/"new".c', "int c;")
     recorded.testkin("run", "--save")
     assert listed(recorded, *options) == ["a", "b"]
@@ -114,12 +112,11 @@ def test_a_change_that_cannot_be_followed_selects_all(recorded, text):
     assert "so every test could be touched" in recorded.testkin("impact", "--diff=change").stderr
 
 
-def test_a_diff_from_a_later_text_is_placed_with_a_warning(recorded):
-    assert of_text(recorded, diff_of(NAME, "\n" * 9 + SOURCE, "\n" * 9 + CHANGED)) == ["b"]
-    assert (
-        "does not start from the recorded text"
-        in recorded.testkin("impact", "--diff=change").stderr
-    )
+def test_a_diff_from_a_later_text_counts_what_came_before_it(recorded):
+    later = diff_of(NAME, "\n" * 9 + SOURCE, "\n" * 9 + CHANGED)
+    assert of_text(recorded, later) == ["a", "b"]
+    recorded.write(NAME, "\n" * 9 + CHANGED)
+    assert of_text(recorded, later) == ["b"]
 
 
 @pytest.mark.parametrize(

@@ -204,7 +204,9 @@ def test_the_spring_example(project):
 
 
 def check_run_in_waves(project):
-    """`many` is best and fails, so its copy is skipped while `few` still runs."""
+    """`many` is best and fails, so its copy is skipped while `few` and a new test still run."""
+    fresh = "package shop; public class NewTest { @org.junit.Test public void fresh() {} }"
+    project.write("src/test/java/shop/NewTest.java", fresh)
     project.write(
         "src/main/java/shop/Price.java", PRICE.replace("count - 1", "count / (count - 10)")
     )
@@ -214,6 +216,7 @@ def check_run_in_waves(project):
         "many": "error",
         "copy": "skipped",
         "few": "passed",
+        "fresh": "passed",
         "inner": "passed",
         **{f"each[{number}]": "passed" for number in range(2)},
     }

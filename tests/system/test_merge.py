@@ -86,7 +86,7 @@ def test_a_test_that_its_shard_did_not_confirm_covers_no_other(echo):
     echo.write_list({"a": "./echo 1", "stop": "kill -INT $PPID; sleep 60", "e": "./echo 1"})
     echo.run(TESTKIN, "record", "--each=list", "--db=1.db", status=-2)
     echo.testkin("merge", "1.db")
-    assert "unfinished recording" in echo.testkin("redundant").stderr
+    assert "not reached by the latest recording" in echo.testkin("redundant").stderr
     assert echo.redundant() == {}
 
 

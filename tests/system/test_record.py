@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from project import TESTKIN, wait_until
+from runners import lines_run
 
 
 def test_recording_again_replaces_the_profile_and_adds_to_the_history(echo):
@@ -33,7 +34,8 @@ def test_a_deleted_test_is_retired_and_covers_nothing(echo):
 def test_a_moved_suite_is_pointed_out_and_can_keep_its_name(echo):
     echo.record_each({"a": "./echo 1", "gone": "./echo 1"})
     echo.write("moved", "a\t./echo 1\n")
-    assert '"each list"' in echo.testkin("record", "--each", "moved").stderr
+    assert "may still be there" in echo.testkin("record", "--each", "moved").stderr
+    assert echo.redundant("--no-verify") == {}
     echo.testkin("record", "--each", "moved", "--suite", "each list")
     assert list(echo.tests()) == ["a"]
 
@@ -50,7 +52,7 @@ def test_an_interrupted_recording_keeps_what_finished_and_resumes(echo, stop):
     assert recorder.returncode == -stop
     assert list(echo.tests()) == ["first", "stale"]
     assert echo.redundant() == {}
-    assert "1 not reached by an unfinished recording" in echo.testkin("redundant").stderr
+    assert "1 deleted, or not reached by the latest" in echo.testkin("redundant").stderr
 
     echo.testkin("record", "--each", "list", "--resume")
     assert echo.tests("runs") == {"first": 1, "second": 1, "third": 1}
@@ -136,7 +138,7 @@ def test_code_inlined_into_a_test_still_counts(project):
     )
     project.cc("gcc", "-O2", "test.c")
     assert "what was inlined into a test" in project.testkin("record", "--", "./a.out").stderr
-    assert project.sql("SELECT DISTINCT file, line FROM place") == [("clamp.h", 2)]
+    assert lines_run(project, "./a.out") == {("clamp.h", 2)}
 
 
 def test_files_keep_their_names_when_recording_from_another_folder(echo):

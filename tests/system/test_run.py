@@ -192,11 +192,11 @@ def test_tests_after_a_crash_are_not_taken_for_deleted(project):
 
 @pytest.mark.parametrize("stop", ["exit(1)", "abort()"])
 @pytest.mark.parametrize("place", ["before", "between"])
-def test_tests_after_any_early_end_stay_until_their_command_passes(project, stop, place):
+def test_tests_after_any_early_end_stay_until_they_are_deleted(project, stop, place):
     project.write("f.c", "void f(void) {}")
 
-    def record(body, status):
-        tests = "void f(void); void test_a(void) { f(); } void test_b(void) { f(); }"
+    def record(body, status, second="test_b"):
+        tests = f"void f(void); void test_a(void) {{ f(); }} void {second}(void) {{ f(); }}"
         project.write("test.c", f"#include <stdlib.h>\n{tests} int main(void) {{ {body}; }}")
         project.cc("gcc", "test.c", "f.c", "-o", "p")
         commands = {"job": "./p", "other": "./whole"}
@@ -207,7 +207,7 @@ def test_tests_after_any_early_end_stay_until_their_command_passes(project, stop
     record("test_a(); test_b()", 0)
     record(stop if place == "before" else f"test_a(); {stop}", 1)
     assert "has not reached it" in project.tests("note")["job/test_b"]
-    record("test_a()", 0)
+    record("test_a()", 0, second="unused")
     assert list(project.tests()) == ["job/test_a", "other/test_c"]
 
 

@@ -114,6 +114,8 @@ def get_code(self: SourceFileLoader, fullname: str) -> CodeType | None:
 def notice_execution(code: Any) -> None:
     if type(code) is not CodeType or code.co_name != "<module>" or probes.probes in code.co_consts:
         return
+    if code.co_filename.endswith(".py") and scope.place_of(code.co_filename).is_test_code:
+        log.tell(test_code=log.clean(scope.place_of(code.co_filename).path))
     if is_wanted(code.co_filename) and os.path.isfile(code.co_filename):
         path = log.clean(scope.place_of(code.co_filename).path)
         # Its functions may be called later on.

@@ -88,6 +88,7 @@ class Recorder:
             test.outcome = "unknown"
         test.is_flaky = self.has_failed_once and test.outcome == "passed"
         owners = [self.owners[own] for own in self.fixtures if own in self.owners]
+        definition["fixtures"] = sorted({log.clean(own.argname) for own in self.fixtures})
         tags = {own.name for own in item.iter_markers()} - OWN_MARKS
         test.end(owners, tags | {"varies"} if "hypothesis" in tags else tags, definition)
 

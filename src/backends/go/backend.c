@@ -4,6 +4,7 @@
 #include "backends/go/language.h"
 #include "backends/plugin/recipe.h"
 #include "record/empty_recording.h"
+#include "util/folder.h"
 #include "util/hash.h"
 #include "util/strings.h"
 
@@ -71,6 +72,14 @@ static void define(TkTest *test, const TkObservation *observation) {
     test->recipe->words = tk_strings_join(words, (char *[]){(char *)frame, NULL});
 }
 
+static void keep_test_code(TkInventory *inventory, const char *package) {
+    g_autoptr(GPtrArray) paths = tk_folder_list(package, "");
+    for (guint index = 0; index < paths->len; index++) {
+        if (g_str_has_suffix(paths->pdata[index], "_test.go"))
+            tk_inventory_keep_test_code(inventory, paths->pdata[index]);
+    }
+}
+
 /* A child may have run the project's code in a program that has no probes. */
 static const char *find_gap(const TkGoRecording *recording) {
     if (!recording->has_met[TK_GO_ENDED])
@@ -101,6 +110,7 @@ static gboolean collect(gpointer prepared, const TkObservation *observation, TkJ
         result->gap = "it ran code whose description is lost";
     tk_plugin_draft_finish(&draft, session->inventory, session->options.is_light, &test->profile);
     define(test, observation);
+    keep_test_code(session->inventory, observation->launch.folder);
     return TRUE;
 }
 

@@ -2,6 +2,11 @@
 
 #include "source/text_lines.h"
 
+#define OWN_NAME                                                                                   \
+    "(?:init|any|append|bool|byte|cap|clear|close|comparable|complex\\d*|copy|delete|error|"       \
+    "false|float\\d+|imag|iota|len|make|max|min|new|nil|panic|print|println|real|recover|rune|"    \
+    "string|true|u?int\\d*|uintptr)"
+
 static const char *skip_literal(const char *text) {
     if (*text == '"' || *text == '`')
         return tk_skip_string(text + 1, *text == '"' ? "\"" : "`", *text == '"');
@@ -10,11 +15,7 @@ static const char *skip_literal(const char *text) {
 
 /* A function can only hide a name of the language's own: any other would be declared twice. */
 static gboolean needs_a_call(const char *name) {
-    return !g_regex_match_simple(
-        "^(init|any|append|bool|byte|cap|clear|close|comparable|complex\\d*|copy|delete|error|"
-        "false|float\\d+|imag|iota|len|make|max|min|new|nil|panic|print|println|real|recover|rune|"
-        "string|true|u?int\\d*|uintptr)$",
-        name, G_REGEX_RAW, 0);
+    return !g_regex_match_simple("^" OWN_NAME "$", name, G_REGEX_RAW, 0);
 }
 
 static const TkLineSyntax syntax = {
@@ -29,4 +30,28 @@ static const TkLineSyntax syntax = {
     .decorators = (const char *const[]){"//go:", "//export ", NULL},
 };
 
-const TkLanguage tk_go_language = {.name = "Go", .endings = ".go", .lines = &syntax};
+#define NAME "(?<defined>[\\w\\x80-\\xff]+)"
+#define DIRECTIVES "\\A(?://go:[^\\n]*\\n\\s*)*"
+
+static const TkPieceRule rules[] = {
+    {"\\Apackage\\s", TK_PIECE_IDLE},
+    {DIRECTIVES "(?:package\\s|(?:func|type|var|const)\\s+(?:TestMain|_|" OWN_NAME ")\\b)",
+     TK_PIECE_SHARED},
+    {"\\Aimport\\b(?<defined>.*)", TK_PIECE_IMPORTS},
+    {DIRECTIVES "func\\s+(?=Test|Example|Fuzz|Benchmark)" NAME, TK_PIECE_TEST},
+    /* A method stands for its type, as an interface may call it. */
+    {DIRECTIVES "func\\s*\\((?:\\w+\\s+)?\\*?" NAME, TK_PIECE_NAMED},
+    {DIRECTIVES "(?:func|type|var|const)\\s+" NAME "(?![\\w,])", TK_PIECE_NAMED},
+    {"", TK_PIECE_SHARED},
+    {NULL},
+};
+
+static const TkTestSyntax test_syntax = {
+    .rules = rules,
+    .test_files = "^(?!(.*/)?testdata/).*_test\\.go$",
+    .found_files = "",
+    .shares_folder = TRUE,
+};
+
+const TkLanguage tk_go_language = {
+    .name = "Go", .endings = ".go", .lines = &syntax, .tests = &test_syntax};

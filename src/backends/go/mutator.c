@@ -202,8 +202,9 @@ static void close_bench(gpointer data) {
 static gpointer open_bench(gpointer state, const TkBenchSetup *setup, GError **error) {
     const TkGoFunction *function = setup->job->data;
     Bench *bench = g_new(Bench, 1);
-    *bench = (Bench){*setup, setup->test->name + strlen(function->package) + strlen(":"),
-                     tk_go_memory_new(error)};
+    *bench =
+        (Bench){*setup, tk_test_plain_name(setup->test) + strlen(function->package) + strlen(":"),
+                tk_go_memory_new(error)};
     bench->cell = bench->memory < 0 ? NULL : new_cell(bench, error);
     bench->control = bench->cell ? find_control(state, bench, error) : NULL;
     if (!bench->control)

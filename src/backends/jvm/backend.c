@@ -105,6 +105,15 @@ static gboolean collect(gpointer prepared, const TkObservation *observation, TkJ
     return TRUE;
 }
 
+static GPtrArray *peek(gpointer prepared, const TkObservation *observation) {
+    const TkSession *session = observation->attempt.session;
+    const TkJob *job = observation->attempt.job;
+    GPtrArray *tests = tk_java_logs_read(((const TkFolder *)prepared)->path, &job->launch,
+                                         session->inventory, TRUE, NULL);
+    make_names_distinct(tests, job);
+    return tests;
+}
+
 static char *explain_failure(const TkRun *whole) {
     g_auto(GStrv) excerpt = tk_output_excerpt(whole->message ? whole->message : "");
     g_autofree char *cause = g_strjoinv(" / ", excerpt);
@@ -149,6 +158,7 @@ const TkBackend tk_jvm_backend = {
     .start = start,
     .stop = g_free,
     .prepare = prepare,
+    .peek = peek,
     .collect = collect,
     .release = (GDestroyNotify)tk_folder_free,
     .explain_empty = explain_empty,

@@ -68,9 +68,44 @@ static const TkTokenSyntax syntax = {
     .judge_declaration = judge_declaration,
 };
 
+#define NAME "(?<defined>[\\w$\\x80-\\xff]+)"
+/* With their arguments, however deep. */
+#define ANNOTATIONS "\\A(?:@[\\w.]+\\s*(\\((?:\"(?:\\\\.|[^\"\\\\])*+\"|[^()]|(?-1))*+\\))?\\s*)*+"
+#define CLASS ANNOTATIONS "[\\w\\s@-]*?\\b(?:class|interface|enum|record)\\s+" NAME
+#define METHOD "[^=({]*?\\s" NAME "\\s*\\("
+/* A container finds these by itself. */
+#define FOUND                                                                                      \
+    "\\A(?=.*@(?:\\w*Configuration|\\w*Component|Service|Repository|\\w*Controller\\w*|Entity|"    \
+    "Provider|Alternative|Mock|\\w+Scoped|Singleton|Named|AutoService|SpringBootApplication)\\b)"
+
+static const TkPieceRule rules[] = {
+    {"\\Apackage\\s", TK_PIECE_IDLE},
+    {"\\Aimport\\s[^;]*\\.(?<defined>[\\w$*]+)", TK_PIECE_IMPORTS},
+    {FOUND CLASS, TK_PIECE_GLOBAL},
+    {CLASS, TK_PIECE_NAMED},
+    {"\\A(?=.*@Nested\\b)" CLASS, TK_PIECE_NAMED, .is_for_members = TRUE},
+    {CLASS, TK_PIECE_SHARED, .is_for_members = TRUE},
+    {"\\A(?=[^;]*?@(?:[\\w.]*\\.)?(?:(?:Parameterized|Repeated)?Test|TestFactory)\\b)" ANNOTATIONS
+         METHOD,
+     TK_PIECE_TEST, .is_for_members = TRUE},
+    {"\\A(?:(?:public|protected)\\s+)?(?:private|static)\\b" METHOD, TK_PIECE_NAMED,
+     .is_for_members = TRUE},
+    {NULL},
+};
+
+static const TkTestSyntax test_syntax = {
+    .rules = rules,
+    .test_files = "(^|/)src/test/java/(.*/)?(Test[^/]*|[^/]*Tests?)\\.java$",
+    .found_files = "",
+    .reflection = "(?<!getLogger\\()\\b[A-Z]\\w*\\.class\\b|\\bforName\\(",
+    .scanning = "\\bget(Declared\\w+|Methods?|Fields?|Constructors?|BeanInfo)\\(|ClassFileImporter|"
+                "AnalyzeClasses|ClassGraph|\\bReflections\\(",
+};
+
 const TkLanguage tk_java_language = {
     .name = "Java",
     .endings = ".java",
     .tokens = &syntax,
+    .tests = &test_syntax,
     .glob_names_file = glob_names_file,
 };

@@ -8,6 +8,7 @@
 #include "backends/jvm/wire/java_log.h"
 #include "backends/plugin/code.h"
 #include "explore/path_tree.h"
+#include "runners/runner.h"
 #include "util/strings.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ typedef struct {
     gboolean is_light;
     const GPtrArray *jvms;
     GPtrArray *tests;
+    gboolean is_early; /* the JVMs are still running */
 } Harvest;
 
 /* Of one JVM. */
@@ -114,6 +116,8 @@ static void read_end(Reader *reader, TkCursor record) {
         tk_test_add_tag(reader->latest, *tag);
     tk_java_family_add_test(reader->family, reader->latest, owners, needs);
     add_rows(reader, record);
+    if (reader->harvest->is_early)
+        return;
     if (reader->trace.next)
         add_facts(reader);
     TkSpan span = {start, start + duration + NANOSECONDS_IN_MILLISECOND};
@@ -182,12 +186,14 @@ static void read_records(Reader *reader, TkCursor log) {
         TkCursor record = tk_cursor_take(&log, tk_cursor_number(&log, 4));
         if (!record.has_failed)
             read_record(reader, kind, record);
-        else
+        else if (!reader->harvest->is_early)
             tk_inventory_note_gap(reader->harvest->inventory, "some tests may be missing",
                                   "a JVM's recording breaks off; is the disk full?");
     }
     close_latest(reader);
     tk_java_family_finish(reader->family);
+    if (reader->harvest->is_early)
+        return;
     tk_java_recipes_finish(reader->recipes);
     if (reader->jvm->has_tests)
         tk_java_family_mark_unclaimed(reader->family, reader->harvest->inventory->sites);
@@ -203,7 +209,8 @@ static void read_jvms(const Harvest *harvest, gboolean with_tests) {
         TkJvm *jvm = harvest->jvms->pdata[index];
         if (jvm->has_tests != with_tests)
             continue;
-        g_autoptr(TkJavaClasses) classes = tk_java_classes_new(harvest->inventory);
+        g_autoptr(TkJavaClasses) classes =
+            tk_java_classes_new(harvest->inventory, tk_runner_of(harvest->launch) != NULL);
         g_autoptr(TkJavaFamily) family = tk_java_family_new();
         g_autoptr(GPtrArray) open = tk_strings_new();
         g_autoptr(TkLoaded) loaded = tk_loaded_new();
@@ -227,10 +234,10 @@ static void give_all_to(const Harvest *harvest, TkTest *whole) {
 GPtrArray *tk_java_logs_read(const char *folder, const TkLaunch *launch, TkInventory *inventory,
                              gboolean is_light, TkTest *whole) {
     g_autoptr(GPtrArray) jvms = tk_jvms_find(folder, inventory);
-    Harvest harvest = {launch, inventory, is_light, jvms, tk_tests_new()};
+    Harvest harvest = {launch, inventory, is_light, jvms, tk_tests_new(), whole == NULL};
     read_jvms(&harvest, FALSE);
     read_jvms(&harvest, TRUE);
-    if (harvest.tests->len == 0 && jvms->len > 0 && tk_profile_is_empty(&whole->profile))
+    if (whole && harvest.tests->len == 0 && jvms->len > 0 && tk_profile_is_empty(&whole->profile))
         give_all_to(&harvest, whole);
     return harvest.tests;
 }

@@ -43,6 +43,7 @@ struct TkJavaClasses {
     GTree *methods;       /* by first slot */
     GHashTable *of_sites; /* a Method by TkFunction, once it has run */
     TkJavaKinds *kinds;
+    gboolean is_built_first;
 };
 
 static void free_method(gpointer data) {
@@ -60,7 +61,7 @@ static int compare_slots(gconstpointer first, gconstpointer second, G_GNUC_UNUSE
            (GPOINTER_TO_UINT(first) < GPOINTER_TO_UINT(second));
 }
 
-TkJavaClasses *tk_java_classes_new(TkInventory *inventory) {
+TkJavaClasses *tk_java_classes_new(TkInventory *inventory, gboolean is_built_first) {
     TkJavaClasses *classes = g_new(TkJavaClasses, 1);
     GHashTable *tests = g_hash_table_new(g_str_hash, g_str_equal);
     *classes = (TkJavaClasses){inventory,
@@ -69,7 +70,8 @@ TkJavaClasses *tk_java_classes_new(TkInventory *inventory) {
                                tests,
                                g_tree_new_full(compare_slots, NULL, NULL, free_method),
                                g_hash_table_new(NULL, NULL),
-                               tk_java_kinds_new(inventory->sites, tests)};
+                               tk_java_kinds_new(inventory->sites, tests),
+                               is_built_first};
     return classes;
 }
 
@@ -104,7 +106,12 @@ void tk_java_classes_add(TkJavaClasses *classes, TkCursor record) {
 }
 
 void tk_java_classes_add_of_tests(TkJavaClasses *classes, TkCursor record) {
-    add_class(classes, classes->tests, record);
+    const TkLoadedClass *home = add_class(classes, classes->tests, record);
+    const char *root = classes->inventory->scope->root;
+    g_autofree char *path =
+        home ? tk_java_source_path(&home->class, home->location, root, TRUE) : NULL;
+    if (path)
+        tk_inventory_keep_test_code(classes->inventory, path);
 }
 
 void tk_java_classes_name_type(TkJavaClasses *classes, TkCursor record) {
@@ -147,15 +154,19 @@ static void add_sites(TkSiteMaker *maker, const TkBytecode *code, Method *method
     }
 }
 
-static TkSiteMaker start_sites(TkInventory *inventory, const TkLoadedClass *home,
+static TkSiteMaker start_sites(const TkJavaClasses *classes, const TkLoadedClass *home,
                                TkFunction function, GPtrArray *files) {
+    TkInventory *inventory = classes->inventory;
     g_autofree char *path =
         tk_java_source_path(&home->class, home->location, inventory->scope->root, FALSE);
     g_ptr_array_add(files, tk_inventory_file(inventory, path, TK_SOURCE_RECORDED));
+    if (!classes->is_built_first)
+        function.source_hash = tk_source_hash_by_age(path, home->file);
     return tk_site_maker_start(inventory, function, files->pdata[0], files, FALSE);
 }
 
-static void describe_method(TkInventory *inventory, const TkBytecode *code, Method *method) {
+static void describe_method(const TkJavaClasses *classes, const TkBytecode *code, Method *method) {
+    TkInventory *inventory = classes->inventory;
     const char *slash = strrchr(method->home->name, '/');
     g_autofree char *own_name = tk_java_text(method->source->name);
     g_autofree char *descriptor = tk_java_text(method->source->descriptor);
@@ -164,7 +175,7 @@ static void describe_method(TkInventory *inventory, const TkBytecode *code, Meth
     g_autofree char *name = tk_java_method_name(method->home->class.name, method->source->name);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     TkSiteMaker maker = start_sites(
-        inventory, method->home, (TkFunction){NULL, symbol, name, tk_java_code_hash(code)}, files);
+        classes, method->home, (TkFunction){NULL, symbol, name, tk_java_code_hash(code)}, files);
 
     method->hash = tk_hash_join(maker.function.code_hash, tk_java_handlers_hash(code));
     method->block_count = code->block_count;
@@ -187,7 +198,7 @@ static Method *find_method(TkJavaClasses *classes, guint32 slot) {
         TkBytecode code;
         if (tk_bytecode_read(&method->home->class, method->source, &code) &&
             tk_plan_make(&code, &method->plan)) {
-            describe_method(classes->inventory, &code, method);
+            describe_method(classes, &code, method);
             const TkSite *entry = tk_sites_get(classes->inventory->sites, method->block_sites[0]);
             g_hash_table_insert(classes->of_sites, (gpointer)entry->function, method);
         }
@@ -273,7 +284,7 @@ void tk_java_classes_add_constant(TkJavaClasses *classes, TkMember field, TkDraf
     g_autofree char *label = g_strdup_printf("the constant `%s`", name);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     TkSiteMaker maker =
-        start_sites(classes->inventory, home, (TkFunction){NULL, class_name, class_name}, files);
+        start_sites(classes, home, (TkFunction){NULL, class_name, class_name}, files);
     guint32 site = tk_sites_add_subpart(sites, tk_sites_intern_function(sites, &maker.function),
                                         TK_PART_VALUE, 0, label);
     tk_items_add(draft->items[TK_KIND_VALUE_KIND], tk_feature(site, tk_detail_of(0)), 1);

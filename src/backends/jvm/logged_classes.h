@@ -8,7 +8,9 @@
 
 typedef struct TkJavaClasses TkJavaClasses;
 
-TkJavaClasses *tk_java_classes_new(TkInventory *inventory);
+/* A command that builds first has no class that is older than its source, whatever their times say.
+ */
+TkJavaClasses *tk_java_classes_new(TkInventory *inventory, gboolean is_built_first);
 void tk_java_classes_free(TkJavaClasses *classes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJavaClasses, tk_java_classes_free)
 

@@ -28,6 +28,7 @@ typedef struct {
     Native *native;
     TkChannel *channel;
     guint64 orphan_activity; /* before the command */
+    guint tests_peeked;
 } Watch;
 
 static gboolean watches_any_command(const TkSessionOptions *options) {
@@ -57,6 +58,7 @@ static gpointer prepare(gpointer state, TkObservation *observation, GError **err
         return NULL;
     tk_launch_prepend_variable(&observation->launch, "GLIBC_TUNABLES", TLS_RESERVE, ":");
     tk_launch_set_variable(&observation->launch, TK_WIRE_VARIABLE, tk_channel_path(channel));
+    observation->request.mark = tk_channel_mark(channel);
     TK_SESSION_LOCK(native->session);
     Watch *watch = g_new(Watch, 1);
     *watch = (Watch){native, channel, tk_orphans_activity(native->orphans)};
@@ -67,6 +69,20 @@ static void release(gpointer prepared) {
     Watch *watch = prepared;
     g_clear_pointer(&watch->channel, tk_channel_free);
     g_free(watch);
+}
+
+static GPtrArray *peek(gpointer prepared, const TkObservation *observation) {
+    Watch *watch = prepared;
+    Native *native = watch->native;
+    gboolean was_damaged = tk_channel_is_damaged(watch->channel);
+    GPtrArray *tests = tk_split_so_far(
+        &(TkFinishedRun){observation->attempt.job, &observation->process, watch->channel,
+                         native->probe_map, &native->session->options},
+        &watch->tests_peeked);
+    /* A record may have been half written. */
+    if (!was_damaged)
+        tk_channel_forget_damage(watch->channel);
+    return tests;
 }
 
 static const char *find_gap(const Watch *watch, gboolean is_outlived) {
@@ -147,6 +163,7 @@ const TkBackend tk_native_backend = {
     .start = start,
     .stop = stop,
     .prepare = prepare,
+    .peek = peek,
     .collect = collect,
     .release = release,
     .explain_empty = explain_empty,

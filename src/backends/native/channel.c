@@ -101,6 +101,10 @@ const char *tk_channel_path(const TkChannel *channel) {
     return channel->path;
 }
 
+guint64 tk_channel_mark(const TkChannel *channel) {
+    return (TK_WIRE_MARK << TK_WIRE_MARK_BITS | getpid()) << TK_WIRE_MARK_BITS | channel->file;
+}
+
 gboolean tk_channel_is_in_use(const TkChannel *channel) {
     if (flock(channel->file, LOCK_EX | LOCK_NB) != 0)
         return TRUE;
@@ -118,6 +122,10 @@ gboolean tk_channel_is_damaged(const TkChannel *channel) {
 
 void tk_channel_note_damage(TkChannel *channel) {
     channel->is_damaged = TRUE;
+}
+
+void tk_channel_forget_damage(TkChannel *channel) {
+    channel->is_damaged = FALSE;
 }
 
 static guint64 used_size(const TkChannel *channel) {

@@ -16,12 +16,15 @@ void tk_channel_free(TkChannel *channel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkChannel, tk_channel_free)
 
 const char *tk_channel_path(const TkChannel *channel);
+/* See TK_WIRE_MARK. */
+guint64 tk_channel_mark(const TkChannel *channel);
 /* Whether some instrumented process still has it mapped. */
 gboolean tk_channel_is_in_use(const TkChannel *channel);
 /* TK_WIRE_TROUBLE flags. */
 guint32 tk_channel_trouble(const TkChannel *channel);
 gboolean tk_channel_is_damaged(const TkChannel *channel);
 void tk_channel_note_damage(TkChannel *channel);
+void tk_channel_forget_damage(TkChannel *channel);
 
 /* NULL, with the damage noted, unless all `size` bytes lie in the recording. */
 const void *tk_channel_at(TkChannel *channel, TkWireOffset offset, guint64 size);

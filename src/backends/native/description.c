@@ -69,6 +69,7 @@ gboolean tk_description_read(const void *bytes, gsize size, TkDescription *descr
         reader.has_failed |= path[0] != '/';
         g_ptr_array_add(description->files, (char *)path);
     }
+    description->source_hash = tk_varint_read(&reader);
     read_graph(&reader, description);
     return !reader.has_failed && description->files->len > 0 && description->blocks->len > 0;
 }

@@ -7,6 +7,7 @@
 /* Its strings point into the bytes that it was read from. */
 typedef struct {
     TkWireDescription header;
+    guint64 source_hash;
     const char *name;
     const char *symbol;
     GPtrArray *files;    /* absolute paths */

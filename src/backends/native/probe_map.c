@@ -60,6 +60,12 @@ static gboolean is_test_function(const TkProbeMap *probe_map, const char *name) 
            g_str_has_suffix(name, "::TestBody");
 }
 
+/* It only runs declarations, and has the line of each test that registers itself. */
+static gboolean is_initialiser(const char *name) {
+    return tk_has_any_prefix(name, (const char *[]){"_GLOBAL__", "__static_initialization",
+                                                    "__cxx_global_var_init", NULL});
+}
+
 static void read_function(Reader *reader) {
     TkInventory *inventory = reader->probe_map->inventory;
     const TkDescription *own = reader->description;
@@ -72,6 +78,7 @@ static void read_function(Reader *reader) {
     TkFunction function = {.symbol = own->symbol,
                            .name = own->name,
                            .code_hash = own->header.code_hash,
+                           .source_hash = own->source_hash,
                            .is_optimised = (own->header.flags & TK_WIRE_OPTIMISED) != 0};
     reader->maker = tk_site_maker_start(inventory, function, reader->files->pdata[0], reader->files,
                                         is_test_function(reader->probe_map, function.name));
@@ -167,6 +174,8 @@ static TkProbeMapEntry *read_entry(TkProbeMap *probe_map, const TkWireDescriptio
     read_sites(&reader);
     entry->trace = trace_of(&reader);
     entry->has_sites = reader.maker.has_sites;
+    entry->trace.site =
+        is_initialiser(own.name) ? TK_NO_SITE : tk_site_maker_add_whole(&reader.maker, own.blocks);
     probe_map->inventory->has_optimised_code |=
         entry->has_sites && (description->flags & TK_WIRE_OPTIMISED);
     if (code && reader.maker.is_in_scope && (description->flags & TK_WIRE_FULL))

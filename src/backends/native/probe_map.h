@@ -20,6 +20,7 @@ typedef struct {
     gboolean is_in_scope;
     guint first_line;
     guint last_line;
+    guint32 site;        /* for the whole of it, if it is test code; else TK_NO_SITE */
     TkWireOffset module; /* in one recording: the path of the program that it ran in */
 } TkFunctionTrace;
 

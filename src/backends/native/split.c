@@ -11,6 +11,9 @@
 /* Check's START_TEST(name) defines the function name_fn. */
 #define CHECK_SUFFIX "_fn"
 
+/* Such a process is recorded, but no mutant would reach it. */
+#define LOST_VARIABLE "it starts a program with an environment of its own"
+
 /* A test's own segment, and the counter sets of it and its fixtures. */
 typedef struct {
     const TkWireSegment *segment;
@@ -22,7 +25,7 @@ typedef struct {
     const TkFinishedRun *run;
     TkOutcome outcome; /* of the whole command */
     char *message;
-    const GArray *outside;   /* of TkFunctionTrace */
+    const GArray *outside;   /* of TkFunctionTrace; NULL while the command runs */
     GHashTable *occurrences; /* by the names of segments */
 } Splitter;
 
@@ -134,11 +137,31 @@ static void give_recipe(const TkFinishedRun *run, TkNativeTest own, TkTest *test
         test->recipe = tk_native_recipe(&own, run->channel, run->texts);
 }
 
+static void add_test_code(GArray *items, const GArray *traces) {
+    for (guint index = 0; traces && index < traces->len; index++) {
+        guint32 site = g_array_index(traces, TkFunctionTrace, index).site;
+        if (site != TK_NO_SITE)
+            tk_items_add(items, tk_feature(site, 0), 1);
+    }
+}
+
+/* What runs around the tests of a program runs for each of them. `outside` may be NULL. */
+static void give_test_code(TkTest *test, const GArray *traces, const GArray *outside) {
+    g_autoptr(GArray) items = tk_items_new();
+    add_test_code(items, traces);
+    add_test_code(items, outside);
+    if (items->len > 0)
+        test->profile.sets[TK_KIND_TEST_CODE] = tk_feature_set_new(items);
+}
+
 static void harvest_part(const Splitter *splitter, const Part *part, TkTest *test) {
     const TkFinishedRun *run = splitter->run;
     g_autoptr(GArray) traces = new_traces();
     tk_harvest(run->channel, run->probe_map, part->views, run->options->is_light, &test->profile,
                traces);
+    give_test_code(test, traces, splitter->outside);
+    if (!splitter->outside)
+        return;
     char *name = tk_channel_string(run->channel, part->segment->name);
     guint occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(splitter->occurrences, name));
     give_recipe(
@@ -159,6 +182,8 @@ static TkTest *test_of_part(const Splitter *splitter, const Part *part, const ch
     harvest_part(splitter, part, test);
     if (segment->overlapped)
         tk_test_mark_partial(test, "it ran at the same time as another test of its command");
+    if (segment->lost_variable)
+        tk_test_mark_partial(test, LOST_VARIABLE);
     if (!segment->ended && was_cut_short(splitter))
         tk_test_mark_partial(test, "it was cut short");
     return test;
@@ -181,23 +206,44 @@ static void split_parts(const Splitter *splitter, GArray *parts, TkJobResult *re
     tk_job_result_set_tests(result, tests);
 }
 
-void tk_split(const TkFinishedRun *run, TkJobResult *result) {
-    g_autoptr(GArray) segments = tk_channel_segments(run->channel);
-    g_autoptr(GArray) outside = new_views();
-    g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
-
+static void note_test_functions(const TkFinishedRun *run, const GArray *parts) {
     for (guint index = 0; index < parts->len; index++) {
         const Part *part = &g_array_index(parts, Part, index);
         if (part->segment->role == TK_WIRE_TEST_FUNCTION)
             tk_probe_map_add_test_function(run->probe_map, part->name);
     }
+}
 
+GPtrArray *tk_split_so_far(const TkFinishedRun *run, guint *taken) {
+    g_autoptr(GArray) segments = tk_channel_segments(run->channel);
+    g_autoptr(GArray) outside = new_views();
+    g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
+    note_test_functions(run, parts);
+    remove_check_suffixes(parts);
+    Splitter splitter = {run, TK_OUTCOME_UNKNOWN};
+    g_autoptr(GArray) outcomes = *taken < parts->len ? read_outcomes(&splitter, parts) : NULL;
+    g_auto(GStrv) names = distinct_names(run->job, parts);
+    GPtrArray *tests = tk_tests_new();
+    for (; *taken < parts->len && g_array_index(parts, Part, *taken).segment->ended; ++*taken)
+        g_ptr_array_add(tests, test_of_part(&splitter, &g_array_index(parts, Part, *taken),
+                                            names[*taken], g_array_index(outcomes, TkRun, *taken)));
+    return tests;
+}
+
+void tk_split(const TkFinishedRun *run, TkJobResult *result) {
+    g_autoptr(GArray) segments = tk_channel_segments(run->channel);
+    g_autoptr(GArray) outside = new_views();
+    g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
+    note_test_functions(run, parts);
     TkTest *whole = result->tests->pdata[0];
     g_autoptr(GArray) traces = new_traces();
     tk_harvest(run->channel, run->probe_map, outside, run->options->is_light, &whole->profile,
                traces);
     if (parts->len == 0) {
+        give_test_code(whole, traces, NULL);
         give_recipe(run, (TkNativeTest){TK_WIRE_OUTSIDE, "", .traces = traces}, whole);
+        if (segments->len > 0 && g_array_index(segments, TkWireSegment, 0).lost_variable)
+            tk_test_mark_partial(whole, LOST_VARIABLE);
         return;
     }
     result->has_boundaries = TRUE;

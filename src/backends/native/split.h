@@ -16,3 +16,5 @@ typedef struct {
 
 /* `result` starts as the whole job in one test, and stays so if no test marked its boundaries. */
 void tk_split(const TkFinishedRun *run, TkJobResult *result);
+/* For a command that is still running: the tests that have ended, after the first `*taken`. */
+GPtrArray *tk_split_so_far(const TkFinishedRun *run, guint *taken);

@@ -110,6 +110,8 @@ static void read_definition(TkTest *test, const json_t *end, const TkScope *scop
     if (*tk_json_text(end, "file") != '/')
         return;
     test->definition = tk_plugin_definition(end, scope);
+    g_auto(GStrv) fixtures = tk_json_strings(end, "fixtures");
+    test->definition.fixtures = *fixtures ? g_strjoinv(" ", fixtures) : NULL;
     g_auto(GStrv) assertions = tk_json_strings(end, "assertions");
     test->facts = tk_facts_from_source((const char **)assertions);
 }
@@ -179,6 +181,11 @@ static void read_unseen_file(TkPluginLog *log, const json_t *event) {
                               name);
 }
 
+static void read_test_code(TkPluginLog *log, const json_t *event) {
+    if (*tk_json_text(event, "test_code") == '/')
+        tk_inventory_keep_test_code(log->harvest->inventory, tk_json_text(event, "test_code"));
+}
+
 static void read_failure(TkPluginLog *log, const json_t *event) {
     if (!log->harvest->failure)
         log->harvest->failure = g_strdup(tk_json_text(event, "failure"));
@@ -202,6 +209,7 @@ static const struct {
     {"command", read_command},
     {"failure", read_failure},
     {"refusal", read_refusal},
+    {"test_code", read_test_code},
     {"unseen_file", read_unseen_file},
     {"unseen_function", read_unseen_function},
 };

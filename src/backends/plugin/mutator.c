@@ -95,7 +95,7 @@ static json_t *open_test(Bench *bench, gboolean is_late, GError **error) {
     if (!bench->server)
         return NULL;
     g_autoptr(GError) cause = NULL;
-    json_t *order = json_pack("{sssfsb}", "open", test->name, "seconds",
+    json_t *order = json_pack("{sssfsb}", "open", tk_test_plain_name(test), "seconds",
                               seconds_for_a_control(test), "is_late", is_late);
     if (bench->control)
         json_object_set_new(order, "control", json_deep_copy(bench->control->fields));

@@ -47,4 +47,42 @@ static const TkLineSyntax syntax = {
     .decorators = (const char *const[]){"@", NULL},
 };
 
-const TkLanguage tk_python_language = {.name = "Python", .endings = ".py", .lines = &syntax};
+#define NAME "(?<defined>[\\w\\x80-\\xff]+)"
+#define DECORATORS "\\A(?:@.*?\\n[ \\t]*)??"
+#define DEF DECORATORS "(?:async\\s+)?def\\s+"
+#define CLASS DECORATORS "class\\s+" NAME
+#define FIXTURE "\\A(?=@[\\w.]*fixture|@.*?\\n[ \\t]*@[\\w.]*fixture)"
+#define TEST DEF "(?=test)" NAME
+#define DOCSTRING "\\A[rRuU]?[\"']"
+
+static const TkPieceRule rules[] = {
+    {DEF "pytest_|\\Apytest_plugins\\b", TK_PIECE_GLOBAL},
+    {FIXTURE "(?=.*?\\b(?:autouse|name)\\s*=)" DEF NAME, TK_PIECE_SHARED},
+    {DEF "(?=(?i:set_?up|tear_?down)(?i:_?(?:module|function))?\\b|load_tests|__)" NAME,
+     TK_PIECE_SHARED},
+    {FIXTURE DEF NAME, TK_PIECE_NAMED},
+    {TEST, TK_PIECE_TEST},
+    {DEF NAME, TK_PIECE_NAMED},
+    {CLASS, TK_PIECE_NAMED},
+    {"\\A(?:from\\s+[\\w.]+\\s+)?import\\b(?<defined>[^;]*)\\z", TK_PIECE_IMPORTS},
+    {"\\A(?=pytestmark|collect_ignore|__)" NAME "\\s*[:=]", TK_PIECE_SHARED},
+    {"\\A(?<defined>\\w+(?:\\s*,\\s*\\w+)*)\\s*(?::[^=\\n]*)?=", TK_PIECE_NAMED},
+    {DOCSTRING "(?!.*>>>)|\\Aif __name__[^\\n]*:\\s*[^\\n]*(?:unittest|pytest)\\.main\\([^\\n]*\\z",
+     TK_PIECE_IDLE},
+    {FIXTURE, TK_PIECE_SHARED, .is_for_members = TRUE},
+    {TEST, TK_PIECE_TEST, .is_for_members = TRUE},
+    {CLASS, TK_PIECE_NAMED, .is_for_members = TRUE},
+    {NULL},
+};
+
+static const TkTestSyntax test_syntax = {
+    .rules = rules,
+    .class_head = CLASS,
+    .test_files = "(^|/)(test_[^/]*|[^/]*_test)\\.py$",
+    .found_files = "(^|/)conftest\\.py$",
+    .reflection = "\\b(dir|vars|globals|getmembers|getattr|hasattr|eval)\\(|__dict__",
+    .wildcard = "import\\s*\\*",
+};
+
+const TkLanguage tk_python_language = {
+    .name = "Python", .endings = ".py", .lines = &syntax, .tests = &test_syntax};

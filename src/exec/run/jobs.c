@@ -23,7 +23,9 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
         tk_run_state_hold_back(dispatch->state, unit, reason);
         return TK_JOB_FAILED;
     }
-    if (dispatch->state->has_waves && tk_runs_in_waves(job) && unit->tests->len > 0)
+    if (dispatch->state->has_waves && tk_runs_in_waves(job) &&
+        !g_hash_table_contains(dispatch->state->namesakes, job) &&
+        (unit->tests->len > 0 || unit->is_for_new_tests))
         return tk_run_waves(dispatch->state, unit) ? TK_JOB_SUCCEEDED : TK_JOB_STOPS_ALL;
     TkTurn turn = tk_run_state_decide(dispatch->state, unit);
     if (turn != TK_TURN_RUN)
@@ -78,6 +80,38 @@ static void add_new_jobs(const Dispatch *dispatch, const GPtrArray *jobs, GHashT
     dispatch->state->expected = names->len;
 }
 
+/* A command that finds its own tests may find new ones. */
+static gboolean may_find_tests(const TkRunState *state, const TkJob *job, const TkTest *test) {
+    const TkRunner *runner = tk_runner_of(&job->launch);
+    if (state->has_waves && tk_runs_in_waves(job))
+        return TRUE;
+    return state->may_have_new_tests && test->definition.file && !(runner && runner->list_command);
+}
+
+static void note_namesake(TkRunState *state, TkJob *job, const TkTest *test) {
+    if (!g_hash_table_contains(state->namesakes, job))
+        g_hash_table_insert(state->namesakes, job, g_hash_table_new(g_str_hash, g_str_equal));
+    g_hash_table_insert(g_hash_table_lookup(state->namesakes, job),
+                        (char *)tk_test_plain_name(test), (gpointer)test);
+}
+
+static void add_unchosen_jobs(const Dispatch *dispatch, GHashTable *jobs_by_name,
+                              GPtrArray *order) {
+    TkRunState *state = dispatch->state;
+    for (guint number = 0; number < tk_suite_size(state->suite); number++) {
+        const TkTest *test = tk_suite_test(state->suite, number);
+        TkJob *job = tk_job_index_find(jobs_by_name, test);
+        if (!job)
+            continue;
+        if (tk_test_plain_name(test) != test->name)
+            note_namesake(state, job, test);
+        if (g_hash_table_contains(dispatch->units, job) || !may_find_tests(state, job, test))
+            continue;
+        add_unit(dispatch->units, order, job);
+        ((TkUnit *)g_hash_table_lookup(dispatch->units, job))->is_for_new_tests = TRUE;
+    }
+}
+
 gboolean tk_run_jobs(TkRunState *state, const GPtrArray *jobs, const GArray *picks, guint threads,
                      GError **error) {
     g_autoptr(GHashTable) jobs_by_name = tk_job_index_new(jobs);
@@ -93,6 +127,7 @@ gboolean tk_run_jobs(TkRunState *state, const GPtrArray *jobs, const GArray *pic
         g_array_append_val(((TkUnit *)g_hash_table_lookup(units, job))->tests, number);
         state->expected++;
     }
+    add_unchosen_jobs(&dispatch, jobs_by_name, order);
     state->expected = MAX(state->expected, 1);
     gboolean has_run = tk_schedule(order, threads, run_job, &dispatch, error);
     gboolean was_interrupted = tk_error_is(state->error, TK_ERROR_INTERRUPTED);

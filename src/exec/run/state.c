@@ -10,21 +10,25 @@ void tk_unit_clear(TkUnit *unit) {
 TkRunState *tk_run_state_new(const TkOrderer *orderer, TkFailurePolicy policy, double likeness,
                              TkSession *session, const TkRunObserver *observer) {
     TkRunState *state = g_new(TkRunState, 1);
-    *state = (TkRunState){observer,
-                          orderer->suite,
-                          policy,
-                          session,
-                          .lookalikes = tk_lookalikes_new(orderer, likeness),
-                          .results = tk_tests_new(),
-                          .ran = g_ptr_array_new(),
-                          .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                          .notes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+    *state = (TkRunState){
+        observer,
+        orderer->suite,
+        policy,
+        session,
+        .may_have_new_tests = !orderer->impact || orderer->impact->adds_tests,
+        .namesakes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+        .lookalikes = tk_lookalikes_new(orderer, likeness),
+        .results = tk_tests_new(),
+        .ran = g_ptr_array_new(),
+        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+        .notes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
     g_mutex_init(&state->mutex);
     return state;
 }
 
 void tk_run_state_free(TkRunState *state) {
     g_mutex_clear(&state->mutex);
+    g_hash_table_unref(state->namesakes);
     tk_lookalikes_free(state->lookalikes);
     g_hash_table_unref(state->by_name);
     g_hash_table_unref(state->notes);
@@ -44,7 +48,7 @@ static void add_result(TkRunState *state, TkTest *test, const char *note) {
 
 void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, const char *reason) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&state->mutex);
-    for (guint index = 0; index < MAX(unit->tests->len, 1); index++) {
+    for (guint index = 0; index < MAX(unit->tests->len, !unit->is_for_new_tests); index++) {
         const char *name =
             unit->tests->len > 0
                 ? tk_suite_test(state->suite, g_array_index(unit->tests, guint, index))->name
@@ -98,21 +102,25 @@ static void note_failure(TkRunState *state, const TkTest *test) {
         tk_lookalikes_add_failure(state->lookalikes, number);
 }
 
-gboolean tk_run_state_run(TkRunState *state, const TkJob *job, const char *note,
-                          gboolean *has_failed) {
-    GError *error = NULL;
-    g_auto(TkJobResult) result = {0};
-    if (!tk_attempt(state->session, job, &result, &error)) {
-        tk_run_state_fail(state, error);
-        return FALSE;
+static void use_stored_name(const TkRunState *state, const TkJob *job, TkTest *test) {
+    GHashTable *namesakes = g_hash_table_lookup(state->namesakes, job);
+    const TkTest *stored = namesakes ? g_hash_table_lookup(namesakes, test->name) : NULL;
+    if (stored) {
+        g_free(test->name);
+        test->name = g_strdup(stored->name);
     }
-    GPtrArray *tests = result.tests;
-    if (result.unexplained_failure)
-        g_ptr_array_add(tests, tk_job_as_test(job, TK_OUTCOME_ERROR, result.unexplained_failure));
+}
+
+static void take_results(TkRunState *state, const TkJob *job, const TkJobResult *result,
+                         const char *note, gboolean *has_failed) {
+    GPtrArray *tests = result->tests;
+    if (result->unexplained_failure)
+        g_ptr_array_add(tests, tk_job_as_test(job, TK_OUTCOME_ERROR, result->unexplained_failure));
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&state->mutex);
     g_ptr_array_set_free_func(tests, NULL);
     for (guint index = 0; index < tests->len; index++) {
         g_autoptr(TkTest) test = tests->pdata[index];
+        use_stored_name(state, job, test);
         gboolean is_failure = tk_outcome_is_failure(tk_test_latest_run(test)->outcome);
         /* A build tool may run more than it is asked to. */
         if (!is_failure && g_hash_table_contains(state->notes, test->name))
@@ -123,6 +131,31 @@ gboolean tk_run_state_run(TkRunState *state, const TkJob *job, const char *note,
         g_ptr_array_add(state->ran, test);
         add_result(state, g_steal_pointer(&test), note);
     }
+}
+
+static gboolean attempt(TkRunState *state, const TkJob *job, TkJobResult *result) {
+    GError *error = NULL;
+    if (!tk_attempt(state->session, job, result, &error))
+        tk_run_state_fail(state, error);
+    return error == NULL;
+}
+
+gboolean tk_run_state_run(TkRunState *state, const TkJob *job, const char *note,
+                          gboolean *has_failed) {
+    g_auto(TkJobResult) result = {0};
+    if (!attempt(state, job, &result))
+        return FALSE;
+    take_results(state, job, &result, note, has_failed);
+    return TRUE;
+}
+
+gboolean tk_run_state_try(TkRunState *state, const TkJob *job, gboolean *has_worked) {
+    g_auto(TkJobResult) result = {0};
+    if (!attempt(state, job, &result))
+        return FALSE;
+    *has_worked = result.has_boundaries || !tk_test_has_ever_failed(result.tests->pdata[0]);
+    if (result.has_boundaries)
+        take_results(state, job, &result, NULL, &(gboolean){FALSE});
     return TRUE;
 }
 

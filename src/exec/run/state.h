@@ -14,8 +14,9 @@ typedef enum {
 /* The tests that one command runs, or one part of it. */
 typedef struct {
     const TkJob *job;
-    GArray *tests;  /* of guint, best first; none if the store does not know it */
-    char *deferral; /* why it was put off; or NULL */
+    GArray *tests;             /* of guint, best first; none if the store does not know it */
+    char *deferral;            /* why it was put off; or NULL */
+    gboolean is_for_new_tests; /* the store knows it, and none of its tests is chosen */
 } TkUnit;
 
 void tk_unit_clear(TkUnit *unit);
@@ -34,7 +35,10 @@ typedef struct {
     TkFailurePolicy policy;
     TkSession *session;
     gboolean has_waves;
-    guint expected; /* for the progress bar */
+    gboolean may_have_new_tests;
+    GHashTable *namesakes; /* for each TkJob that has any, its tests with a longer name, by their
+                              plain ones */
+    guint expected;        /* for the progress bar */
 
     GMutex mutex; /* guards the rest */
     TkLookalikes *lookalikes;
@@ -64,6 +68,9 @@ void tk_run_state_hold_back(TkRunState *state, const TkUnit *unit, const char *r
 /* Returns FALSE if nothing more can run. `note` may be NULL. */
 gboolean tk_run_state_run(TkRunState *state, const TkJob *job, const char *note,
                           gboolean *has_failed);
+/* The same for a command that may not work at all. If it fails without a test, that is no result,
+ * and `has_worked` stays FALSE. */
+gboolean tk_run_state_try(TkRunState *state, const TkJob *job, gboolean *has_worked);
 /* Takes `error`. */
 void tk_run_state_fail(TkRunState *state, GError *error);
 /* NULL if there is none. */

@@ -103,6 +103,21 @@ static gboolean run_missed_parts(const Waves *waves, const GPtrArray *parts) {
     return run_wave(waves, selectors, NULL);
 }
 
+/* Old versions of a runner cannot leave tests out, and then the whole command must run. */
+static gboolean run_unknown_tests(const Waves *waves, const TkUnit *whole) {
+    TkRunState *state = waves->state;
+    TkUnit others = {whole->job, g_array_new(FALSE, FALSE, sizeof(guint)),
+                     .is_for_new_tests = TRUE};
+    TkTurn turn = tk_run_state_decide(state, &others);
+    tk_unit_clear(&others);
+    if (turn == TK_TURN_SKIPPED)
+        return TRUE;
+    g_autoptr(TkJob) job = waves->subsets->job_for_others(waves->runner_state, state->suite, NULL);
+    gboolean has_worked = FALSE;
+    return (!job || tk_run_state_try(state, job, &has_worked)) &&
+           (has_worked || tk_run_state_run(state, whole->job, NULL, &(gboolean){FALSE}));
+}
+
 static gboolean run_known_tests(const Waves *waves, const TkUnit *whole) {
     TkRunState *state = waves->state;
     g_autoptr(GPtrArray) parts = find_parts(waves, whole);
@@ -121,7 +136,8 @@ static gboolean run_known_tests(const Waves *waves, const TkUnit *whole) {
             return TRUE;
         }
     }
-    if (waves->subsets->fallback_of && !run_missed_parts(waves, parts))
+    if ((waves->subsets->fallback_of && !run_missed_parts(waves, parts)) ||
+        (waves->subsets->job_for_others && !run_unknown_tests(waves, whole)))
         return FALSE;
     tk_run_state_hold_back(state, whole,
                            "its runner did not run it: it is gone, or its set-up failed");

@@ -156,7 +156,9 @@ gboolean tk_import_read(TkImport *import, const TkCoverageFormat *format, const 
 gboolean tk_import_take(gpointer data, guint test, GError **error) {
     const TkImport *import = data;
     const GArray *accounts = import->accounts->pdata[test];
-    TkProfile *profile = &((TkTest *)import->suite->tests->pdata[test])->profile;
+    TkTest *own = import->suite->tests->pdata[test];
+    TkProfile *profile = &own->profile;
+    own->scope = tk_scope_describe(import->files->scope);
     for (guint index = 0; index < accounts->len; index++) {
         if (!tk_coverage_take(import->coverage, g_array_index(accounts, guint, index), profile,
                               error))

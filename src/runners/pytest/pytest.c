@@ -57,6 +57,9 @@ const TkRunner tk_pytest_runner = {
     .idle_words = {"-[qvxs]+|-r\\w+|-n(\\d+|auto)|--quiet|--verbose|--exitfirst|--no-header|--cov",
                    "-n|--numprocesses|--dist|--tb|--color|--durations|--maxfail|--junit-?xml|"
                    "--cov(?==)|--cov-report"},
+    .filter_variable = "PYTEST_ADDOPTS",
+    .filter_options = "(^|\\s)(-[km]|--(deselect|ignore|lf|last-failed|sw|stepwise|splits|shard)|[^"
+                      "-\\s]\\S*(\\.py|/))",
     .subsets = &subsets,
     .file_separator = ".py::",
     .write_selection = tk_pytest_write_selection,

@@ -3,6 +3,7 @@
 #include "backends/native/instrument/code_hash.h"
 #include "backends/native/instrument/runs.h"
 #include "backends/native/wire/recording.h"
+#include "util/hash.h"
 #include "util/symbol.h"
 
 #include <stddef.h>
@@ -122,6 +123,23 @@ static void write_header(GString *output, const TkDescribed *function) {
         number);
 }
 
+static guint64 hash_source(const TkDescribed *function, gpointer file) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    gpointer hash = NULL;
+    if (g_hash_table_lookup_extended(function->source_hashes, file, NULL, &hash))
+        return GPOINTER_TO_SIZE(hash);
+    const char *path = g_hash_table_lookup(function->graph->assembly->files, file);
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+        g_file_get_contents(path, &text, &size, NULL)) {
+        gsize start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+        hash = GSIZE_TO_POINTER(tk_hash_source(text + start, size - start));
+    }
+    g_hash_table_insert(function->source_hashes, file, hash);
+    return GPOINTER_TO_SIZE(hash);
+}
+
 void tk_describe(GString *output, const TkDescribed *function) {
     const TkGraph *graph = function->graph;
     guint number = function->number;
@@ -146,6 +164,8 @@ void tk_describe(GString *output, const TkDescribed *function) {
     g_string_append_printf(output, "\t.uleb128 %u\n", files->len);
     for (guint index = 0; index < files->len; index++)
         write_string(output, g_hash_table_lookup(graph->assembly->files, files->pdata[index]));
+    g_string_append_printf(output, "\t.uleb128 %#" G_GINT64_MODIFIER "x\n",
+                           hash_source(function, files->pdata[0]));
     g_string_append_printf(output,
                            "%s\t.section testkin_slots,\"aw\",@nobits\n"
                            "\t.balign %d\n"

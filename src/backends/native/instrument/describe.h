@@ -11,6 +11,7 @@ typedef struct {
     guint number;       /* unique in its file */
     guint flags;
     guint64 data_hash;
+    GHashTable *source_hashes; /* what is known so far, by the number of the file */
 } TkDescribed;
 
 void tk_describe(GString *output, const TkDescribed *function);

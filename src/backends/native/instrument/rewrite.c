@@ -26,6 +26,7 @@ typedef struct {
     GHashTable *redirected; /* line -> its new text */
     guint flags;
     GHashTable *data_hashes;
+    GHashTable *source_hashes;
     guint64 largest_counter_set;
     /* Of the function being written. */
     const TkGraph *graph;
@@ -180,7 +181,8 @@ static guint write_function(Rewriter *rewriter, const TkGraph *graph) {
     }
     g_autoptr(GString) description = g_string_new(NULL);
     tk_describe(description, &(TkDescribed){graph, &gauges, runs, rewriter->number, rewriter->flags,
-                                            tk_data_hash(graph, rewriter->data_hashes)});
+                                            tk_data_hash(graph, rewriter->data_hashes),
+                                            rewriter->source_hashes});
     g_string_insert(rewriter->output, start, description->str);
 
     TkWireDescription sizes = {.counters = graph->edges->len,
@@ -200,7 +202,8 @@ GString *tk_rewrite(const char *text, gsize size, guint flags, GError **error) {
     g_autoptr(GString) output = g_string_sized_new(2 * size);
     g_autoptr(GHashTable) redirected = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) data_hashes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Rewriter rewriter = {assembly, output, redirected, flags, data_hashes};
+    g_autoptr(GHashTable) source_hashes = g_hash_table_new(NULL, NULL);
+    Rewriter rewriter = {assembly, output, redirected, flags, data_hashes, source_hashes};
 
     guint next = 0;
     for (guint index = 0; index < assembly->functions->len; index++) {

@@ -5,6 +5,7 @@
 #include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -56,8 +57,35 @@ static TkWireHeader *map_recording(long descriptor) {
     return header;
 }
 
+static char *prepend_text(char *start, const char *text, uint64_t length) {
+    tk_copy(start - length, text, length);
+    return start - length;
+}
+
+static char *prepend_number(char *start, uint64_t number) {
+    do
+        *--start = (char)('0' + number % 10);
+    while (number /= 10);
+    return start;
+}
+
+/* Writes it backwards from `end`. */
+static const char *path_from_mark(char *end) {
+    const uint64_t mask = (UINT64_C(1) << TK_WIRE_MARK_BITS) - 1;
+    struct rlimit limit = {0, 0};
+    tk_system_call(SYS_getrlimit, RLIMIT_LOCKS, (long)&limit, 0);
+    if (limit.rlim_cur >> 2 * TK_WIRE_MARK_BITS != TK_WIRE_MARK)
+        return NULL;
+    *end = '\0';
+    char *start = prepend_text(prepend_number(end, limit.rlim_cur & mask), "/fd/", 4);
+    return prepend_text(prepend_number(start, limit.rlim_cur >> TK_WIRE_MARK_BITS & mask), "/proc/",
+                        6);
+}
+
 void tk_mapping_open(void) {
-    const char *path = tk_mapping_path();
+    char room[32];
+    const char *named = tk_mapping_path();
+    const char *path = named ? named : path_from_mark(room + sizeof room - 1);
     if (!path || getauxval(AT_SECURE))
         return;
     long descriptor = tk_system_call(SYS_open, (long)path, O_RDWR | O_CLOEXEC, 0);
@@ -77,6 +105,9 @@ void tk_mapping_open(void) {
     if (header->magic == TK_WIRE_MAGIC && header->version == TK_WIRE_VERSION) {
         tk_system_call(SYS_madvise, (long)header, (long)mapped_size, MADV_DONTDUMP);
         tk_recording = header;
+        TkWireSegment *current = named ? NULL : tk_mapping_at(header->segment);
+        if (current)
+            current->lost_variable = 1;
         return;
     }
     if (header->magic == TK_WIRE_MAGIC)

@@ -120,9 +120,11 @@ static TkSiteMaker start_maker(TkBinary *binary, const TkRoutine *routine, const
     TkFlowPlace place = routine->facts.place;
     /* Nothing says that it is not optimised. */
     TkFunction function = {NULL, symbol, name, routine->facts.code_hash, .is_optimised = TRUE};
-    TkSiteMaker maker = tk_site_maker_start(
-        binary->inventory, function, place.line ? binary->files->pdata[place.file] : binary->itself,
-        binary->files, is_scaffolding(name));
+    TkSourceFile *home = place.line ? binary->files->pdata[place.file] : binary->itself;
+    if (home->kind == TK_SOURCE_RECORDED)
+        function.source_hash = tk_source_hash_by_age(home->path, binary->itself->path);
+    TkSiteMaker maker =
+        tk_site_maker_start(binary->inventory, function, home, binary->files, is_scaffolding(name));
     if (maker.is_in_scope && !place.line)
         tk_inventory_note_gap(binary->inventory,
                               "code without debug information has no source lines, and gives "

@@ -19,6 +19,7 @@ enum {
  *
  *     name, symbol
  *     number of files; each file's absolute path. The first holds the function
+ *     tk_hash_source() of that first file as it was compiled; 0 if it could not be read
  *     number of blocks; for each, its number of places and each place as (file, line)
  *     for each counter, (1 + the block it leaves, or 0 if it leaves none; the block it enters)
  *     for each comparison, (file, line)

@@ -14,6 +14,11 @@
 #define TK_WIRE_VARIABLE "TESTKIN_RECORDING"
 #define TK_WIRE_MAGIC UINT64_C(0x316e696b74736574)
 
+/* A process may be started without that variable. But it still inherits its limits, and Linux has
+ * no use for RLIMIT_LOCKS. So that holds this mark, the recorder's process and its descriptor. */
+#define TK_WIRE_MARK UINT64_C(0x746b)
+#define TK_WIRE_MARK_BITS 24
+
 /* Finds an integer's highest bit. Old processors take this for `bsr`, which counts from the other
  * end and is several times slower on AMD's. So only the same instruction can read its result. */
 #define TK_WIRE_SCAN "lzcntq"
@@ -22,7 +27,7 @@ typedef uint32_t TkWireOffset;
 
 enum {
     /* Raise this with any change to this folder's layouts or to the probes. */
-    TK_WIRE_VERSION = 4,
+    TK_WIRE_VERSION = 5,
     TK_WIRE_ALIGNMENT = 16,
     TK_WIRE_TIMELINE_BUCKETS = 512,
     TK_WIRE_GLOBS_SIZE = 1024,
@@ -87,8 +92,9 @@ typedef struct {
     _Atomic TkWireOffset counter_sets;
     TkWireOffset name;
     uint32_t role;
-    uint32_t overlapped; /* with a test on another thread */
-    uint32_t outcome;    /* 1 + what testkin_end() was told; 0 if it was not called */
+    uint32_t overlapped;    /* with a test on another thread */
+    uint32_t outcome;       /* 1 + what testkin_end() was told; 0 if it was not called */
+    uint32_t lost_variable; /* some process found the recording by TK_WIRE_MARK */
     int32_t process;
     int32_t thread;
     uint64_t started; /* nanoseconds */
