@@ -282,11 +282,13 @@ def test_a_child_jvm_works_for_the_test_that_it_lives_in(project):
         "c": "start().destroyForcibly().waitFor();",
         "d": "server = start();",
         "e": "stop(server);",
+        "f": 'Steps.one(); Runtime.getRuntime().exec(new String[] {"true"}, new String[0]);',
+        "g": 'Steps.one(); new ProcessBuilder("env", "-i", "true").start();',
     }
     record(project, tests, more=more)
     assert by_method(ran(project))["a"] == {"one", "two"}
     assert by_method(ran(project))["b"] == {"one"}
-    assert partial(project).keys() == {"c", "d", "e"}
+    assert partial(project).keys() == set("cdefg")
 
 
 def test_tests_beside_a_server_that_is_killed_are_partial(project):

@@ -67,6 +67,17 @@ public final class TestkinEvents {
         TestkinTimeline.build(className);
     }
 
+    /** From the JDK, with a child's words and its environment, which is null if it is inherited. */
+    public static void starting(Object command, Object environment) {
+        String variable = "JAVA_TOOL_OPTIONS";
+        String own = System.getenv(variable);
+        Object given = environment == null ? own : ((Map<?, ?>)environment).get(variable);
+        String line = String.join(" ", (String[])command);
+        if ((own != null && !String.valueOf(given).contains(own)) || line.contains(variable)
+            || line.matches("(?s).*\\benv +(-i?|--ignore-environment) .*"))
+            TestkinTimeline.loseChild();
+    }
+
     /** From a method that opened a scope. */
     public static void left() {
         TestkinTimeline.close();

@@ -46,6 +46,7 @@ final class TestkinTimeline {
         String outcome = "passed";
         String message = "";
         boolean hasOverlap;
+        boolean hasLostChild;
 
         /** Later events find it by `key`. */
         Test(Object key, String name) {
@@ -288,6 +289,11 @@ final class TestkinTimeline {
         return timed;
     }
 
+    static synchronized void loseChild() {
+        for (Test test : tests)
+            test.hasLostChild = true;
+    }
+
     static synchronized void finish(Object key) {
         Test test = find(key);
         if (test == null)
@@ -300,6 +306,8 @@ final class TestkinTimeline {
             gap = "it ran at the same time as another test of its JVM";
         else if (test.outcome.equals("timeout"))
             gap = "it was cut short";
+        else if (test.hasLostChild)
+            gap = "it starts a program with an environment of its own";
         else if (TestkinProbe.hasOrphanWork())
             gap = "a thread that a timed-out test left running was at work meanwhile";
         if (test.outcome.equals("timeout"))

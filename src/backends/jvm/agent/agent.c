@@ -59,7 +59,8 @@ static void JNICALL on_class(jvmtiEnv *tool, JNIEnv *java, jclass redefined, job
                              const char *name, jobject domain, jint size,
                              const unsigned char *bytes, jint *new_size,
                              unsigned char **new_bytes) {
-    char *dotted = loader && name && !redefined ? strdup(name) : NULL;
+    bool is_wanted = name && !redefined && (loader || strcmp(name, TK_PROCESS_CLASS) == 0);
+    char *dotted = is_wanted ? strdup(name) : NULL;
     if (!dotted)
         return;
     for (char *slash = dotted; (slash = strchr(slash, '/'));)
@@ -71,7 +72,8 @@ static void JNICALL on_class(jvmtiEnv *tool, JNIEnv *java, jclass redefined, job
             "JaCoCo");
     char location[PATH_MAX] = "";
     bool is_well = find_location(java, dotted, domain, location, sizeof location);
-    TkLoadingClass loading = {dotted, location, tk_roles_by_place(dotted, location),
+    TkLoadingClass loading = {dotted, location,
+                              loader ? tk_roles_by_place(dotted, location) : TK_CLASS_OTHER,
                               tk_cursor(bytes, size)};
     TkBuffer output = {0};
     if (is_well && (loading.role != TK_CLASS_OTHER || tk_hooks_are_in(name)) &&

@@ -65,6 +65,7 @@ static const Hook hooks[] = {
     {HELPER, "runPreConfigurationListeners", NG_RESULT, "testngConfiguring" ONE},
     {HELPER, "runPostConfigurationListeners", NG_RESULT, "testngConfigured" ONE},
     {"org/testng/internal/Invoker", "runTestListeners", NG_RESULT ")", "testngReported" ONE},
+    {TK_PROCESS_CLASS, "start", "([" TEXT "Ljava/util/Map;", "starting" TWO},
     {CONTEXTS, "loadContext", "(L", NULL, HOOK_CACHE},
     {RUNNER, "createTestClass", "(" CLASS ")", NULL, HOOK_MEMO},
     {ANNOTATIONS, "findAnnotatedMethods",

@@ -3,6 +3,9 @@
 
 #include "backends/jvm/agent/calls.h"
 
+/* The one class of the JDK that has a hook. */
+#define TK_PROCESS_CLASS "java/lang/ProcessImpl"
+
 /* `name` has slashes. */
 bool tk_hooks_are_in(const char *name);
 /* Returns whether the method has a hook. */
