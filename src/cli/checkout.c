@@ -33,10 +33,6 @@ char *tk_checkout_locate(const TkSuite *suite) {
     return here || !latest ? here : g_strdup(latest->root);
 }
 
-static void mark_gone(TkTest *test) {
-    test->is_gone = test->is_unconfirmed = TRUE;
-}
-
 /* Where no test of a suite is found, it is the checkout that is missing. */
 void tk_checkout_mark_deleted(TkSuite *suite) {
     g_autoptr(TkPresences) presences = tk_presences_new();
@@ -55,7 +51,7 @@ void tk_checkout_mark_deleted(TkSuite *suite) {
     }
     for (guint index = 0; index < gone->len; index++) {
         if (g_hash_table_contains(found, ((const TkTest *)gone->pdata[index])->suite))
-            mark_gone(gone->pdata[index]);
+            tk_test_mark_gone(gone->pdata[index]);
     }
 }
 
@@ -63,7 +59,7 @@ void tk_checkout_mark_unlisted(TkSuite *suite) {
     g_autoptr(TkPresences) presences = tk_presences_new();
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         if (tk_presence_in_listing(presences, tk_suite_test(suite, number)) == TK_GONE)
-            mark_gone(suite->tests->pdata[number]);
+            tk_test_mark_gone(suite->tests->pdata[number]);
     }
 }
 

@@ -24,6 +24,12 @@ static void print_conclusion(const TkPlanning *planning, const GArray *picks) {
     tk_say("Tests that were added since the recording are not listed: run those too.");
 }
 
+/* `budget` is NULL for an adequate selection. */
+static GArray *choose(const TkPlanning *planning, const char *budget, GError **error) {
+    return budget ? tk_planning_select(planning, budget, error)
+                  : tk_select_adequate(planning->orderer);
+}
+
 TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkPlanningFlags) flags = {0};
     g_auto(TkFilterFlags) filter = {0};
@@ -49,15 +55,24 @@ TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **err
     if (*error || (budget && !tk_budget_read(budget, &(TkBudget){0}, error)) ||
         !tk_planning_load(&planning, &flags, &options, 0, error))
         return TK_EXIT_BAD_INPUT;
-    g_autoptr(GArray) picks = budget ? tk_planning_select(&planning, budget, error)
-                                     : tk_select_adequate(planning.orderer);
+    g_autoptr(GArray) picks = choose(&planning, budget, error);
     if (picks && picks->len == 0 && !filter.runner)
         tk_fail(error, "the selection is empty, as the change touches no recorded test; nothing is "
                        "written, since a runner may take an empty list for all tests");
     if (!picks || *error)
         return TK_EXIT_BAD_INPUT;
-    if (filter.runner)
-        return tk_filter_print(&filter, &options, &planning, picks, error);
+    if (filter.runner) {
+        gboolean has_gone = FALSE;
+        TkExit status =
+            tk_filter_print_if_present(&filter, &options, &planning, picks, &has_gone, error);
+        if (!has_gone)
+            return status;
+        /* Those may have stood in for tests that are still there. */
+        tk_planning_renew(&planning, &flags, &options);
+        g_autoptr(GArray) others = choose(&planning, budget, error);
+        return others ? tk_filter_print(&filter, &options, &planning, others, error)
+                      : TK_EXIT_BAD_INPUT;
+    }
     tk_planning_print_picks(&planning, picks, options.format);
     if (tk_format_is_for_people(options.format))
         print_conclusion(&planning, picks);

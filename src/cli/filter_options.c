@@ -51,8 +51,26 @@ static gboolean prepare_commands(const TkRunner *runner, TkSuite *suite, GError 
     return TRUE;
 }
 
+static gboolean mark_absent(const TkSelection *selection, TkSuite *suite) {
+    gboolean is_any_chosen = FALSE;
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        is_any_chosen |= selection->is_absent[test] && selection->is_chosen[test];
+    for (guint test = 0; is_any_chosen && test < tk_suite_size(suite); test++) {
+        if (selection->is_absent[test])
+            tk_test_mark_gone(suite->tests->pdata[test]);
+    }
+    return is_any_chosen;
+}
+
 TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
                        const TkPlanning *planning, const GArray *picks, GError **error) {
+    return tk_filter_print_if_present(flags, options, planning, picks, NULL, error);
+}
+
+TkExit tk_filter_print_if_present(const TkFilterFlags *flags, const TkOptions *options,
+                                  const TkPlanning *planning, const GArray *picks,
+                                  gboolean *has_gone, GError **error) {
+    g_autofree gboolean *is_absent = g_new0(gboolean, tk_suite_size(planning->suite));
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autofree gboolean *is_chosen = g_new0(gboolean, tk_suite_size(planning->suite));
     for (guint index = 0; index < picks->len; index++) {
@@ -72,6 +90,7 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
                              flags->folder,
                              text,
                              .notes = notes,
+                             .is_absent = is_absent,
                              .wants_order = flags->wants_order,
                              .has_same_code =
                                  planning->impact && planning->impact->test_code_changes ==
@@ -85,6 +104,8 @@ TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
         g_prefix_error(error, "--for %s: ", flags->runner);
         return TK_EXIT_BAD_INPUT;
     }
+    if (has_gone && (*has_gone = mark_absent(&selection, planning->suite)))
+        return TK_EXIT_DONE;
     fwrite(text->str, 1, text->len, stdout);
     fflush(stdout);
     g_autofree char *share = tk_planning_describe_share(planning, picks);

@@ -22,3 +22,8 @@ gboolean tk_filter_flags_check(const TkFilterFlags *flags, const TkOptions *opti
 /* `picks` holds TkPick rows. Nothing is written on failure. */
 TkExit tk_filter_print(const TkFilterFlags *flags, const TkOptions *options,
                        const TkPlanning *planning, const GArray *picks, GError **error);
+/* But if the runner lacks one of the picks, it only marks the tests that are gone, and sets
+ * `has_gone`. */
+TkExit tk_filter_print_if_present(const TkFilterFlags *flags, const TkOptions *options,
+                                  const TkPlanning *planning, const GArray *picks,
+                                  gboolean *has_gone, GError **error);

@@ -46,6 +46,16 @@ static void tell_gone(const TkSuite *suite) {
                    names->len);
 }
 
+void tk_planning_renew(TkPlanning *planning, const TkPlanningFlags *flags,
+                       const TkOptions *options) {
+    tell_gone(planning->suite);
+    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, flags->keep);
+    g_clear_pointer(&planning->orderer, tk_orderer_free);
+    planning->orderer =
+        tk_orderer_new(planning->suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights,
+                       (const char **)keep, planning->impact);
+}
+
 gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
                           const TkOptions *options, TkLoadFlags more, GError **error) {
     g_autoptr(GPtrArray) diffs = NULL;
@@ -58,7 +68,6 @@ gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
     const TkSuite *suite = planning->suite = *error ? NULL : tk_options_load(options, more, error);
     if (!suite || (flags->asks_runners && !leave_out_unlisted(planning->suite, options, error)))
         return FALSE;
-    tell_gone(suite);
     tk_notice_changed_functions(suite, (const TkTest **)suite->tests->pdata, tk_suite_size(suite));
     tk_caveats_tell_idle_globs(suite, options->settings.keep, flags->keep);
     if (diffs) {
@@ -67,10 +76,7 @@ gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
         planning->impact = tk_impact_find(suite, diffs);
         tk_change_tell(planning->impact, suite);
     }
-    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, flags->keep);
-    planning->orderer =
-        tk_orderer_new(suite, options->settings.methods[TK_METHOD_CONTAINMENT].weights,
-                       (const char **)keep, planning->impact);
+    tk_planning_renew(planning, flags, options);
     if (planning->orderer->unverified > 0)
         tk_notice("tests whose kills are not all known, and which --adequate therefore keeps: %u; "
                   "\"testkin verify --all\" runs them",

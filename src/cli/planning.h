@@ -28,6 +28,9 @@ typedef struct {
 /* `more` is for what else the command needs of the store. */
 gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
                           const TkOptions *options, TkLoadFlags more, GError **error);
+/* After more tests have been marked as gone. */
+void tk_planning_renew(TkPlanning *planning, const TkPlanningFlags *flags,
+                       const TkOptions *options);
 void tk_planning_clear(TkPlanning *planning);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkPlanning, tk_planning_clear)
 

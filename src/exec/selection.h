@@ -15,6 +15,7 @@ struct TkSelection {
     GPtrArray *notes;       /* for the user */
     gboolean wants_order;   /* else a runner whose tests may depend on its own order keeps that */
     gboolean has_same_code; /* only test code has changed */
+    gboolean *is_absent;    /* for each test: set by a runner that has a list, and lacks it there */
     gboolean has_order;
     guint unchosen_count; /* of the tests that run all the same */
     double unchosen_seconds;

@@ -12,7 +12,7 @@
 
 /* Programs, libraries, objects, class files, Python's caches, and testkin's stores and reports. */
 #define BUILT_NAME "\\.(o|a|so|d|class|pyc|gc(da|no)|db-journal)$|/(CMakeFiles|\\.pytest_cache)/"
-#define BUILT_START "^(\\x7fELF|SQLite format 3.{53}tkin)"
+#define BUILT_START "^(\\x7fELF|SQLite format 3.{53}tkin|<!DOCTYPE html>.*content=\"testkin\")"
 
 static gboolean is_own_output(const struct stat *file) {
     struct stat stream;
@@ -24,15 +24,22 @@ static gboolean is_own_output(const struct stat *file) {
     return FALSE;
 }
 
+static gboolean matches(GRegex **regex, const char *pattern, const char *text, gsize size) {
+    if (!*regex)
+        *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    return g_regex_match_full(*regex, text, (gssize)size, 0, 0, NULL, NULL);
+}
+
 static gboolean is_built(const char *path) {
-    if (g_regex_match_simple(BUILT_NAME, path, G_REGEX_RAW, 0))
+    static GRegex *by_name;
+    static GRegex *by_start;
+    if (matches(&by_name, BUILT_NAME, path, strlen(path)))
         return TRUE;
-    char start[128];
+    char start[256];
     FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
     gsize size = file ? fread(start, 1, sizeof start, file) : 0;
     g_clear_pointer(&file, fclose);
-    g_autoptr(GRegex) regex = g_regex_new(BUILT_START, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-    return g_regex_match_full(regex, start, (gssize)size, 0, 0, NULL, NULL);
+    return matches(&by_start, BUILT_START, start, size);
 }
 
 /* An empty file is mostly one that a pipe from this command is about to fill. */
@@ -42,11 +49,18 @@ gboolean tk_file_may_be_input(const char *path) {
            (status.st_size > 0 || tk_language_of(path)) && !is_built(path);
 }
 
+/* The file may hold a secret, of which a mere checksum would give some bytes away. */
 static char *digest_of(const char *top, const char *name) {
-    g_autoptr(TkDigests) digests = tk_digests_new();
     g_autofree char *path = g_build_filename(top, name, NULL);
-    const char *program = tk_digests_program(digests, path);
-    return g_strndup(program ? program : TK_DIGEST_OF_NOTHING, TK_DIGEST_LENGTH);
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    if (!file)
+        return g_strdup(TK_DIGEST_OF_NOTHING);
+    char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA1,
+                                               (const guchar *)g_mapped_file_get_contents(file),
+                                               g_mapped_file_get_length(file));
+    digest[TK_DIGEST_LENGTH] = '\0';
+    return digest;
 }
 
 static void add_file(GPtrArray *files, const char *top, const char *name, gboolean is_tracked,

@@ -85,6 +85,10 @@ gboolean tk_test_has_tag(const TkTest *test, const char *tag) {
     return g_ptr_array_find_with_equal_func(test->tags, tag, g_str_equal, NULL);
 }
 
+void tk_test_mark_gone(TkTest *test) {
+    test->is_gone = test->is_unconfirmed = TRUE;
+}
+
 void tk_test_mark_partial(TkTest *test, const char *reason) {
     tk_test_add_tag(test, TK_TAG_PARTIAL);
     if (!test->partial_reason)

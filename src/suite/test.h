@@ -102,6 +102,7 @@ void tk_test_mask(TkTest *test, const TkSecrets *secrets);
 
 void tk_test_add_tag(TkTest *test, const char *tag);
 gboolean tk_test_has_tag(const TkTest *test, const char *tag);
+void tk_test_mark_gone(TkTest *test);
 /* The first reason given stays. */
 void tk_test_mark_partial(TkTest *test, const char *reason);
 

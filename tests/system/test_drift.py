@@ -57,6 +57,7 @@ def test_an_untracked_file_counts_unless_a_build_or_a_test_wrote_it(built):
     built.record_each({**TESTS, "f": "sleep 0.05; ./t f; date +%N > log"})
     built.write("log", "more")
     built.run("gcc", "-c", "f.c")
+    built.testkin("report", "--no-verify", "-o", "report.html")
     shutil.copy(built.store, built.folder / "copy")
     assert since(built) == set()
     for name in ("old.json", "new.json"):

@@ -1,6 +1,7 @@
 /* A file for `ctest -I`, which every version takes. It goes by numbers, which shift as tests are
  * added, so they come from ctest's present list. */
 #include "exec/job.h"
+#include "exec/job_index.h"
 #include "runners/ctest/ctest.h"
 #include "util/error.h"
 
@@ -32,8 +33,10 @@ gboolean tk_ctest_write_selection(TkSelection *selection, GError **error) {
         return FALSE;
     }
     g_autoptr(GHashTable) chosen = choose_jobs(selection);
+    g_autoptr(GHashTable) present = tk_job_index_new(jobs);
     for (guint number = 0; number < tk_suite_size(selection->suite); number++) {
         const TkTest *test = tk_suite_test(selection->suite, number);
+        selection->is_absent[number] = !g_hash_table_contains(present, job_of(test));
         if (!selection->is_chosen[number] && g_hash_table_lookup(chosen, job_of(test)))
             tk_selection_add_unchosen(selection, test);
     }

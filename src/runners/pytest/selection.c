@@ -38,11 +38,11 @@ static void write_exclusions(TkSelection *selection, const TkLaunch *launch,
 }
 
 /* Importing a file of tests runs code too, and may fail. */
-static void add_idle_files(const TkSelection *selection, const TkPytestList *list,
-                           const gboolean *is_chosen) {
+static void add_idle_files(const TkSelection *selection, const TkPytestList *list) {
     g_autoptr(GHashTable) named = tk_string_table_new();
     for (guint index = 0, number = 0; index < list->ids->len; index++) {
-        if (!tk_suite_find(selection->suite, list->ids->pdata[index], &number) || is_chosen[number])
+        if (!tk_suite_find(selection->suite, list->ids->pdata[index], &number) ||
+            selection->is_chosen[number])
             g_hash_table_add(named, tk_pytest_file_of(list->ids->pdata[index]));
     }
     for (guint index = 0; index < list->ids->len; index++) {
@@ -74,34 +74,13 @@ static gboolean is_taken(const TkSelection *selection, const TkPytestList *list,
     return taken != NULL;
 }
 
-/* A case that is gone may have stood for the other cases of its function, or for any test. */
-static gboolean *choose_in_place_of_gone(TkSelection *selection, const TkPytestList *list) {
-    guint count = tk_suite_size(selection->suite);
-    gboolean *is_chosen = g_memdup2(selection->is_chosen, count * sizeof *is_chosen);
-    g_autoptr(GHashTable) bereft = tk_string_table_new();
-    gboolean has_any_left = selection->order->len == 0;
-    for (guint index = 0; index < selection->order->len; index++) {
-        const char *id = tk_selection_chosen(selection, index)->name;
-        has_any_left |= g_hash_table_contains(list->known, id);
-        if (!g_hash_table_contains(list->known, id))
-            g_hash_table_add(bereft, g_strndup(id, strcspn(id, "[")));
-    }
-    for (guint number = 0; number < count; number++) {
-        const TkTest *test = tk_suite_test(selection->suite, number);
-        g_autofree char *function = g_strndup(test->name, strcspn(test->name, "["));
-        if (is_chosen[number] || (has_any_left && !g_hash_table_contains(bereft, function)))
-            continue;
-        is_chosen[number] = TRUE;
-        tk_selection_add_unchosen(selection, test);
-    }
-    return is_chosen;
-}
-
 static gboolean write_ids(TkSelection *selection, const TkPytestList *list, const char *folder) {
     g_autoptr(GPtrArray) added = tk_pytest_arguments(list, selection->suite, NULL);
-    g_autofree gboolean *is_chosen =
-        selection->wants_order ? NULL : choose_in_place_of_gone(selection, list);
-    g_autoptr(GPtrArray) first = tk_pytest_arguments(list, selection->suite, is_chosen);
+    g_autoptr(GPtrArray) first = tk_pytest_arguments(
+        list, selection->suite, selection->wants_order ? NULL : selection->is_chosen);
+    for (guint test = 0; test < tk_suite_size(selection->suite); test++)
+        selection->is_absent[test] = !g_hash_table_contains(
+            list->known, tk_test_plain_name(tk_suite_test(selection->suite, test)));
     for (guint index = 0; index < first->len; index++)
         g_string_append_printf(selection->text, "%s\n", (const char *)first->pdata[index]);
     guint gone = 0;
@@ -118,7 +97,7 @@ static gboolean write_ids(TkSelection *selection, const TkPytestList *list, cons
         g_string_append(selection->text, "--collect-only\n--verbosity=-2\n");
     } else {
         if (!selection->has_same_code)
-            add_idle_files(selection, list, is_chosen ? is_chosen : selection->is_chosen);
+            add_idle_files(selection, list);
         if (!is_taken(selection, list, folder))
             return FALSE;
         /* Else it would run only those of them that failed last time. */
