@@ -1,18 +1,15 @@
 #!/usr/bin/env python3
-"""Records real Java suites, and measures the cost and the candidates."""
+"""Records real Java suites, and measures the cost."""
 
 import argparse
 import re
 import sys
 from collections import Counter
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
-from accuracy import Scores, evaluate, false_positive_rate, print_default, print_rates
 from common import TESTKIN, Measurement, Word, launch, measure, table, verdict
-from java_pit import pit_matrix
 from java_suites import CSV, TEXT, Checkout, Outcomes, class_path
-from order import print_orders
 
 JACOCO = "org.jacoco:org.jacoco.agent:0.8.16:runtime"
 
@@ -22,13 +19,12 @@ def recorded_outcomes(rows: list[dict[str, str]]) -> Outcomes:
     return Counter((parts[0], parts[1], outcome) for parts, outcome in names)
 
 
-def report_recording(checkout: Checkout, rounds: int) -> tuple[bool, list[Path]]:
-    """Whether the targets are met, and a store for each round."""
+def report_recording(checkout: Checkout, rounds: int) -> bool:
     (agent,) = class_path(checkout.folder, JACOCO)
     runs: dict[str, list[Measurement]] = {"plain": [], "JaCoCo": [], "testkin": []}
-    stores = [checkout.folder / f"round-{number}.db" for number in range(rounds)]
+    store = checkout.folder / "round.db"
     are_same = True
-    for store in stores:
+    for _ in range(rounds):
         store.unlink(missing_ok=True)
         jacoco = f"-javaagent:{agent}=includes={checkout.suite.package}.*"
         commands: dict[str, list[Word]] = {
@@ -59,35 +55,11 @@ def report_recording(checkout: Checkout, rounds: int) -> tuple[bool, list[Path]]
         verdict("within 1.3 times the plain time", seconds["testkin"] <= 1.3 * seconds["plain"]),
         verdict("under 100 MB more memory", megabytes["testkin"] < megabytes["plain"] + 100),
     ]
-    return all(verdicts), stores
-
-
-def report_candidates(checkout: Checkout, stores: list[Path]) -> bool:
-    for store in stores:
-        checkout.forget_slow_tests(store)
-    matrix = pit_matrix(checkout, stores[0], "DEFAULTS").path
-    results: list[Scores] = [evaluate(store, matrix) for store in stores]
-    mutants = results[0]["containment", "share 20%"]["faults"]
-    print(f"\n{checkout.suite.name}, {mutants} mutants: % false positives at 10 / 20 / 30% flagged")
-    print_rates("coverage alone", "coverage", results)
-    print_rates("containment", "containment", results)
-    print_default(results)
-    print_orders(checkout.suite.name, stores, matrix)
-    ours, coverage = (
-        mean(false_positive_rate(each[method, "share 20%"]) for each in results)
-        for method in ("containment", "coverage")
-    )
-    return verdict(f"{ours:.1f}% is at most 0.7 times {coverage:.1f}%", ours <= 0.7 * coverage)
+    return all(verdicts)
 
 
 def report(options: argparse.Namespace, work: Path) -> bool:
-    verdicts = []
-    for suite in (CSV, TEXT):
-        checkout = Checkout(suite, work)
-        is_met, stores = report_recording(checkout, options.rounds)
-        verdicts.append(is_met)
-        if not options.no_mutants:
-            verdicts.append(report_candidates(checkout, stores))
+    verdicts = [report_recording(Checkout(suite, work), options.rounds) for suite in (CSV, TEXT)]
     return all(verdicts)
 
 
@@ -96,5 +68,4 @@ if __name__ == "__main__":
     parser.add_argument(
         "--rounds", type=int, default=7, help="how often to run each suite each way"
     )
-    parser.add_argument("--no-mutants", action="store_true", help="leave out PIT, which takes long")
     sys.exit(launch(parser, report))

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Scores the verified verdicts of real Java suites on PIT's mutants, and times both tools."""
+"""Scores the verdicts and orders of real Java suites on PIT's mutants, and times both tools."""
 
 import argparse
 import random
@@ -7,12 +7,14 @@ import shutil
 import sys
 from pathlib import Path
 
-from accuracy import evaluate
+from accuracy import evaluate, false_positive_rate, print_default, print_rates
 from common import TESTKIN, launch, measure, rows, run, verdict
 from java_pit import pit_matrix
 from java_suites import CSV, TEXT, Checkout
+from order import print_orders
 
 SEED = 1
+PARTS = ["candidates", "verdicts", "default", "speed"]
 SUITES = {suite.name: suite for suite in (CSV, TEXT)}
 
 
@@ -37,6 +39,22 @@ def report_default(checkout: Checkout, recorded: Path) -> bool:
         f"600), and flags {flagged} tests",
         taken.seconds <= 600,
     )
+
+
+def report_candidates(checkout: Checkout, recorded: Path, mutators: str) -> bool:
+    store = copy_of(recorded, "unverified.db")
+    checkout.forget_slow_tests(store)
+    matrix = pit_matrix(checkout, store, mutators).path
+    scores = evaluate(store, matrix)
+    print(f"{checkout.suite.name}: % false positives at 10 / 20 / 30% flagged")
+    print_rates("coverage alone", "coverage", [scores])
+    print_rates("containment", "containment", [scores])
+    print_default([scores])
+    print_orders(checkout.suite.name, [store], matrix)
+    ours, coverage = (
+        false_positive_rate(scores[method, "share 20%"]) for method in ("containment", "coverage")
+    )
+    return verdict(f"{ours:.1f}% is at most 0.7 times {coverage:.1f}%", ours <= 0.7 * coverage)
 
 
 def report_verdicts(checkout: Checkout, recorded: Path, mutators: str) -> bool:
@@ -89,10 +107,12 @@ def report_speed(checkout: Checkout, recorded: Path, share: float) -> bool:
 
 def report(options: argparse.Namespace, work: Path) -> bool:
     verdicts = []
-    parts = options.part or ["verdicts", "default", "speed"]
+    parts = options.part or PARTS
     for name in options.suite or SUITES:
         checkout = Checkout(SUITES[name], work)
         store = record(checkout)
+        if "candidates" in parts:
+            verdicts.append(report_candidates(checkout, store, options.mutators))
         if "verdicts" in parts:
             verdicts.append(report_verdicts(checkout, store, options.mutators))
         if "default" in parts and checkout.suite is CSV:
@@ -104,8 +124,7 @@ def report(options: argparse.Namespace, work: Path) -> bool:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    choices = ["verdicts", "default", "speed"]
-    parser.add_argument("--part", action="append", choices=choices, help="default: all")
+    parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
     parser.add_argument("--suite", action="append", choices=SUITES, help="default: both")
     parser.add_argument("--share", type=float, default=1, help="of the test methods to be timed")
     parser.add_argument("--mutators", default="STRONGER", help="PIT's, which score the verdicts")

@@ -155,7 +155,7 @@ def report_million(work: Path) -> bool:
 def report_recording(work: Path) -> bool:
     commands: list[list[Word]] = [
         [BENCH / "pcre2.py", "--part=overhead", "--work", work / "native"],
-        [BENCH / "java.py", "--no-mutants", "--work", work / "java"],
+        [BENCH / "java.py", "--work", work / "java"],
     ]
     sys.stdout.flush()
     return not sum(subprocess.run(command, check=False).returncode for command in commands)

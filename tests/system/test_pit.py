@@ -30,6 +30,15 @@ class TwiceTest {
     }
 }"""
 
+OVERLOADS = """package shop;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import org.junit.jupiter.api.*;
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class TwiceTest {
+    @Test @Order(1) void doubles() { assertEquals(0, Twice.of(0)); }
+    @Test @Order(2) void doubles(TestInfo info) { assertEquals(6, Twice.of(3)); }
+}"""
+
 
 def score(project, keep):
     project.write("testkin.json", f'{{"keep": ["{keep}"]}}')
@@ -41,8 +50,12 @@ def score(project, keep):
 
 @pytest.mark.parametrize(
     ("libraries", "text", "runner", "weak", "strong"),
-    [([JUNIT_4], FOUR, junit4, "*0|*", "*3|*"), (JUPITER, FIVE, console, "*1]", "*2]")],
-    ids=["JUnit 4", "JUnit 5"],
+    [
+        ([JUNIT_4], FOUR, junit4, "*0|*", "*3|*"),
+        (JUPITER, FIVE, console, "*1]", "*2]"),
+        (JUPITER, OVERLOADS, console, "*doubles", "*2]"),
+    ],
+    ids=["JUnit 4", "JUnit 5", "overloads"],
 )
 def test_real_matrix(project, libraries, text, runner, weak, strong):
     build = Build(project, *libraries).compile("main", {"shop/Twice.java": TWICE})
