@@ -47,9 +47,11 @@ const TkRunner *tk_runner_listing(const TkTest *test) {
     const TkRunner *runner = test->listing ? tk_runner_named(test->launch.runner) : NULL;
     if (!runner || !runner->listing)
         return NULL;
-    return !runner->listing->may_be_stream || g_file_test(test->listing, G_FILE_TEST_IS_REGULAR)
-               ? runner
-               : NULL;
+    if (!runner->listing->may_be_stream)
+        return runner;
+    /* People write such a list anew for each shard. */
+    return !test->is_listing_taken && g_file_test(test->listing, G_FILE_TEST_IS_REGULAR) ? runner
+                                                                                         : NULL;
 }
 
 /* Adds the jobs of the suite that a test is from, unless `done` has that. If no runner lists them,

@@ -66,8 +66,11 @@ static void load_tests(Loader *loader) {
         loader->store,
         "SELECT test.id, name, partial_reason, own.suite, "
         "own.id < (SELECT max(id) FROM recording WHERE suite = own.suite), "
-        "own.listing, job, own.root, scope, recording, snapshot, " TK_LAUNCH_COLUMNS
+        "own.listing, job, own.root, scope, recording, snapshot, last_suite != "
+        "own.suite, " TK_LAUNCH_COLUMNS
         " FROM test LEFT JOIN recording AS own ON own.id = test.recording "
+        "LEFT JOIN (SELECT listing, suite AS last_suite, max(id) FROM recording GROUP BY listing) "
+        "USING (listing) "
         "WHERE NOT retired ORDER BY name",
         "");
     while (tk_database_next_row(loader->store, row)) {
@@ -88,7 +91,8 @@ static void load_tests(Loader *loader) {
         test->scope = g_intern_string(tk_column_text(row, 8));
         test->recording = sqlite3_column_int64(row, 9);
         test->snapshot = sqlite3_column_int64(row, 10);
-        test->launch = tk_column_launch(row, 11);
+        test->is_listing_taken = sqlite3_column_int(row, 11);
+        test->launch = tk_column_launch(row, 12);
     }
 }
 

@@ -58,7 +58,8 @@ typedef struct {
     char *name;
     char *suite;   /* that last recorded it; NULL if it was only imported */
     char *listing; /* the file or folder that its runner listed the suite from; or NULL */
-    char *job;     /* the name of the command that ran it; or NULL */
+    gboolean is_listing_taken; /* by another suite, which was recorded from it later */
+    char *job;                 /* the name of the command that ran it; or NULL */
     /* Both are interned, and may be NULL: the folder that its files' names start from, and the
      * globs that chose the code which gives it features (source/scope.h). */
     const char *root;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #define PLACEHOLDER "<env:%s>"
+/* A shorter value stands in too many texts by chance. */
+#define SHORTEST_SOUGHT 6
 
 #define SECRET_WORD                                                                                \
     "pass(w(or)?d|phrase)|secrets?|token|credentials?|authorization|(?<=[-_.])(pwd|pass|auth)|"    \
@@ -41,7 +43,7 @@ static GRegex *pattern(Pattern which) {
                             "|" NAME "(?:=(?!=)[\"']?| = b?[\"']|[\"']: ?[\"'])" VALUE "|"
                             "://[^/@:\\s]*:(?<value>[^/@\\s]+)@",
         /* What tests may well be named after, although it is some password too. */
-        [PATTERN_WORD] = "^.{0,5}$|(?-i)^[A-Z]?[a-z_-]{0,15}$",
+        [PATTERN_WORD] = "(?-i)^([A-Z]?[a-z]{0,8}|(?=.*test)[a-z_-]{0,16})$",
         [PATTERN_PLACEHOLDER] = "<env:(\\w+)>",
     };
     static GRegex *patterns[PATTERN_COUNT];
@@ -213,21 +215,26 @@ static void replace_by_variable(char **text, const char *value, const char *vari
     set_text(text, g_string_free(masked, FALSE));
 }
 
-void tk_secrets_mask_name(const TkSecrets *secrets, char **name) {
-    for (guint index = 0; *name && index < secrets->known->len; index++) {
+static void mask_values(const TkSecrets *secrets, char **text, gboolean spares_words) {
+    for (guint index = 0; *text && index < secrets->known->len; index++) {
         const Secret *own = secret_at(secrets, index);
-        if (strstr(*name, own->value) && !matches(PATTERN_WORD, own->value))
-            replace_by_variable(name, own->value, own->variable);
+        if (strlen(own->value) >= SHORTEST_SOUGHT && strstr(*text, own->value) &&
+            !(spares_words && matches(PATTERN_WORD, own->value)))
+            replace_by_variable(text, own->value, own->variable);
     }
+}
+
+void tk_secrets_mask_name(const TkSecrets *secrets, char **name) {
+    mask_values(secrets, name, TRUE);
 }
 
 void tk_secrets_mask_output(const TkSecrets *secrets, char **output) {
     if (!*output)
         return;
     g_autoptr(TkSecrets) own = new_secrets(secrets);
-    tk_secrets_mask_name(own, output);
+    mask_values(own, output, FALSE);
     mask_settings(own, output);
-    tk_secrets_mask_name(own, output);
+    mask_values(own, output, FALSE);
 }
 
 static void mask_names(const TkSecrets *secrets, GStrv names) {

@@ -161,6 +161,7 @@ func TestMany(t *testing.T) {{
 
 def test_a_change_reaches_the_tests_of_its_function(shop):
     shop.run("git", "init", "-q")
+    shop.write(".gitignore", "FILE\n")
     shop.run("git", "add", ".")
     tree = shop.run("git", "write-tree").stdout.strip()
     record(shop)

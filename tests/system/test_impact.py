@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from edited import Edited, diff_of
+from edited import Edited, diff_of, impact_of_edit
 from project import COMPILERS, Project
 
 SOURCE = r"""#include "lib.h"
@@ -187,7 +187,7 @@ def test_a_test_that_was_recorded_with_an_older_text_is_not_trusted(project):
     library.files = {**FILES, "lib.c": "\n\n\n" + SOURCE}
     project.write("lib.c", library.files["lib.c"])
     project.cc("gcc", *library.sources, "-o", "p")
-    project.record_each({"negative": "./p a"}, "--suite=part")
+    project.record_each({"negative again": "./p a"}, "--suite=part")
     assert library.impact("lib.c", "value = 99", "value = 98") == PICK | SUM
 
 
@@ -216,10 +216,9 @@ def test_code_outside_test_functions_reaches_all(project):
     project.write("test.c", main)
     project.cc("gcc", "lib.c", "test.c", "-o", "p")
     project.testkin("record", "--test-function=test_*", "--", "./p")
-    for old, cause in (("n = 1", "outside the tests"), ("    get()", "may be test code")):
-        project.write("diff", diff_of("lib.c", source, source.replace(old, "n = 2")))
-        assert cause in project.testkin("impact", "--diff=diff").stderr
-        assert len(project.rows("impact", "--diff=diff")) == 2
+    assert impact_of_edit(project, "lib.c", "    get()", "n = 2") == ["test_within"]
+    assert len(impact_of_edit(project, "lib.c", "n = 1", "n = 2")) == 2
+    assert "outside the tests" in project.testkin("impact", "--diff=change").stderr
 
 
 HARD_CASES = {

@@ -96,6 +96,7 @@ def listed(project, old, new):
 def test_an_edit_reaches_what_it_breaks(build, old, new, reached):
     compile_all(build, {"shop/Price.java": SOURCES["shop/Price.java"].replace(old, new)})
     output = build.project.run(*build.java(*RUN), status=1).stdout
+    compile_all(build, SOURCES)
     failing = set(re.findall(r"^\d+\) (\w+)\(", output, re.M))
     assert failing
     assert failing <= listed(build.project, old, new) == reached

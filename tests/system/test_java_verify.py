@@ -117,7 +117,7 @@ def test_a_source_file_reads_alike_however_it_was_saved(project, save):
         marks = project.rows("query", "mark(Test, _, _, assertion, Text)")
         return (
             marks,
-            project.sql("SELECT * FROM definition"),
+            project.sql("SELECT file, first_line, last_line, text_hash, function FROM definition"),
             project.sql("SELECT regression FROM recipe"),
         )
 

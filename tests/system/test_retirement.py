@@ -131,6 +131,13 @@ def test_an_unfinished_shard_retires_nothing(echo):
     assert echo.tests("note") == {"a": None, "b": UNCONFIRMED, "c": UNCONFIRMED}
 
 
+def test_shards_that_reuse_one_list_retire_nothing(echo):
+    echo.record_each({"a": "./echo 1"}, "--suite=first")
+    echo.record_each({"b": "./echo 2"}, "--suite=second")
+    assert set(echo.tests()) == {"a", "b"}
+    assert {row["test"] for row in echo.rows("run")} == {"a", "b"}
+
+
 def test_a_test_that_has_left_its_list_is_not_selected(echo):
     echo.record_each({"a": "./echo 1", "b": "./echo 1"})
     echo.write_list({"b": "./echo 1"})

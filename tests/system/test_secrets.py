@@ -64,6 +64,17 @@ def test_a_secret_of_the_environment_is_masked_wherever_it_stands(echo):
     assert "not in the store" not in echo.testkin("run", status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("secret", "is_named"), [("supersecret", False), ("my-own-words", False), ("postgres", True)]
+)
+def test_a_secret_of_plain_words_is_masked_too(echo, secret, is_named):
+    echo.environment["DB_PASSWORD"] = secret
+    echo.record_each({"a": "./echo 1; echo got $DB_PASSWORD; exit 1"}, status=1)
+    assert not is_stored(echo, secret)
+    echo.record_each({f"on {secret}": "./echo 1"})
+    assert is_stored(echo, secret) == is_named
+
+
 def test_a_secret_that_only_a_failure_names_is_masked(project):
     project.load("a\tx\n")
     text = f"bad: {{'password': '{SECRET}'}} at /login?access_token=b{SECRET[::-1]}"
