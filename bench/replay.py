@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from common import TESTKIN, launch, rows, run, verdict
+from common import TESTKIN, Word, launch, rows, run, verdict
 
 DOCUMENTS = ("*.md", "*.rst", "doc", "docs", ".github", "CHANGES", "LICENSE")
 
@@ -18,7 +18,7 @@ def record(options: argparse.Namespace, clone: Path, store: Path) -> None:
     """The commit's own failing tests are recorded like any others."""
     store.unlink(missing_ok=True)
     run("sh", "-c", options.build.replace("{}", str(TESTKIN)), folder=clone)
-    command = [TESTKIN, "record", "--db", store, *shlex.split(options.record)]
+    command: list[Word] = [TESTKIN, "record", "--db", store, *shlex.split(options.record)]
     done = subprocess.run(command, cwd=clone, capture_output=True, text=True, check=False)
     if done.returncode > 1:
         raise SystemExit(done.stderr[-4000:])

@@ -21,14 +21,14 @@ typedef struct {
 } TkPieceChange;
 
 /* Takes in the new text of a file, which need not have had an old one. */
-void tk_test_code_map_revise(TkTestCodeMap *map, const char *file, const char *text);
+void tk_test_code_map_revise(TkTestCodeMap *map, const char *name, const char *text);
 /* Of TkPieceChange. */
 const GArray *tk_test_code_map_changes(const TkTestCodeMap *map);
 
 /* These raise `touches`, once all files are revised. The second is for the pieces that may find a
  * function of the code under test without naming it. */
 TkReach tk_test_code_map_follow(TkTestCodeMap *map, const TkPieceChange *change, TkTouch *touches);
-TkReach tk_test_code_map_follow_reflection(TkTestCodeMap *map, const char *file, TkTouch *touches);
+TkReach tk_test_code_map_follow_reflection(TkTestCodeMap *map, const char *name, TkTouch *touches);
 
 /* The word by which other code names a file: a module's name, or a class's. */
 char *tk_file_stem(const char *file);

@@ -128,7 +128,7 @@ static gboolean mask_setting(const GMatchInfo *match, GString *result, gpointer 
 }
 
 static void mask_settings(TkSecrets *secrets, char **text) {
-    if (matches(PATTERN_NAME, *text) || strstr(*text, "://"))
+    if (*text && (matches(PATTERN_NAME, *text) || strstr(*text, "://")))
         set_text(text, g_regex_replace_eval(pattern(PATTERN_SETTING), *text, -1, 0, 0, mask_setting,
                                             secrets, NULL));
 }
@@ -229,8 +229,6 @@ void tk_secrets_mask_name(const TkSecrets *secrets, char **name) {
 }
 
 void tk_secrets_mask_output(const TkSecrets *secrets, char **output) {
-    if (!*output)
-        return;
     g_autoptr(TkSecrets) own = new_secrets(secrets);
     mask_values(own, output, FALSE);
     mask_settings(own, output);

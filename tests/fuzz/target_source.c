@@ -2,8 +2,8 @@
  * from the new. */
 #include "fuzz/targets.h"
 #include "source/edits.h"
-#include "source/sections.h"
 #include "source/pieces.h"
+#include "source/sections.h"
 
 void fuzz_source(const FuzzInput *input) {
     if (!input->text[0])
@@ -22,7 +22,8 @@ void fuzz_source(const FuzzInput *input) {
     }
     G_GNUC_UNUSED g_auto(TkSections) sections = tk_sections_find(before, language);
     G_GNUC_UNUSED g_autoptr(GArray) edits = tk_edits_find(language, before, after, code_lines);
-    G_GNUC_UNUSED g_autoptr(GPtrArray) pieces = language && language->tests ? tk_pieces_find(before, language) : NULL;
+    G_GNUC_UNUSED g_autoptr(GPtrArray) pieces =
+        language && language->tests ? tk_pieces_find(before, language) : NULL;
     g_autoptr(GArray) none = tk_edits_find(language, before, before, code_lines);
     g_assert_true(!none || none->len == 0);
 }

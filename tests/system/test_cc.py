@@ -38,7 +38,9 @@ def test_flags_do_not_get_in_the_way(project, compiler, flags):
     project.cc(compiler, *flags.split(), *SOURCES, "-o", "echo")
     profile = project.record_one("./echo", "1", "2", "twice")
     assert (profile.calls("sign"), profile.calls("twice")) == (2, 1)
-    assert project.sql("SELECT DISTINCT file FROM function WHERE file != 'test_echo.c'") == [("library.c",)]
+    assert project.sql("SELECT DISTINCT file FROM function WHERE file != 'test_echo.c'") == [
+        ("library.c",)
+    ]
 
 
 def test_sanitized_programs_can_be_recorded(project):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from edited import Edited, diff_of, impact_of_edit
+from edited import Edited, impact_of_edit
 from project import COMPILERS, Project
 
 SOURCE = r"""#include "lib.h"

@@ -90,7 +90,9 @@ def test_what_xml_forbids_is_dropped_wherever_it_falls(project, noise):
     project.load("a\tx\nb\ty\n")
     # So that codes lie across the ends of the pieces in which the file is read.
     filler = f"<testcase name='b'><system-out>{(noise + 'xy') * 200_001}</system-out></testcase>"
-    failure = f'<testcase name="a"><failure message="wr{noise}ong">a&#9;{noise}b</failure></testcase>'
+    failure = (
+        f'<testcase name="a"><failure message="wr{noise}ong">a&#9;{noise}b</failure></testcase>'
+    )
     project.testkin("import", "junit-xml", "-", input=report(filler, failure))
     assert project.sql("SELECT message FROM run WHERE outcome = 'failed'") == [("wrong\na\tb",)]
 

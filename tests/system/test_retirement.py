@@ -205,7 +205,9 @@ def test_one_command_in_two_folders_is_two_suites(project):
     for folder in ("one", "two"):
         project.write(f"{folder}/lib.py", "def f(): pass\n")
         project.write(f"{folder}/test_lib.py", "import lib\ndef test_f(): lib.f()\n")
-        project.testkin("record", "--db", project.store, "--", "pytest", cwd=project.folder / folder)
+        project.testkin(
+            "record", "--db", project.store, "--", "pytest", cwd=project.folder / folder
+        )
     names = ["command pytest in two: test_lib.py::test_f", "test_lib.py::test_f"]
     assert list(project.tests()) == names
     assert sorted(chosen(project, "run")) == names

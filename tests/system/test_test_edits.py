@@ -109,7 +109,12 @@ def python(tmp_path_factory):
         ("test_app.py", "[1, 2]", "[1, 2, -1]", {"cases[1]", "cases[2]"} | REFLECTIVE),
         ("test_app.py", "return 1", "return 2", {"imported"} | REFLECTIVE),
         ("test_app.py", "app.f(self.size)", "not app.f(self.size)", BOXES),
-        ("test_app.py", "    double,\n)", "    double,\n    spare,\n)\ndef test_new(): spare()", set()),
+        (
+            "test_app.py",
+            "    double,\n)",
+            "    double,\n    spare,\n)\ndef test_new(): spare()",
+            set(),
+        ),
         ("test_heir.py", "size = 6", "size = -1", {"TestHeir::boxed", "TestHeir::plain"}),
         ("tests/helpers.py", "2 * n", "0", {"imported"} | REFLECTIVE),
         ("conftest.py", "return 10", "return -1", {"nested"}),
@@ -215,7 +220,9 @@ def test_java(project):
     price = "package shop;\nclass Price {\n    static int of(int n) { return n; }\n}\n"
     tax = "package shop;\nclass Tax {\n    static int rate() { return 5; }\n}\n"
     build.compile("main", {"shop/Price.java": price, "shop/Tax.java": tax})
-    build.compile("test", JAVA_TESTS).record(*junit4("shop.PriceTest", "shop.OtherTest", "shop.TaxTest"))
+    build.compile("test", JAVA_TESTS).record(
+        *junit4("shop.PriceTest", "shop.OtherTest", "shop.TaxTest")
+    )
     for file, old, new, expected in [
         ("test/PriceTest", "of(3)", "of(4)", {"plain"}),
         ("test/PriceTest", "2 * n", "3 * n", {"helped"}),

@@ -220,10 +220,12 @@ GPtrArray *tk_split_so_far(const TkFinishedRun *run, guint *taken) {
     g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
     note_test_functions(run, parts);
     remove_check_suffixes(parts);
-    Splitter splitter = {run, TK_OUTCOME_UNKNOWN};
-    g_autoptr(GArray) outcomes = *taken < parts->len ? read_outcomes(&splitter, parts) : NULL;
-    g_auto(GStrv) names = distinct_names(run->job, parts);
     GPtrArray *tests = tk_tests_new();
+    if (*taken >= parts->len)
+        return tests;
+    Splitter splitter = {run, TK_OUTCOME_UNKNOWN};
+    g_autoptr(GArray) outcomes = read_outcomes(&splitter, parts);
+    g_auto(GStrv) names = distinct_names(run->job, parts);
     for (; *taken < parts->len && g_array_index(parts, Part, *taken).segment->ended; ++*taken)
         g_ptr_array_add(tests, test_of_part(&splitter, &g_array_index(parts, Part, *taken),
                                             names[*taken], g_array_index(outcomes, TkRun, *taken)));

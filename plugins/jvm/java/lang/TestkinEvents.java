@@ -73,8 +73,8 @@ public final class TestkinEvents {
         String own = System.getenv(variable);
         Object given = environment == null ? own : ((Map<?, ?>)environment).get(variable);
         String line = String.join(" ", (String[])command);
-        if ((own != null && !String.valueOf(given).contains(own)) || line.contains(variable)
-            || line.matches("(?s).*\\benv +(-i?|--ignore-environment) .*"))
+        if ((own != null && !String.valueOf(given).contains(own)) || line.contains(variable) ||
+            line.matches("(?s).*\\benv +(-i?|--ignore-environment) .*"))
             TestkinTimeline.loseChild();
     }
 
