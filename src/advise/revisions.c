@@ -1,26 +1,23 @@
 #include "advise/revisions.h"
 
 #include "advise/impact.h"
+#include "util/paths.h"
 
-#include <string.h>
+#define OPAQUE_CAUSE "the file is new, gone, moved or binary"
 
 static void clear_revision(gpointer revision) {
     g_free(((TkRevision *)revision)->text);
 }
 
-static gboolean ends_with_path(const char *path, const char *ending) {
-    return g_str_has_suffix(path, ending) && strlen(path) > strlen(ending) &&
-           path[strlen(path) - strlen(ending) - 1] == '/';
-}
-
-const TkSource *tk_source_of_path(const TkSuite *suite, const char *path) {
+/* The diff may have been made in another folder than the recording's root. */
+static const TkSource *find_source(const TkSuite *suite, const char *path) {
     path += g_str_has_prefix(path, "./") ? 2 : 0;
     const TkSource *found = g_hash_table_lookup(tk_sites_sources(suite->sites), path);
     g_autoptr(GList) sources =
         found ? NULL : g_hash_table_get_values(tk_sites_sources(suite->sites));
     for (const GList *link = sources; link; link = link->next) {
         const TkSource *source = link->data;
-        if (!ends_with_path(path, source->file) && !ends_with_path(source->file, path))
+        if (!tk_path_ends_with(path, source->file) && !tk_path_ends_with(source->file, path))
             continue;
         if (found)
             return NULL;
@@ -67,8 +64,7 @@ static gboolean may_hold_new_tests(const TkSuite *suite, const char *path) {
 static TkRevision revise_stranger(const TkSuite *suite, const TkFileDiff *diff) {
     TkRevision revision = {diff->path, .cause = diff->cause};
     if (!revision.cause)
-        revision.cause = diff->is_opaque ? "the file is new, gone, moved or binary"
-                                         : "no profile holds code of this file";
+        revision.cause = diff->is_opaque ? OPAQUE_CAUSE : "no profile holds code of this file";
     if (diff->is_opaque && may_hold_new_tests(suite, diff->path))
         revision.text = diff->hunks->len > 0 ? tk_file_diff_apply(diff, "", &(gboolean){FALSE})
                                              : g_strdup(diff->text);
@@ -82,8 +78,8 @@ static void revise(GArray *revisions, const TkSource *source, const TkFileDiff *
     TkRevision *revision = find_revision(revisions, source);
     g_autofree char *before = revision->text;
     revision->text = before ? tk_file_diff_apply(diff, before, &revision->hides_changes) : NULL;
-    revision->cause = diff->is_opaque ? "the file is new, gone, moved or binary"
-                                      : "the diff does not fit the text that was recorded";
+    revision->cause =
+        diff->is_opaque ? OPAQUE_CAUSE : "the diff does not fit the text that was recorded";
     if (diff->is_opaque && revision->text && (*revision->text || !tk_source_is_test_code(source)))
         g_clear_pointer(&revision->text, g_free);
 }
@@ -105,7 +101,7 @@ GArray *tk_revisions_find(const TkSuite *suite, const GPtrArray *diffs) {
     g_array_set_clear_func(revisions, clear_revision);
     for (guint index = 0; index < diffs->len; index++) {
         const TkFileDiff *diff = diffs->pdata[index];
-        const TkSource *source = diff->cause ? NULL : tk_source_of_path(suite, diff->path);
+        const TkSource *source = diff->cause ? NULL : find_source(suite, diff->path);
         if (source && !g_str_equal(source->file, diff->path) && !is_borne_out(diff, source))
             source = NULL;
         if (!source)

@@ -15,7 +15,3 @@ typedef struct {
 
 /* Of TkRevision, which refer to the suite and to the diffs. A file may have two. */
 GArray *tk_revisions_find(const TkSuite *suite, const GPtrArray *diffs);
-
-/* The diff may have been made in another folder than the recording's root. NULL if there is none.
- */
-const TkSource *tk_source_of_path(const TkSuite *suite, const char *path);

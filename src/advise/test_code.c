@@ -1,6 +1,7 @@
 #include "advise/test_code.h"
 
 #include "source/pieces.h"
+#include "util/paths.h"
 #include "util/strings.h"
 
 typedef struct {
@@ -83,8 +84,7 @@ static gboolean has_any_word(const char *text, GStrv words) {
 
 /* A diff may name files from a folder further up. */
 static gboolean is_same_folder(const char *own, const char *other) {
-    return g_str_equal(own, other) ||
-           (g_str_has_suffix(own, other) && own[strlen(own) - strlen(other) - 1] == '/');
+    return g_str_equal(own, other) || tk_path_ends_with(own, other);
 }
 
 static gboolean is_test_of(const File *file, const TkTest *test) {

@@ -10,7 +10,6 @@ typedef struct TkTestCodeMap TkTestCodeMap;
 
 TkTestCodeMap *tk_test_code_map_new(const TkSuite *suite);
 void tk_test_code_map_free(TkTestCodeMap *map);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkTestCodeMap, tk_test_code_map_free)
 
 /* A piece that was changed, added or removed. */
 typedef struct {

@@ -75,14 +75,15 @@ static void load_blocks(TkStore *store, gint64 test_id, Identity *identity) {
     }
 }
 
-/* NULL unless the test is in use, and of a suite. */
-static char *suite_of(TkStore *store, const char *name) {
+char *tk_store_suite_of(TkStore *store, const char *name) {
     sqlite3_stmt *row =
         tk_database_query(store,
                           "SELECT suite FROM test JOIN recording ON recording.id = test.recording "
                           "WHERE name = ? AND root != '' AND NOT retired",
                           "s", name);
-    return tk_database_next_row(store, row) ? g_strdup(tk_column_text(row, 0)) : NULL;
+    char *suite = tk_database_next_row(store, row) ? g_strdup(tk_column_text(row, 0)) : NULL;
+    sqlite3_reset(row);
+    return suite;
 }
 
 static Identity load_identity(TkStore *store, const char *name) {
@@ -137,9 +138,9 @@ static gboolean are_different(const Identity *old, const Identity *new) {
 
 /* Returns the name, unless it takes a closer look to tell whether that must be `*longer`. */
 static char *settle_by_suite(TkStore *store, const char *suite, const char *name, char **longer) {
-    g_autofree char *holder = suite_of(store, name);
+    g_autofree char *holder = tk_store_suite_of(store, name);
     *longer = g_strconcat(suite, TK_SUITE_SEPARATOR, name, NULL);
-    g_autofree char *own = suite_of(store, *longer);
+    g_autofree char *own = tk_store_suite_of(store, *longer);
     if (own)
         return g_strdup(*longer);
     return !holder || g_str_equal(holder, suite) ? g_strdup(name) : NULL;
@@ -165,7 +166,7 @@ char *tk_store_name_for(TkStore *store, const TkRecording *recording, const TkSi
 }
 
 char *tk_store_name_for_copy(TkStore *store, TkStore *source, const char *name) {
-    g_autofree char *suite = suite_of(source, name);
+    g_autofree char *suite = tk_store_suite_of(source, name);
     g_autofree char *longer = NULL;
     char *settled = suite ? settle_by_suite(store, suite, name, &longer) : g_strdup(name);
     if (settled)

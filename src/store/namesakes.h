@@ -4,6 +4,9 @@
 
 #include "store/database.h"
 
+/* NULL unless the test is in use, and of a suite. The caller frees it. */
+char *tk_store_suite_of(TkStore *store, const char *name);
+
 /* The name that a test of a recording has in the store, which the caller frees. */
 char *tk_store_name_for(TkStore *store, const TkRecording *recording, const TkSites *sites,
                         const TkTest *test);

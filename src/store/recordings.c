@@ -54,14 +54,9 @@ GHashTable *tk_store_resume(TkStore *store, TkRecording *recording, GError **err
 
 static void note_namesake(TkStore *store, const TkRecording *recording, const TkTest *test,
                           const char *name) {
-    sqlite3_stmt *row =
-        tk_database_query(store,
-                          "SELECT suite FROM test JOIN recording ON recording.id = test.recording "
-                          "WHERE name = ? AND suite != ? AND root != '' AND NOT retired",
-                          "ss", name, recording->suite);
-    if (recording->other_suites && tk_database_next_row(store, row) && tk_column_text(row, 0))
-        g_hash_table_add(recording->other_suites, g_strdup(tk_column_text(row, 0)));
-    sqlite3_reset(row);
+    g_autofree char *holder = recording->other_suites ? tk_store_suite_of(store, name) : NULL;
+    if (holder && !g_str_equal(holder, recording->suite))
+        g_hash_table_add(recording->other_suites, g_steal_pointer(&holder));
     if (recording->longer_names && !g_str_equal(name, test->name))
         g_hash_table_add(recording->longer_names, g_strdup(name));
 }

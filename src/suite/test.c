@@ -34,7 +34,7 @@ GArray *tk_runs_new(void) {
     return runs;
 }
 
-void tk_definition_clear(TkDefinition *definition) {
+static void clear_definition(TkDefinition *definition) {
     g_free(definition->file);
     g_free(definition->function);
     g_free(definition->fixtures);
@@ -55,7 +55,7 @@ void tk_test_free(TkTest *test) {
     g_free(test->suite);
     g_free(test->listing);
     g_free(test->job);
-    tk_definition_clear(&test->definition);
+    clear_definition(&test->definition);
     tk_launch_clear(&test->launch);
     g_ptr_array_unref(test->tags);
     g_free(test->partial_reason);

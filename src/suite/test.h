@@ -52,8 +52,6 @@ typedef struct {
     char *fixtures;      /* the names of those that it uses, split by spaces; or NULL */
 } TkDefinition;
 
-void tk_definition_clear(TkDefinition *definition);
-
 typedef struct {
     char *name;
     char *suite;   /* that last recorded it; NULL if it was only imported */

@@ -7,6 +7,11 @@ gboolean tk_path_is_within(const char *path, const char *folder) {
     return g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
 }
 
+gboolean tk_path_ends_with(const char *path, const char *ending) {
+    return g_str_has_suffix(path, ending) && strlen(path) > strlen(ending) &&
+           path[strlen(path) - strlen(ending) - 1] == '/';
+}
+
 char *tk_path_of_checkout(void) {
     char *folder = realpath(".", NULL);
     while (folder && !g_str_equal(folder, "/")) {
