@@ -88,6 +88,11 @@ set(support_folder "${PROJECT_BINARY_DIR}/lib/testkin")
 configure_file(include/testkin.h "${support_folder}/testkin.h" COPYONLY)
 configure_file(src/prolog/testkin.pl "${support_folder}/testkin.pl" COPYONLY)
 configure_file(src/prolog/session.pl "${support_folder}/session.pl" COPYONLY)
+file(GLOB_RECURSE plugin_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/plugins"
+     plugins/automake/* plugins/meson/*.py plugins/python/*.py)
+foreach(file IN LISTS plugin_files)
+  configure_file("plugins/${file}" "${support_folder}/${file}" COPYONLY)
+endforeach()
 add_executable(assembler src/backends/native/instrument/assembler_main.c)
 target_link_libraries(assembler PRIVATE instrument)
 set_target_properties(assembler PROPERTIES OUTPUT_NAME as

@@ -14,7 +14,8 @@ if(TARGET java_classes)
   install(DIRECTORY "${support_folder}/java" DESTINATION lib/testkin)
 endif()
 install(DIRECTORY "${support_folder}/python" DESTINATION lib/testkin PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY "${support_folder}/go" DESTINATION lib/testkin)
+install(DIRECTORY "${support_folder}/automake" "${support_folder}/go" "${support_folder}/meson"
+        DESTINATION lib/testkin)
 install(FILES include/testkin.h DESTINATION include)
 
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/testkin)

@@ -1,10 +1,4 @@
-# The plugin for Python, and its probes. Without Python's headers, all the rest still builds.
-file(GLOB_RECURSE plugin_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/plugins"
-     plugins/python/*.py)
-foreach(file IN LISTS plugin_files)
-  configure_file("plugins/${file}" "${support_folder}/${file}" COPYONLY)
-endforeach()
-
+# The probes of the plugin for Python. Without Python's headers, all the rest still builds.
 pkg_check_modules(PYTHON QUIET python3>=3.10)
 if(NOT PYTHON_FOUND)
   message(WARNING "No headers of Python were found, so it cannot be recorded: install python3-dev")

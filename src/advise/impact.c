@@ -168,7 +168,8 @@ static gboolean runs_tests_one_by_one(const Finder *finder, const TkFileFootprin
 static void touch_unknown_test_code(const Finder *finder) {
     for (guint number = 0; number < tk_suite_size(finder->suite); number++) {
         const TkTest *test = tk_suite_test(finder->suite, number);
-        if (!test->profile.sets[TK_KIND_TEST_CODE] && !test->definition.file)
+        if (!test->profile.sets[TK_KIND_TEST_CODE] &&
+            !tk_is_followed_by_source(test->definition.file))
             finder->touches[number] = MAX(finder->touches[number], TK_TOUCH_POSSIBLE);
     }
 }

@@ -196,13 +196,17 @@ static TkPick take(TkOrderer *orderer, guint test) {
 typedef struct {
     const TkOrderer *orderer;
     gboolean is_per_second;
+    const TkBill *bill; /* or NULL */
     guint32 *distances; /* for each test, its least containment cost against a landmark */
     double *costs;
 } Pricing;
 
 static void set_distance(const Pricing *pricing, guint test, guint32 distance) {
-    double seconds =
-        pricing->is_per_second ? MAX(pricing->orderer->seconds[test], SHORTEST_SECONDS) : 1;
+    double seconds = 1;
+    if (pricing->is_per_second)
+        seconds = fmax(pricing->bill ? tk_bill_size(pricing->bill, test)
+                                     : pricing->orderer->seconds[test],
+                       SHORTEST_SECONDS);
     pricing->distances[test] = distance;
     pricing->costs[test] = seconds / sqrt(sqrt(distance + 1.0));
 }
@@ -221,10 +225,12 @@ GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
     guint count = tk_suite_size(orderer->suite);
     g_autofree guint32 *distances = g_new0(guint32, count);
     g_autofree double *costs = g_new(double, count);
-    Pricing pricing = {orderer, rule.is_per_second, distances, costs};
+    Pricing pricing = {orderer, rule.is_per_second, rule.bill, distances, costs};
     for (guint test = 0; test < count; test++)
         set_distance(&pricing, test, tk_overlap_total(orderer->overlap, test));
     tk_gains_restart(orderer->gains);
+    if (rule.bill)
+        tk_bill_restart(rule.bill, orderer->is_always_run);
     GArray *picks = g_array_new(FALSE, FALSE, sizeof(TkPick));
     for (TkTier tier = 0; tier < TK_TIER_COUNT; tier++) {
         g_autoptr(TkQueue) queue =
@@ -234,10 +240,9 @@ GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
                 tk_queue_add(queue, test);
         }
         for (guint test = 0; tk_queue_take(queue, &test);) {
-            double size = rule.is_room_in_seconds ? orderer->seconds[test] : 1;
-            if (!orderer->is_always_run[test] && size > rule.room)
+            if (rule.bill && tk_bill_price(rule.bill, test) > rule.room)
                 continue;
-            rule.room -= orderer->is_always_run[test] ? 0 : size;
+            rule.room -= rule.bill ? tk_bill_pay(rule.bill, test) : 0;
             TkPick pick = take(orderer, test);
             if (g_array_append_val(picks, pick)->len <= LANDMARKS)
                 add_landmark(&pricing, test);

@@ -1,6 +1,7 @@
 /* The order in which to run tests, and which to run in a budget. docs/ordering.md has the rules. */
 #pragma once
 
+#include "advise/bill.h"
 #include "advise/gains.h"
 #include "advise/impact.h"
 #include "measure/containment.h"
@@ -62,10 +63,9 @@ typedef struct {
 typedef struct {
     const gboolean *is_candidate; /* NULL for all */
     gboolean is_per_second;       /* the best adds most for its time */
-    /* What the tests that are not always run may take: INFINITY, or a number of tests or seconds.
-     */
+    /* What the tests that are not always run may take: INFINITY, or an amount of the bill's. */
     double room;
-    gboolean is_room_in_seconds;
+    TkBill *bill; /* NULL for no limit */
 } TkOrderRule;
 
 /* Whether it may kill mutants that are not known. */

@@ -2,18 +2,20 @@
 
 #include "advise/eligibility.h"
 #include "advise/queue.h"
-#include "advise/redundancy.h"
 #include "util/error.h"
 
 #include <math.h>
 
 /* So that 0.1 s and 0.2 s fit in 0.3 s. */
-#define SECONDS_SLACK 1e-9
+#define SLACK 1e-9
 
 double tk_budget_size(TkBudget budget, const TkSuite *suite) {
+    guint count = 0;
+    for (guint test = 0; test < tk_suite_size(suite); test++)
+        count += tk_test_latest_run(tk_suite_test(suite, test))->outcome != TK_OUTCOME_SKIPPED;
     if (budget.unit == TK_BUDGET_PERCENT)
-        return tk_redundancy_share(suite, budget.amount).most_flags;
-    return budget.amount + (budget.unit == TK_BUDGET_SECONDS ? SECONDS_SLACK : 0);
+        return floor(count * budget.amount / 100 + SLACK);
+    return budget.amount + (budget.unit == TK_BUDGET_SECONDS ? SLACK : 0);
 }
 
 static guint64 weight_of(const GArray *picks) {
@@ -37,30 +39,33 @@ GArray *tk_select(TkOrderer *orderer, TkBudget budget, GError **error) {
         tk_fail(error, "the store has no run times: give a share or a number of tests");
         return NULL;
     }
+    g_autoptr(TkBill) bill =
+        tk_bill_new(orderer->suite, is_time ? orderer->seconds : NULL, budget.billing);
     guint always = 0;
-    double needed = 0;
+    double needed = tk_bill_restart(bill, orderer->is_always_run);
     double smallest = INFINITY;
     for (guint test = 0; test < tk_suite_size(orderer->suite); test++) {
-        double size = is_time ? orderer->seconds[test] : 1;
-        always += orderer->is_always_run[test];
-        needed += orderer->is_always_run[test] ? size : 0;
-        if (orderer->is_relevant[test] && !orderer->is_always_run[test])
-            smallest = MIN(smallest, size);
+        always += orderer->is_always_run[test] && tk_bill_size(bill, test) > 0;
+        if (orderer->is_relevant[test] && !orderer->is_always_run[test] &&
+            tk_test_latest_run(tk_suite_test(orderer->suite, test))->outcome != TK_OUTCOME_SKIPPED)
+            smallest = MIN(smallest, tk_bill_price(bill, test));
     }
     double room = tk_budget_size(budget, orderer->suite) - needed;
     const char *unit = is_time ? " s" : "";
     if (room < 0)
         tk_fail(error,
-                "it cannot hold the %u that must always run, as they are pinned, were skipped or "
-                "have no usable "
-                "profile (see \"testkin tests\"): give at least %g%s",
+                "it cannot hold the %u that must always run, as they are pinned or "
+                "have no usable profile (see \"testkin tests\"): give at least %g%s",
                 always, is_time ? ceil(needed * 1000) / 1000 : needed, unit);
     else if (always == 0 && room < smallest && isfinite(smallest))
-        tk_fail(error, "it holds no test: give at least %g%s",
+        tk_fail(error, "it holds no test%s: give at least %g%s",
+                budget.billing.unit_of && !is_time
+                    ? ", with those that its runner cannot part from it"
+                    : "",
                 is_time ? ceil(smallest * 1000) / 1000 : smallest, unit);
     if (*error)
         return NULL;
-    TkOrderRule rule = {orderer->is_relevant, FALSE, room, is_time};
+    TkOrderRule rule = {orderer->is_relevant, FALSE, room, bill};
     return is_time ? fill_time(orderer, rule) : tk_order(orderer, rule);
 }
 

@@ -4,7 +4,7 @@
 #include "advise/order.h"
 
 typedef enum {
-    TK_BUDGET_PERCENT, /* of the suite's tests, rounded down */
+    TK_BUDGET_PERCENT, /* of the suite's tests that are not skipped, rounded down */
     TK_BUDGET_TESTS,
     TK_BUDGET_SECONDS,
 } TkBudgetUnit;
@@ -12,6 +12,7 @@ typedef enum {
 typedef struct {
     TkBudgetUnit unit;
     double amount;
+    TkBilling billing;
 } TkBudget;
 
 /* In tests, or in seconds. */

@@ -2,6 +2,8 @@
  * most, of the shards that still have room for it. */
 #include "advise/shards.h"
 
+#include "runners/runner.h"
+
 #include <math.h>
 
 enum {
@@ -98,6 +100,12 @@ static double fill(const Plan *plan, double capacity, guint *assignment) {
     return longest;
 }
 
+/* Its runner can pick out any test of its program. */
+static gboolean is_of_framework(const TkTest *test) {
+    const TkRunner *runner = tk_runner_named(test->launch.runner);
+    return runner && runner->is_framework;
+}
+
 /* For each test, the first that its listed command holds; TK_EVERY_SHARD for a fixture. */
 static guint *find_representatives(const TkSuite *suite) {
     guint *representatives = g_new(guint, tk_suite_size(suite));
@@ -105,7 +113,8 @@ static guint *find_representatives(const TkSuite *suite) {
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
         representatives[number] = tk_test_has_tag(test, TK_TAG_FIXTURE) ? TK_EVERY_SHARD : number;
-        if (representatives[number] == TK_EVERY_SHARD || !test->listing || !test->job)
+        if (representatives[number] == TK_EVERY_SHARD || !test->listing || !test->job ||
+            is_of_framework(test))
             continue;
         if (!g_hash_table_contains(by_job, test->job))
             g_hash_table_insert(by_job, test->job, GUINT_TO_POINTER(number));

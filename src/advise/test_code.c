@@ -371,7 +371,8 @@ TkReach tk_test_code_map_follow(TkTestCodeMap *map, const TkPieceChange *change,
         reach(&walk, change->versions->pdata[index]);
     /* One that is not known by its source, such as a whole command, may run any test code. */
     for (guint test = 0; test < tk_suite_size(map->suite); test++) {
-        if (!tk_suite_test(map->suite, test)->definition.source_hash)
+        const TkDefinition *definition = &tk_suite_test(map->suite, test)->definition;
+        if (!definition->source_hash || !tk_is_followed_by_source(definition->file))
             touch(&walk, test, TK_TOUCH_POSSIBLE);
     }
     return finish(&walk);

@@ -145,6 +145,8 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                   (const char **)exclude},
         .functions = function_globs(&flags),
         .timeout = timeout,
+        .threads = flags.runner.threads,
+        .show_progress = tk_progress_show,
         .wants_profiles = TRUE,
         .is_light = flags.is_light,
         .is_binary = flags.is_binary,

@@ -57,7 +57,7 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
         {"save", 0, 0, G_OPTION_ARG_NONE, &flags->saves,
          "Add the outcomes and times to the store's history", NULL},
         {"whole", 0, 0, G_OPTION_ARG_NONE, &flags->is_whole,
-         "Run a Maven, Gradle or pytest command as it was, not in waves", NULL},
+         "Run a command that holds many tests as it was, not in waves", NULL},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &flags->is_dry, "List the commands, and run none",
          NULL},
         {"budget", 0, 0, text, &flags->budget, "Run only what select would choose", "20%|300|5m"},
@@ -95,14 +95,18 @@ static gboolean read_settings(const Flags *flags, const TkOptions *options, Sett
 static GPtrArray *list_jobs(const Flags *flags, const TkOptions *options, TkSuite *suite,
                             GError **error) {
     TkSuiteSource source = tk_runner_flags_source(&flags->runner);
-    if (source.runner)
-        return source.runner->listing->list(source.path, error);
+    if (source.runner) {
+        GPtrArray *jobs = tk_jobs_listed_for(NULL, source.runner, source.path, TRUE, error);
+        if (jobs)
+            tk_jobs_follow_store(jobs, suite);
+        return jobs;
+    }
     if (options->operands)
         return tk_jobs_from_template(suite, (const char **)options->operands, error);
     if (!tk_checkout_follow(options, suite, error))
         return NULL;
     tk_stored_commands_tell(suite, NULL);
-    return tk_jobs_as_recorded(suite, NULL, error);
+    return tk_jobs_as_recorded(suite, NULL, TRUE, error);
 }
 
 static GArray *pick_tests(const Flags *flags, const TkPlanning *planning, GError **error) {
@@ -232,6 +236,8 @@ TkExit tk_command_run(const TkCommand *command, GStrv arguments, GError **error)
         !read_settings(&flags, &options, &settings, error) ||
         !tk_planning_load(&planning, &flags.planning, &options, 0, error))
         return TK_EXIT_BAD_INPUT;
+    if (!options.operands)
+        planning.billing = (TkBilling){flags.is_whole ? tk_run_job_of : tk_run_unit_of, TRUE};
     if (flags.is_dry)
         return print_commands(&flags, &options, &planning, error) ? TK_EXIT_DONE
                                                                   : TK_EXIT_BAD_INPUT;

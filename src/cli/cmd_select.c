@@ -1,5 +1,6 @@
 #include "cli/filter_options.h"
 #include "cli/messages.h"
+#include "runners/runner.h"
 #include "util/error.h"
 
 #include <stdio.h>
@@ -55,6 +56,8 @@ TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **err
     if (*error || (budget && !tk_budget_read(budget, &(TkBudget){0}, error)) ||
         !tk_planning_load(&planning, &flags, &options, 0, error))
         return TK_EXIT_BAD_INPUT;
+    if (filter.runner)
+        planning.billing = (TkBilling){tk_runner_named(filter.runner)->unit_of, TRUE};
     g_autoptr(GArray) picks = choose(&planning, budget, error);
     if (picks && picks->len == 0 && !filter.runner)
         tk_fail(error, "the selection is empty, as the change touches no recorded test; nothing is "

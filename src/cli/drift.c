@@ -143,7 +143,7 @@ gboolean tk_drift_add(GPtrArray *diffs, const TkSuite *suite, const char *store_
     for (guint index = 0; index < diffs->len; index++)
         g_hash_table_add(known, g_strdup(((const TkFileDiff *)diffs->pdata[index])->path));
     for (guint test = 0; test < tk_suite_size(suite); test++) {
-        if (tk_suite_test(suite, test)->definition.file)
+        if (tk_is_followed_by_source(tk_suite_test(suite, test)->definition.file))
             g_hash_table_add(homes, tk_suite_test(suite, test)->definition.file);
     }
     Drift drift = {suite, top, diffs, known, changed, homes};

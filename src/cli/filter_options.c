@@ -22,8 +22,8 @@ GOptionEntry tk_for_option(TkFilterFlags *flags) {
 
 GOptionEntry tk_in_option(TkFilterFlags *flags) {
     return (GOptionEntry){"in", .arg = G_OPTION_ARG_FILENAME, &flags->folder,
-                          "Where that runner lists its tests (default: where it was recorded)",
-                          "DIR"};
+                          "The folder or program that lists its tests (default: as recorded)",
+                          "PATH"};
 }
 
 gboolean tk_filter_flags_check(const TkFilterFlags *flags, const TkOptions *options,
@@ -32,9 +32,13 @@ gboolean tk_filter_flags_check(const TkFilterFlags *flags, const TkOptions *opti
         return !flags->folder || tk_fail(error, "--in needs --for");
     if (options->format != TK_FORMAT_TEXT)
         return tk_fail(error, "--for and --format exclude each other: give one");
-    if (flags->folder && !g_file_test(flags->folder, G_FILE_TEST_IS_DIR))
-        return tk_fail(error, "--in %s: no such folder", flags->folder);
-    return tk_selection_runner(flags->runner, error) != NULL;
+    const TkRunner *runner = tk_selection_runner(flags->runner, error);
+    gboolean takes_program = runner && runner->is_framework && runner->selects_from_listing;
+    if (runner && flags->folder &&
+        !g_file_test(flags->folder, takes_program ? G_FILE_TEST_IS_REGULAR : G_FILE_TEST_IS_DIR))
+        return tk_fail(error, "--in %s: no such %s", flags->folder,
+                       takes_program ? "program" : "folder");
+    return runner != NULL;
 }
 
 static gboolean prepare_commands(const TkRunner *runner, TkSuite *suite, GError **error) {

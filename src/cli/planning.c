@@ -141,6 +141,7 @@ GArray *tk_planning_select(const TkPlanning *planning, const char *budget_text, 
     TkBudget budget;
     if (!tk_budget_read(budget_text, &budget, error))
         return NULL;
+    budget.billing = planning->billing;
     GArray *picks = tk_select(planning->orderer, budget, error);
     if (!picks) {
         g_prefix_error(error, "--budget %s: ", budget_text);

@@ -23,6 +23,7 @@ typedef struct {
     TkSuite *suite;
     TkImpact *impact; /* or NULL */
     TkOrderer *orderer;
+    TkBilling billing; /* of the runner that a selection is for */
 } TkPlanning;
 
 /* `more` is for what else the command needs of the store. */

@@ -77,6 +77,11 @@ void tk_record_report_summary(const TkRecordSummary *summary, const char *store_
     tell_files("left out as test code (--include overrides)", summary->files[TK_SOURCE_TEST_CODE]);
     tell_files("left out as asked", summary->files[TK_SOURCE_EXCLUDED]);
     tell_gaps(summary->gaps);
+    if (summary->is_one_test)
+        tk_notice(
+            "the whole command is one test, as no runner or framework was recognised in it. If it "
+            "is a suite, name its test functions with --test-function or list its commands with "
+            "--each; if it is one test, give it a --name");
     tell_count(summary->flaky, "failed on some runs only");
     tell_count(summary->varying, "differed between runs; those features are masked");
     tell_count(summary->partial, "left a partial profile; \"testkin tests\" says why");

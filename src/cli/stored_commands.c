@@ -17,7 +17,10 @@ static char *describe_launch(const TkLaunch *launch) {
 static char *describe_listing(const TkTest *test) {
     const TkRunner *runner = tk_runner_listing(test);
     g_autofree char *path = runner ? tk_command_quote((const char *[]){test->listing, NULL}) : NULL;
-    return runner ? g_strdup_printf("the tests of --%s %s", runner->name, path) : NULL;
+    if (!runner || !test->launch.listed_by)
+        return runner ? g_strdup_printf("the tests of --%s %s", runner->name, path) : NULL;
+    g_autofree char *command = tk_command_quote((const char **)test->launch.listed_by);
+    return g_strdup_printf("the tests of --%s %s, as listed by: %s", runner->name, path, command);
 }
 
 static gboolean has_command(const TkSuite *suite, const gboolean *is_wanted, guint test) {

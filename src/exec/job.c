@@ -1,5 +1,6 @@
 #include "exec/job.h"
 
+#include "exec/tap.h"
 #include "util/output.h"
 
 #include <math.h>
@@ -23,12 +24,33 @@ TkJob *tk_job_new(const char *name, const char *runner, const char *const *comma
                               &(TkLaunch){(char *)runner, (char *)name, (GStrv)command, folder});
 }
 
+static GRegex *share(GRegex *pattern) {
+    return pattern ? g_regex_ref(pattern) : NULL;
+}
+
+TkJob *tk_job_copy(const TkJob *job) {
+    TkJob *copy = tk_job_from_launch(job->name, &job->launch);
+    copy->is_anonymous = job->is_anonymous;
+    copy->timeout = job->timeout;
+    copy->pass_pattern = share(job->pass_pattern);
+    copy->fail_pattern = share(job->fail_pattern);
+    copy->skip_pattern = share(job->skip_pattern);
+    copy->skip_status = job->skip_status;
+    copy->pass_status = job->pass_status;
+    copy->must_fail = job->must_fail;
+    copy->may_crash = job->may_crash;
+    copy->has_hard_errors = job->has_hard_errors;
+    copy->speaks_tap = job->speaks_tap;
+    return copy;
+}
+
 void tk_job_free(TkJob *job) {
     g_free(job->name);
     tk_launch_clear(&job->launch);
-    if (job->data)
+    if (job->free_data)
         job->free_data(job->data);
     g_strfreev(job->tags);
+    g_strfreev(job->case_names);
     g_free(job->refusal);
     g_clear_pointer(&job->pass_pattern, g_regex_unref);
     g_clear_pointer(&job->fail_pattern, g_regex_unref);
@@ -50,20 +72,65 @@ TkTest *tk_job_as_test(const TkJob *job, TkOutcome outcome, const char *message)
     return test;
 }
 
-static gboolean is_found(const GRegex *pattern, const GString *output) {
-    return pattern &&
-           g_regex_match_full(pattern, output->str, (gssize)output->len, 0, 0, NULL, NULL);
+void tk_job_name_apart(TkJob *job, GHashTable *names) {
+    g_autofree char *plain = g_strdup(job->name);
+    for (guint copy = 2; g_hash_table_contains(names, job->name); copy++) {
+        g_free(job->name);
+        job->name = g_strdup_printf("%s[%u]", plain, copy);
+    }
+    g_hash_table_insert(names, job->name, job);
 }
 
-/* Why an ordinary exit counts as a failure, before `must_fail`; NULL if it does not. */
-static char *find_fault(const TkJob *job, const TkProcessResult *result) {
+char *tk_job_name_of_part(const TkJob *job, const char *own_name) {
+    return job->is_anonymous ? g_strdup(own_name) : g_strconcat(job->name, "/", own_name, NULL);
+}
+
+const TkRunner *tk_job_runner(const TkJob *job) {
+    const TkRunner *own = tk_runner_of(&job->launch);
+    if (job->split != TK_SPLIT_ANY)
+        return own && own->is_framework ? NULL : own;
+    const TkRunner *framework =
+        own && (own->backend || own->is_framework) ? NULL : tk_framework_of(&job->launch);
+    return framework ? framework : own;
+}
+
+/* As ctest searches: each line ends in one LF. */
+static gboolean is_found(const GRegex *pattern, const GString *output) {
+    if (!pattern)
+        return FALSE;
+    g_autoptr(GString) lines = g_string_sized_new(output->len + 1);
+    for (const char *next = output->str; next < output->str + output->len; next++) {
+        if (next[0] != '\r' || next[1] != '\n')
+            g_string_append_c(lines, *next);
+    }
+    if (lines->len > 0 && lines->str[lines->len - 1] != '\n')
+        g_string_append_c(lines, '\n');
+    return g_regex_match_full(pattern, lines->str, (gssize)lines->len, 0, 0, NULL, NULL);
+}
+
+/* These two come before `must_fail`. */
+
+static TkOutcome judge_tap(const TkProcessResult *result, char **cause) {
+    TkOutcome outcome = tk_tap_judge(result->output->str, cause);
+    if (result->status == 0 || *cause)
+        return outcome;
+    *cause = g_strdup_printf("exit status %d", result->status);
+    return TK_OUTCOME_ERROR;
+}
+
+static TkOutcome judge_exit(const TkJob *job, const TkProcessResult *result, char **cause) {
+    if (result->status == job->skip_status || is_found(job->skip_pattern, result->output))
+        return TK_OUTCOME_SKIPPED;
     if (is_found(job->fail_pattern, result->output))
-        return g_strdup("its output matches a pattern of failure");
-    if (job->pass_pattern)
-        return is_found(job->pass_pattern, result->output)
-                   ? NULL
-                   : g_strdup("its output matches no pattern of success");
-    return result->status != 0 ? g_strdup_printf("exit status %d", result->status) : NULL;
+        *cause = g_strdup("its output matches a pattern of failure");
+    else if (job->pass_pattern && !is_found(job->pass_pattern, result->output))
+        *cause = g_strdup("its output matches no pattern of success");
+    else if (!job->pass_pattern && result->status != job->pass_status)
+        *cause = g_strdup_printf("exit status %d", result->status);
+    if (!*cause)
+        return TK_OUTCOME_PASSED;
+    return job->has_hard_errors && result->status == TK_HARD_ERROR_STATUS ? TK_OUTCOME_ERROR
+                                                                          : TK_OUTCOME_FAILED;
 }
 
 static TkOutcome judge(const TkJob *job, const TkProcessResult *result, char **cause) {
@@ -73,18 +140,22 @@ static TkOutcome judge(const TkJob *job, const TkProcessResult *result, char **c
         *cause = g_strdup_printf("stopped after %.1f s", result->seconds);
         return TK_OUTCOME_TIMEOUT;
     }
+    if (result->end == TK_PROCESS_SIGNALLED && job->must_fail && job->may_crash && !job->speaks_tap)
+        return TK_OUTCOME_PASSED;
     if (result->end == TK_PROCESS_SIGNALLED) {
         *cause = g_strdup_printf("signal %d (%s)", result->status, g_strsignal(result->status));
         return TK_OUTCOME_CRASHED;
     }
-    if (result->status == job->skip_status || is_found(job->skip_pattern, result->output))
-        return TK_OUTCOME_SKIPPED;
-    *cause = find_fault(job, result);
-    if (job->must_fail && *cause)
+    TkOutcome outcome = job->speaks_tap ? judge_tap(result, cause) : judge_exit(job, result, cause);
+    if (job->must_fail && outcome == TK_OUTCOME_FAILED) {
         g_clear_pointer(cause, g_free);
-    else if (job->must_fail)
+        return TK_OUTCOME_PASSED;
+    }
+    if (job->must_fail && outcome == TK_OUTCOME_PASSED) {
         *cause = g_strdup("it succeeded, but is expected to fail");
-    return *cause ? TK_OUTCOME_FAILED : TK_OUTCOME_PASSED;
+        return TK_OUTCOME_FAILED;
+    }
+    return outcome;
 }
 
 TkOutcome tk_job_judge(const TkJob *job, const TkProcessResult *result, char **message) {

@@ -29,9 +29,29 @@ gboolean tk_program_check(const char *program, GError **error) {
  * its runner's own. */
 static const TkRunner *find_runner(const TkSuiteSource *source, const TkSessionOptions *options) {
     const TkRunner *runner = source->name ? NULL : tk_runner_recognising(source->command);
-    if (!runner || (runner->backend && (options->is_binary || options->functions.tests)))
+    if (!runner && !source->name)
+        runner = tk_framework_of(&(TkLaunch){.command = (GStrv)source->command});
+    if (!runner || (runner->backend && options->is_binary) ||
+        ((runner->backend || runner->is_framework) && options->functions.tests))
         return NULL;
-    return runner->backend || runner->list_command ? runner : NULL;
+    return tk_runner_takes_over(runner) ? runner : NULL;
+}
+
+/* Where success means failing, or printing something, it says nothing of a program's single tests.
+ * A fixture may not bear being run again in parts. */
+GPtrArray *tk_listing_jobs(const TkRunner *runner, const TkListingRequest *request,
+                           GError **error) {
+    GPtrArray *jobs = runner->listing->list(request, error);
+    g_auto(GStrv) lasting = request->command && runner->listing->lasting_part
+                                ? runner->listing->lasting_part(request->command)
+                                : g_strdupv((GStrv)request->command);
+    for (guint index = 0; jobs && index < jobs->len; index++) {
+        TkJob *job = jobs->pdata[index];
+        job->launch.listed_by = g_strdupv(lasting);
+        if (!runner->listing->has_users_names && !job->must_fail && !job->pass_status)
+            job->split = job->is_fixture || job->pass_pattern ? TK_SPLIT_FUNCTIONS : TK_SPLIT_ANY;
+    }
+    return jobs;
 }
 
 /* Each package of a project may have its own tests, and the same command for them. */
@@ -43,22 +63,39 @@ static char *name_suite(const char *const *command, const TkScope *scope) {
                : g_steal_pointer(&name);
 }
 
+static gboolean list_path(const TkRunner *runner, const char *const *command, TkListing *listing,
+                          GError **error) {
+    g_autofree char *path = NULL;
+    g_auto(GStrv) own = runner->listing->read_command(command, &path, error);
+    if (!own)
+        return FALSE;
+    if (strchr(own[0], '/')) {
+        g_autofree char *typed = own[0];
+        own[0] = g_canonicalize_filename(typed, NULL);
+    }
+    listing->path = realpath(path, NULL);
+    listing->jobs =
+        tk_listing_jobs(runner, &(TkListingRequest){path, (const char **)own, TRUE}, error);
+    return listing->jobs != NULL;
+}
+
 static gboolean list_command(const TkSuiteSource *source, const TkSessionOptions *options,
                              TkListing *listing, GError **error) {
     if (!tk_program_check(source->command[0], error))
         return FALSE;
     const TkRunner *runner = find_runner(source, options);
     g_auto(GStrv) masked = tk_command_masked(source->command);
+    listing->suite = source->name ? g_strconcat(TK_NAMED_SUITE, source->name, NULL)
+                                  : name_suite((const char **)masked, &options->scope);
+    if (runner && runner->listing && runner->listing->read_command)
+        return list_path(runner, source->command, listing, error);
     g_autofree char *line = g_strjoinv(" ", masked);
     g_autoptr(TkJob) job = tk_job_new(source->name ? source->name : line,
                                       runner ? runner->name : TK_PLAIN_COMMAND, source->command);
     job->is_anonymous = source->name == NULL;
+    job->split = source->name ? TK_SPLIT_NONE : TK_SPLIT_ANY;
     job->echo = source->echo;
     job->skip_status = TK_USUAL_SKIP_STATUS;
-    listing->suite = source->name ? g_strconcat(TK_NAMED_SUITE, source->name, NULL)
-                                  : name_suite((const char **)masked, &options->scope);
-    if (runner && runner->listing && runner->listing->of_command)
-        listing->path = realpath(runner->listing->of_command(source->command), NULL);
     if (runner && runner->list_command) {
         listing->jobs = runner->list_command(&job->launch, error);
     } else {
@@ -68,16 +105,41 @@ static gboolean list_command(const TkSuiteSource *source, const TkSessionOptions
     return listing->jobs != NULL;
 }
 
-gboolean tk_listing_make(const TkSuiteSource *source, const TkSessionOptions *options,
-                         TkListing *listing, GError **error) {
-    if (!source->runner)
-        return list_command(source, options, listing, error);
+static gboolean list_option(const TkSuiteSource *source, const TkSessionOptions *options,
+                            TkListing *listing, GError **error) {
     listing->path = realpath(source->path, NULL);
     listing->suite = g_strjoin(
         " ", source->runner->name,
         listing->path ? tk_scope_name(&options->scope, listing->path) : source->path, NULL);
-    listing->jobs = source->runner->listing->list(source->path, error);
+    listing->jobs =
+        tk_listing_jobs(source->runner, &(TkListingRequest){source->path, NULL, TRUE}, error);
     return listing->jobs != NULL;
+}
+
+/* They move from testkin's environment into the jobs', so that they are stored with the tests. */
+static void adopt_filters(const GPtrArray *jobs) {
+    g_auto(GStrv) environment = g_get_environ();
+    for (GStrv setting = environment; *setting; setting++) {
+        if (!tk_is_filter_setting(*setting))
+            continue;
+        for (guint index = 0; index < jobs->len; index++) {
+            TkLaunch *launch = &((TkJob *)jobs->pdata[index])->launch;
+            g_auto(GStrv) own = launch->environment;
+            launch->environment = tk_strings_join((char *[]){*setting, NULL}, own);
+        }
+        g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
+        g_unsetenv(name);
+    }
+}
+
+gboolean tk_listing_make(const TkSuiteSource *source, const TkSessionOptions *options,
+                         TkListing *listing, GError **error) {
+    if (!(source->runner ? list_option : list_command)(source, options, listing, error))
+        return FALSE;
+    adopt_filters(listing->jobs);
+    for (guint index = 0; options->functions.tests && index < listing->jobs->len; index++)
+        ((TkJob *)listing->jobs->pdata[index])->split = TK_SPLIT_NONE;
+    return TRUE;
 }
 
 void tk_listing_clear(TkListing *listing) {
@@ -87,7 +149,7 @@ void tk_listing_clear(TkListing *listing) {
 }
 
 /* Some runners complain on their standard output. */
-static char *summarise_complaint(const TkProcessResult *result) {
+char *tk_listing_complaint(const TkProcessResult *result) {
     const GString *text = result->errors && result->errors->len ? result->errors : result->output;
     g_auto(GStrv) excerpt = tk_output_excerpt(text ? text->str : "");
     for (GStrv part = excerpt; *part; part++)
@@ -100,7 +162,7 @@ char *tk_listing_ask_or_say(const TkLaunch *launch, const char *failure, GError 
     g_autoptr(GError) cause = NULL;
     if (tk_process_ask(launch, &result, &cause))
         return g_string_free(g_steal_pointer(&result.output), FALSE);
-    g_autofree char *detail = summarise_complaint(&result);
+    g_autofree char *detail = tk_listing_complaint(&result);
     tk_fail_with(error, cause->code, "%s: %s%s%s", failure, cause->message, *detail ? ": " : "",
                  detail);
     return NULL;

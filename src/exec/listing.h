@@ -24,6 +24,9 @@ gboolean tk_listing_make(const TkSuiteSource *source, const TkSessionOptions *op
 void tk_listing_clear(TkListing *listing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkListing, tk_listing_clear)
 
+/* The jobs of a runner that lists a file or folder. */
+GPtrArray *tk_listing_jobs(const TkRunner *runner, const TkListingRequest *request, GError **error);
+
 /* The options that give a suite, as "--each FILE, ... and -- COMMAND". The caller frees it. */
 char *tk_listing_choices(const char *last_separator);
 gboolean tk_program_check(const char *program, GError **error);
@@ -32,3 +35,5 @@ gboolean tk_program_check(const char *program, GError **error);
 char *tk_listing_ask(const TkLaunch *launch, GError **error);
 /* The same for a step on the way there. Its error starts with `failure`. */
 char *tk_listing_ask_or_say(const TkLaunch *launch, const char *failure, GError **error);
+/* What one that failed has said, in one line. */
+char *tk_listing_complaint(const TkProcessResult *result);

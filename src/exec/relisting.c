@@ -1,5 +1,6 @@
 #include "exec/relisting.h"
 
+#include "exec/job_index.h"
 #include "exec/listing.h"
 #include "util/error.h"
 #include "util/strings.h"
@@ -30,8 +31,18 @@ static TkJob *job_as_stored(const TkTest *test, const TkLaunch *launch,
     return job;
 }
 
-static GPtrArray *list_again(const TkTest *test, const TkRunner *runner, GError **error) {
-    GPtrArray *jobs = runner->listing->list(test->listing, error);
+GPtrArray *tk_jobs_listed_for(const TkTest *test, const TkRunner *runner, const char *path,
+                              gboolean may_build, GError **error) {
+    g_auto(GStrv) command = test ? g_strdupv(test->launch.listed_by) : NULL;
+    if (command && !tk_command_unmask(command, error))
+        return NULL;
+    return tk_listing_jobs(runner, &(TkListingRequest){path, (const char **)command, may_build},
+                           error);
+}
+
+static GPtrArray *list_again(const TkTest *test, const TkRunner *runner, gboolean may_build,
+                             GError **error) {
+    GPtrArray *jobs = tk_jobs_listed_for(test, runner, test->listing, may_build, error);
     if (!jobs) {
         g_prefix_error(error,
                        "the suite \"%s\" cannot be listed as it was recorded: ", test->suite);
@@ -54,15 +65,22 @@ const TkRunner *tk_runner_listing(const TkTest *test) {
                                                                                          : NULL;
 }
 
+char *tk_listing_key(const TkTest *test) {
+    g_autofree char *command =
+        test->launch.listed_by ? g_strjoinv("\n", test->launch.listed_by) : NULL;
+    return g_strjoin("\n", test->listing, command, NULL);
+}
+
 /* Adds the jobs of the suite that a test is from, unless `done` has that. If no runner lists them,
  * the stored command is all there is to know, or all that is left. */
 static gboolean add_jobs_of(const TkTest *test, GHashTable *jobs_of_bare_tests, GHashTable *done,
-                            GPtrArray *jobs, GError **error) {
+                            gboolean may_build, GPtrArray *jobs, GError **error) {
     const TkLaunch *launch = &test->launch;
     const TkRunner *by_path = tk_runner_listing(test);
     const TkRunner *runner = tk_runner_named(launch->runner);
     gboolean is_listed = by_path || (runner && runner->list_command && !runner->listing);
-    const char *origin = by_path ? test->listing : is_listed ? test->suite : launch->selector;
+    g_autofree char *origin =
+        by_path ? tk_listing_key(test) : g_strdup(is_listed ? test->suite : launch->selector);
     if (!g_hash_table_add(
             done, g_strjoin("\n", launch->runner, origin, is_listed ? NULL : launch->folder, NULL)))
         return TRUE;
@@ -74,24 +92,53 @@ static gboolean add_jobs_of(const TkTest *test, GHashTable *jobs_of_bare_tests, 
         g_ptr_array_add(jobs, job_as_stored(test, &unmasked, jobs_of_bare_tests));
         return TRUE;
     }
-    GPtrArray *listed =
-        by_path ? list_again(test, by_path, error) : runner->list_command(&unmasked, error);
+    GPtrArray *listed = by_path ? list_again(test, by_path, may_build, error)
+                                : runner->list_command(&unmasked, error);
     if (!listed)
         return FALSE;
     g_ptr_array_extend_and_steal(jobs, listed);
     return TRUE;
 }
 
-GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, const gboolean *is_wanted, GError **error) {
+static void add_filters(TkJob *job, const TkTest *test) {
+    g_autoptr(GStrvBuilder) changes = g_strv_builder_new();
+    for (GStrv change = test->launch.environment; change && *change; change++) {
+        if (tk_is_filter_setting(*change))
+            g_strv_builder_add(changes, *change);
+    }
+    g_auto(GStrv) stored = g_strv_builder_end(changes);
+    g_auto(GStrv) own = job->launch.environment;
+    job->launch.environment = tk_strings_join(stored, own);
+}
+
+void tk_jobs_follow_store(const GPtrArray *jobs, const TkSuite *suite) {
+    g_autoptr(GHashTable) index = tk_job_index_new(jobs);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint number = 0; number < tk_suite_size(suite); number++) {
+        const TkTest *test = tk_suite_test(suite, number);
+        TkJob *job = tk_job_index_find(index, test);
+        if (job && g_hash_table_add(seen, job)) {
+            add_filters(job, test);
+            job->split = job->case_names ? TK_SPLIT_ANY : TK_SPLIT_NONE;
+        }
+        if (job && test->job && !tk_test_is_whole_job(test))
+            job->split = MAX(job->split, test->case_name ? TK_SPLIT_ANY : TK_SPLIT_FUNCTIONS);
+    }
+}
+
+GPtrArray *tk_jobs_as_recorded(const TkSuite *suite, const gboolean *is_wanted, gboolean may_build,
+                               GError **error) {
     g_autoptr(GPtrArray) jobs = tk_jobs_new();
     g_autoptr(GHashTable) done = tk_string_table_new();
     g_autoptr(GHashTable) jobs_of_bare_tests = find_jobs_of_bare_tests(suite);
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
         if ((!is_wanted || is_wanted[number]) && test->launch.runner && test->launch.selector &&
-            test->launch.command && !add_jobs_of(test, jobs_of_bare_tests, done, jobs, error))
+            test->launch.command &&
+            !add_jobs_of(test, jobs_of_bare_tests, done, may_build, jobs, error))
             return NULL;
     }
+    tk_jobs_follow_store(jobs, suite);
     if (jobs->len > 0)
         return g_steal_pointer(&jobs);
     g_autofree char *choices = tk_listing_choices(", or ");

@@ -63,6 +63,8 @@ gboolean tk_suite_relocate(TkSuite *suite, const char *old_root, const char *new
         for (GStrv program = test->recipe ? test->recipe->programs : NULL; program && *program;
              program++)
             relocate(program, regex, new_root);
+        for (GStrv word = test->launch.listed_by; word && *word; word++)
+            relocate(word, regex, new_root);
         for (guint index = 0; command && command[index]; index++) {
             if (is_risky && g_regex_match(regex, command[index], 0, NULL) &&
                 tk_word_is_script((const char **)command, index) && !tk_runner_listing(test))

@@ -92,7 +92,7 @@ GPtrArray *tk_selection_exclusions(TkSelection *selection, const TkExclusionRule
     GPtrArray *excluded = tk_strings_new();
     for (guint test = 0; test < count; test++) {
         char *key = keys->pdata[test];
-        if (!key || selection->is_chosen[test])
+        if (!key || selection->is_chosen[test] || tk_suite_test(selection->suite, test)->is_gone)
             continue;
         if (g_hash_table_contains(needed, key) ||
             (rule->can_exclude && !rule->can_exclude(key, needed)))

@@ -2,18 +2,6 @@
 
 #include "runners/runner.h"
 
-static gboolean is_one_of(const char *choices, const char *ending, const char *word) {
-    g_autofree char *pattern = g_strconcat("^(", choices, ")", ending, NULL);
-    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
-}
-
-/* How many words from here on choose no tests. */
-static guint count_idle(TkIdleWords idle, const char *const *words) {
-    if (is_one_of(idle.options, "$", words[0]) && words[1])
-        return 2;
-    return is_one_of(idle.flags, "$", words[0]) || is_one_of(idle.options, "=", words[0]);
-}
-
 /* A runner's program may stand anywhere in a command, as after `uv run`. */
 static const TkRunner *runner_at(const char *const *words) {
     for (const TkRunner *const *runner = tk_runners; *runner; runner++) {
@@ -27,7 +15,7 @@ char *tk_suite_name_of(const char *const *command) {
     GString *name = g_string_new(TK_PLAIN_COMMAND);
     const TkRunner *runner = NULL;
     while (*command) {
-        guint idle = runner ? count_idle(runner->idle_words, command) : 0;
+        guint idle = runner ? tk_option_length(runner->idle_words, command) : 0;
         runner = runner ? runner : runner_at(command);
         if (idle == 0)
             g_string_append_printf(name, " %s", *command);

@@ -3,6 +3,7 @@
 
 #include "formats/input.h"
 #include "util/error.h"
+#include "util/strings.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "formats/input.h"
 
 #include "util/error.h"
+#include "util/strings.h"
 
 #include <archive.h>
 #include <errno.h>

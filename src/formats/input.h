@@ -3,7 +3,6 @@
 
 #include "util/folder.h"
 
-#define TK_BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define TK_NOT_UTF8 "not UTF-8 text: save the file in the UTF-8 encoding"
 
 typedef struct TkInput TkInput;

@@ -2,6 +2,7 @@
 
 #include "formats/input.h"
 #include "util/error.h"
+#include "util/strings.h"
 
 #include <string.h>
 

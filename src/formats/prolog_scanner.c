@@ -1,6 +1,7 @@
 #include "formats/prolog_scanner.h"
 
 #include "util/error.h"
+#include "util/strings.h"
 
 #include <float.h>
 #include <math.h>

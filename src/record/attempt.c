@@ -5,7 +5,8 @@
 
 void tk_job_result_clear(TkJobResult *result) {
     g_clear_pointer(&result->tests, g_ptr_array_unref);
-    g_clear_pointer(&result->unexplained_failure, g_free);
+    g_free(result->unexplained_failure);
+    *result = (TkJobResult){0};
 }
 
 static TkJobResult result_of_one(TkTest *test) {
@@ -50,7 +51,7 @@ static void remove_unfinished(GPtrArray *tests) {
     }
 }
 
-static gboolean run_as_it_stands(const TkAttempt *attempt, TkJobResult *result, GError **error) {
+gboolean tk_attempt_as_it_stands(const TkAttempt *attempt, TkJobResult *result, GError **error) {
     const TkJob *job = attempt->job;
     g_autoptr(TkObservation) observation = tk_observation_prepare(attempt, &job->launch, error);
     g_autoptr(GError) cause = NULL;
@@ -69,6 +70,35 @@ static gboolean run_as_it_stands(const TkAttempt *attempt, TkJobResult *result, 
     return !cause || tk_fail_from(error, &cause);
 }
 
+static gboolean needs_another_turn(const TkJob *job, const TkJobResult *result) {
+    gboolean has_failed = result->unexplained_failure != NULL;
+    gboolean was_late = FALSE;
+    for (guint index = 0; index < result->tests->len; index++) {
+        TkOutcome outcome = tk_test_latest_run(result->tests->pdata[index])->outcome;
+        has_failed |= tk_outcome_is_failure(outcome);
+        was_late |= outcome == TK_OUTCOME_TIMEOUT;
+    }
+    return job->repeat_rule == TK_UNTIL_IN_TIME
+               ? was_late
+               : has_failed == (job->repeat_rule == TK_UNTIL_SUCCESS);
+}
+
+static gboolean run_turns(const TkAttempt *attempt, TkJobResult *result, GError **error) {
+    const TkRunner *runner = attempt->runner;
+    const TkJob *job = attempt->job;
+    guint turn = 0;
+    do {
+        tk_job_result_clear(result);
+        if (!(runner && runner->run ? runner->run : tk_attempt_as_it_stands)(attempt, result,
+                                                                             error))
+            return FALSE;
+    } while (++turn < job->most_turns && needs_another_turn(job, result));
+    for (guint index = 0;
+         turn > 1 && job->repeat_rule != TK_UNTIL_FAILURE && index < result->tests->len; index++)
+        tk_test_add_tag(result->tests->pdata[index], TK_TAG_FLAKY);
+    return TRUE;
+}
+
 gboolean tk_attempt(TkSession *session, const TkJob *job, TkJobResult *result, GError **error) {
     g_autofree char *missing = find_missing_file(job);
     if (job->refusal || missing) {
@@ -76,10 +106,7 @@ gboolean tk_attempt(TkSession *session, const TkJob *job, TkJobResult *result, G
                                : tk_job_result_refused(job, TK_OUTCOME_ERROR, missing);
         return TRUE;
     }
-    const TkRunner *runner = tk_runner_of(&job->launch);
-    TkAttempt attempt = {.session = session, .job = job, .runner = runner};
-    gboolean has_run =
-        (runner && runner->run ? runner->run : run_as_it_stands)(&attempt, result, error);
+    gboolean has_run = run_turns(&(TkAttempt){session, job, tk_job_runner(job)}, result, error);
     g_autoptr(TkSecrets) secrets = tk_secrets_new(&job->launch);
     tk_secrets_mask_output(secrets, &result->unexplained_failure);
     for (guint index = 0; result->tests && index < result->tests->len; index++)

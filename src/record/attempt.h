@@ -28,6 +28,9 @@ TkJobResult tk_job_result_whole(const TkJob *job, const TkProcessResult *process
 /* Takes `tests`, which replace those that it had. */
 void tk_job_result_set_tests(TkJobResult *result, GPtrArray *tests);
 
+/* What a runner without its own `run` gets. */
+gboolean tk_attempt_as_it_stands(const TkAttempt *attempt, TkJobResult *result, GError **error);
+
 /* Fails if no more jobs can run. After an interrupt, `result` may hold the tests that had finished.
  * Safe on several threads. */
 gboolean tk_attempt(TkSession *session, const TkJob *job, TkJobResult *result, GError **error);

@@ -14,7 +14,7 @@ typedef struct {
 
 struct TkPresences {
     GHashTable *files;    /* by path */
-    GHashTable *listings; /* by path: the set of the names of its jobs, or NULL */
+    GHashTable *listings; /* by tk_listing_key(): the set of the names in it, or NULL */
     TkDigests *digests;
 };
 
@@ -67,12 +67,16 @@ void tk_definition_complete(TkPresences *presences, const char *root, TkDefiniti
     File *file = file_of(presences, root, definition->file);
     definition->source_hash = file->hash;
     const TkSections *sections = file->text ? sections_of(file, definition->file) : NULL;
+    guint line = definition->last_line ? definition->last_line : definition->first_line;
     for (guint index = 0; sections && !definition->function && index < sections->sections->len;
          index++) {
         const TkSection *section = tk_section_at(sections, index);
-        if (section->first <= definition->last_line && definition->last_line <= section->last)
-            definition->function = g_strdup(section->plain_name);
+        if (line < section->first || line > section->last)
+            continue;
+        definition->function = g_strdup(section->plain_name);
+        line = definition->last_line ? line : section->last;
     }
+    definition->last_line = line;
 }
 
 TkPresence tk_presence_in_source(TkPresences *presences, const char *root, const TkTest *test) {
@@ -106,7 +110,7 @@ static gboolean holds_string(const char *path, const char *text) {
 }
 
 TkPresence tk_presence_in_programs(TkPresences *presences, const TkTest *test) {
-    if (!test->recipe || test->definition.file)
+    if (!test->recipe || test->case_name || tk_is_followed_by_source(test->definition.file))
         return TK_PRESENCE_UNKNOWN;
     g_autofree char *name = g_strndup(tk_test_own_name(test), strcspn(tk_test_own_name(test), "["));
     g_autofree char *in_check = g_strconcat(name, "_fn", NULL);
@@ -122,22 +126,27 @@ TkPresence tk_presence_in_programs(TkPresences *presences, const TkTest *test) {
     return has_changed ? TK_GONE : TK_PRESENT;
 }
 
-static GHashTable *list_names(const TkRunner *runner, const char *path) {
+static GHashTable *list_names(const TkRunner *runner, const TkTest *test) {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GPtrArray) jobs = runner->listing->list(path, &cause);
+    g_autoptr(GPtrArray) jobs = tk_jobs_listed_for(test, runner, test->listing, FALSE, &cause);
     GHashTable *names = jobs ? tk_string_table_new() : NULL;
-    for (guint index = 0; jobs && index < jobs->len; index++)
-        g_hash_table_add(names, g_strdup(((const TkJob *)jobs->pdata[index])->name));
+    for (guint index = 0; jobs && index < jobs->len; index++) {
+        const TkJob *job = jobs->pdata[index];
+        g_hash_table_add(names, g_strdup(job->name));
+        for (GStrv name = job->case_names; name && *name; name++)
+            g_hash_table_add(names, g_strdup(*name));
+    }
     return names;
 }
 
 TkPresence tk_presence_in_listing(TkPresences *presences, const TkTest *test) {
     const TkRunner *runner = test->job ? tk_runner_listing(test) : NULL;
-    if (runner && !g_hash_table_contains(presences->listings, test->listing))
-        g_hash_table_insert(presences->listings, g_strdup(test->listing),
-                            list_names(runner, test->listing));
-    GHashTable *names = runner ? g_hash_table_lookup(presences->listings, test->listing) : NULL;
+    g_autofree char *key = runner ? tk_listing_key(test) : NULL;
+    if (runner && !g_hash_table_contains(presences->listings, key))
+        g_hash_table_insert(presences->listings, g_strdup(key), list_names(runner, test));
+    GHashTable *names = runner ? g_hash_table_lookup(presences->listings, key) : NULL;
     if (!names)
         return TK_PRESENCE_UNKNOWN;
-    return g_hash_table_contains(names, test->job) ? TK_PRESENT : TK_GONE;
+    const char *name = runner->is_framework && test->case_name ? test->case_name : test->job;
+    return g_hash_table_contains(names, name) ? TK_PRESENT : TK_GONE;
 }

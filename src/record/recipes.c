@@ -1,5 +1,6 @@
 #include "record/recipes.h"
 
+#include "source/language.h"
 #include "source/regression.h"
 #include "util/hash.h"
 #include "util/paths.h"
@@ -86,7 +87,7 @@ static void add_command(TkSession *session, TkTest *test, GStrvBuilder *programs
         if (!recipe->regression && is_whole_command)
             recipe->regression = tk_regression_word(own->str);
         /* Its back end has then told which files are the test's own. */
-        if (test->definition.file)
+        if (tk_is_followed_by_source(test->definition.file))
             continue;
         g_auto(GStrv) pieces = g_strsplit_set(*word, " \t\n<>|;&()='\"", -1);
         for (GStrv piece = pieces; *piece; piece++) {

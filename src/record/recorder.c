@@ -155,6 +155,8 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
         recorder->has_profiles |= counts && !tk_profile_is_empty(&test->profile);
     }
     summary->has_failures |= has_failed;
+    summary->is_one_test =
+        job->is_anonymous && job->split != TK_SPLIT_NONE && !notes->has_boundaries;
     summary->jobs_done++;
     recorder->options->observer(job, finished.tests, notes->unexplained_failure, summary);
 
@@ -273,6 +275,7 @@ static gboolean run_recording(Recorder *recorder, const GPtrArray *jobs, GError 
     if (!remaining || !tk_schedule(remaining, recorder->options->threads, run_job, recorder, error))
         return FALSE;
     tk_inventory_note_idle_includes(recorder->session->inventory);
+    summary->is_one_test &= jobs->len == 1 && summary->test_count == 1;
     summarise_sources(summary, recorder->session->inventory);
     if (recorder->error)
         return tk_fail_from(error, &recorder->error);

@@ -21,6 +21,7 @@ typedef struct {
     gboolean has_code_outside_tests;
     gboolean has_optimised_code;
     gboolean has_inlined_code;
+    gboolean is_one_test; /* a command that the user has not called one */
     gboolean has_stored;
     GHashTable *longer_names; /* see TkRecording; or NULL */
     GStrv files[TK_SOURCE_KIND_COUNT];

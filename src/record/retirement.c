@@ -2,6 +2,7 @@
 
 #include "record/presence.h"
 #include "runners/runner.h"
+#include "source/language.h"
 #include "util/strings.h"
 
 /* What the recording has seen. */
@@ -21,10 +22,6 @@ typedef enum {
     FATE_RETIRED,
 } Fate;
 
-static gboolean is_whole_job(const TkTest *test) {
-    return g_strcmp0(tk_test_plain_name(test), test->job) == 0;
-}
-
 /* The cases of one function have one family. */
 static char *family_of(const TkTest *test) {
     if (test->definition.function)
@@ -33,6 +30,10 @@ static char *family_of(const TkTest *test) {
 }
 
 static gboolean has_filter(const TkTest *test) {
+    for (GStrv change = test->launch.environment; change && *change; change++) {
+        if (tk_is_filter_setting(*change))
+            return TRUE;
+    }
     const TkRunner *runner = tk_runner_of(&test->launch);
     const char *value =
         runner && runner->filter_variable ? g_getenv(runner->filter_variable) : NULL;
@@ -45,10 +46,10 @@ static void note_seen(Judge *judge, const TkTest *test) {
         return;
     if (g_hash_table_add(judge->jobs, test->job))
         judge->is_filtered |= has_filter(test);
-    if (is_whole_job(test))
+    if (tk_test_is_whole_job(test))
         g_hash_table_add(judge->whole_jobs, test->job);
     TkOutcome outcome = tk_test_latest_run(test)->outcome;
-    if (is_whole_job(test) ? outcome != TK_OUTCOME_PASSED : tk_outcome_is_failure(outcome))
+    if (tk_test_is_whole_job(test) ? outcome != TK_OUTCOME_PASSED : tk_outcome_is_failure(outcome))
         g_hash_table_add(judge->failed_jobs, test->job);
 }
 
@@ -60,18 +61,19 @@ static gboolean has_seen_family(const Judge *judge, const TkTest *test) {
 static Fate fate_in_own_suite(const Judge *judge, const TkTest *test) {
     gboolean has_job_run = test->job && g_hash_table_contains(judge->jobs, test->job);
     /* One that stood for its whole job has given way to its parts. */
-    if (is_whole_job(test) && has_job_run)
+    if (tk_test_is_whole_job(test) && has_job_run)
         return FATE_RETIRED;
     TkPresence presence = tk_presence_in_source(judge->presences, judge->recording->root, test);
     if (presence == TK_GONE)
         return FATE_RETIRED;
-    if (has_job_run &&
-        (g_hash_table_contains(judge->failed_jobs, test->job) ||
-         (!test->definition.file && g_hash_table_contains(judge->whole_jobs, test->job))))
+    if (has_job_run && (g_hash_table_contains(judge->failed_jobs, test->job) ||
+                        (!tk_is_followed_by_source(test->definition.file) &&
+                         g_hash_table_contains(judge->whole_jobs, test->job))))
         return FATE_STAYS;
     if (judge->is_filtered)
         return FATE_STAYS;
-    if (!is_whole_job(test) && (has_job_run || !test->listing) && presence == TK_PRESENCE_UNKNOWN)
+    if (!tk_test_is_whole_job(test) && (has_job_run || !test->listing) &&
+        presence == TK_PRESENCE_UNKNOWN)
         presence = tk_presence_in_programs(judge->presences, test);
     return presence == TK_PRESENT && !has_seen_family(judge, test) ? FATE_STAYS : FATE_RETIRED;
 }
@@ -86,7 +88,8 @@ static Fate fate_in_other_suite(const Judge *judge, const TkTest *test) {
     gboolean has_same_listing = test->listing && g_strcmp0(test->listing, recording->listing) == 0;
     if (presence == TK_PRESENCE_UNKNOWN && has_same_listing)
         presence = tk_presence_in_listing(judge->presences, test);
-    if (overlaps && presence != TK_GONE && !is_whole_job(test) && !test->definition.file)
+    if (overlaps && presence != TK_GONE && !tk_test_is_whole_job(test) &&
+        !tk_is_followed_by_source(test->definition.file) && !test->case_name)
         presence = tk_presence_in_programs(judge->presences, test);
     if (presence == TK_GONE)
         return FATE_RETIRED;

@@ -17,7 +17,9 @@ typedef struct {
 struct TkSessionOptions {
     TkScope scope;
     TkFunctionGlobs functions;
-    double timeout;          /* for a job that has none of its own */
+    double timeout; /* for a job that has none of its own */
+    guint threads;  /* for the tests of a command that runs each in a process of its own */
+    void (*show_progress)(guint done, guint count); /* of those; or NULL */
     gboolean wants_profiles; /* else back ends only serve to tell a command's tests apart */
     gboolean is_light;
     gboolean is_binary; /* the programs were not built with `testkin cc` */

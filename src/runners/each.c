@@ -41,7 +41,8 @@ static gboolean add_job(GPtrArray *jobs, GHashTable *names, const TkLines *lines
     return TRUE;
 }
 
-static GPtrArray *list_jobs(const char *path, GError **error) {
+static GPtrArray *list_jobs(const TkListingRequest *request, GError **error) {
+    const char *path = request->path;
     g_autoptr(TkLines) lines = tk_lines_open(path, error);
     if (!lines)
         return NULL;
@@ -60,6 +61,7 @@ static const TkListingOption listing = {
     .help = "Run each NAME<TAB>SHELL COMMAND line of a file",
     .list = list_jobs,
     .may_be_stream = TRUE,
+    .has_users_names = TRUE,
 };
 
 const TkRunner tk_each_runner = {.name = NAME, .listing = &listing};

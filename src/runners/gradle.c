@@ -140,4 +140,5 @@ const TkRunner tk_gradle_runner = {
     .pass_variable = pass_variable,
     .subsets = &subsets,
     .write_selection = write_selection,
+    .unit_of = tk_junit_key_of,
 };

@@ -7,7 +7,7 @@
 #define WORD "[\\w$\\x80-\\xff]"
 
 /* Imported names may have a dot or # before the method. */
-static char *key_of(const TkTest *test) {
+char *tk_junit_key_of(const TkTest *test) {
     static GRegex *regex;
     if (!regex)
         regex = g_regex_new("^((?:" WORD "+[./])*?[A-Z]" WORD "*)(?:(?:[:#]|\\.(?![A-Z]))([^[(]+)"
@@ -37,7 +37,7 @@ static void protect(const char *key, GHashTable *kept) {
 GPtrArray *tk_junit_exclusions(TkSelection *selection,
                                gboolean (*can_exclude)(const char *key, GHashTable *kept),
                                GError **error) {
-    TkExclusionRule rule = {key_of, protect, can_exclude, "org.acme.ShopTest:method"};
+    TkExclusionRule rule = {tk_junit_key_of, protect, can_exclude, "org.acme.ShopTest:method"};
     return tk_selection_exclusions(selection, &rule, NULL, error);
 }
 

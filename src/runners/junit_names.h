@@ -4,6 +4,8 @@
 
 #include "exec/selection.h"
 
+/* NULL if it has none. It is also their TkRunner.unit_of. */
+char *tk_junit_key_of(const TkTest *test);
 /* As tk_selection_exclusions(). */
 GPtrArray *tk_junit_exclusions(TkSelection *selection,
                                gboolean (*can_exclude)(const char *key, GHashTable *kept),

@@ -88,5 +88,6 @@ const TkRunner tk_maven_runner = {
     .filter_options = "-D(test|(excludedG|g)roups|surefire\\.)|-pl|--projects",
     .subsets = &subsets,
     .write_selection = write_selection,
+    .unit_of = tk_junit_key_of,
     .checks = (const TkCheck[]){{"record Maven", "mvn", "maven", TK_CHECK_VERSION}, {NULL}},
 };

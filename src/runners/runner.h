@@ -14,23 +14,26 @@ typedef struct TkJob TkJob;
 typedef struct TkJobResult TkJobResult;
 typedef struct TkSelection TkSelection;
 
-/* The words of a command that choose no tests, as regular expressions. Recording a suite again
- * retires the tests that are gone, so such words must not make it another suite. */
 typedef struct {
-    const char *flags;
-    const char *options; /* that take a value, after = or as the next word */
-} TkIdleWords;
+    const char *path;
+    const char *const *command; /* as TkLaunch.listed_by; NULL for the runner's plain one */
+    gboolean may_build;
+} TkListingRequest;
 
 /* For a runner that lists a suite from a file or folder. `record` and `run` then take --NAME. */
 typedef struct {
     const char *argument;
     const char *help;
     /* Its jobs (TkJob), with distinct names. */
-    GPtrArray *(*list)(const char *path, GError **error);
-    /* The path that a command of this runner's works on. */
-    const char *(*of_command)(const char *const *command);
-    gboolean gives_folders; /* that the jobs run in; else that is wherever they were recorded */
-    gboolean may_be_stream; /* and so be gone, when the stored commands must do */
+    GPtrArray *(*list)(const TkListingRequest *request, GError **error);
+    /* For a command that the runner recognises: sets the path that it works on, and returns the
+     * command that does the same from there. */
+    GStrv (*read_command)(const char *const *command, char **path, GError **error);
+    /* That command as it is stored: without the options that choose tests for one run only. */
+    GStrv (*lasting_part)(const char *const *command);
+    gboolean gives_folders;   /* that the jobs run in; else that is wherever they were recorded */
+    gboolean may_be_stream;   /* and so be gone, when the stored commands must do */
+    gboolean has_users_names; /* so each job is one test, whatever its program holds */
 } TkListingOption;
 
 /* How a job that holds many tests runs only some. A selector is the runner's word for the least
@@ -51,6 +54,9 @@ typedef struct {
     TkJob *(*job_for)(gpointer state, const char *const *selectors, GError **error);
     /* For a runner that cannot list its tests: a job that runs all but those of `suite`. */
     TkJob *(*job_for_others)(gpointer state, const TkSuite *suite, GError **error);
+    /* For a runner whose tests are run on mutants by a command of their own: see TkTest.case_name.
+     */
+    TkJob *(*job_alone)(gpointer state, const TkTest *test, GError **error);
     GDestroyNotify close;
 } TkSubsets;
 
@@ -64,7 +70,13 @@ typedef struct TkRunner {
     const char *program; /* a regular expression for its name */
     /* Where the command's first word does not settle it. */
     gboolean (*recognises)(const char *const *command);
-    TkIdleWords idle_words;
+    /* The words that choose no tests. Recording a suite again retires the tests that are gone, so
+     * they must not make it another suite. */
+    TkOptionWords idle_words;
+    /* It is linked into a program, and known by that, whichever runner lists the command. */
+    gboolean is_framework;
+    /* The variables by which such a program chooses its tests. It ends in NULL. */
+    const char *const *variables;
     /* A variable that holds more of its options, and a regular expression for those that choose
      * tests. */
     const char *filter_variable;
@@ -94,9 +106,17 @@ typedef struct TkRunner {
 
     /* For --for. See exec/selection.h. */
     gboolean (*write_selection)(TkSelection *selection, GError **error);
+    /* Where that cannot part some tests: a text that they share, which the caller frees; or NULL.
+     */
+    char *(*unit_of)(const TkTest *test);
     gboolean selects_from_listing; /* for that, it runs what the store says lists the tests */
     const TkCheck *checks;         /* for `doctor` */
 } TkRunner;
+
+/* Whether it lists a command's tests, or has them observed in its own way. */
+static inline gboolean tk_runner_takes_over(const TkRunner *runner) {
+    return runner->backend || runner->listing || runner->list_command || runner->is_framework;
+}
 
 /* It ends in NULL. */
 extern const TkRunner *const tk_runners[];
@@ -107,7 +127,13 @@ const TkRunner *tk_runner_recognising(const char *const *command);
 /* The one that runs a job, or ran a test. */
 const TkRunner *tk_runner_of(const TkLaunch *launch);
 
+/* The framework that a command's program is built with. */
+const TkRunner *tk_framework_of(const TkLaunch *launch);
+
+/* Whether a test that is added to its program can be run without this one. */
 gboolean tk_launch_runs_one_test(const TkLaunch *launch);
+/* For NAME=VALUE: whether it is among some runner's `variables`. */
+gboolean tk_is_filter_setting(const char *setting);
 
 /* For a command that no runner lists: as it was typed, and made from one with {} for a name. */
 #define TK_PLAIN_COMMAND "command"

@@ -26,3 +26,8 @@ const char *tk_language_unknown(void) {
     g_autofree char *cause = g_strconcat("it is not ", choices, NULL);
     return g_intern_string(cause);
 }
+
+gboolean tk_is_followed_by_source(const char *file) {
+    const TkLanguage *language = file ? tk_language_of(file) : NULL;
+    return file && (!language || !language->tokens || !language->tokens->has_preprocessor);
+}

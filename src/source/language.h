@@ -130,3 +130,7 @@ typedef struct TkLanguage {
 const TkLanguage *tk_language_of(const char *file);
 /* "it is not C, C++ or Java", with all that are known. */
 const char *tk_language_unknown(void);
+
+/* Whether the tests of a file, which may be NULL, are followed through its text and not by probes.
+ */
+gboolean tk_is_followed_by_source(const char *file);

@@ -6,6 +6,7 @@ typedef struct {
     const GArray *lines;
     GArray *sections;
     GHashTable *name_counts;
+    gboolean has_macros;
 } Finder;
 
 static void clear_section(gpointer section) {
@@ -23,6 +24,24 @@ static void add_section(const Finder *finder, TkSection section) {
     g_array_append_val(finder->sections, section);
 }
 
+static gboolean is_in_capitals(const TkToken *word) {
+    return strspn(word->text, G_CSET_A_2_Z G_CSET_DIGITS "_") >= word->length;
+}
+
+/* All that a macro such as TEST(Suite, Name) makes would have one name, so its arguments count, up
+ * to the first text. */
+static char *name_of(const TkNode *function, gboolean may_be_macro) {
+    const TkToken *name = function->name;
+    GString *text = g_string_new_len(name->text, name->length);
+    if (!may_be_macro || !is_in_capitals(function->first) || !is_in_capitals(name) ||
+        !tk_token_is(name + 1, "("))
+        return g_string_free(text, FALSE);
+    for (const TkToken *token = name + 1;
+         token < tk_token_skip(name + 1) && token[-1].kind != TK_TOKEN_LITERAL; token++)
+        g_string_append_len(text, token->text, token->length);
+    return g_string_free(text, FALSE);
+}
+
 static void add_outlined(const Finder *finder, const TkNode *node) {
     for (guint index = 0; node->kind == TK_NODE_SCOPE && index < node->parts->len; index++)
         add_outlined(finder, tk_node_part(node, index));
@@ -32,8 +51,8 @@ static void add_outlined(const Finder *finder, const TkNode *node) {
     const GArray *sections = finder->sections;
     if (sections->len == 0 ||
         g_array_index(sections, TkSection, sections->len - 1).last < lines.first)
-        add_section(finder, (TkSection){g_strndup(node->name->text, node->name->length),
-                                        lines.first, node->body->line + 1, lines.last});
+        add_section(finder, (TkSection){name_of(node, finder->has_macros), lines.first,
+                                        node->body->line + 1, lines.last});
 }
 
 static void find_indented_end(const GArray *lines, TkSection *section) {
@@ -107,7 +126,8 @@ TkSections tk_sections_find(const char *text, const TkLanguage *language) {
     TkSections found = {tk_text_lines_read(text, language ? language->lines : NULL),
                         g_array_new(FALSE, FALSE, sizeof(TkSection))};
     g_array_set_clear_func(found.sections, clear_section);
-    Finder finder = {found.lines, found.sections, name_counts};
+    Finder finder = {found.lines, found.sections, name_counts,
+                     language && language->tokens && language->tokens->has_preprocessor};
     if (!found.lines) {
         found.lines = tk_text_lines_read(text, NULL);
     } else if (language && language->lines) {

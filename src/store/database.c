@@ -108,7 +108,8 @@ TkLaunch tk_column_launch(sqlite3_stmt *statement, int column) {
                       .selector = g_strdup(tk_column_text(statement, column + 1)),
                       .command = tk_column_strings(statement, column + 2),
                       .folder = g_strdup(tk_column_text(statement, column + 3)),
-                      .environment = tk_column_strings(statement, column + 4)};
+                      .environment = tk_column_strings(statement, column + 4),
+                      .listed_by = tk_column_strings(statement, column + 5)};
 }
 
 /* The default rollback journal keeps the store in one file, which can be copied and read from a

@@ -67,6 +67,6 @@ static inline double tk_column_seconds(sqlite3_stmt *statement, int column) {
 
 GStrv tk_column_strings(sqlite3_stmt *statement, int column);
 
-#define TK_LAUNCH_COLUMNS "runner, selector, command, folder, environment"
+#define TK_LAUNCH_COLUMNS "runner, selector, command, folder, environment, listed_by"
 /* Reads those columns, starting at `column`. */
 TkLaunch tk_column_launch(sqlite3_stmt *statement, int column);

@@ -7,6 +7,8 @@
 #include "store/schema.h"
 #include "store/sources.h"
 
+#include <math.h>
+
 typedef struct {
     TkStore *store;
     TkSuite *suite;
@@ -67,7 +69,7 @@ static void load_tests(Loader *loader) {
         "SELECT test.id, name, partial_reason, own.suite, "
         "own.id < (SELECT max(id) FROM recording WHERE suite = own.suite), "
         "own.listing, job, own.root, scope, recording, snapshot, last_suite != "
-        "own.suite, " TK_LAUNCH_COLUMNS
+        "own.suite, case_name, start_seconds, " TK_LAUNCH_COLUMNS
         " FROM test LEFT JOIN recording AS own ON own.id = test.recording "
         "LEFT JOIN (SELECT listing, suite AS last_suite, max(id) FROM recording GROUP BY listing) "
         "USING (listing) "
@@ -92,7 +94,9 @@ static void load_tests(Loader *loader) {
         test->recording = sqlite3_column_int64(row, 9);
         test->snapshot = sqlite3_column_int64(row, 10);
         test->is_listing_taken = sqlite3_column_int(row, 11);
-        test->launch = tk_column_launch(row, 12);
+        test->case_name = g_strdup(tk_column_text(row, 12));
+        test->start_seconds = fmax(sqlite3_column_double(row, 13), 0);
+        test->launch = tk_column_launch(row, 14);
     }
 }
 

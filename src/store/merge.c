@@ -174,14 +174,15 @@ static void merge_test(const Merger *merger, sqlite3_stmt *row) {
     if (to < 0)
         to = tk_database_run(target, "INSERT INTO test (name) VALUES (?) RETURNING id", "s", name);
     if (own > known) {
-        TkLaunch launch = tk_column_launch(row, 7);
+        TkLaunch launch = tk_column_launch(row, 9);
         tk_save_launch(target, to, &launch);
         tk_launch_clear(&launch);
         tk_database_run(target,
                         "UPDATE test SET retired = ?, partial_reason = ?, job = ?, scope = ?, "
-                        "snapshot = nullif(?, 0) WHERE id = ?",
-                        "isssii", is_retired, tk_column_text(row, 3), tk_column_text(row, 4),
-                        tk_column_text(row, 5), sqlite3_column_int64(row, 6), to);
+                        "snapshot = nullif(?, 0), case_name = ?, start_seconds = ? WHERE id = ?",
+                        "isssisdi", is_retired, tk_column_text(row, 3), tk_column_text(row, 4),
+                        tk_column_text(row, 5), sqlite3_column_int64(row, 6),
+                        tk_column_text(row, 7), sqlite3_column_double(row, 8), to);
         copy_profile(merger, name, from, to);
         copy_recording(merger, name, from, to);
     } else if (own == known) {
@@ -217,8 +218,8 @@ static void merge_store(TkStore *target, TkStore *source, GHashTable *live, TkIn
         tk_load_mutants(source, suite);
         sqlite3_stmt *row = tk_database_query(
             source,
-            "SELECT id, name, retired, partial_reason, job, scope, snapshot, " TK_LAUNCH_COLUMNS
-            " FROM test ORDER BY name",
+            "SELECT id, name, retired, partial_reason, job, scope, snapshot, case_name, "
+            "start_seconds, " TK_LAUNCH_COLUMNS " FROM test ORDER BY name",
             "");
         while (!target->failure && tk_database_next_row(source, row))
             merge_test(&merger, row);

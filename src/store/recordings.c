@@ -75,6 +75,17 @@ static void withdraw_drafts(TkStore *store, const TkRecording *recording, GHashT
     }
 }
 
+/* A test keeps its history when a command that ran it before gives it another name. */
+static void rename_test(TkStore *store, gint64 recording, const char *job, const TkTest *test,
+                        const char *name) {
+    for (GStrv former = test->former_names; job && former && *former; former++)
+        tk_database_run(
+            store,
+            "UPDATE OR IGNORE test SET name = ? WHERE name = ? AND job = ? AND NOT retired "
+            "AND recording != ?",
+            "sssi", name, *former, job, recording);
+}
+
 gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *job,
                           const TkSites *sites, const TkMutants *mutants, const GPtrArray *tests,
                           GHashTable *drafts, GError **error) {
@@ -92,6 +103,7 @@ gboolean tk_store_add_job(TkStore *store, TkRecording *recording, const char *jo
     for (guint index = 0; index < tests->len; index++) {
         const TkTest *test = tests->pdata[index];
         g_autofree char *name = tk_store_name_for(store, recording, sites, test);
+        rename_test(store, id, job, test, name);
         note_namesake(store, recording, test, name);
         gint64 test_id =
             test->is_stored

@@ -94,11 +94,18 @@ void tk_save_profile(TkStore *store, gint64 test_id, const TkSites *sites,
 void tk_save_launch(TkStore *store, gint64 test_id, const TkLaunch *launch) {
     g_autoptr(GBytes) command = tk_blob_from_strings(launch->command);
     g_autoptr(GBytes) environment = tk_blob_from_strings(launch->environment);
+    g_autoptr(GBytes) listed_by = tk_blob_from_strings(launch->listed_by);
     tk_database_run(store,
                     "UPDATE test SET runner = ?, selector = ?, command = ?, folder = ?, "
-                    "environment = ? WHERE id = ?",
-                    "ssbsbi", launch->runner, launch->selector, command, launch->folder,
-                    environment, test_id);
+                    "environment = ?, listed_by = ? WHERE id = ?",
+                    "ssbsbbi", launch->runner, launch->selector, command, launch->folder,
+                    environment, listed_by, test_id);
+}
+
+static void save_how_it_runs(TkStore *store, gint64 test_id, const TkTest *test) {
+    tk_save_launch(store, test_id, &test->launch);
+    tk_database_run(store, "UPDATE test SET case_name = ?, start_seconds = ? WHERE id = ?", "sdi",
+                    test->case_name, test->start_seconds, test_id);
 }
 
 void tk_save_definition(TkStore *store, gint64 test_id, TkDefinition definition) {
@@ -132,7 +139,7 @@ static gint64 save_empty_runs(TkStore *store, const char *name, const TkTest *te
     for (guint index = 0; id >= 0 && index < test->runs->len; index++)
         save_run(store, id, &g_array_index(test->runs, TkRun, index), FALSE);
     if (id >= 0)
-        tk_save_launch(store, id, &test->launch);
+        save_how_it_runs(store, id, test);
     return id;
 }
 
@@ -146,7 +153,7 @@ gint64 tk_save_test(TkStore *store, const TkSites *sites, const char *name, cons
                          "snapshot = NULL, retired = 0 RETURNING id",
                          "sss", name, test->partial_reason, test->scope);
     if (test->launch.runner)
-        tk_save_launch(store, id, &test->launch);
+        save_how_it_runs(store, id, test);
     tk_database_run(store, "DELETE FROM tag WHERE test = ?", "i", id);
     for (guint index = 0; index < test->tags->len; index++)
         tk_database_run(store, "INSERT INTO tag VALUES (?, ?)", "is", id, test->tags->pdata[index]);

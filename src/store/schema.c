@@ -131,4 +131,9 @@ static const char format_3[] =
     "  revision TEXT NOT NULL,\n"
     "  files BLOB); -- strings, each ending in NUL\n";
 
-const char *const tk_store_migrations[] = {format_1, format_2, format_3, NULL};
+static const char format_4[] =
+    "ALTER TABLE test ADD COLUMN listed_by BLOB;\n"
+    "ALTER TABLE test ADD COLUMN case_name TEXT;\n"
+    "ALTER TABLE test ADD COLUMN start_seconds REAL NOT NULL DEFAULT 0;\n";
+
+const char *const tk_store_migrations[] = {format_1, format_2, format_3, format_4, NULL};

@@ -54,6 +54,8 @@ void tk_test_free(TkTest *test) {
     g_free(test->name);
     g_free(test->suite);
     g_free(test->listing);
+    g_free(test->case_name);
+    g_strfreev(test->former_names);
     g_free(test->job);
     clear_definition(&test->definition);
     tk_launch_clear(&test->launch);
@@ -73,6 +75,7 @@ GPtrArray *tk_tests_new(void) {
 
 void tk_test_mask(TkTest *test, const TkSecrets *secrets) {
     tk_secrets_mask_name(secrets, &test->name);
+    tk_secrets_mask_name(secrets, &test->case_name);
     for (guint index = 0; index < test->runs->len; index++)
         tk_secrets_mask_output(secrets, &g_array_index(test->runs, TkRun, index).message);
 }
@@ -137,4 +140,8 @@ const char *tk_test_plain_name(const TkTest *test) {
 
 const char *tk_test_own_name(const TkTest *test) {
     return after(tk_test_plain_name(test), test->job, "/");
+}
+
+gboolean tk_test_is_whole_job(const TkTest *test) {
+    return g_strcmp0(tk_test_plain_name(test), test->job) == 0;
 }

@@ -58,6 +58,9 @@ typedef struct {
     char *listing; /* the file or folder that its runner listed the suite from; or NULL */
     gboolean is_listing_taken; /* by another suite, which was recorded from it later */
     char *job;                 /* the name of the command that ran it; or NULL */
+    char *case_name;           /* by which its program's framework runs it alone; or NULL */
+    GStrv former_names;   /* while it is recorded: what its command may have called it before */
+    double start_seconds; /* what its command takes beside its tests; 0 if that is not known */
     /* Both are interned, and may be NULL: the folder that its files' names start from, and the
      * globs that chose the code which gives it features (source/scope.h). */
     const char *root;
@@ -95,6 +98,9 @@ GPtrArray *tk_tests_new(void);
 const char *tk_test_plain_name(const TkTest *test);
 /* Nor the "JOB/" that the tests of a named command have. */
 const char *tk_test_own_name(const TkTest *test);
+
+/* Whether it stands for all that its command does. */
+gboolean tk_test_is_whole_job(const TkTest *test);
 
 /* In its name and its messages. */
 void tk_test_mask(TkTest *test, const TkSecrets *secrets);

@@ -3,9 +3,9 @@
 #include "util/strings.h"
 
 void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch) {
-    *copy =
-        (TkLaunch){g_strdup(launch->runner), g_strdup(launch->selector), g_strdupv(launch->command),
-                   g_strdup(launch->folder), g_strdupv(launch->environment)};
+    *copy = (TkLaunch){g_strdup(launch->runner),       g_strdup(launch->selector),
+                       g_strdupv(launch->command),     g_strdup(launch->folder),
+                       g_strdupv(launch->environment), g_strdupv(launch->listed_by)};
 }
 
 void tk_launch_clear(TkLaunch *launch) {
@@ -14,6 +14,7 @@ void tk_launch_clear(TkLaunch *launch) {
     g_strfreev(launch->command);
     g_free(launch->folder);
     g_strfreev(launch->environment);
+    g_strfreev(launch->listed_by);
     *launch = (TkLaunch){0};
 }
 
@@ -92,4 +93,42 @@ char *tk_command_quote(const char *const *command) {
         g_string_append_printf(line, "%s%s", word > command ? " " : "", quoted);
     }
     return g_string_free(line, FALSE);
+}
+
+static gboolean starts_with_one_of(const char *choices, const char *ending, const char *word) {
+    g_autofree char *pattern = choices ? g_strconcat("^(", choices, ")", ending, NULL) : NULL;
+    return pattern && g_regex_match_simple(pattern, word, G_REGEX_RAW | G_REGEX_DOTALL, 0);
+}
+
+guint tk_option_length(TkOptionWords known, const char *const *words) {
+    if (starts_with_one_of(known.options, "$", words[0]) && words[1])
+        return 2;
+    return starts_with_one_of(known.flags, "$", words[0]) ||
+           starts_with_one_of(known.options, "=", words[0]);
+}
+
+GStrv tk_words_without(const char *const *words, TkOptionWords known) {
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    while (*words && !g_str_equal(*words, "--")) {
+        guint length = tk_option_length(known, words);
+        if (length == 0)
+            g_strv_builder_add(kept, *words);
+        words += MAX(length, 1);
+    }
+    g_strv_builder_addv(kept, (const char **)words);
+    return g_strv_builder_end(kept);
+}
+
+const char *tk_option_value(const char *const *words, const char *options) {
+    const char *value = NULL;
+    while (*words) {
+        guint length = tk_option_length((TkOptionWords){.options = options}, words);
+        g_autofree char *letter = g_strndup(*words, 2);
+        if (length > 0)
+            value = length == 2 ? words[1] : strchr(*words, '=') + 1;
+        else if (starts_with_one_of(options, "$", letter) && (*words)[2])
+            value = *words + 2;
+        words += MAX(length, 1);
+    }
+    return value;
 }

@@ -9,6 +9,7 @@ typedef struct {
     GStrv command;
     char *folder;      /* NULL for the working folder */
     GStrv environment; /* only the changes: NAME=VALUE, or NAME to unset it; the last one counts */
+    GStrv listed_by;   /* the runner's own command, with the user's options; or NULL */
 } TkLaunch;
 
 void tk_launch_copy(TkLaunch *copy, const TkLaunch *launch);
@@ -37,3 +38,16 @@ gboolean tk_command_is(const char *const *command, const char *program);
 GStrv tk_command_insert(GStrv command, const char *const *words);
 /* As one line, with quotes where a shell needs them. The caller frees it. */
 char *tk_command_quote(const char *const *command);
+
+/* Some of a program's options, as regular expressions. Either may be NULL. */
+typedef struct {
+    const char *flags;
+    const char *options; /* that take a value, after = or as the next word */
+} TkOptionWords;
+
+/* How many of the first words are one such option: 0, 1 or 2. */
+guint tk_option_length(TkOptionWords known, const char *const *words);
+/* A copy of some words without those options. What follows "--" stays. */
+GStrv tk_words_without(const char *const *words, TkOptionWords known);
+/* The value of the last such option, which a single letter may also have attached; or NULL. */
+const char *tk_option_value(const char *const *words, const char *options);

@@ -252,6 +252,8 @@ void tk_launch_mask(TkLaunch *launch) {
     g_autoptr(TkSecrets) secrets = tk_secrets_new(launch);
     tk_secrets_mask_name(secrets, &launch->selector);
     tk_launch_set_command(launch, tk_command_masked((const char **)launch->command));
+    g_auto(GStrv) listed_by = launch->listed_by;
+    launch->listed_by = listed_by ? tk_command_masked((const char **)listed_by) : NULL;
     for (GStrv change = launch->environment; change && *change; change++) {
         g_autofree char *name = g_strndup(*change, strcspn(*change, "="));
         const char *inherited = g_getenv(name);

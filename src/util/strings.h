@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
+#define TK_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 static inline int tk_compare_strings(gconstpointer first, gconstpointer second) {
     return strcmp(*(const char *const *)first, *(const char *const *)second);
 }

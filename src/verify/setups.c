@@ -8,12 +8,30 @@
 #include <stdlib.h>
 
 struct TkSetups {
+    const TkSuite *suite;
     const char *root;
     gboolean is_unconfined;
     GPtrArray *jobs;
     GHashTable *job_index;
-    GHashTable *sandboxes; /* by their folders, joined */
+    GHashTable *sandboxes;  /* by their folders, joined */
+    GHashTable *programs;   /* by TkJob */
+    GHashTable *jobs_alone; /* by TkTest */
 };
+
+/* One whose framework runs each test by a command of its own. */
+typedef struct {
+    const TkSubsets *subsets;
+    gpointer state;
+    GError *error; /* if there is no state */
+} Program;
+
+static void free_program(gpointer data) {
+    Program *program = data;
+    if (program->state)
+        program->subsets->close(program->state);
+    g_clear_error(&program->error);
+    g_free(program);
+}
 
 /* A folder sorts before all that lie in it. No overlay can cover the whole file system. */
 static void add_folder(GPtrArray *folders, const char *path) {
@@ -65,11 +83,15 @@ static const TkSandbox *sandbox_of(TkSetups *setups, const TkTest *test) {
 TkSetups *tk_setups_new(const TkSuite *suite, const gboolean *is_wanted, const char *root,
                         gboolean is_unconfined, GError **error) {
     TkSetups *setups = g_new(TkSetups, 1);
-    *setups = (TkSetups){root, is_unconfined,
-                         .sandboxes =
-                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_sandbox)};
+    *setups = (TkSetups){
+        suite,
+        root,
+        is_unconfined,
+        .programs = g_hash_table_new_full(NULL, NULL, NULL, free_program),
+        .jobs_alone = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tk_job_free),
+        .sandboxes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_sandbox)};
     if (is_unconfined || tk_sandbox_try(sandbox_of(setups, NULL), "mutants", error))
-        setups->jobs = tk_jobs_as_recorded(suite, is_wanted, error);
+        setups->jobs = tk_jobs_as_recorded(suite, is_wanted, FALSE, error);
     if (setups->jobs)
         setups->job_index = tk_job_index_new(setups->jobs);
     else
@@ -78,10 +100,39 @@ TkSetups *tk_setups_new(const TkSuite *suite, const gboolean *is_wanted, const c
 }
 
 void tk_setups_free(TkSetups *setups) {
+    g_hash_table_unref(setups->jobs_alone);
+    g_hash_table_unref(setups->programs);
     g_clear_pointer(&setups->job_index, g_hash_table_unref);
     g_clear_pointer(&setups->jobs, g_ptr_array_unref);
     g_hash_table_unref(setups->sandboxes);
     g_free(setups);
+}
+
+static const Program *program_of(const TkSetups *setups, const TkJob *job) {
+    Program *program = g_hash_table_lookup(setups->programs, job);
+    if (program)
+        return program;
+    const TkRunner *runner = tk_job_runner(job);
+    g_autoptr(GPtrArray) unknown = tk_strings_new();
+    program = g_new0(Program, 1);
+    program->subsets = runner ? runner->subsets : NULL;
+    if (program->subsets && program->subsets->job_alone)
+        program->state = program->subsets->open(job, setups->suite, unknown, &program->error);
+    else
+        tk_fail_with(&program->error, TK_ERROR_NOT_STARTED, "its program is gone");
+    g_hash_table_insert(setups->programs, (gpointer)job, program);
+    return program;
+}
+
+static const TkJob *job_alone(const TkSetups *setups, const TkJob *job, const TkTest *test,
+                              GError **error) {
+    const Program *program = program_of(setups, job);
+    TkJob *alone = g_hash_table_lookup(setups->jobs_alone, test);
+    if (!program->state)
+        g_propagate_error(error, g_error_copy(program->error));
+    else if (!alone && (alone = program->subsets->job_alone(program->state, test, error)))
+        g_hash_table_insert(setups->jobs_alone, (gpointer)test, alone);
+    return alone;
 }
 
 gboolean tk_setups_get(TkSetups *setups, const TkTest *test, TkBenchSetup *setup, GError **error) {
@@ -93,6 +144,9 @@ gboolean tk_setups_get(TkSetups *setups, const TkTest *test, TkBenchSetup *setup
         !g_strv_equal((const char **)job->launch.command, (const char **)test->launch.command))
         return tk_fail_with(error, TK_ERROR_NOT_STARTED,
                             "its command has changed since it was recorded");
+    if (test->case_name && !tk_test_is_whole_job(test) &&
+        !(job = job_alone(setups, job, test, error)))
+        return FALSE;
     *setup = (TkBenchSetup){test, job, sandbox_of(setups, test)};
     return TRUE;
 }

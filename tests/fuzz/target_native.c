@@ -75,7 +75,8 @@ void fuzz_native_log(const FuzzInput *input) {
 void fuzz_runner_output(const FuzzInput *input) {
     static const char *const names[] = {"a", "b", "loop", "loop", "größe", NULL};
     g_autoptr(GString) output = g_string_new_len(input->text, (gssize)input->size);
-    g_autoptr(GArray) verdicts = tk_framework_outcomes(output, names, TK_OUTCOME_PASSED);
+    g_autoptr(GPtrArray) unseen = tk_tests_new();
+    g_autoptr(GArray) verdicts = tk_framework_outcomes(output, names, TK_OUTCOME_PASSED, unseen);
     g_assert_cmpuint(verdicts->len, ==, G_N_ELEMENTS(names) - 1);
     g_autofree char *tail = tk_output_tail(input->text, input->size);
     g_assert_true(g_utf8_validate(tail, -1, NULL));

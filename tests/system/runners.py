@@ -1,4 +1,4 @@
-"""Real pytest and Go, and selections that are run as testkin says."""
+"""Real runners, and selections that are run as testkin says."""
 
 import re
 import shutil
@@ -30,6 +30,28 @@ def use_go(project, tool=None):
     project.environment.pop("GOROOT", None)
     project.environment["GOCACHE"] = str(ROOT / "build-tools" / "go-cache")
     project.environment["PATH"] = f"{Path(program).parent}:{project.environment['PATH']}"
+
+
+def new_cxx_tools():
+    folder = ROOT / "build-tools" / "cxx-new"
+    if not folder.exists():
+        pytest.skip("scripts/install-test-tools has not installed the current C++ tools")
+    return folder
+
+
+def use_new_tool(project, name):
+    """Only that one: the others would hide the system's."""
+    script = f'#!/bin/sh\nexec {new_cxx_tools()}/bin/{name} "$@"\n'
+    project.write(f"tools/{name}", script).chmod(0o755)
+    project.environment["PATH"] = f"{project.folder}/tools:{project.environment['PATH']}"
+
+
+def take_log(project):
+    """What the tests have written into the file `ran` since the last call."""
+    log = project.folder / "ran"
+    lines = log.read_text().splitlines() if log.exists() else []
+    log.unlink(missing_ok=True)
+    return sorted(lines)
 
 
 def chosen(project, *arguments):

@@ -50,6 +50,32 @@ int main(void) {
 }
 """
 
+# No registry has Unity, so this calls and prints as its default runner does.
+UNITY_RUNNER = r"""
+#include <setjmp.h>
+#include <stdio.h>
+void setUp(void), tearDown(void);
+static jmp_buf frame;
+void UnityConcludeTest(const char *name, int line) { printf("test.c:%d:%s:PASS\n", line, name); }
+void UnityDefaultTestRun(void (*test)(void), const char *name, int line) {
+    if (!setjmp(frame)) { setUp(); test(); }
+    if (!setjmp(frame)) tearDown();
+    UnityConcludeTest(name, line);
+}
+"""
+
+UNITY_TESTS = """
+#include <stdlib.h>
+void UnityDefaultTestRun(void (*)(void), const char *, int);
+#define RUN_TEST(test) UnityDefaultTestRun(test, #test, __LINE__)
+void setUp(void) { opened(); }
+void tearDown(void) { closed(); }
+static void signs(void) { if (sign(5) != 1) exit(1); }
+static void signs_again(void) { if (sign(5) != 1) exit(2); }
+static void doubles(void) { twice(*"twice"); }
+int main(void) { RUN_TEST(signs); RUN_TEST(signs_again); RUN_TEST(doubles); }
+"""
+
 OWN_RUNNER = """
 #include <stdlib.h>
 __attribute__((noinline)) void test_helper(void) { thrice(1); }
@@ -167,6 +193,69 @@ def test_check_tests_get_their_own_profiles_and_outcomes(project, level, fork):
     profiles = project.profiles()
     assert [profiles[f"test_loop[{turn}]"].calls("thrice") for turn in (1, 2)] == [1, 2]
     assert set(project.tests("tags").values()) == {""}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("output", ["STDOUT", "TAP"])
+def test_cmocka_is_recognised_and_keeps_its_history(project, compiler, level, output):
+    source = CMOCKA.replace("setup(void", "before(void").replace(", setup,", ", before,")
+    build(project, source, level, "-lcmocka", compiler=compiler)
+    project.environment["CMOCKA_MESSAGE_OUTPUT"] = output
+    record_functions(project, "./a.out", status=1)
+    project.testkin("record", "--", "./a.out", status=1)
+    passed = dict.fromkeys(["test_sign", "test_copy", "test_fixture"], "passed")
+    assert project.tests() == {**passed, "test_fails": "failed", "its own name": "skipped"}
+    assert set(project.tests("runs").values()) == {2}
+    assert symbols(project)["test_fixture"] == {"opened", "thrice", "closed"}
+    assert (project.tests("file")["test_sign"], project.tests("line")["test_sign"]) == ("test.c", 9)
+    assert set(*project.redundant().items()) == {"test_sign", "test_copy"}
+    assert "test_fails: failed" in project.testkin("run", status=1).stderr
+
+
+def test_cmocka_tests_of_one_function_have_their_own_names(project):
+    source = CMOCKA[: CMOCKA.index("static")] + """
+        static int all(void **state) { return !opened(); }
+        static int broken(void **state) { return -1; }
+        static void row(void **state) { twice(*(int *)*state); }
+        int main(void) {
+            const struct CMUnitTest tests[] = {{"one", row, NULL, NULL, &(int){1}},
+                {"two", row, NULL, NULL, &(int){2}}, {"three", row, broken}};
+            return cmocka_run_group_tests(tests, all, NULL);
+        }"""
+    build(project, source, "-lcmocka")
+    project.testkin("record", "--", "./a.out", status=1)
+    assert project.tests() == {"one": "passed", "two": "passed", "three": "error"}
+    assert project.profiles()["one"].symbols() == {"twice"}
+
+
+@pytest.mark.parametrize("fork", ["yes", "no"])
+def test_check_is_recognised(project, fork):
+    source = CHECK.replace("setup", "before").replace("teardown", "after")
+    build(project, source, "-O2", *project.run("pkg-config", "--libs", "check").stdout.split())
+    project.testkin("record", "--", "env", f"CK_FORK={fork}", "./a.out", status=1)
+    passed = dict.fromkeys(["test_sign", "test_loop[1]", "test_loop[2]"], "passed")
+    assert project.tests() == {**passed, "test_fails": "failed"}
+    assert symbols(project)["test_sign"] == {"opened", "sign", "closed"}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_unity_is_recognised_even_behind_make(project, compiler, level):
+    project.write("unity.c", UNITY_RUNNER)
+    build(project, UNITY_TESTS, "unity.c", level, compiler=compiler)
+    project.write("Makefile", "test:\n\t./a.out\n")
+    project.testkin("record", "--", "make", "test")
+    assert project.tests() == {"signs": "passed", "signs_again": "passed", "doubles": "passed"}
+    assert symbols(project)["doubles"] == {"opened", "twice", "closed"}
+    assert set(*project.redundant().items()) == {"signs", "signs_again"}
+
+
+def test_a_command_that_the_user_has_named_stays_one_test(project):
+    build(project, CMOCKA, "-lcmocka")
+    project.testkin("record", "--name=one", "--", "./a.out", status=1)
+    project.record_each({"other": "./a.out"}, status=1)
+    assert project.tests() == {"one": "failed", "other": "failed"}
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])

@@ -130,7 +130,6 @@ def test_googletest_tests_are_recorded_one_by_one(project, c, cpp):
     project.write("signs.cpp", GOOGLETEST)
     project.cc(c, "-c", "library.c")
     project.cc(cpp, "signs.cpp", "library.o", "-lgtest", "-lgtest_main", "-o", "signs")
-    project.environment["GTEST_FILTER"] = "Nothing"
     project.testkin("record", "--gtest", "signs", "--exclude", "signs.cpp", "-j2", status=1)
 
     outcomes = project.tests()

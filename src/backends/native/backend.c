@@ -10,6 +10,7 @@
 #include "exec/check.h"
 #include "record/empty_recording.h"
 #include "record/observation.h"
+#include "runners/advice.h"
 #include "util/error.h"
 
 /* Once a library that is opened at run time has probes, all its thread-local data must fit in
@@ -56,6 +57,8 @@ static gpointer prepare(gpointer state, TkObservation *observation, GError **err
     TkChannel *channel = tk_channel_new(&native->session->options.functions, error);
     if (!channel)
         return NULL;
+    if (observation->attempt.job->split != TK_SPLIT_NONE)
+        tk_channel_take_roster(channel);
     tk_launch_prepend_variable(&observation->launch, "GLIBC_TUNABLES", TLS_RESERVE, ":");
     tk_launch_set_variable(&observation->launch, TK_WIRE_VARIABLE, tk_channel_path(channel));
     observation->request.mark = tk_channel_mark(channel);
@@ -120,6 +123,10 @@ static gboolean collect(gpointer prepared, const TkObservation *observation, TkJ
 }
 
 static char *explain_empty(const TkEmptyRecording *recording) {
+    TkLaunch launch = tk_empty_recording_launch(recording);
+    char *advice = tk_empty_recording_saw_code(recording) ? NULL : tk_advice_for_language(&launch);
+    if (advice)
+        return advice;
     if (!tk_empty_recording_saw_code(recording))
         return g_strdup_printf(
             "%swas the program built with \"testkin cc\"? Rebuild it from clean, its C++ too; if "
@@ -143,8 +150,9 @@ static const TkCheck checks[] = {
 };
 
 static const char *const system_folders[] = {
-    "/usr/include", "/usr/local/include", "/usr/src/googletest",   "*/include/c++",
-    "*/lib/gcc",    "*/lib/clang",        "*/sysroot/usr/include", NULL};
+    "/usr/include",          "/usr/local/include", "/usr/src/googletest",
+    "*/include/c++",         "*/lib/gcc",          "*/lib/clang",
+    "*/sysroot/usr/include", "*/boost/test",       NULL};
 
 static const char *const test_folders[] = {"googletest*", "googlemock*", "gtest",
                                            "gmock",       "[Cc]atch2",   "doctest",

@@ -97,6 +97,10 @@ void tk_channel_free(TkChannel *channel) {
     g_free(channel);
 }
 
+void tk_channel_take_roster(TkChannel *channel) {
+    channel->header->takes_roster = TRUE;
+}
+
 const char *tk_channel_path(const TkChannel *channel) {
     return channel->path;
 }

@@ -15,6 +15,9 @@ TkChannel *tk_channel_new(const TkFunctionGlobs *globs, GError **error);
 void tk_channel_free(TkChannel *channel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkChannel, tk_channel_free)
 
+/* Has the tests of Unity, cmocka and Check told apart. */
+void tk_channel_take_roster(TkChannel *channel);
+
 const char *tk_channel_path(const TkChannel *channel);
 /* See TK_WIRE_MARK. */
 guint64 tk_channel_mark(const TkChannel *channel);

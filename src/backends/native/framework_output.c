@@ -8,10 +8,14 @@
 /* Each has the groups "name", "word" and "text". */
 static const char *const report_patterns[] = {
     /* Unity, whose words may be coloured. */
-    "^(?<text>.*?:\\d+:(?<name>\\w+)(\\(.*?\\))?:(\\e\\[\\d+m)?(?<word>PASS|FAIL|IGNORE).*)",
+    "^(?<text>.*?:\\d+:(?<name>TEST\\(\\w+, "
+    "\\w+\\)|\\w+)(\\(.*?\\))?:(\\e\\[\\d+m)?(?<word>PASS|FAIL|IGNORE).*)",
     /* cmocka, where a test may have any name. */
     ("\\[ RUN +\\] (?<name>.+)\\n(\\[  ERROR   \\] --- )?(?<text>(?s).*?)"
      "\\[ +(?<word>OK|FAILED|SKIPPED|ERROR) +\\] \\k<name>$"),
+    /* cmocka, as TAP. Old versions name a skipped test after the #. */
+    "^(?<text>(?<word>ok|not ok) \\d+ - (?<name>(?:(?! # SKIP).)+)$(\\n# .*)*)",
+    "^(?<text>(not )?ok \\d+ (?J)(- (?<name>.+) # (?<word>SKIP).*|# (?<word>SKIP) (?<name>.+)))",
     /* Check */
     "^(?<text>.*?:\\d+:(?<word>[PFE]):[^:\\n]*:(?<name>\\w+):\\d+: .*)",
 };
@@ -52,9 +56,9 @@ static void free_group(Group *group) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Group, free_group)
 
 static TkOutcome outcome_of(const char *word) {
-    if (word[0] == 'P' || word[0] == 'O')
+    if (strchr("POo", word[0]))
         return TK_OUTCOME_PASSED;
-    if (word[0] == 'F')
+    if (word[0] == 'F' || word[0] == 'n')
         return TK_OUTCOME_FAILED;
     return word[0] == 'E' ? TK_OUTCOME_ERROR : TK_OUTCOME_SKIPPED;
 }
@@ -113,8 +117,22 @@ static void judge_group(const Group *group, TkOutcome otherwise, GArray *outcome
     }
 }
 
-GArray *tk_framework_outcomes(const GString *output, const char *const *names,
-                              TkOutcome otherwise) {
+static void add_unseen(GPtrArray *unseen, const GPtrArray *reports) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < reports->len; index++) {
+        const Report *report = reports->pdata[index];
+        if (!g_hash_table_add(names, report->name))
+            continue;
+        g_autofree char *message = tk_outcome_is_failure(report->outcome)
+                                       ? tk_output_tail(report->text, strlen(report->text))
+                                       : NULL;
+        g_ptr_array_add(unseen, tk_test_new(report->name));
+        tk_test_add_run(unseen->pdata[unseen->len - 1], report->outcome, NAN, message);
+    }
+}
+
+GArray *tk_framework_outcomes(const GString *output, const char *const *names, TkOutcome otherwise,
+                              GPtrArray *unseen) {
     g_autoptr(GPtrArray) reports = read_reports(output);
     gboolean is_silence_a_pass = names_every_failure(output, reports);
     g_autoptr(GHashTable) groups =
@@ -135,6 +153,8 @@ GArray *tk_framework_outcomes(const GString *output, const char *const *names,
         g_array_append_val((group->reports->len > 0 ? group : unmatched)->calls, call);
     }
 
+    if (unseen && unmatched->calls->len == 0)
+        add_unseen(unseen, unmatched->reports);
     GArray *outcomes = tk_runs_new();
     g_array_set_size(outcomes, count);
     judge_group(unmatched, is_silence_a_pass ? TK_OUTCOME_PASSED : otherwise, outcomes);

@@ -1,6 +1,7 @@
 #include "backends/native/probe_map.h"
 
 #include "backends/native/description.h"
+#include "backends/native/test_functions.h"
 #include "util/hash.h"
 #include "util/strings.h"
 
@@ -56,8 +57,7 @@ void tk_probe_map_add_test_function(TkProbeMap *probe_map, const char *name) {
 }
 
 static gboolean is_test_function(const TkProbeMap *probe_map, const char *name) {
-    return g_hash_table_contains(probe_map->test_functions, name) ||
-           g_str_has_suffix(name, "::TestBody");
+    return g_hash_table_contains(probe_map->test_functions, name) || tk_is_case_function(name);
 }
 
 /* It only runs declarations, and has the line of each test that registers itself. */

@@ -1,5 +1,6 @@
 #include "backends/native/recipe.h"
 
+#include "backends/native/test_functions.h"
 #include "formats/input.h"
 #include "source/regression.h"
 #include "util/hash.h"
@@ -50,6 +51,7 @@ gboolean tk_native_subject(const TkRecipe *recipe, TkWireSubject *subject) {
     *subject = (TkWireSubject){.role = strtoul(words[WORD_ROLE], NULL, 10),
                                .occurrence = strtoul(words[WORD_OCCURRENCE], NULL, 10),
                                .place = TK_WIRE_NO_PLACE};
+    subject->takes_roster = subject->role == TK_WIRE_TEST_FUNCTION && !*words[WORD_TEST_GLOBS];
     g_strlcpy(subject->name, words[WORD_NAME], sizeof subject->name);
     for (TkWireRole role = TK_WIRE_TEST_FUNCTION; role <= TK_WIRE_TEARDOWN; role++)
         g_strlcpy(subject->globs[role], words[WORD_TEST_GLOBS + role - TK_WIRE_TEST_FUNCTION],
@@ -62,10 +64,9 @@ static gboolean is_own_function(const TkNativeTest *test, const TkFunctionTrace 
     if (test->role == TK_WIRE_TEST_FUNCTION)
         return g_str_equal(trace->name, test->name);
     const char *name = test->role == TK_WIRE_OUTSIDE ? test->last_word : test->name;
-    return g_str_has_suffix(trace->name, "::TestBody") ||
-           (trace->home->kind == TK_SOURCE_TEST_CODE &&
-            ((*name && g_str_has_suffix(trace->name, name)) ||
-             (test->role == TK_WIRE_OUTSIDE && g_str_equal(trace->name, "main"))));
+    return trace->home->kind == TK_SOURCE_TEST_CODE &&
+           ((*name && g_str_has_suffix(trace->name, name)) ||
+            (test->role == TK_WIRE_OUTSIDE && g_str_equal(trace->name, "main")));
 }
 
 static GStrv lines_of(const TkSourceFile *file, GHashTable *texts) {
@@ -140,9 +141,13 @@ TkRecipe *tk_native_recipe(const TkNativeTest *test, TkChannel *channel, GHashTa
                          .fingerprint = hash_code(test),
                          .programs = find_programs(test->traces, channel),
                          .words = words_of(test)};
+    /* Beside a case's function, main() is the framework's. */
+    gboolean is_case = FALSE;
+    for (guint index = 0; index < test->traces->len; index++)
+        is_case |= tk_is_case_function(g_array_index(test->traces, TkFunctionTrace, index).name);
     for (guint index = 0; !recipe->regression && index < test->traces->len; index++) {
         const TkFunctionTrace *trace = &g_array_index(test->traces, TkFunctionTrace, index);
-        if (is_own_function(test, trace))
+        if (is_case ? tk_is_case_function(trace->name) : is_own_function(test, trace))
             recipe->regression = find_regression_word(trace, texts);
     }
     for (GStrv word = recipe->words; *word; word++)

@@ -3,6 +3,7 @@
 #include "backends/native/framework_output.h"
 #include "backends/native/harvest.h"
 #include "backends/native/recipe.h"
+#include "backends/native/test_functions.h"
 #include "util/strings.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@
 typedef struct {
     const TkWireSegment *segment;
     char *name;
+    char *function; /* or its mark's name */
     GArray *views;
 } Part;
 
@@ -36,11 +38,28 @@ static GArray *new_views(void) {
 static void clear_part(gpointer data) {
     Part *part = data;
     g_free(part->name);
+    g_free(part->function);
     g_array_unref(part->views);
 }
 
+/* A program that marks its tests knows best, whatever framework it has. */
+static GArray *find_segments(const TkFinishedRun *run) {
+    GArray *segments = tk_channel_segments(run->channel);
+    gboolean has_marks = FALSE;
+    for (guint index = 0; index < segments->len; index++)
+        has_marks |= g_array_index(segments, TkWireSegment, index).role == TK_WIRE_MARKED_TEST;
+    for (guint index = 0; has_marks && !run->options->functions.tests && index < segments->len;
+         index++) {
+        TkWireSegment *segment = &g_array_index(segments, TkWireSegment, index);
+        segment->role = segment->role == TK_WIRE_MARKED_TEST ? segment->role : TK_WIRE_OUTSIDE;
+    }
+    return segments;
+}
+
 /* Set-up goes to the test after it, and tear-down to the test before. */
-static GArray *find_parts(TkChannel *channel, const GArray *segments, GArray *outside) {
+static GArray *find_parts(const TkFinishedRun *run, const GArray *segments, GArray *outside) {
+    TkChannel *channel = run->channel;
+    gboolean is_by_glob = run->options->functions.tests != NULL;
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
     g_array_set_clear_func(parts, clear_part);
     g_autoptr(GArray) upcoming = new_views();
@@ -48,7 +67,10 @@ static GArray *find_parts(TkChannel *channel, const GArray *segments, GArray *ou
         const TkWireSegment *segment = &g_array_index(segments, TkWireSegment, index);
         GArray *views = segment->role == TK_WIRE_SETUP ? upcoming : outside;
         if (segment->role == TK_WIRE_TEST_FUNCTION || segment->role == TK_WIRE_MARKED_TEST) {
-            Part part = {segment, tk_channel_string(channel, segment->name), upcoming};
+            Part part = {segment,
+                         tk_channel_string(channel, segment->title && !is_by_glob ? segment->title
+                                                                                  : segment->name),
+                         tk_channel_string(channel, segment->name), upcoming};
             g_array_append_val(parts, part);
             views = upcoming;
             upcoming = new_views();
@@ -65,7 +87,7 @@ static void remove_check_suffixes(GArray *parts) {
     for (guint index = 0; index < parts->len; index++) {
         const Part *part = &g_array_index(parts, Part, index);
         if (part->segment->role != TK_WIRE_TEST_FUNCTION ||
-            !g_str_has_suffix(part->name, CHECK_SUFFIX))
+            !g_str_equal(part->name, part->function) || !g_str_has_suffix(part->name, CHECK_SUFFIX))
             return;
     }
     for (guint index = 0; index < parts->len; index++) {
@@ -93,7 +115,7 @@ static GStrv distinct_names(const TkJob *job, const GArray *parts) {
             } while (g_hash_table_contains(uses, own));
             g_hash_table_insert(uses, name, GUINT_TO_POINTER(number));
         }
-        names[index] = job->is_anonymous ? g_strdup(own) : g_strconcat(job->name, "/", own, NULL);
+        names[index] = tk_job_name_of_part(job, own);
     }
     return names;
 }
@@ -103,7 +125,7 @@ static gboolean was_cut_short(const Splitter *splitter) {
 }
 
 /* For a marked test the name is of no use, and the outcome is ignored. */
-static GArray *read_outcomes(const Splitter *splitter, const GArray *parts) {
+static GArray *read_outcomes(const Splitter *splitter, const GArray *parts, GPtrArray *unseen) {
     g_autofree const char **names = g_new0(const char *, parts->len + 1);
     for (guint index = 0; index < parts->len; index++)
         names[index] = g_array_index(parts, Part, index).name;
@@ -111,7 +133,7 @@ static GArray *read_outcomes(const Splitter *splitter, const GArray *parts) {
     gboolean is_telling =
         !tk_outcome_is_failure(splitter->outcome) && !splitter->run->job->must_fail;
     return tk_framework_outcomes(splitter->run->result->output, names,
-                                 is_telling ? splitter->outcome : TK_OUTCOME_UNKNOWN);
+                                 is_telling ? splitter->outcome : TK_OUTCOME_UNKNOWN, unseen);
 }
 
 static TkRun judge_part(const Splitter *splitter, const TkWireSegment *segment, TkRun reported) {
@@ -154,6 +176,15 @@ static void give_test_code(TkTest *test, const GArray *traces, const GArray *out
         test->profile.sets[TK_KIND_TEST_CODE] = tk_feature_set_new(items);
 }
 
+static void give_definition(TkTest *test, const GArray *traces, const char *function) {
+    for (guint index = 0; !test->definition.file && index < traces->len; index++) {
+        const TkFunctionTrace *trace = &g_array_index(traces, TkFunctionTrace, index);
+        if (g_str_equal(trace->name, function) && trace->first_line <= trace->last_line)
+            test->definition =
+                (TkDefinition){g_strdup(trace->home->name), trace->first_line, trace->last_line};
+    }
+}
+
 static void harvest_part(const Splitter *splitter, const Part *part, TkTest *test) {
     const TkFinishedRun *run = splitter->run;
     g_autoptr(GArray) traces = new_traces();
@@ -162,7 +193,9 @@ static void harvest_part(const Splitter *splitter, const Part *part, TkTest *tes
     give_test_code(test, traces, splitter->outside);
     if (!splitter->outside)
         return;
-    char *name = tk_channel_string(run->channel, part->segment->name);
+    char *name = g_strdup(part->function);
+    if (part->segment->role == TK_WIRE_TEST_FUNCTION)
+        give_definition(test, traces, name);
     guint occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(splitter->occurrences, name));
     give_recipe(
         run, (TkNativeTest){part->segment->role, name, occurrence, NULL, traces, splitter->outside},
@@ -189,42 +222,98 @@ static TkTest *test_of_part(const Splitter *splitter, const Part *part, const ch
     return test;
 }
 
+/* It was once named after its function, or was its whole command. */
+static void give_former_names(const TkJob *job, const GArray *parts, guint index, TkTest *test) {
+    g_autofree char *by_function =
+        tk_job_name_of_part(job, g_array_index(parts, Part, index).function);
+    test->former_names =
+        g_strdupv((char *[]){by_function, parts->len == 1 ? job->name : NULL, NULL});
+}
+
+static void add_unseen(GPtrArray *tests, const TkJob *job, GPtrArray *unseen) {
+    for (guint index = 0; index < unseen->len; index++) {
+        TkTest *test = unseen->pdata[index];
+        g_autofree char *own = test->name;
+        test->name = tk_job_name_of_part(job, own);
+    }
+    g_ptr_array_extend_and_steal(tests, unseen);
+}
+
 static void split_parts(const Splitter *splitter, GArray *parts, TkJobResult *result) {
+    const TkJob *job = splitter->run->job;
+    gboolean is_by_roster = !splitter->run->options->functions.tests &&
+                            g_array_index(parts, Part, 0).segment->role == TK_WIRE_TEST_FUNCTION;
     remove_check_suffixes(parts);
-    g_autoptr(GArray) outcomes = read_outcomes(splitter, parts);
-    g_auto(GStrv) names = distinct_names(splitter->run->job, parts);
-    gboolean is_explained = !tk_outcome_is_failure(splitter->outcome);
+    GPtrArray *unseen = tk_tests_new();
+    g_autoptr(GArray) outcomes = read_outcomes(splitter, parts, is_by_roster ? unseen : NULL);
+    g_auto(GStrv) names = distinct_names(job, parts);
     GPtrArray *tests = tk_tests_new();
     for (guint index = 0; index < parts->len; index++) {
-        TkTest *test = test_of_part(splitter, &g_array_index(parts, Part, index), names[index],
-                                    g_array_index(outcomes, TkRun, index));
-        is_explained |= tk_outcome_is_failure(tk_test_latest_run(test)->outcome);
-        g_ptr_array_add(tests, test);
+        g_ptr_array_add(tests, test_of_part(splitter, &g_array_index(parts, Part, index),
+                                            names[index], g_array_index(outcomes, TkRun, index)));
+        if (is_by_roster)
+            give_former_names(job, parts, index, tests->pdata[index]);
     }
+    add_unseen(tests, job, unseen);
+    gboolean is_explained = !tk_outcome_is_failure(splitter->outcome);
+    double rest = splitter->run->result->seconds;
+    for (guint index = 0; index < tests->len; index++) {
+        const TkRun *run = tk_test_latest_run(tests->pdata[index]);
+        is_explained |= tk_outcome_is_failure(run->outcome);
+        rest -= fmax(run->seconds, 0);
+    }
+    for (guint index = 0; index < tests->len; index++)
+        ((TkTest *)tests->pdata[index])->start_seconds = fmax(rest, 0);
     if (!is_explained)
         result->unexplained_failure = g_strdup(splitter->message);
     tk_job_result_set_tests(result, tests);
+}
+
+/* For a command that is one test. One case may once have been found by its function's name, and
+ * several should have been told apart. */
+static void note_cases(const TkFinishedRun *run, const GArray *traces, TkTest *whole) {
+    const TkFunctionTrace *first = NULL;
+    gboolean are_several = FALSE;
+    for (guint index = 0; index < traces->len; index++) {
+        const TkFunctionTrace *trace = &g_array_index(traces, TkFunctionTrace, index);
+        if (!tk_is_case_function(trace->name))
+            continue;
+        first = first ? first : trace;
+        are_several |= trace->name != first->name;
+    }
+    g_autofree char *name = first ? tk_job_name_of_part(run->job, first->name) : NULL;
+    if (first && !are_several)
+        whole->former_names = g_strdupv((char *[]){name, NULL});
+    if (!are_several || run->job->split == TK_SPLIT_NONE)
+        return;
+    g_autofree char *program = tk_channel_string(run->channel, first->module);
+    tk_inventory_note_gap(
+        tk_probe_map_inventory(run->probe_map),
+        "the cases of these programs were stored as one test, since a script starts "
+        "them or their runner's rules need them whole; record each by itself, as in "
+        "\"testkin record -- PROGRAM\"",
+        program);
 }
 
 static void note_test_functions(const TkFinishedRun *run, const GArray *parts) {
     for (guint index = 0; index < parts->len; index++) {
         const Part *part = &g_array_index(parts, Part, index);
         if (part->segment->role == TK_WIRE_TEST_FUNCTION)
-            tk_probe_map_add_test_function(run->probe_map, part->name);
+            tk_probe_map_add_test_function(run->probe_map, part->function);
     }
 }
 
 GPtrArray *tk_split_so_far(const TkFinishedRun *run, guint *taken) {
-    g_autoptr(GArray) segments = tk_channel_segments(run->channel);
+    g_autoptr(GArray) segments = find_segments(run);
     g_autoptr(GArray) outside = new_views();
-    g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
+    g_autoptr(GArray) parts = find_parts(run, segments, outside);
     note_test_functions(run, parts);
     remove_check_suffixes(parts);
     GPtrArray *tests = tk_tests_new();
     if (*taken >= parts->len)
         return tests;
     Splitter splitter = {run, TK_OUTCOME_UNKNOWN};
-    g_autoptr(GArray) outcomes = read_outcomes(&splitter, parts);
+    g_autoptr(GArray) outcomes = read_outcomes(&splitter, parts, NULL);
     g_auto(GStrv) names = distinct_names(run->job, parts);
     for (; *taken < parts->len && g_array_index(parts, Part, *taken).segment->ended; ++*taken)
         g_ptr_array_add(tests, test_of_part(&splitter, &g_array_index(parts, Part, *taken),
@@ -233,9 +322,9 @@ GPtrArray *tk_split_so_far(const TkFinishedRun *run, guint *taken) {
 }
 
 void tk_split(const TkFinishedRun *run, TkJobResult *result) {
-    g_autoptr(GArray) segments = tk_channel_segments(run->channel);
+    g_autoptr(GArray) segments = find_segments(run);
     g_autoptr(GArray) outside = new_views();
-    g_autoptr(GArray) parts = find_parts(run->channel, segments, outside);
+    g_autoptr(GArray) parts = find_parts(run, segments, outside);
     note_test_functions(run, parts);
     TkTest *whole = result->tests->pdata[0];
     g_autoptr(GArray) traces = new_traces();
@@ -243,6 +332,7 @@ void tk_split(const TkFinishedRun *run, TkJobResult *result) {
                traces);
     if (parts->len == 0) {
         give_test_code(whole, traces, NULL);
+        note_cases(run, traces, whole);
         give_recipe(run, (TkNativeTest){TK_WIRE_OUTSIDE, "", .traces = traces}, whole);
         if (segments->len > 0 && g_array_index(segments, TkWireSegment, 0).lost_variable)
             tk_test_mark_partial(whole, LOST_VARIABLE);

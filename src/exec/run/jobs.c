@@ -36,6 +36,19 @@ static TkJobEnd run_job(const TkJob *job, const TkJob *failed_setup, gpointer da
     return has_failed ? TK_JOB_FAILED : TK_JOB_SUCCEEDED;
 }
 
+char *tk_run_job_of(const TkTest *test) {
+    return test->job ? g_strjoin("\n", test->job, test->suite, NULL) : NULL;
+}
+
+char *tk_run_unit_of(const TkTest *test) {
+    const TkRunner *runner = tk_runner_of(&test->launch);
+    if (test->case_name)
+        return NULL;
+    if (runner && runner->subsets)
+        return runner->unit_of ? runner->unit_of(test) : NULL;
+    return tk_run_job_of(test);
+}
+
 gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs,
                                    const TkRunObserver *observer, GError **error) {
     g_autoptr(GHashTable) jobs_by_name = tk_job_index_new(jobs);
@@ -70,9 +83,11 @@ static void add_new_jobs(const Dispatch *dispatch, const GPtrArray *jobs, GHashT
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint index = 0; index < jobs->len; index++) {
         TkJob *job = jobs->pdata[index];
-        if (!g_hash_table_contains(known, job))
+        gboolean is_new =
+            !g_hash_table_contains(known, job) && !tk_job_index_has_twin(jobs_by_name, job);
+        if (is_new)
             g_ptr_array_add(names, job->name);
-        if (!g_hash_table_contains(known, job) || job->is_fixture)
+        if (is_new || job->is_fixture)
             add_unit(dispatch->units, order, job);
     }
     dispatch->state->observer->news("not in the store, and so run first", (char **)names->pdata,
@@ -85,7 +100,8 @@ static gboolean may_find_tests(const TkRunState *state, const TkJob *job, const 
     const TkRunner *runner = tk_runner_of(&job->launch);
     if (state->has_waves && tk_runs_in_waves(job))
         return TRUE;
-    return state->may_have_new_tests && test->definition.file && !(runner && runner->list_command);
+    return state->may_have_new_tests && test->definition.file && !test->listing &&
+           !(runner && runner->list_command);
 }
 
 static void note_namesake(TkRunState *state, TkJob *job, const TkTest *test) {

@@ -3,6 +3,10 @@
 
 #include "exec/run/state.h"
 
+/* As TkRunner.unit_of: for whole jobs, and for jobs that run in waves where they can. */
+char *tk_run_job_of(const TkTest *test);
+char *tk_run_unit_of(const TkTest *test);
+
 /* Takes the tests that no job runs out of every selection, and names them. Fails if that is all. */
 gboolean tk_run_leave_out_unlisted(TkOrderer *orderer, const GPtrArray *jobs,
                                    const TkRunObserver *observer, GError **error);

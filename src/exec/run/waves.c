@@ -1,5 +1,6 @@
 #include "exec/run/waves.h"
 
+#include "util/error.h"
 #include "util/strings.h"
 
 enum {
@@ -131,7 +132,7 @@ static gboolean run_known_tests(const Waves *waves, const TkUnit *whole) {
         if (!run_wave(waves, wave, is_deferred ? "deferred: like a test that failed" : NULL))
             return FALSE;
         const TkTest *build = tk_run_state_result(state, whole->job->name);
-        if (build && tk_test_has_ever_failed(build)) {
+        if (build && tk_test_has_ever_failed(build) && !waves->subsets->job_alone) {
             tk_run_state_hold_back(state, whole, "the build failed");
             return TRUE;
         }
@@ -145,16 +146,21 @@ static gboolean run_known_tests(const Waves *waves, const TkUnit *whole) {
 }
 
 gboolean tk_runs_in_waves(const TkJob *job) {
-    const TkRunner *runner = tk_runner_of(&job->launch);
+    const TkRunner *runner = tk_job_runner(job);
     return runner && runner->subsets &&
            (!runner->subsets->applies || runner->subsets->applies(job));
 }
 
 gboolean tk_run_waves(TkRunState *state, const TkUnit *whole) {
-    const TkSubsets *subsets = tk_runner_of(&whole->job->launch)->subsets;
+    const TkSubsets *subsets = tk_job_runner(whole->job)->subsets;
     GError *error = NULL;
     g_autoptr(GPtrArray) unknown = tk_strings_new();
     Waves waves = {state, subsets, subsets->open(whole->job, state->suite, unknown, &error)};
+    /* A program that cannot list its tests has its own way to fail. */
+    if (!waves.runner_state && subsets->job_alone && !tk_error_is(error, TK_ERROR_INTERRUPTED)) {
+        g_clear_error(&error);
+        return tk_run_state_run(state, whole->job, NULL, &(gboolean){FALSE});
+    }
     if (!waves.runner_state) {
         tk_run_state_fail(state, error);
         return FALSE;

@@ -5,6 +5,7 @@
 #include "formats/input.h"
 #include "util/error.h"
 #include "util/hash.h"
+#include "util/strings.h"
 
 #include <string.h>
 #include <yajl/yajl_parse.h>

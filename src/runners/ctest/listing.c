@@ -1,14 +1,12 @@
 /* ctest only lists the tests. Running each through it would read the whole
  * list once for every test, so their properties are honoured here. */
-#include "exec/listing.h"
+#include "formats/json_file.h"
 #include "runners/ctest/ctest.h"
 #include "runners/ctest/environment.h"
 #include "util/error.h"
+#include "util/strings.h"
 
-#include <jansson.h>
 #include <string.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 #define LIST_OPTION "--show-only=json-v1"
 
@@ -66,12 +64,16 @@ static gboolean read_pattern(const json_t *test, const char *name, GRegex **rege
     return *regex != NULL;
 }
 
-static gboolean read_properties(TkJob *job, const json_t *test, GError **error) {
+static gboolean read_properties(TkJob *job, const TkJob *defaults, const json_t *test,
+                                GError **error) {
     const char *folder = json_string_value(property(test, "WORKING_DIRECTORY"));
     if (folder)
         tk_launch_set_folder(&job->launch, folder);
     job->tags = strings_of(property(test, "LABELS"));
-    job->timeout = json_number_value(property(test, "TIMEOUT"));
+    const json_t *timeout = property(test, "TIMEOUT");
+    job->timeout = timeout ? json_number_value(timeout) : defaults->timeout;
+    job->most_turns = defaults->most_turns;
+    job->repeat_rule = defaults->repeat_rule;
     job->must_fail = json_is_true(property(test, "WILL_FAIL"));
     job->required_files = strings_of(property(test, "REQUIRED_FILES"));
     job->locks = strings_of(property(test, "RESOURCE_LOCK"));
@@ -87,7 +89,8 @@ static gboolean read_properties(TkJob *job, const json_t *test, GError **error) 
         job->refused_outcome = TK_OUTCOME_ERROR;
     }
 
-    g_auto(GStrv) settings = strings_of(property(test, "ENVIRONMENT"));
+    g_auto(GStrv) own = strings_of(property(test, "ENVIRONMENT"));
+    g_auto(GStrv) settings = tk_strings_join(defaults->launch.environment, own);
     g_auto(GStrv) modifications = strings_of(property(test, "ENVIRONMENT_MODIFICATION"));
     job->launch.environment = tk_ctest_environment(settings, modifications, error);
     return job->launch.environment &&
@@ -127,7 +130,7 @@ static void link_job(GPtrArray *jobs, GHashTable *numbers, const json_t *tests, 
     }
 }
 
-static GPtrArray *read_jobs(const json_t *tests, GError **error) {
+static GPtrArray *read_jobs(const json_t *tests, const TkJob *defaults, GError **error) {
     g_autoptr(GPtrArray) jobs = tk_jobs_new();
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint number = 0; number < json_array_size(tests); number++) {
@@ -137,12 +140,9 @@ static GPtrArray *read_jobs(const json_t *tests, GError **error) {
         TkJob *job = tk_job_new(name && *name ? name : "unnamed", TK_CTEST, (const char **)command);
         g_ptr_array_add(jobs, job);
         /* Different folders of a project may use the same name. */
-        for (guint copy = 2; g_hash_table_contains(numbers, job->name); copy++) {
-            g_free(job->name);
-            job->name = g_strdup_printf("%s[%u]", job->launch.selector, copy);
-        }
+        tk_job_name_apart(job, numbers);
         g_hash_table_insert(numbers, job->name, GUINT_TO_POINTER(number));
-        if (!read_properties(job, test, error)) {
+        if (!read_properties(job, defaults, test, error)) {
             g_prefix_error(error, "ctest's test %s: ", job->name);
             return NULL;
         }
@@ -152,55 +152,20 @@ static GPtrArray *read_jobs(const json_t *tests, GError **error) {
     return g_steal_pointer(&jobs);
 }
 
-/* `command` runs in `home`, and lists the tests of `folder`. */
-static GPtrArray *list_tests(const char *const *command, const char *home, const char *folder,
-                             GError **error) {
-    /* Checked first, since ctest leaves a log in whatever folder it is run in. */
-    g_autofree char *test_file = g_build_filename(folder, "CTestTestfile.cmake", NULL);
-    if (!g_file_test(test_file, G_FILE_TEST_EXISTS)) {
-        tk_fail(error,
-                "%s does not exist: ctest needs the build folder of a CMake project that "
-                "calls enable_testing()",
-                test_file);
-        return NULL;
-    }
-    g_autofree char *list =
-        tk_listing_ask(&(TkLaunch){.command = (GStrv)command, .folder = (char *)home}, error);
+GPtrArray *tk_ctest_list(const TkListingRequest *request, GError **error) {
+    g_autofree char *list = tk_ctest_ask(request->command, request->path, LIST_OPTION, error);
     if (!list)
         return NULL;
     json_error_t problem;
     g_autoptr(json_t) document = json_loads(list, 0, &problem);
     const json_t *tests = json_object_get(document, "tests");
+    g_autoptr(TkJob) defaults = tk_ctest_defaults(request);
     if (json_array_size(tests) > 0)
-        return read_jobs(tests, error);
+        return read_jobs(tests, defaults, error);
     if (!document && *list)
-        tk_fail(error, "%s: ctest's list is not JSON: line %d: %s", folder, problem.line,
+        tk_fail(error, "%s: ctest's list is not JSON: line %d: %s", request->path, problem.line,
                 problem.text);
     else
-        tk_fail(error, "%s: ctest lists no tests", folder);
+        tk_fail(error, "%s: ctest lists no tests", request->path);
     return NULL;
-}
-
-GPtrArray *tk_ctest_list(const char *folder, GError **error) {
-    return list_tests((const char *[]){"ctest", LIST_OPTION, NULL}, folder, folder, error);
-}
-
-const char *tk_ctest_folder(const char *const *command) {
-    for (; *command; command++) {
-        if (g_str_equal(*command, "--test-dir") && command[1])
-            return command[1];
-        if (g_str_has_prefix(*command, "--test-dir="))
-            return *command + strlen("--test-dir=");
-    }
-    return ".";
-}
-
-GPtrArray *tk_ctest_list_command(const TkLaunch *launch, GError **error) {
-    GStrv command = launch->command;
-    if (g_strv_contains((const char **)command, "--preset")) {
-        tk_fail(error, "a preset hides ctest's build folder: name that with --test-dir instead");
-        return NULL;
-    }
-    g_auto(GStrv) listing = tk_command_insert(command, (const char *[]){LIST_OPTION, NULL});
-    return list_tests((const char **)listing, NULL, tk_ctest_folder((const char **)command), error);
 }

@@ -6,7 +6,7 @@ static void expect_outcomes(const char *text, const char *names, const char *exp
     g_autoptr(GString) output = g_string_new(text);
     g_auto(GStrv) list = g_strsplit(names, " ", -1);
     g_autoptr(GArray) outcomes =
-        tk_framework_outcomes(output, (const char **)list, TK_OUTCOME_UNKNOWN);
+        tk_framework_outcomes(output, (const char **)list, TK_OUTCOME_UNKNOWN, NULL);
     g_autoptr(GString) found = g_string_new(NULL);
     for (guint index = 0; index < outcomes->len; index++) {
         const TkRun *reported = &g_array_index(outcomes, TkRun, index);

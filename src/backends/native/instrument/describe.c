@@ -4,6 +4,7 @@
 #include "backends/native/instrument/runs.h"
 #include "backends/native/wire/recording.h"
 #include "util/hash.h"
+#include "util/strings.h"
 #include "util/symbol.h"
 
 #include <stddef.h>
@@ -115,16 +116,16 @@ static void write_header(GString *output, const TkDescribed *function) {
         ".Ltestkin_description_%u:\n"
         "\t.quad %#" G_GINT64_MODIFIER "x, %#" G_GINT64_MODIFIER "x\n"
         "\t.long .Ltestkin_described_%u-.Ltestkin_description_%u, %u, %u, %u, %u, %u, %u\n"
-        "\t.long .Ltestkin_slot_%u-.Ltestkin_description_%u, 0, 0, 0, 0\n",
+        "\t.long .Ltestkin_slot_%u-.Ltestkin_description_%u\n"
+        "\t.long .Ltestkin_start_%u-.Ltestkin_description_%u, 0, 0, 0\n",
         number, number, tk_code_hash(graph), function->data_hash, number, number, graph->edges->len,
         is_full * graph->comparisons->len, is_full * function->gauges->results->len,
         is_full * function->gauges->loops->len,
         function->flags | (is_tail_called ? TK_WIRE_TAIL_CALLED : 0), function->runs->len, number,
-        number);
+        number, number, number);
 }
 
 static guint64 hash_source(const TkDescribed *function, gpointer file) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     gpointer hash = NULL;
     if (g_hash_table_lookup_extended(function->source_hashes, file, NULL, &hash))
         return GPOINTER_TO_SIZE(hash);
@@ -133,7 +134,7 @@ static guint64 hash_source(const TkDescribed *function, gpointer file) {
     gsize size = 0;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
         g_file_get_contents(path, &text, &size, NULL)) {
-        gsize start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+        gsize start = g_str_has_prefix(text, TK_BYTE_ORDER_MARK) ? strlen(TK_BYTE_ORDER_MARK) : 0;
         hash = GSIZE_TO_POINTER(tk_hash_source(text + start, size - start));
     }
     g_hash_table_insert(function->source_hashes, file, hash);
@@ -171,6 +172,7 @@ void tk_describe(GString *output, const TkDescribed *function) {
                            "\t.balign %d\n"
                            ".Ltestkin_slot_%u:\n"
                            "\t.zero %zu\n"
-                           "\t.popsection\n",
-                           sites->str, TK_WIRE_ALIGNMENT, number, sizeof(TkWireSlot));
+                           "\t.popsection\n"
+                           ".Ltestkin_start_%u:\n",
+                           sites->str, TK_WIRE_ALIGNMENT, number, sizeof(TkWireSlot), number);
 }

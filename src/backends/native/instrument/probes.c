@@ -24,7 +24,7 @@ struct TkProbes {
 
 /* Changes the flags. */
 static void load_counter_set(TkProbes *probes, const char *runtime_entry) {
-    tk_emit(&probes->emitter, "movq __testkin_mirror@gottpoff(%%rip), %%r11");
+    tk_emit(&probes->emitter, "movq " TK_WIRE_MIRROR "@gottpoff(%%rip), %%r11");
     tk_emit(&probes->emitter, "movq %%fs:(%%r11), %%r11");
     tk_emit(&probes->emitter, "addq .Ltestkin_slot_%u@GOTPCREL(%%rip), %%r11",
             probes->emitter.function_number);

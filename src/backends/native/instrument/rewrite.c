@@ -15,6 +15,7 @@
 #include "backends/native/instrument/data_hash.h"
 #include "backends/native/instrument/describe.h"
 #include "backends/native/instrument/probes.h"
+#include "backends/native/instrument/roster.h"
 #include "backends/native/instrument/runs.h"
 #include "backends/native/wire/recording.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     guint flags;
     GHashTable *data_hashes;
     GHashTable *source_hashes;
+    const char *roster; /* or NULL */
     guint64 largest_counter_set;
     /* Of the function being written. */
     const TkGraph *graph;
@@ -121,6 +123,7 @@ static void write_own_line(Rewriter *rewriter, guint index, guint block) {
     const TkLine *line = tk_assembly_line(rewriter->assembly, index);
     TkRuns *runs = &rewriter->runs;
     guint comparison = tk_probes_before(rewriter->probes, line);
+    tk_roster_write_call(rewriter->output, line, rewriter->roster != NULL);
     tk_runs_write(runs, line, text_of(rewriter, index), block);
     if (comparison)
         tk_runs_latest(runs)->comparison = comparison;
@@ -203,7 +206,8 @@ GString *tk_rewrite(const char *text, gsize size, guint flags, GError **error) {
     g_autoptr(GHashTable) redirected = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) data_hashes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) source_hashes = g_hash_table_new(NULL, NULL);
-    Rewriter rewriter = {assembly, output, redirected, flags, data_hashes, source_hashes};
+    g_autofree char *roster = tk_roster_of_unity(assembly);
+    Rewriter rewriter = {assembly, output, redirected, flags, data_hashes, source_hashes, roster};
 
     guint next = 0;
     for (guint index = 0; index < assembly->functions->len; index++) {
@@ -220,6 +224,7 @@ GString *tk_rewrite(const char *text, gsize size, guint flags, GError **error) {
     while (next < assembly->lines->len)
         write_line(&rewriter, next++);
 
+    g_string_append(output, roster ? roster : "");
     /* Of several common symbols with one name, the linker keeps the largest. */
     g_string_append_printf(output,
                            "\t.comm __testkin_scratch, %" G_GUINT64_FORMAT ", %d\n"

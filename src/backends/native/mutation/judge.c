@@ -21,7 +21,7 @@ static TkOutcome outcome_of(const TkJob *job, const TkWireSubject *subject, cons
     if (outcome != TK_OUTCOME_PASSED || subject->role != TK_WIRE_TEST_FUNCTION)
         return outcome;
     g_autoptr(GArray) own = tk_framework_outcomes(
-        run->process.output, (const char *[]){subject->name, NULL}, TK_OUTCOME_PASSED);
+        run->process.output, (const char *[]){subject->name, NULL}, TK_OUTCOME_PASSED, NULL);
     return g_array_index(own, TkRun, 0).outcome;
 }
 

@@ -16,7 +16,7 @@ extern TkWireSlot end_of_slots[] __asm__("__stop_testkin_slots");
 extern TkWireCounterSet scratch_counter_set __asm__("__testkin_scratch");
 
 __attribute__((tls_model("initial-exec"))) _Thread_local intptr_t
-    mirror_distance __asm__("__testkin_mirror");
+    mirror_distance __asm__(TK_WIRE_MIRROR);
 #pragma GCC visibility pop
 
 /* gcc does not pass the visibility of a renamed symbol on to the linker. */
@@ -123,7 +123,7 @@ TkWireCounterSet *tk_counter_sets_find(const TkWireDescription *description, con
         tk_mapping_open();
     if (tk_recording) {
         if (!original->record) {
-            original->role = tk_segments_role_of((const char *)(description + 1));
+            original->role = tk_segments_role_of(description);
             atomic_signal_fence(memory_order_seq_cst);
             original->record = tk_module_copy_description(description);
         }
@@ -133,7 +133,7 @@ TkWireCounterSet *tk_counter_sets_find(const TkWireDescription *description, con
             return counter_set;
     }
     if (tk_trial && !original->record) {
-        original->role = tk_segments_role_of((const char *)(description + 1));
+        original->role = tk_segments_role_of(description);
         original->record = 1;
     }
     if (tk_trial && entered)

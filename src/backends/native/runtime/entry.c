@@ -4,6 +4,7 @@
  *     __testkin_enter    a function was entered; takes its description
  *     __testkin_resume   a function goes on after a call or a jump; takes its description
  *     __testkin_cut      the time slice has run out; takes the counter set
+ *     __testkin_note_*   a framework is about to be handed its tests: see roster.c
  */
 #include "backends/native/runtime/runtime.h"
 
@@ -32,9 +33,17 @@ __attribute__((visibility("hidden"))) const int64_t tk_near_limits[] __asm__("__
     "leaq 128(%rsp), %rsp\n"                                                                       \
     "ret\n"
 
+#define NOTE(kind, arguments)                                                                      \
+    ENTRY("__testkin_note_" kind)                                                                  \
+    arguments "call tk_roster_note_" kind "\n" LEAVE_WITH("-72(%"                                  \
+                                                          "rbp)")
+#define SECOND_AND_THIRD "movq -32(%rbp), %rdi\nmovq -24(%rbp), %rsi\n"
+
 /* clang-format off */
 __asm__(".text\n"
         ENTRY("__testkin_enter") "movl $1, %edx\n" "call tk_counter_sets_find\n" LEAVE_WITH("%rax")
         ENTRY("__testkin_resume") "movl $0, %edx\n" "call tk_counter_sets_find\n" LEAVE_WITH("%rax")
         ENTRY("__testkin_cut") "call tk_slices_cut\n" LEAVE_WITH("-72(%rbp)"));
+__asm__(".text\n" NOTE("list", "") NOTE("cmocka", SECOND_AND_THIRD));
+__asm__(".text\n" NOTE("check", SECOND_AND_THIRD) NOTE("fixtures", SECOND_AND_THIRD));
 /* clang-format on */

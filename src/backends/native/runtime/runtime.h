@@ -39,9 +39,20 @@ void tk_module_find(void);
 uint64_t tk_module_load_bias(void);
 TkWireOffset tk_module_copy_description(const TkWireDescription *description);
 
+/* roster.c */
+
+/* These take the second and third arguments of the framework's function, or else a list. */
+void tk_roster_note_list(TkWireRosterEntry *list);
+void tk_roster_note_cmocka(const void *tests, uint64_t count);
+void tk_roster_note_check(const void *test);
+void tk_roster_note_fixtures(uint64_t setup, uint64_t teardown);
+TkWireRole tk_roster_role_of(const TkWireDescription *description);
+/* For a test that starts. It may be NULL. */
+const char *tk_roster_take_title(const TkWireDescription *description);
+
 /* segments.c */
 
-TkWireRole tk_segments_role_of(const char *function_name);
+TkWireRole tk_segments_role_of(const TkWireDescription *description);
 /* Starts or ends a segment if a function is entered or resumed with its stack at `stack`. */
 void tk_segments_follow(const TkWireDescription *description, TkWireRole role,
                         const uint64_t *stack, bool entered);

@@ -41,7 +41,10 @@ static bool glob_matches(const char *glob, const char *text) {
     return *glob == '\n';
 }
 
-TkWireRole tk_segments_role_of(const char *function_name) {
+TkWireRole tk_segments_role_of(const TkWireDescription *description) {
+    const char *function_name = (const char *)(description + 1);
+    if (tk_trial ? tk_trial->subject.takes_roster : tk_recording->takes_roster)
+        return tk_roster_role_of(description);
     for (TkWireRole role = TK_WIRE_TEST_FUNCTION; role <= TK_WIRE_TEARDOWN; role++) {
         const char *glob = tk_trial ? tk_trial->subject.globs[role] : tk_recording->globs[role];
         for (const char *end = glob; *end; end++) {
@@ -85,17 +88,21 @@ void tk_segments_describe(TkWireSegment *segment, TkWireRole role, const uint64_
     segment->return_address = frame ? *frame : 0;
 }
 
-static void start_segment(TkWireRole role, const char *name, const uint64_t *frame) {
+static TkWireOffset copy_text(const char *text) {
+    uint64_t length = 0;
+    while (text && text[length])
+        length++;
+    return text ? tk_mapping_copy(text, length + 1) : 0;
+}
+
+static void start_segment(TkWireRole role, const char *name, const char *title,
+                          const uint64_t *frame) {
     TkWireOffset offset = tk_mapping_allocate(sizeof(TkWireSegment));
     TkWireSegment *segment = tk_mapping_at(offset);
     if (!segment)
         return;
-    if (name) {
-        uint64_t length = 0;
-        while (name[length])
-            length++;
-        segment->name = tk_mapping_copy(name, length + 1);
-    }
+    segment->name = copy_text(name);
+    segment->title = copy_text(title);
     tk_segments_describe(segment, role, frame);
     segment->started = nanoseconds_now();
     segment->previous = tk_recording->segment;
@@ -148,23 +155,25 @@ void tk_segments_follow(const TkWireDescription *description, TkWireRole role,
     if (!current || current->role == TK_WIRE_MARKED_TEST)
         return;
     if (entered && tk_segments_starts(current, description, role, stack))
-        start_segment(role, (const char *)(description + 1), stack);
+        start_segment(role, (const char *)(description + 1),
+                      role == TK_WIRE_TEST_FUNCTION ? tk_roster_take_title(description) : NULL,
+                      stack);
     else if (current->role != TK_WIRE_OUTSIDE && !is_inside_function(current, stack) &&
              current->thread == tk_thread_id())
-        start_segment(TK_WIRE_OUTSIDE, NULL, NULL);
+        start_segment(TK_WIRE_OUTSIDE, NULL, NULL, NULL);
 }
 
 void tk_segments_leave_process(void) {
     const TkWireSegment *current = tk_mapping_at(tk_recording->segment);
     if (current && current->role != TK_WIRE_OUTSIDE && current->thread == tk_thread_id())
-        start_segment(TK_WIRE_OUTSIDE, NULL, NULL);
+        start_segment(TK_WIRE_OUTSIDE, NULL, NULL, NULL);
 }
 
 void tk_segments_begin_test(const char *name) {
     if (tk_trial)
         tk_trial_begin_test(name ? name : "");
     if (tk_recording)
-        start_segment(TK_WIRE_MARKED_TEST, name, NULL);
+        start_segment(TK_WIRE_MARKED_TEST, name, NULL, NULL);
 }
 
 /* The latest test that this thread began, or else the current one, unless it has an outcome. */
@@ -191,7 +200,7 @@ void tk_segments_end_test(int outcome) {
     test->outcome = mark;
     if (test == current) {
         test->thread = tk_thread_id();
-        start_segment(TK_WIRE_OUTSIDE, NULL, NULL);
+        start_segment(TK_WIRE_OUTSIDE, NULL, NULL, NULL);
     } else if (current->role == TK_WIRE_MARKED_TEST) {
         current->overlapped = 1;
     }

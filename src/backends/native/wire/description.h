@@ -39,11 +39,11 @@ typedef struct {
     uint32_t flags;
     uint32_t runs;
     /* The rest differs between the programs that a function is linked into. */
-    int32_t slot; /* from the start of this description to the function's TkWireSlot */
+    int32_t slot;  /* from the start of this description to the function's TkWireSlot */
+    int32_t start; /* and to its first instruction */
     /* Only set in the recording: where the path of the program or library lies there, or 0, and the
      * address that the linker gave this description. */
     uint32_t module;
-    uint32_t unused;
     uint64_t address;
 } TkWireDescription;
 

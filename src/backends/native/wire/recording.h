@@ -23,11 +23,15 @@
  * end and is several times slower on AMD's. So only the same instruction can read its result. */
 #define TK_WIRE_SCAN "lzcntq"
 
+/* The runtime's one thread-local symbol. libtool declares each global that `nm` shows as a plain C
+ * variable, which would not link. It passes over a name with a dot. */
+#define TK_WIRE_MIRROR "__testkin_mirror.tls"
+
 typedef uint32_t TkWireOffset;
 
 enum {
     /* Raise this with any change to this folder's layouts or to the probes. */
-    TK_WIRE_VERSION = 5,
+    TK_WIRE_VERSION = 6,
     TK_WIRE_ALIGNMENT = 16,
     TK_WIRE_TIMELINE_BUCKETS = 512,
     TK_WIRE_GLOBS_SIZE = 1024,
@@ -83,7 +87,16 @@ typedef struct {
     _Atomic TkWireOffset timelines[TK_WIRE_TIMELINE_BUCKETS]; /* the latest, by thread id */
     /* Indexed by role: globs for function names, each ending in a newline. */
     char globs[TK_WIRE_TEARDOWN + 1][TK_WIRE_GLOBS_SIZE];
+    uint32_t takes_roster; /* in their place, the functions that are handed to a framework count */
 } TkWireHeader;
+
+/* A function that is handed to Unity, cmocka or Check. A list of them ends in one without a role.
+ */
+typedef struct {
+    uint64_t function;
+    const char *title; /* the framework's name for a test; or NULL */
+    uint64_t role;
+} TkWireRosterEntry;
 
 /* A stretch of the run: one test, one fixture, or the time between. All threads and processes
  * count towards the current segment. */
@@ -91,6 +104,7 @@ typedef struct {
     TkWireOffset previous;
     _Atomic TkWireOffset counter_sets;
     TkWireOffset name;
+    TkWireOffset title; /* as in TkWireRosterEntry */
     uint32_t role;
     uint32_t overlapped;    /* with a test on another thread */
     uint32_t outcome;       /* 1 + what testkin_end() was told; 0 if it was not called */

@@ -47,6 +47,7 @@ typedef struct {
     uint32_t occurrence; /* how many tests of its name come before it */
     uint32_t place;      /* how many of any name do, if an earlier run has found that out */
     uint32_t skipped_result;
+    uint32_t takes_roster;
     char name[TK_WIRE_LONGEST_NAME];
     char globs[TK_WIRE_TEARDOWN + 1][TK_WIRE_GLOBS_SIZE];
 } TkWireSubject;
