@@ -18,7 +18,7 @@ static const TkCommand commands[] = {
     {"cc", "COMPILER ARGUMENT...", "Compile or link with recording built in",
      "make CC=\"testkin cc gcc\"", tk_command_cc},
     {"record", "[-- COMMAND...]", "Run tests and store what each one does",
-     "testkin record --ctest build -j 4", tk_command_record},
+     "testkin record -j 4 -- make check", tk_command_record},
     {"explore", "[CONFIGURATION]",
      "Explore the paths of JUnit tests symbolically, and store their calls",
      "testkin explore --test 'org.acme.*'", tk_command_explore},

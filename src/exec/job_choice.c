@@ -25,14 +25,15 @@ static char *job_name_of(const TkTest *test, const TkRunner *runner) {
 }
 
 /* `test` may be NULL. */
-static gboolean add_choice(GPtrArray *choices, const TkRunner *runner, const TkTest *test,
-                           const char *folder, GError **error) {
+static gboolean add_choice(GPtrArray *choices, const TkSuite *suite, const TkRunner *runner,
+                           const TkTest *test, const char *folder, GError **error) {
     GPtrArray *jobs = tk_jobs_listed_for(test, runner, folder, FALSE, error);
     if (!jobs) {
         g_prefix_error(error,
                        "%s must list its tests, in the folder that --in names: ", runner->name);
         return FALSE;
     }
+    tk_jobs_follow_store(jobs, suite);
     TkJobChoice choice = {folder, g_strdupv(((TkJob *)jobs->pdata[0])->launch.listed_by), jobs,
                           g_new(gboolean, jobs->len)};
     g_ptr_array_add(choices, g_memdup2(&choice, sizeof choice));
@@ -52,10 +53,10 @@ static gboolean list_all(GPtrArray *choices, const TkSelection *selection, const
         if (is_own(test, runner) && test->listing &&
             g_strcmp0(test->listing, first->listing) == 0 &&
             g_hash_table_add(done, tk_listing_key(test)) &&
-            !add_choice(choices, runner, test, folder, error))
+            !add_choice(choices, selection->suite, runner, test, folder, error))
             return FALSE;
     }
-    return choices->len > 0 || add_choice(choices, runner, NULL, folder, error);
+    return choices->len > 0 || add_choice(choices, selection->suite, runner, NULL, folder, error);
 }
 
 /* For each job that the store knows, whether one of its tests is chosen. */
@@ -70,6 +71,19 @@ static GHashTable *find_chosen_jobs(const TkSelection *selection, const TkRunner
     return jobs;
 }
 
+/* A program that can no longer list its cases must show that too. */
+static gboolean has_new_cases(const TkJob *job, const TkSuite *suite) {
+    const TkRunner *framework = tk_job_runner(job);
+    if (!framework || !framework->is_framework)
+        return job->split == TK_SPLIT_ANY;
+    g_autoptr(GPtrArray) unknown = tk_strings_new();
+    g_autoptr(GError) cause = NULL;
+    gpointer state = framework->subsets->open(job, suite, unknown, &cause);
+    if (state)
+        framework->subsets->close(state);
+    return cause || unknown->len > 0;
+}
+
 GPtrArray *tk_job_choices(TkSelection *selection, const TkRunner *runner, GError **error) {
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(free_choice);
     if (!list_all(choices, selection, runner, error))
@@ -82,6 +96,9 @@ GPtrArray *tk_job_choices(TkSelection *selection, const TkRunner *runner, GError
         for (guint job = 0; job < choice->jobs->len; job++) {
             char *name = ((const TkJob *)choice->jobs->pdata[job])->name;
             gboolean is_new = !g_hash_table_contains(chosen, name);
+            if (!is_new && !g_hash_table_lookup(chosen, name) &&
+                has_new_cases(choice->jobs->pdata[job], selection->suite))
+                g_hash_table_insert(chosen, name, GINT_TO_POINTER(TRUE));
             choice->must_run[job] = is_new || g_hash_table_lookup(chosen, name);
             unknown += g_hash_table_add(present, name) && is_new;
         }

@@ -114,10 +114,7 @@ TkPresence tk_presence_in_programs(TkPresences *presences, const TkTest *test) {
         return TK_PRESENCE_UNKNOWN;
     g_autofree char *name = g_strndup(tk_test_own_name(test), strcspn(tk_test_own_name(test), "["));
     g_autofree char *in_check = g_strconcat(name, "_fn", NULL);
-    gboolean has_changed = FALSE;
-    for (GStrv program = test->recipe->programs; *program; program++)
-        has_changed |= g_strcmp0(tk_digests_program(presences->digests, tk_program_path(*program)),
-                                 *program) != 0;
+    gboolean has_changed = tk_recipe_has_changed(test->recipe, presences->digests);
     for (GStrv program = test->recipe->programs; has_changed && *program; program++) {
         if (holds_string(tk_program_path(*program), name) ||
             holds_string(tk_program_path(*program), in_check))

@@ -19,17 +19,34 @@ static gboolean is_meson(const char *const *command) {
 }
 
 static gboolean recognises(const char *const *command) {
-    return is_meson(command) || tk_build_folder_holds(command, "test", MARK_FILE);
+    return is_meson(command) ||
+           (tk_command_is(command, "ninja") && tk_build_folder_holds(command, "test", MARK_FILE));
 }
 
 static GStrv read_command(const char *const *command, char **path, G_GNUC_UNUSED GError **error) {
     if (!is_meson(command)) {
         *path = tk_build_folder(command, "test");
-        return g_strdupv((GStrv)plain_command);
+        return g_strdupv((char *[]){(char *)command[0], "test", NULL});
     }
     const char *folder = tk_option_value(command, "-C");
     *path = g_strdup(folder ? folder : ".");
     return tk_words_without(command, (TkOptionWords){"-C.+", "-C"});
+}
+
+/* `command` may be NULL, or Ninja's. */
+static const char *const *own_command(const char *const *command) {
+    return command && is_meson(command) ? command : plain_command;
+}
+
+/* Ninja's target builds all of the project, and Meson only what the tests declare. */
+static gboolean build_all(const TkListingRequest *request, GError **error) {
+    if (!request->may_build || !request->command || is_meson(request->command))
+        return TRUE;
+    g_autofree char *output =
+        tk_listing_ask_or_say(&(TkLaunch){.command = (char *[]){(char *)request->command[0], NULL},
+                                          .folder = (char *)request->path},
+                              "the project could not be built", error);
+    return output != NULL;
 }
 
 static json_t *ask_meson(const TkListingRequest *request, GError **error) {
@@ -41,14 +58,14 @@ static json_t *ask_meson(const TkListingRequest *request, GError **error) {
     }
     g_autofree char *plugin = tk_support_file("meson/list_tests.py", error);
     g_autoptr(TkFolder) folder = plugin ? tk_folder_new(error) : NULL;
-    if (!folder)
+    if (!folder || !build_all(request, error))
         return NULL;
-    const char *const *command = request->command ? request->command : plain_command;
+    const char *const *command = own_command(request->command);
     g_autofree char *path = g_build_filename(folder->path, "tests.json", NULL);
     g_auto(GStrv) words =
         tk_strings_join((char *[]){(char *)command[0], "runpython", plugin, path,
                                    request->may_build ? NULL : "--no-rebuild", NULL},
-                        (GStrv)command + MIN(g_strv_length((GStrv)command), 2));
+                        (GStrv)command + 2);
     g_autofree char *output =
         tk_listing_ask_or_say(&(TkLaunch){.command = words, .folder = (char *)request->path},
                               "Meson could not build or list the tests", error);
@@ -119,8 +136,7 @@ static void set_usage(TkSelection *selection, const GPtrArray *choices) {
     const TkJobChoice *first = choices->pdata[0];
     const char *const *typed = (const char **)naming_of(first, 0)->typed_names;
     TkOptionWords filters = {NULL, choices->len > 1 ? "--(no-)?suite|--exclude" : NULL};
-    g_auto(GStrv) recorded =
-        tk_words_without(first->command ? (const char **)first->command : plain_command, filters);
+    g_auto(GStrv) recorded = tk_words_without(own_command((const char **)first->command), filters);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "xargs", "-r", "-d", "\\n", "-a", "FILE", recorded[0], "test",
                             "-C", first->folder, NULL);

@@ -59,3 +59,11 @@ const char *tk_digests_program(TkDigests *digests, const char *path) {
         g_hash_table_insert(digests->programs, g_steal_pointer(&key), program);
     return program;
 }
+
+gboolean tk_recipe_has_changed(const TkRecipe *recipe, TkDigests *digests) {
+    for (GStrv program = recipe->programs; *program; program++) {
+        if (g_strcmp0(tk_digests_program(digests, tk_program_path(*program)), *program) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}

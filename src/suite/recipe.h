@@ -36,3 +36,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkDigests, tk_digests_free)
 /* As `programs` has it now; NULL if it is no file that can be read. Valid until `digests` is freed.
  */
 const char *tk_digests_program(TkDigests *digests, const char *path);
+/* Whether one of its programs is no longer as it was. */
+gboolean tk_recipe_has_changed(const TkRecipe *recipe, TkDigests *digests);

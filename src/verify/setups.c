@@ -13,7 +13,8 @@ struct TkSetups {
     gboolean is_unconfined;
     GPtrArray *jobs;
     GHashTable *job_index;
-    GHashTable *sandboxes;  /* by their folders, joined */
+    GHashTable *sandboxes; /* by their folders, joined */
+    TkDigests *digests;
     GHashTable *programs;   /* by TkJob */
     GHashTable *jobs_alone; /* by TkTest */
 };
@@ -87,6 +88,7 @@ TkSetups *tk_setups_new(const TkSuite *suite, const gboolean *is_wanted, const c
         suite,
         root,
         is_unconfined,
+        .digests = tk_digests_new(),
         .programs = g_hash_table_new_full(NULL, NULL, NULL, free_program),
         .jobs_alone = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tk_job_free),
         .sandboxes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_sandbox)};
@@ -102,6 +104,7 @@ TkSetups *tk_setups_new(const TkSuite *suite, const gboolean *is_wanted, const c
 void tk_setups_free(TkSetups *setups) {
     g_hash_table_unref(setups->jobs_alone);
     g_hash_table_unref(setups->programs);
+    tk_digests_free(setups->digests);
     g_clear_pointer(&setups->job_index, g_hash_table_unref);
     g_clear_pointer(&setups->jobs, g_ptr_array_unref);
     g_hash_table_unref(setups->sandboxes);
@@ -144,6 +147,10 @@ gboolean tk_setups_get(TkSetups *setups, const TkTest *test, TkBenchSetup *setup
         !g_strv_equal((const char **)job->launch.command, (const char **)test->launch.command))
         return tk_fail_with(error, TK_ERROR_NOT_STARTED,
                             "its command has changed since it was recorded");
+    /* Some runners cannot list their tests without building them. */
+    if (tk_recipe_has_changed(test->recipe, setups->digests))
+        return tk_fail_with(error, TK_ERROR_NOT_STARTED,
+                            "it has been built again since the recording");
     if (test->case_name && !tk_test_is_whole_job(test) &&
         !(job = job_alone(setups, job, test, error)))
         return FALSE;

@@ -60,14 +60,6 @@ static const TkMutator *find_mutator(const TkTest *test) {
     return NULL;
 }
 
-static gboolean has_changed(const TkRecipe *recipe, TkDigests *digests) {
-    for (GStrv program = recipe->programs; *program; program++) {
-        if (g_strcmp0(tk_digests_program(digests, tk_program_path(*program)), *program) != 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static void find_standings(TkVerifier *verifier) {
     const TkVerifierOptions *options = &verifier->options;
     g_autoptr(TkDigests) digests = tk_digests_new();
@@ -78,7 +70,7 @@ static void find_standings(TkVerifier *verifier) {
         verifier->mutators[number] = find_mutator(test);
         if (!verifier->mutators[number])
             *standing = TK_STANDING_UNSUPPORTED;
-        else if (has_changed(test->recipe, digests))
+        else if (tk_recipe_has_changed(test->recipe, digests))
             *standing = TK_STANDING_CHANGED;
         else if (!options->is_asked_for && (options->has_moved || test->recipe->origin != origin))
             *standing = TK_STANDING_ELSEWHERE;

@@ -5,7 +5,9 @@
 
 const FuzzTarget fuzz_targets[] = {
     {"assembly", fuzz_assembly},
+    {"automake_note", fuzz_automake_note},
     {"callgrind", fuzz_callgrind},
+    {"case_report", fuzz_case_report},
     {"class_file", fuzz_class_file},
     {"coveragepy", fuzz_coveragepy},
     {"diff", fuzz_diff},
@@ -26,6 +28,7 @@ const FuzzTarget fuzz_targets[] = {
     {"runner_output", fuzz_runner_output},
     {"source", fuzz_source},
     {"store_blob", fuzz_store_blob},
+    {"tap", fuzz_tap},
     {"uri_patterns", fuzz_uri_patterns},
     {NULL},
 };

@@ -30,7 +30,9 @@ static inline gboolean fuzz_check(gboolean is_done, GError **error) {
 }
 
 FuzzFunction fuzz_assembly;
+FuzzFunction fuzz_automake_note;
 FuzzFunction fuzz_callgrind;
+FuzzFunction fuzz_case_report;
 FuzzFunction fuzz_class_file;
 FuzzFunction fuzz_coveragepy;
 FuzzFunction fuzz_diff;
@@ -51,4 +53,5 @@ FuzzFunction fuzz_profile_table;
 FuzzFunction fuzz_runner_output;
 FuzzFunction fuzz_source;
 FuzzFunction fuzz_store_blob;
+FuzzFunction fuzz_tap;
 FuzzFunction fuzz_uri_patterns;

@@ -50,7 +50,7 @@ int main(void) {
 }
 """
 
-# No registry has Unity, so this calls and prints as its default runner does.
+# Debian has no package of Unity, so this calls and prints as its default runner does.
 UNITY_RUNNER = r"""
 #include <setjmp.h>
 #include <stdio.h>

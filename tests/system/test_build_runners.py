@@ -297,6 +297,15 @@ def test_make_check_selections_dependencies_and_local_rules(sources):
     assert len(set(sources.redundant()) & {f"tests/{name}" for name in SCRIPTS}) >= len(SCRIPTS) - 1
 
 
+def test_a_test_that_is_a_whole_suite_is_told_what_to_do(sources):
+    for name in "abc":
+        sources.write(f"test_{name}.c", PROGRAM)
+        sources.cc("gcc", "library.c", f"test_{name}.c", "-o", name)
+    tests = 'add_test(all sh -c "./a a; ./b b; ./c c")\nadd_test(twice sh -c "./a a; ./a a")'
+    sources.write("CTestTestfile.cmake", tests)
+    assert "list their commands for --each: all\n" in sources.testkin("record", "--", "ctest").stderr
+
+
 def test_a_budget_counts_whole_programs_and_no_skipped_test(project):
     project.write("f.c", "int f(int n) { return n > 1; }")
     tests = "".join(f"void test_{n}(void) {{ f({n}); }}" for n in range(3))
@@ -333,3 +342,11 @@ def test_an_unknown_command_gets_advice_for_its_language(project, command, file,
     told = project.refuses("record", "--", *command.split())
     assert advice in told
     assert ("testkin cc" in told) == (advice == "testkin cc")
+
+
+def test_mutants_do_not_run_on_programs_that_listing_has_built_again(sources):
+    configure(sources, {"one": 0, "two": 0}, "")
+    del sources.environment["LOG"]
+    sources.testkin("record", "--automake=build")
+    sources.write("test_main.c", PROGRAM.replace("!= 7", "> 70"))
+    assert sources.redundant() == {}

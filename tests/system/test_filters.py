@@ -153,10 +153,11 @@ def check_java_selections(project, runner, command, tests, reports):
     for method in sorted(picks)[:: max(len(picks) // 3, 1)]:
         (project.folder / "ran").unlink()
         pin = "--keep=" + re.sub(r"[][]", "?", picks[method])
-        notes, _ = run_for(project, runner, "select", "--budget=1", pin, extra="--quiet")
+        size = sum(name.split("[")[0] == method for name in known)
+        notes, _ = run_for(project, runner, "select", f"--budget={size}", pin, extra="--quiet")
         ran = set((project.folder / "ran").read_text().split())
         assert ran == {method, "shop.PriceTest:added"}
-        assert ("although they were not chosen" in notes) >= ("[" in picks[method])
+        assert f"chose {size} of" in notes
     assert is_too_long_for_an_argument(project)
 
 

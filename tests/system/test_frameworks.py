@@ -1,6 +1,7 @@
 """The cases of real GoogleTest, Catch2, doctest and Boost.Test programs."""
 
 import json
+import re
 import shutil
 import xml.etree.ElementTree as ElementTree
 from dataclasses import dataclass
@@ -304,6 +305,11 @@ def test_under_ctest_the_cases_are_the_tests_and_a_single_one_keeps_its_name(sui
     assert "all" not in lines
     assert len({"one", small, small.replace("small", "copy")} & set(suite.redundant())) == 2
     assert {row["test"] for row in suite.rows("run")} == set(lines)
+
+    for programs in (["one"], ["all", "one"]):
+        _, done = run_for(suite, "ctest", "select", "--budget=1", "--keep=one")
+        assert re.findall(r"Test +#\d: (\w+)", done.stdout) == programs
+        suite.environment["NEW"] = "1"
 
 
 def test_a_script_that_hides_the_program_is_told_what_to_do(suite):

@@ -87,7 +87,7 @@ def layer_faults(name, text):
     allowed = MAY_INCLUDE[part] | {part}
     faults = [own for own in includes_of(text) if not any(is_within(own, one) for one in allowed)]
     if part != "cli" and not name.endswith("_main.c"):
-        faults += re.findall(r"\b(?:printf|puts|exit|g_print\w*)\(|\bstd(?:out|err)\b", text)
+        faults += re.findall(r"\b(?:printf|puts|exit|g_print\w*)\(|(?<!,)\bstd(?:out|err)\b", text)
     return faults
 
 

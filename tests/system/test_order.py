@@ -50,9 +50,14 @@ def test_failures_and_pins_go_first(project):
     assert "do not fit in the budget: 1" in project.testkin("select", "--budget=1").stderr
 
 
-@pytest.mark.parametrize(
-    "line", ["", "blind\ta\nblind\ttag\tpartial\n", "blind\ta\nblind\toutcome\tskipped\n"]
-)
+def test_a_skipped_test_is_always_run_and_takes_nothing_from_a_budget(project):
+    project.load(SUITE + "blind\ta\nblind\toutcome\tskipped\n")
+    for budget in ("1", "25%", "49%"):
+        assert set(names(project, "select", "--budget", budget)) == {"big", "blind"}
+    assert "blind" in names(project, "select", "--adequate")
+
+
+@pytest.mark.parametrize("line", ["", "blind\ta\nblind\ttag\tpartial\n"])
 def test_a_test_without_a_usable_profile_is_always_run(project, line):
     project.load(SUITE + "blind\t\n" + line)
     assert set(names(project, "select", "--budget=2")) == {"big", "blind"}

@@ -164,7 +164,7 @@ def test_a_ctest_command_records_its_shard_with_whole_programs(project):
     project.write("build/CTestTestfile.cmake", "".join(lines))
     project.testkin("record", "--test-function=test_*", "--ctest=build")
     everything = list(project.tests())
-    assert "one method: 2, for " in project.testkin("select", "--budget=1", "--for=ctest").stderr
+    assert "one method: 2, for " in project.testkin("select", "--adequate", "--for=ctest").stderr
     assert "only 3 to share out" in project.refuses("groups", "--shards=4")
 
     for shard in "12":

@@ -20,8 +20,9 @@ static const char *const report_patterns[] = {
     "^(?<text>.*?:\\d+:(?<word>[PFE]):[^:\\n]*:(?<name>\\w+):\\d+: .*)",
 };
 
-/* Check names only the tests that failed, after a summary like this. */
-#define CHECK_SUMMARY "^\\d+%: Checks: \\d+, Failures: (\\d+), Errors: (\\d+)$"
+/* Check and Unity's fixtures name no test that passed, but count those that failed. */
+#define SUMMARY                                                                                    \
+    "^(?|\\d+%: Checks: \\d+, Failures: (\\d+), Errors: (\\d+)$|\\d+ Tests (\\d+) Failures() )"
 
 typedef struct {
     char *name;
@@ -85,10 +86,10 @@ static GPtrArray *read_reports(const GString *output) {
     return reports;
 }
 
-/* Whether Check counted failures, and each of them was reported. */
+/* Whether a summary counted failures, and each of them was reported. */
 static gboolean names_every_failure(const GString *output, const GPtrArray *reports) {
     guint64 counted = 0;
-    g_autoptr(GMatchInfo) summary = search(CHECK_SUMMARY, output);
+    g_autoptr(GMatchInfo) summary = search(SUMMARY, output);
     for (; g_match_info_matches(summary); g_match_info_next(summary, NULL)) {
         g_autofree char *failures = g_match_info_fetch(summary, 1);
         g_autofree char *errors = g_match_info_fetch(summary, 2);
@@ -145,16 +146,17 @@ GArray *tk_framework_outcomes(const GString *output, const char *const *names, T
     }
     for (guint index = 0; index < reports->len; index++) {
         Group *group = g_hash_table_lookup(groups, ((Report *)reports->pdata[index])->name);
-        if (group || !is_silence_a_pass)
-            g_ptr_array_add((group ? group : unmatched)->reports, reports->pdata[index]);
+        g_ptr_array_add((group ? group : unmatched)->reports, reports->pdata[index]);
     }
     for (guint call = 0; call < count; call++) {
         Group *group = g_hash_table_lookup(groups, names[call]);
         g_array_append_val((group->reports->len > 0 ? group : unmatched)->calls, call);
     }
 
-    if (unseen && unmatched->calls->len == 0)
+    if (unseen && (unmatched->calls->len == 0 || is_silence_a_pass))
         add_unseen(unseen, unmatched->reports);
+    if (is_silence_a_pass)
+        g_ptr_array_set_size(unmatched->reports, 0);
     GArray *outcomes = tk_runs_new();
     g_array_set_size(outcomes, count);
     judge_group(unmatched, is_silence_a_pass ? TK_OUTCOME_PASSED : otherwise, outcomes);

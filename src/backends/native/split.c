@@ -15,6 +15,10 @@
 /* Such a process is recorded, but no mutant would reach it. */
 #define LOST_VARIABLE "it starts a program with an environment of its own"
 
+enum {
+    PROGRAMS_OF_A_SUITE = 3
+};
+
 /* A test's own segment, and the counter sets of it and its fixtures. */
 typedef struct {
     const TkWireSegment *segment;
@@ -269,6 +273,22 @@ static void split_parts(const Splitter *splitter, GArray *parts, TkJobResult *re
     tk_job_result_set_tests(result, tests);
 }
 
+/* A script that a runner takes for one test may be a runner itself. */
+static void note_programs(const TkFinishedRun *run, const GArray *traces) {
+    g_autoptr(GHashTable) mains = g_hash_table_new(NULL, NULL);
+    for (guint index = 0; index < traces->len; index++) {
+        const TkFunctionTrace *trace = &g_array_index(traces, TkFunctionTrace, index);
+        if (trace->home->kind == TK_SOURCE_TEST_CODE && g_str_equal(trace->name, "main"))
+            g_hash_table_add(mains, (gpointer)trace->home);
+    }
+    if (g_hash_table_size(mains) >= PROGRAMS_OF_A_SUITE && run->job->split != TK_SPLIT_NONE &&
+        !run->job->is_anonymous)
+        tk_inventory_note_gap(tk_probe_map_inventory(run->probe_map),
+                              "these each run many test programs, and were stored as one test; to "
+                              "tell those apart, list their commands for --each",
+                              run->job->name);
+}
+
 /* For a command that is one test. One case may once have been found by its function's name, and
  * several should have been told apart. */
 static void note_cases(const TkFinishedRun *run, const GArray *traces, TkTest *whole) {
@@ -333,6 +353,7 @@ void tk_split(const TkFinishedRun *run, TkJobResult *result) {
     if (parts->len == 0) {
         give_test_code(whole, traces, NULL);
         note_cases(run, traces, whole);
+        note_programs(run, traces);
         give_recipe(run, (TkNativeTest){TK_WIRE_OUTSIDE, "", .traces = traces}, whole);
         if (segments->len > 0 && g_array_index(segments, TkWireSegment, 0).lost_variable)
             tk_test_mark_partial(whole, LOST_VARIABLE);

@@ -35,6 +35,7 @@ const TkRunner tk_automake_runner = {
     .name = TK_AUTOMAKE,
     .program = TK_MAKE,
     .recognises = recognises,
+    .idle_words = {"-j\\d+|-[sk]|--(silent|keep-going)|(V|VERBOSE)=\\w*", "--jobs"},
     .listing = &listing,
     .write_selection = tk_automake_write_selection,
     .unit_of = tk_job_unit_of,

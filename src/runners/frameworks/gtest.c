@@ -38,11 +38,37 @@ static GStrv ask_for_report(const char *path) {
     return g_strdupv((char *[]){option, NULL});
 }
 
+/* "Suite." lines and, under each, "  Name" lines. Either may end in a comment. */
+static void read_plain_list(GPtrArray *cases, char *list) {
+    const char *suite = NULL;
+    for (char *line = NULL; (line = strsep(&list, "\n"));) {
+        char *comment = strstr(line, "  # ");
+        if (comment)
+            *comment = '\0';
+        gboolean is_indented = g_str_has_prefix(line, "  ");
+        g_autofree char *name = suite && is_indented ? g_strconcat(suite, line + 2, NULL) : NULL;
+        if (name && line[2] && !strchr(line + 2, ' '))
+            tk_cases_add(cases, name, "", "");
+        if (!is_indented)
+            suite = g_str_has_suffix(line, ".") ? line : NULL;
+    }
+}
+
+/* Only the list in XML has places, and cannot be mixed up with what else the program prints. It
+ * came with version 1.8.1. A program that keeps its arguments from GoogleTest runs its tests
+ * instead. */
 static GPtrArray *list_cases(const TkCaseProgram *program, const char *path, GError **error) {
     g_auto(GStrv) output = ask_for_report(path);
-    return tk_case_report_ask_for_list(program,
-                                       (const char *[]){"--gtest_list_tests", *output, NULL}, path,
-                                       &program->framework->report, error);
+    g_auto(TkProcessResult) result = {0};
+    if (!tk_case_program_ask(program, (const char *[]){"--gtest_list_tests", *output, NULL},
+                             &result, error))
+        return NULL;
+    g_autoptr(TkCaseReport) report = tk_case_report_read(path, &program->framework->report, NULL);
+    GPtrArray *cases = report->is_whole ? g_ptr_array_ref(report->cases) : tk_cases_new();
+    if (!report->is_whole && tk_process_has_succeeded(&result) &&
+        !strstr(result.output->str, "[ RUN      ]"))
+        read_plain_list(cases, result.output->str);
+    return tk_case_program_answer(program, cases, &result, error);
 }
 
 static GStrv without_filters(const char *const *arguments) {
