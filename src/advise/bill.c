@@ -78,11 +78,7 @@ double tk_bill_pay(TkBill *bill, guint test) {
     return price;
 }
 
-double tk_bill_restart(TkBill *bill, const gboolean *is_paid) {
+void tk_bill_restart(TkBill *bill) {
     for (guint test = 0; test < bill->count; test++)
         bill->is_unit_paid[test] = bill->is_start_paid[test] = FALSE;
-    double price = 0;
-    for (guint test = 0; test < bill->count; test++)
-        price += is_paid[test] ? tk_bill_pay(bill, test) : 0;
-    return price;
 }

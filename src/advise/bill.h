@@ -23,5 +23,5 @@ double tk_bill_size(const TkBill *bill, guint test);
 double tk_bill_price(const TkBill *bill, guint test);
 /* Returns its price. */
 double tk_bill_pay(TkBill *bill, guint test);
-/* Forgets all payments, and pays for the tests that are marked. Returns their price. */
-double tk_bill_restart(TkBill *bill, const gboolean *is_paid);
+/* Forgets all payments. */
+void tk_bill_restart(TkBill *bill);

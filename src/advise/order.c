@@ -221,6 +221,14 @@ static void add_landmark(const Pricing *pricing, guint landmark) {
                      MIN(pricing->distances[test], tk_overlap_total(overlap, test) - shared[test]));
 }
 
+double tk_order_prepay(const TkOrderer *orderer, TkBill *bill) {
+    tk_bill_restart(bill);
+    double price = 0;
+    for (guint test = 0; test < tk_suite_size(orderer->suite); test++)
+        price += tk_is_prepaid(orderer, test) ? tk_bill_pay(bill, test) : 0;
+    return price;
+}
+
 GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
     guint count = tk_suite_size(orderer->suite);
     g_autofree guint32 *distances = g_new0(guint32, count);
@@ -230,7 +238,7 @@ GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
         set_distance(&pricing, test, tk_overlap_total(orderer->overlap, test));
     tk_gains_restart(orderer->gains);
     if (rule.bill)
-        tk_bill_restart(rule.bill, orderer->is_always_run);
+        tk_order_prepay(orderer, rule.bill);
     GArray *picks = g_array_new(FALSE, FALSE, sizeof(TkPick));
     for (TkTier tier = 0; tier < TK_TIER_COUNT; tier++) {
         g_autoptr(TkQueue) queue =

@@ -73,6 +73,16 @@ static inline gboolean tk_has_unknown_kills(const TkTest *test) {
     return test->recipe && !tk_test_is_whole(test);
 }
 
+/* A skipped test is no reason to run all its program, so it only comes along where that fits. */
+static inline gboolean tk_is_prepaid(const TkOrderer *orderer, guint test) {
+    return orderer->is_always_run[test] &&
+           (orderer->tiers[test] == TK_TIER_PINNED ||
+            tk_test_latest_run(tk_suite_test(orderer->suite, test))->outcome != TK_OUTCOME_SKIPPED);
+}
+
+/* Starts a bill anew with those tests, and returns their price. */
+double tk_order_prepay(const TkOrderer *orderer, TkBill *bill);
+
 /* TkPick rows, best first. A test that does not fit is passed over. */
 GArray *tk_order(TkOrderer *orderer, TkOrderRule rule);
 

@@ -42,10 +42,10 @@ GArray *tk_select(TkOrderer *orderer, TkBudget budget, GError **error) {
     g_autoptr(TkBill) bill =
         tk_bill_new(orderer->suite, is_time ? orderer->seconds : NULL, budget.billing);
     guint always = 0;
-    double needed = tk_bill_restart(bill, orderer->is_always_run);
+    double needed = tk_order_prepay(orderer, bill);
     double smallest = INFINITY;
     for (guint test = 0; test < tk_suite_size(orderer->suite); test++) {
-        always += orderer->is_always_run[test] && tk_bill_size(bill, test) > 0;
+        always += tk_is_prepaid(orderer, test);
         if (orderer->is_relevant[test] && !orderer->is_always_run[test] &&
             tk_test_latest_run(tk_suite_test(orderer->suite, test))->outcome != TK_OUTCOME_SKIPPED)
             smallest = MIN(smallest, tk_bill_price(bill, test));
