@@ -214,7 +214,9 @@ def test_cmocka_is_recognised_and_keeps_its_history(project, compiler, level, ou
 
 
 def test_cmocka_tests_of_one_function_have_their_own_names(project):
-    source = CMOCKA[: CMOCKA.index("static")] + """
+    source = (
+        CMOCKA[: CMOCKA.index("static")]
+        + """
         static int all(void **state) { return !opened(); }
         static int broken(void **state) { return -1; }
         static void row(void **state) { twice(*(int *)*state); }
@@ -223,6 +225,7 @@ def test_cmocka_tests_of_one_function_have_their_own_names(project):
                 {"two", row, NULL, NULL, &(int){2}}, {"three", row, broken}};
             return cmocka_run_group_tests(tests, all, NULL);
         }"""
+    )
     build(project, source, "-lcmocka")
     project.testkin("record", "--", "./a.out", status=1)
     assert project.tests() == {"one": "passed", "two": "passed", "three": "error"}

@@ -83,12 +83,21 @@ def cmake(sources, request):
 
 
 def write_ctest(project, tests, more=""):
-    lines = (f"add_test([=[{name}]=] {project.folder}/t [=[{name}]=] {task})" for name, task in tests)
+    lines = (
+        f"add_test([=[{name}]=] {project.folder}/t [=[{name}]=] {task})" for name, task in tests
+    )
     project.write("build/CTestTestfile.cmake", "\n".join([*lines, more]))
 
 
 def test_ctest_agrees_under_its_options(cmake):
-    tasks = {"fails": 1, "crashes": "crash", "hangs": "hang", "skips": 9, "must fail": 1, "manual": 0}
+    tasks = {
+        "fails": 1,
+        "crashes": "crash",
+        "hangs": "hang",
+        "skips": 9,
+        "must fail": 1,
+        "manual": 0,
+    }
     more = r"""
         set_tests_properties(skips PROPERTIES SKIP_RETURN_CODE 9)
         set_tests_properties("must fail" PROPERTIES WILL_FAIL ON)
@@ -103,7 +112,9 @@ def test_ctest_agrees_under_its_options(cmake):
     cmake.run(*command, "--output-junit", "report.xml", status=8)
     words = {"run": "passed", "fail": "failed", "notrun": "skipped"}
     cases = ElementTree.parse(cmake.folder / "build" / "report.xml").iter("testcase")
-    check_round_trip(cmake, command, {case.get("name"): words[case.get("status")] for case in cases})
+    check_round_trip(
+        cmake, command, {case.get("name"): words[case.get("status")] for case in cases}
+    )
     assert cmake.tests("tags")["second_time"] == "flaky"
 
 
@@ -189,7 +200,9 @@ def test_meson_agrees_under_its_options(meson):
     (log,) = (meson.folder / "build" / "meson-logs").glob("testlog*.json")
     rows = [json.loads(line) for line in log.read_text().splitlines()]
     names = [row["command"][2] for row in rows]
-    expected = {name: words.get(row["result"], "failed") for name, row in zip(names, rows)}
+    expected = {
+        name: words.get(row["result"], "failed") for name, row in zip(names, rows, strict=True)
+    }
     check_round_trip(meson, command, expected)
     assert expected["variable"] == "passed"
     assert meson.tests("tags")["hangs"] == "partial,slow"
@@ -264,7 +277,9 @@ AM_TESTS_FD_REDIRECT = 9>&2
 """
     if harness == "parallel-tests":
         tasks |= {"good.tap": "0 1..1 ok", "bad.tap": "0 1..1 'not ok'", "none.tap": "0 1..0"}
-        rules += "TEST_EXTENSIONS = .sh .tap\nTAP_LOG_DRIVER = $(SHELL) $(top_srcdir)/tap-driver.sh\n"
+        rules += (
+            "TEST_EXTENSIONS = .sh .tap\nTAP_LOG_DRIVER = $(SHELL) $(top_srcdir)/tap-driver.sh\n"
+        )
     configure(sources, tasks, rules, harness)
     command = ["make", "-C", "build", "-j2", "check"]
     output = sources.run(*command, status=2).stdout
@@ -303,7 +318,9 @@ def test_a_test_that_is_a_whole_suite_is_told_what_to_do(sources):
         sources.cc("gcc", "library.c", f"test_{name}.c", "-o", name)
     tests = 'add_test(all sh -c "./a a; ./b b; ./c c")\nadd_test(twice sh -c "./a a; ./a a")'
     sources.write("CTestTestfile.cmake", tests)
-    assert "list their commands for --each: all\n" in sources.testkin("record", "--", "ctest").stderr
+    assert (
+        "list their commands for --each: all\n" in sources.testkin("record", "--", "ctest").stderr
+    )
 
 
 def test_a_budget_counts_whole_programs_and_no_skipped_test(project):

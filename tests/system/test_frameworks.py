@@ -49,7 +49,7 @@ BODIES = {
     "fails": 'CHECK((sign(1) == 1 + is("FAIL")));',
     "throws": 'CHECK(sign(1)); if (is("FAIL")) throw 3;',
     "crashes": 'CHECK(sign(-1)); if (is("CRASH")) abort();',
-    "prepares": 'state = sign(2); CHECK(state);',
+    "prepares": "state = sign(2); CHECK(state);",
     "needs": 'CHECK((sign(3) == state || !is("NEED")));',
 }
 AWKWARD = [
@@ -70,7 +70,9 @@ def quoted(name):
 
 def by_title(head, last):
     cases = {**BODIES, **dict.fromkeys(AWKWARD, "CHECK(sign(4));")}
-    lines = [f"TEST_CASE({quoted(name)}) {{ ran(__LINE__); {body} }}" for name, body in cases.items()]
+    lines = [
+        f"TEST_CASE({quoted(name)}) {{ ran(__LINE__); {body} }}" for name, body in cases.items()
+    ]
     return "\n".join([head, HEAD, *lines, last])
 
 
@@ -211,7 +213,9 @@ def test_record_and_run_find_the_tests_and_verdicts_of_a_plain_run(suite):
     suite.run("sh", "-c", f"! ./suite {suite.framework.junit}")
     plain = take_log(suite)
     cases = ElementTree.parse(suite.folder / "report.xml").iter("testcase")
-    failed = {case.get("name") for case in cases if {"failure", "error"} & {own.tag for own in case}}
+    failed = {
+        case.get("name") for case in cases if {"failure", "error"} & {own.tag for own in case}
+    }
 
     record(suite, status=1)
     assert named(suite, "failed") == failed - {"expected"} == {"fails", "throws"}
@@ -219,7 +223,7 @@ def test_record_and_run_find_the_tests_and_verdicts_of_a_plain_run(suite):
     assert named(suite, "skipped") - {"DISABLED_off"} == (
         {"skips"} if "skips" in suite.framework.source else set()
     )
-    assert "TEST_CASE(\"" not in suite.framework.source or set(AWKWARD) < named(suite, "passed")
+    assert 'TEST_CASE("' not in suite.framework.source or set(AWKWARD) < named(suite, "passed")
     assert set(suite.tests("file").values()) == {"tests/suite.cpp"}
     assert "partial" not in str(suite.tests("tags"))
 

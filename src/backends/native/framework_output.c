@@ -8,8 +8,8 @@
 /* Each has the groups "name", "word" and "text". */
 static const char *const report_patterns[] = {
     /* Unity, whose words may be coloured. */
-    "^(?<text>.*?:\\d+:(?<name>TEST\\(\\w+, "
-    "\\w+\\)|\\w+)(\\(.*?\\))?:(\\e\\[\\d+m)?(?<word>PASS|FAIL|IGNORE).*)",
+    ("^(?<text>.*?:\\d+:(?<name>TEST\\(\\w+, "
+     "\\w+\\)|\\w+)(\\(.*?\\))?:(\\e\\[\\d+m)?(?<word>PASS|FAIL|IGNORE).*)"),
     /* cmocka, where a test may have any name. */
     ("\\[ RUN +\\] (?<name>.+)\\n(\\[  ERROR   \\] --- )?(?<text>(?s).*?)"
      "\\[ +(?<word>OK|FAILED|SKIPPED|ERROR) +\\] \\k<name>$"),

@@ -29,7 +29,7 @@ static void start_element(TkCaseReport *report, const char *element, const char 
         add_case(report, attributes);
         if (*tk_xml_attribute(attributes, "skipped"))
             tk_case_report_end_case(report, TK_OUTCOME_SKIPPED, "");
-    } else if (report->message_depth && g_str_equal(element, "LastCheckpoint")) {
+    } else if (is_running && g_str_equal(element, "LastCheckpoint")) {
         g_string_append(report->latest->message, "; last checkpoint: ");
     } else if (is_running && tk_is_one_of(element, strlen(element), "Error FatalError Exception")) {
         tk_case_report_add_failure(report, tk_xml_attribute(attributes, "file"),

@@ -52,11 +52,6 @@ static void start_result(TkCaseReport *report, const char *element, const char *
     }
 }
 
-static void end_result(TkCaseReport *report, const char *element) {
-    if (report->message_depth && g_str_equal(element, "Original"))
-        g_string_append(report->latest->message, "gives ");
-}
-
 /* "NAME<TAB>@FILE:LINE", with the name in quotes if it starts with #. The status is their number.
  */
 static GPtrArray *list_in_version_2(const TkCaseProgram *program, G_GNUC_UNUSED const char *path,
@@ -177,7 +172,7 @@ const TkFramework tk_catch2_v2_framework = {
     .without_filters = without_filters,
     .choose = choose,
     .ask_for_report = ask_for_report,
-    .report = {start_result, end_result},
+    .report = {start_result, tk_case_report_join_expression},
 };
 
 const TkFramework tk_catch2_v3_framework = {
@@ -189,7 +184,7 @@ const TkFramework tk_catch2_v3_framework = {
     .without_filters = without_filters,
     .choose = choose,
     .ask_for_report = ask_for_report,
-    .report = {start_result, end_result},
+    .report = {start_result, tk_case_report_join_expression},
 };
 
 /* A file for -f. With no line it would run all. */

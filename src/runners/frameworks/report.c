@@ -77,6 +77,11 @@ void tk_case_report_add_failure(TkCaseReport *report, const char *file, const ch
         g_string_append_printf(message, "%s:%s: ", file, line);
 }
 
+void tk_case_report_join_expression(TkCaseReport *report, const char *element) {
+    if (report->message_depth && g_str_equal(element, "Original"))
+        g_string_append(report->latest->message, "gives ");
+}
+
 void tk_case_report_end_case(const TkCaseReport *report, TkOutcome outcome, const char *seconds) {
     TkCase *own = report->latest;
     if (!own)

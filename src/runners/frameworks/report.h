@@ -29,6 +29,8 @@ TkCase *tk_case_report_add_case(TkCaseReport *report, const char *spelling, cons
                                 const char *line);
 /* The element that is starting tells of a failure of the latest case, at a place that may be "". */
 void tk_case_report_add_failure(TkCaseReport *report, const char *file, const char *line);
+/* An `end` for failures that have an expression as it was written, and then with its values. */
+void tk_case_report_join_expression(TkCaseReport *report, const char *element);
 /* The latest case has ended. One that has crashed stays so. `seconds` may be "". */
 void tk_case_report_end_case(const TkCaseReport *report, TkOutcome outcome, const char *seconds);
 

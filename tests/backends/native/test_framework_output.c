@@ -25,6 +25,16 @@ TEST(unity_lines_are_read_with_colours_and_parameters) {
                     "a b c d d e", "passed failed skipped failed passed unknown");
 }
 
+TEST(unity_fixtures_name_only_their_failures) {
+    g_autoptr(GString) output = g_string_new(
+        "..t.c:7:TEST(Group, wrong):FAIL: Expected 1\n\n2 Tests 1 Failures 0 Ignored \n");
+    g_autoptr(GArray) outcomes = tk_framework_outcomes(
+        output, (const char *[]){"TEST(Group, right)", "TEST(Group, wrong)", NULL},
+        TK_OUTCOME_UNKNOWN, NULL);
+    assert_int_equal(g_array_index(outcomes, TkRun, 0).outcome, TK_OUTCOME_PASSED);
+    assert_int_equal(g_array_index(outcomes, TkRun, 1).outcome, TK_OUTCOME_FAILED);
+}
+
 TEST(silence_is_no_pass_if_check_counts_a_failure_that_it_does_not_name) {
     expect_outcomes("50%: Checks: 2, Failures: 1, Errors: 0\n", "a b", "unknown unknown");
 }
@@ -37,6 +47,7 @@ TEST(one_failure_among_the_turns_of_a_loop_is_pinned_on_none) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unity_lines_are_read_with_colours_and_parameters),
+        cmocka_unit_test(unity_fixtures_name_only_their_failures),
         cmocka_unit_test(silence_is_no_pass_if_check_counts_a_failure_that_it_does_not_name),
         cmocka_unit_test(one_failure_among_the_turns_of_a_loop_is_pinned_on_none),
     };
