@@ -2,6 +2,7 @@
 
 #include "advise/eligibility.h"
 #include "advise/nearest.h"
+#include "advise/twins.h"
 #include "util/strings.h"
 
 #include <math.h>
@@ -257,6 +258,20 @@ static guint32 reach_of(const TkRedundancyRule *rules, guint rule_count) {
     return (guint32)MIN(ceil(threshold * TK_COST_UNIT), NO_REACH);
 }
 
+static void spare_twins(GArray *flags, const guint *twins, guint count) {
+    g_autofree gboolean *is_dropped = g_new0(gboolean, count + 1);
+    for (guint index = 0; index < flags->len; index++)
+        is_dropped[g_array_index(flags, TkFlag, index).test] = TRUE;
+    tk_twins_spare(twins, count, is_dropped);
+    guint kept = 0;
+    for (guint index = 0; index < flags->len; index++) {
+        TkFlag flag = g_array_index(flags, TkFlag, index);
+        if (is_dropped[flag.test])
+            g_array_index(flags, TkFlag, kept++) = flag;
+    }
+    g_array_set_size(flags, kept);
+}
+
 GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
                               const char *const *keep, const gboolean *takes_part,
                               const TkRedundancyRule *rules, guint rule_count) {
@@ -300,7 +315,11 @@ GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
     g_autoptr(TkNearest) nearest = tk_nearest_new(shrunk, ranks, is_keeper);
     search.nearest = nearest;
     make_offers(&search);
-    return drop_tests(&search, rules, rule_count);
+    GPtrArray *results = drop_tests(&search, rules, rule_count);
+    g_autofree guint *twins = tk_twins_find(suite);
+    for (guint rule = 0; rule < rule_count; rule++)
+        spare_twins(results->pdata[rule], twins, count);
+    return results;
 }
 
 gboolean tk_redundancy_sees_values(const TkSuite *suite) {

@@ -69,6 +69,9 @@ void tk_record_report_summary(const TkRecordSummary *summary, const char *store_
             g_string_append_printf(outcomes, "%s%u %s", outcomes->len > 0 ? ", " : ": ",
                                    summary->outcomes[outcome], tk_outcome_name(outcome));
     }
+    if (summary->failed_commands > 0)
+        g_string_append_printf(outcomes, "; %u command%s failed outside any test",
+                               summary->failed_commands, tk_plural(summary->failed_commands));
     if (summary->jobs_resumed > 0)
         g_string_append_printf(outcomes, " (%u recorded before the resume)", summary->jobs_resumed);
     tk_notice("recorded %u test%s in %s%s", summary->test_count, tk_plural(summary->test_count),

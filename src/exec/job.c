@@ -32,6 +32,7 @@ TkJob *tk_job_copy(const TkJob *job) {
     TkJob *copy = tk_job_from_launch(job->name, &job->launch);
     copy->is_anonymous = job->is_anonymous;
     copy->timeout = job->timeout;
+    copy->insists_on_timeout = job->insists_on_timeout;
     copy->pass_pattern = share(job->pass_pattern);
     copy->fail_pattern = share(job->fail_pattern);
     copy->skip_pattern = share(job->skip_pattern);
@@ -70,6 +71,12 @@ TkTest *tk_job_as_test(const TkJob *job, TkOutcome outcome, const char *message)
     TkTest *test = tk_test_new(job->name);
     tk_test_add_run(test, outcome, NAN, message);
     return test;
+}
+
+double tk_job_timeout(const TkJob *job, double limit) {
+    gboolean is_own =
+        job->timeout > 0 && (job->insists_on_timeout || limit == 0 || job->timeout < limit);
+    return is_own ? job->timeout : limit;
 }
 
 void tk_job_name_apart(TkJob *job, GHashTable *names) {

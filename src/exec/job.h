@@ -29,7 +29,8 @@ typedef struct TkJob {
     gboolean is_anonymous; /* its name is only its command, and no prefix for its tests' names */
     FILE *echo;            /* if set, it reads testkin's own input, and its output is copied here */
     gboolean is_fixture;
-    double timeout; /* seconds; 0 for none of its own */
+    double timeout;              /* seconds; 0 for none of its own */
+    gboolean insists_on_timeout; /* it was set for this very test, and so is not cut */
     TkSplit split;
     GStrv case_names; /* of its tests, if its runner has listed those */
     /* Its runner may start it several times, and the last one counts. */
@@ -72,6 +73,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJob, tk_job_free)
 /* An empty list that owns its jobs. */
 GPtrArray *tk_jobs_new(void);
 
+/* In seconds, or 0 for none. `limit` is testkin's own, or 0. */
+double tk_job_timeout(const TkJob *job, double limit);
 /* Appends [2], [3] and so on to its name, until that is not among `names`, and then adds it. */
 void tk_job_name_apart(TkJob *job, GHashTable *names);
 /* What one of its tests is called. The caller frees it. */

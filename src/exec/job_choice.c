@@ -110,7 +110,8 @@ GPtrArray *tk_job_choices(TkSelection *selection, const TkRunner *runner, GError
     }
     for (guint number = 0; number < tk_suite_size(selection->suite); number++) {
         const TkTest *test = tk_suite_test(selection->suite, number);
-        selection->is_absent[number] = !g_hash_table_contains(present, job_name_of(test, runner));
+        selection->is_absent[number] = (is_own(test, runner) || !test->launch.runner) &&
+                                       !g_hash_table_contains(present, job_name_of(test, runner));
         if (!selection->is_chosen[number] && g_hash_table_lookup(chosen, job_name_of(test, runner)))
             tk_selection_add_unchosen(selection, test);
     }

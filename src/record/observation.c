@@ -20,7 +20,7 @@ TkObservation *tk_observation_prepare(const TkAttempt *attempt, const TkLaunch *
     tk_launch_copy(&observation->launch, launch);
     observation->request =
         (TkProcessRequest){.launch = &observation->launch,
-                           .timeout = job->timeout > 0 ? job->timeout : session->options.timeout,
+                           .timeout = tk_job_timeout(job, session->options.timeout),
                            .echo = job->echo,
                            .reads_input = job->echo != NULL};
     for (guint index = 0; tk_backends[index]; index++) {

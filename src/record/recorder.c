@@ -155,6 +155,7 @@ static TkJobEnd finish_job(Recorder *recorder, const TkJob *job, FinishedJob fin
         recorder->has_profiles |= counts && !tk_profile_is_empty(&test->profile);
     }
     summary->has_failures |= has_failed;
+    summary->failed_commands += notes->unexplained_failure != NULL;
     summary->is_one_test =
         job->is_anonymous && job->split != TK_SPLIT_NONE && !notes->has_boundaries;
     summary->jobs_done++;

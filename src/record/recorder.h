@@ -14,7 +14,8 @@ typedef struct {
     guint flaky;
     guint varying;
     guint partial;
-    guint empty; /* of those that passed */
+    guint empty;           /* of those that passed */
+    guint failed_commands; /* although none of their tests did */
     guint retired;
     guint unconfirmed; /* of earlier recordings */
     gboolean has_failures;

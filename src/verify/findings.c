@@ -2,6 +2,7 @@
 
 #include "advise/eligibility.h"
 #include "advise/keepers.h"
+#include "advise/twins.h"
 #include "measure/facts/assertions.h"
 #include "source/regression.h"
 #include "verify/pair.h"
@@ -20,6 +21,7 @@ typedef struct {
     const guint32 *runners;
     const TkSupersets *supersets;
     const gboolean *is_regression;
+    const guint *twins;
     gboolean *is_dropped;
     gboolean *must_stay; /* it is pinned, or a verdict rests on it */
     TkFinding *findings; /* without a keeper where there is none */
@@ -96,6 +98,10 @@ static void judge(const Pass *pass, guint number) {
         pass->sees_values && !tk_profile_has_compared_values(&test->profile);
     g_autoptr(GArray) keepers = tk_supersets_find(pass->supersets, number, pass->is_dropped,
                                                   must_be_contained ? 0 : pass->threshold);
+    for (guint index = keepers->len; index-- > 0;) {
+        if (pass->twins[g_array_index(keepers, guint, index)] == pass->twins[number])
+            g_array_remove_index(keepers, index);
+    }
     TkFinding *best = &pass->findings[number];
     for (guint index = 0; index < MIN(keepers->len, MOST_KEEPERS_TRIED); index++) {
         /* Its profile lacks what it only does sometimes, and so would its mutants. */
@@ -152,6 +158,21 @@ static GArray *find_flags(const TkSuite *suite, const TkElements *elements, cons
     return g_array_ref(results->pdata[0]);
 }
 
+static gboolean is_verified(const TkFinding *finding) {
+    return finding->flag.keeper != TK_NO_TEST && tk_is_verified(finding->verdict);
+}
+
+static void spare_twins(const Pass *pass) {
+    guint count = tk_suite_size(pass->suite);
+    for (guint test = 0; test < count; test++)
+        pass->is_dropped[test] = is_verified(&pass->findings[test]);
+    tk_twins_spare(pass->twins, count, pass->is_dropped);
+    for (guint test = 0; test < count; test++) {
+        if (is_verified(&pass->findings[test]) && !pass->is_dropped[test])
+            pass->findings[test].verdict = TK_VERDICT_HAS_TWIN;
+    }
+}
+
 /* Only a pass that ran nothing is final. Its verdicts are those that the stored results give from
  * now on, in whatever order those came. */
 static gboolean judge_all(Pass pass, const TkElements *elements, const char *const *keep,
@@ -173,6 +194,8 @@ static gboolean judge_all(Pass pass, const TkElements *elements, const char *con
     pass.runners = runners;
     pass.supersets = supersets;
     pass.is_regression = is_regression;
+    g_autofree guint *twins = tk_twins_find(pass.suite);
+    pass.twins = twins;
     guint64 news = 0;
     do {
         news = tk_verifier_news(pass.verifier);
@@ -181,6 +204,7 @@ static gboolean judge_all(Pass pass, const TkElements *elements, const char *con
     } while (news != tk_verifier_news(pass.verifier));
     g_autoptr(GArray) flags = find_flags(pass.suite, elements, keep, is_judged, pass.threshold);
     refute_flags(&pass, flags);
+    spare_twins(&pass);
     return tk_verifier_save(pass.verifier, error);
 }
 

@@ -14,6 +14,7 @@ typedef enum {
     TK_VERDICT_OWN_ARC,
     TK_VERDICT_OWN_KIND,
     TK_VERDICT_OWN_KILL,
+    TK_VERDICT_HAS_TWIN, /* that is not verified: see advise/twins.h */
     TK_VERDICT_KILLS_NOTHING,
     TK_VERDICT_REGRESSION,
     TK_VERDICT_VARIES,

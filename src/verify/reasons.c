@@ -17,6 +17,7 @@ const char *tk_verdict_name(TkVerdict verdict) {
                                                         [TK_VERDICT_OWN_KILL] = "refuted",
                                                         [TK_VERDICT_KILLS_NOTHING] =
                                                             "kills-nothing",
+                                                        [TK_VERDICT_HAS_TWIN] = "refuted",
                                                         [TK_VERDICT_REGRESSION] = "regression",
                                                         [TK_VERDICT_VARIES] = "unverifiable",
                                                         [TK_VERDICT_UNUSABLE] = "unverifiable",
@@ -91,6 +92,8 @@ char *tk_finding_reason(const TkVerifier *verifier, const TkFinding *finding) {
         return g_strdup("it may guard what no mutant shows");
     case TK_VERDICT_REGRESSION:
         return explain_regression(test);
+    case TK_VERDICT_HAS_TWIN:
+        return g_strdup("the same test of the source is needed in another program or command");
     case TK_VERDICT_VARIES:
         return g_strdup("it does something else on each run");
     case TK_VERDICT_UNUSABLE:
@@ -151,11 +154,11 @@ static void add_counts(GPtrArray *caveats, const TkVerifier *verifier, const GAr
     const struct {
         guint count;
         const char *words;
-    } parts[] = {
-        {counts[TK_VERDICT_OWN_ARC] + counts[TK_VERDICT_OWN_KIND] + counts[TK_VERDICT_OWN_KILL],
-         "refuted"},
-        {counts[TK_VERDICT_REGRESSION], "kept as regression tests"},
-        {counts[TK_VERDICT_VARIES] + counts[TK_VERDICT_UNUSABLE], "not verifiable"}};
+    } parts[] = {{counts[TK_VERDICT_OWN_ARC] + counts[TK_VERDICT_OWN_KIND] +
+                      counts[TK_VERDICT_OWN_KILL] + counts[TK_VERDICT_HAS_TWIN],
+                  "refuted"},
+                 {counts[TK_VERDICT_REGRESSION], "kept as regression tests"},
+                 {counts[TK_VERDICT_VARIES] + counts[TK_VERDICT_UNUSABLE], "not verifiable"}};
     g_autoptr(GString) list = g_string_new(NULL);
     for (gsize index = 0; index < G_N_ELEMENTS(parts); index++) {
         if (parts[index].count > 0)

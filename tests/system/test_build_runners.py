@@ -139,6 +139,8 @@ def test_ctest_takes_the_time_out_of_its_folder(cmake):
     cmake.write("build/DartConfiguration.tcl", "Site: a\nTimeOut: 1\n")
     cmake.testkin("record", "--ctest", "build", status=1)
     assert cmake.tests() == {"hangs": "timeout"}
+    cmake.write("build/DartConfiguration.tcl", "TimeOut: 1500\n")
+    assert "timeout" in cmake.testkin("run", "--timeout=0.5", status=1).stdout
 
 
 @pytest.mark.parametrize(
@@ -367,3 +369,13 @@ def test_mutants_do_not_run_on_programs_that_listing_has_built_again(sources):
     sources.testkin("record", "--automake=build")
     sources.write("test_main.c", PROGRAM.replace("!= 7", "> 70"))
     assert sources.redundant() == {}
+
+
+def test_make_check_names_tests_alike_from_any_folder(sources):
+    configure(sources, {"one": 0, "two": 0}, "")
+    for folder in ("build", "build/tests"):
+        sources.testkin("record", "--", "make", "-C", folder, "check")
+    assert sources.tests("runs") == {"tests/one": 2, "tests/two": 2}
+    take_log(sources)
+    run_for(sources, "automake", "select", "--budget=1", "--keep=*two")
+    assert take_log(sources) == ["tests/two"]

@@ -30,6 +30,7 @@ HEAD = """
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <unistd.h>
 int clamp(int, int), sign(int);
 static int state;
 static bool is(const char *name) { return getenv(name) != nullptr; }
@@ -48,7 +49,7 @@ BODIES = {
     "strict": "CHECK(clamp(80, 50) == 50);",
     "fails": 'CHECK((sign(1) == 1 + is("FAIL")));',
     "throws": 'CHECK(sign(1)); if (is("FAIL")) throw 3;',
-    "crashes": 'CHECK(sign(-1)); if (is("CRASH")) abort();',
+    "crashes": 'CHECK(sign(-1)); if (is("CRASH")) abort(); if (is("HANG")) pause();',
     "prepares": "state = sign(2); CHECK(state);",
     "needs": 'CHECK((sign(3) == state || !is("NEED")));',
 }
@@ -279,6 +280,15 @@ def test_a_crash_is_one_cases_and_the_rest_still_run(suite):
     assert {row["test"]: row["outcome"] for row in ran} == suite.tests()
 
 
+def test_a_time_out_is_one_cases_and_fails_none_that_needs_another(suite):
+    suite.environment |= {"HANG": "1", "NEED": "1"}
+    record(suite, "--timeout=1", status=1)
+    assert (named(suite, "timeout"), named(suite, "failed")) == ({"crashes"}, set())
+    assert suite.tests("tags")[f"{suite.framework.prefix}prepares"] == "fixture"
+    ran = json.loads(suite.testkin("run", "--timeout=1", "--format=json", status=1).stdout)
+    assert {row["test"]: row["outcome"] for row in ran} == suite.tests()
+
+
 def test_a_case_that_needs_another_passes_and_keeps_it(suite):
     suite.environment["NEED"] = "1"
     record(suite)
@@ -307,7 +317,11 @@ def test_under_ctest_the_cases_are_the_tests_and_a_single_one_keeps_its_name(sui
     lines = suite.tests("line")
     assert lines["one"] == lines[small]
     assert "all" not in lines
-    assert len({"one", small, small.replace("small", "copy")} & set(suite.redundant())) == 2
+    for options in ([], ["--no-verify"]):
+        flagged = suite.redundant(*options)
+        assert ("one" in flagged) == (small in flagged)
+        assert flagged.get("one") != small
+        assert flagged.get(small) != "one"
     assert {row["test"] for row in suite.rows("run")} == set(lines)
 
     for programs in (["one"], ["all", "one"]):

@@ -114,7 +114,8 @@ static void use_stored_name(const TkRunState *state, const TkJob *job, TkTest *t
 static void take_results(TkRunState *state, const TkJob *job, const TkJobResult *result,
                          const char *note, gboolean *has_failed) {
     GPtrArray *tests = result->tests;
-    if (result->unexplained_failure)
+    const TkTest *earlier = tk_run_state_result(state, job->name);
+    if (result->unexplained_failure && !(earlier && tk_test_has_ever_failed(earlier)))
         g_ptr_array_add(tests, tk_job_as_test(job, TK_OUTCOME_ERROR, result->unexplained_failure));
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&state->mutex);
     g_ptr_array_set_free_func(tests, NULL);

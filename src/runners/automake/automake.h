@@ -13,8 +13,12 @@ gboolean tk_automake_write_selection(TkSelection *selection, GError **error);
 /* Whether Automake wrote the Makefile of a folder. */
 gboolean tk_automake_made(const char *folder);
 
+/* The outermost folder of the build that holds one, which is absolute. Tests are named from there,
+ * wherever make starts. The caller frees it. */
+char *tk_automake_top(const char *folder);
+
 /* The job that one file of plugins/automake/note-test tells of; NULL if the text is no such note.
- * `top` is the folder in which `make`, that command, started. Its data is a GStrv: its log, and
- * those that must come before it. */
+ * `make` is the command that ran. Its data is a GStrv: its log, and those that must come before it.
+ */
 TkJob *tk_automake_read_note(const char *text, gsize size, const char *top,
                              const char *const *make);

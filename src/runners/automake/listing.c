@@ -75,7 +75,8 @@ GPtrArray *tk_automake_list(const TkListingRequest *request, GError **error) {
     g_autoptr(TkFolder) notes = tk_folder_new(error);
     if (!notes || !ask_make(make, top, notes->path, error))
         return NULL;
-    g_autoptr(GPtrArray) jobs = read_notes(make, top, notes->path);
+    g_autofree char *outermost = tk_automake_top(top);
+    g_autoptr(GPtrArray) jobs = read_notes(make, outermost, notes->path);
     if (jobs->len > 0)
         return g_steal_pointer(&jobs);
     tk_fail(error,

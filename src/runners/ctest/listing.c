@@ -72,6 +72,7 @@ static gboolean read_properties(TkJob *job, const TkJob *defaults, const json_t 
     job->tags = strings_of(property(test, "LABELS"));
     const json_t *timeout = property(test, "TIMEOUT");
     job->timeout = timeout ? json_number_value(timeout) : defaults->timeout;
+    job->insists_on_timeout = timeout != NULL;
     job->most_turns = defaults->most_turns;
     job->repeat_rule = defaults->repeat_rule;
     job->must_fail = json_is_true(property(test, "WILL_FAIL"));

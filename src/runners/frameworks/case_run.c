@@ -69,8 +69,7 @@ static GPtrArray *find_enabled(const GPtrArray *cases) {
 }
 
 gboolean tk_case_run(const TkAttempt *attempt, const TkCaseProgram *program,
-                     const GPtrArray *chosen, gboolean is_observed, TkCaseRun *run,
-                     GError **error) {
+                     const GPtrArray *chosen, TkCaseManner manner, TkCaseRun *run, GError **error) {
     g_autoptr(TkFolder) folder = tk_folder_new(error);
     if (!folder)
         return FALSE;
@@ -78,12 +77,14 @@ gboolean tk_case_run(const TkAttempt *attempt, const TkCaseProgram *program,
     g_autoptr(GPtrArray) enabled = chosen ? find_enabled(chosen) : NULL;
     g_autoptr(TkJob) job = tk_case_program_job(program, enabled, path);
     job->echo = chosen ? NULL : attempt->job->echo;
+    double limit =
+        attempt->session->options.timeout * (manner == TK_CASES_PATIENTLY ? chosen->len : 1);
     if (enabled && enabled->len == 0)
         run->result = tk_job_result_refused(job, TK_OUTCOME_SKIPPED, NULL);
-    else if (!(is_observed
+    else if (!(manner == TK_CASES_OBSERVED
                    ? tk_attempt_as_it_stands(&(TkAttempt){attempt->session, job, attempt->runner},
                                              &run->result, error)
-                   : run_unobserved(job, program->timeout, &run->result, error)))
+                   : run_unobserved(job, tk_job_timeout(job, limit), &run->result, error)))
         return FALSE;
     run->report = tk_case_report_read(path, &program->framework->report, program);
     run->cases = g_ptr_array_new();
@@ -102,4 +103,12 @@ void tk_case_run_clear(TkCaseRun *run) {
 TkOutcome tk_case_run_outcome(const TkCaseRun *run, const TkCase *listed) {
     const TkCase *ending = g_hash_table_lookup(run->endings, listed);
     return ending ? ending->outcome : TK_OUTCOME_UNKNOWN;
+}
+
+gboolean tk_cases_fit_a_filter(const GPtrArray *cases) {
+    const gsize longest_names = 50000;
+    gsize length = 0;
+    for (guint index = 0; index < cases->len; index++)
+        length += strlen(((const TkCase *)cases->pdata[index])->spelling) + 1;
+    return length <= longest_names;
 }

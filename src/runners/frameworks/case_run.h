@@ -12,10 +12,16 @@ typedef struct {
     GHashTable *endings; /* for each of those, the report's */
 } TkCaseRun;
 
-/* Runs some cases or, for NULL, all that the user's filters let through. Back ends only watch if
- * `is_observed`. `run` must be cleared either way. */
+typedef enum {
+    TK_CASES_PLAINLY,
+    TK_CASES_OBSERVED,  /* by the back ends */
+    TK_CASES_PATIENTLY, /* none of the chosen ones hangs, so each gets testkin's own time-out */
+} TkCaseManner;
+
+/* Runs some cases or, for NULL, all that the user's filters let through. `run` must be cleared
+ * either way. */
 gboolean tk_case_run(const TkAttempt *attempt, const TkCaseProgram *program,
-                     const GPtrArray *chosen, gboolean is_observed, TkCaseRun *run, GError **error);
+                     const GPtrArray *chosen, TkCaseManner manner, TkCaseRun *run, GError **error);
 void tk_case_run_clear(TkCaseRun *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkCaseRun, tk_case_run_clear)
 
@@ -25,3 +31,5 @@ static inline TkTest *tk_case_run_whole(const TkCaseRun *run) {
 
 /* Unknown if the report does not tell. */
 TkOutcome tk_case_run_outcome(const TkCaseRun *run, const TkCase *listed);
+/* Linux limits an argument to 128 kB. */
+gboolean tk_cases_fit_a_filter(const GPtrArray *cases);

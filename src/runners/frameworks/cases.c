@@ -12,6 +12,8 @@
 
 #include <math.h>
 
+#define NOT_ALONE "it passes among the other tests of its program, but not alone"
+
 enum {
     MICROSECONDS_BETWEEN_DRAFTS = 500 * 1000,
     /* For any more, all earlier cases are taken as needed. */
@@ -22,7 +24,6 @@ typedef struct {
     const TkCase *listed;
     TkTest *test; /* NULL until it is done */
     double alone_seconds;
-    gboolean needs_others;
 } Entry;
 
 /* The session's mutex guards what changes. */
@@ -32,6 +33,7 @@ typedef struct {
     TkCaseRun together;
     GArray *entries;
     GHashTable *needed; /* the set of the TkCase that others depend on */
+    GHashTable *needy;  /* and of those that fail without them */
     guint done;
     gint64 latest_draft;
     GPtrArray *undrafted; /* of TkTest */
@@ -103,10 +105,10 @@ static void judge(const Runner *runner, Entry *entry, const TkCaseRun *alone) {
     set_run(entry->test, run_of(g_hash_table_lookup(runner->together.endings, entry->listed)));
     if (among_others != TK_OUTCOME_PASSED || own.outcome == TK_OUTCOME_PASSED)
         return;
-    tk_test_mark_partial(entry->test,
-                         "it passes among the other tests of its program, but not alone");
-    entry->needs_others = own.outcome != TK_OUTCOME_UNKNOWN &&
-                          tk_case_run_outcome(alone, entry->listed) != TK_OUTCOME_PASSED;
+    tk_test_mark_partial(entry->test, NOT_ALONE);
+    if (own.outcome != TK_OUTCOME_UNKNOWN &&
+        tk_case_run_outcome(alone, entry->listed) != TK_OUTCOME_PASSED)
+        g_hash_table_add(runner->needy, (gpointer)entry->listed);
 }
 
 static void name_test(const Runner *runner, const Entry *entry) {
@@ -152,7 +154,8 @@ static TkJobEnd run_alone(const TkJob *turn, G_GNUC_UNUSED const TkJob *failed_s
     g_ptr_array_add(chosen, (gpointer)entry->listed);
     g_auto(TkCaseRun) alone = {0};
     g_autoptr(GError) cause = NULL;
-    tk_case_run(runner->attempt, runner->program, chosen, session->options.wants_profiles, &alone,
+    tk_case_run(runner->attempt, runner->program, chosen,
+                session->options.wants_profiles ? TK_CASES_OBSERVED : TK_CASES_PLAINLY, &alone,
                 &cause);
     TK_SESSION_LOCK(session);
     runner->has_marks |= alone.result.has_boundaries;
@@ -220,12 +223,14 @@ static gboolean run_entries(Runner *runner, const GPtrArray *wanted, GError **er
            (!runner->error || tk_fail_from(error, &runner->error));
 }
 
-static gboolean find_needs(const Runner *runner, GError **error) {
-    const GPtrArray *order = runner->together.cases;
+/* `order` holds cases as they ran. */
+static gboolean find_needs(const Runner *runner, const GPtrArray *order, GError **error) {
+    if (!runner->attempt->session->options.wants_profiles)
+        return TRUE;
     guint searches = 0;
     guint all_before = 0;
     for (guint position = 0; position < order->len; position++) {
-        if (!g_array_index(runner->entries, Entry, position).needs_others)
+        if (!g_hash_table_contains(runner->needy, order->pdata[position]))
             continue;
         if (++searches > MOST_SEARCHES)
             all_before = position;
@@ -236,6 +241,42 @@ static gboolean find_needs(const Runner *runner, GError **error) {
     for (guint position = 0; position < all_before; position++)
         g_hash_table_add(runner->needed, order->pdata[position]);
     return TRUE;
+}
+
+static gboolean has_only_failed_alone(const Runner *runner, const Entry *entry) {
+    return tk_test_latest_run(entry->test)->outcome == TK_OUTCOME_FAILED &&
+           tk_case_run_outcome(&runner->together, entry->listed) == TK_OUTCOME_UNKNOWN;
+}
+
+/* A case that was cut off and then failed alone may only have lacked the others. So they run
+ * together once more, without those that crash or hang. */
+static gboolean run_survivors(const Runner *runner, GError **error) {
+    g_autoptr(GPtrArray) survivors = g_ptr_array_new();
+    gboolean is_needed = FALSE;
+    for (guint index = 0; index < runner->entries->len; index++) {
+        const Entry *entry = &g_array_index(runner->entries, Entry, index);
+        TkOutcome outcome = tk_test_latest_run(entry->test)->outcome;
+        is_needed |= has_only_failed_alone(runner, entry);
+        if (outcome == TK_OUTCOME_PASSED || has_only_failed_alone(runner, entry))
+            g_ptr_array_add(survivors, (gpointer)entry->listed);
+    }
+    g_auto(TkCaseRun) again = {0};
+    if (!is_needed || !tk_cases_fit_a_filter(survivors))
+        return TRUE;
+    if (!tk_case_run(runner->attempt, runner->program, survivors, TK_CASES_PATIENTLY, &again,
+                     error))
+        return FALSE;
+    g_hash_table_remove_all(runner->needy);
+    for (guint index = 0; index < runner->entries->len; index++) {
+        const Entry *entry = &g_array_index(runner->entries, Entry, index);
+        if (!has_only_failed_alone(runner, entry) ||
+            tk_case_run_outcome(&again, entry->listed) != TK_OUTCOME_PASSED)
+            continue;
+        set_run(entry->test, run_of(g_hash_table_lookup(again.endings, entry->listed)));
+        tk_test_mark_partial(entry->test, NOT_ALONE);
+        g_hash_table_add(runner->needy, (gpointer)entry->listed);
+    }
+    return find_needs(runner, again.cases, error);
 }
 
 /* A report may round a case's time down to 0, and leaves out what the framework does for it. So of
@@ -265,12 +306,13 @@ static void share_time(const Runner *runner, double start) {
     }
 }
 
-/* Where the user gives a program's cases themselves, testkin's own time-out is for each. */
+/* A runner's time-out is for the whole program, but testkin's own is for each case. */
 static gboolean has_failed_as_a_whole(const Runner *runner) {
     const TkJob *job = runner->attempt->job;
     TkOutcome outcome = whole_run(&runner->together)->outcome;
     return tk_outcome_is_failure(outcome) &&
-           !(outcome == TK_OUTCOME_TIMEOUT && job->case_names && job->timeout == 0);
+           !(outcome == TK_OUTCOME_TIMEOUT &&
+             tk_job_timeout(job, runner->attempt->session->options.timeout) != job->timeout);
 }
 
 static void hand_over(const Runner *runner, TkJobResult *result) {
@@ -300,9 +342,10 @@ static gboolean run_cases(const TkAttempt *attempt, const TkCaseWave *wave, TkJo
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_clear_func(entries, clear_entry);
     g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) needy = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) undrafted = g_ptr_array_new();
     g_auto(TkCaseRun) together = {0};
-    if (!tk_case_run(attempt, wave->program, wave->chosen, FALSE, &together, error))
+    if (!tk_case_run(attempt, wave->program, wave->chosen, TK_CASES_PLAINLY, &together, error))
         return FALSE;
     Runner runner = {attempt,
                      wave->program,
@@ -310,12 +353,14 @@ static gboolean run_cases(const TkAttempt *attempt, const TkCaseWave *wave, TkJo
                      entries,
                      needed,
                      .latest_draft = g_get_monotonic_time(),
-                     .undrafted = undrafted};
+                     .undrafted = undrafted,
+                     .needy = needy};
     gboolean has_run =
         run_entries(&runner, wave->chosen ? wave->chosen : wave->program->cases, error);
     if (has_run && !wave->chosen && (runner.has_marks || entries->len == 0))
         return tk_attempt_as_it_stands(attempt, result, error);
-    has_run = has_run && find_needs(&runner, error);
+    has_run =
+        has_run && find_needs(&runner, together.cases, error) && run_survivors(&runner, error);
     share_time(&runner, wave->start_seconds);
     hand_over(&runner, result);
     if (!has_run)

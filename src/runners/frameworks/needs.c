@@ -1,10 +1,5 @@
 #include "runners/frameworks/needs.h"
 
-enum {
-    /* So that a filter stays within one argument. More are taken as needed, untried. */
-    LONGEST_NAMES = 50000
-};
-
 typedef struct {
     const TkAttempt *attempt;
     const TkCaseProgram *program;
@@ -16,18 +11,15 @@ typedef struct {
 /* Whether it passes after the cases from `first` up to `end`. */
 static gboolean suffices(Search *search, guint first, guint end, gboolean if_untried) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    gsize length = 0;
-    for (guint index = first; index < end; index++) {
-        TkCase *own = search->order->pdata[index];
-        length += strlen(own->spelling) + 1;
-        g_ptr_array_add(chosen, own);
-    }
-    if (length > LONGEST_NAMES)
+    for (guint index = first; index < end; index++)
+        g_ptr_array_add(chosen, search->order->pdata[index]);
+    if (!tk_cases_fit_a_filter(chosen))
         return if_untried;
     g_ptr_array_add(chosen, search->subject);
     g_auto(TkCaseRun) run = {0};
     return !search->error &&
-           tk_case_run(search->attempt, search->program, chosen, FALSE, &run, &search->error) &&
+           tk_case_run(search->attempt, search->program, chosen, TK_CASES_PATIENTLY, &run,
+                       &search->error) &&
            tk_case_run_outcome(&run, search->subject) == TK_OUTCOME_PASSED;
 }
 

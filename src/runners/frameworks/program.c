@@ -57,7 +57,7 @@ TkCaseProgram *tk_case_program_new(const TkJob *job, double timeout) {
         tk_job_copy(job),
         position,
         tk_words_without((const char **)job->launch.command + position + 1, framework->reporting),
-        job->timeout > 0 ? job->timeout : timeout,
+        tk_job_timeout(job, timeout),
         .by_name = g_hash_table_new(g_str_hash, g_str_equal),
         .by_spelling = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                              (GDestroyNotify)g_ptr_array_unref)};

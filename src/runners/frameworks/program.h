@@ -5,16 +5,16 @@
 
 struct TkCaseProgram {
     const TkFramework *framework;
-    TkJob *job;      /* a copy */
-    guint position;  /* of the program among the command's words */
-    GStrv arguments; /* the user's, without those that say how to report */
-    double timeout;
+    TkJob *job;              /* a copy */
+    guint position;          /* of the program among the command's words */
+    GStrv arguments;         /* the user's, without those that say how to report */
+    double timeout;          /* for a list */
     GPtrArray *cases;        /* of TkCase, once they are listed */
     GHashTable *by_name;     /* the same */
     GHashTable *by_spelling; /* a GPtrArray of them */
 };
 
-/* NULL if the job has no such program. `timeout` is for a job without one of its own. */
+/* NULL if the job has no such program. `timeout` is testkin's own, or 0. */
 TkCaseProgram *tk_case_program_new(const TkJob *job, double timeout);
 void tk_case_program_free(TkCaseProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkCaseProgram, tk_case_program_free)

@@ -69,7 +69,6 @@ static TkJob *job_for(gpointer data, const char *const *selectors, G_GNUC_UNUSED
     }
     TkJob *job = tk_job_copy(state->job);
     job->split = TK_SPLIT_ANY;
-    job->case_names = state->job->case_names ? g_new0(char *, 1) : NULL;
     job->required_files = g_strdupv(state->job->required_files);
     job->most_turns = state->job->most_turns;
     job->repeat_rule = state->job->repeat_rule;
