@@ -11,7 +11,7 @@ const char *tk_selection_runners(void) {
         if ((*runner)->write_selection)
             g_string_append_printf(names, "%s%s", names->len > 0 ? "|" : "", (*runner)->name);
     }
-    return g_intern_string(names->str);
+    return tk_intern_text(names->str);
 }
 
 const TkRunner *tk_selection_runner(const char *name, GError **error) {

@@ -3,10 +3,6 @@
 #include "backends/jvm/classfile/trace_plan.h"
 #include "backends/jvm/text.h"
 
-enum {
-    TEXT_BLOCK_SIZE = 65536
-};
-
 typedef struct {
     guint8 *bytes;
     TkClass class;
@@ -42,16 +38,6 @@ void tk_loaded_free(TkLoaded *loaded) {
     g_hash_table_unref(loaded->test_classes);
     g_ptr_array_unref(loaded->classes);
     g_free(loaded);
-}
-
-/* g_intern_string() leaks its whole table each time that grows. */
-const char *tk_intern_text(const char *text) {
-    static GMutex mutex;
-    static GStringChunk *texts;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&mutex);
-    if (!texts)
-        texts = g_string_chunk_new(TEXT_BLOCK_SIZE);
-    return g_string_chunk_insert_const(texts, text);
 }
 
 const char *tk_intern(TkCursor text) {

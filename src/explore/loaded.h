@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/jvm/classfile/bytecode.h"
+#include "util/strings.h"
 
 #include <glib.h>
 
@@ -33,8 +34,6 @@ void tk_loaded_add(TkLoaded *loaded, TkCursor record);
 TkLoadedMethod *tk_loaded_method(TkLoaded *loaded, guint64 id);
 gboolean tk_loaded_is_test_class(const TkLoaded *loaded, const char *name);
 
-/* Equal texts give the same pointer, on any thread. */
-const char *tk_intern_text(const char *text);
 const char *tk_intern(TkCursor text);
 TkReference tk_reference_of(TkMember member);
 const TkReference *tk_loaded_reference(TkLoadedMethod *method, guint32 index);

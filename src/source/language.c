@@ -24,7 +24,7 @@ const char *tk_language_unknown(void) {
     }
     g_autofree char *choices = tk_strings_as_choices(names, " or ");
     g_autofree char *cause = g_strconcat("it is not ", choices, NULL);
-    return g_intern_string(cause);
+    return tk_intern_text(cause);
 }
 
 gboolean tk_is_followed_by_source(const char *file) {

@@ -2,6 +2,7 @@
 
 #include "backends/backend.h"
 #include "source/language.h"
+#include "util/strings.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -143,7 +144,7 @@ const char *tk_scope_describe(const TkScope *scope) {
         g_string_append_printf(text, "+%s\n", *glob);
     for (const char *const *glob = scope->exclude; glob && *glob; glob++)
         g_string_append_printf(text, "-%s\n", *glob);
-    return text->len > 0 ? g_intern_string(text->str) : NULL;
+    return text->len > 0 ? tk_intern_text(text->str) : NULL;
 }
 
 gboolean tk_scope_leaves_out(const char *description, const char *root, const char *name) {

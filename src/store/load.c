@@ -6,6 +6,7 @@
 #include "store/results.h"
 #include "store/schema.h"
 #include "store/sources.h"
+#include "util/strings.h"
 
 #include <math.h>
 
@@ -89,8 +90,8 @@ static void load_tests(Loader *loader) {
         test->recording_order = sqlite3_column_int64(row, 0);
         test->listing = g_strdup(tk_column_text(row, 5));
         test->job = g_strdup(tk_column_text(row, 6));
-        test->root = g_intern_string(tk_column_text(row, 7));
-        test->scope = g_intern_string(tk_column_text(row, 8));
+        test->root = tk_intern_text(tk_column_text(row, 7));
+        test->scope = tk_intern_text(tk_column_text(row, 8));
         test->recording = sqlite3_column_int64(row, 9);
         test->snapshot = sqlite3_column_int64(row, 10);
         test->is_listing_taken = sqlite3_column_int(row, 11);

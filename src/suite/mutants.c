@@ -1,5 +1,7 @@
 #include "suite/mutants.h"
 
+#include "util/strings.h"
+
 #include <string.h>
 
 const char *tk_mutant_status_name(TkMutantStatus status) {
@@ -76,7 +78,7 @@ TkMutant *tk_mutants_put(TkMutants *mutants, const TkMutant *mutant) {
         g_hash_table_insert(mutants->by_name, own->name, own);
     }
     own->site = mutant->site;
-    own->place = (TkPlace){g_intern_string(mutant->place.file), mutant->place.line};
+    own->place = (TkPlace){tk_intern_text(mutant->place.file), mutant->place.line};
     own->need = mutant->need;
     g_free(own->change);
     own->change = g_strdup(mutant->change);

@@ -2,6 +2,20 @@
 
 #include <fnmatch.h>
 
+enum {
+    TEXT_BLOCK_SIZE = 65536
+};
+
+/* g_intern_string() leaks its whole table each time that grows. */
+const char *tk_intern_text(const char *text) {
+    static GMutex mutex;
+    static GStringChunk *texts;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&mutex);
+    if (!texts)
+        texts = g_string_chunk_new(TEXT_BLOCK_SIZE);
+    return text ? g_string_chunk_insert_const(texts, text) : NULL;
+}
+
 GPtrArray *tk_strings_new(void) {
     return g_ptr_array_new_with_free_func(g_free);
 }

@@ -21,6 +21,9 @@ static inline const char *tk_plural(guint count) {
     return count == 1 ? "" : "s";
 }
 
+/* The one copy of a text, which may be NULL, that lasts as long as the program. */
+const char *tk_intern_text(const char *text);
+
 /* An empty list that owns its strings. */
 GPtrArray *tk_strings_new(void);
 /* The same for a set, or for a table whose values it does not own. */

@@ -1,6 +1,7 @@
 #include "backends/native/kinds.h"
 
 #include "backends/native/wire/recording.h"
+#include "util/strings.h"
 
 const char *tk_native_describe_kind(G_GNUC_UNUSED const TkSite *site, guint32 detail) {
     static const char *const sizes[TK_WIRE_NEGATIVE] = {"0",
@@ -28,5 +29,5 @@ const char *tk_native_describe_kind(G_GNUC_UNUSED const TkSite *site, guint32 de
         text = g_strdup_printf("a negative %s of size %s", subject, sizes[kind - TK_WIRE_NEGATIVE]);
     else
         text = g_strdup_printf("%s %s of %s", *subject == 'o' ? "an" : "a", subject, sizes[kind]);
-    return g_intern_string(text);
+    return tk_intern_text(text);
 }
