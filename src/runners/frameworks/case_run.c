@@ -77,8 +77,8 @@ gboolean tk_case_run(const TkAttempt *attempt, const TkCaseProgram *program,
     g_autoptr(GPtrArray) enabled = chosen ? find_enabled(chosen) : NULL;
     g_autoptr(TkJob) job = tk_case_program_job(program, enabled, path);
     job->echo = chosen ? NULL : attempt->job->echo;
-    double limit =
-        attempt->session->options.timeout * (manner == TK_CASES_PATIENTLY ? chosen->len : 1);
+    double limit = attempt->session->options.timeout *
+                   (chosen && manner == TK_CASES_PATIENTLY ? chosen->len : 1);
     if (enabled && enabled->len == 0)
         run->result = tk_job_result_refused(job, TK_OUTCOME_SKIPPED, NULL);
     else if (!(manner == TK_CASES_OBSERVED
