@@ -83,6 +83,25 @@ GO_KINDS = (
     Kind("lost error", r"^(\s+return (?:.*, )?)err$", r"\1nil"),
     Kind("new statement", r"^(\s+)(return\b.*)$", r'\1panic("new")\n\1\2'),
 )
+JAVASCRIPT_KINDS = (
+    Kind("negated condition", r"^(\s+(?:} else )?if )(\(.*\))( \{)$", r"\1(!\2)\3"),
+    Kind("equal", r" [=!]== ", " > "),
+    Kind("and", r" && ", " || "),
+    Kind("number", r"""^([^"'`/]*[ (\[])(\d+)\b(?!\.)""", r"\1(\2 + 2)"),
+    Kind("text", r"""^(?!import|export .* from|} from)([^"']*[ (](["'])[^"']*)\2""", r"\1x\2"),
+    Kind("pattern", r"^(const \w+ = /)", r"\1x"),
+    Kind("deleted statement", r"^(\s+)[\w.\[\]]+(?:\(.*\)| [-+]?= .*);$", r"\1"),
+    Kind("new statement", r"^(\s+)(return\b.*)$", r'\1if (Date.now()) throw Error();\n\1\2'),
+)
+RUST_KINDS = (
+    Kind("negated condition", r"^(\s+(?:} else )?if )((?!let).*) \{$", r"\1!(\2) {"),
+    Kind("comparison", r" (?:==|<|>=) ", " > "),
+    Kind("plus", r" \+ (?=[a-z\d(])", " * "),
+    Kind("number", r'^([^"/]*[ (\[])(\d+)\b(?![.\w])', r"\1(\2 + 2)"),
+    Kind("text", r'^(\s[^"/#]*[ (]"[^"]*)"', r'\1x"'),
+    Kind("deleted statement", r"^(\s+)[\w.*\[\]]+(?:\(.*\)| [-+]?= .*);$", r"\1"),
+    Kind("new statement", r"^(\s+)(let .*;)$", r"\1assert!(line!() == 0);\n\1\2"),
+)
 
 
 def edits(files: list[Path], kind: Kind, seed: int) -> Iterator[Edit]:

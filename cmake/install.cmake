@@ -1,11 +1,13 @@
 # What is installed and packaged. The program finds lib/testkin beside its bin, so that folder does
 # not follow the system's name for libraries, and an installation can be moved.
 install(TARGETS testkin DESTINATION bin)
-foreach(part IN ITEMS assembler sandbox solver testkin-agent mpi_module)
+foreach(part IN ITEMS assembler rust_wrapper sandbox solver testkin-agent mpi_module)
   if(TARGET ${part})
     install(TARGETS ${part} DESTINATION lib/testkin)
   endif()
 endforeach()
+install(DIRECTORY "${support_folder}/javascript" "${support_folder}/rust" DESTINATION lib/testkin
+        USE_SOURCE_PERMISSIONS)
 install(FILES include/testkin.h src/prolog/testkin.pl src/prolog/session.pl DESTINATION lib/testkin)
 if(TARGET runtime)
   install(FILES "${support_folder}/runtime.s" DESTINATION lib/testkin)

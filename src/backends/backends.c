@@ -8,6 +8,7 @@
     ROW(jvm)                                                                                       \
     ROW(python)                                                                                    \
     ROW(go)                                                                                        \
+    ROW(javascript)                                                                                \
     ROW(rust)
 
 #define DECLARE(name) extern const TkBackend tk_##name##_backend;

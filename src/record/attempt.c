@@ -51,6 +51,19 @@ static void remove_unfinished(GPtrArray *tests) {
     }
 }
 
+gboolean tk_attempt_unobserved(const TkJob *job, double timeout, TkJobResult *result,
+                               GError **error) {
+    g_auto(TkProcessResult) process = {0};
+    if (!tk_process_run(&(TkProcessRequest){.launch = &job->launch,
+                                            .timeout = timeout,
+                                            .echo = job->echo,
+                                            .reads_input = job->echo != NULL},
+                        &process, error))
+        return FALSE;
+    *result = tk_job_result_whole(job, &process);
+    return process.end != TK_PROCESS_INTERRUPTED || tk_fail_interrupted(error);
+}
+
 gboolean tk_attempt_as_it_stands(const TkAttempt *attempt, TkJobResult *result, GError **error) {
     const TkJob *job = attempt->job;
     g_autoptr(TkObservation) observation = tk_observation_prepare(attempt, &job->launch, error);

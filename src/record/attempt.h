@@ -28,6 +28,9 @@ TkJobResult tk_job_result_whole(const TkJob *job, const TkProcessResult *process
 /* Takes `tests`, which replace those that it had. */
 void tk_job_result_set_tests(TkJobResult *result, GPtrArray *tests);
 
+/* Runs the job as one test that no back end watches. */
+gboolean tk_attempt_unobserved(const TkJob *job, double timeout, TkJobResult *result,
+                               GError **error);
 /* What a runner without its own `run` gets. */
 gboolean tk_attempt_as_it_stands(const TkAttempt *attempt, TkJobResult *result, GError **error);
 

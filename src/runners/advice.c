@@ -22,9 +22,11 @@ static const Language languages[] = {
      "give a command that runs JUnit or TestNG, as in \"testkin record -- mvn test\""},
     {"JavaScript", "node(js)?|np[mx]|pnpm|yarn|bunx?|deno|jest|vitest|mocha|.*\\.[cm]?[jt]s",
      "package\\.json",
-     "testkin cannot record them itself; with c8 or the runner's own coverage, " BY_LCOV},
+     "give a command of Vitest, Jest or \"node --test\", as in \"testkin record -- npx vitest "
+     "run\" or \"-- npm test\""},
     {"Rust", "cargo(-nextest)?|cross", "Cargo\\.toml",
-     "testkin cannot record them itself; with llvm-cov, " BY_LCOV},
+     "give Cargo's own command, as in \"testkin record -- cargo test\" or \"-- cargo nextest "
+     "run\""},
     {"Ruby", "ruby|rspec|rake|bundle|rails", "Gemfile",
      "testkin cannot record them itself; with SimpleCov, " BY_LCOV},
     {".NET", "dotnet", ".*\\.(sln|[cf]sproj)",

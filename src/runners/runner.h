@@ -43,6 +43,7 @@ typedef struct {
     gboolean (*applies)(const TkJob *job);
     /* What users should know of it; or NULL. */
     const char *caveat;
+    gboolean takes_any_number; /* of selectors: they do not go into its command */
     /* Returns the state that the others take. Adds the selectors of any tests that the runner has
      * and `suite` lacks to `unknown`. */
     gpointer (*open)(const TkJob *job, const TkSuite *suite, GPtrArray *unknown, GError **error);

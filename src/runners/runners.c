@@ -15,6 +15,12 @@
     ROW(pytest)                                                                                    \
     ROW(unittest)                                                                                  \
     ROW(go)                                                                                        \
+    ROW(vitest)                                                                                    \
+    ROW(jest)                                                                                      \
+    ROW(node)                                                                                      \
+    ROW(npm)                                                                                       \
+    ROW(cargo)                                                                                     \
+    ROW(nextest)                                                                                   \
     ROW(gtest)                                                                                     \
     ROW(catch2)                                                                                    \
     ROW(doctest)                                                                                   \

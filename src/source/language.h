@@ -61,10 +61,13 @@ typedef struct {
     const char *directive; /* a line comment that starts so is code; or NULL */
     gboolean has_block_comments;
     gboolean nests_comments;
-    const char *makes_comments_count; /* if the file holds this text anywhere; or NULL */
+    const char *makes_comments_count; /* if this regular expression matches anywhere; or NULL */
     /* The end of the string or character at `text`: `text` if none starts there, and NULL if it
      * has no end. */
     const char *(*skip_literal)(const char *text);
+    /* The same for a slash, which may start a regular expression after some of a `line`; or NULL.
+     */
+    const char *(*skip_pattern)(const char *line, const char *text);
 
     /* See source/sections.h. */
     /* A regular expression for a function's first line. Its first group is a class, a receiver or

@@ -48,8 +48,10 @@ static gboolean scan(Scanner *scanner, TkTextLine *line) {
             break;
         }
         gboolean is_comment = syntax->has_block_comments && starts(next, "/*");
-        const char *end =
-            is_comment ? skip_comment(next, syntax->nests_comments) : syntax->skip_literal(next);
+        const char *end = is_comment ? skip_comment(next, syntax->nests_comments)
+                          : *next == '/' && syntax->skip_pattern
+                              ? syntax->skip_pattern(line->text, next)
+                              : syntax->skip_literal(next);
         line->is_blank &= is_comment ? !scanner->do_comments_count : g_ascii_isspace(*next);
         if (end != next) {
             scanner->is_in_comment = is_comment;
@@ -68,7 +70,7 @@ static gboolean scan(Scanner *scanner, TkTextLine *line) {
 
 GArray *tk_text_lines_read(const char *text, const TkLineSyntax *syntax) {
     const char *mark = syntax ? syntax->makes_comments_count : NULL;
-    Scanner scanner = {syntax, mark && strstr(text, mark), text};
+    Scanner scanner = {syntax, mark && g_regex_match_simple(mark, text, G_REGEX_RAW, 0), text};
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(TkTextLine));
     g_array_append_vals(lines, &(TkTextLine){text, .is_blank = TRUE}, 1);
     while (*text) {

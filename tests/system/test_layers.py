@@ -49,6 +49,7 @@ MAY_INCLUDE = {
     "backends/plugin/wire": set(),
     "backends/plugin/scratch": {"exec/sandbox/protocol.h"},
     "backends/python/extension": {"backends/plugin/wire", "backends/plugin/scratch"},
+    "backends/javascript/addon": {"backends/plugin/scratch"},
     "measure/kernels": set(),
 }
 

@@ -1,7 +1,11 @@
 #include "backends/native/probe_map.h"
 
 #include "backends/native/description.h"
+#include "backends/native/instrument/assembly.h"
 #include "backends/native/test_functions.h"
+#include "formats/input.h"
+#include "source/outline.h"
+#include "source/sections.h"
 #include "util/hash.h"
 #include "util/strings.h"
 
@@ -10,6 +14,8 @@
 struct TkProbeMap {
     TkInventory *inventory;
     GHashTable *test_functions;
+    GHashTable
+        *test_lines;     /* by TkSourceFile: a GArray of the TkLineRange of tests among its code */
     GHashTable *entries; /* by their description's bytes */
 };
 
@@ -37,6 +43,7 @@ TkProbeMap *tk_probe_map_new(TkInventory *inventory) {
     TkProbeMap *probe_map = g_new0(TkProbeMap, 1);
     probe_map->inventory = inventory;
     probe_map->test_functions = tk_string_table_new();
+    probe_map->test_lines = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     probe_map->entries = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                                (GDestroyNotify)g_bytes_unref, free_entry);
     return probe_map;
@@ -44,6 +51,7 @@ TkProbeMap *tk_probe_map_new(TkInventory *inventory) {
 
 void tk_probe_map_free(TkProbeMap *probe_map) {
     g_hash_table_unref(probe_map->test_functions);
+    g_hash_table_unref(probe_map->test_lines);
     g_hash_table_unref(probe_map->entries);
     g_free(probe_map);
 }
@@ -57,13 +65,50 @@ void tk_probe_map_add_test_function(TkProbeMap *probe_map, const char *name) {
 }
 
 static gboolean is_test_function(const TkProbeMap *probe_map, const char *name) {
-    return g_hash_table_contains(probe_map->test_functions, name) || tk_is_case_function(name);
+    return g_hash_table_contains(probe_map->test_functions, name) || tk_is_case_function(name) ||
+           g_str_equal(name, TK_HARNESS_NAME);
+}
+
+static GArray *find_test_lines(const TkSourceFile *file) {
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(TkLineRange));
+    const TkLanguage *language = tk_language_of(file->path);
+    g_autoptr(GString) text = language && language->lines && file->kind == TK_SOURCE_RECORDED
+                                  ? tk_input_read_source(file->path)
+                                  : NULL;
+    if (!text)
+        return ranges;
+    g_auto(TkSections) sections = tk_sections_find(text->str, language);
+    for (guint index = 0; index < sections.sections->len; index++) {
+        const TkSection *section = tk_section_at(&sections, index);
+        if (section->is_test)
+            g_array_append_vals(ranges, &(TkLineRange){section->first, section->last}, 1);
+    }
+    return ranges;
+}
+
+/* In Rust, tests stand in the files of the code under test. */
+static gboolean stands_among_tests(const Reader *reader) {
+    const TkSourceFile *home = reader->files->pdata[0];
+    GArray *ranges = g_hash_table_lookup(reader->probe_map->test_lines, home);
+    if (!ranges)
+        g_hash_table_insert(reader->probe_map->test_lines, (gpointer)home,
+                            ranges = find_test_lines(home));
+    const GPtrArray *blocks = reader->description->blocks;
+    const GArray *places = blocks->len > 0 ? blocks->pdata[0] : NULL;
+    guint line = places && places->len > 0 ? g_array_index(places, TkFlowPlace, 0).line : 0;
+    for (guint index = 0; index < ranges->len; index++) {
+        TkLineRange range = g_array_index(ranges, TkLineRange, index);
+        if (range.first <= line && line <= range.last)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* It only runs declarations, and has the line of each test that registers itself. */
 static gboolean is_initialiser(const char *name) {
-    return tk_has_any_prefix(name, (const char *[]){"_GLOBAL__", "__static_initialization",
-                                                    "__cxx_global_var_init", NULL});
+    return tk_has_any_prefix(name,
+                             (const char *[]){"_GLOBAL__", "__static_initialization",
+                                              "__cxx_global_var_init", TK_HARNESS_NAME, NULL});
 }
 
 static void read_function(Reader *reader) {
@@ -81,7 +126,8 @@ static void read_function(Reader *reader) {
                            .source_hash = own->source_hash,
                            .is_optimised = (own->header.flags & TK_WIRE_OPTIMISED) != 0};
     reader->maker = tk_site_maker_start(inventory, function, reader->files->pdata[0], reader->files,
-                                        is_test_function(reader->probe_map, function.name));
+                                        is_test_function(reader->probe_map, function.name) ||
+                                            stands_among_tests(reader));
 }
 
 static TkFunctionTrace trace_of(const Reader *reader) {

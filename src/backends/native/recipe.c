@@ -64,7 +64,7 @@ static gboolean is_own_function(const TkNativeTest *test, const TkFunctionTrace 
     if (test->role == TK_WIRE_TEST_FUNCTION)
         return g_str_equal(trace->name, test->name);
     const char *name = test->role == TK_WIRE_OUTSIDE ? test->last_word : test->name;
-    return trace->home->kind == TK_SOURCE_TEST_CODE &&
+    return trace->site != TK_NO_SITE &&
            ((*name && g_str_has_suffix(trace->name, name)) ||
             (test->role == TK_WIRE_OUTSIDE && g_str_equal(trace->name, "main")));
 }

@@ -155,10 +155,14 @@ static GArray *new_traces(void) {
     return g_array_new(FALSE, FALSE, sizeof(TkFunctionTrace));
 }
 
+static const char *last_word_of(const TkJob *job) {
+    const char *last = job->launch.command[g_strv_length(job->launch.command) - 1];
+    return strrchr(last, ' ') ? strrchr(last, ' ') + 1 : last;
+}
+
 static void give_recipe(const TkFinishedRun *run, TkNativeTest own, TkTest *test) {
     own.globs = &run->options->functions;
-    const char *last = run->job->launch.command[g_strv_length(run->job->launch.command) - 1];
-    own.last_word = strrchr(last, ' ') ? strrchr(last, ' ') + 1 : last;
+    own.last_word = last_word_of(run->job);
     if (run->options->wants_profiles && !tk_profile_is_empty(&test->profile))
         test->recipe = tk_native_recipe(&own, run->channel, run->texts);
 }
@@ -186,6 +190,17 @@ static void give_definition(TkTest *test, const GArray *traces, const char *func
         if (g_str_equal(trace->name, function) && trace->first_line <= trace->last_line)
             test->definition =
                 (TkDefinition){g_strdup(trace->home->name), trace->first_line, trace->last_line};
+    }
+}
+
+/* A command may end in the path of its test's function, which lacks only the program's name. */
+static void give_definition_by_path(TkTest *test, const GArray *traces, const TkJob *job) {
+    for (guint index = 0; index < traces->len; index++) {
+        const TkFunctionTrace *trace = &g_array_index(traces, TkFunctionTrace, index);
+        const char *path = strstr(trace->name, "::");
+        if (trace->site != TK_NO_SITE && path &&
+            g_str_equal(path + strlen("::"), last_word_of(job)))
+            give_definition(test, traces, trace->name);
     }
 }
 
@@ -352,6 +367,7 @@ void tk_split(const TkFinishedRun *run, TkJobResult *result) {
                traces);
     if (parts->len == 0) {
         give_test_code(whole, traces, NULL);
+        give_definition_by_path(whole, traces, run->job);
         note_cases(run, traces, whole);
         note_programs(run, traces);
         give_recipe(run, (TkNativeTest){TK_WIRE_OUTSIDE, "", .traces = traces}, whole);

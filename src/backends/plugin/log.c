@@ -145,6 +145,12 @@ static void read_end(TkPluginLog *log, const json_t *end) {
     leave_test(log);
 }
 
+/* The runner will try the test again. */
+static void read_withdrawal(TkPluginLog *log, G_GNUC_UNUSED const json_t *event) {
+    g_clear_pointer(&log->test, tk_test_free);
+    leave_test(log);
+}
+
 static void read_type(TkPluginLog *log, const json_t *event) {
     tk_plugin_code_name_type(log->harvest->code, tk_json_number(event, "type"),
                              tk_json_text(event, "name"));
@@ -209,6 +215,7 @@ static const struct {
     {"command", read_command},
     {"failure", read_failure},
     {"refusal", read_refusal},
+    {"withdrawal", read_withdrawal},
     {"test_code", read_test_code},
     {"unseen_file", read_unseen_file},
     {"unseen_function", read_unseen_function},

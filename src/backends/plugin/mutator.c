@@ -97,6 +97,9 @@ static json_t *open_test(Bench *bench, gboolean is_late, GError **error) {
     g_autoptr(GError) cause = NULL;
     json_t *order = json_pack("{sssfsb}", "open", tk_test_plain_name(test), "seconds",
                               seconds_for_a_control(test), "is_late", is_late);
+    const char *address = test->recipe->words[TK_PLUGIN_WORD_ADDRESS];
+    if (address)
+        json_object_set_new(order, "address", json_loads(address, 0, NULL));
     if (bench->control)
         json_object_set_new(order, "control", json_deep_copy(bench->control->fields));
     g_autoptr(json_t) reply = ask(bench, order, &cause);

@@ -12,6 +12,7 @@ typedef struct TkPlugin {
     const char *backend;
     /* Results hold for one version: it rises when mutants, or what kills them, change. */
     const char *version;
+    const char *runners; /* those whose tests it sees, for a message; or NULL */
     /* Has the command load it. The plugin finds its folder by itself. It is NULL for one that is
      * compiled in. */
     gboolean (*attach)(TkLaunch *launch, const char *mode, GError **error);

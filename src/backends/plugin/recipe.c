@@ -83,11 +83,12 @@ TkRecipe *tk_plugin_recipe_new(const TkPlugin *plugin, const char *server, const
     add_functions(run, root, paths, &hash);
     add_functions(borrowed, root, paths, &hash);
     g_ptr_array_add(paths, NULL);
-    GStrv words = g_new0(char *, TK_PLUGIN_WORD_COUNT + 1);
+    GStrv words = g_new0(char *, TK_PLUGIN_WORD_ADDRESS + 2);
     words[TK_PLUGIN_WORD_VERSION] = g_strdup(plugin->version);
     words[TK_PLUGIN_WORD_KILOBYTES] =
         g_strdup_printf("%" G_GUINT64_FORMAT, tk_json_number(end, "kilobytes"));
     words[TK_PLUGIN_WORD_SERVER] = g_strdup(server);
+    words[TK_PLUGIN_WORD_ADDRESS] = json_dumps(json_object_get(end, "address"), JSON_COMPACT);
     TkRecipe recipe = {g_strdup(plugin->backend), hash,
                        .regression = tk_regression_word(tk_json_text(end, "comments")),
                        .programs = (GStrv)g_ptr_array_steal(paths, NULL), .words = words};

@@ -12,6 +12,7 @@ enum {
     TK_PLUGIN_WORD_KILOBYTES, /* that its process had taken */
     TK_PLUGIN_WORD_SERVER,
     TK_PLUGIN_WORD_COUNT,
+    TK_PLUGIN_WORD_ADDRESS = TK_PLUGIN_WORD_COUNT, /* if the plugin gave one: JSON for its server */
 };
 
 /* `command` is that of the process which ran the tests. The caller frees the result. */

@@ -5,6 +5,7 @@
 #include "util/strings.h"
 
 #include <math.h>
+#include <sys/stat.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -14,7 +15,7 @@ enum {
 
 typedef struct {
     TkPluginLog *log;
-    FILE *file;
+    off_t offset; /* up to which it has been read. There may be too many to keep open */
 } Follower;
 
 typedef struct {
@@ -30,20 +31,25 @@ typedef struct {
 static void free_follower(gpointer data) {
     Follower *follower = data;
     tk_plugin_log_close(follower->log);
-    g_clear_pointer(&follower->file, fclose);
     g_free(follower);
 }
 
 /* A line that is still being written is read the next time. */
-static void read_new_lines(Follower *follower) {
+static void read_new_lines(Follower *follower, const char *path) {
+    struct stat status;
+    FILE *file =
+        stat(path, &status) == 0 && status.st_size > follower->offset ? fopen(path, "re") : NULL;
+    if (!file)
+        return;
     g_autofree char *line = NULL;
     size_t capacity = 0;
-    ssize_t size = 0;
-    while ((size = getline(&line, &capacity, follower->file)) > 0 && line[size - 1] == '\n') {
+    fseeko(file, follower->offset, SEEK_SET);
+    for (ssize_t size = 0; (size = getline(&line, &capacity, file)) > 0 && line[size - 1] == '\n';
+         follower->offset += size) {
         line[size - 1] = '\0';
         tk_plugin_log_read(follower->log, line);
     }
-    fseeko(follower->file, -MAX(size, 0), SEEK_CUR);
+    fclose(file);
 }
 
 static int severity_of(const TkTest *test) {
@@ -112,12 +118,10 @@ static void read_logs(Watch *watch) {
         Follower *follower = g_hash_table_lookup(watch->followers, paths->pdata[index]);
         if (!follower) {
             follower = g_new(Follower, 1);
-            *follower =
-                (Follower){tk_plugin_log_new(&watch->harvest), fopen(paths->pdata[index], "re")};
+            *follower = (Follower){tk_plugin_log_new(&watch->harvest)};
             g_hash_table_insert(watch->followers, g_strdup(paths->pdata[index]), follower);
         }
-        if (follower->file)
-            read_new_lines(follower);
+        read_new_lines(follower, paths->pdata[index]);
     }
     take_tests(watch, watch->harvest.finished);
 }
@@ -169,13 +173,17 @@ static void blame(const GPtrArray *unfinished, TkProcessEnd end, const TkRun *wh
 static gboolean explain_lack_of_tests(const TkHarvest *harvest, const TkProcessResult *process,
                                       const TkRun *whole, GError **error) {
     const char *complaint = strstr(process->output->str, "ERROR: ");
-    const char *cause =
-        harvest->failure   ? harvest->failure
-        : harvest->refusal ? harvest->refusal
-        : complaint        ? complaint
-        : whole->message
-            ? whole->message
-            : "none that testkin could observe: did it start them without its environment?";
+    const char *runners = harvest->plugin->runners;
+    g_autofree char *guess =
+        runners
+            ? g_strdup_printf("testkin sees those of %s", runners)
+            : g_strdup(
+                  "none that testkin could observe: did it start them without its environment?");
+    const char *cause = harvest->failure   ? harvest->failure
+                        : harvest->refusal ? harvest->refusal
+                        : complaint        ? complaint
+                        : whole->message   ? whole->message
+                                           : guess;
     return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, "the command ran no test (%.*s)",
                         (int)strcspn(cause, "\n"), cause);
 }

@@ -1,4 +1,5 @@
-/* The source text of Rust, for the profiles that `import` reads. Nothing records it. */
+/* The source text of Rust. wrapper/ gives its machine code the probes of C, and the native back end
+ * then records and mutates it. */
 #include "backends/backend.h"
 
 #include "source/text_lines.h"
@@ -38,6 +39,7 @@ static const TkLanguage language = {.name = "Rust", .endings = ".rs", .lines = &
 const TkBackend tk_rust_backend = {
     .name = "rust",
     .languages = (const TkLanguage *const[]){&language, NULL},
-    .paths = {.system_folders = (const char *const[]){"*/.cargo/registry", "*/.cargo/git",
-                                                      "*/lib/rustlib", "/rustc", NULL}},
+    .paths = {.system_folders =
+                  (const char *const[]){"*/.cargo/registry", "*/.cargo/git", "*/lib/rustlib",
+                                        "/rustc", "/rust/deps", NULL}},
 };

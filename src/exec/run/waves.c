@@ -54,14 +54,15 @@ static GPtrArray *find_parts(const Waves *waves, const TkUnit *whole) {
 }
 
 /* Returns its selectors. Deferred parts never share a wave with others. */
-static GPtrArray *take_wave(TkRunState *state, GQueue *waiting, guint size, gboolean *is_deferred) {
+static GPtrArray *take_wave(const Waves *waves, GQueue *waiting, guint size,
+                            gboolean *is_deferred) {
     GPtrArray *wave = g_ptr_array_new();
     for (gsize length = 0; waiting->length > 0 && length < LONGEST_WAVE;) {
         Part *part = g_queue_peek_head(waiting);
         if (wave->len > 0 && !*is_deferred && (part->unit.deferral || wave->len == size))
             break;
         g_queue_pop_head(waiting);
-        TkTurn turn = tk_run_state_decide(state, &part->unit);
+        TkTurn turn = tk_run_state_decide(waves->state, &part->unit);
         if (turn == TK_TURN_LATER)
             g_queue_push_tail(waiting, part);
         if (turn != TK_TURN_RUN)
@@ -69,7 +70,7 @@ static GPtrArray *take_wave(TkRunState *state, GQueue *waiting, guint size, gboo
         if (wave->len == 0)
             *is_deferred = part->unit.deferral != NULL;
         g_ptr_array_add(wave, part->selector);
-        length += strlen(part->selector) + SELECTOR_OVERHEAD;
+        length += waves->subsets->takes_any_number ? 0 : strlen(part->selector) + SELECTOR_OVERHEAD;
     }
     return wave;
 }
@@ -128,7 +129,7 @@ static gboolean run_known_tests(const Waves *waves, const TkUnit *whole) {
     for (guint size = parts->len / FIRST_WAVE_DIVISOR + 1; waiting->length > 0;
          size = MIN(size * WAVE_GROWTH, parts->len)) {
         gboolean is_deferred = FALSE;
-        g_autoptr(GPtrArray) wave = take_wave(state, waiting, size, &is_deferred);
+        g_autoptr(GPtrArray) wave = take_wave(waves, waiting, size, &is_deferred);
         if (!run_wave(waves, wave, is_deferred ? "deferred: like a test that failed" : NULL))
             return FALSE;
         const TkTest *build = tk_run_state_result(state, whole->job->name);

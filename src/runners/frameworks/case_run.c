@@ -45,19 +45,6 @@ static void match_endings(TkCaseRun *run, const TkCaseProgram *program, const GP
     }
 }
 
-static gboolean run_unobserved(const TkJob *job, double timeout, TkJobResult *result,
-                               GError **error) {
-    g_auto(TkProcessResult) process = {0};
-    if (!tk_process_run(&(TkProcessRequest){.launch = &job->launch,
-                                            .timeout = timeout,
-                                            .echo = job->echo,
-                                            .reads_input = job->echo != NULL},
-                        &process, error))
-        return FALSE;
-    *result = tk_job_result_whole(job, &process);
-    return process.end != TK_PROCESS_INTERRUPTED || tk_fail_interrupted(error);
-}
-
 /* To name a disabled case may enable it. */
 static GPtrArray *find_enabled(const GPtrArray *cases) {
     GPtrArray *enabled = g_ptr_array_new();
@@ -84,7 +71,7 @@ gboolean tk_case_run(const TkAttempt *attempt, const TkCaseProgram *program,
     else if (!(manner == TK_CASES_OBSERVED
                    ? tk_attempt_as_it_stands(&(TkAttempt){attempt->session, job, attempt->runner},
                                              &run->result, error)
-                   : run_unobserved(job, tk_job_timeout(job, limit), &run->result, error)))
+                   : tk_attempt_unobserved(job, tk_job_timeout(job, limit), &run->result, error)))
         return FALSE;
     run->report = tk_case_report_read(path, &program->framework->report, program);
     run->cases = g_ptr_array_new();

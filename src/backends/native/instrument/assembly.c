@@ -214,8 +214,19 @@ static void split_statement(Parser *parser, TkLine *line, const char *text) {
     line->operands = keep(parser, text, length);
 }
 
+static void read_name(Parser *parser, const char *text) {
+    char *rest = (char *)keep(parser, text, strlen(text));
+    char *symbol = strsep(&rest, "\t");
+    const char *role = strsep(&rest, "\t");
+    if (rest)
+        g_hash_table_insert(parser->assembly->names, symbol,
+                            g_memdup2(&(TkSymbolName){rest, role}, sizeof(TkSymbolName)));
+}
+
 static void read_comment(Parser *parser, const char *text) {
-    if (g_str_equal(text, "#APP") || g_str_has_prefix(text, "# Start of file scope inline"))
+    if (g_str_has_prefix(text, TK_NAME_COMMENT))
+        read_name(parser, text + strlen(TK_NAME_COMMENT));
+    else if (g_str_equal(text, "#APP") || g_str_has_prefix(text, "# Start of file scope inline"))
         parser->in_inline = TRUE;
     else if (g_str_equal(text, "#NO_APP") || g_str_has_prefix(text, "# End of file scope inline"))
         parser->in_inline = FALSE;
@@ -312,6 +323,7 @@ TkAssembly *tk_assembly_parse(const char *text, gsize size, GError **error) {
     assembly->aliases = new_name_set();
     assembly->arrivals = tk_string_table_new();
     assembly->tail_called = tk_string_table_new();
+    assembly->names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     assembly->strings = g_string_chunk_new(1 << 16);
 
     g_autoptr(GHashTable) code_sections = new_name_set();
@@ -341,6 +353,7 @@ void tk_assembly_free(TkAssembly *assembly) {
     g_hash_table_unref(assembly->aliases);
     g_hash_table_unref(assembly->arrivals);
     g_hash_table_unref(assembly->tail_called);
+    g_hash_table_unref(assembly->names);
     g_string_chunk_free(assembly->strings);
     g_free(assembly);
 }

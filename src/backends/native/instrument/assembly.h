@@ -6,6 +6,21 @@
 
 #include <glib.h>
 
+/* Where symbols differ from build to build, a comment gives each a name that does not. After this
+ * come the symbol, its role as a callee, which may be empty, and the name, split by tabs. */
+#define TK_NAME_COMMENT "# testkin name\t"
+/* The roles: no mutant leaves out its call; and it only reports that the compiler's check has
+ * failed. */
+#define TK_CALLEE_HELPER "__testkin_helper"
+#define TK_CALLEE_REPORT "__testkin_helper_fail"
+/* The name of a main function that the compiler has written to run the tests. */
+#define TK_HARNESS_NAME "__testkin_harness"
+
+typedef struct {
+    const char *name;
+    const char *role;
+} TkSymbolName;
+
 typedef enum {
     TK_LINE_OTHER, /* comments, debug information, directives that lay down no code or data */
     TK_LINE_LABEL,
@@ -46,6 +61,7 @@ typedef struct {
      * and the targets of computed and `asm` gotos. */
     GHashTable *arrivals;
     GHashTable *tail_called; /* symbols */
+    GHashTable *names;       /* symbol -> TkSymbolName */
     GStringChunk *strings;
 } TkAssembly;
 

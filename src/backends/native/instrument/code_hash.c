@@ -24,8 +24,11 @@ static gboolean is_lookup_table(const char *symbol) {
 
 static void add_symbol(Hasher *hasher, const char *symbol, const TkLine *user) {
     guint block = tk_graph_block_at(hasher->graph, symbol);
+    const TkSymbolName *given = g_hash_table_lookup(hasher->graph->assembly->names, symbol);
     if (block != TK_NONE) {
         g_string_append_printf(hasher->text, "<%u>", block);
+    } else if (given) {
+        g_string_append(hasher->text, given->name);
     } else if ((g_str_has_prefix(symbol, ".L") && !strchr(symbol, '$')) ||
                is_lookup_table(symbol)) {
         guint index = hasher->constants->len;

@@ -84,7 +84,10 @@ static void write_runs(GString *output, const TkGraph *graph, GPtrArray *files, 
         if (!callee)
             continue;
         g_string_append_printf(output, CALLEE ":\n", number, index);
-        write_string(output, callee);
+        g_autofree char *symbol = tk_assembly_first_symbol(callee);
+        const TkSymbolName *given =
+            symbol ? g_hash_table_lookup(graph->assembly->names, symbol) : NULL;
+        write_string(output, !given ? callee : *given->role ? given->role : given->name);
     }
 }
 
@@ -147,7 +150,9 @@ void tk_describe(GString *output, const TkDescribed *function) {
     const char *quoted = graph->function->symbol;
     g_autofree char *symbol =
         quoted[0] == '"' ? g_strndup(quoted + 1, strlen(quoted) - 2) : g_strdup(quoted);
-    g_autofree char *name = tk_symbol_source_name(symbol);
+    const TkSymbolName *given = g_hash_table_lookup(graph->assembly->names, quoted);
+    g_autofree char *name =
+        given ? g_utf8_make_valid(given->name, -1) : tk_symbol_source_name(symbol);
     gboolean is_full = (function->flags & TK_WIRE_FULL) != 0;
 
     g_autoptr(GPtrArray) files = g_ptr_array_new();
@@ -161,7 +166,7 @@ void tk_describe(GString *output, const TkDescribed *function) {
 
     write_header(output, function);
     write_string(output, name);
-    write_string(output, symbol);
+    write_string(output, given ? name : symbol);
     g_string_append_printf(output, "\t.uleb128 %u\n", files->len);
     for (guint index = 0; index < files->len; index++)
         write_string(output, g_hash_table_lookup(graph->assembly->files, files->pdata[index]));

@@ -1,11 +1,14 @@
 #include "backends/native/mutation/purity.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <signal.h>
 #include <stddef.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -28,7 +31,7 @@ static const guint harmless[] = {
     SYS_times,         SYS_getrusage,      SYS_getrlimit,    SYS_clock_nanosleep,
     SYS_nanosleep,     SYS_sched_yield,    SYS_chdir,        SYS_fchdir,
     SYS_umask,         SYS_mincore,        SYS_exit,         SYS_exit_group,
-    SYS_mmap};
+    SYS_mmap,          SYS_poll,           SYS_rseq,         SYS_set_robust_list};
 
 #define WRITES (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)
 
@@ -51,6 +54,8 @@ static const struct {
     {SYS_fcntl, 1, G_MAXUINT32, F_GETFD},
     {SYS_fcntl, 1, G_MAXUINT32, F_SETFD},
     {SYS_prlimit64, 0, G_MAXUINT32, 0},
+    {SYS_clone, 0, CLONE_THREAD, CLONE_THREAD},
+    {SYS_prctl, 0, G_MAXUINT32, PR_SET_NAME},
     {SYS_tgkill, 2, G_MAXUINT32, SIGABRT},
 };
 
@@ -59,12 +64,15 @@ static const struct {
 #define UNLESS(value, skipped) (struct sock_filter) BPF_JUMP(BPF_JMP | BPF_JEQ, value, 0, skipped)
 #define RETURN(action) (struct sock_filter) BPF_STMT(BPF_RET, action)
 
-G_STATIC_ASSERT(2 * G_N_ELEMENTS(harmless) + 6 * G_N_ELEMENTS(conditions) + 5 <=
+G_STATIC_ASSERT(2 * G_N_ELEMENTS(harmless) + 6 * G_N_ELEMENTS(conditions) + 7 <=
                 TK_WIRE_LONGEST_FILTER);
 
 void tk_purity_write_filter(TkWireTrial *trial) {
     struct sock_filter *next = trial->filter;
     *next++ = LOAD(offsetof(struct seccomp_data, nr));
+    /* A filter cannot read its flags. The C library then starts its thread by the older call. */
+    *next++ = UNLESS(SYS_clone3, 1);
+    *next++ = RETURN(SECCOMP_RET_ERRNO | ENOSYS);
     for (gsize index = 0; index < G_N_ELEMENTS(harmless); index++) {
         *next++ = UNLESS(harmless[index], 1);
         *next++ = RETURN(SECCOMP_RET_ALLOW);

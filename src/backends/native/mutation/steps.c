@@ -1,10 +1,11 @@
 #include "backends/native/mutation/steps.h"
 
+#include "backends/native/instrument/assembly.h"
 #include "util/strings.h"
 
 /* A line of C without what could be taken for an operator. A character keeps its quotes. */
 #define NO_CODE                                                                                    \
-    "//.*|/\\*.*?(\\*/|$)|->|(?<=\")(\\\\.|[^\"\\\\])+(?=\")|(?<=')(\\\\.|[^'\\\\])(?=')"
+    "//.*|/\\*.*?(\\*/|$)|[-=]>|(?<=\")(\\\\.|[^\"\\\\])+(?=\")|(?<=')(\\\\.|[^'\\\\])(?=')"
 
 struct TkSourceLines {
     const TkSites *sites;
@@ -123,10 +124,10 @@ static gboolean add_run(TkMutatedFunction *function, guint64 address, TkSourceLi
 
 /* The compiler's own helpers, and what ends a program whose assertion has failed. */
 static gboolean is_helper(const char *callee) {
-    static const char *const helpers[] = {"__stack_chk", "__asan",  "__ubsan",       "__tsan",
-                                          "__msan",      "__cxa_",  "_Unwind_",      "__tls_get",
-                                          "__clang_",    "__gcov",  "__sanitizer",   "__morestack",
-                                          "mcount",      "_mcount", "__assert_fail", NULL};
+    static const char *const helpers[] = {
+        "__stack_chk", "__asan",    "__ubsan",       "__tsan",         "__msan",      "__cxa_",
+        "_Unwind_",    "__tls_get", "__clang_",      "__gcov",         "__sanitizer", "__morestack",
+        "mcount",      "_mcount",   "__assert_fail", TK_CALLEE_HELPER, NULL};
     return callee && (tk_has_any_prefix(callee + (*callee == '*'), helpers) ||
                       strstr(callee, "@tlscall") || strstr(callee, "@TLSCALL"));
 }

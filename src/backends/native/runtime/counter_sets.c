@@ -21,6 +21,8 @@ __attribute__((tls_model("initial-exec"))) _Thread_local intptr_t
 
 /* gcc does not pass the visibility of a renamed symbol on to the linker. */
 __asm__(".hidden __start_testkin_slots, __stop_testkin_slots");
+/* lld drops the section if it has dropped every function with probes. */
+__asm__(".weak __start_testkin_slots, __stop_testkin_slots");
 
 /* Comes just before a thread's slots. */
 typedef struct {

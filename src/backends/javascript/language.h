@@ -1,0 +1,6 @@
+/* The source text of JavaScript and TypeScript. */
+#pragma once
+
+#include "source/language.h"
+
+extern const TkLanguage tk_javascript_language;
