@@ -78,8 +78,8 @@ class Suite:
         return {short(test): value for test, value in self.project.tests(name).items()}
 
     def partial(self):
-        notes = self.column("note").items()
-        return {name: own for name, own in notes if own and "partial" in own}
+        notes = self.column("note")
+        return {name: notes[name] for name, own in self.column("tags").items() if "partial" in own}
 
     def functions(self):
         return {

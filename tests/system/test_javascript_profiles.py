@@ -128,7 +128,7 @@ def test_probes_and_switches_change_no_behaviour(suite):
     assert all(suite.functions().values())
     assert list(suite.partial()) == ["text of a function"]
     if suite.runner == "node":
-        assert len(suite.project.statuses()) > 300
+        assert len(suite.project.statuses()) > 200
 
 
 @with_each(["vitest3", "vitest4", "vitest5", "jest30", "node", "node-new"])

@@ -129,7 +129,7 @@ const VISITORS = {
 function statements(nodes, unit) {
   /** The block that led to a statement with branches, just before. @type {Probe | undefined} */
   let fork;
-  for (const node of nodes.filter((own) => !own.directive)) {
+  for (const node of nodes.filter((own) => !own.directive && own.type !== "EmptyStatement")) {
     const count = fork ? unit.startBlock(fork) : "";
     const { block, latest, callCount } = unit;
     unit.pass(node.start);

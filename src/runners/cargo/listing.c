@@ -33,6 +33,11 @@ static void add_test(GPtrArray *jobs, const char *runner, const char *program, c
     TkJob *job = jobs->pdata[jobs->len - 1];
     job->refusal = is_skipped ? g_strdup("it is marked #[ignore]") : NULL;
     job->refused_outcome = TK_OUTCOME_SKIPPED;
+    /* To print a panic's backtrace takes a hundred times as long as most tests, and most mutants
+     * cause one. Code that asks for a backtrace itself still gets it. */
+    if (g_getenv("RUST_BACKTRACE") && !g_getenv("RUST_LIB_BACKTRACE"))
+        tk_launch_set_variable(&job->launch, "RUST_LIB_BACKTRACE", g_getenv("RUST_BACKTRACE"));
+    tk_launch_set_variable(&job->launch, "RUST_BACKTRACE", "0");
 }
 
 /* One with `harness = false` may know no options, and would run when asked for a list. */

@@ -101,6 +101,19 @@ static gboolean read_notes(const char *folder, GPtrArray *launches, GError **err
     return TRUE;
 }
 
+/* Cargo's last lines only count the errors. */
+static char *build(const TkLaunch *launch, GError **error) {
+    g_auto(TkProcessResult) result = {0};
+    g_autoptr(GError) cause = NULL;
+    if (tk_process_ask(launch, &result, &cause))
+        return g_string_free(g_steal_pointer(&result.output), FALSE);
+    g_autoptr(GRegex) regex = g_regex_new("^error.*(\\n *-->.*)?", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *detail = result.errors && g_regex_match(regex, result.errors->str, 0, &match) ? g_strdelimit(g_match_info_fetch(match, 0), "\n", ' ') : tk_listing_complaint(&result);
+    tk_fail_with(error, cause->code, "the tests could not be built: %s", *detail ? detail : cause->message);
+    return NULL;
+}
+
 gboolean tk_cargo_take_notes(const char *const *command, const char *folder, TkCargoNotes *notes,
                              GError **error) {
     g_autofree char *script = tk_support_file("rust/note-test", error);
@@ -120,7 +133,7 @@ gboolean tk_cargo_take_notes(const char *const *command, const char *folder, TkC
     notes->launches = g_ptr_array_new_with_free_func(free_launch);
     return set_build(&launch, target, error) &&
            (notes->output =
-                tk_listing_ask_or_say(&launch, "the tests could not be built", error)) &&
+                build(&launch, error)) &&
            read_notes(own->path, notes->launches, error);
 }
 
