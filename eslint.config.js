@@ -19,4 +19,9 @@ module.exports = [
       ],
     },
   },
+  {
+    files: ["plugins/javascript/**"],
+    languageOptions: { sourceType: "commonjs" },
+    rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] },
+  },
 ];

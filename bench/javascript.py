@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -156,7 +157,7 @@ def report(options: argparse.Namespace, work: Path) -> bool:
         shutil.copytree(options.project, folder, symlinks=True)
     sources = sorted(own for own in folder.glob(options.sources) if ".test." not in own.name)
     project = Project(folder, options.runner, shlex.split(options.options), sources)
-    parts = {
+    parts: dict[str, Callable[[], bool]] = {
         "recording": lambda: report_recording(project),
         "verdicts": lambda: report_verdicts(project),
         "impact": lambda: report_impact(project, options.edits),

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -74,7 +75,9 @@ def find_killers(crate: Path) -> dict[str, set[str]]:
             found = pool.map(
                 lambda own: failures_after(crate, own["file"], own["diff"].encode(), tests), mutants
             )
-            killers = {own["name"]: sorted(one or []) for own, one in zip(mutants, found, strict=True)}
+            killers = {
+                own["name"]: sorted(one or []) for own, one in zip(mutants, found, strict=True)
+            }
         path.write_text(json.dumps(killers))
     return {name: set(own) for name, own in json.loads(path.read_text()).items()}
 
@@ -111,7 +114,10 @@ def report_speed(crate: Path) -> bool:
     script = f"cargo mutants -j{cores()} --shard 0/4 --sharding round-robin -- --tests || true"
     start = time.perf_counter()
     output = run(*confined(crate, "sh", "-c", script), folder=crate)
-    theirs, their_seconds = int(re.findall(r"(\d+) mutants tested", output)[0]), time.perf_counter() - start
+    theirs, their_seconds = (
+        int(re.findall(r"(\d+) mutants tested", output)[0]),
+        time.perf_counter() - start,
+    )
     ratio = count / seconds / (theirs / their_seconds)
     return verdict(
         f"{count} mutants take {seconds:.1f} s, and {theirs} of cargo-mutants' {their_seconds:.1f} "
@@ -125,7 +131,7 @@ def report(options: argparse.Namespace, work: Path) -> bool:
     if not crate.exists():
         shutil.copytree(options.crate, crate, ignore=shutil.ignore_patterns("target"))
     run("cargo", "test", "--tests", "--no-run", folder=crate)
-    parts = {
+    parts: dict[str, Callable[[], bool]] = {
         "recording": lambda: report_recording(crate),
         "verdicts": lambda: report_verdicts(crate),
         "impact": lambda: report_impact(crate, options.edits),

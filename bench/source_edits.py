@@ -91,7 +91,7 @@ JAVASCRIPT_KINDS = (
     Kind("text", r"""^(?!import|export .* from|} from)([^"']*[ (](["'])[^"']*)\2""", r"\1x\2"),
     Kind("pattern", r"^(const \w+ = /)", r"\1x"),
     Kind("deleted statement", r"^(\s+)[\w.\[\]]+(?:\(.*\)| [-+]?= .*);$", r"\1"),
-    Kind("new statement", r"^(\s+)(return\b.*)$", r'\1if (Date.now()) throw Error();\n\1\2'),
+    Kind("new statement", r"^(\s+)(return\b.*)$", r"\1if (Date.now()) throw Error();\n\1\2"),
 )
 RUST_KINDS = (
     Kind("negated condition", r"^(\s+(?:} else )?if )((?!let).*) \{$", r"\1!(\2) {"),

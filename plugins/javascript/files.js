@@ -16,7 +16,12 @@ function read(path) {
   }
 }
 
-/** Other processes see all of it or nothing. @param {string} folder @param {string} name @param {string} text */
+/**
+ * Other processes see all of it or nothing.
+ * @param {string} folder
+ * @param {string} name
+ * @param {string} text
+ */
 function publish(folder, name, text) {
   const draft = `${folder}/draft-${process.pid}-${threadId}`;
   writeFileSync(draft, text);
@@ -28,7 +33,10 @@ function digest(...parts) {
   return createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 20);
 }
 
-/** A hash of 44 bits. @param {...unknown} parts */
+/**
+ * A hash of 44 bits.
+ * @param {...unknown} parts
+ */
 function idOf(...parts) {
   return parseInt(digest(...parts).slice(0, ID_DIGITS), 16);
 }

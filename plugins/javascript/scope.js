@@ -46,7 +46,10 @@ function classify(path) {
   return { path, isRecorded: !isExcluded };
 }
 
-/** A file that does not exist is neither recorded nor test code. @param {string} path */
+/**
+ * A file that does not exist is neither recorded nor test code.
+ * @param {string} path
+ */
 function placeOf(path) {
   let place = places.get(path);
   if (!place) {

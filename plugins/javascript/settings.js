@@ -4,7 +4,10 @@
 const { readFileSync } = require("node:fs");
 
 const folder = process.env.TESTKIN_PLUGIN ?? "";
-/** @type {{mode: string, root: string} & Record<"include" | "exclude" | "test_folders" | "test_files", string[]>} */
+/**
+ * @type {{mode: string, root: string} & Record<"include" | "exclude" | "test_folders" |
+ *   "test_files", string[]>}
+ */
 const values = JSON.parse(readFileSync(`${folder}/settings.json`, "utf8"));
 
 module.exports = {

@@ -6,14 +6,6 @@ const { isMainThread } = require("node:worker_threads");
 /** The options that would end a run early, never end it, or change the code or the snapshots. */
 const VITEST_OPTIONS = /^(--(no-)?(coverage|bail|watch|update|run)\b|-[wu]$)/;
 
-function setVitestOptions() {
-  const end = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
-  const words = process.argv.slice(2, end);
-  const takesNext = (/** @type {string} */ word) => /^--(bail|coverage\.[\w.]+)$/.test(word) && !/\.(enabled|all|clean|100)$/.test(word);
-  const kept = words.filter((word, index) => !VITEST_OPTIONS.test(word) && !(takesNext(words[index - 1] ?? "") && word[0] !== "-"));
-  process.argv.splice(2, words.length, ...kept, "--run", "--bail=0", "--coverage.enabled=false");
-}
-
 function start() {
   const settings = require("./settings.js");
   const { nameCommand } = require("./run/commands.js");
@@ -29,13 +21,16 @@ function start() {
 
   if (isVitest) {
     nameCommand();
-    setVitestOptions();
+    vitest.setOptions(VITEST_OPTIONS, ["--run", "--bail=0", "--coverage.enabled=false"]);
   }
   const seeImports = () => settings.isRecording && loader.installImportHooks();
-  jest.setOptions({ coverage: false, collectCoverage: false, bail: 0, watch: false, watchAll: false }, () => {
-    nameCommand();
-    seeImports();
-  });
+  jest.setOptions(
+    { coverage: false, collectCoverage: false, bail: 0, watch: false, watchAll: false },
+    () => {
+      nameCommand();
+      seeImports();
+    },
+  );
   if (process.env.TESTKIN_CHOICE) FileRun.choice = require(process.env.TESTKIN_CHOICE);
   if (settings.isRecording) {
     startRecording();

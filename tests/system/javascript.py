@@ -63,7 +63,9 @@ class Suite:
         if self.runner == "vitest":
             head.append('import { describe, it, expect, vi, beforeAll, beforeEach } from "vitest";')
         if self.runner == "node":
-            head.append('import { describe, it, before as beforeAll, beforeEach } from "node:test";')
+            head.append(
+                'import { describe, it, before as beforeAll, beforeEach } from "node:test";'
+            )
         head += [CHECK, "const note = (text) => fs.appendFileSync(process.env.RAN, `${text}\\n`);"]
         self.project.write(name, " ".join(head) + "\n" + textwrap.dedent(text).lstrip("\n"))
 

@@ -59,7 +59,9 @@ def test_round_trip_has_the_runners_tests_and_runs_exactly_the_chosen(suite):
     project = suite.project
     tests = AWKWARD + '    it("fails", () => { note("fails"); same(app.twice(1), 3); });\n'
     if suite.runner != "node":
-        tests += '    it.each([1, 1, 2])("row %i", (row) => { note(`row${row}`); app.twice(row); });\n'
+        tests += (
+            '    it.each([1, 1, 2])("row %i", (row) => { note(`row${row}`); app.twice(row); });\n'
+        )
     suite.record(APP, tests, status=1)
     outcomes = suite.column()
     rows = [] if suite.runner == "node" else ["row 1", "row 1 [2]", "row 2"]
@@ -108,7 +110,10 @@ def test_file_without_chosen_tests_is_only_loaded_if_it_may_have_new_ones(suite)
 def test_selection_may_be_longer_than_an_argument(suite):
     tests = """
         for (let index = 0; index < 700; index++)
-          it(`${"long ".repeat(40)}${index}`, () => { note(index); index ? app.label("") : app.twice(1); });
+          it(`${"long ".repeat(40)}${index}`, () => {
+            note(index);
+            index ? app.label("") : app.twice(1);
+          });
     """
     suite.record(APP, tests)
     suite.touched("2 * number", "number * 2")
@@ -116,6 +121,16 @@ def test_selection_may_be_longer_than_an_argument(suite):
     run_for(suite.project, "jest", "impact", "--diff=change")
     assert is_too_long_for_an_argument(suite.project)
     assert take_log(suite.project) == ["0"]
+
+
+@with_each(["jest30"])
+def test_selection_need_not_reach_the_coverage_of_the_whole(suite):
+    settings = {"collectCoverage": True, "coverageThreshold": {"global": {"functions": 100}}}
+    suite.project.write("jest.config.json", json.dumps(settings))
+    suite.record(APP, AWKWARD)
+    suite.touched("2 * number", "number * 2")
+    run_for(suite.project, "jest", "impact", "--diff=change")
+    assert (suite.project.folder / "coverage").exists()
 
 
 @with_each(CURRENT)
@@ -142,7 +157,9 @@ def test_overlapping_tests_and_those_with_children_are_partial(suite):
     group = {"node": 'describe("both", { concurrency: 2 },'}.get(suite.runner, 'describe("both",')
     test = "it" if suite.runner == "node" else "it.concurrent"
     body = "async () => { await new Promise((done) => setTimeout(done, 5)); app.twice(1); }"
-    suite.write_tests(f'{group} () => {{ {test}("a", {body}); {test}("b", {body}); }});', "b.test.js")
+    suite.write_tests(
+        f'{group} () => {{ {test}("a", {body}); {test}("b", {body}); }});', "b.test.js"
+    )
     tests = """
         it("alone", () => { app.twice(1); });
         it("parent", () => { app.twice(1); child.execFileSync("node", ["-e", "0"]); });
@@ -195,7 +212,7 @@ def test_npm_test_in_workspaces_is_recorded_verified_and_selected(suite):
     project = suite.project
     manifest = json.loads((project.folder / "package.json").read_text())
     command = " ".join(suite.command).removeprefix("node_modules/.bin/")
-    scripts = {"test": f"NODE_OPTIONS=--no-warnings {command}"}
+    scripts = {"test": f'[ -z "$TESTKIN_PLUGIN" ] || export NODE_OPTIONS=--no-warnings; {command}'}
     for name in "ab":
         own = {**manifest, "name": name, "scripts": scripts}
         project.write(f"{name}/package.json", json.dumps(own))
@@ -203,7 +220,7 @@ def test_npm_test_in_workspaces_is_recorded_verified_and_selected(suite):
         tests = f"""
             it("exact", () => {{ same(app.twice(3), 6); }});
             it("loose", () => {{ assert.ok(app.twice(3) > 0); }});
-            it("label", () => {{ if (!process.env.TESTKIN_PLUGIN) note("{name}"); app.label(""); }});
+            it("label", () => {{ note("{name}"); app.label(""); }});
         """
         suite.write_tests(tests, f"{name}/app.test.js")
     project.write("package.json", json.dumps({"workspaces": ["a", "b"]}))
@@ -212,6 +229,7 @@ def test_npm_test_in_workspaces_is_recorded_verified_and_selected(suite):
         f"{own}/app.test.js > loose": f"{own}/app.test.js > exact" for own in "ab"
     }
     suite.touched("<${text}>", "${text}", "b/app.js")
+    take_log(project)
     run_for(project, "npm", "impact", "--diff=change")
     assert take_log(project) == ["b"]
 

@@ -203,7 +203,9 @@ def test_edit_to_test_code_reaches_its_file_and_one_to_a_helper_all(suite):
     suite.project.write("tests/helper.js", "exports.size = 1;\n")
     tests = 'it("b", () => { app.twice(require("./tests/helper.js").size); });'
     suite.write_tests(tests, "b.test.js")
-    suite.write_tests('it("c", () => { app.twice(1); });\nit("d", () => { app.twice(2); });\n', "other.test.js")
+    suite.write_tests(
+        'it("c", () => { app.twice(1); });\nit("d", () => { app.twice(2); });\n', "other.test.js"
+    )
     suite.record("function twice(number) { return 2 * number; }")
     assert suite.touched("twice(2)", "twice(3)", "other.test.js") == {"c", "d"}
     assert suite.touched("1", "2", "tests/helper.js") == {"b", "c", "d"}
@@ -243,12 +245,16 @@ def test_profile_has_counts_exceptions_and_kinds_but_no_data(suite):
 
 @with_each(["jest30"])
 def test_code_without_a_source_map_makes_profiles_partial(suite):
-    transformer = "exports.process = (text, path) => ({ code: path.endsWith('app.js') ? `\n\n${text}` : text });"
+    transformer = """
+        exports.process = (text, path) => ({ code: (path.endsWith("app.js") ? "\\n" : "") + text });
+    """
     suite.project.write("tests/shift.js", transformer)
     settings = {"transform": {r"\.js$": "./tests/shift.js"}}
     suite.project.write("jest.config.json", json.dumps(settings))
     suite.project.write("seen.js", "exports.one = () => 1;")
-    suite.record("function one() { return 1; }", 'it("one", () => { require("./seen.js").one(); });')
+    suite.record(
+        "function one() { return 1; }", 'it("one", () => { require("./seen.js").one(); });'
+    )
     assert "app.js ran without probes" in suite.partial()["one"]
 
 
@@ -258,7 +264,9 @@ def test_required_module_whose_imports_go_unseen_makes_profiles_partial(project)
     if not version.startswith(("v20.19", "v20.2")):
         pytest.skip("only Node.js 20 requires ES modules, and has no hooks for that")
     project.write("inner.js", "export const one = () => 1;")
-    project.write("app.js", 'import { one } from "./inner.js";\nexport const two = () => one() + 1;')
+    project.write(
+        "app.js", 'import { one } from "./inner.js";\nexport const two = () => one() + 1;'
+    )
     tests = 'const app = require("./app.js"); require("node:test")("two", () => { app.two(); });'
     project.write("app.test.cjs", tests)
     suite.record()

@@ -140,7 +140,10 @@ def test_what_a_mutant_leaves_behind_kills_no_other(suite):
 def test_mutants_that_hang_or_end_the_process_are_killed_and_spoil_nothing(suite):
     application = """
         function later() { return new Promise((done) => { done(); }); }
-        function guard(isFine) { if (!isFine) process.kill(process.pid, "SIGKILL"); const unused = 1 + 2; }
+        function guard(isFine) {
+          if (!isFine) process.kill(process.pid, "SIGKILL");
+          const unused = 1 + 2;
+        }
     """
     tests = """
         it("later", async () => { await app.later(); });

@@ -98,7 +98,8 @@ mod tests {
     #[test]
     fn exact_and_more() {
         super::note("r#longer");
-        assert_eq!(std::fs::read_to_string("Cargo.toml").is_ok(), std::env::var("CARGO_PKG_NAME").is_ok());
+        std::fs::read("Cargo.toml").unwrap();
+        std::env::var("CARGO_PKG_NAME").unwrap();
         shop::label("b");
     }
 }
@@ -166,7 +167,9 @@ def test_round_trip_has_the_runners_tests_and_runs_exactly_the_chosen(shop, runn
     assert take_log(shop) == wanted
     new = '#[test]\nfn loose_too() { note("new"); }\n'
     shop.write("tests/outside.rs", OUTSIDE + new)
-    shop.write("tests/new.rs", 'include!("common/note.rs");\n#[test]\nfn loose() { note("file"); }\n')
+    shop.write(
+        "tests/new.rs", 'include!("common/note.rs");\n#[test]\nfn loose() { note("file"); }\n'
+    )
     shop.write("FILE", selection.stdout)
     done = shop.run("sh", "-c", re.search(r"run: (.*)\n\Z", selection.stderr)[1])
     assert take_log(shop) == sorted([*wanted, "new", "file"])
@@ -176,7 +179,10 @@ def test_round_trip_has_the_runners_tests_and_runs_exactly_the_chosen(shop, runn
 @pytest.mark.parametrize("runner", COMMANDS)
 def test_filters_hold_for_the_recording_and_the_selection(shop, runner):
     record(shop, runner, "--tests", "exact", "--", "--skip", "more")
-    assert set(shop.tests()) - {"shop tests::slow"} == {"shop tests::exact", "shop::outside tests::exact"}
+    assert set(shop.tests()) - {"shop tests::slow"} == {
+        "shop tests::exact",
+        "shop::outside tests::exact",
+    }
     shop.environment["RAN"] = str(shop.folder / "ran")
     impact_of_edit(shop, "src/lib.rs", "<{name}>", "[{name}]")
     run_for(shop, runner, "impact", "--diff=change")
@@ -192,7 +198,10 @@ def test_users_own_build_stays_fresh(shop):
 def test_unit_and_integration_tests_share_features_and_test_code_gives_none(shop):
     record(shop, "cargo", "--tests")
     profiles = shop.profiles()
-    assert profiles["shop tests::exact"].kinds["block"] == profiles["shop::outside loose"].kinds["block"]
+    assert (
+        profiles["shop tests::exact"].kinds["block"]
+        == profiles["shop::outside loose"].kinds["block"]
+    )
     assert profiles["shop tests::exact"].kinds["value"]
     row = next(own for own in shop.rows("tests") if own["test"] == "shop tests::many")
     assert (row["file"], row["line"], row["last_line"]) == ("src/lib.rs", 42, 45)
@@ -231,7 +240,10 @@ def test_workspace_with_a_program_a_build_script_and_its_own_harness(shop, profi
     main = 'fn main() { println!("{}", shop::price(env!("COUNT").parse().unwrap())); }'
     shop.write("till/src/main.rs", main)
     shop.write("till/tests/tool.rs", TOOL_TESTS)
-    shop.write("till/tests/plain.rs", "fn main() { shop::label(\"c\"); assert_eq!(std::env::args().len(), 1); }")
+    shop.write(
+        "till/tests/plain.rs",
+        'fn main() { shop::label("c"); assert_eq!(std::env::args().len(), 1); }',
+    )
     record(shop, "cargo", "--workspace", "--tests", *profile, status=1)
     more = {"till::tool prints": "passed", "till::tool fails": "failed", "till::plain": "passed"}
     assert shop.tests() == {**OUTCOMES, **more}

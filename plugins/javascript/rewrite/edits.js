@@ -17,8 +17,12 @@ class Edits {
     this.edits.push({ at, order: this.edits.length + 1, text });
   }
 
-  /** What is wrapped first lies outermost. Returns the closing edit, whose text may still grow.
-   * @param {{start: number, end: number}} range @param {string} before @param {string} after */
+  /**
+   * What is wrapped first lies outermost. Returns the closing edit, whose text may still grow.
+   * @param {{start: number, end: number}} range
+   * @param {string} before
+   * @param {string} after
+   */
   wrap({ start, end }, before, after) {
     if (before) this.insert(start, before);
     const closing = { at: end, order: -this.edits.length - 1, text: after };
@@ -48,7 +52,11 @@ class Edits {
   }
 }
 
-/** Where an offset of the new text lay in the old one. @param {Copy[]} copies @param {number} offset */
+/**
+ * Where an offset of the new text lay in the old one.
+ * @param {Copy[]} copies
+ * @param {number} offset
+ */
 function oldOffset(copies, offset) {
   const [newStart, oldStart, length] = copies.findLast(([start]) => start <= offset) ?? [0, 0, 0];
   return oldStart + Math.min(offset - newStart, length);

@@ -7,8 +7,10 @@ const { bare, childrenOf, isDefinition, isInChain, pathOf } = require("./syntax.
 const { Unit } = require("./unit.js");
 
 /** @typedef {import("./syntax.js").Node} Node */
-/** How its value is used, and the name that a function would get there.
- * @typedef {{isUnused?: boolean, isForced?: boolean, isTarget?: boolean, name?: string}} Use */
+/**
+ * How its value is used, and the name that a function would get there.
+ * @typedef {{isUnused?: boolean, isForced?: boolean, isTarget?: boolean, name?: string}} Use
+ */
 
 const COMPARISON = /^([<>]=?|[=!]==?)$/;
 const LOOKS_UP = /^(get|has|includes|indexOf)$/;
@@ -23,7 +25,12 @@ function condition(node, unit) {
   visit(node, unit, { isForced: true });
 }
 
-/** For an operand that may not be evaluated. @param {Node} node @param {Unit} unit @param {() => void} visitIt */
+/**
+ * For an operand that may not be evaluated.
+ * @param {Node} node
+ * @param {Unit} unit
+ * @param {() => void} visitIt
+ */
 function branch(node, unit, visitIt) {
   const { block, latest } = unit;
   if (!isDefinition(node)) unit.wrap(node, ` (${unit.startBlock(block)},`, ")");
@@ -32,7 +39,12 @@ function branch(node, unit, visitIt) {
   Object.assign(unit, { block, latest });
 }
 
-/** Notes which entry of a module's table is used. @param {Node} table @param {Node} key @param {Unit} unit */
+/**
+ * Notes which entry of a module's table is used.
+ * @param {Node} table
+ * @param {Node} key
+ * @param {Unit} unit
+ */
 function lookUp(table, key, unit) {
   if (table.type === "Super" || isInChain(table) || /Literal|Spread/.test(key.type)) return;
   const { index } = unit.addProbe("value", "a key");
@@ -63,7 +75,8 @@ function visitCall(node, unit, use) {
     const quiet = new Unit(unit.module, node, unit.symbol, undefined, unit.outer);
     const isDefining = pathOf(callee)[0] === "__name";
     if (isDefining) visit(first, unit, { name: node.arguments[1]?.value });
-    else if (!/export|define/.test(pathOf(callee).join())) node.arguments.forEach((/** @type {Node} */ own) => visit(own, quiet));
+    else if (!/export|define/.test(pathOf(callee).join()))
+      node.arguments.forEach((/** @type {Node} */ own) => visit(own, quiet));
     return;
   }
   if (node.type === "NewExpression") {
@@ -160,11 +173,13 @@ const VISITORS = {
   AssignmentExpression(node, unit) {
     const { left, right, operator } = node;
     const name = pathOf(left).join(".");
-    const visitRight = () => visit(right, unit, { name: name.replace(/^(module\.)?exports\.?|^this\./, "") });
+    const visitRight = () =>
+      visit(right, unit, { name: name.replace(/^(module\.)?exports\.?|^this\./, "") });
     unit.stores.add(name);
     visit(left, unit, { isTarget: !/^(\|\||\?\?)/.test(operator) });
     if (/^(&&|\|\||\?\?)=$/.test(operator)) return branch(right, unit, visitRight);
-    if (/^[-+]=$/.test(operator)) operators.negate(right, unit, `the operand @ of ${operator} is negated`);
+    if (/^[-+]=$/.test(operator))
+      operators.negate(right, unit, `the operand @ of ${operator} is negated`);
     visitRight();
   },
 

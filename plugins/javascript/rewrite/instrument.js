@@ -31,7 +31,11 @@ function symbolWithin(outer, name) {
   return outer.outer ? `${outer.symbol}.${name}` : name;
 }
 
-/** Just after its directives. @param {Node[]} body @param {number} otherwise */
+/**
+ * Just after its directives.
+ * @param {Node[]} body
+ * @param {number} otherwise
+ */
 function startOf(body, otherwise) {
   return body.findLast((node) => node.directive)?.end ?? otherwise;
 }
@@ -62,7 +66,12 @@ function defineFunction(node, outer, name) {
   statements(parts, unit);
 }
 
-/** A field of an instance is computed for each one, like a function. @param {Node} node @param {Unit} outer @param {string} name */
+/**
+ * A field of an instance is computed for each one, like a function.
+ * @param {Node} node
+ * @param {Unit} outer
+ * @param {string} name
+ */
 function defineField(node, outer, name) {
   const place = findPlace(outer.module, [node.start]);
   const unit = new Unit(outer.module, node, symbolWithin(outer, name), place, outer);
@@ -90,7 +99,10 @@ function define(node, outer, name) {
   (node.type.startsWith("Class") ? defineClass : defineFunction)(node, outer, own);
 }
 
-/** The descriptions that testkin reads, one for each source file. @param {Unit[]} units */
+/**
+ * The descriptions that testkin reads, one for each source file.
+ * @param {Unit[]} units
+ */
 function describe(units) {
   /** @type {Map<string, object[]>} */
   const files = new Map();
@@ -104,7 +116,12 @@ function describe(units) {
   return { ids, descriptions: Array.from(files, ([file, functions]) => ({ file, functions })) };
 }
 
-/** Throws if the code cannot be parsed or placed. @param {string} text @param {string} path @param {string} key */
+/**
+ * Throws if the code cannot be parsed or placed.
+ * @param {string} text
+ * @param {string} path
+ * @param {string} key
+ */
 function instrument(text, path, key) {
   const program = parse(text);
   const name = `$testkin_${key}`;
@@ -136,7 +153,9 @@ function instrument(text, path, key) {
   const { ids, descriptions } = describe(module.units);
   const tables = {
     ids,
-    keepers: module.units.flatMap((unit) => (unit.outer && unit.mayKeepResults() ? [unit.number] : [])),
+    keepers: module.units.flatMap((unit) =>
+      unit.outer && unit.mayKeepResults() ? [unit.number] : [],
+    ),
     probes: module.probeTable,
     mutants: settings.isMutating ? module.mutantTable : [],
   };

@@ -13,7 +13,9 @@ function pairs(text) {
 }
 
 const OTHER_OPERATOR = new Map(
-  pairs("<:<= <=:< >:>= >=:> ==:=== !=:!== +:- -:+ *:/ /:* %:* **:* &:| |:& ^:| <<:>> >>:<< >>>:<<"),
+  pairs(
+    "<:<= <=:< >:>= >=:> ==:=== !=:!== +:- -:+ *:/ /:* %:* **:* &:| |:& ^:| <<:>> >>:<< >>>:<<",
+  ),
 );
 const SIBLINGS = pairs(
   "startsWith:endsWith some:every min:max floor:ceil toLowerCase:toUpperCase trimStart:trimEnd " +
@@ -36,7 +38,12 @@ function replace(node, unit, code, words = `@ becomes ${code}`) {
   if (mutant !== undefined) unit.pipe(node, "replace", mutant, `,${code}`);
 }
 
-/** For a value that is handed on. A literal has mutants of its own. @param {Node} node @param {Unit} unit @param {string} role */
+/**
+ * For a value that is handed on. A literal has mutants of its own.
+ * @param {Node} node
+ * @param {Unit} unit
+ * @param {string} role
+ */
 function lose(node, unit, role) {
   if (/Literal|Spread/.test(bare(node).type)) return;
   replace(node, unit, "void 0", `${role} @ becomes undefined`);
@@ -76,8 +83,11 @@ function pattern(node, unit, block) {
   if (more || block >= 0) unit.pipe(node, "pattern", block, more);
 }
 
-/** The operation itself stays in the user's code, and so throws that realm's errors.
- * @param {Node} node @param {Unit} unit */
+/**
+ * The operation itself stays in the user's code, and so throws that realm's errors.
+ * @param {Node} node
+ * @param {Unit} unit
+ */
 function binary(node, unit) {
   const other = OTHER_OPERATOR.get(node.operator);
   const mutant = other && unit.addMutants(node, `in @, ${node.operator} becomes ${other}`);
@@ -99,7 +109,11 @@ function call(node, unit, isUsed) {
     const mutant = unit.addMutants(node, words);
     if (mutant === undefined) return;
     const choice = unit.call("replace", mutant, `"${name}"`, `"${other}"`);
-    unit.module.edits.replace(callee.object.end, callee.end, `${callee.optional ? "?." : ""}[${choice}]`);
+    unit.module.edits.replace(
+      callee.object.end,
+      callee.end,
+      `${callee.optional ? "?." : ""}[${choice}]`,
+    );
     return;
   }
   const [argument] = node.arguments;
@@ -111,13 +125,22 @@ function call(node, unit, isUsed) {
   unit.pipe(argument, "remember", mutant);
 }
 
-/** For what stands before ?. @param {Node} node @param {Unit} unit */
+/**
+ * For what stands before ?.
+ * @param {Node} node
+ * @param {Unit} unit
+ */
 function insist(node, unit) {
   const mutant = unit.addMutants(node, "?. after @ becomes a plain access");
   if (mutant !== undefined) unit.pipe(node, "insist", mutant);
 }
 
-/** Returns the condition under which a statement runs, if any. @param {Node} node @param {Unit} unit @param {string} words */
+/**
+ * Returns the condition under which a statement runs, if any.
+ * @param {Node} node
+ * @param {Unit} unit
+ * @param {string} words
+ */
 function guard(node, unit, words) {
   const mutant = unit.addMutants(node, words);
   return mutant === undefined ? "" : unit.call("keeps", mutant);

@@ -27,7 +27,10 @@ function findMap(code, path) {
 
 /** @param {string} text */
 function lineStarts(text) {
-  return [0, ...Array.from(text.matchAll(/\r\n?|[\n\u2028\u2029]/g), (own) => own.index + own[0].length)];
+  return [
+    0,
+    ...Array.from(text.matchAll(/\r\n?|[\n\u2028\u2029]/g), (own) => own.index + own[0].length),
+  ];
 }
 
 class Origins {
@@ -58,8 +61,11 @@ class Origins {
     return file;
   }
 
-  /** It is undefined for a line that the compiler has made up.
-   * @param {number} offset @returns {{file: string, line: number} | undefined} */
+  /**
+   * It is undefined for a line that the compiler has made up.
+   * @param {number} offset
+   * @returns {{file: string, line: number} | undefined}
+   */
   at(offset) {
     let [line, limit] = [0, this.starts.length];
     while (limit - line > 1) {

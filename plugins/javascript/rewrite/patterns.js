@@ -1,7 +1,8 @@
 // The mutants of a regular expression.
 "use strict";
 
-const TOKEN = /\\[pPu]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[=!]|\(\?(?::|<\w+>)|(?:[*+?]|\{\d+,?\d*\})\??|./gs;
+const TOKEN =
+  /\\[pPu]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[=!]|\(\?(?::|<\w+>)|(?:[*+?]|\{\d+,?\d*\})\??|./gs;
 const MOST_VARIANTS = 200;
 
 /** @param {string} letter */
@@ -9,12 +10,17 @@ function otherCase(letter) {
   return letter === letter.toLowerCase() ? letter.toUpperCase() : letter.toLowerCase();
 }
 
-/** What may stand in a token's place. @param {string} token @returns {string[]} */
+/**
+ * What may stand in a token's place.
+ * @param {string} token
+ * @returns {string[]}
+ */
 function changesOf(token) {
   if (/^([$^]|\\b)$/.test(token)) return [""];
   if (/^\\[dswp]/i.test(token)) return [`\\${otherCase(token[1])}${token.slice(2)}`];
   if (/^\(\?<?[=!]/.test(token)) return [token.slice(0, -1) + (token.endsWith("=") ? "!" : "=")];
-  if (/^([*+?]|\{\d)/.test(token)) return token === "*" ? ["", "+"] : token === "+" ? ["", "*"] : [""];
+  if (/^([*+?]|\{\d)/.test(token))
+    return token === "*" ? ["", "+"] : token === "+" ? ["", "*"] : [""];
   if (token === "|") return ["(?!)|", "|(?!)"];
   if (!token.startsWith("[")) return [];
   const classes = Array.from(token.matchAll(/\\./g), ({ 0: own, index }) =>
@@ -32,7 +38,10 @@ function isValid([source, flags]) {
   }
 }
 
-/** @param {{pattern: string, flags: string}} regex @returns {[source: string, flags: string, words: string][]} */
+/**
+ * @param {{pattern: string, flags: string}} regex
+ * @returns {[source: string, flags: string, words: string][]}
+ */
 function variantsOf({ pattern, flags }) {
   /** @type {[string, string, string][]} */
   const variants = [];

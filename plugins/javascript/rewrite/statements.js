@@ -14,7 +14,13 @@ const BRANCHES = /^(If|For|While|DoWhile|Switch|Try|Labeled|Block|With)/;
 const REMOVABLE = /^(Expression|Throw|Break|Continue|Return)Statement/;
 const OWN_TESTS = /^(import\.meta|__vite_ssr_import_meta__)\.vitest\b|^__vitest_worker__/;
 
-/** Returns its first block. @param {Node} node @param {Unit} unit @param {Probe} origin @param {() => string} [ending] */
+/**
+ * Returns its first block.
+ * @param {Node} node
+ * @param {Unit} unit
+ * @param {Probe} origin
+ * @param {() => string} [ending]
+ */
 function arm(node, unit, origin, ending = () => "") {
   const parts = node.type === "BlockStatement" ? node.body : [node];
   const count = unit.startBlock(origin);

@@ -10,7 +10,7 @@ let acorn;
 
 /** Node.js carries Acorn for its REPL, in a version that knows the syntax that it can run. */
 function loadAcorn() {
-  const wasQuiet = process.noDeprecation;
+  const wasQuiet = Reflect.get(process, "noDeprecation");
   Reflect.set(process, "noDeprecation", true);
   const source = Reflect.get(process, "binding")("natives")[ACORN];
   Reflect.set(process, "noDeprecation", wasQuiet);
@@ -57,18 +57,29 @@ function isFunction(node) {
   return /^(Arrow)?Function/.test(node.type);
 }
 
-/** Such a value takes its name from where it stands, so nothing may come between. @param {Node} node */
+/**
+ * Such a value takes its name from where it stands, so nothing may come between.
+ * @param {Node} node
+ */
 function isDefinition(node) {
   return isFunction(bare(node)) || bare(node).type === "ClassExpression";
 }
 
-/** Whether an earlier ?. may skip it, which parentheses would prevent. @param {Node} node @returns {boolean} */
+/**
+ * Whether an earlier ?. may skip it, which parentheses would prevent.
+ * @param {Node} node
+ * @returns {boolean}
+ */
 function isInChain(node) {
   const next = node.type === "CallExpression" ? node.callee : node.object;
   return Boolean(next) && (node.optional || isInChain(next));
 }
 
-/** The variables that a pattern binds. @param {Node | null} node @returns {string[]} */
+/**
+ * The variables that a pattern binds.
+ * @param {Node | null} node
+ * @returns {string[]}
+ */
 function namesIn(node) {
   if (!node) return [];
   if (node.type === "Identifier") return [node.name];
@@ -76,7 +87,11 @@ function namesIn(node) {
   return parts.flatMap(namesIn);
 }
 
-/** The names in a.b(c).d, without what compilers put before an import. @param {Node} node @returns {string[]} */
+/**
+ * The names in a.b(c).d, without what compilers put before an import.
+ * @param {Node} node
+ * @returns {string[]}
+ */
 function pathOf(node) {
   switch (node.type) {
     case "Identifier":

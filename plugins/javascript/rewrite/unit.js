@@ -6,9 +6,12 @@ const { idOf } = require("../files.js");
 const { isMutating } = require("../settings.js");
 
 /** @typedef {import("./syntax.js").Node} Node */
-/** @typedef {{part: string, ordinal: number, index: number, lines: Set<number>, role?: string,
- *   origin?: number, then?: number[], block?: number, line?: number}} Probe */
-/** What the functions of one file share.
+/**
+ * @typedef {{part: string, ordinal: number, index: number, lines: Set<number>, role?: string,
+ *   origin?: number, then?: number[], block?: number, line?: number}} Probe
+ */
+/**
+ * What the functions of one file share.
  * @typedef {object} Module
  * @property {import("./edits.js").Edits} edits
  * @property {import("./origins.js").Origins} origins
@@ -25,9 +28,14 @@ const MOST_MUTANTS = 4000;
 const LONGEST_QUOTE = 40;
 
 class Unit {
-  /** Without a `place` it is no code of the user's, and only what it holds is rewritten.
-   * @param {Module} module @param {Node} node @param {string} symbol
-   * @param {{file: string, line: number} | undefined} place @param {Unit} [outer] */
+  /**
+   * Without a `place` it is no code of the user's, and only what it holds is rewritten.
+   * @param {Module} module
+   * @param {Node} node
+   * @param {string} symbol
+   * @param {{file: string, line: number} | undefined} place
+   * @param {Unit} [outer]
+   */
   constructor(module, node, symbol, place, outer) {
     const namesakes = place ? (module.symbols.get(symbol) ?? 0) : 0;
     if (place) module.symbols.set(symbol, namesakes + 1);
@@ -60,27 +68,43 @@ class Unit {
     const ordinal = this.probes.length;
     const { probeTable } = this.module;
     const index = this.place ? probeTable.push([this.number, ordinal, part === "block"]) - 1 : -1;
-    const probe = { part, ordinal, index, role, lines: new Set(part === "block" ? [] : [this.line]) };
+    const probe = {
+      part,
+      ordinal,
+      index,
+      role,
+      lines: new Set(part === "block" ? [] : [this.line]),
+    };
     this.probes.push(probe);
     return probe;
   }
 
-  /** Returns the code that counts it. @param {Probe} origin */
+  /**
+   * Returns the code that counts it.
+   * @param {Probe} origin
+   */
   startBlock(origin) {
     this.latest = this.block = this.addProbe("block");
     this.block.origin = origin.ordinal;
     return this.call("block", this.block.index);
   }
 
-  /** Notes that the present block has the line of this offset. @param {number} offset */
+  /**
+   * Notes that the present block has the line of this offset.
+   * @param {number} offset
+   */
   pass(offset) {
     const place = this.place && this.module.origins.at(offset);
     if (!place || place.file !== this.place?.file) return;
     this.block.lines.add((this.line = place.line));
   }
 
-  /** Whoever passed `before` and none of `next` has left by an exception.
-   * @param {Probe | undefined} before @param {Probe} block @param {Probe[]} next */
+  /**
+   * Whoever passed `before` and none of `next` has left by an exception.
+   * @param {Probe | undefined} before
+   * @param {Probe} block
+   * @param {Probe[]} next
+   */
   mayLeave(before, block, next) {
     const then = next.map((probe) => probe.ordinal);
     if (before) Object.assign(before, { then, block: block.ordinal, line: this.line });
@@ -91,8 +115,13 @@ class Unit {
     return `${this.module.probes}.${method}(${values.join(",")})`;
   }
 
-  /** Passes an expression through a method of the probes, after `first` and before `more`.
-   * @param {Node} node @param {string} method @param {number} first @param {string} [more] */
+  /**
+   * Passes an expression through a method of the probes, after `first` and before `more`.
+   * @param {Node} node
+   * @param {string} method
+   * @param {number} first
+   * @param {string} [more]
+   */
   pipe(node, method, first, more = "") {
     this.wrap(node, ` (${this.module.probes}.${method}(${first},(`, `)${more}))`);
   }
@@ -102,15 +131,22 @@ class Unit {
     return this.place ? this.module.edits.wrap(node, before, after) : { text: "" };
   }
 
-  /** Records the kinds of an expression's values. @param {Node} node @param {string} role */
+  /**
+   * Records the kinds of an expression's values.
+   * @param {Node} node
+   * @param {string} role
+   */
   observe(node, role) {
     const probe = this.addProbe("value", role);
     if (!isMutating) this.pipe(node, "value", probe.index);
     return probe;
   }
 
-  /** Returns the number of the first if their code is wanted, and else undefined.
-   * @param {Node} node @param {...string} changes with @ for the node's text */
+  /**
+   * Returns the number of the first if their code is wanted, and else undefined.
+   * @param {Node} node
+   * @param {...string} changes with @ for the node's text
+   */
   addMutants(node, ...changes) {
     if (!this.place || !changes.length || this.mutants.length > MOST_MUTANTS) return undefined;
     const first = this.module.mutantTable.length;
@@ -127,7 +163,9 @@ class Unit {
 
   /** @param {Node} node */
   quote({ start, end }) {
-    const text = withoutImportNames(this.module.edits.text.slice(start, Math.min(end, start + 400)));
+    const text = withoutImportNames(
+      this.module.edits.text.slice(start, Math.min(end, start + 400)),
+    );
     const line = text.replace(/\s+/g, " ");
     return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}...` : line;
   }
@@ -154,7 +192,10 @@ class Unit {
   }
 }
 
-/** Vite numbers the imports of a file, and so renames them when one is added. @param {string} text */
+/**
+ * Vite numbers the imports of a file, and so renames them when one is added.
+ * @param {string} text
+ */
 function withoutImportNames(text) {
   return text.replace(/\(0, ?__vi\w*_import_\d+__\.([\w$]+)\)|__vi\w*_import_\d+__\./g, "$1");
 }

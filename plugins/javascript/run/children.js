@@ -28,16 +28,23 @@ function watchChildren(notice) {
     intercept(childProcess, name, (run, ...values) => {
       if (!COMPILER.test(values[0])) notice("process");
       const options = optionsAmong(values);
-      const marked = options?.env && { ...options, env: { ...options.env, [LEADER_VARIABLE]: "1" } };
+      const marked = options?.env && {
+        ...options,
+        env: { ...options.env, [LEADER_VARIABLE]: "1" },
+      };
       return run(...values.map((own) => (marked && own === options ? marked : own)));
     });
   }
-  Reflect.set(threads, "Worker", new Proxy(threads.Worker, {
-    construct(Worker, values, target) {
-      if (!COMPILER.test(`${values[0]}`)) notice("thread");
-      return Reflect.construct(Worker, values, target);
-    },
-  }));
+  Reflect.set(
+    threads,
+    "Worker",
+    new Proxy(threads.Worker, {
+      construct(Worker, values, target) {
+        if (!COMPILER.test(`${values[0]}`)) notice("thread");
+        return Reflect.construct(Worker, values, target);
+      },
+    }),
+  );
   syncBuiltinESMExports();
 }
 

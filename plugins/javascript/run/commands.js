@@ -18,11 +18,20 @@ function nameCommand() {
   return (process.env[VARIABLE] = keyOfOwnCommand());
 }
 
-/** What a server of mutants needs to find a file's tests again. @param {FileRun} run */
+/**
+ * What a server of mutants needs to find a file's tests again.
+ * @param {FileRun} run
+ */
 function addressOf({ source }) {
   const { runner, project, environment } = source;
   const file = relative(FileRun.folder, source.path);
-  return { runner, file, project, environment, command: runner === "node" ? file : process.env[VARIABLE] };
+  return {
+    runner,
+    file,
+    project,
+    environment,
+    command: runner === "node" ? file : process.env[VARIABLE],
+  };
 }
 
 module.exports = { addressOf, nameCommand };

@@ -12,13 +12,18 @@ const { withoutImportNames } = require("../rewrite/unit.js");
 
 const TEST = /^[fx]?(it|test)$/;
 const GROUP = /^[fx]?(describe|suite)$/;
-const MODIFIER = /^(only|skip|todo|concurrent|sequential|fails|failing|default|_?globals\w*|\w*node_?[tT]est\w*)$/;
+const MODIFIER =
+  /^(only|skip|todo|concurrent|sequential|fails|failing|default|_?globals\w*|\w*node_?[tT]est\w*)$/;
 const CHECK = /^_?(node)?(expect|assert|should)/i;
 const BETWEEN = /^(Program|BlockStatement|ExpressionStatement|AwaitExpression|UnaryExpression)$/;
 const COMMENT = /(?:^|\s)\/\/(.*)|\/\*([^]*?)\*\//g;
 const LONGEST_ASSERTION = 300;
 
-/** Such as it.skip(), which makes one test; it.each() does not. @param {Node} node @param {RegExp} kind */
+/**
+ * Such as it.skip(), which makes one test; it.each() does not.
+ * @param {Node} node
+ * @param {RegExp} kind
+ */
 function isPlainCall(node, kind) {
   const names = node.type === "CallExpression" ? pathOf(node.callee) : [];
   const rest = names.filter((name) => !MODIFIER.test(name));
@@ -27,7 +32,8 @@ function isPlainCall(node, kind) {
 
 /** @param {Node} node @returns {Node[]} */
 function assertionsIn(node) {
-  const isCheck = node.type === "CallExpression" && pathOf(node.callee).some((own) => CHECK.test(own));
+  const isCheck =
+    node.type === "CallExpression" && pathOf(node.callee).some((own) => CHECK.test(own));
   return isCheck ? [node] : childrenOf(node).flatMap(assertionsIn);
 }
 
@@ -46,7 +52,10 @@ class TestFile {
     } catch {
       // Its tests then all stand at its first line.
     }
-    /** The calls that make one test each, with the groups that they stand in. @type {Map<Node, string>} */
+    /**
+     * The calls that make one test each, with the groups that they stand in.
+     * @type {Map<Node, string>}
+     */
     this.plainTests = new Map();
     this.groupCount = 0;
     if (this.program) this.findPlainTests(this.program, "");
@@ -67,17 +76,24 @@ class TestFile {
     if (isPlainCall(node, TEST)) this.plainTests.set(node, groups);
     const body = isPlainCall(node, GROUP) && node.arguments.find(isFunction)?.body;
     if (body) this.findPlainTests(body, `${groups}/${this.groupCount++}`);
-    if (BETWEEN.test(node.type)) for (const child of childrenOf(node)) this.findPlainTests(child, groups);
+    if (BETWEEN.test(node.type))
+      for (const child of childrenOf(node)) this.findPlainTests(child, groups);
   }
 
-  /** Whether nothing but its text can add a test: no loop, table or helper declares any, and no
-   * condition hides one. */
+  /**
+   * Whether nothing but its text can add a test: no loop, table or helper declares any, and no
+   * condition hides one.
+   */
   hasOnlyPlainTests() {
     /** @param {Node} node @returns {boolean} */
     const isPlain = (node) => {
       if (this.plainTests.has(node)) return true;
       const body = isPlainCall(node, GROUP) && node.arguments.find(isFunction)?.body;
-      const declares = node.type === "CallExpression" && pathOf(node.callee).slice(0, 2).some((name) => TEST.test(name) || GROUP.test(name));
+      const declares =
+        node.type === "CallExpression" &&
+        pathOf(node.callee)
+          .slice(0, 2)
+          .some((name) => TEST.test(name) || GROUP.test(name));
       return body ? isPlain(body) : !declares && childrenOf(node).every(isPlain);
     };
     return Boolean(this.program && isPlain(this.program));
@@ -94,7 +110,10 @@ class TestFile {
     return [first?.line ?? 1, Math.max(this.origins.at(node.end - 1)?.line ?? 1, first?.line ?? 1)];
   }
 
-  /** The call that is made at a frame's place. @param {{line: number, column: number}} frame */
+  /**
+   * The call that is made at a frame's place.
+   * @param {{line: number, column: number}} frame
+   */
   callAt({ line, column }) {
     const offset = this.origins.starts[line - 1] + column - 1;
     let call;
@@ -117,13 +136,19 @@ class TestFile {
       lines: [first, last],
       code: idOf(own),
       text: bodies.map((/** @type {Node} */ part) => this.textOf(part)).join(),
-      assertions: bodies.flatMap(assertionsIn).map((/** @type {Node} */ check) => this.textOf(check).slice(0, LONGEST_ASSERTION)),
+      assertions: bodies
+        .flatMap(assertionsIn)
+        .map((/** @type {Node} */ check) => this.textOf(check).slice(0, LONGEST_ASSERTION)),
       comments: Array.from(own.matchAll(COMMENT), (match) => match[1] ?? match[2]).join("\n"),
     };
   }
 
-  /** Only a plain test can be a copy: any other may be given values that its text does not show.
-   * @param {Case} test @param {{line: number, column: number} | undefined} frame @param {string[]} support */
+  /**
+   * Only a plain test can be a copy: any other may be given values that its text does not show.
+   * @param {Case} test
+   * @param {{line: number, column: number} | undefined} frame
+   * @param {string[]} support
+   */
   describe(test, frame, support) {
     const call = frame && this.callAt(frame);
     const fields = this.descriptions.get(call) ?? this.describeCall(call);

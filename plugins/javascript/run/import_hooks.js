@@ -13,26 +13,40 @@ const loading = new Set();
 /** @param {string | undefined} format @param {string} code @param {string} path */
 function rewriteAs(format, code, path) {
   if (!format?.endsWith("typescript")) return { format, source: modules.rewrite(code, path) };
-  const mode = /transform-types/.test(`${process.execArgv}${process.env.NODE_OPTIONS}`) ? "transform" : "strip";
+  const mode = /transform-types/.test(`${process.execArgv}${process.env.NODE_OPTIONS}`)
+    ? "transform"
+    : "strip";
   const warn = process.emitWarning;
   process.emitWarning = () => {};
   try {
     const plain = Module.stripTypeScriptTypes(code, { mode, sourceMap: mode === "transform" });
-    return { format: format.replace(/-?typescript$/, "") || undefined, source: modules.rewrite(plain, path) };
+    return {
+      format: format.replace(/-?typescript$/, "") || undefined,
+      source: modules.rewrite(plain, path),
+    };
   } finally {
     process.emitWarning = warn;
   }
 }
 
-/** CommonJS may come without its source, and then passes Module.prototype._compile.
- * @param {string} url @param {Loaded} loaded @returns {Loaded} */
+/**
+ * CommonJS may come without its source, and then passes Module.prototype._compile.
+ * @param {string} url
+ * @param {Loaded} loaded
+ * @returns {Loaded}
+ */
 function rewriteLoaded(url, loaded) {
   if (!loaded.source || !/^(module|commonjs)/.test(loaded.format ?? "")) return loaded;
-  const code = typeof loaded.source === "string" ? loaded.source : new TextDecoder().decode(loaded.source);
+  const code =
+    typeof loaded.source === "string" ? loaded.source : new TextDecoder().decode(loaded.source);
   return { ...loaded, ...rewriteAs(loaded.format, code, url) };
 }
 
-/** @param {string} url @param {object} context @param {(url: string, context: object) => Promise<Loaded>} next */
+/**
+ * @param {string} url
+ * @param {object} context
+ * @param {(url: string, context: object) => Promise<Loaded>} next
+ */
 async function load(url, context, next) {
   if (loading.has(url) || !modules.isWanted(url)) return next(url, context);
   loading.add(url);
@@ -40,7 +54,11 @@ async function load(url, context, next) {
   return rewriteLoaded(url, loaded);
 }
 
-/** @param {string} url @param {object} context @param {(url: string, context: object) => Loaded} next */
+/**
+ * @param {string} url
+ * @param {object} context
+ * @param {(url: string, context: object) => Loaded} next
+ */
 function loadNow(url, context, next) {
   if (loading.has(url) || !modules.isWanted(url)) return next(url, context);
   loading.add(url);
@@ -51,7 +69,7 @@ function loadNow(url, context, next) {
   }
 }
 
-/** @param {{port: MessagePort, testFiles: Set<string>}} [data] */
+/** @param {{port: import("node:worker_threads").MessagePort, testFiles: Set<string>}} [data] */
 function initialize(data) {
   if (!data) return;
   modules.listener.hear = (news) => data.port.postMessage(news);

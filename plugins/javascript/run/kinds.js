@@ -12,7 +12,9 @@ const { isInteger } = Number;
 const mapSize = /** @type {() => number} */ (getOwnPropertyDescriptor(Map.prototype, "size")?.get);
 const setSize = /** @type {() => number} */ (getOwnPropertyDescriptor(Set.prototype, "size")?.get);
 
-const [FALSE, TRUE, ZERO, ONE, BITS_8, BITS_32, BITS_53, HUGE, INFINITE, NAN] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+const [FALSE, TRUE, ZERO, ONE, BITS_8, BITS_32, BITS_53, HUGE, INFINITE, NAN] = [
+  1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+];
 const [EMPTY, SINGLE, SEVERAL, LETTER, DIGIT] = [11, 12, 13, 14, 15];
 const [NEGATIVE, BLANK, NOT_ASCII, NOT_PRINTABLE] = [32, 64, 128, 256];
 const SHAPE_BITS = 9;
@@ -34,7 +36,21 @@ function typeNamed(name) {
   return type;
 }
 
-const [UNDEFINED, NULL, BOOLEAN, INTEGER, FRACTION, BIGINT, STRING, SYMBOL, FUNCTION, ARRAY, PROXY, OBJECT, BARE] =
+const [
+  UNDEFINED,
+  NULL,
+  BOOLEAN,
+  INTEGER,
+  FRACTION,
+  BIGINT,
+  STRING,
+  SYMBOL,
+  FUNCTION,
+  ARRAY,
+  PROXY,
+  OBJECT,
+  BARE,
+] =
   "undefined,null,boolean,integer,number,bigint,string,symbol,function,Array,Proxy,Object,an object without a prototype"
     .split(",")
     .map(typeNamed);
@@ -76,7 +92,8 @@ function classOf(prototype) {
   if (type) return type;
   if (isProxy(prototype)) return PROXY;
   const made = getOwnPropertyDescriptor(prototype, "constructor")?.value;
-  const name = typeof made === "function" && !isProxy(made) && getOwnPropertyDescriptor(made, "name")?.value;
+  const name =
+    typeof made === "function" && !isProxy(made) && getOwnPropertyDescriptor(made, "name")?.value;
   type = name && typeof name === "string" ? typeNamed(name) : classOf(getPrototypeOf(prototype));
   classes.set(prototype, type);
   return type;
@@ -97,7 +114,11 @@ function kindOfObject(value, mayCountKeys) {
   return mayCountKeys ? type | shapeOfSize(size) : 0;
 }
 
-/** It is 0 if it is not known. @param {any} value @param {boolean} mayCountKeys */
+/**
+ * It is 0 if it is not known.
+ * @param {any} value
+ * @param {boolean} mayCountKeys
+ */
 function kindOf(value, mayCountKeys) {
   switch (typeof value) {
     case "number":
@@ -117,7 +138,10 @@ function kindOf(value, mayCountKeys) {
   }
 }
 
-/** As the log spells it, which is first told the type's name. @param {number} kind */
+/**
+ * As the log spells it, which is first told the type's name.
+ * @param {number} kind
+ */
 function detailOf(kind) {
   const number = kind >> SHAPE_BITS;
   const name = names[number - 1];

@@ -20,9 +20,13 @@ const WRAPPERS = [
 ];
 const IMPORTS_OWN_FILE = /^\s*(import|export)\b[^;]*?["']\.\.?\//m;
 
-/** @param {string} code @param {string | {filename?: string, columnOffset?: number} | undefined} options */
+/**
+ * @param {string} code
+ * @param {string | {filename?: string, columnOffset?: number} | undefined} options
+ */
 function rewriteScript(code, options) {
-  const { filename = "", columnOffset = 0 } = typeof options === "string" ? { filename: options } : (options ?? {});
+  const { filename = "", columnOffset = 0 } =
+    typeof options === "string" ? { filename: options } : (options ?? {});
   if (!modules.isWanted(filename)) return code;
   for (const [start, end] of WRAPPERS) {
     const before = code.match(start)?.[0];
@@ -40,13 +44,18 @@ function patchClass(name, rewrite) {
   if (!vm[name]) return;
   vm[name] = new Proxy(vm[name], {
     construct: (made, [code, options], target) =>
-      Reflect.construct(made, [typeof code === "string" ? rewrite(code, options) : code, options], target),
+      Reflect.construct(
+        made,
+        [typeof code === "string" ? rewrite(code, options) : code, options],
+        target,
+      ),
   });
 }
 
 /** @param {object} global @param {Function} value */
 function offerProbes(global, value) {
-  if (!Object.hasOwn(global, settings.GLOBAL)) Object.defineProperty(global, settings.GLOBAL, { value });
+  if (!Object.hasOwn(global, settings.GLOBAL))
+    Object.defineProperty(global, settings.GLOBAL, { value });
   return global;
 }
 
@@ -57,15 +66,20 @@ function install(makeProbes) {
   intercept(vm, "createContext", (create, ...values) => offerProbes(create(...values), finder));
   patchClass("Script", rewriteScript);
   patchClass("SourceTextModule", (code, options) => modules.rewrite(code, options?.identifier));
-  intercept(vm, "runInThisContext", (run, code, options) => run(rewriteScript(code, options), options));
-  intercept(vm, "runInContext", (run, code, context, options) => run(rewriteScript(code, options), context, options));
+  intercept(vm, "runInThisContext", (run, code, options) =>
+    run(rewriteScript(code, options), options),
+  );
+  intercept(vm, "runInContext", (run, code, context, options) =>
+    run(rewriteScript(code, options), context, options),
+  );
   intercept(vm, "compileFunction", (compile, code, names, options) =>
     compile(modules.rewrite(code, options?.filename), names, options),
   );
   intercept(Module.prototype, "_compile", (compile, code, path, format, ...rest) => {
     if (!modules.isWanted(path)) return compile(code, path, format, ...rest);
     // Before Node.js 22.15, no hook sees what a required ES module imports.
-    if (!Module.registerHooks && format !== "commonjs" && IMPORTS_OWN_FILE.test(code)) modules.noteUnseen(path);
+    if (!Module.registerHooks && format !== "commonjs" && IMPORTS_OWN_FILE.test(code))
+      modules.noteUnseen(path);
     const own = hooks.rewriteAs(format, code, path);
     return compile(own.source, path, own.format, ...rest);
   });
@@ -83,7 +97,8 @@ function installImportHooks() {
   const name = Module.registerHooks ? "registerHooks" : "register";
   const register = Module[name].bind(Module);
   /** @param {object} [options] */
-  const add = (options) => register(Module.registerHooks ? { load: hooks.loadNow } : `${address}?${count++}`, options);
+  const add = (options) =>
+    register(Module.registerHooks ? { load: hooks.loadNow } : `${address}?${count++}`, options);
   const { port1: ours, port2: port } = new MessageChannel();
   add({ data: { port, testFiles: modules.testFiles }, transferList: [port] });
   modules.listener.catchUp = () => {

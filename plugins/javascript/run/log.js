@@ -19,7 +19,10 @@ function restart() {
   told.clear();
 }
 
-/** Whether the present log is asked for the first time. @param {unknown} subject */
+/**
+ * Whether the present log is asked for the first time.
+ * @param {unknown} subject
+ */
 function isNews(subject) {
   return !told.has(subject) && Boolean(told.add(subject));
 }
@@ -30,9 +33,14 @@ function write(line) {
   writeFileSync(file, `${line}\n`);
 }
 
-/** testkin takes neither a NUL nor half of a character. @param {unknown} value */
+/**
+ * testkin takes neither a NUL nor half of a character.
+ * @param {unknown} value
+ */
 function encode(value) {
-  return stringify(value, (_, own) => (typeof own === "string" ? own.toWellFormed().replaceAll("\0", "\\0") : own));
+  return stringify(value, (_, own) =>
+    typeof own === "string" ? own.toWellFormed().replaceAll("\0", "\\0") : own,
+  );
 }
 
 /** @param {object} event */

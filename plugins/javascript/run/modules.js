@@ -11,7 +11,10 @@ const log = require("./log.js");
 const MARK = /\$testkin_(\w{20})\(\)/;
 const { parse, stringify } = JSON;
 
-/** @typedef {{unseen?: string, doubt?: string, testCode?: string, code?: string, indent?: number}} News */
+/**
+ * @typedef {{unseen?: string, doubt?: string, testCode?: string, code?: string, indent?: number}}
+ *   News
+ */
 const listener = {
   /** @type {(news: News) => void} */
   hear() {},
@@ -20,7 +23,10 @@ const listener = {
 };
 /** @type {Map<string, string>} */
 const rewritten = new Map();
-/** The files of tests that are running, which give no features wherever they lie. @type {Set<string>} */
+/**
+ * The files of tests that are running, which give no features wherever they lie.
+ * @type {Set<string>}
+ */
 const testFiles = new Set();
 /** @type {import("../runners/file_run.js").Source["mapOf"]} */
 let mapOf;
@@ -48,7 +54,9 @@ function instrumentAndPublish(code, path, key) {
   const { instrument } = require("../rewrite/instrument.js");
   const { descriptions, tables, code: text, copies } = instrument(code, path, key);
   if (settings.isRecording) {
-    descriptions.forEach((own, index) => publish(settings.folder, `code-${key}-${index}`, log.encode(own)));
+    descriptions.forEach((own, index) =>
+      publish(settings.folder, `code-${key}-${index}`, log.encode(own)),
+    );
   }
   publish(settings.cache, `${key}.tables`, stringify(tables));
   publish(settings.cache, `${key}.origin`, stringify({ code, copies }));
@@ -62,12 +70,18 @@ function expect(source) {
   mapOf = source.mapOf;
 }
 
-/** @param {string} compiled @param {string | undefined} name @param {number} indent of its first line in stack traces */
+/**
+ * @param {string} compiled
+ * @param {string | undefined} name
+ * @param {number} indent of its first line in stack traces
+ */
 function rewrite(compiled, name, indent = 0) {
   if (!isWanted(name)) return compiled;
   const { path, isRecorded, isTestCode } = placeOf(pathOf(name));
   const map = mapOf?.(`${name}`);
-  const code = map ? `${compiled}\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(map).toString("base64")}` : compiled;
+  const code = map
+    ? `${compiled}\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(map).toString("base64")}`
+    : compiled;
   const isEntry = testFiles.has(path);
   // Its compiled text tells where its tests stand.
   if (isTestCode || isEntry) listener.hear({ testCode: path, code, indent });
@@ -75,34 +89,42 @@ function rewrite(compiled, name, indent = 0) {
   if (!isRecorded || MARK.test(code)) return code;
   const key = digest(path, code);
   try {
-    const text = rewritten.get(key) ?? read(`${settings.cache}/${key}.js`) ?? instrumentAndPublish(code, path, key);
+    const text =
+      rewritten.get(key) ??
+      read(`${settings.cache}/${key}.js`) ??
+      instrumentAndPublish(code, path, key);
     rewritten.set(key, text);
     return text;
-  } catch (error) {
-    if (process.env.TESTKIN_DEBUG) console.error(error);
+  } catch {
     noteUnseen(path);
     return code;
   }
 }
 
-/** A function's text must be what its author wrote: it may be compared, parsed or sent away.
- * @param {string} text */
+/**
+ * A function's text must be what its author wrote: it may be compared, parsed or sent away.
+ * @param {string} text
+ */
 function originalOf(text) {
   const key = text.match(MARK)?.[1];
   const start = key ? (read(`${settings.cache}/${key}.js`) ?? "").indexOf(text) : -1;
   if (start < 0) return text;
-  if (!text.startsWith("class")) listener.hear({ doubt: "it read the text of a function, which may run without probes" });
+  if (!text.startsWith("class"))
+    listener.hear({ doubt: "it read the text of a function, which may run without probes" });
   const { oldOffset } = require("../rewrite/edits.js");
   const { code, copies } = parse(`${read(`${settings.cache}/${key}.origin`)}`);
   return code.slice(oldOffset(copies, start), oldOffset(copies, start + text.length));
 }
 
-/** The function by which rewritten code finds its probes. @param {(tables: any) => object} makeProbes */
+/**
+ * The function by which rewritten code finds its probes.
+ * @param {(tables: any) => object} makeProbes
+ */
 function probeFinder(makeProbes) {
   const found = new Map();
   const realms = new WeakSet();
   /** @param {string} key @param {Function} sample of the caller's realm */
-  return Object.freeze((key, sample) => {
+  const find = (key, sample) => {
     const prototype = Object.getPrototypeOf(sample);
     if (!realms.has(prototype)) {
       realms.add(prototype);
@@ -110,9 +132,20 @@ function probeFinder(makeProbes) {
         apply: (toString, own) => originalOf(Reflect.apply(toString, own, [])),
       });
     }
-    if (!found.has(key)) found.set(key, makeProbes(parse(`${read(`${settings.cache}/${key}.tables`)}`)));
+    if (!found.has(key))
+      found.set(key, makeProbes(parse(`${read(`${settings.cache}/${key}.tables`)}`)));
     return found.get(key);
-  });
+  };
+  return Object.freeze(find);
 }
 
-module.exports = { expect, isWanted, listener, noteUnseen, pathOf, probeFinder, rewrite, testFiles };
+module.exports = {
+  expect,
+  isWanted,
+  listener,
+  noteUnseen,
+  pathOf,
+  probeFinder,
+  rewrite,
+  testFiles,
+};

@@ -5,8 +5,10 @@ const { isMap, isSet } = require("node:util").types;
 const { detailOf, kindOf, typeNamed } = require("./kinds.js");
 const { watchPattern } = require("./patterns.js");
 
-/** @typedef {{ids: number[], keepers: number[], probes: [unit: number, ordinal: number, isBlock: boolean][],
- *   mutants: [unit: number, ordinal: number][]}} Tables */
+/**
+ * @typedef {{ids: number[], keepers: number[], probes: [unit: number, ordinal: number, isBlock:
+ *   boolean][], mutants: [unit: number, ordinal: number][]}} Tables
+ */
 /** @typedef {{rows: string[], blocks: string[], keepers: Set<number>}} Work */
 
 const { imul } = Math;
@@ -19,8 +21,11 @@ const OPERAND_FLAGS = [0n, 1n << 60n, 1n << 61n];
 const CALLS_THAT_COUNT_KEYS = 256;
 const LONGEST_KEY = 60;
 
-/** The keys of each object or array that is written out in the top level of a module. Any other
- * key is the test's data, and stays out of the store. @type {WeakMap<object, Set<string>>} */
+/**
+ * The keys of each object or array that is written out in the top level of a module. Any other key
+ * is the test's data, and stays out of the store.
+ * @type {WeakMap<object, Set<string>>}
+ */
 const moduleTables = new WeakMap();
 /** @type {Set<Probes>} */
 const busy = new Set();
@@ -117,7 +122,10 @@ class Probes {
 
   /** @param {number} _ @param {any} table */
   table(_, table) {
-    const keys = isMap(table) || isSet(table) ? [...table.keys()] : [...Object.keys(table), ...(Array.isArray(table) ? table : [])];
+    const keys =
+      isMap(table) || isSet(table)
+        ? [...table.keys()]
+        : [...Object.keys(table), ...(Array.isArray(table) ? table : [])];
     if (keys.length > 0) moduleTables.set(table, new Set(keys.filter(isKey).map(String)));
     return table;
   }
@@ -133,7 +141,11 @@ class Probes {
     const keys = this.opened[probe];
     if (!keys || !isKey(key)) return key;
     this.block(probe);
-    this.note(probe, KIND, typeNamed(keys.has(`${key}`) ? `the entry "${`${key}`.slice(0, LONGEST_KEY)}"` : "no entry"));
+    this.note(
+      probe,
+      KIND,
+      typeNamed(keys.has(`${key}`) ? `the entry "${`${key}`.slice(0, LONGEST_KEY)}"` : "no entry"),
+    );
     return key;
   }
 
@@ -143,7 +155,10 @@ class Probes {
     return watchPattern(regex, choose, (match) => this.value(probe + 1, match));
   }
 
-  /** Adds all that it has counted, and starts again. @param {Work} work */
+  /**
+   * Adds all that it has counted, and starts again.
+   * @param {Work} work
+   */
   take(work) {
     const { ids, keepers, probes } = this.tables;
     for (const probe of this.passed.splice(0)) {
@@ -152,7 +167,9 @@ class Probes {
       let count = this.counts[probe];
       for (const detail of this.details[probe] ?? [NEARNESS]) {
         const [sort, number] = [detail & 3, detail >> 2];
-        work.rows.push(`${key} ${sort === NEARNESS ? number : BigInt(detailOf(number)) | OPERAND_FLAGS[sort]} ${count || 1}`);
+        work.rows.push(
+          `${key} ${sort === NEARNESS ? number : BigInt(detailOf(number)) | OPERAND_FLAGS[sort]} ${count || 1}`,
+        );
         count = 0;
       }
       if (isBlock) work.blocks.push(key);

@@ -29,8 +29,10 @@ const { resourceUsage } = process;
 let latestOwner = OUTSIDE;
 let importDepth = 0;
 let isWatchingChildren = false;
-/** For each function that keeps results: its owner, and the blocks that the log has of that.
- * @type {Map<number, {owner: number, blocks: Set<string>}>} */
+/**
+ * For each function that keeps results: its owner, and the blocks that the log has of that.
+ * @type {Map<number, {owner: number, blocks: Set<string>}>}
+ */
 const keepers = new Map();
 /** @type {Map<string, {code: string, indent: number}>} */
 const testCode = new Map();
@@ -45,7 +47,10 @@ function messageOf(error) {
 
 function framesOfCaller() {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { stackTraceLimit: DEEPEST_STACK, prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ sites) => sites });
+  Object.assign(Error, {
+    stackTraceLimit: DEEPEST_STACK,
+    prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ sites) => sites,
+  });
   /** @type {any} */
   const sites = new Error().stack;
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
@@ -56,7 +61,10 @@ function framesOfCaller() {
 
 class Recorder extends FileRun {
   keepsSnapshots = settings.isRecording;
-  /** For each open group, the owners of its set-up, and a doubt of it. @type {{owners: number[], doubt?: string}[]} */
+  /**
+   * For each open group, the owners of its set-up, and a doubt of it.
+   * @type {{owners: number[], doubt?: string}[]}
+   */
   groups = [{ owners: [] }];
   /** The test that runs alone. @type {Case | undefined} */
   test;
@@ -82,7 +90,8 @@ class Recorder extends FileRun {
       testCode.clear();
     }
     if (log.isNews("command")) log.tell({ command: {} });
-    if (!isWatchingChildren) watchChildren((what) => current?.doubt(`it started a ${what}, whose work is not seen`));
+    if (!isWatchingChildren)
+      watchChildren((what) => current?.doubt(`it started a ${what}, whose work is not seen`));
     isWatchingChildren = true;
     importDepth = 0;
     modules.expect(source);
@@ -150,7 +159,10 @@ class Recorder extends FileRun {
       const keeper = keepers.get(id) ?? { owner: ++latestOwner, blocks: new Set() };
       keepers.set(id, keeper);
       const added = blocks.filter((key) => !keeper.blocks.has(key) && keeper.blocks.add(key));
-      log.writeRows(keeper.owner, added.map((key) => `${key} 0 1`));
+      log.writeRows(
+        keeper.owner,
+        added.map((key) => `${key} 0 1`),
+      );
       return keeper.owner;
     });
   }
@@ -160,17 +172,34 @@ class Recorder extends FileRun {
     const { code = "", indent = 0 } = testCode.get(this.path) ?? {};
     const { TestFile } = require("./definitions.js");
     const file = (this.file ??= new TestFile(this.path, code));
-    const frame = test.frames?.find((own) => placeOf(modules.pathOf(own.file ?? "")).path === this.path);
-    const place = frame && { line: frame.line, column: frame.column - (frame.line === 1 ? indent : 0) };
-    return file.describe(test, place, [...testCode.keys()].filter((path) => path !== this.path).sort());
+    const frame = test.frames?.find(
+      (own) => placeOf(modules.pathOf(own.file ?? "")).path === this.path,
+    );
+    const place = frame && {
+      line: frame.line,
+      column: frame.column - (frame.line === 1 ? indent : 0),
+    };
+    return file.describe(
+      test,
+      place,
+      [...testCode.keys()].filter((path) => path !== this.path).sort(),
+    );
   }
 
   /** @param {Case} test */
   describe(test) {
     if (!settings.isRecording) return {};
     const fields = this.define(test);
-    this.digest ??= this.file?.hasOnlyPlainTests() && this.cases.every((own) => this.define(own).isPlain) ? digestOfFile(this.path) : "";
-    const address = { ...addressOf(this), name: this.name, digest: this.digest, imports: this.hasImported };
+    this.digest ??=
+      this.file?.hasOnlyPlainTests() && this.cases.every((own) => this.define(own).isPlain)
+        ? digestOfFile(this.path)
+        : "";
+    const address = {
+      ...addressOf(this),
+      name: this.name,
+      digest: this.digest,
+      imports: this.hasImported,
+    };
     return { ...fields, address, kilobytes: resourceUsage().maxRSS };
   }
 
@@ -186,14 +215,27 @@ class Recorder extends FileRun {
       importDepth = 0;
     }
     modules.listener.catchUp();
-    const doubts = [test.overlaps && "it ran at the same time as other tests", ...this.groups.map((own) => own.doubt)];
+    const doubts = [
+      test.overlaps && "it ran at the same time as other tests",
+      ...this.groups.map((own) => own.doubt),
+    ];
     const doubt = hasRun && doubts.find(Boolean);
     if (doubt) log.tell({ doubt });
-    const uses = hasRun ? [...this.groups.flatMap((group) => group.owners), ...this.lendWork()] : [];
+    const uses = hasRun
+      ? [...this.groups.flatMap((group) => group.owners), ...this.lendWork()]
+      : [];
     if (result) {
       const { outcome, error, isFlaky } = result;
       const tags = isFlaky ? ["flaky"] : [];
-      log.tell({ end: test.name, outcome, message: messageOf(error), seconds, tags, uses, ...this.describe(test) });
+      log.tell({
+        end: test.name,
+        outcome,
+        message: messageOf(error),
+        seconds,
+        tags,
+        uses,
+        ...this.describe(test),
+      });
     } else log.tell({ withdrawal: test.name });
     Object.assign(this, { test: undefined, works: [], hasImported: false });
   }

@@ -8,21 +8,27 @@ const { createHash } = require("node:crypto");
 const { readFileSync } = require("node:fs");
 const { relative } = require("node:path");
 
-/** @typedef {{runner: string, path: string, project?: string, environment?: string,
- *   mapOf?: (name: string) => string | undefined}} Source */
+/**
+ * @typedef {{runner: string, path: string, project?: string, environment?: string, mapOf?: (name:
+ *   string) => string | undefined}} Source
+ */
 /** @typedef {{file: string, line: number, column: number}} Frame */
 /** @typedef {{name: string, title: string, frames?: Frame[], overlaps?: boolean}} Case */
 /** @typedef {{outcome: string, error?: any, seconds?: number, isFlaky?: boolean}} Result */
 /** @typedef {(source: Source) => FileRun} Begin */
-/** What is known of one file: whether each test is to run, and the digest of a text that can hold
- * no other tests. @typedef {{tests: Record<string, boolean>, digest?: string}} KnownFile */
+/**
+ * What is known of one file: whether each test is to run, and the digest of a text that can hold no
+ * other tests.
+ * @typedef {{tests: Record<string, boolean>, digest?: string}} KnownFile
+ */
 /** @typedef {{files: Record<string, KnownFile>, runsNew: boolean}} Choice */
 
 const SEPARATOR = " > ";
 
 /** @param {string} text */
 function escape(text) {
-  const spell = (/** @type {string} */ own) => `\\u${own.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const spell = (/** @type {string} */ own) =>
+    `\\u${own.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return text.replace(/[\p{Cc}\p{Cs}\u2028\u2029]/gu, spell).replace(/ (?= *$)/g, spell);
 }
 
@@ -51,12 +57,20 @@ class FileRun {
     this.counts = new Map();
   }
 
-  /** Where the test that is being declared is written. @returns {Frame[] | undefined} */
+  /**
+   * Where the test that is being declared is written.
+   * @returns {Frame[] | undefined}
+   */
   locate() {
     return undefined;
   }
 
-  /** Tests of one title are told apart by their order. @param {unknown[]} titles @param {Frame[]} [frames] @returns {Case} */
+  /**
+   * Tests of one title are told apart by their order.
+   * @param {unknown[]} titles
+   * @param {Frame[]} [frames]
+   * @returns {Case}
+   */
   declare(titles, frames) {
     const title = [this.name, ...titles.map((own) => escape(`${own}`))].join(SEPARATOR);
     let name = title;
@@ -66,12 +80,16 @@ class FileRun {
     return { name, title, frames };
   }
 
-  /** If a title has gained or lost a test, the numbers may have moved. @param {Case} test */
+  /**
+   * If a title has gained or lost a test, the numbers may have moved.
+   * @param {Case} test
+   */
   leavesOut({ name, title }) {
     if (!FileRun.choice) return false;
     const tests = this.known?.tests ?? {};
     const count = this.counts.get(title) ?? 1;
-    const knows = (/** @type {number} */ number) => `${title}${number > 1 ? ` [${number}]` : ""}` in tests;
+    const knows = (/** @type {number} */ number) =>
+      `${title}${number > 1 ? ` [${number}]` : ""}` in tests;
     const isKnown = name in tests && knows(count) && !knows(count + 1);
     return !(isKnown ? tests[name] : FileRun.choice.runsNew || tests[name]);
   }
@@ -88,15 +106,26 @@ class FileRun {
 
   /** @param {Case} _test */
   start(_test) {}
-  /** Without a result, the runner will try the test again. @param {Case} _test @param {Result} [_result] */
+  /**
+   * Without a result, the runner will try the test again.
+   * @param {Case} _test
+   * @param {Result} [_result]
+   */
   end(_test, _result) {}
 
-  /** Whether to run the test once more. @param {Result} _result */
+  /**
+   * Whether to run the test once more.
+   * @param {Result} _result
+   */
   async repeats(_result) {
     return false;
   }
 
-  /** Returns the path of a file to run next. @param {unknown} [_error] that belongs to no test @returns {string | undefined} */
+  /**
+   * Returns the path of a file to run next.
+   * @param {unknown} [_error] that belongs to no test
+   * @returns {string | undefined}
+   */
   finish(_error) {
     return undefined;
   }

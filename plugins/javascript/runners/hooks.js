@@ -4,8 +4,12 @@
 /** @type {any} */
 const Module = require("node:module");
 
-/** Calls `around` in place of a method, with the original, which is bound, and the arguments.
- * @param {any} owner @param {string} name @param {(original: Function, ...values: any[]) => any} around */
+/**
+ * Calls `around` in place of a method, with the original, which is bound, and the arguments.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(original: Function, ...values: any[]) => any} around
+ */
 function intercept(owner, name, around) {
   const original = owner[name] ?? (() => {});
   /** @this {unknown} @param {...unknown} values */
@@ -14,7 +18,11 @@ function intercept(owner, name, around) {
   };
 }
 
-/** Has require() give something else for a module. @param {RegExp} request @param {(exports: any) => any} replace */
+/**
+ * Has require() give something else for a module.
+ * @param {RegExp} request
+ * @param {(exports: any) => any} replace
+ */
 function onRequire(request, replace) {
   const replacements = new WeakMap();
   intercept(Module, "_load", (load, name, ...rest) => {

@@ -26,7 +26,11 @@ function resultOf({ errors, duration, invocations }) {
   return { outcome, error, seconds: duration / 1000, isFlaky: invocations > 1 && !errors.length };
 }
 
-/** @param {FileRun} run @param {any} global @returns {Record<string, (event: any, state: any) => unknown>} */
+/**
+ * @param {FileRun} run
+ * @param {any} global
+ * @returns {Record<string, (event: any, state: any) => unknown>}
+ */
 function handlersFor(run, global) {
   const frames = new Map();
   /** @type {Map<unknown, import("./file_run.js").Case>} */
@@ -108,8 +112,11 @@ function wrapAdapter(begin, adapter) {
   };
 }
 
-/** @param {(original: Function, tests: any[], ...rest: any[]) => Promise<void>} around gets all the files to run
- * @param {(prototype: object) => void} [adapt] */
+/**
+ * @param {(original: Function, tests: any[], ...rest: any[]) => Promise<void>} around gets all the
+ *   files to run
+ * @param {(prototype: object) => void} [adapt]
+ */
 function aroundFiles(around, adapt) {
   onRequire(/(^|\/)jest-runner(\/build\/index\.js)?$/, (exports) => {
     intercept(exports.default.prototype, "runTests", around);
@@ -118,7 +125,10 @@ function aroundFiles(around, adapt) {
   });
 }
 
-/** @param {object} options that take the place of the user's @param {() => void} onStart for the main process */
+/**
+ * @param {object} options that take the place of the user's
+ * @param {() => void} onStart for the main process
+ */
 function setOptions(options, onStart) {
   onRequire(/^jest-config$/, (exports) => {
     /** @param {object} argv @param {...unknown} rest */
@@ -130,9 +140,14 @@ function setOptions(options, onStart) {
   });
 }
 
-/** @param {import("./file_run.js").Begin} begin @param {(source: import("./file_run.js").Source) => boolean} isIdle */
+/**
+ * @param {import("./file_run.js").Begin} begin
+ * @param {(source: import("./file_run.js").Source) => boolean} isIdle
+ */
 function attach(begin, isIdle) {
-  onRequire(/jest-circus\/(build\/)?runner(\.js)?$/, (own) => wrapAdapter(begin, own.default ?? own));
+  onRequire(/jest-circus\/(build\/)?runner(\.js)?$/, (own) =>
+    wrapAdapter(begin, own.default ?? own),
+  );
   aroundFiles((runTests, tests, ...rest) => {
     const needed = tests.filter((test) => !isIdle(sourceOf(test.context.config, test.path)));
     return runTests(needed, ...rest);

@@ -23,12 +23,17 @@ function lineageOf(test) {
 /** @param {any} test */
 function resultOf(test) {
   const hasFailedPart = test.subtests.some((/** @type {any} */ own) => !own.passed && !own.isTodo);
-  const error = test.error?.cause ?? test.error ?? (hasFailedPart ? "a subtest failed" : test.message);
+  const error =
+    test.error?.cause ?? test.error ?? (hasFailedPart ? "a subtest failed" : test.message);
   if (test.skipped || test.isTodo) return { outcome: "skipped", error: test.message };
   return { outcome: test.passed && !hasFailedPart ? "passed" : "failed", error };
 }
 
-/** The test becomes the parent of its own runs, which take over its hooks. @param {any} test @param {FileRun} run */
+/**
+ * The test becomes the parent of its own runs, which take over its hooks.
+ * @param {any} test
+ * @param {FileRun} run
+ */
 function repeatOnBench(test, run) {
   const { fn, timeout, expectedAssertions: plan, parent } = test;
   for (const kind of ["beforeEach", "afterEach"]) test.hooks[kind] = parent.hooks[kind].splice(0);
@@ -53,31 +58,50 @@ function follow(prototype, run, frames) {
     if (!isCase(test)) return test;
     const lineage = lineageOf(test);
     const overlaps = lineage.some((own) => own.parent.concurrency > 1);
-    const own = run.declare(lineage.map(({ name }) => name), frames.get(test));
+    const own = run.declare(
+      lineage.map(({ name }) => name),
+      frames.get(test),
+    );
     if (!test.filtered && !FILTERED.test(test.message)) cases.set(test, { ...own, overlaps });
     return test;
   });
-  intercept(prototype, "run", /** @this {any} */ function (original, ...values) {
-    const own = cases.get(this);
-    if (own && run.leavesOut(own) && cases.delete(this)) {
-      Object.assign(this, { skipped: true, message: "left out by testkin", fn() {}, expectedAssertions: undefined });
-    } else if (own && !this.skipped) {
-      if (run.isBench) repeatOnBench(this, run);
-      run.start(own);
-    }
-    return original(...values);
-  });
-  intercept(prototype, "postRun", /** @this {any} */ function (original, ...values) {
-    const own = cases.get(this);
-    if (own && cases.delete(this) && !run.leavesOut(own)) run.end(own, resultOf(this));
-    if (isSuite(this)) failure ??= this.error?.cause;
-    if (isSuite(this) && this.startTime) run.leave();
-    return original(...values);
-  });
+  intercept(
+    prototype,
+    "run",
+    /** @this {any} */ function (original, ...values) {
+      const own = cases.get(this);
+      if (own && run.leavesOut(own) && cases.delete(this)) {
+        Object.assign(this, {
+          skipped: true,
+          message: "left out by testkin",
+          fn() {},
+          expectedAssertions: undefined,
+        });
+      } else if (own && !this.skipped) {
+        if (run.isBench) repeatOnBench(this, run);
+        run.start(own);
+      }
+      return original(...values);
+    },
+  );
+  intercept(
+    prototype,
+    "postRun",
+    /** @this {any} */ function (original, ...values) {
+      const own = cases.get(this);
+      if (own && cases.delete(this) && !run.leavesOut(own)) run.end(own, resultOf(this));
+      if (isSuite(this)) failure ??= this.error?.cause;
+      if (isSuite(this) && this.startTime) run.leave();
+      return original(...values);
+    },
+  );
   process.on("exit", () => run.finish(failure));
 }
 
-/** @param {import("./file_run.js").Begin} begin @param {(source: import("./file_run.js").Source) => boolean} isIdle */
+/**
+ * @param {import("./file_run.js").Begin} begin
+ * @param {(source: import("./file_run.js").Source) => boolean} isIdle
+ */
 function attach(begin, isIdle) {
   // Only `node --test` sets this, for the process of each file.
   if (!process.env.NODE_TEST_CONTEXT || !process.argv[1]) return;

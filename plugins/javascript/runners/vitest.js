@@ -11,6 +11,7 @@ const { intercept } = require("./hooks.js");
 
 /** Vitest defines one of these on each runner that it makes. */
 const RUNNER_FIELDS = ["__vitest_executor", "moduleRunner"];
+const TAKES_VALUE = /^--(bail|coverage\.(?!enabled|all|clean|.*100)[\w.]+)$/;
 
 /** @param {any} task @returns {any[]} */
 function tasksIn(task) {
@@ -24,13 +25,19 @@ function titlesOf(task) {
 
 /** @param {any} test */
 function resultOf({ result }) {
-  const outcome = { pass: "passed", fail: "failed" }[/** @type {"pass"} */ (result?.state)] ?? "skipped";
+  const outcome =
+    { pass: "passed", fail: "failed" }[/** @type {"pass"} */ (result?.state)] ?? "skipped";
   const isFlaky = outcome === "passed" && result.retryCount > 0;
   const error = outcome === "failed" ? result.errors?.[0] : result?.note;
   return { outcome, error, isFlaky, seconds: result?.duration / 1000 };
 }
 
-/** Returns whether any test of it is left. @param {any} task @param {(test: any) => boolean} leavesOut @returns {boolean} */
+/**
+ * Returns whether any test of it is left.
+ * @param {any} task
+ * @param {(test: any) => boolean} leavesOut
+ * @returns {boolean}
+ */
 function prune(task, leavesOut) {
   const kept = task.tasks?.filter((/** @type {any} */ own) => prune(own, leavesOut));
   const isKept = kept ? kept.length > 0 || task.tasks.length === 0 : !leavesOut(task);
@@ -38,12 +45,17 @@ function prune(task, leavesOut) {
   return isKept;
 }
 
-/** Each try first reports the one before. @param {any} runner @param {() => FileRun} current */
+/**
+ * Each try first reports the one before.
+ * @param {any} runner
+ * @param {() => FileRun} current
+ */
 function repeatOnBench(runner, current) {
   intercept(runner, "onBeforeTryTask", async (original, test, options) => {
     if (current().isBench && options.repeats > 0) {
       // Since Vitest 5, which lists the attempts, test.fails is applied to each.
-      const hasFailed = Boolean(test.result.errors?.length) !== Boolean(test.fails && !test.result.attempts);
+      const hasFailed =
+        Boolean(test.result.errors?.length) !== Boolean(test.fails && !test.result.attempts);
       const result = { outcome: hasFailed ? "failed" : "passed", error: test.result.errors?.[0] };
       Object.assign(test.result, { state: "run", errors: undefined });
       if (!(await current().repeats(result))) test.context.skip();
@@ -69,10 +81,14 @@ function follow(runner, begin, global) {
   /** @param {string} hook @param {(...values: any[]) => void} listen */
   const before = (hook, listen) =>
     intercept(runner, hook, (original, ...values) => (listen(...values), original(...values)));
-  /** A test that skips itself comes to no hook at its end. @param {any} test */
+  /**
+   * A test that skips itself comes to no hook at its end.
+   * @param {any} test
+   */
   const end = (test) => {
     const own = cases.get(test);
-    const isFiltered = runner.config.testNamePattern && test?.mode === "skip" && !test.result?.pending;
+    const isFiltered =
+      runner.config.testNamePattern && test?.mode === "skip" && !test.result?.pending;
     if (own && cases.delete(test) && !isFiltered) run.end(own, resultOf(test));
     if (test === latest) latest = undefined;
   };
@@ -80,7 +96,8 @@ function follow(runner, begin, global) {
   before("onBeforeCollect", ([path]) => {
     const { name: environment } = state.environment ?? {};
     // Vitest 5 keeps source maps beside the code.
-    const mapOf = (/** @type {string} */ id) => state.evaluatedModules?.getModuleById(id)?.meta?.sourceMap;
+    const mapOf = (/** @type {string} */ id) =>
+      state.evaluatedModules?.getModuleById(id)?.meta?.sourceMap;
     run = begin({ runner: "vitest", path, project: runner.config.name, environment, mapOf });
     isIdle = run.leavesOutAll();
     mayBeEmpty ??= Boolean(runner.config.passWithNoTests);
@@ -100,7 +117,10 @@ function follow(runner, begin, global) {
       cases.set(test, { ...run.declare(titlesOf(test), frames.get(test)), overlaps });
       if (run.isBench) Object.assign(test, { repeats: Infinity, retry: 0 });
     }
-    prune(file, (test) => run.leavesOut(/** @type {any} */ (cases.get(test))) && cases.delete(test));
+    prune(
+      file,
+      (test) => run.leavesOut(/** @type {any} */ (cases.get(test))) && cases.delete(test),
+    );
   });
   intercept(runner, "onBeforeRunSuite", async (original, suite) => {
     end(latest);
@@ -146,6 +166,24 @@ function awaitRunner(global, found) {
   });
 }
 
+/**
+ * Changes the command of the main process.
+ * @param {RegExp} dropped options
+ * @param {string[]} added
+ */
+function setOptions(dropped, added) {
+  const end = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
+  const words = process.argv
+    .slice(2, end)
+    .map((word) => (word === "--coverage" ? "--coverage.enabled=true" : word));
+  const kept = words.filter((word, index) => {
+    const before = words[index - 1] ?? "";
+    const isValue = word[0] !== "-" && TAKES_VALUE.test(before) && dropped.test(before);
+    return !dropped.test(word) && !isValue;
+  });
+  process.argv.splice(2, words.length, ...kept, ...added);
+}
+
 /** The path of the program, if this is Vitest's main process. */
 function mainProgram() {
   const path = /vitest(\.mjs)?$/.test(process.argv[1] ?? "") ? realpathSync(process.argv[1]) : "";
@@ -167,4 +205,4 @@ function attach(begin) {
   syncBuiltinESMExports();
 }
 
-module.exports = { attach, mainProgram };
+module.exports = { attach, mainProgram, setOptions };

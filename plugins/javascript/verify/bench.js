@@ -32,7 +32,11 @@ function takeOrder() {
 /** @param {any} error */
 function isCheck(error) {
   const message = stripVTControlCharacters(`${error?.message}`);
-  return /Assertion/.test(error?.name) || Boolean(error?.matcherResult) || /^(assert|expect|Snapshot)/.test(message);
+  return (
+    /Assertion/.test(error?.name) ||
+    Boolean(error?.matcherResult) ||
+    /^(assert|expect|Snapshot)/.test(message)
+  );
 }
 
 /** @param {string} end @param {any} error @param {boolean} canRepeat */
@@ -41,7 +45,14 @@ function report(end, error, canRepeat) {
   const cause = `${error?.message ?? error ?? ""}`.split("\n", 1)[0];
   const isLate = /^(thrown: "Exceeded timeout|(Test|Hook) timed out|test timed out)/.test(cause);
   const notes = order.wantsNotes ? takeNotes() : {};
-  const own = { end: isBound ? "bound" : isLate ? "time" : end, cause, steps: run.steps, canRepeat, bytes: rss(), ...notes };
+  const own = {
+    end: isBound ? "bound" : isLate ? "time" : end,
+    cause,
+    steps: run.steps,
+    canRepeat,
+    bytes: rss(),
+    ...notes,
+  };
   startRun("", Infinity);
   writeFileSync(reports, `${encode(own)}\n`);
   takeOrder();
@@ -86,7 +97,16 @@ class Bench extends FileRun {
   async repeats({ outcome, error }) {
     // A promise that nobody handles is only noticed when the event loop turns.
     await new Promise((done) => setImmediate(done));
-    const end = outcome === "error" ? "set-up" : outcome === "failed" ? (isCheck(error) ? "check" : "crash") : hasStrayError ? "crash" : outcome;
+    const end =
+      outcome === "error"
+        ? "set-up"
+        : outcome === "failed"
+          ? isCheck(error)
+            ? "check"
+            : "crash"
+          : hasStrayError
+            ? "crash"
+            : outcome;
     report(end, error, outcome !== "error");
     this.isInCharge = !order.isFresh;
     if (this.isInCharge) obey();
@@ -95,7 +115,8 @@ class Bench extends FileRun {
 
   /** @param {unknown} [error] */
   finish(error) {
-    if (this.isInCharge) report(error ? "set-up" : "skipped", error ?? "its runner no longer runs it", false);
+    if (this.isInCharge)
+      report(error ? "set-up" : "skipped", error ?? "its runner no longer runs it", false);
     this.isInCharge = false;
     return order.address && resolve(FileRun.folder, order.address.file);
   }
@@ -106,13 +127,19 @@ function watchStrayErrors() {
   process.on("uncaughtException", () => (hasStrayError = true));
 }
 
-/** Jest loads one file after another for as long as there are orders.
- * @param {Function} runTests @param {any[]} files @param {unknown} watcher */
+/**
+ * Jest loads one file after another for as long as there are orders.
+ * @param {Function} runTests
+ * @param {any[]} files
+ * @param {unknown} watcher
+ */
 async function serveJest(runTests, files, watcher) {
   for (takeOrder(); ; ) {
     const own = order;
     const path = resolve(FileRun.folder, own.address.file);
-    const file = files.find((test) => test.path === path && test.context.config.displayName?.name === own.address.project);
+    const file = files.find(
+      (test) => test.path === path && test.context.config.displayName?.name === own.address.project,
+    );
     if (file) await runTests([file], watcher, { serial: true });
     if (order === own) report("skipped", "its runner no longer runs its file", false);
   }

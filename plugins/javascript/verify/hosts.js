@@ -11,10 +11,18 @@ const { digest, read } = require("../files.js");
 const { FileRun } = require("../runners/file_run.js");
 const settings = require("../settings.js");
 
-/** @typedef {{runner: string, file: string, command: string, project?: string, environment?: string, imports: boolean}} Address */
-/** @typedef {{test: string, address: Address, isFresh: boolean, mutant?: string, mostSteps?: number, wantsNotes?: boolean}} Order */
-/** @typedef {{end: string, cause?: string, steps?: number, canRepeat?: boolean, bytes?: number, seconds?: number,
- *   functions?: number[], hits?: Record<string, number>}} Report */
+/**
+ * @typedef {{runner: string, file: string, command: string, project?: string, environment?: string,
+ *   imports: boolean}} Address
+ */
+/**
+ * @typedef {{test: string, address: Address, isFresh: boolean, mutant?: string, mostSteps?: number,
+ *   wantsNotes?: boolean}} Order
+ */
+/**
+ * @typedef {{end: string, cause?: string, steps?: number, canRepeat?: boolean, bytes?: number,
+ *   seconds?: number, functions?: number[], hits?: Record<string, number>}} Report
+ */
 
 const SECONDS_TO_START = 120;
 /** Runners leak a little with each file that they load. */
@@ -28,6 +36,7 @@ class Host {
   /** What its bench was started for; empty if it has none. */
   family = "";
   firstBytes = 0;
+  isWorn = false;
   /** Whether its test is loaded, and waits to be repeated. */
   canRepeat = false;
 
@@ -83,32 +92,48 @@ class Host {
       return Promise.resolve({ end: "lost", cause: "its runner does not start" });
     }
     return new Promise((done) => {
-      const timer = setTimeout(() => done({ end: "hung", cause: "it does not end" }), seconds * 1000);
+      const timer = setTimeout(
+        () => done({ end: "hung", cause: "it does not end" }),
+        seconds * 1000,
+      );
       this.settle = (report) => (clearTimeout(timer), done(report));
       writeFileSync(this.orders ?? -1, `${JSON.stringify(order)}\n`);
     });
   }
 
-  /** Makes sure of a bench that can load the file. Returns whether it is a new one. @param {Address} address @param {boolean} wantsNew */
+  /**
+   * Makes sure of a bench that can load the file. Returns whether it is a new one.
+   * @param {Address} address
+   * @param {boolean} wantsNew
+   */
   async prepare(address, wantsNew) {
     const family = JSON.stringify(this.launch.vitest ? [address.project, address.environment] : []);
     if (family === this.family && !wantsNew && address.runner !== "node") return false;
     // Vitest's main process has compiled much, and is worth keeping.
-    const isKept = this.launch.vitest && this.family && (await this.ask({ isFresh: true }, 10)).end === "lost";
+    const isKept =
+      this.launch.vitest && this.family && (await this.ask({ isFresh: true }, 10)).end === "lost";
     if (!isKept) {
       await this.stop();
       await this.start();
     }
     Object.assign(this, { family, firstBytes: 0 });
-    if (this.child?.connected) this.child.send({ path: resolve(FileRun.folder, address.file), project: address.project });
+    if (this.child?.connected)
+      this.child.send({ path: resolve(FileRun.folder, address.file), project: address.project });
     return true;
   }
 
-  /** @param {Order} order @param {number} seconds @param {boolean} wantsNew process, for a fresh run */
+  /**
+   * @param {Order} order
+   * @param {number} seconds
+   * @param {boolean} wantsNew process, for a fresh run
+   */
   async run(order, seconds, wantsNew = false) {
     const isNew = order.isFresh && (await this.prepare(order.address, wantsNew || this.isWorn));
     const start = performance.now();
-    const report = await this.ask(order, isNew && !order.mutant ? seconds + SECONDS_TO_START : seconds);
+    const report = await this.ask(
+      order,
+      isNew && !order.mutant ? seconds + SECONDS_TO_START : seconds,
+    );
     const { bytes = 0, canRepeat = false, end } = report;
     this.firstBytes ||= bytes;
     this.isWorn = bytes > this.firstBytes + MOST_GROWTH;

@@ -5,7 +5,10 @@ const { openSync, readSync } = require("node:fs");
 
 const { concat } = Buffer;
 
-/** The two sides take turns, so the pipe never holds more than one line. @param {string} path */
+/**
+ * The two sides take turns, so the pipe never holds more than one line.
+ * @param {string} path
+ */
 function lineReader(path) {
   const file = openSync(path, "r");
   const buffer = Buffer.alloc(1 << 16);

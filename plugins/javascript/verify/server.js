@@ -11,7 +11,10 @@ const { Host } = require("./hosts.js");
 const { lineReader } = require("./lines.js");
 const { Trial, Unusable } = require("./trial.js");
 
-/** See src/backends/javascript/addon. @type {{start(orders: string, exempt: string): void, undo(): boolean}} */
+/**
+ * See src/backends/javascript/addon.
+ * @type {{start(orders: string, exempt: string): void, undo(): boolean}}
+ */
 const scratch = require(`${__dirname}/scratch.node`);
 
 const ORDINAL_BITS = 18n;
@@ -26,7 +29,11 @@ function tidy() {
   isSpoilt ||= !scratch.undo();
 }
 
-/** A key has more digits than a number holds. @param {string} name @returns {bigint} */
+/**
+ * A key has more digits than a number holds.
+ * @param {string} name
+ * @returns {bigint}
+ */
 function keyOf(name) {
   const [id, ordinal] = name.split(":").map(BigInt);
   return (id << ORDINAL_BITS) | ordinal;

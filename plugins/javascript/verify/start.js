@@ -13,7 +13,12 @@ const settings = require("../settings.js");
 
 const JEST_OPTIONS = {
   ...{ coverage: false, collectCoverage: false, bail: 0, watch: false, watchAll: false },
-  ...{ watchman: false, silent: true, detectOpenHandles: false, cacheDirectory: `${settings.cache}/jest` },
+  ...{
+    watchman: false,
+    silent: true,
+    detectOpenHandles: false,
+    cacheDirectory: `${settings.cache}/jest`,
+  },
 };
 
 /** The process as it was started, before the runner has set any variable. */
@@ -32,7 +37,8 @@ function noteCommand(key, more) {
 
 /** @param {string | false | undefined} vitest its program, in its main process */
 function noteCommands(vitest) {
-  if (vitest) noteCommand(nameCommand(), { vitest, words: process.execArgv, options: process.argv.slice(2) });
+  if (vitest)
+    noteCommand(nameCommand(), { vitest, words: process.execArgv, options: process.argv.slice(2) });
   jest.setOptions(JEST_OPTIONS, () => noteCommand(nameCommand()));
   require("../runners/node.js").attach(
     ({ path }) => noteCommand(relative(FileRun.folder, path)),
@@ -53,10 +59,13 @@ function hostBench() {
     process.env.TMPDIR = `${settings.folder}/tmp`;
     return bench;
   });
-  jest.aroundFiles((...values) => require("./bench.js").serveJest(values[0], values[1], values[2]), (runner) => {
-    // Its reporters would keep the result of every run.
-    intercept(runner, "on", () => () => {});
-  });
+  jest.aroundFiles(
+    (...values) => require("./bench.js").serveJest(values[0], values[1], values[2]),
+    (runner) => {
+      // Its reporters would keep the result of every run.
+      intercept(runner, "on", () => () => {});
+    },
+  );
 }
 
 /** @param {string | false | undefined} vitest */

@@ -7,8 +7,11 @@ const { watchPattern } = require("../run/patterns.js");
 const { is } = Object;
 const { parse } = JSON;
 
-/** Whether two operands give another result under the operator's mutant. Where that would call
- * the project's code to tell, they may. @type {Record<string, (left: any, right: any) => boolean>} */
+/**
+ * Whether two operands give another result under the operator's mutant. Where that would call the
+ * project's code to tell, they may.
+ * @type {Record<string, (left: any, right: any) => boolean>}
+ */
 const DIFFERS = {
   "<": (left, right) => left < right !== left <= right,
   ">": (left, right) => left > right !== left >= right,
@@ -17,7 +20,13 @@ const DIFFERS = {
   "+": (left, right) => !is(left + right, left - right),
   "*": (left, right) => !is(left * right, left / right),
 };
-Object.assign(DIFFERS, { "<=": DIFFERS["<"], ">=": DIFFERS[">"], "!=": DIFFERS["=="], "-": DIFFERS["+"], "/": DIFFERS["*"] });
+Object.assign(DIFFERS, {
+  "<=": DIFFERS["<"],
+  ">=": DIFFERS[">"],
+  "!=": DIFFERS["=="],
+  "-": DIFFERS["+"],
+  "/": DIFFERS["*"],
+});
 
 /** @param {unknown} value */
 function isPlain(value) {
@@ -61,7 +70,10 @@ class Switches {
     if (run.importDepth > 0) run.importDepth--;
   }
 
-  /** Past the bound every block throws, so that no handler can go on. @param {number} probe */
+  /**
+   * Past the bound every block throws, so that no handler can go on.
+   * @param {number} probe
+   */
   block(probe) {
     if (++run.steps > run.mostSteps) throw new RangeError("testkin: it has taken too many steps");
     if (run.importDepth === 0 || run.countsImports) this.passed[probe] = 1;
@@ -85,12 +97,22 @@ class Switches {
 
   /** @param {number} mutant @param {any} value */
   negate(mutant, value) {
-    return this.replace(mutant, value, /^(number|bigint)/.test(typeof value) ? -value : typeof value === "string" ? "" : value);
+    return this.replace(
+      mutant,
+      value,
+      /^(number|bigint)/.test(typeof value) ? -value : typeof value === "string" ? "" : value,
+    );
   }
 
-  /** @param {number} mutant @param {string} operator @param {unknown} left @param {unknown} right */
+  /**
+   * @param {number} mutant
+   * @param {string} operator
+   * @param {unknown} left
+   * @param {unknown} right
+   */
   swaps(mutant, operator, left, right) {
-    const isSame = operator in DIFFERS && isPlain(left) && isPlain(right) && !DIFFERS[operator](left, right);
+    const isSame =
+      operator in DIFFERS && isPlain(left) && isPlain(right) && !DIFFERS[operator](left, right);
     this.left = left;
     this.right = right;
     return !isSame && !this.keeps(mutant);
@@ -108,11 +130,17 @@ class Switches {
 
   /** @param {number} mutant @param {unknown} value */
   insist(mutant, value) {
-    if ((value ?? null) === null && !this.keeps(mutant)) throw new TypeError(`Cannot read properties of ${value}`);
+    if ((value ?? null) === null && !this.keeps(mutant))
+      throw new TypeError(`Cannot read properties of ${value}`);
     return value;
   }
 
-  /** @param {number} probe @param {any} regex @param {number} first mutant @param {string} sources of the variants */
+  /**
+   * @param {number} probe
+   * @param {any} regex
+   * @param {number} first mutant
+   * @param {string} sources of the variants
+   */
   pattern(probe, regex, first = 0, sources = "[]") {
     /** @type {[string, string][]} */
     const variants = parse(sources);
@@ -128,7 +156,8 @@ class Switches {
 function startRun(mutant, mostSteps) {
   Object.assign(run, { mutant, mostSteps, steps: 0, importDepth: 0 });
   for (const own of all) {
-    own.active = mutant && own.tables.ids.includes(parseInt(mutant)) ? own.names.indexOf(mutant) : -1;
+    own.active =
+      mutant && own.tables.ids.includes(parseInt(mutant)) ? own.names.indexOf(mutant) : -1;
     own.hits.fill(0);
     own.passed.fill(0);
   }
@@ -141,7 +170,9 @@ function takeNotes() {
   const hits = {};
   for (const { tables, names, passed, hits: counts } of all) {
     passed.forEach((has, probe) => has && functions.add(tables.ids[tables.probes[probe][0]]));
-    counts.forEach((count, mutant) => count && (hits[names[mutant]] = count + (hits[names[mutant]] ?? 0)));
+    counts.forEach(
+      (count, mutant) => count && (hits[names[mutant]] = count + (hits[names[mutant]] ?? 0)),
+    );
   }
   return { functions: [...functions], hits };
 }

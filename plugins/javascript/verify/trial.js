@@ -8,9 +8,12 @@
 
 /** @typedef {import("./hosts.js").Report} Report */
 /** @typedef {{steps: number, seconds: number}} Cost */
-/** What the controls have shown. Without `warm`, every run is fresh. `early` has the mutants that
+/**
+ * What the controls have shown. Without `warm`, every run is fresh. `early` has the mutants that
  * need a fresh one. `needsProcess` is set if a file cannot be loaded twice in one.
- * @typedef {{fresh: Cost, warm?: Cost, early: string[], varies: boolean, needsProcess: boolean}} Control */
+ * @typedef {{fresh: Cost, warm?: Cost, early: string[], varies: boolean, needsProcess: boolean}}
+ *   Control
+ */
 
 const SPARE_STEPS = 3000;
 const STATUSES = new Map([
@@ -38,31 +41,53 @@ class Trial {
   /** Whether a fresh run has passed since the last mutant. */
   isClean = false;
 
-  /** @param {import("./hosts.js").Host} host @param {() => void} tidy undoes what a run has written
-   * @param {{open: string, address: import("./hosts.js").Address, seconds: number, control?: Control}} order */
+  /**
+   * @param {import("./hosts.js").Host} host
+   * @param {() => void} tidy undoes what a run has written
+   * @param {{open: string, address: import("./hosts.js").Address, seconds: number, control?:
+   *   Control}} order
+   */
   constructor(host, tidy, order) {
     this.host = host;
     this.tidy = tidy;
     this.order = order;
     /** @type {Control} */
-    this.control = order.control ?? { fresh: { steps: 0, seconds: 0 }, early: [], varies: false, needsProcess: false };
+    this.control = order.control ?? {
+      fresh: { steps: 0, seconds: 0 },
+      early: [],
+      varies: false,
+      needsProcess: false,
+    };
   }
 
-  /** @param {Partial<import("./hosts.js").Order>} fields @param {number} seconds @param {boolean} wantsProcess */
+  /**
+   * @param {Partial<import("./hosts.js").Order>} fields
+   * @param {number} seconds
+   * @param {boolean} wantsProcess
+   */
   async run(fields, seconds = this.order.seconds, wantsProcess = this.control.needsProcess) {
     const { open: test, address } = this.order;
-    const report = await this.host.run({ test, address, isFresh: false, ...fields }, seconds, wantsProcess);
+    const report = await this.host.run(
+      { test, address, isFresh: false, ...fields },
+      seconds,
+      wantsProcess,
+    );
     this.tidy();
     return report;
   }
 
-  /** Earlier runs may have spoilt the process, and then a new one is tried. @param {boolean} wantsNotes */
+  /**
+   * Earlier runs may have spoilt the process, and then a new one is tried.
+   * @param {boolean} wantsNotes
+   */
   async runFresh(wantsNotes) {
     const fields = { isFresh: true, wantsNotes };
     let report = await this.run(fields);
     const isOdd = !wantsNotes && !this.control.varies && report.steps !== this.control.fresh.steps;
-    if ((report.end !== "passed" || isOdd) && !report.isNew) report = await this.run(fields, undefined, true);
-    if (report.end !== "passed") throw new Unusable(`it fails alone, without any mutant: ${report.cause}`);
+    if ((report.end !== "passed" || isOdd) && !report.isNew)
+      report = await this.run(fields, undefined, true);
+    if (report.end !== "passed")
+      throw new Unusable(`it fails alone, without any mutant: ${report.cause}`);
     this.isWarm = this.isClean = true;
     return report;
   }
@@ -71,6 +96,7 @@ class Trial {
   async findControl() {
     const { control } = this;
     const first = await this.runFresh(true);
+    /** @type {Report[]} */
     const repeats = [];
     while (repeats.length < 2 && this.host.canRepeat) {
       const report = await this.run({ wantsNotes: true });
@@ -85,10 +111,16 @@ class Trial {
     const hits = { ...second.hits, ...first.hits };
     if (repeats.length === 2 && (isSteady || control.varies)) {
       control.warm = costOf(repeats[1]);
-      const differs = (/** @type {string} */ own) => (control.varies ? !repeats[0].hits?.[own] : hits[own] !== repeats[0].hits?.[own]);
+      const differs = (/** @type {string} */ own) =>
+        control.varies ? !repeats[0].hits?.[own] : hits[own] !== repeats[0].hits?.[own];
       control.early = Object.keys(hits).filter(differs);
     }
-    return { control, functions: first.functions, mutants: Object.keys(hits), varies: control.varies };
+    return {
+      control,
+      functions: first.functions,
+      mutants: Object.keys(hits),
+      varies: control.varies,
+    };
   }
 
   /** @param {string} mutant */
@@ -98,13 +130,23 @@ class Trial {
     const isFresh = cost === fresh;
     if (isFresh ? !this.isClean : !this.isWarm || !this.host.canRepeat) await this.runFresh(false);
     const mostSteps = 10 * cost.steps + SPARE_STEPS;
-    const { end } = await this.run({ isFresh, mutant, mostSteps }, 10 * cost.seconds + (isFresh ? 5 : 0.5));
-    const check = !isFresh && this.host.canRepeat ? await this.run({ mostSteps }, 10 * cost.seconds + 1) : undefined;
+    const { end } = await this.run(
+      { isFresh, mutant, mostSteps },
+      10 * cost.seconds + (isFresh ? 5 : 0.5),
+    );
+    const check =
+      !isFresh && this.host.canRepeat
+        ? await this.run({ mostSteps }, 10 * cost.seconds + 1)
+        : undefined;
     this.isWarm = check?.end === "passed" && (varies || check.steps === cost.steps);
     // A fresh run has new modules. Only a test that was cut short leaves the rest in disorder.
-    this.isClean = this.isWarm || (isFresh && end === "passed") || this.order.address.runner !== "vitest";
+    this.isClean =
+      this.isWarm || (isFresh && end === "passed") || this.order.address.runner !== "vitest";
     // A busy machine must not make a kill.
-    return { status: STATUSES.get(end) ?? "not run", is_doubtful: end === "time" || end === "hung" };
+    return {
+      status: STATUSES.get(end) ?? "not run",
+      is_doubtful: end === "time" || end === "hung",
+    };
   }
 }
 
