@@ -213,6 +213,17 @@ def test_unit_and_integration_tests_share_features_and_test_code_gives_none(shop
     assert max(line for line, _ in statuses) < 26
 
 
+def test_only_a_test_with_the_same_code_is_a_copy(shop):
+    texts = {"first": "a", "pasted": "a", "regression": "b"}
+    test = '#[test]\nfn NAME() {\n    assert_eq!(shop::label("TEXT"), "<TEXT>");\n}\n'
+    tests = [test.replace("NAME", name).replace("TEXT", own) for name, own in texts.items()]
+    shop.write("tests/outside.rs", "".join(tests))
+    record(shop, "cargo", "--test=outside")
+    verdicts = {row["test"]: row["verdict"] for row in shop.rows("verify")}
+    assert verdicts["shop::outside pasted"] == "copy"
+    assert "shop::outside regression" not in shop.redundant()
+
+
 def test_edit_reaches_the_tests_of_its_function_and_a_constant_all(shop):
     record(shop, "cargo")
     always = {"shop doctests", "shop tests::slow"}

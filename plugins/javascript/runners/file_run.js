@@ -9,7 +9,7 @@ const { readFileSync } = require("node:fs");
 const { relative } = require("node:path");
 
 /**
- * @typedef {{runner: string, path: string, project?: string, environment?: string, mapOf?: (name:
+ * @typedef {{runner: string, path: string, project?: string, environment?: string, process?: object, mapOf?: (name:
  *   string) => string | undefined}} Source
  */
 /** @typedef {{file: string, line: number, column: number}} Frame */

@@ -92,7 +92,7 @@ function wrapAdapter(begin, adapter) {
   /** @param {...any} values */
   return async (...values) => {
     const [, config, environment, , path] = values;
-    const run = begin(sourceOf(config, path));
+    const run = begin({ ...sourceOf(config, path), process: environment.global.process });
     const handlers = handlersFor(run, environment.global);
     intercept(environment, "handleTestEvent", (original, event, state) => {
       const own = original(event, state);

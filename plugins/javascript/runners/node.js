@@ -41,7 +41,6 @@ function repeatOnBench(test, run) {
   test.fn = async (/** @type {any} */ context) => {
     do await context.test(test.name, { timeout, plan, only: test.only }, fn);
     while (await run.repeats(resultOf(test.subtests.at(-1))));
-    process.exit();
   };
 }
 

@@ -58,6 +58,12 @@ function report(end, error, canRepeat) {
   takeOrder();
 }
 
+/** To start the runner again would take a hundred times as long as the test. */
+function refuseToExit() {
+  hasStrayError = true;
+  throw new Error("it called process.exit()");
+}
+
 function obey() {
   hasStrayError = false;
   startRun(order.mutant ?? "", order.mostSteps ?? Infinity);
@@ -75,6 +81,7 @@ class Bench extends FileRun {
     if (!order) takeOrder();
     this.test = order.test;
     modules.expect(source);
+    Object.assign(source.process ?? process, { exit: refuseToExit });
     run.countsImports = false;
     obey();
   }

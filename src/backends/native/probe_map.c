@@ -135,6 +135,7 @@ static TkFunctionTrace trace_of(const Reader *reader) {
     TkFunctionTrace trace = {
         .identity =
             tk_hash_join(tk_hash_text(own->header.code_hash, own->symbol), own->header.data_hash),
+        .code_hash = own->header.code_hash,
         .name = tk_intern_text(own->name),
         .home = reader->files->pdata[0],
         .is_in_scope = reader->maker.is_in_scope,

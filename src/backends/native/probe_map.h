@@ -15,6 +15,7 @@ typedef struct {
 /* What a recipe needs to know of a function that ran. */
 typedef struct {
     guint64 identity; /* of its name, its code and its data */
+    guint64 code_hash;
     const char *name; /* interned */
     const TkSourceFile *home;
     gboolean is_in_scope;

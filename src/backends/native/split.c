@@ -198,9 +198,12 @@ static void give_definition_by_path(TkTest *test, const GArray *traces, const Tk
     for (guint index = 0; index < traces->len; index++) {
         const TkFunctionTrace *trace = &g_array_index(traces, TkFunctionTrace, index);
         const char *path = strstr(trace->name, "::");
-        if (trace->site != TK_NO_SITE && path &&
-            g_str_equal(path + strlen("::"), last_word_of(job)))
-            give_definition(test, traces, trace->name);
+        if (trace->site == TK_NO_SITE || !path ||
+            !g_str_equal(path + strlen("::"), last_word_of(job)))
+            continue;
+        give_definition(test, traces, trace->name);
+        /* Much of its input only passes through the standard library, and leaves no feature. */
+        test->definition.text_hash = trace->code_hash;
     }
 }
 
