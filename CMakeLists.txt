@@ -68,12 +68,11 @@ take_sources(agent_sources backends/jvm/agent)
 take_sources(extension_sources backends/python/extension)
 take_sources(addon_sources backends/javascript/addon)
 take_sources(scratch_sources backends/plugin/scratch)
-take_sources(wrapper_sources backends/rust/wrapper)
 take_sources(sandbox_sources exec/sandbox)
 
 add_part(util util PkgConfig::GLIB m stdc++) # the last for its demangler
 add_part(classfile backends/jvm/classfile)
-add_part(instrument backends/native/instrument util)
+add_part(instrument "backends/native/instrument|backends/rust/wrapper" util)
 include(cmake/kernels.cmake)
 take_sources(cli_sources cli)
 add_part(core ".+" instrument classfile kernels OpenMP::OpenMP_C PkgConfig::ARCHIVE
@@ -100,7 +99,7 @@ add_executable(assembler src/backends/native/instrument/assembler_main.c)
 target_link_libraries(assembler PRIVATE instrument)
 set_target_properties(assembler PROPERTIES OUTPUT_NAME as
                       RUNTIME_OUTPUT_DIRECTORY "${support_folder}")
-add_executable(rust_wrapper src/backends/rust/wrapper/wrapper_main.c ${wrapper_sources})
+add_executable(rust_wrapper src/backends/rust/wrapper/wrapper_main.c)
 target_link_libraries(rust_wrapper PRIVATE instrument)
 set_target_properties(rust_wrapper PROPERTIES OUTPUT_NAME rustc
                       RUNTIME_OUTPUT_DIRECTORY "${support_folder}")

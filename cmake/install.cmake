@@ -38,7 +38,7 @@ set(CPACK_PACKAGE_FILE_NAME "testkin-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PRO
 set(CPACK_PACKAGE_CONTACT "The testkin developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "find the tests that repeat others, and those to run first")
 set(CPACK_PACKAGE_DESCRIPTION
-    "testkin records what every test of a C, C++, Java, Python or Go suite does.
+    "testkin records what every test of a C, C++, Java, Python, Go, JavaScript or Rust suite does.
 From that it tells which tests repeat others, which to run first, which a
 change could touch, and whether a new one adds anything.")
 set(CPACK_STRIP_FILES ON)

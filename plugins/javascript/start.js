@@ -41,6 +41,7 @@ function start() {
     if (source.runner !== "jest") seeImports();
     return recorder;
   });
+  if (require("./run/modules.js").isWanted(process.argv[1])) seeImports();
 }
 
 // Of the threads, only Vitest's run tests.

@@ -29,6 +29,7 @@ typedef struct TkJob {
     gboolean is_anonymous; /* its name is only its command, and no prefix for its tests' names */
     FILE *echo;            /* if set, it reads testkin's own input, and its output is copied here */
     gboolean is_fixture;
+    gboolean may_be_empty;       /* it chooses among tests, and may find none */
     double timeout;              /* seconds; 0 for none of its own */
     gboolean insists_on_timeout; /* it was set for this very test, and so is not cut */
     TkSplit split;

@@ -25,6 +25,7 @@ TEXTS = {
     5: (HERE / "edited.py").read_text(),
     6: "package a\n\nfunc (b *B) C(d int) string {\n\tif d > 1 {\n\t\treturn `{`\n\t}\n}\n",
     7: "fn a<'b>() -> u8 {\n    return '{';\n}\n#[cfg(test)]\nmod tests {\n    fn c() {}\n}\n",
+    8: (HERE / "programs" / "syntax.js").read_text(),
 }
 CALLS = [
     "nested(7)",

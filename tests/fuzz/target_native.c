@@ -5,6 +5,7 @@
 #include "backends/native/instrument/rewrite.h"
 #include "backends/native/split.h"
 #include "backends/native/valgrind/callgrind_trace.h"
+#include "backends/rust/wrapper/assembly.h"
 #include "fuzz/targets.h"
 #include "util/output.h"
 
@@ -19,6 +20,16 @@ enum {
 void fuzz_assembly(const FuzzInput *input) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text = tk_rewrite(input->text, input->size, TK_WIRE_FULL, &error);
+    g_assert_false(text && error);
+}
+
+/* A form feed parts rustc's assembly from its bitcode. */
+void fuzz_rust_assembly(const FuzzInput *input) {
+    const char *gap = strchr(input->text, '\f');
+    g_autofree char *assembly = g_strndup(input->text, strcspn(input->text, "\f"));
+    g_autoptr(GString) plain = tk_rust_assembly(assembly, gap ? gap + 1 : "");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) text = tk_rewrite(plain->str, plain->len, TK_WIRE_FULL, &error);
     g_assert_false(text && error);
 }
 

@@ -8,8 +8,10 @@
 void fuzz_source(const FuzzInput *input) {
     if (!input->text[0])
         return;
-    static const char *const endings[] = {".txt", ".c", ".cc", ".h", ".java", ".py", ".go", ".rs"};
-    const TkLanguage *language = tk_language_of(endings[input->bytes[0] % G_N_ELEMENTS(endings)]);
+    static const char *const endings[] = {".txt", ".c",  ".cc", ".h", ".java",
+                                          ".py",  ".go", ".rs", ".js"};
+    const TkLanguage *language =
+        tk_language_of(endings[(guint8)(input->bytes[0] - '0') % G_N_ELEMENTS(endings)]);
     g_auto(GStrv) texts = g_strsplit(input->text + 1, "\f", 2);
     const char *before = texts[0] ? texts[0] : "";
     const char *after = texts[0] && texts[1] ? texts[1] : "";

@@ -5,6 +5,7 @@
 
 const FuzzTarget fuzz_targets[] = {
     {"assembly", fuzz_assembly},
+    {"rust_assembly", fuzz_rust_assembly},
     {"automake_note", fuzz_automake_note},
     {"callgrind", fuzz_callgrind},
     {"case_report", fuzz_case_report},

@@ -30,6 +30,7 @@ static inline gboolean fuzz_check(gboolean is_done, GError **error) {
 }
 
 FuzzFunction fuzz_assembly;
+FuzzFunction fuzz_rust_assembly;
 FuzzFunction fuzz_automake_note;
 FuzzFunction fuzz_callgrind;
 FuzzFunction fuzz_case_report;

@@ -345,7 +345,7 @@ def test_a_budget_counts_whole_programs_and_no_skipped_test(project):
 @pytest.mark.parametrize(
     ("command", "file", "advice"),
     [
-        ("npm test", "", "JavaScript"),
+        ("npm exec mocha", "", "JavaScript"),
         ("env CI=1 cargo test", "", "Rust"),
         ("env CGO_ENABLED=0 go vet", "", "testkin record -- go test"),
         ("make test", "pyproject.toml", "testkin record -- pytest"),

@@ -85,6 +85,16 @@ def test_round_trip_has_the_runners_tests_and_runs_exactly_the_chosen(suite):
 
 
 @with_each(CURRENT)
+def test_run_passes_without_new_tests_and_fails_on_a_new_file_that_is_broken(suite):
+    suite.record(APP, AWKWARD)
+    once = take_log(suite.project)
+    suite.project.testkin("run")
+    assert take_log(suite.project) == once
+    suite.write_tests('throw new Error("broken on purpose");', "broken.test.js")
+    suite.project.testkin("run", status=1)
+
+
+@with_each(CURRENT)
 def test_namesakes_all_run_once_one_is_added(suite):
     suite.record(APP, AWKWARD)
     suite.touched("2 * number", "number * 2")

@@ -212,6 +212,23 @@ def test_edit_to_test_code_reaches_its_file_and_one_to_a_helper_all(suite):
 
 
 @with_each(["node"])
+def test_edit_to_what_a_server_beside_the_tests_runs_reaches_all(suite):
+    server = """
+        import * as app from "./app.js";
+        setTimeout(app.served, 1);
+        setTimeout(() => process.kill(process.pid, "SIGKILL"), 500);
+    """
+    suite.project.write("server.js", server)
+    scripts = {"test": "node server.js; node --test"}
+    suite.project.write("package.json", json.dumps({"type": "module", "scripts": scripts}))
+    suite.command = ["npm", "test"]
+    application = "function served() {\n  return 1;\n}\nfunction other() {\n  return 2;\n}"
+    suite.record(application, 'it("a", () => { app.served(); }); it("b", () => { app.other(); });')
+    assert suite.touched("return 1", "return 0") == {"a", "b"}
+    assert suite.touched("return 2", "return 0") == {"b"}
+
+
+@with_each(["node"])
 def test_profile_has_counts_exceptions_and_kinds_but_no_data(suite):
     application = """
         const SIZES = { small: 1, large: 9 };

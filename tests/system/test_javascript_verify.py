@@ -1,8 +1,11 @@
 """Tests of JavaScript are run on mutants, and no run owes anything to an earlier one."""
 
+import shutil
+
 import pytest
 
 from javascript import ALL, CURRENT, Suite
+from project import ROOT
 
 OPERATORS = """
     const CODE = /^[a-z]+$/i;
@@ -84,8 +87,16 @@ def test_one_text_in_two_groups_is_no_copy(suite):
     assert suite.redundant() == {}
 
 
-@with_each(ALL)
-def test_mutants_of_set_ups_and_caches_get_a_fresh_run(suite):
+@pytest.mark.parametrize(
+    ("suite", "options"),
+    [
+        *((own, []) for own in ALL),
+        ("vitest3", ["--pool=vmThreads"]),
+        ("vitest4", ["--pool=vmForks"]),
+    ],
+    indirect=["suite"],
+)
+def test_mutants_of_set_ups_and_caches_get_a_fresh_run(suite, options):
     application = """
         let known;
         function cached() { return (known ??= 6 * 7); }
@@ -101,7 +112,7 @@ def test_mutants_of_set_ups_and_caches_get_a_fresh_run(suite):
           it("made", () => { same([made, own], [8, 7]); });
         });
     """
-    suite.record(application, tests)
+    suite.record(application, tests, *options)
     statuses = {words: own for (_, words), own in suite.project.statuses().items()}
     changes = ["in 6 * 7, * becomes /", "in 5 + 3, + becomes -", "in 9 - 2, - becomes +"]
     assert [statuses[own] for own in changes] == ["killed by a check"] * 3
@@ -166,3 +177,18 @@ def test_test_that_needs_an_earlier_one_is_not_judged(suite):
     suite.record("function twice(number) { return 2 * number; }", tests)
     assert "fails alone" in suite.project.testkin("verify").stdout
     assert suite.redundant() == {}
+
+
+def test_example_has_its_two_repeated_tests(project):
+    suite = Suite(project, "node")
+    shutil.copytree(ROOT / "examples" / "durations", project.folder, dirs_exist_ok=True)
+    project.testkin("record", "--", "npm", "test")
+    assert suite.redundant().keys() >= {"parse > reads something"}
+    assert (
+        len(
+            suite.redundant().keys()
+            & {"format > writes each unit", "format > writes all three units"}
+        )
+        == 1
+    )
+    assert "parse > ignores spaces around" not in suite.redundant()

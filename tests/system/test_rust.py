@@ -215,7 +215,7 @@ def test_unit_and_integration_tests_share_features_and_test_code_gives_none(shop
 
 def test_only_a_test_with_the_same_code_is_a_copy(shop):
     texts = {"first": "a", "pasted": "a", "regression": "b"}
-    test = '#[test]\nfn NAME() {\n    assert_eq!(shop::label("TEXT"), "<TEXT>");\n}\n'
+    test = '#[test]\nfn NAME() {\n assert_eq!(shop::price("TEXT".len() as u32), 3);\n}\n'
     tests = [test.replace("NAME", name).replace("TEXT", own) for name, own in texts.items()]
     shop.write("tests/outside.rs", "".join(tests))
     record(shop, "cargo", "--test=outside")
@@ -264,3 +264,14 @@ def test_workspace_with_a_program_a_build_script_and_its_own_harness(shop, profi
 def test_crate_that_does_not_compile_is_refused_with_the_compilers_words(shop):
     shop.write("src/lib.rs", "pub fn broken() -> u32 { missing }")
     assert "missing" in shop.refuses("record", "--", "cargo", "test")
+
+
+def test_example_has_a_test_that_checks_less_than_another(shop):
+    shutil.rmtree(shop.folder / "tests")
+    shutil.copytree(ROOT / "examples" / "versions", shop.folder, dirs_exist_ok=True)
+    record(shop, "cargo")
+    assert (
+        shop.redundant()["versions::parsing accepts_a_version"]
+        == "versions tests::parses_three_parts"
+    )
+    assert "versions tests::takes_the_same_version" not in shop.redundant()

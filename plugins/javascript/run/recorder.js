@@ -6,6 +6,7 @@
 "use strict";
 
 const { performance } = require("node:perf_hooks");
+const { setInterval } = require("node:timers");
 const { stripVTControlCharacters } = require("node:util");
 const { FileRun, digestOfFile } = require("../runners/file_run.js");
 const { placeOf } = require("../scope.js");
@@ -23,6 +24,7 @@ const [TEST, OUTSIDE] = [0, 1];
 const ONE_FILLING = "1 0 1";
 const LONGEST_MESSAGE = 2000;
 const DEEPEST_STACK = 20;
+const MILLISECONDS_BETWEEN_WRITES = 20;
 
 const now = performance.now.bind(performance);
 const { resourceUsage } = process;
@@ -265,8 +267,13 @@ function settleImport() {
 
 /** Any process of the command may run the project's code, as a global set-up does. */
 function startRecording() {
+  /** @type {unknown} */
+  let timer;
   modules.listener.hear = hear;
   Probes.imports.enter = () => {
+    // A server that is killed comes to no exit.
+    if (!current)
+      timer ??= setInterval(() => current || settleImport(), MILLISECONDS_BETWEEN_WRITES).unref();
     if (importDepth === 0) settleImport();
     importDepth++;
   };

@@ -13,6 +13,19 @@ const { intercept } = require("./hooks.js");
 const RUNNER_FIELDS = ["__vitest_executor", "moduleRunner"];
 const TAKES_VALUE = /^--(bail|coverage\.(?!enabled|all|clean|.*100)[\w.]+)$/;
 
+/** A worker runs any file that is added to its list. Vitest 3 goes through a copy of that. */
+const copies = new WeakMap();
+
+/** @param {unknown[] | undefined} files */
+function watchCopying(files) {
+  if (!files || !process.env.TESTKIN_BENCH) return;
+  intercept(files, "map", (map, change) => {
+    const copy = map(change);
+    if (copy[0]?.filepath) copies.set(files, copy);
+    return copy;
+  });
+}
+
 /** @param {any} task @returns {any[]} */
 function tasksIn(task) {
   return [task, ...(task.tasks ?? []).flatMap(tasksIn)];
@@ -148,7 +161,8 @@ function follow(runner, begin, global) {
     cases.clear();
     const failed = tasksIn(file).find((task) => task.tasks && task.result?.errors?.length);
     const filepath = run.finish(failed?.result.errors[0]);
-    if (filepath) state.ctx.files.push({ ...state.ctx.files[0], filepath });
+    const files = copies.get(state.ctx.files) ?? state.ctx.files;
+    if (filepath) files.push({ ...files[0], filepath });
   });
   repeatOnBench(runner, () => run);
 }
@@ -159,6 +173,7 @@ function awaitRunner(global, found) {
   global.Object.defineProperty = new Proxy(global.Object.defineProperty, {
     apply(define, _, values) {
       const [owner, name] = values;
+      if (name === "__vitest_worker__") watchCopying(values[2].value?.ctx?.files);
       const isRunner = RUNNER_FIELDS.includes(name) && owner.importFile && !runners.has(owner);
       if (isRunner) found(runners.add(owner) && owner, global);
       return define(...values);

@@ -24,7 +24,7 @@ const settings = require("../settings.js");
  *   seconds?: number, functions?: number[], hits?: Record<string, number>}} Report
  */
 
-const SECONDS_TO_START = 120;
+const MOST_SECONDS_TO_START = 120;
 /** Runners leak a little with each file that they load. */
 const MOST_GROWTH = 200 << 20;
 
@@ -37,6 +37,7 @@ class Host {
   family = "";
   firstBytes = 0;
   isWorn = false;
+  secondsToStart = 0;
   /** Whether its test is loaded, and waits to be repeated. */
   canRepeat = false;
 
@@ -130,16 +131,16 @@ class Host {
   async run(order, seconds, wantsNew = false) {
     const isNew = order.isFresh && (await this.prepare(order.address, wantsNew || this.isWorn));
     const start = performance.now();
-    const report = await this.ask(
-      order,
-      isNew && !order.mutant ? seconds + SECONDS_TO_START : seconds,
-    );
+    const secondsToStart = order.mutant ? 3 * this.secondsToStart : MOST_SECONDS_TO_START;
+    const report = await this.ask(order, seconds + (isNew ? secondsToStart : 0));
+    const taken = (performance.now() - start) / 1000;
+    if (isNew && !order.mutant) this.secondsToStart = Math.max(this.secondsToStart, taken);
     const { bytes = 0, canRepeat = false, end } = report;
     this.firstBytes ||= bytes;
     this.isWorn = bytes > this.firstBytes + MOST_GROWTH;
     this.canRepeat = canRepeat && !this.isWorn;
     if (end === "lost" || end === "hung") await this.stop();
-    return { ...report, isNew, seconds: (performance.now() - start) / 1000 };
+    return { ...report, isNew, seconds: taken };
   }
 }
 

@@ -104,16 +104,19 @@ class Trial {
       repeats.push(report);
     }
     const isSteady = repeats.length === 2 && repeats[0].steps === repeats[1].steps;
-    const second = isSteady ? first : await this.runFresh(true);
-    control.needsProcess = !isSteady && second.isNew;
-    control.varies = first.steps !== second.steps;
+    const differs = (/** @type {string} */ own) => first.hits?.[own] !== repeats[0].hits?.[own];
+    const isEnough = isSteady && !Object.keys(first.hits ?? {}).some(differs);
+    const second = isEnough ? first : await this.runFresh(true);
+    control.varies = !isSteady && first.steps !== second.steps;
+    control.needsProcess =
+      !isEnough && (second.isNew || (isSteady && first.steps !== second.steps));
     control.fresh = costOf(first.isNew ? first : second);
     const hits = { ...second.hits, ...first.hits };
     if (repeats.length === 2 && (isSteady || control.varies)) {
       control.warm = costOf(repeats[1]);
-      const differs = (/** @type {string} */ own) =>
-        control.varies ? !repeats[0].hits?.[own] : hits[own] !== repeats[0].hits?.[own];
-      control.early = Object.keys(hits).filter(differs);
+      control.early = Object.keys(hits).filter((own) =>
+        control.varies ? !repeats[0].hits?.[own] : differs(own),
+      );
     }
     return {
       control,
@@ -130,10 +133,11 @@ class Trial {
     const isFresh = cost === fresh;
     if (isFresh ? !this.isClean : !this.isWarm || !this.host.canRepeat) await this.runFresh(false);
     const mostSteps = 10 * cost.steps + SPARE_STEPS;
-    const { end } = await this.run(
-      { isFresh, mutant, mostSteps },
-      10 * cost.seconds + (isFresh ? 5 : 0.5),
-    );
+    const fields = { isFresh, mutant, mostSteps };
+    const seconds = 10 * cost.seconds + (isFresh ? 5 : 0.5);
+    let { end, isNew } = await this.run(fields, seconds);
+    // The runner may have ended for reasons of its own, before it came to the file.
+    if (isFresh && end === "lost" && !isNew) ({ end } = await this.run(fields, seconds));
     const check =
       !isFresh && this.host.canRepeat
         ? await this.run({ mostSteps }, 10 * cost.seconds + 1)

@@ -200,7 +200,7 @@ gboolean tk_plugin_collect(gpointer prepared, const TkObservation *observation, 
     if (process->end != TK_PROCESS_INTERRUPTED) {
         blame(harvest->unfinished, process->end, whole);
         take_tests(watch, harvest->unfinished);
-        if (watch->tests->len == 0)
+        if (watch->tests->len == 0 && !observation->attempt.job->may_be_empty)
             return explain_lack_of_tests(harvest, process, whole, error);
     }
     gboolean is_explained =

@@ -71,6 +71,7 @@ static TkJob *job_choosing(const Subsets *own, GHashTable *names, GError **error
         return NULL;
     g_autoptr(TkJob) job = tk_job_from_launch(own->job->name, &own->job->launch);
     job->is_anonymous = own->job->is_anonymous;
+    job->may_be_empty = TRUE;
     job->data = folder;
     job->free_data = (GDestroyNotify)tk_folder_free;
     g_autofree char *path = g_build_filename(folder->path, "choice.json", NULL);

@@ -27,6 +27,8 @@ static const struct {
     {X86_INS_SAR, 4, ">/", "a shift to the right goes to the left"},
     {X86_INS_INC, 1, "+", "an increment becomes a decrement"},
     {X86_INS_DEC, 0, "-", "a decrement becomes an increment"},
+    {X86_INS_INC, NO_NUMBER, "+", "an increment is left out"},
+    {X86_INS_DEC, NO_NUMBER, "-", "a decrement is left out"},
     {X86_INS_NEG, NO_NUMBER, "-", "a `-` before a value is left out"},
     {X86_INS_NOT, NO_NUMBER, "~", "a `~` is left out"},
     {X86_INS_IMUL, NO_NUMBER, "*", "a multiplication is left out"},
@@ -59,7 +61,8 @@ static void swap_integers(const TkMutatedFunction *function, const TkStep *step)
             !tk_step_has_sign(step, swaps[row].signs) ||
             (is_with_itself && swaps[row].id != X86_INS_IMUL))
             continue;
-        TkReplacementCode code = tk_step_copy(step, "operator");
+        TkReplacementCode code =
+            tk_step_copy(step, swaps[row].number == NO_NUMBER ? "none" : "operator");
         guint8 *byte = &code.bytes[step->opcode + (code.bytes[step->opcode] >= FIRST_GROUP_OPCODE)];
         if (swaps[row].number == NO_NUMBER)
             code.size = 0;

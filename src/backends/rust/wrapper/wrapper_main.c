@@ -81,8 +81,18 @@ static char *make_object(const char *stem, const char *self, GError **error) {
     return g_steal_pointer(&object);
 }
 
+/* An entry for the PATH, whose `cc` starts this program. The caller frees it. */
+static char *folder_of_linker(const char *self) {
+    g_autofree char *folder = g_path_get_dirname(self);
+    return g_strconcat(folder, "/rust:", NULL);
+}
+
 static gboolean link_program(const char **words, const char *self, GError **error) {
     g_autofree char *object = make_object(g_getenv(STEM_VARIABLE), self, error);
+    g_autofree char *entry = folder_of_linker(self);
+    g_autoptr(GString) path = g_string_new(g_getenv("PATH"));
+    g_string_replace(path, entry, "", 1);
+    g_setenv("PATH", path->str, TRUE);
     words[0] = g_getenv(LINKER_VARIABLE);
     return object && become(words, error);
 }
@@ -135,7 +145,10 @@ static gboolean compile(const char *const *words, const char *self, GError **err
         g_setenv(OPTIMISED_VARIABLE, "1", TRUE);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), STEM_VARIABLE, stem, TRUE);
     environment = g_environ_setenv(environment, LINKER_VARIABLE, linker ? linker : "cc", TRUE);
-    g_auto(GStrv) command = command_with_assembly(words, is_library ? NULL : self);
+    g_autofree char *entry = folder_of_linker(self);
+    g_autofree char *path = g_strconcat(is_library ? "" : entry, g_getenv("PATH"), NULL);
+    environment = g_environ_setenv(environment, "PATH", path, TRUE);
+    g_auto(GStrv) command = command_with_assembly(words, linker && !is_library ? self : NULL);
     return run((const char **)command, environment, error) &&
            (!is_library || mend_library(folder, name, stem, self, error));
 }
