@@ -247,7 +247,7 @@ def test_npm_test_in_workspaces_is_recorded_verified_and_selected(suite):
 @with_each(["node"])
 def test_script_of_another_runner_is_told_so(suite):
     suite.project.write("package.json", '{"scripts": {"test": "node -e 0"}}')
-    assert "Vitest, Jest" in suite.project.refuses("record", "--", "npm", "test")
+    assert "Vitest, Jest" in suite.project.refuses("record", "--", "npm", "test", "--silent")
 
 
 @pytest.mark.parametrize("pool", ["threads", "vmThreads", "forks --no-isolate"])

@@ -214,14 +214,12 @@ def test_unit_and_integration_tests_share_features_and_test_code_gives_none(shop
 
 
 def test_only_a_test_with_the_same_code_is_a_copy(shop):
-    texts = {"first": "a", "pasted": "a", "regression": "b"}
+    texts = {"bug_1": "a", "bug_2": "a", "bug_3": "b"}
     test = '#[test]\nfn NAME() {\n assert_eq!(shop::price("TEXT".len() as u32), 3);\n}\n'
     tests = [test.replace("NAME", name).replace("TEXT", own) for name, own in texts.items()]
     shop.write("tests/outside.rs", "".join(tests))
     record(shop, "cargo", "--test=outside")
-    verdicts = {row["test"]: row["verdict"] for row in shop.rows("verify")}
-    assert verdicts["shop::outside pasted"] == "copy"
-    assert "shop::outside regression" not in shop.redundant()
+    assert shop.redundant() == {"shop::outside bug_2": "shop::outside bug_1"}
 
 
 def test_edit_reaches_the_tests_of_its_function_and_a_constant_all(shop):

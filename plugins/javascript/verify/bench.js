@@ -78,7 +78,8 @@ class Bench extends FileRun {
   /** @param {import("../runners/file_run.js").Source} source */
   constructor(source) {
     super(source);
-    if (!order) takeOrder();
+    // An order without a test ends a bench, but Vitest may use its worker again.
+    if (!order?.test) takeOrder();
     this.test = order.test;
     modules.expect(source);
     Object.assign(source.process ?? process, { exit: refuseToExit });

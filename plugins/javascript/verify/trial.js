@@ -135,9 +135,10 @@ class Trial {
     const mostSteps = 10 * cost.steps + SPARE_STEPS;
     const fields = { isFresh, mutant, mostSteps };
     const seconds = 10 * cost.seconds + (isFresh ? 5 : 0.5);
-    let { end, isNew } = await this.run(fields, seconds);
+    const first = await this.run(fields, seconds);
     // The runner may have ended for reasons of its own, before it came to the file.
-    if (isFresh && end === "lost" && !isNew) ({ end } = await this.run(fields, seconds));
+    const mayBeInnocent = isFresh && first.end === "lost" && !first.isNew;
+    const { end } = mayBeInnocent ? await this.run(fields, seconds) : first;
     const check =
       !isFresh && this.host.canRepeat
         ? await this.run({ mostSteps }, 10 * cost.seconds + 1)

@@ -3,7 +3,10 @@
 #include "backends/native/instrument/assembly.h"
 #include "util/strings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+#define BY_TABLE "@GOTPCREL(%rip)"
 
 enum {
     HASH_LENGTH = sizeof "17h0123456789abcdefE" - 1
@@ -113,36 +116,53 @@ static void drop_places_of_libraries(GStrv lines) {
     }
 }
 
-/* LLVM may load a callee into a register first, and its name would be lost. `loaded` is the latest
- * such line, for as long as it holds. */
-static char *make_call_direct(const char *line, const char **loaded) {
-    const char *address = *loaded;
-    if (g_str_has_prefix(line, "\tmovq\t") && g_str_has_suffix(line, "@GOTPCREL(%rip), %rax")) {
-        *loaded = line + strlen("\tmovq\t");
-        return NULL;
+/* LLVM may load a callee into a register first, and its name would be lost. */
+static void join_calls(GStrv lines, GStringChunk *texts) {
+    for (GStrv load = NULL; *lines; lines++) {
+        if (load && g_str_equal(*lines, "\tcallq\t*%rax")) {
+            const char *address = *load + strlen("\tmovq\t");
+            g_autofree char *call =
+                g_strdup_printf("\tcallq\t*%.*s", (int)strcspn(address, ","), address);
+            *lines = g_string_chunk_insert(texts, call);
+            **load = '\0';
+        }
+        if (g_str_has_prefix(*lines, "\tmovq\t") && g_str_has_suffix(*lines, BY_TABLE ", %rax"))
+            load = lines;
+        else if (tk_has_any_prefix(*lines, (const char *[]){".LBB", "\tcall", "\tj", NULL}) ||
+                 strstr(*lines, "ax") || strstr(*lines, "%al"))
+            load = NULL;
     }
-    if (g_str_has_prefix(line, ".LBB") || g_str_has_prefix(line, "\tcall") || strstr(line, "ax") ||
-        strstr(line, "%al"))
-        *loaded = NULL;
-    return address && g_str_equal(line, "\tcallq\t*%rax")
-               ? g_strdup_printf("\tcallq\t*%.*s", (int)strcspn(address, ","), address)
+}
+
+/* A function is reached through a table where its crate exports it, and else directly. That differs
+ * between a library and its own tests, so each use gets the form that is valid in both. The linker
+ * makes either direct. Returns NULL for any other line. */
+static char *spell_reference(const char *line) {
+    if (g_str_has_prefix(line, "\tcallq\t*") && g_str_has_suffix(line, BY_TABLE)) {
+        const char *symbol = line + strlen("\tcallq\t*");
+        return g_strdup_printf("\tcallq\t%.*s@PLT", (int)(strlen(symbol) - strlen(BY_TABLE)),
+                               symbol);
+    }
+    const char *symbol = g_str_has_prefix(line, "\tleaq\t_") ? line + strlen("\tleaq\t") : "";
+    int length = (int)strcspn(symbol, "(+-@");
+    return g_str_has_prefix(symbol + length, "(%rip)")
+               ? g_strdup_printf("\tmovq\t%.*s@GOTPCREL%s", length, symbol, symbol + length)
                : NULL;
 }
 
 GString *tk_rust_assembly(const char *assembly, const char *bitcode) {
     GString *output = g_string_new(NULL);
     name_symbols(output, bitcode);
-    g_autofree char *text = g_strdup(assembly);
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(BUFSIZ);
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    for (char *rest = text; rest;)
+    for (char *rest = g_string_chunk_insert(texts, assembly); rest;)
         g_ptr_array_add(lines, strsep(&rest, "\n"));
     g_ptr_array_add(lines, NULL);
     drop_places_of_libraries((GStrv)lines->pdata);
-    const char *loaded = NULL;
+    join_calls((GStrv)lines->pdata, texts);
     for (const char *const *line = (const char **)lines->pdata; *line; line++) {
-        g_autofree char *changed = number_after(*line, "\t.file\t")
-                                       ? join_file_directive(*line)
-                                       : make_call_direct(*line, &loaded);
+        g_autofree char *changed =
+            number_after(*line, "\t.file\t") ? join_file_directive(*line) : spell_reference(*line);
         name_string(output, line);
         g_string_append_c(g_string_append(output, changed ? changed : *line), '\n');
     }
