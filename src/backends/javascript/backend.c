@@ -7,7 +7,6 @@
 #include "backends/plugin/recipe.h"
 #include "backends/plugin/watch.h"
 #include "exec/check.h"
-#include "record/empty_recording.h"
 #include "util/strings.h"
 #include "util/support.h"
 
@@ -54,12 +53,9 @@ static gpointer prepare(G_GNUC_UNUSED gpointer state, TkObservation *observation
 }
 
 static char *explain_empty(const TkEmptyRecording *recording) {
-    if (recording->options->scope.include || recording->options->scope.exclude)
-        return g_strdup("they ran no code that --include and --exclude leave in");
-    if (tk_empty_recording_file(recording, TK_SOURCE_RECORDED))
-        return NULL;
-    return g_strdup("they ran no code but their own and that of node_modules; name the code under "
-                    "test with --include");
+    return tk_plugin_explain_empty(
+        recording, "they ran no code but their own and that of node_modules; name the code under "
+                   "test with --include");
 }
 
 static gboolean understands(const TkRecipe *recipe) {

@@ -227,3 +227,9 @@ void tk_plugin_release(gpointer prepared) {
     tk_folder_free(watch->folder);
     g_free(watch);
 }
+
+char *tk_plugin_explain_empty(const TkEmptyRecording *recording, const char *advice) {
+    if (recording->options->scope.include || recording->options->scope.exclude)
+        return g_strdup("they ran no code that --include and --exclude leave in");
+    return tk_empty_recording_file(recording, TK_SOURCE_RECORDED) ? NULL : g_strdup(advice);
+}

@@ -7,7 +7,6 @@
 #include "backends/python/language.h"
 #include "backends/python/plugin.h"
 #include "exec/check.h"
-#include "record/empty_recording.h"
 #include "util/error.h"
 #include "util/support.h"
 
@@ -59,12 +58,9 @@ static gpointer prepare(gpointer count, TkObservation *observation, GError **err
 }
 
 static char *explain_empty(const TkEmptyRecording *recording) {
-    if (recording->options->scope.include || recording->options->scope.exclude)
-        return g_strdup("they ran no code that --include and --exclude leave in");
-    if (tk_empty_recording_file(recording, TK_SOURCE_RECORDED))
-        return NULL;
-    return g_strdup("they ran no code but their own and that of libraries; if the package was "
-                    "installed from other sources than these, name it with --include");
+    return tk_plugin_explain_empty(
+        recording, "they ran no code but their own and that of libraries; if the package was "
+                   "installed from other sources than these, name it with --include");
 }
 
 static gboolean understands(const TkRecipe *recipe) {

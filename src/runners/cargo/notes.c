@@ -107,10 +107,14 @@ static char *build(const TkLaunch *launch, GError **error) {
     g_autoptr(GError) cause = NULL;
     if (tk_process_ask(launch, &result, &cause))
         return g_string_free(g_steal_pointer(&result.output), FALSE);
-    g_autoptr(GRegex) regex = g_regex_new("^error.*(\\n *-->.*)?", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex =
+        g_regex_new("^error.*(\\n *-->.*)?", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *detail = result.errors && g_regex_match(regex, result.errors->str, 0, &match) ? g_strdelimit(g_match_info_fetch(match, 0), "\n", ' ') : tk_listing_complaint(&result);
-    tk_fail_with(error, cause->code, "the tests could not be built: %s", *detail ? detail : cause->message);
+    g_autofree char *detail = result.errors && g_regex_match(regex, result.errors->str, 0, &match)
+                                  ? g_strdelimit(g_match_info_fetch(match, 0), "\n", ' ')
+                                  : tk_listing_complaint(&result);
+    tk_fail_with(error, cause->code, "the tests could not be built: %s",
+                 *detail ? detail : cause->message);
     return NULL;
 }
 
@@ -131,9 +135,7 @@ gboolean tk_cargo_take_notes(const char *const *command, const char *folder, TkC
     tk_launch_set_variable(&launch, NOTES_VARIABLE, own->path);
     tk_launch_set_variable(&launch, "RUSTDOC", script);
     notes->launches = g_ptr_array_new_with_free_func(free_launch);
-    return set_build(&launch, target, error) &&
-           (notes->output =
-                build(&launch, error)) &&
+    return set_build(&launch, target, error) && (notes->output = build(&launch, error)) &&
            read_notes(own->path, notes->launches, error);
 }
 
