@@ -14,6 +14,7 @@ function start() {
   const jest = require("./runners/jest.js");
   const vitest = require("./runners/vitest.js");
 
+  require("./run/children.js").keepPathFirst();
   const isVitest = isMainThread && vitest.mainProgram();
   if (settings.isMutating) return require("./verify/start.js").start(isVitest);
   const { Recorder, startRecording } = require("./run/recorder.js");

@@ -245,6 +245,21 @@ def test_npm_test_in_workspaces_is_recorded_verified_and_selected(suite):
 
 
 @with_each(["node"])
+def test_script_that_sets_node_options_is_recorded_behind_a_changed_path(suite):
+    """That is how Yarn starts its scripts."""
+    starter = """
+        const PATH = `${require("path").dirname(process.execPath)}:${process.env.PATH}`;
+        const options = { env: { ...process.env, PATH }, shell: true, stdio: "inherit" };
+        require("child_process").spawn("NODE_OPTIONS=--no-warnings node --test", options);
+    """
+    suite.project.write("start.cjs", starter)
+    suite.project.write("package.json", '{"type": "module", "scripts": {"test": "node start.cjs"}}')
+    suite.command = ["npm", "test"]
+    suite.record(APP, 'it("one", () => { app.twice(1); });')
+    assert suite.functions() == {"one": {"twice"}}
+
+
+@with_each(["node"])
 def test_script_of_another_runner_is_told_so(suite):
     suite.project.write("package.json", '{"scripts": {"test": "node -e 0"}}')
     assert "Vitest, Jest" in suite.project.refuses("record", "--", "npm", "test", "--silent")

@@ -3,6 +3,7 @@
 
 const childProcess = require("node:child_process");
 const { syncBuiltinESMExports } = require("node:module");
+const { resolve } = require("node:path");
 const threads = require("node:worker_threads");
 const { intercept } = require("../runners/hooks.js");
 const { LEADER_VARIABLE } = require("../settings.js");
@@ -48,4 +49,18 @@ function watchChildren(notice) {
   syncBuiltinESMExports();
 }
 
-module.exports = { watchChildren };
+/** Yarn puts a `node` of its own before ours, which a script that sets NODE_OPTIONS needs. */
+function keepPathFirst() {
+  const start = `PATH=${resolve(__dirname, "../bin")}:`;
+  const mend = (/** @type {string} */ pair) =>
+    pair.startsWith("PATH=") && !pair.startsWith(start) ? start + pair.slice("PATH=".length) : pair;
+  intercept(childProcess.ChildProcess.prototype, "spawn", (spawn, options) =>
+    spawn(
+      process.env[LEADER_VARIABLE]
+        ? options
+        : { ...options, envPairs: options.envPairs?.map(mend) },
+    ),
+  );
+}
+
+module.exports = { keepPathFirst, watchChildren };
