@@ -226,7 +226,7 @@ def test_names_are_the_bare_lines_in_order(project):
 
 def test_what_cannot_be_written_is_refused(project):
     project.load("one\tb\n")
-    assert "ctest|meson|automake|maven" in project.refuses("order", "--for=jest")
+    assert "ctest|meson|automake|maven" in project.refuses("order", "--for=rspec")
     assert "exclude each other" in project.refuses("order", "--for=names", "--format=tsv")
     assert "--in needs --for" in project.refuses("order", "--in=.")
     for runner in ("gtest", "maven", "gradle", "go"):
