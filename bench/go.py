@@ -6,7 +6,6 @@ import argparse
 import json
 import os
 import pickle
-import random
 import re
 import shutil
 import subprocess
@@ -21,9 +20,9 @@ from pathlib import Path
 
 from common import TESTKIN, Word, cores, debian_source, launch, measure, rows, run, verdict
 from mutant_runs import confined
-from source_edits import GO_KINDS, Edit, edits
+from scoring import seeded_edits, time_mutants
+from source_edits import GO_KINDS, Edit
 
-SEED = 1
 ROUNDS = 3
 # Each is one package.
 MODULES = [
@@ -77,16 +76,13 @@ def try_edit(module: Path, edit: Edit, tests: list[str]) -> Trial | None:
 
 def try_edits(module: Path, count: int, tests: list[str]) -> list[Trial]:
     sources = [own for own in sorted(module.glob("*.go")) if not own.name.endswith("_test.go")]
-    chosen = [own for kind in GO_KINDS for own in edits(sources, kind, SEED)]
-    random.Random(SEED).shuffle(chosen)
+    chosen = seeded_edits(sources, GO_KINDS, count)
     first = chosen[0]
     control = try_edit(module, Edit(first.kind, first.path, first.before, first.before, 1), tests)
     if not control or control.failed:
         raise SystemExit(f"{module.name} does not pass without an edit: {control}")
     with ThreadPoolExecutor(cores()) as pool:
-        return list(
-            filter(None, pool.map(lambda own: try_edit(module, own, tests), chosen[:count]))
-        )
+        return list(filter(None, pool.map(lambda own: try_edit(module, own, tests), chosen)))
 
 
 def trials(module: Path, count: int) -> list[Trial]:
@@ -179,12 +175,7 @@ def report_speed(module: Path) -> bool:
     """Like Gremlins, `mutants --since` stops at the first test that kills a mutant."""
     with tempfile.TemporaryDirectory(dir=module.parent) as folder:
         copy = Path(shutil.copytree(module, Path(folder) / "copy"))
-        run("git", "init", "-q", folder=copy)
-        nothing = run("git", "write-tree", folder=copy).strip()
-        run("git", "add", "--", "*.go", folder=copy)
-        record(copy)
-        seconds = measure(TESTKIN, "mutants", "--since", nothing, folder=copy).seconds
-        count = sum(row["status"] != "not reached" for row in rows(copy, "mutants"))
+        count, seconds = time_mutants(copy, "*.go", record)
     theirs, their_seconds = time_gremlins(module)
     ratio = count / seconds / (theirs / their_seconds)
     return verdict(

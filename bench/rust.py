@@ -16,7 +16,7 @@ from pathlib import Path
 
 from common import TESTKIN, cores, launch, measure, rows, run, verdict
 from mutant_runs import confined
-from scoring import score_flags, score_impact, seeded_edits
+from scoring import score_flags, score_impact, seeded_edits, time_mutants
 from source_edits import RUST_KINDS, Edit
 
 ROUNDS = 3
@@ -105,12 +105,7 @@ def report_speed(crate: Path) -> bool:
     with tempfile.TemporaryDirectory(dir=crate.parent) as folder:
         ignored = shutil.ignore_patterns("target", ".git", "testkin.db*")
         copy = Path(shutil.copytree(crate, Path(folder) / "copy", ignore=ignored))
-        run("git", "init", "-q", folder=copy)
-        nothing = run("git", "write-tree", folder=copy).strip()
-        run("git", "add", "--", "src", folder=copy)
-        record(copy)
-        seconds = measure(TESTKIN, "mutants", "--since", nothing, folder=copy).seconds
-        count = sum(row["status"] != "not reached" for row in rows(copy, "mutants"))
+        count, seconds = time_mutants(copy, "src", record)
     script = f"cargo mutants -j{cores()} --shard 0/4 --sharding round-robin -- --tests || true"
     start = time.perf_counter()
     output = run(*confined(crate, "sh", "-c", script), folder=crate)

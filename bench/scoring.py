@@ -1,11 +1,11 @@
-"""Scores flags and selections on faults that testkin did not make."""
+"""Scores flags and selections on faults that testkin did not make, and times its own mutants."""
 
 import random
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from common import cores, rows, verdict
+from common import TESTKIN, cores, measure, rows, run, verdict
 from source_edits import Edit, Kind, edits
 
 SEED = 1
@@ -65,3 +65,13 @@ def score_impact(
         f"that is not selected (none); {share:.0%} are selected on average" + "".join(missed),
         breaking > 0 and not missed,
     )
+
+
+def time_mutants(copy: Path, sources: str, record: Callable[[Path], object]) -> tuple[int, float]:
+    """The mutants that `mutants --since` runs if all of `sources` is new, and its seconds."""
+    run("git", "init", "-q", folder=copy)
+    nothing = run("git", "write-tree", folder=copy).strip()
+    run("git", "add", "--", sources, folder=copy)
+    record(copy)
+    seconds = measure(TESTKIN, "mutants", "--since", nothing, folder=copy).seconds
+    return sum(row["status"] != "not reached" for row in rows(copy, "mutants")), seconds

@@ -1,6 +1,7 @@
 #include "exec/job.h"
 
 #include "exec/tap.h"
+#include "util/folder.h"
 #include "util/output.h"
 
 #include <math.h>
@@ -43,6 +44,19 @@ TkJob *tk_job_copy(const TkJob *job) {
     copy->has_hard_errors = job->has_hard_errors;
     copy->speaks_tap = job->speaks_tap;
     return copy;
+}
+
+TkJob *tk_job_with_file(const TkJob *job, const char *name, const char *text, char **path,
+                        GError **error) {
+    TkFolder *folder = tk_folder_new(error);
+    if (!folder)
+        return NULL;
+    g_autoptr(TkJob) own = tk_job_from_launch(job->name, &job->launch);
+    own->is_anonymous = job->is_anonymous;
+    own->data = folder;
+    own->free_data = (GDestroyNotify)tk_folder_free;
+    *path = g_build_filename(folder->path, name, NULL);
+    return g_file_set_contents(*path, text, -1, error) ? g_steal_pointer(&own) : NULL;
 }
 
 void tk_job_free(TkJob *job) {

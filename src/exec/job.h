@@ -69,6 +69,10 @@ TkJob *tk_job_new(const char *name, const char *runner, const char *const *comma
 TkJob *tk_job_from_launch(const char *name, const TkLaunch *launch);
 /* One that starts and is judged as another is, and waits for none. */
 TkJob *tk_job_copy(const TkJob *job);
+/* One that starts as another does, and owns a temporary file of that name and text. The caller
+ * frees `path`. */
+TkJob *tk_job_with_file(const TkJob *job, const char *name, const char *text, char **path,
+                        GError **error);
 void tk_job_free(TkJob *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkJob, tk_job_free)
 /* An empty list that owns its jobs. */

@@ -40,6 +40,11 @@ void tk_selection_set_usage(TkSelection *selection, GStrv command, const char *r
     selection->usage = g_strjoin(" ", line, rest, NULL);
 }
 
+void tk_selection_prefix_usage(TkSelection *selection, const char *start) {
+    g_autofree char *rest = selection->usage;
+    selection->usage = g_strjoin(" ", start, rest, NULL);
+}
+
 const TkTest *tk_selection_recorded_by(const TkSelection *selection, const char *runner) {
     for (guint number = 0; number < tk_suite_size(selection->suite); number++) {
         const TkTest *test = tk_suite_test(selection->suite, number);

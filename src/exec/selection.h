@@ -36,6 +36,8 @@ void tk_selection_note(TkSelection *selection, const char *format, ...) G_GNUC_P
 void tk_selection_add_unchosen(TkSelection *selection, const TkTest *test);
 /* Sets `usage`, with the command's words quoted for a shell. */
 void tk_selection_set_usage(TkSelection *selection, GStrv command, const char *rest);
+/* Puts shell text, such as a variable's setting, before that. */
+void tk_selection_prefix_usage(TkSelection *selection, const char *start);
 /* The first test that was recorded through this runner; or NULL. */
 const TkTest *tk_selection_recorded_by(const TkSelection *selection, const char *runner);
 /* How that ran; else `command`, in the working folder. The caller clears it. */

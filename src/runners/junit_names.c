@@ -1,7 +1,6 @@
 #include "runners/junit_names.h"
 
 #include "exec/job.h"
-#include "util/folder.h"
 #include "util/strings.h"
 
 #define WORD "[\\w$\\x80-\\xff]"
@@ -105,13 +104,5 @@ TkJob *tk_junit_job_without(const TkJunitMethods *methods, const TkSuite *suite,
     TkSelection selection = {suite, order, is_chosen, .text = text, .notes = notes};
     gboolean is_written = tk_runner_of(&methods->job->launch)->write_selection(&selection, error);
     g_free(selection.usage);
-    TkFolder *folder = is_written ? tk_folder_new(error) : NULL;
-    if (!folder)
-        return NULL;
-    g_autoptr(TkJob) job = tk_job_from_launch(methods->job->name, &methods->job->launch);
-    job->is_anonymous = methods->job->is_anonymous;
-    job->data = folder;
-    job->free_data = (GDestroyNotify)tk_folder_free;
-    *path = g_build_filename(folder->path, "exclusions", NULL);
-    return g_file_set_contents(*path, text->str, -1, error) ? g_steal_pointer(&job) : NULL;
+    return is_written ? tk_job_with_file(methods->job, "exclusions", text->str, path, error) : NULL;
 }

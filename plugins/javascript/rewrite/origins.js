@@ -33,6 +33,11 @@ function lineStarts(text) {
   ];
 }
 
+/** @param {string} text */
+function countLines(text) {
+  return lineStarts(text.trimEnd()).length;
+}
+
 class Origins {
   /** @param {string} code @param {string} path */
   constructor(code, path) {
@@ -41,13 +46,11 @@ class Origins {
     this.found = findMap(code, path);
     /** @type {Map<string, string>} */
     this.files = new Map();
-    const count = (/** @type {string} */ text) => lineStarts(text.trimEnd()).length;
-    const isAsWritten = count(code) === count(read(path) ?? "");
     // A bundle may come without the sources that its map names.
     const isOrphan = this.found?.map.payload.sources.every((own) => this.fileOf(own) === path);
     if (isOrphan && code === read(path)) this.found = undefined;
     /** Without a map, only code that has kept its lines can be placed. */
-    this.areKnown = Boolean(this.found) || isAsWritten;
+    this.areKnown = Boolean(this.found) || countLines(code) === countLines(read(path) ?? "");
   }
 
   /** @param {string} source */

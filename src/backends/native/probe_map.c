@@ -14,8 +14,8 @@
 struct TkProbeMap {
     TkInventory *inventory;
     GHashTable *test_functions;
-    GHashTable
-        *test_lines;     /* by TkSourceFile: a GArray of the TkLineRange of tests among its code */
+    /* By TkSourceFile: a GArray of the TkLineRange of tests among its code. */
+    GHashTable *test_lines;
     GHashTable *entries; /* by their description's bytes */
 };
 

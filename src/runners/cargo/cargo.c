@@ -19,8 +19,8 @@ guint tk_cargo_verb(const char *const *command, gboolean is_nextest) {
 }
 
 GStrv tk_cargo_with(const char *const *command, const char *const *options) {
-    guint last = tk_cargo_verb(command, TRUE) ? tk_cargo_verb(command, TRUE) + 1
-                                              : tk_cargo_verb(command, FALSE);
+    guint nextest = tk_cargo_verb(command, TRUE);
+    guint last = nextest ? nextest + 1 : tk_cargo_verb(command, FALSE);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (guint index = 0; command[index]; index++) {
         g_strv_builder_add(words, command[index]);

@@ -3,7 +3,6 @@
 #include "exec/listing.h"
 #include "util/error.h"
 #include "util/folder.h"
-#include "util/strings.h"
 #include "util/support.h"
 
 #include <glib/gstdio.h>
@@ -86,7 +85,6 @@ static TkLaunch *read_note(const char *text, gsize size) {
 
 static gboolean read_notes(const char *folder, GPtrArray *launches, GError **error) {
     g_autoptr(GPtrArray) paths = tk_folder_list(folder, "note-");
-    g_ptr_array_sort(paths, tk_compare_strings);
     for (guint index = 0; index < paths->len; index++) {
         g_autofree char *text = NULL;
         gsize size = 0;

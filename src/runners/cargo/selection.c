@@ -69,12 +69,10 @@ static void set_usage(TkSelection *selection, const TkTest *sample) {
                              : (char *[]){"cargo", "test", NULL};
     tk_selection_set_usage(selection, sample->launch.listed_by ? sample->launch.listed_by : plain,
                            NULL);
-    g_autofree char *command = selection->usage;
     /* Cargo splits the runner at spaces, which the path may have. */
-    selection->usage = g_strconcat("TESTKIN_SELECTION=\"$(realpath FILE)\" "
-                                   "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER='sh -c "
-                                   ".${IFS}\"$TESTKIN_SELECTION\" sh' ",
-                                   command, NULL);
+    tk_selection_prefix_usage(selection, "TESTKIN_SELECTION=\"$(realpath FILE)\" "
+                                         "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER='sh -c "
+                                         ".${IFS}\"$TESTKIN_SELECTION\" sh'");
 }
 
 gboolean tk_cargo_write_selection(TkSelection *selection, GError **error) {

@@ -116,6 +116,6 @@ void tk_selection_set_program_usage(TkSelection *selection, const TkCaseProgram 
     g_strv_builder_addv(words, (const char **)arguments);
     g_auto(GStrv) command = g_strv_builder_end(words);
     tk_selection_set_usage(selection, command, after);
-    g_autofree char *own = selection->usage;
-    selection->usage = g_strconcat(before ? before : "", before ? " " : "", own, NULL);
+    if (before)
+        tk_selection_prefix_usage(selection, before);
 }

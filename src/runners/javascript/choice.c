@@ -66,18 +66,14 @@ static char *selector_of(G_GNUC_UNUSED gpointer state, const TkTest *test) {
 
 /* Without `names`, it runs the tests that are new. */
 static TkJob *job_choosing(const Subsets *own, GHashTable *names, GError **error) {
-    TkFolder *folder = tk_folder_new(error);
-    if (!folder)
-        return NULL;
-    g_autoptr(TkJob) job = tk_job_from_launch(own->job->name, &own->job->launch);
-    job->is_anonymous = own->job->is_anonymous;
-    job->may_be_empty = TRUE;
-    job->data = folder;
-    job->free_data = (GDestroyNotify)tk_folder_free;
-    g_autofree char *path = g_build_filename(folder->path, "choice.json", NULL);
     g_autofree char *text = spell_choice(own->suite, NULL, names, !names);
+    g_autofree char *path = NULL;
+    TkJob *job = tk_job_with_file(own->job, "choice.json", text, &path, error);
+    if (!job)
+        return NULL;
+    job->may_be_empty = TRUE;
     tk_launch_set_variable(&job->launch, "TESTKIN_CHOICE", path);
-    return g_file_set_contents(path, text, -1, error) ? g_steal_pointer(&job) : NULL;
+    return job;
 }
 
 static TkJob *job_for(gpointer state, const char *const *selectors, GError **error) {
@@ -141,9 +137,7 @@ gboolean tk_javascript_write_selection(TkSelection *selection, GError **error) {
         return FALSE;
     g_autofree char *choice = spell_choice(selection->suite, selection->is_chosen, NULL, TRUE);
     g_string_append_printf(selection->text, "load(\"./all.js\").choose(%s);\n", choice);
-    tk_selection_set_usage(selection, sample->launch.command, "");
-    g_autofree char *command = g_strchomp(selection->usage);
-    selection->usage =
-        g_strconcat("NODE_OPTIONS=\"--require \\\"$(realpath FILE)\\\"\" ", command, NULL);
+    tk_selection_set_usage(selection, sample->launch.command, NULL);
+    tk_selection_prefix_usage(selection, "NODE_OPTIONS=\"--require \\\"$(realpath FILE)\\\"\"");
     return TRUE;
 }
