@@ -104,3 +104,7 @@ def installed(tool):
 
 def short(name):
     return name.partition(" > ")[2]
+
+
+def with_each(tools):
+    return pytest.mark.parametrize("suite", tools, indirect=True)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from javascript import ALL, CURRENT, Suite, short
+from javascript import ALL, CURRENT, Suite, short, with_each
 from runners import ODD, chosen, is_too_long_for_an_argument, run_for, take_log
 
 APP = """
@@ -30,10 +30,6 @@ AWKWARD = """
     it.skip("skipped", () => {});
     it.todo("planned");
 """.replace("NAMES", json.dumps(NAMES))
-
-
-def with_each(tools):
-    return pytest.mark.parametrize("suite", tools, indirect=True)
 
 
 @pytest.fixture

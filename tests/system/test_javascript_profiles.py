@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from javascript import ALL, CURRENT, Suite, installed
+from javascript import ALL, CURRENT, Suite, installed, with_each
 from project import HERE
 from runners import lines_run
 
@@ -102,10 +102,6 @@ STYLE_TESTS = """
     it("fills", () => { app.cached(); });
     it("uses", () => { app.cached(); });
 """
-
-
-def with_each(tools):
-    return pytest.mark.parametrize("suite", tools, indirect=True)
 
 
 @pytest.fixture

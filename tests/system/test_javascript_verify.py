@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from javascript import ALL, CURRENT, Suite
+from javascript import ALL, CURRENT, Suite, with_each
 from project import ROOT
 
 OPERATORS = """
@@ -22,10 +22,6 @@ OPERATORS = """
       return count;
     }
 """
-
-
-def with_each(tools):
-    return pytest.mark.parametrize("suite", tools, indirect=True)
 
 
 @pytest.fixture
