@@ -1,5 +1,6 @@
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "cli/pair_text.h"
 #include "cli/verification.h"
 #include "measure/containment.h"
 #include "measure/difference.h"
@@ -7,20 +8,9 @@
 #include "measure/relation.h"
 #include "verify/kills.h"
 
-#include <stdio.h>
-
 enum {
     MOST_SECONDS = 60
 };
-
-typedef struct {
-    const TkTest *test;
-    const TkTest *other;
-    TkExcess excess;
-    GArray *differences;
-    const char *relation;
-    GPtrArray *kills; /* of TkMutant: those that only it kills */
-} Side;
 
 static void add_summary_row(TkTable *table, const char *test, const char *kind, const char *value) {
     const char *cells[] = {test, kind, NULL, NULL, NULL, value};
@@ -28,7 +18,7 @@ static void add_summary_row(TkTable *table, const char *test, const char *kind, 
         tk_table_add_text(table, cells[index]);
 }
 
-static void add_place_row(TkTable *table, const Side *side, const char *kind,
+static void add_place_row(TkTable *table, const TkPairSide *side, const char *kind,
                           const TkFunction *function, TkPlace place, const char *detail) {
     tk_table_add_text(table, side->test->name);
     tk_table_add_text(table, kind);
@@ -41,7 +31,7 @@ static void add_place_row(TkTable *table, const Side *side, const char *kind,
     tk_table_add_text(table, detail);
 }
 
-static void add_data_rows(TkTable *table, const Side *side) {
+static void add_data_rows(TkTable *table, const TkPairSide *side) {
     g_autofree char *cost = g_strdup_printf("%.6f", side->excess.cost);
     add_summary_row(table, side->test->name, "relation", side->relation);
     add_summary_row(table, side->test->name, "cost", cost);
@@ -51,81 +41,26 @@ static void add_data_rows(TkTable *table, const Side *side) {
     }
 }
 
-/* As rows of `data`, or else as a table of their own. */
-static void print_kills(const TkSites *sites, const Side *side, TkTable *data) {
-    if (side->kills->len == 0)
-        return;
-    g_autoptr(TkTable) own = data ? NULL : tk_table_new(TK_FORMAT_TEXT, "place function mutant");
+static void add_kills(TkTable *table, const TkSites *sites, const TkPairSide *side) {
     for (guint index = 0; index < side->kills->len; index++) {
         const TkMutant *mutant = side->kills->pdata[index];
-        const TkFunction *function = tk_sites_get(sites, mutant->site)->function;
-        if (data) {
-            add_place_row(data, side, "mutant", function, mutant->place, mutant->change);
-            continue;
-        }
-        g_autofree char *where = tk_place_describe(mutant->place);
-        tk_table_add_text(own, where);
-        tk_table_add_text(own, function ? function->name : NULL);
-        tk_table_add_text(own, mutant->change);
+        add_place_row(table, side, "mutant", tk_sites_get(sites, mutant->site)->function,
+                      mutant->place, mutant->change);
     }
-    if (data)
-        return;
-    putchar('\n');
-    tk_say("Mutants that only %s kills (%u):", side->test->name, side->kills->len);
-    tk_table_print(own);
 }
 
-/* As rows of `table`, or else as lines of text. */
-static void print_assertions(const Side *side, TkTable *table) {
+static void add_assertions(TkTable *table, const TkPairSide *side) {
     g_autoptr(GPtrArray) all = tk_assertions_of(side->test, NULL);
     g_autoptr(GPtrArray) own = tk_assertions_of(side->test, side->other);
-    if (!table && tk_facts_own_path(side->test->facts)) {
-        putchar('\n');
-        tk_say("%s asserts%s%s", side->test->name,
-               tk_assertions_are_known(side->test) ? "" : ", as far as it was traced,",
-               all->len == 0  ? " nothing that testkin knows."
-               : own->len > 0 ? " (* if it alone does):"
-                              : ":");
-    }
     for (guint index = 0, next_own = 0; index < all->len; index++) {
         gboolean is_own = next_own < own->len && own->pdata[next_own] == all->pdata[index];
         next_own += is_own;
-        if (table)
-            add_summary_row(table, side->test->name, is_own ? "own-assertion" : "assertion",
-                            all->pdata[index]);
-        else
-            tk_say("%c %s", is_own ? '*' : ' ', (char *)all->pdata[index]);
+        add_summary_row(table, side->test->name, is_own ? "own-assertion" : "assertion",
+                        all->pdata[index]);
     }
 }
 
-static void add_text_rows(TkTable *table, const GArray *differences) {
-    g_autoptr(GArray) lines = tk_difference_by_line(differences);
-    for (guint index = 0; index < lines->len; index++) {
-        const TkDifference *row = &g_array_index(lines, TkDifference, index);
-        g_autofree char *where = tk_place_describe(row->place);
-        tk_table_add_text(table, where);
-        tk_table_add_text(table, row->function ? row->function->name : NULL);
-        tk_table_add_text(table, row->detail);
-    }
-}
-
-static void print_side(const Side *side) {
-    putchar('\n');
-    if (side->differences->len == 0) {
-        tk_say("%s%s has nothing that %s lacks.", side->kills->len > 0 ? "The profile of " : "",
-               side->test->name, side->other->name);
-        return;
-    }
-    const guint *own = side->excess.elements;
-    tk_say("Only %s (cost %.2f; arcs %u, counts %u, near %u, values %u, pairs %u):",
-           side->test->name, side->excess.cost, own[TK_FAMILY_ARCS], own[TK_FAMILY_COUNTS],
-           own[TK_FAMILY_NEAR], own[TK_FAMILY_VALUES], own[TK_FAMILY_DEF_USE]);
-    g_autoptr(TkTable) table = tk_table_new(TK_FORMAT_TEXT, "place function what");
-    add_text_rows(table, side->differences);
-    tk_table_print(table);
-}
-
-/* As rows of `table`, or else as a line of text. */
+/* As rows of `table`, or else as text. */
 static void print_metrics(const TkSuite *suite, const guint *numbers, const TkSettings *settings,
                           TkTable *table) {
     g_autoptr(TkDistance) distance = tk_distance_new(suite);
@@ -134,48 +69,31 @@ static void print_metrics(const TkSuite *suite, const guint *numbers, const TkSe
                         settings->methods[TK_METHOD_CLUSTER].weights[index]);
     g_autofree double *rows = g_new(double, 1 + distance->terms->len);
     tk_distance_tile(distance, (TkTests){numbers, 1}, (TkTests){numbers + 1, 1}, rows, rows + 1);
+    g_autoptr(GString) line = g_string_new(NULL);
     for (gsize row = 0; row <= distance->terms->len; row++) {
         const char *name =
             row == 0 ? "distance" : g_array_index(distance->terms, TkTerm, row - 1).metric->name;
-        double value = rows[row];
         g_autofree char *kind = g_strconcat(row == 0 ? "" : "distance:", name, NULL);
-        g_autofree char *digits = g_strdup_printf("%.6f", value);
+        g_autofree char *digits = g_strdup_printf("%.6f", rows[row]);
         if (table)
             add_summary_row(table, NULL, kind, digits);
-        else
-            printf("%s %.3f%s", name, value, row == distance->terms->len ? "\n" : "; ");
+        g_string_append_printf(line, "%s%s %.3f", row > 0 ? "; " : "", name, rows[row]);
     }
+    if (!table)
+        tk_say_hanging("%s", line->str);
     if (!table && distance->left_out->len > 0)
-        tk_say("No data for: %s", distance->left_out->str);
+        tk_say_hanging("No data for: %s", distance->left_out->str);
 }
 
-static void print_comparison(const TkSuite *suite, const guint *numbers, const Side *sides,
-                             const TkOptions *options) {
-    if (options->format == TK_FORMAT_TEXT) {
-        tk_say("Coverage of %s against %s: %s", sides[0].test->name, sides[1].test->name,
-               sides[0].relation);
-        print_metrics(suite, numbers, &options->settings, NULL);
-        print_side(&sides[0]);
-        print_side(&sides[1]);
-        print_kills(suite->sites, &sides[0], NULL);
-        print_kills(suite->sites, &sides[1], NULL);
-        print_assertions(&sides[0], NULL);
-        print_assertions(&sides[1], NULL);
-        if (tk_test_is_whole(sides[0].test) && tk_test_is_whole(sides[1].test))
-            fputs(sides[0].kills->len + sides[1].kills->len > 0 ? ""
-                                                                : "\nThey kill the same mutants.\n",
-                  stdout);
-        else if (!tk_assertions_are_known(sides[0].test) || !tk_assertions_are_known(sides[1].test))
-            printf("\nA profile cannot see what a test asserts.\n");
-        return;
-    }
+static void print_table(const TkSuite *suite, const guint *numbers, const TkPairSide *sides,
+                        const TkOptions *options) {
     g_autoptr(TkTable) table = tk_table_new(options->format, "test kind function file line detail");
     add_data_rows(table, &sides[0]);
     add_data_rows(table, &sides[1]);
-    print_kills(suite->sites, &sides[0], table);
-    print_kills(suite->sites, &sides[1], table);
-    print_assertions(&sides[0], table);
-    print_assertions(&sides[1], table);
+    add_kills(table, suite->sites, &sides[0]);
+    add_kills(table, suite->sites, &sides[1]);
+    add_assertions(table, &sides[0]);
+    add_assertions(table, &sides[1]);
     print_metrics(suite, numbers, &options->settings, table);
     tk_table_print(table);
 }
@@ -198,7 +116,9 @@ static void tell_caveats(const TkSuite *suite, const TkTest *const *tests) {
     }
 }
 
-static void compare(TkVerifier *verifier, const guint *numbers, const TkOptions *options) {
+static void compare(const TkVerification *verification, const guint *numbers,
+                    const TkOptions *options, gboolean shows_all) {
+    TkVerifier *verifier = verification->verifier;
     const TkSuite *suite = tk_verifier_suite(verifier);
     const TkTest *tests[] = {tk_suite_test(suite, numbers[0]), tk_suite_test(suite, numbers[1])};
     g_autoptr(TkElements) elements =
@@ -215,27 +135,34 @@ static void compare(TkVerifier *verifier, const guint *numbers, const TkOptions 
         tk_relations_row(relations, numbers[1], (TkTests){numbers, 1});
     g_autoptr(GPtrArray) first_kills = tk_kills_alone(verifier, numbers[0], numbers[1]);
     g_autoptr(GPtrArray) second_kills = tk_kills_alone(verifier, numbers[1], numbers[0]);
-    const Side sides[] = {
-        {tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first,
+    TkPairSide sides[] = {
+        {numbers[0], tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first,
          *from_first, first_kills},
-        {tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second,
+        {numbers[1], tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second,
          *from_second, second_kills}};
     for (TkMethodKind kind = 0; kind < TK_METHOD_COUNT; kind++)
         tk_method_flags_tell(&(TkMethodFlags){0}, options, kind);
     tell_caveats(suite, tests);
     if (tk_verifier_obstacle(verifier))
         tk_notice("no mutant was run: %s", tk_verifier_obstacle(verifier));
-    print_comparison(suite, numbers, sides, options);
+    if (options->format != TK_FORMAT_TEXT) {
+        print_table(suite, numbers, sides, options);
+        return;
+    }
+    double threshold = tk_method_threshold(&options->settings.methods[TK_METHOD_CONTAINMENT], suite);
+    tk_pair_print(&(TkPairText){verifier, verification->root, sides, threshold, shows_all});
+    print_metrics(suite, numbers, &options->settings, NULL);
 }
 
 TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkVerification) verification = TK_VERIFICATION_INIT(MOST_SECONDS);
-    const GOptionEntry entries[] = {TK_VERIFICATION_OPTIONS(&verification), G_OPTION_ENTRY_NULL};
+    gboolean shows_all = FALSE;
+    const GOptionEntry entries[] = {{"all", 0, 0, G_OPTION_ARG_NONE, &shows_all, "Fold nothing", NULL}, TK_VERIFICATION_OPTIONS(&verification), G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     if (!tk_options_parse(command,
                           &(TkSyntax){entries, 2, 2, .reads_calls = TRUE, .judges_tests = TRUE},
                           arguments, &options, error) ||
-        !tk_verification_load(&verification, &options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES, error))
+        !tk_verification_load(&verification, &options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES | TK_LOAD_SOURCES, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(GArray) tests = g_array_new(FALSE, TRUE, sizeof(guint));
     guint *numbers = &g_array_index(g_array_set_size(tests, 2), guint, 0);
@@ -243,6 +170,6 @@ TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **er
         !tk_options_find_test(verification.suite, options.operands[1], &numbers[1], error) ||
         !tk_verification_end(tk_kills_complete(verification.verifier, tests, error)))
         return TK_EXIT_BAD_INPUT;
-    compare(verification.verifier, numbers, &options);
+    compare(&verification, numbers, &options, shows_all);
     return TK_EXIT_DONE;
 }

@@ -2,71 +2,17 @@
 #include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "cli/labels.h"
+#include "cli/redundant_rows.h"
 #include "cli/verification.h"
-#include "measure/facts/assertions.h"
 #include "measure/search/team.h"
+#include "patch/patch.h"
 #include "util/error.h"
 #include "util/strings.h"
 #include "verify/reasons.h"
 
 #include <math.h>
 #include <stdio.h>
-
-typedef struct {
-    const TkFinding *finding;
-    TkExcess excess;
-} Row;
-
-static int compare_rows(gconstpointer first, gconstpointer second) {
-    const Row *left = first;
-    const Row *right = second;
-    if (tk_is_verified(left->finding->verdict) != tk_is_verified(right->finding->verdict))
-        return tk_is_verified(left->finding->verdict) ? -1 : 1;
-    if (left->excess.cost != right->excess.cost)
-        return left->excess.cost < right->excess.cost ? -1 : 1;
-    return (left->finding->flag.test > right->finding->flag.test) -
-           (left->finding->flag.test < right->finding->flag.test);
-}
-
-static void print_rows(const TkSuite *suite, const TkElements *elements, const GArray *findings,
-                       TkTableFormat format) {
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
-    for (guint index = 0; index < findings->len; index++) {
-        Row row = {&g_array_index(findings, TkFinding, index)};
-        if (tk_is_listed(row.finding->verdict))
-            g_array_append_val(rows, row);
-    }
-#pragma omp parallel for if (tk_elements_want_threads(elements))
-    for (guint index = 0; index < rows->len; index++) {
-        Row *row = &g_array_index(rows, Row, index);
-        row->excess =
-            tk_containment_excess(elements, row->finding->flag.test, row->finding->flag.keeper);
-    }
-    g_array_sort(rows, compare_rows);
-
-    g_autoptr(TkTable) table = tk_table_new(
-        format, "test covered_by cost confidence seconds own_arcs own_counts own_near "
-                "own_values own_pairs own_assertions verdict mutants_tried mutants_killed");
-    for (guint index = 0; index < rows->len; index++) {
-        const Row *row = &g_array_index(rows, Row, index);
-        const TkTest *test = tk_suite_test(suite, row->finding->flag.test);
-        const TkTest *keeper = tk_suite_test(suite, row->finding->flag.keeper);
-        tk_table_add_text(table, test->name);
-        tk_table_add_text(table, keeper->name);
-        tk_table_add_real(table, row->excess.cost, 2);
-        tk_table_add_text(table, tk_finding_confidence(suite, row->finding));
-        tk_table_add_real(table, tk_test_latest_run(test)->seconds, 3);
-        for (TkContainmentFamily family = TK_FAMILY_ARCS; family < TK_FAMILY_COUNT; family++)
-            tk_table_add_integer(table, row->excess.elements[family]);
-        g_autoptr(GPtrArray) assertions = tk_assertions_of(test, keeper);
-        if (tk_assertions_are_known(test))
-            tk_table_add_integer(table, assertions->len);
-        else
-            tk_table_add_text(table, NULL);
-        tk_add_verdict_cells(table, row->finding);
-    }
-    tk_table_print(table);
-}
 
 static double known_seconds(const TkSuite *suite, guint test) {
     double seconds = tk_test_latest_run(tk_suite_test(suite, test))->seconds;
@@ -110,8 +56,8 @@ static void confirm_coverage(const TkSuite *suite, const GArray *flags, TkTableF
         tk_tell(format, "The kept tests do NOT cover %s.", lost->str);
 }
 
-static void print_conclusion(const TkSuite *suite, const GArray *findings, double threshold,
-                             TkTableFormat format) {
+static void print_summary(const TkSuite *suite, const GArray *findings, double threshold,
+                          TkTableFormat format) {
     g_autoptr(GArray) listed = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_CANDIDATE);
     g_autoptr(GArray) verified = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_SUBSUMED);
     g_autoptr(GArray) candidates =
@@ -123,28 +69,61 @@ static void print_conclusion(const TkSuite *suite, const GArray *findings, doubl
                 findings->len > 0 ? "known to be " : "", limit, tk_suite_size(suite));
         return;
     }
-    if (tk_format_is_for_people(format))
-        putchar('\n');
-    if (verified->len > 0) {
-        tk_tell(format,
-                "Verified: each keeper takes its test's arcs, meets its kinds of value, and "
-                "kills every mutant that it kills.");
-        tk_tell(format,
-                "No mutant stands for code that is missing: read each test before you delete it.");
-    }
-    if (candidates->len > 0)
-        tk_tell(format, "A profile cannot see what a test asserts: a candidate was not checked on "
-                        "mutants, and often finds faults that its keeper misses.");
-    if (tk_format_is_for_people(format))
-        puts("\"testkin compare TEST COVERED_BY\" shows the evidence.\n");
     if (verified->len > 0)
-        print_share(suite, verified,
-                    candidates->len > 0 ? "Dropping the verified ones saves"
-                                        : "Dropping these saves",
-                    format);
+        print_share(suite, verified, "Dropping the verified tests saves", format);
     if (candidates->len > 0)
         print_share(suite, candidates, "The candidates are", format);
     confirm_coverage(suite, listed, format);
+    if (verified->len > 0)
+        tk_tell(format,
+                "Verified: each keeper takes its test's arcs, meets its kinds of value, and kills "
+                "every mutant that it kills. No mutant stands for code that is missing: read each "
+                "test before you delete it.");
+    if (candidates->len > 0)
+        tk_tell(format, "A profile cannot see what a test asserts: a candidate was not checked on "
+                        "mutants, and often finds faults that its keeper misses.");
+}
+
+/* No notice may follow the rows: Open MPI 5's mpirun would move half a row in front of it. */
+static void print_findings(const TkSuite *suite, const TkElements *elements, const GArray *findings,
+                           double threshold, TkTableFormat format) {
+    g_autoptr(GArray) listed = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_CANDIDATE);
+    g_autoptr(GArray) verified = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_SUBSUMED);
+    print_summary(suite, findings, threshold, format);
+    if (format == TK_FORMAT_MARKDOWN && listed->len > 0)
+        putchar('\n');
+    tk_redundant_rows_print(suite, elements, findings, format);
+    if (format != TK_FORMAT_TEXT || listed->len == 0)
+        return;
+    putchar('\n');
+    tk_say("\"testkin compare TEST KEEPER\" shows the evidence.");
+    if (verified->len > 0)
+        tk_say("\"testkin redundant --patch | git apply\" removes the verified tests.");
+}
+
+static gboolean print_patch(const TkSuite *suite, const GArray *findings, const char *root,
+                            GError **error) {
+    g_autoptr(GArray) verified = tk_findings_flags(findings, TK_VERDICT_COPY, TK_VERDICT_SUBSUMED);
+    if (verified->len == 0) {
+        tk_notice("no test is verified as redundant, so the patch is empty");
+        return TRUE;
+    }
+    g_auto(TkPatch) patch = {0};
+    if (!tk_patch_make(suite, verified, root, &patch, error))
+        return FALSE;
+    for (guint index = 0; index < patch.left->len; index++) {
+        TkLeftTest left = g_array_index(patch.left, TkLeftTest, index);
+        const TkTest *test = tk_suite_test(suite, left.test);
+        g_autofree char *place = tk_label_place(test);
+        tk_notice("left, as %s: %s%s%s", left.objection, place ? place : "", place ? ": " : "",
+                  test->name);
+    }
+    tk_notice("the patch removes %u of the %u verified test%s, in %u file%s%s",
+              verified->len - patch.left->len, verified->len, tk_plural(verified->len),
+              patch.file_count, tk_plural(patch.file_count),
+              patch.file_count > 0 ? "; read it, and run the tests after you apply it" : "");
+    fwrite(patch.diff->str, 1, patch.diff->len, stdout);
+    return TRUE;
 }
 
 static void warn_of_idle_priorities(const TkSuite *suite, GStrv tags) {
@@ -162,6 +141,7 @@ typedef struct {
     TkMethod method;
     double percent; /* NAN if it was not given */
     GStrv keep;
+    gboolean wants_patch;
 } Request;
 
 static GArray *find_candidates(const TkSearchRequest *search, TkRedundancyRule rule,
@@ -221,12 +201,9 @@ static gboolean report(const TkOptions *options, const Request *request,
     if (!tk_verification_end(findings != NULL))
         return FALSE;
     tell_caveats(options, request, suite, verifier, findings, rule);
-    /* No notice may follow the rows: Open MPI 5's mpirun would move half a row in front of it. */
-    if (!tk_format_is_for_people(options->format))
-        print_conclusion(suite, findings, rule.threshold, options->format);
-    print_rows(suite, elements, findings, options->format);
-    if (tk_format_is_for_people(options->format))
-        print_conclusion(suite, findings, rule.threshold, options->format);
+    if (request->wants_patch)
+        return print_patch(suite, findings, verification->root, error);
+    print_findings(suite, elements, findings, rule.threshold, options->format);
     return TRUE;
 }
 
@@ -236,7 +213,10 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
     g_auto(GStrv) keep = NULL;
     g_auto(TkMethodFlags) flags = {0};
     g_auto(TkVerification) verification = TK_VERIFICATION_INIT(TK_SECONDS_UNASKED);
+    Request request = {&flags, .percent = NAN};
     const GOptionEntry entries[] = {
+        {"patch", 0, 0, G_OPTION_ARG_NONE, &request.wants_patch,
+         "Write a diff that removes the verified tests, for \"git apply\"", NULL},
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
          "The most that dropping one test may cost (default 8; 4 is cautious), or for clusters a "
          "distance",
@@ -251,12 +231,15 @@ TkExit tk_command_redundant(const TkCommand *command, GStrv arguments, GError **
         tk_linkage_option(&flags),
         G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
-    Request request = {&flags, .percent = NAN};
     if (!tk_options_parse(command, &TK_JUDGING_SYNTAX(entries, 0), arguments, &options, error) ||
         !tk_method_flags_read(&flags, &options, TK_METHOD_CONTAINMENT, &request.method, error))
         return TK_EXIT_BAD_INPUT;
     request.keep = keep;
-    if (threshold && share)
+    if (request.wants_patch &&
+        (share || !verification.choices.may_run || request.method.kind != TK_METHOD_CONTAINMENT))
+        tk_fail(error, "--patch only removes verified tests, and so excludes --share, --no-verify "
+                       "and --method cluster");
+    else if (threshold && share)
         tk_fail(error, "--threshold and --share exclude each other: give one");
     else if (threshold)
         tk_method_read_threshold(request.method.kind, threshold, &request.method.threshold, error);

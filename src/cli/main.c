@@ -31,7 +31,7 @@ static const TkCommand commands[] = {
      "testkin verify -j 4 --budget 30m", tk_command_verify},
     {"mutants", "", "List the mutants, and the tests that kill them",
      "testkin mutants --since origin/main", tk_command_mutants},
-    {"compare", "TEST TEST", "Show what each of two tests has alone, by source line",
+    {"compare", "TEST TEST", "Show whether one of two tests repeats the other, and how they differ",
      "testkin compare parse_empty parse_blank", tk_command_compare},
     {"report", "", "Write one web page that shows the redundant tests and the evidence",
      "testkin report -o report.html", tk_command_report},

@@ -1,6 +1,7 @@
 #include "cli/messages.h"
 
 #include "advise/caveats.h"
+#include "cli/terminal.h"
 #include "formats/escape.h"
 #include "util/strings.h"
 
@@ -11,6 +12,8 @@
 enum {
     BAR_WIDTH = 30,
     NAMES_SHOWN = 8,
+    NOTICE_HANG = 2,
+    ITEM_HANG = 4,
     /* Bytes. A message may quote input, of any size. */
     LONGEST_NOTICE = 2000,
     LONGEST_NAME = 200,
@@ -27,11 +30,15 @@ static char *abridge(const char *text, gsize longest) {
 }
 
 G_GNUC_PRINTF(3, 0)
-static void print_line(FILE *output, const char *prefix, const char *format, va_list arguments) {
+static void print_line(FILE *output, guint hang, const char *format, va_list arguments) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     g_autofree char *safe = tk_escape_controls(text);
     g_autofree char *brief = abridge(safe, output == stderr ? LONGEST_NOTICE : G_MAXSIZE);
-    fprintf(output, "%s%s\n", prefix, brief);
+    g_autofree char *line = g_strconcat(output == stderr ? "testkin: " : "", brief, NULL);
+    if (tk_terminal_width(output) == TK_ANY_WIDTH)
+        fprintf(output, "%s\n", line);
+    else
+        tk_terminal_wrap(output, line, hang);
 }
 
 static gboolean are_notices_muted;
@@ -45,7 +52,7 @@ void tk_notice(const char *format, ...) {
         return;
     va_list arguments;
     va_start(arguments, format);
-    print_line(stderr, "testkin: ", format, arguments);
+    print_line(stderr, NOTICE_HANG, format, arguments);
     va_end(arguments);
 }
 
@@ -87,7 +94,14 @@ void tk_progress_clear(void) {
 void tk_say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_line(stdout, "", format, arguments);
+    print_line(stdout, 0, format, arguments);
+    va_end(arguments);
+}
+
+void tk_say_hanging(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stdout, ITEM_HANG, format, arguments);
     va_end(arguments);
 }
 
@@ -97,7 +111,7 @@ void tk_tell(TkTableFormat table_format, const char *format, ...) {
         return;
     va_list arguments;
     va_start(arguments, format);
-    print_line(is_said ? stdout : stderr, is_said ? "" : "testkin: ", format, arguments);
+    print_line(is_said ? stdout : stderr, is_said ? 0 : NOTICE_HANG, format, arguments);
     va_end(arguments);
 }
 

@@ -20,6 +20,8 @@ void tk_progress_show(guint done, guint count);
 void tk_progress_clear(void);
 /* One line on standard output. */
 void tk_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* The same for an item of a list, which goes on further in if the terminal is too narrow. */
+void tk_say_hanging(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* A sentence that goes with a table, and holds no text of the user's: said where the table is for
  * people, and else a notice. */

@@ -215,11 +215,32 @@ TkSuite *tk_options_load_facts(const TkOptions *options, GError **error) {
     return *error ? NULL : g_steal_pointer(&suite);
 }
 
+/* As `adds` does in `test_calc.py::adds`, and not in `adds_zero` or `only_adds`. */
+static gboolean ends_with_words(const char *name, const char *part) {
+    const char *before = name + strlen(name) - strlen(part) - 1;
+    return g_str_has_suffix(name, part) && !g_ascii_isalnum(*before) && *before != '_';
+}
+
 gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *number,
                               GError **error) {
-    g_autofree char *copy = g_strdup(name);
-    if (tk_find_escaped_test(suite, copy, number))
+    g_autofree char *part = g_strdup(name);
+    if (tk_find_escaped_test(suite, part, number))
         return TRUE;
+    g_autoptr(GPtrArray) holders = g_ptr_array_new();
+    g_autoptr(GPtrArray) endings = g_ptr_array_new();
+    for (guint test = 0; *name && test < tk_suite_size(suite); test++) {
+        char *own = tk_suite_test(suite, test)->name;
+        if (strstr(own, name) || strstr(own, part))
+            g_ptr_array_add(holders, own);
+        if (strstr(own, part) && ends_with_words(own, part))
+            g_ptr_array_add(endings, own);
+    }
+    const GPtrArray *best = endings->len > 0 ? endings : holders;
+    if (best->len == 1)
+        return tk_suite_find(suite, best->pdata[0], number);
+    if (best->len > 1)
+        return tk_fail(error, "\"%s\" is a part of %u names, such as \"%s\" and \"%s\": give more of one",
+                       name, best->len, (char *)best->pdata[0], (char *)best->pdata[1]);
     g_autofree char *hint = tk_hint_for_name(suite, name);
     return tk_fail(error, "the store has no test \"%s\": %s", name, hint);
 }

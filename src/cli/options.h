@@ -58,7 +58,7 @@ gboolean tk_options_check_output(const TkOptions *options, const char *path, GEr
 TkSuite *tk_options_load(const TkOptions *options, TkLoadFlags flags, GError **error);
 /* With annotated facts, but no features made of them; it is an error if it has none. */
 TkSuite *tk_options_load_facts(const TkOptions *options, GError **error);
-/* By its name as it is, or as a table spells it. */
+/* By its name as it is or as a table spells it, or by a part that only its name has. */
 gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *number,
                               GError **error);
 

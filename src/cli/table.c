@@ -1,5 +1,6 @@
 #include "cli/table.h"
 
+#include "cli/terminal.h"
 #include "formats/escape.h"
 #include "formats/json_file.h"
 #include "util/strings.h"
@@ -12,7 +13,8 @@ enum {
     DATA_DECIMALS = 6,
     OUTPUT_CHUNK_SIZE = 1 << 16,
     REMEMBERED_BITS = 10,
-    WIDEST_COLUMN = 120, /* a wider cell sticks out, rather than pad every row */
+    HANG = 2,
+    WIDEST_COLUMN = 120, /* in a pipe a wider cell sticks out, rather than pad every row */
 };
 
 /* Scores repeat, and printing a number costs more than finding it. */
@@ -153,35 +155,57 @@ static const char *cell_at(const TkTable *table, guint row, guint column) {
                     : table->cells->pdata[(row - 1) * table->column_count + column];
 }
 
-static guint display_width(const char *text) {
-    guint width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar character = g_utf8_get_char(text);
-        width += g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
+/* It is 0 for a column that a terminal leaves out, since it is empty. */
+static guint column_width(const TkTable *table, guint column, gboolean is_terminal) {
+    guint widest = 0;
+    for (guint row = 1; row <= row_count(table); row++) {
+        guint width = tk_text_width(cell_at(table, row, column));
+        widest = MAX(widest, is_terminal || width <= WIDEST_COLUMN ? width : 0);
     }
-    return width;
+    return widest > 0 || !is_terminal ? MAX(widest, strlen(table->columns[column])) : 0;
 }
 
-static void print_text(const TkTable *table) {
-    g_autofree guint *widths = g_new0(guint, table->column_count);
-    for (guint row = 0; row <= row_count(table); row++) {
-        for (guint column = 0; column < table->column_count; column++) {
-            guint width = display_width(cell_at(table, row, column));
-            if (width <= WIDEST_COLUMN)
-                widths[column] = MAX(widths[column], width);
-        }
-    }
+static void print_columns(const TkTable *table, const guint *widths) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint row = 0; row <= row_count(table); row++) {
         g_string_truncate(line, 0);
         for (guint column = 0; column < table->column_count; column++) {
             const char *cell = cell_at(table, row, column);
-            int padding = MAX((int)widths[column] - (int)display_width(cell), 0);
+            int padding = MAX((int)widths[column] - (int)tk_text_width(cell), 0);
             int before = table->is_numeric[column] ? padding : 0;
-            g_string_append_printf(line, "%*s%s%*s  ", before, "", cell, padding - before, "");
+            if (widths[column] > 0)
+                g_string_append_printf(line, "%*s%s%*s  ", before, "", cell, padding - before, "");
         }
         puts(g_strchomp(line->str));
     }
+}
+
+/* The first cell heads the others, which have their columns' names and fill the lines. */
+static void print_record(const TkTable *table, guint row) {
+    gboolean is_titled = *cell_at(table, row, 0) && !table->is_numeric[0];
+    g_autoptr(GPtrArray) fields = tk_strings_new();
+    for (guint column = is_titled; column < table->column_count; column++) {
+        if (*cell_at(table, row, column))
+            tk_strings_add(fields, "%s: %s", table->columns[column], cell_at(table, row, column));
+    }
+    g_ptr_array_add(fields, NULL);
+    if (is_titled)
+        tk_terminal_wrap(stdout, cell_at(table, row, 0), 2 * HANG);
+    tk_terminal_fill((const char **)fields->pdata, is_titled ? HANG : 0, is_titled ? 0 : HANG);
+}
+
+static void print_text(const TkTable *table) {
+    guint room = tk_terminal_width(stdout);
+    g_autofree guint *widths = g_new(guint, table->column_count);
+    guint total = 0;
+    for (guint column = 0; column < table->column_count; column++) {
+        widths[column] = column_width(table, column, room != TK_ANY_WIDTH);
+        total += widths[column] + (widths[column] > 0 && total > 0 ? 2 : 0);
+    }
+    if (total <= room)
+        print_columns(table, widths);
+    for (guint row = 1; total > room && row <= row_count(table); row++)
+        print_record(table, row);
 }
 
 static void print_markdown(const TkTable *table) {

@@ -2,6 +2,7 @@
 #include "exec/listing.h"
 #include "formats/lines.h"
 #include "formats/rows.h"
+#include "patch/removal.h"
 #include "util/error.h"
 
 #include <string.h>
@@ -56,6 +57,19 @@ static GPtrArray *list_jobs(const TkListingRequest *request, GError **error) {
     return *error ? NULL : g_steal_pointer(&jobs);
 }
 
+static const char *unregister(TkRemoval *removal, const TkTest *test) {
+    TkPatchFile *file = tk_project_file(removal->project, test->listing, NULL);
+    g_autofree char *row = g_strconcat(test->job, "\t", test->launch.command[2], NULL);
+    for (guint number = 1; file && number < file->lines->len; number++) {
+        const char *line = file->bytes + MAX(tk_patch_line(file, number)->start, file->text_start);
+        if (g_str_has_prefix(line, row) && strchr("\r\n", line[strlen(row)])) {
+            tk_cut_line(removal->cuts, file, number);
+            return NULL;
+        }
+    }
+    return TK_OBJECTION_UNLISTED;
+}
+
 static const TkListingOption listing = {
     .argument = "FILE",
     .help = "Run each NAME<TAB>SHELL COMMAND line of a file",
@@ -64,4 +78,4 @@ static const TkListingOption listing = {
     .has_users_names = TRUE,
 };
 
-const TkRunner tk_each_runner = {.name = NAME, .listing = &listing};
+const TkRunner tk_each_runner = {.name = NAME, .listing = &listing, .unregister = unregister};

@@ -12,6 +12,7 @@ typedef struct TkBackend TkBackend;
 typedef struct TkCheck TkCheck;
 typedef struct TkJob TkJob;
 typedef struct TkJobResult TkJobResult;
+typedef struct TkRemoval TkRemoval;
 typedef struct TkSelection TkSelection;
 
 typedef struct {
@@ -111,6 +112,8 @@ typedef struct TkRunner {
      */
     char *(*unit_of)(const TkTest *test);
     gboolean selects_from_listing; /* for that, it runs what the store says lists the tests */
+    /* For a patch: cuts what lists a test's job, or objects. See patch/removal.h. */
+    const char *(*unregister)(TkRemoval *removal, const TkTest *test);
     const TkCheck *checks;         /* for `doctor` */
 } TkRunner;
 

@@ -79,3 +79,9 @@ GStrv tk_git_untracked_files(const char *top, GError **error) {
     return ask_for_paths(
         top, (const char *[]){"git", "ls-files", "--others", "--exclude-standard", NULL}, error);
 }
+
+GStrv tk_git_files(const char *top, GError **error) {
+    return ask_for_paths(
+        top, (const char *[]){"git", "ls-files", "--cached", "--others", "--exclude-standard", NULL},
+        error);
+}

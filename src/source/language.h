@@ -6,6 +6,7 @@
 
 typedef struct TkEdit TkEdit;
 typedef struct TkNode TkNode;
+typedef struct TkRemover TkRemover;
 typedef struct TkToken TkToken;
 
 /* Which tests a change can touch. */
@@ -124,6 +125,7 @@ typedef struct TkLanguage {
     const TkTokenSyntax *tokens;
     const TkLineSyntax *lines;
     const TkTestSyntax *tests; /* or NULL */
+    const TkRemover *remover;  /* see patch/removal.h; or NULL */
     gboolean is_included;      /* other files compile its text as their own */
     /* Whether a glob of --include or --exclude names a file in the language's own way; or NULL. */
     gboolean (*glob_names_file)(const char *glob, const char *file);

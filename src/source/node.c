@@ -54,3 +54,17 @@ const TkNode *tk_node_function(const TkNode *node) {
         node = node->parent;
     return node;
 }
+
+const TkNode *tk_node_holding(const TkNode *scope, const TkToken *token) {
+    for (guint low = 0, high = scope->kind == TK_NODE_SCOPE ? scope->parts->len : 0; low < high;) {
+        guint middle = low + (high - low) / 2;
+        const TkNode *part = tk_node_part(scope, middle);
+        if (token < part->first)
+            high = middle;
+        else if (token >= part->end)
+            low = middle + 1;
+        else
+            return tk_node_holding(part, token);
+    }
+    return scope;
+}

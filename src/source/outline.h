@@ -54,6 +54,8 @@ static inline TkLineRange tk_node_lines(const TkNode *node) {
     return (TkLineRange){node->first->line, node->end[-1].last_line};
 }
 
+/* The innermost scope, declaration or function that holds a token. */
+const TkNode *tk_node_holding(const TkNode *scope, const TkToken *token);
 /* The function that a node is, or lies in; NULL if there is none. */
 const TkNode *tk_node_function(const TkNode *node);
 

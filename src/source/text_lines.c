@@ -18,9 +18,9 @@ const char *tk_skip_string(const char *text, const char *quote, gboolean has_esc
     return *text ? text + length : NULL;
 }
 
-static const char *skip_comment(const char *text, gboolean nests) {
+const char *tk_skip_comment(const char *text, gboolean nests) {
     for (text += 2; text && *text && strncmp(text, "*/", 2) != 0;)
-        text = nests && strncmp(text, "/*", 2) == 0 ? skip_comment(text, FALSE) : text + 1;
+        text = nests && strncmp(text, "/*", 2) == 0 ? tk_skip_comment(text, FALSE) : text + 1;
     return text && *text ? text + 2 : NULL;
 }
 
@@ -48,7 +48,7 @@ static gboolean scan(Scanner *scanner, TkTextLine *line) {
             break;
         }
         gboolean is_comment = syntax->has_block_comments && starts(next, "/*");
-        const char *end = is_comment ? skip_comment(next, syntax->nests_comments)
+        const char *end = is_comment ? tk_skip_comment(next, syntax->nests_comments)
                           : *next == '/' && syntax->skip_pattern
                               ? syntax->skip_pattern(line->text, next)
                               : syntax->skip_literal(next);

@@ -22,9 +22,11 @@ static inline const TkTextLine *tk_text_line(const GArray *lines, guint number) 
     return &g_array_index(lines, TkTextLine, number);
 }
 
-/* For the languages. Both return the end of the literal, or NULL if it has none. */
+/* For the languages. These return the end of what they skip, or NULL if it has none. */
 
 /* `text` starts after the opening quote. */
 const char *tk_skip_string(const char *text, const char *quote, gboolean has_escapes);
 /* `text` starts at the quote. If that opens no character, as in a lifetime, it ends just after. */
 const char *tk_skip_character(const char *text);
+/* `text` starts at the slash of a block comment. */
+const char *tk_skip_comment(const char *text, gboolean nests);

@@ -1,5 +1,6 @@
 #include "source/tokens.h"
 
+#include "source/text_lines.h"
 #include "util/strings.h"
 
 #define OPERATOR_CHARACTERS "+-*/%&|^<>=!"
@@ -14,6 +15,8 @@ typedef struct {
     const char *next;
     guint line;
     const TkTokenSyntax *syntax;
+    const TkLineSyntax *lines; /* if set, it tells comments and literals */
+    const char *line_start;
 } Scanner;
 
 gboolean tk_token_is(const TkToken *token, const char *choices) {
@@ -40,8 +43,12 @@ static gboolean is_word_character(char character) {
 }
 
 static void advance(Scanner *scanner, const char *end) {
-    for (; scanner->next < end; scanner->next++)
-        scanner->line += *scanner->next == '\n';
+    for (; scanner->next < end; scanner->next++) {
+        if (*scanner->next != '\n')
+            continue;
+        scanner->line++;
+        scanner->line_start = scanner->next + 1;
+    }
 }
 
 /* Of a backslash that joins two lines; else 0. */
@@ -57,16 +64,27 @@ static const char *after(const char *text, const char *ending) {
     return found ? found + strlen(ending) : text + strlen(text);
 }
 
+static const char *after_comment(const Scanner *scanner, const char *text) {
+    const TkLineSyntax *lines = scanner->lines;
+    if ((!lines || lines->has_block_comments) && starts(text, "/*")) {
+        const char *end = tk_skip_comment(text, lines && lines->nests_comments);
+        return end ? end : text + strlen(text);
+    }
+    if (starts(text, lines ? lines->line_comment : "//")) {
+        while (*text && *text != '\n')
+            text += MAX(splice_length(scanner, text), 1);
+    }
+    return text;
+}
+
 /* Returns whether there was any. */
 static gboolean skip_space(Scanner *scanner, gboolean stops_at_newline) {
     const char *start = scanner->next;
     const char *text = start;
     while (TRUE) {
-        if (starts(text, "/*")) {
-            text = after(text + 2, "*/");
-        } else if (starts(text, "//")) {
-            while (*text && *text != '\n')
-                text += MAX(splice_length(scanner, text), 1);
+        const char *end = after_comment(scanner, text);
+        if (end > text) {
+            text = end;
         } else if (splice_length(scanner, text) > 0) {
             text += splice_length(scanner, text);
         } else if (is_in(*text, " \t\r\f\v") || (*text == '\n' && !stops_at_newline)) {
@@ -107,22 +125,34 @@ static const char *after_word(const Scanner *scanner, const char *start, TkToken
 }
 
 /* A run of operators is one token, so that `a - -b` differs from `a--b`. */
-static const char *after_sign(const char *start) {
+static const char *after_sign(const Scanner *scanner, const char *start) {
     const char *end = start;
+    /* There a slash may start a regular expression. */
     while (is_in(*end, OPERATOR_CHARACTERS) && !starts(end, "/*") && !starts(end, "//") &&
+           !(scanner->lines && *end == '/') &&
            (end == start || end[-1] != '=' || *end == '='))
         end++;
     return end > start ? end : start + 1 + starts(start, "::");
 }
 
+/* `start` if none starts there. One without an end takes the rest of the text. */
+static const char *after_literal(const Scanner *scanner, const char *start) {
+    const TkLineSyntax *lines = scanner->lines;
+    if (!lines)
+        return is_in(*start, "\"'") ? after_quoted(scanner, start) : start;
+    const char *end = *start == '/' && lines->skip_pattern
+                          ? lines->skip_pattern(scanner->line_start, start)
+                          : lines->skip_literal(start);
+    return end ? end : start + strlen(start);
+}
+
 static TkToken read_plain_token(Scanner *scanner) {
     const char *start = scanner->next;
-    TkToken token = {TK_TOKEN_SIGN, start, .line = scanner->line};
-    if (is_in(*start, "\"'"))
-        token.kind = TK_TOKEN_LITERAL;
-    advance(scanner, token.kind == TK_TOKEN_LITERAL ? after_quoted(scanner, start)
-                     : is_word_character(*start)    ? after_word(scanner, start, &token.kind)
-                                                    : after_sign(start));
+    const char *end = after_literal(scanner, start);
+    TkToken token = {end > start ? TK_TOKEN_LITERAL : TK_TOKEN_SIGN, start, .line = scanner->line};
+    advance(scanner, end > start                 ? end
+                     : is_word_character(*start) ? after_word(scanner, start, &token.kind)
+                                                 : after_sign(scanner, start));
     token.length = scanner->next - start;
     token.last_line = scanner->line;
     for (; start < scanner->next; start++)
@@ -225,11 +255,11 @@ static gboolean has_lone_carriage_return(const char *text) {
     return FALSE;
 }
 
-GArray *tk_tokens_read(const char *text, const TkTokenSyntax *syntax) {
+static GArray *read_all(const char *text, const TkTokenSyntax *syntax, const TkLineSyntax *lines) {
     g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(TkToken));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(guint));
-    Scanner scanner = {text, 1, syntax};
+    Scanner scanner = {text, 1, syntax, lines, text};
     for (TkToken token = {TK_TOKEN_SIGN}; token.kind != TK_TOKEN_END;) {
         token = read_token(&scanner);
         if (token.kind == TK_TOKEN_DIRECTIVE &&
@@ -241,4 +271,57 @@ GArray *tk_tokens_read(const char *text, const TkTokenSyntax *syntax) {
             return NULL;
     }
     return open->len == 0 && !has_lone_carriage_return(text) ? g_steal_pointer(&tokens) : NULL;
+}
+
+GArray *tk_tokens_read(const char *text, const TkTokenSyntax *syntax) {
+    return read_all(text, syntax, NULL);
+}
+
+GArray *tk_tokens_of(const char *text, const TkLanguage *language) {
+    static const TkTokenSyntax plain = {0};
+    return read_all(text, language->tokens ? language->tokens : &plain, language->lines);
+}
+
+const TkToken *tk_tokens_at_line(const GArray *tokens, guint line) {
+    guint low = 0;
+    for (guint high = tokens->len - 1; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(tokens, TkToken, middle).line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &g_array_index(tokens, TkToken, low);
+}
+
+GArray *tk_tokens_split(const TkToken *bracket) {
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(TkSpan));
+    const TkToken *closer = bracket + bracket->span;
+    for (TkSpan item = {bracket + 1}; item.first < closer; item.first = item.end + 1) {
+        for (item.end = item.first; item.end < closer && !tk_token_is(item.end, ",");)
+            item.end = tk_token_skip(item.end);
+        g_array_append_val(items, item);
+    }
+    return items;
+}
+
+const TkToken *tk_span_find(TkSpan span, const char *choices) {
+    for (const TkToken *token = span.first; token < span.end; token = tk_token_skip(token)) {
+        if (token->kind != TK_TOKEN_DIRECTIVE && tk_token_is(token, choices))
+            return token;
+    }
+    return NULL;
+}
+
+gboolean tk_tokens_match(const TkToken *token, const char *pattern) {
+    for (; *pattern; token++, pattern += *pattern == ' ') {
+        gsize length = strcspn(pattern, " ");
+        g_autofree char *choices = g_strdelimit(g_strndup(pattern, length), "|", ' ');
+        if (g_str_equal(choices, "WORD")      ? token->kind != TK_TOKEN_WORD
+            : g_str_equal(choices, "LITERAL") ? token->kind != TK_TOKEN_LITERAL
+                                              : !tk_token_is(token, choices))
+            return FALSE;
+        pattern += length;
+    }
+    return TRUE;
 }

@@ -136,4 +136,8 @@ static const char format_4[] =
     "ALTER TABLE test ADD COLUMN case_name TEXT;\n"
     "ALTER TABLE test ADD COLUMN start_seconds REAL NOT NULL DEFAULT 0;\n";
 
-const char *const tk_store_migrations[] = {format_1, format_2, format_3, format_4, NULL};
+static const char format_5[] =
+    "ALTER TABLE definition ADD COLUMN case_count INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE definition ADD COLUMN case_number INTEGER NOT NULL DEFAULT 0;\n";
+
+const char *const tk_store_migrations[] = {format_1, format_2, format_3, format_4, format_5, NULL};

@@ -50,6 +50,10 @@ typedef struct {
     char *function;      /* as source/sections.h names the one that holds it; or NULL */
     guint64 source_hash; /* of the file's text */
     char *fixtures;      /* the names of those that it uses, split by spaces; or NULL */
+    /* How many tests the runner made of it, recorded or not, and which of them this is, from 1.
+     * Both are 0 where the runner does not tell, or the test is inherited. */
+    guint case_count;
+    guint case_number;
 } TkDefinition;
 
 typedef struct {

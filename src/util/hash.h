@@ -33,3 +33,7 @@ static inline guint64 tk_hash_source(const char *text, gsize length) {
     digest[2 * sizeof(guint64)] = '\0';
     return g_ascii_strtoull(digest, NULL, 16);
 }
+
+/* For a hash table that compares pointers. */
+G_STATIC_ASSERT(sizeof(gpointer) == sizeof(guint64));
+#define TK_AS_KEY(number) GSIZE_TO_POINTER(number)

@@ -18,7 +18,7 @@ typedef struct {
     const TkSuite *suite;
     double threshold;
     gboolean sees_values;
-    const guint32 *runners;
+    const guint32 *runners; /* NULL if nothing is to be run */
     const TkSupersets *supersets;
     const gboolean *is_regression;
     const guint *twins;
@@ -35,13 +35,17 @@ char *tk_test_regression_word(const TkTest *test) {
 }
 
 /* Without values, f(1) and f(2) only look alike. */
-static gboolean look_equal(const TkTest *test, const TkTest *other) {
-    gboolean are_equal = tk_profile_has_values(&test->profile) &&
-                         test->definition.text_hash == other->definition.text_hash;
+gboolean tk_profiles_look_equal(const TkTest *test, const TkTest *other) {
+    gboolean are_equal = tk_profile_has_values(&test->profile);
     for (TkKind kind = 0; are_equal && kind < TK_KIND_COUNT; kind++)
         are_equal = kind == TK_KIND_BORROWED || kind == TK_KIND_TEST_CODE ||
                     tk_feature_sets_equal(test->profile.sets[kind], other->profile.sets[kind]);
-    if (!are_equal)
+    return are_equal;
+}
+
+gboolean tk_tests_look_equal(const TkTest *test, const TkTest *other) {
+    if (test->definition.text_hash != other->definition.text_hash ||
+        !tk_profiles_look_equal(test, other))
         return FALSE;
     g_autoptr(GPtrArray) own = tk_assertions_of(test, other);
     g_autoptr(GPtrArray) others = tk_assertions_of(other, test);
@@ -58,9 +62,9 @@ static gboolean judge_pair(const Pass *pass, TkFinding *finding) {
     TkFlag flag = finding->flag;
     const TkTest *test = tk_suite_test(pass->suite, flag.test);
     const TkTest *keeper = tk_suite_test(pass->suite, flag.keeper);
-    gboolean may_be_copy = look_equal(test, keeper);
+    gboolean may_be_copy = tk_tests_look_equal(test, keeper);
     gboolean is_sure = may_be_copy && tk_profile_has_compared_values(&test->profile);
-    gboolean may_run = tk_verifier_wants(pass->verifier, flag.test);
+    gboolean may_run = pass->runners && tk_verifier_wants(pass->verifier, flag.test);
     finding->verdict = TK_VERDICT_REGRESSION;
     if (pass->is_regression[flag.test] && !is_sure)
         return FALSE;
@@ -121,6 +125,12 @@ static gboolean has_own(const TkTest *test, const TkTest *keeper, TkKind kind) {
     return tk_feature_set_first_outside(set, keeper->profile.sets[kind]) < tk_feature_set_size(set);
 }
 
+static TkVerdict judge_profiles(const TkTest *test, const TkTest *keeper) {
+    if (has_own(test, keeper, TK_KIND_ARC) || has_own(test, keeper, TK_KIND_BLOCK))
+        return TK_VERDICT_OWN_ARC;
+    return has_own(test, keeper, TK_KIND_VALUE_KIND) ? TK_VERDICT_OWN_KIND : TK_VERDICT_CANDIDATE;
+}
+
 /* The flags of profiles alone allow a keeper to lack a little. */
 static void refute_flags(const Pass *pass, const GArray *flags) {
     for (guint index = 0; index < flags->len; index++) {
@@ -129,10 +139,9 @@ static void refute_flags(const Pass *pass, const GArray *flags) {
         const TkTest *keeper = tk_suite_test(pass->suite, flag.keeper);
         if (pass->findings[flag.test].flag.keeper != TK_NO_TEST || pass->must_stay[flag.test])
             continue;
-        if (has_own(test, keeper, TK_KIND_ARC) || has_own(test, keeper, TK_KIND_BLOCK))
-            pass->findings[flag.test] = (TkFinding){flag, TK_VERDICT_OWN_ARC};
-        else if (has_own(test, keeper, TK_KIND_VALUE_KIND))
-            pass->findings[flag.test] = (TkFinding){flag, TK_VERDICT_OWN_KIND};
+        TkVerdict verdict = judge_profiles(test, keeper);
+        if (verdict != TK_VERDICT_CANDIDATE)
+            pass->findings[flag.test] = (TkFinding){flag, verdict};
     }
 }
 
@@ -248,6 +257,22 @@ GArray *tk_findings_verify(TkVerifier *verifier, const TkElements *elements,
             g_array_append_val(findings, of_tests[test]);
     }
     return findings;
+}
+
+TkFinding tk_finding_of_pair(TkVerifier *verifier, TkFlag flag) {
+    const TkSuite *suite = tk_verifier_suite(verifier);
+    const TkTest *test = tk_suite_test(suite, flag.test);
+    TkFinding finding = {flag, judge_profiles(test, tk_suite_test(suite, flag.keeper))};
+    if (finding.verdict != TK_VERDICT_CANDIDATE || !tk_verifier_can_judge(verifier, flag.test) ||
+        !tk_verifier_can_judge(verifier, flag.keeper))
+        return finding;
+    g_autofree char *word = tk_test_regression_word(test);
+    g_autofree gboolean *is_regression = g_new0(gboolean, tk_suite_size(suite));
+    is_regression[flag.test] = word != NULL;
+    finding.verdict = TK_VERDICT_VARIES;
+    if (!tk_test_has_tag(test, TK_TAG_VARIES))
+        judge_pair(&(Pass){verifier, suite, .is_regression = is_regression}, &finding);
+    return finding;
 }
 
 GArray *tk_findings_of_flags(const GArray *flags) {

@@ -44,6 +44,8 @@ typedef struct {
  * verifier may. `elements` and `keep` are as for tk_redundancy_find(). */
 GArray *tk_findings_verify(TkVerifier *verifier, const TkElements *elements,
                            const char *const *keep, double threshold, GError **error);
+/* By the stored results, whatever its cost and whether or not its keeper is kept. */
+TkFinding tk_finding_of_pair(TkVerifier *verifier, TkFlag flag);
 /* A candidate for each TkFlag. */
 GArray *tk_findings_of_flags(const GArray *flags);
 /* A TkFlag for each finding with a verdict from `first` to `last`. */
@@ -51,3 +53,6 @@ GArray *tk_findings_flags(const GArray *findings, TkVerdict first, TkVerdict las
 
 /* The word by which a test says that it is a regression test, which the caller frees; or NULL. */
 char *tk_test_regression_word(const TkTest *test);
+/* Whether they ran the same code on the same values; and whether their own code is equal too. */
+gboolean tk_profiles_look_equal(const TkTest *test, const TkTest *other);
+gboolean tk_tests_look_equal(const TkTest *test, const TkTest *other);

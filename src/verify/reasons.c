@@ -52,15 +52,35 @@ static char *explain_arc(const TkSites *sites, const TkTest *test, const TkTest 
     return g_strdup_printf("only it %s %s", is_block ? "runs" : "takes a branch in", place);
 }
 
-static char *explain_kind(const TkSites *sites, const TkMutator *mutator, const TkTest *test,
-                          const TkTest *keeper) {
+char *tk_kind_describe(const TkVerifier *verifier, guint test, TkFeature feature) {
+    const TkMutator *mutator = tk_verifier_mutator(verifier, test);
+    const TkSite *site = tk_sites_get(tk_verifier_suite(verifier)->sites, tk_feature_site(feature));
+    g_autofree char *place = tk_site_describe(site);
+    return g_strdup_printf(
+        "%s in %s",
+        mutator ? mutator->describe_kind(site, tk_feature_detail(feature)) : "a kind of value",
+        place);
+}
+
+GPtrArray *tk_kinds_alone(const TkVerifier *verifier, guint test, guint other) {
+    const TkSuite *suite = tk_verifier_suite(verifier);
+    const TkFeatureSet *own = tk_suite_test(suite, test)->profile.sets[TK_KIND_VALUE_KIND];
+    const TkFeatureSet *others = tk_suite_test(suite, other)->profile.sets[TK_KIND_VALUE_KIND];
+    GPtrArray *texts = tk_strings_new();
+    for (gsize index = 0; index < tk_feature_set_size(own); index++) {
+        if (tk_feature_set_count(others, own->features[index]) == 0)
+            g_ptr_array_add(texts, tk_kind_describe(verifier, test, own->features[index]));
+    }
+    return texts;
+}
+
+static char *explain_kind(const TkVerifier *verifier, TkFlag flag) {
+    const TkSuite *suite = tk_verifier_suite(verifier);
     TkFeature feature = 0;
-    find_own(test, keeper, TK_KIND_VALUE_KIND, &feature);
-    g_autofree char *place = tk_site_describe(tk_sites_get(sites, tk_feature_site(feature)));
-    return g_strdup_printf("only it meets %s in %s",
-                           mutator->describe_kind(tk_sites_get(sites, tk_feature_site(feature)),
-                                                  tk_feature_detail(feature)),
-                           place);
+    find_own(tk_suite_test(suite, flag.test), tk_suite_test(suite, flag.keeper), TK_KIND_VALUE_KIND,
+             &feature);
+    g_autofree char *kind = tk_kind_describe(verifier, flag.test, feature);
+    return g_strconcat("only it meets ", kind, NULL);
 }
 
 static char *explain_kill(const TkTest *test, const TkMutant *mutant) {
@@ -84,8 +104,7 @@ char *tk_finding_reason(const TkVerifier *verifier, const TkFinding *finding) {
     case TK_VERDICT_OWN_ARC:
         return explain_arc(suite->sites, test, keeper);
     case TK_VERDICT_OWN_KIND:
-        return explain_kind(suite->sites, tk_verifier_mutator(verifier, finding->flag.test), test,
-                            keeper);
+        return explain_kind(verifier, finding->flag);
     case TK_VERDICT_OWN_KILL:
         return explain_kill(test, finding->mutant);
     case TK_VERDICT_KILLS_NOTHING:
@@ -116,8 +135,7 @@ static void add_standings(GPtrArray *caveats, const TkVerifier *verifier) {
         tk_strings_add(
             caveats,
             "tests that cannot be run on mutants: %u; that takes a recording, by this version of "
-            "testkin, of JUnit or TestNG, of Python, of Go or of programs that \"testkin cc\" "
-            "built",
+            "testkin, of Java, Python, Go, JavaScript, Rust or programs that \"testkin cc\" built",
             counts[TK_STANDING_UNSUPPORTED]);
     if (counts[TK_STANDING_CHANGED] > 0)
         tk_strings_add(

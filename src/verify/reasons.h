@@ -9,6 +9,10 @@ const char *tk_verdict_name(TkVerdict verdict);
 const char *tk_finding_confidence(const TkSuite *suite, const TkFinding *finding);
 /* Why a test stays, which the caller frees; NULL for one that is listed. */
 char *tk_finding_reason(const TkVerifier *verifier, const TkFinding *finding);
+/* One of a test's kinds of value, with its place. The caller frees it. */
+char *tk_kind_describe(const TkVerifier *verifier, guint test, TkFeature feature);
+/* The same for each that another test lacks. */
+GPtrArray *tk_kinds_alone(const TkVerifier *verifier, guint test, guint other);
 
 /* Sentences on what was not checked and why, and on the candidates that stay, with the way to go
  * on. `findings` may be NULL. */

@@ -24,16 +24,17 @@ MAY_INCLUDE = {
     "measure": MODEL,
     "advise": MODEL | {"measure", "source", RUNNER},
     "verify": MODEL | {"measure", "advise", "exec", "store", "source", BACKEND},
+    "patch": MODEL | {"source", "formats", "advise", "exec"},
     "report": MODEL | {"measure", "advise", "formats", "verify"},
     "exec": MODEL | {"record/session.h", RUNNER},
     "exec/run": MODEL | {"exec", "advise", "record"},
     "record": MODEL | {"exec", "store", "formats", "source", RUNNER, BACKEND},
     "record/flow": MODEL,
-    "runners": MODEL | {"exec", "record", "formats", BACKEND},
+    "runners": MODEL | {"exec", "record", "formats", "source", "patch", BACKEND},
     "runners/pytest": MODEL | {"exec", "formats", "runners", BACKEND, "backends/python/plugin.h"},
     "runners/go": MODEL | {"exec", "record", "runners", "backends/go"},
     "backends": MODEL
-    | {"exec", "record", "formats", "source", "runners"}
+    | {"exec", "record", "formats", "source", "runners", "patch"}
     | {"verify/mutator.h", "explore/path_tree.h"},
     "explore": MODEL | {"exec", "formats", "backends/jvm"},
     "cli": {path.name for path in SOURCE.iterdir()},

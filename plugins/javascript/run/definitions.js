@@ -146,11 +146,10 @@ class TestFile {
   /**
    * Only a plain test can be a copy: any other may be given values that its text does not show.
    * @param {Case} test
-   * @param {{line: number, column: number} | undefined} frame
+   * @param {Node | undefined} call
    * @param {string[]} support
    */
-  describe(test, frame, support) {
-    const call = frame && this.callAt(frame);
+  describe(test, call, support) {
     const fields = this.descriptions.get(call) ?? this.describeCall(call);
     this.descriptions.set(call, fields);
     const groups = call && !/Snapshot\(/.test(fields.text) ? this.plainTests.get(call) : undefined;
@@ -160,7 +159,6 @@ class TestFile {
       files: [...this.files, ...support],
       code: idOf(fields.code, this.restHash, ...support.map(hashOfFile)),
       text: idOf(fields.text, this.path, groups ?? test.name),
-      isPlain: Boolean(call && this.plainTests.has(call)),
     };
   }
 }

@@ -78,6 +78,10 @@ class Recorder extends FileRun {
   startTime = 0;
   /** @type {Case[]} */
   cases = [];
+  /** Which call declared each test, and its number among that call's. @type {Map<Case, any>} */
+  origins = new Map();
+  /** How many tests each call has declared. @type {Map<any, number>} */
+  caseCounts = new Map();
   /** @type {import("./definitions.js").TestFile | undefined} */
   file;
 
@@ -169,31 +173,44 @@ class Recorder extends FileRun {
     });
   }
 
-  /** @param {Case} test */
-  define(test) {
-    const { code = "", indent = 0 } = testCode.get(this.path) ?? {};
+  /** The text of the file, once it has declared its tests. */
+  get testFile() {
     const { TestFile } = require("./definitions.js");
-    const file = (this.file ??= new TestFile(this.path, code));
+    return (this.file ??= new TestFile(this.path, testCode.get(this.path)?.code ?? ""));
+  }
+
+  /**
+   * The call in this file that declared a test.
+   * @param {Case} test
+   */
+  callOf(test) {
     const frame = test.frames?.find(
       (own) => placeOf(modules.pathOf(own.file ?? "")).path === this.path,
     );
-    const place = frame && {
-      line: frame.line,
-      column: frame.column - (frame.line === 1 ? indent : 0),
-    };
-    return file.describe(
-      test,
-      place,
-      [...testCode.keys()].filter((path) => path !== this.path).sort(),
-    );
+    const indent = frame?.line === 1 ? (testCode.get(this.path)?.indent ?? 0) : 0;
+    return frame && this.testFile.callAt({ line: frame.line, column: frame.column - indent });
+  }
+
+  /** @param {Case} test */
+  define(test) {
+    for (const own of this.cases.slice(this.origins.size)) {
+      const call = this.callOf(own);
+      this.caseCounts.set(call, (this.caseCounts.get(call) ?? 0) + 1);
+      this.origins.set(own, { call, number: this.caseCounts.get(call) });
+    }
+    const { call, number } = this.origins.get(test) ?? {};
+    const support = [...testCode.keys()].filter((path) => path !== this.path).sort();
+    const place = call && { case: number, cases: this.caseCounts.get(call) };
+    return { ...this.testFile.describe(test, call, support), ...place };
   }
 
   /** @param {Case} test */
   describe(test) {
     if (!settings.isRecording) return {};
     const fields = this.define(test);
+    const file = this.testFile;
     this.digest ??=
-      this.file?.hasOnlyPlainTests() && this.cases.every((own) => this.define(own).isPlain)
+      file.hasOnlyPlainTests() && [...this.caseCounts.keys()].every((own) => file.plainTests.has(own))
         ? digestOfFile(this.path)
         : "";
     const address = {

@@ -38,6 +38,11 @@ def spell(value: Any, depth: int = 0) -> str:
     return f"{type(value).__name__}({','.join(spell(own, depth + 1) for own in parts)})"
 
 
+def is_own(item: Any, name: str) -> bool:
+    module = getattr(item.module, "__name__", "")
+    return definitions.is_own(item.function, name, module, item.cls)
+
+
 def describe(item: Any, conftests: list[str]) -> dict[str, Any]:
     path = str(item.reportinfo()[0])
     module = getattr(item, "module", None)
@@ -52,6 +57,8 @@ def describe(item: Any, conftests: list[str]) -> dict[str, Any]:
     fields = definitions.describe(
         getattr(item, "function", None), path, line, support + conftests, given
     )
+    if hasattr(item, "_testcase") and is_own(item, item.name):
+        fields.update(case=1, cases=1)
     if hasattr(item, "dtest"):
         examples = item.dtest.examples
         fields["assertions"] = [log.clean(own.source + own.want) for own in examples if own.want]
@@ -65,11 +72,22 @@ class Recorder:
         self.owners: dict[Any, int] = {}  # of the wide fixtures that are set up
         self.fixtures: set[Any] = set()
         self.conftests: list[str] = []
+        self.cases: dict[int, dict[str, int]] = {}  # by the id of an item
 
     def pytest_plugin_registered(self, plugin: Any) -> None:
         path = definitions.path_of_module(getattr(plugin, "__name__", None))
         if path and path.endswith("conftest.py"):
             self.conftests.append(plugin.__file__)
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_pycollect_makeitem(self, name: str) -> Wrapper:
+        """Here a function's cases are all together and in order, whatever is selected later."""
+        result = yield
+        made = None if result.excinfo else result.get_result()
+        items = made if isinstance(made, list) else [made]
+        for number, item in enumerate(items, 1):
+            if isinstance(item, pytest.Function) and is_own(item, name):
+                self.cases[id(item)] = {"case": number, "cases": len(items)}
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
@@ -79,6 +97,7 @@ class Recorder:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
         definition = describe(item, self.conftests) if settings.IS_RECORDING else {}
+        definition.update(self.cases.get(id(item), {}))
         self.test = test = recorder.Test(item.nodeid)
         self.has_failed_once = False
         self.fixtures = set()

@@ -36,7 +36,10 @@ def describe(case: Any) -> dict[str, Any]:
     given = (
         case.id().rpartition(".")[0] if not getattr(function, "__closure__", None) else case.id()
     )
-    return definitions.describe(function, path, line, support, given) if path else {}
+    fields = definitions.describe(function, path, line, support, given) if path else {}
+    if definitions.is_own(function, case._testMethodName, module, type(case)):
+        fields.update(case=1, cases=1)
+    return fields
 
 
 class Recorder:

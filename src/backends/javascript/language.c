@@ -99,4 +99,5 @@ const TkLanguage tk_javascript_language = {
     .endings = ".js .jsx .mjs .cjs .ts .tsx .mts .cts",
     .lines = &syntax,
     .tests = &test_syntax,
+    .remover = &tk_javascript_remover,
 };

@@ -4,3 +4,4 @@
 #include "source/language.h"
 
 extern const TkLanguage tk_javascript_language;
+extern const TkRemover tk_javascript_remover;

@@ -107,5 +107,6 @@ const TkLanguage tk_java_language = {
     .endings = ".java",
     .tokens = &syntax,
     .tests = &test_syntax,
+    .remover = &tk_java_remover,
     .glob_names_file = glob_names_file,
 };

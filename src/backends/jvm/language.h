@@ -4,3 +4,4 @@
 #include "source/language.h"
 
 extern const TkLanguage tk_java_language;
+extern const TkRemover tk_java_remover;

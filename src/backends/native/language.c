@@ -67,6 +67,7 @@ static TkReach reach_in_header(G_GNUC_UNUSED const TkNode *function,
 static const TkLanguage c_language = {
     .name = "C",
     .endings = ".c",
+    .remover = &tk_native_remover,
     .tokens = &(const TkTokenSyntax){COMMON_SYNTAX, .reach_of_new_function = reach_in_c,
                                      .shares_no_data = shares_no_data},
 };
@@ -74,6 +75,7 @@ static const TkLanguage c_language = {
 static const TkLanguage cplusplus_language = {
     .name = "C++",
     .endings = ".cc .cpp .cxx .c++ .C",
+    .remover = &tk_native_remover,
     .tokens = &(const TkTokenSyntax){COMMON_SYNTAX, .has_functions_in_scopes = TRUE,
                                      .reach_of_new_function = reach_in_cplusplus},
 };
@@ -81,6 +83,7 @@ static const TkLanguage cplusplus_language = {
 /* Of either. */
 static const TkLanguage header_language = {
     .endings = ".h .hh .hpp .hxx .inl .ipp .tcc",
+    .remover = &tk_native_remover,
     .tokens = &(const TkTokenSyntax){COMMON_SYNTAX, .has_functions_in_scopes = TRUE,
                                      .reach_of_new_function = reach_in_header},
     .is_included = TRUE,

@@ -5,3 +5,4 @@
 
 /* It ends in NULL. */
 extern const TkLanguage *const tk_native_languages[];
+extern const TkRemover tk_native_remover;

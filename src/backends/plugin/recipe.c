@@ -67,7 +67,9 @@ TkDefinition tk_plugin_definition(const json_t *end, const TkScope *scope) {
     return (TkDefinition){g_strdup(tk_scope_name(scope, tk_json_text(end, "file"))),
                           (guint)json_integer_value(json_array_get(lines, 0)),
                           (guint)json_integer_value(json_array_get(lines, 1)),
-                          tk_json_number(end, "text")};
+                          tk_json_number(end, "text"),
+                          .case_count = (guint)tk_json_number(end, "cases"),
+                          .case_number = (guint)tk_json_number(end, "case")};
 }
 
 TkRecipe *tk_plugin_recipe_new(const TkPlugin *plugin, const char *server, const json_t *end,

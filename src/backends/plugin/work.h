@@ -3,7 +3,7 @@
 
 #include "backends/plugin/wire/log.h"
 
-#include <glib.h>
+#include "util/hash.h"
 
 typedef struct {
     guint64 key;
@@ -35,7 +35,3 @@ static inline guint64 tk_key_function(guint64 key) {
 static inline guint tk_key_ordinal(guint64 key) {
     return key & ((1U << TK_PLUGIN_ORDINAL_BITS) - 1);
 }
-
-/* For tables whose keys are such numbers. */
-G_STATIC_ASSERT(sizeof(gpointer) == sizeof(guint64));
-#define TK_AS_KEY(number) GSIZE_TO_POINTER(number)

@@ -4,3 +4,4 @@
 #include "source/language.h"
 
 extern const TkLanguage tk_python_language;
+extern const TkRemover tk_python_remover;

@@ -2,6 +2,7 @@
  * then records and mutates it. */
 #include "backends/backend.h"
 
+#include "backends/rust/remover.h"
 #include "source/text_lines.h"
 
 #include <string.h>
@@ -34,7 +35,7 @@ static const TkLineSyntax syntax = {
     .find_hidden_reach = find_hidden_reach,
 };
 
-static const TkLanguage language = {.name = "Rust", .endings = ".rs", .lines = &syntax};
+static const TkLanguage language = {.name = "Rust", .endings = ".rs", .lines = &syntax, .remover = &tk_rust_remover};
 
 const TkBackend tk_rust_backend = {
     .name = "rust",

@@ -22,5 +22,6 @@ const TkRunner tk_ctest_runner = {
     .write_selection = tk_ctest_write_selection,
     .unit_of = tk_job_unit_of,
     .selects_from_listing = TRUE,
+    .unregister = tk_ctest_unregister,
     .checks = (const TkCheck[]){{"record --ctest", "ctest", "cmake", TK_CHECK_VERSION}, {NULL}},
 };

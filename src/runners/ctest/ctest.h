@@ -6,6 +6,7 @@
 
 #define TK_CTEST "ctest"
 #define TK_CTEST_FILE "CTestTestfile.cmake"
+#define TK_CTEST_LIST_OPTION "--show-only=json-v1"
 #define TK_CTEST_CONFIGURATION "-C|--build-config"
 
 /* See TkRunner and TkListingOption. */
@@ -14,6 +15,7 @@ GStrv tk_ctest_read_command(const char *const *command, char **path, GError **er
 GStrv tk_ctest_lasting_part(const char *const *command);
 GPtrArray *tk_ctest_list(const TkListingRequest *request, GError **error);
 gboolean tk_ctest_write_selection(TkSelection *selection, GError **error);
+const char *tk_ctest_unregister(TkRemoval *removal, const TkTest *test);
 
 /* What a command prints in a folder, with one more option. `command` may be NULL. */
 char *tk_ctest_ask(const char *const *command, const char *folder, const char *option,

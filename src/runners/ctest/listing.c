@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define LIST_OPTION "--show-only=json-v1"
-
 static json_t *property(const json_t *test, const char *name) {
     const json_t *properties = json_object_get(test, "properties");
     for (size_t index = 0; index < json_array_size(properties); index++) {
@@ -154,7 +152,7 @@ static GPtrArray *read_jobs(const json_t *tests, const TkJob *defaults, GError *
 }
 
 GPtrArray *tk_ctest_list(const TkListingRequest *request, GError **error) {
-    g_autofree char *list = tk_ctest_ask(request->command, request->path, LIST_OPTION, error);
+    g_autofree char *list = tk_ctest_ask(request->command, request->path, TK_CTEST_LIST_OPTION, error);
     if (!list)
         return NULL;
     json_error_t problem;

@@ -4,6 +4,7 @@
 #include "exec/listing.h"
 #include "formats/json_file.h"
 #include "runners/build_tool.h"
+#include "runners/meson/registration.h"
 #include "util/error.h"
 #include "util/folder.h"
 #include "util/strings.h"
@@ -190,6 +191,7 @@ const TkRunner tk_meson_runner = {
     .listing = &listing,
     .write_selection = write_selection,
     .unit_of = tk_job_unit_of,
+    .unregister = tk_meson_unregister,
     .selects_from_listing = TRUE,
     .checks = (const TkCheck[]){{"record Meson", "meson", "meson", TK_CHECK_VERSION}, {NULL}},
 };

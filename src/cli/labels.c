@@ -1,0 +1,46 @@
+#include "cli/labels.h"
+
+#include <string.h>
+
+char *tk_label_place(const TkTest *test) {
+    return tk_place_describe((TkPlace){test->definition.file, test->definition.first_line});
+}
+
+char *tk_label_name(const TkTest *test, const TkTest *beside) {
+    const char *file = test->definition.file;
+    if (!file || g_strcmp0(file, beside->definition.file) != 0)
+        return g_strdup(test->name);
+    gsize group = 0;
+    for (gsize length = 0; test != beside && test->name[length] == beside->name[length] &&
+                           !strchr("[", test->name[length]);
+         length++)
+        group = strchr(":>", test->name[length]) ? length + 1 : group;
+    if (group > 0)
+        return g_strchug(g_strdup(test->name + group));
+    /* The runner may name it from another folder, or by a class or a package in its place. */
+    g_autofree char *base = g_path_get_basename(file);
+    const char *found = strstr(test->name, base);
+    const char *rest = found ? found + strlen(base) : test->name + strcspn(test->name, ":[ ");
+    gsize separator = found ? strspn(rest, ":> ") : *rest == ':' && rest[1] != ':';
+    return g_strdup(separator > 0 && rest[separator] ? rest + separator : test->name);
+}
+
+gsize tk_label_shared_length(const GPtrArray *siblings) {
+    const char *first = ((const TkTest *)siblings->pdata[0])->name;
+    gsize length = strlen(first);
+    for (guint index = 1; index < siblings->len; index++) {
+        const char *name = ((const TkTest *)siblings->pdata[index])->name;
+        gsize same = 0;
+        while (same < length && name[same] == first[same])
+            same++;
+        length = same;
+    }
+    if (siblings->len == 1)
+        return length;
+    const char *bracket = memchr(first + 1, '[', length - (length > 0));
+    if (bracket)
+        return bracket - first;
+    while (length > 0 && !strchr("/:>", first[length - 1]))
+        length--;
+    return length;
+}
