@@ -1,6 +1,7 @@
 #include "advise/base_suite.h"
 
 #include "advise/versions.h"
+#include "measure/facts/assertions.h"
 
 typedef struct {
     TkSites *sites;
@@ -33,6 +34,10 @@ static void borrow(TkSuite *suite, const TkTest *original, Translator *translato
         TkRun run = g_array_index(original->runs, TkRun, index);
         tk_test_add_run(test, run.outcome, run.seconds, NULL);
     }
+    g_autoptr(GPtrArray) assertions = tk_assertions_of(original, NULL);
+    g_ptr_array_add(assertions, NULL);
+    if (tk_assertions_are_known(original))
+        test->facts = tk_facts_from_source((const char **)assertions->pdata);
     for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
         if (original->profile.sets[kind])
             test->profile.sets[kind] =
@@ -56,7 +61,7 @@ static const char *suite_of(const TkTest *test) {
     return test->suite ? test->suite : "";
 }
 
-TkBaseMatch tk_base_join(TkSuite *suite, const TkSuite *base, const gboolean *is_new) {
+TkBaseMatch tk_base_join(TkSuite *suite, const TkSuite *base, const TkBaseRole *roles, const gboolean *is_new) {
     TkBaseMatch match = {0};
     count_functions(suite, base, is_new, &match);
     g_autoptr(GHashTable) recorded_again = g_hash_table_new(g_str_hash, g_str_equal);
@@ -72,7 +77,7 @@ TkBaseMatch tk_base_join(TkSuite *suite, const TkSuite *base, const gboolean *is
         const TkTest *test = tk_suite_test(base, number);
         if (tk_suite_find(suite, test->name, &own))
             continue;
-        gboolean is_deleted = g_hash_table_contains(recorded_again, suite_of(test));
+        gboolean is_deleted = roles[number] == TK_BASE_GONE || (roles[number] == TK_BASE_UNKNOWN && g_hash_table_contains(recorded_again, suite_of(test)));
         match.deleted += is_deleted;
         match.borrowed += !is_deleted;
         if (!is_deleted)

@@ -77,15 +77,15 @@ static void find_nearest_new(const TkShrunk *shrunk, const guint *ranks, const g
     tk_keepers_free(keepers);
 }
 
-static TkNovelty judge_test(const Judge *judge, guint test) {
-    TkNovelty row = {test, tk_eligibility(tk_suite_test(judge->suite, test)) == TK_ELIGIBLE,
+static TkNovelty judge_test(const Judge *judge, guint test, gboolean is_rejected) {
+    TkNovelty row = {test, !is_rejected && tk_eligibility(tk_suite_test(judge->suite, test)) == TK_ELIGIBLE,
                      .example = TK_NO_ELEMENT};
     row.nearest.test = row.nearest_new.test = TK_NO_TEST;
     weigh(judge, &row);
     return row;
 }
 
-GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new) {
+GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new, const gboolean *is_rejected) {
     guint count = tk_suite_size(suite);
     g_autofree guint32 *weights = g_new(guint32, tk_elements_count(elements) + 1);
     for (guint32 element = 0; element < tk_elements_count(elements); element++)
@@ -109,7 +109,7 @@ GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const 
     Judge judge = {suite, elements, versions, tk_gains_takers(gains)};
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(TkNovelty));
     for (guint test = 0; tk_queue_take(queue, &test);) {
-        TkNovelty row = judge_test(&judge, test);
+        TkNovelty row = judge_test(&judge, test, is_rejected[test]);
         g_array_append_val(rows, row);
         is_taken[test] = row.is_judged;
         if (row.is_judged)

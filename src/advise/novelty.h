@@ -8,7 +8,7 @@
 
 typedef struct {
     guint test;
-    gboolean is_judged; /* it is eligible */
+    gboolean is_judged; /* it is eligible, and so covers the later ones */
     /* Of the features that no existing test has, and no better new one. */
     double novelty;
     double unmatched; /* kept apart, as an existing test ran another version of their function */
@@ -19,16 +19,28 @@ typedef struct {
     TkNeighbour nearest_new; /* of the better new ones, if that is nearer */
 } TkNovelty;
 
-/* A TkNovelty row for each new test, best first. `elements` are containment's. */
-GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new);
+/* A TkNovelty row for each new test, best first. `elements` are containment's. A test that
+ * `is_rejected` is not judged. */
+GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new,
+                        const gboolean *is_rejected);
+
+/* The nearer of its two neighbours; or TK_NO_TEST. */
+static inline guint tk_novelty_rival(const TkNovelty *row) {
+    return row->nearest_new.test != TK_NO_TEST ? row->nearest_new.test : row->nearest.test;
+}
 
 typedef enum {
-    TK_NOVELTY_ADDS,
+    TK_NOVELTY_CHECKS_NOTHING,
     TK_NOVELTY_REPEATS,
-    TK_NOVELTY_UNSURE, /* it only adds enough with what is unmatched */
+    TK_NOVELTY_UNSURE,
     TK_NOVELTY_UNJUDGED,
+    TK_NOVELTY_ADDS,
     TK_NOVELTY_VERDICT_COUNT,
 } TkNoveltyVerdict;
 
-/* `least` is what a test must add; NAN for anything at all. */
+static inline gboolean tk_novelty_fails(TkNoveltyVerdict verdict) {
+    return verdict <= TK_NOVELTY_REPEATS;
+}
+
+/* By its weights alone. `least` is what a test must add; NAN for anything at all. */
 TkNoveltyVerdict tk_novelty_verdict(const TkNovelty *row, double least);

@@ -14,6 +14,7 @@ typedef struct TkJobResult TkJobResult;
 typedef struct TkLanguage TkLanguage;
 typedef struct TkMutator TkMutator;
 typedef struct TkObservation TkObservation;
+typedef struct TkRecipe TkRecipe;
 typedef struct TkSession TkSession;
 typedef struct TkSessionOptions TkSessionOptions;
 
@@ -51,6 +52,9 @@ typedef struct TkBackend {
     /* Why a recording that it watched has no profile, with the remedy; NULL if it sees no cause.
      * The caller frees it. */
     char *(*explain_empty)(const TkEmptyRecording *recording);
+    /* Sets the options that a test was recorded with, as far as its recipe has them. Lists of
+     * strings that they point to go into `owned`. */
+    void (*recall_options)(const TkRecipe *recipe, TkSessionOptions *options, GPtrArray *owned);
     /* How it lists mutants, and runs a test on one. See verify/mutator.h. */
     const TkMutator *mutator;
     const TkCheck *checks; /* for `doctor` */

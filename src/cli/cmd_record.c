@@ -31,6 +31,7 @@ typedef struct {
     gboolean is_binary;
     gboolean has_calls;
     gboolean resumes;
+    gboolean allows_empty;
     gboolean has_no_subtests;
 } Flags;
 
@@ -65,6 +66,8 @@ static gboolean parse_flags(const TkCommand *command, GStrv arguments, Flags *fl
          "Run each test N times and mask the features that differ", "N"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &flags->resumes, "Continue an interrupted recording",
          NULL},
+        {"allow-empty", 0, 0, G_OPTION_ARG_NONE, &flags->allows_empty,
+         "Store the tests even if none runs application code, as for the gate", NULL},
         {"include", 0, 0, list, &flags->include,
          "Take features only from these source files or binaries (repeatable)", "GLOB"},
         {"exclude", 0, 0, list, &flags->exclude,
@@ -166,6 +169,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                                 .threads = flags.runner.threads,
                                 .repeats = flags.repeats,
                                 .resumes = flags.resumes,
+.allows_empty = flags.allows_empty,
                                 .observer = tk_record_report_job};
     return record(store, listing.jobs, &settings, options.store_path, error);
 }

@@ -12,21 +12,13 @@
 /* Of guint: the tests that the globs name, and that can be run. */
 static GArray *list_wanted(const TkVerifier *verifier, GStrv globs, GError **error) {
     const TkSuite *suite = tk_verifier_suite(verifier);
+    g_autoptr(GArray) named = tk_options_match_tests(suite, globs, error);
+    if (!named)
+        return NULL;
     g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (GStrv glob = globs; glob && *glob; glob++) {
-        guint test = 0;
-        while (test < tk_suite_size(suite) &&
-               !tk_name_matches(*glob, tk_suite_test(suite, test)->name))
-            test++;
-        if (test == tk_suite_size(suite)) {
-            g_autofree char *hint = tk_hint_for_name(suite, *glob);
-            tk_fail(error, "\"%s\" matches no test: %s", *glob, hint);
-            return NULL;
-        }
-    }
-    for (guint test = 0; test < tk_suite_size(suite); test++) {
-        if (tk_verifier_wants(verifier, test) && tk_verifier_can_judge(verifier, test))
-            g_array_append_val(wanted, test);
+    for (guint index = 0; index < named->len; index++) {
+        if (tk_verifier_can_judge(verifier, g_array_index(named, guint, index)))
+            g_array_append_val(wanted, g_array_index(named, guint, index));
     }
     if (wanted->len > 0)
         return g_steal_pointer(&wanted);

@@ -52,3 +52,4 @@ TkCommandFunction tk_command_select;
 TkCommandFunction tk_command_similar;
 TkCommandFunction tk_command_tests;
 TkCommandFunction tk_command_verify;
+TkCommandFunction tk_command_weak;

@@ -245,6 +245,26 @@ gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *num
     return tk_fail(error, "the store has no test \"%s\": %s", name, hint);
 }
 
+GArray *tk_options_match_tests(const TkSuite *suite, GStrv globs, GError **error) {
+    for (GStrv glob = globs; glob && *glob; glob++) {
+        guint test = 0;
+        while (test < tk_suite_size(suite) &&
+               !tk_name_matches(*glob, tk_suite_test(suite, test)->name))
+            test++;
+        if (test == tk_suite_size(suite)) {
+            g_autofree char *hint = tk_hint_for_name(suite, *glob);
+            tk_fail(error, "\"%s\" matches no test: %s", *glob, hint);
+            return NULL;
+        }
+    }
+    GArray *tests = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (!globs || tk_name_matches_any((const char **)globs, tk_suite_test(suite, test)->name))
+            g_array_append_val(tests, test);
+    }
+    return tests;
+}
+
 GOptionEntry tk_faults_option(char **path) {
     return (GOptionEntry){"faults", .arg = G_OPTION_ARG_FILENAME, path,
                           "TEST<TAB>FAULT lines, or PIT's mutations.xml with its full matrix",

@@ -61,6 +61,8 @@ TkSuite *tk_options_load_facts(const TkOptions *options, GError **error);
 /* By its name as it is or as a table spells it, or by a part that only its name has. */
 gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *number,
                               GError **error);
+/* Of guint: the tests that some globs match, or all if they are NULL. Each must match one. */
+GArray *tk_options_match_tests(const TkSuite *suite, GStrv globs, GError **error);
 
 GOptionEntry tk_faults_option(char **path);
 TkFaults *tk_options_load_faults(const char *path, const TkSuite *suite, GError **error);

@@ -79,12 +79,15 @@ static gboolean has_recipes(const TkSuite *suite) {
     return FALSE;
 }
 
-gboolean tk_verification_load(TkVerification *verification, const TkOptions *options,
+gboolean tk_verification_load_suite(TkVerification *verification, const TkOptions *options,
                               TkLoadFlags flags, GError **error) {
     TkVerifierOptions *choices = &verification->choices;
+    g_clear_pointer(&verification->verifier, tk_verifier_free);
+    g_clear_pointer(&verification->suite, tk_suite_free);
+    g_clear_pointer(&verification->root, g_free);
     if (verification->budget)
         choices->seconds = tk_options_seconds(verification->budget);
-    if (isnan(choices->seconds) || choices->seconds <= 0)
+    if (verification->budget && (isnan(choices->seconds) || choices->seconds <= 0))
         return tk_fail(error, "--budget takes a time above 0 (90s, 5m, 1h30m), not \"%s\"",
                        verification->budget);
     if (!tk_options_check_threads(verification->threads, error))
@@ -93,14 +96,24 @@ gboolean tk_verification_load(TkVerification *verification, const TkOptions *opt
     if (verification->suite && has_recipes(verification->suite))
         verification->root =
             tk_checkout_find(options, verification->suite, &choices->has_moved, error);
-    if (*error)
-        return FALSE;
     choices->store_path = options->store_path;
+    return *error == NULL;
+}
+
+void tk_verification_start(TkVerification *verification) {
+    TkVerifierOptions *choices = &verification->choices;
     choices->root = verification->root;
     choices->threads = verification->threads;
     choices->show_progress = show_progress;
     choices->show_commands = tk_stored_commands_tell;
     verification->verifier = tk_verifier_new(verification->suite, choices);
+}
+
+gboolean tk_verification_load(TkVerification *verification, const TkOptions *options,
+                              TkLoadFlags flags, GError **error) {
+    if (!tk_verification_load_suite(verification, options, flags, error))
+        return FALSE;
+    tk_verification_start(verification);
     return TRUE;
 }
 

@@ -37,6 +37,11 @@ GOptionEntry tk_no_verify_option(TkVerification *verification);
 /* Makes the suite, with what `flags` ask for besides, and its verifier. */
 gboolean tk_verification_load(TkVerification *verification, const TkOptions *options,
                               TkLoadFlags flags, GError **error);
+/* The same in two steps, between which the suite may gain tests. The first drops any earlier suite.
+ */
+gboolean tk_verification_load_suite(TkVerification *verification, const TkOptions *options,
+                                    TkLoadFlags flags, GError **error);
+void tk_verification_start(TkVerification *verification);
 void tk_verification_clear_progress(void);
 
 /* After the runs, it takes their progress off the screen. Returns its argument. */

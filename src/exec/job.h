@@ -60,6 +60,9 @@ typedef struct TkJob {
     GStrv locks;       /* no two jobs hold the same one at once */
     gboolean runs_alone;
 
+    /* If it runs a part of another job: that one, whose command its tests are stored with. */
+    const struct TkJob *whole;
+
     /* What its runner keeps with it; or NULL. */
     gpointer data;
     GDestroyNotify free_data;

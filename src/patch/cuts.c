@@ -89,8 +89,9 @@ static void cut_lines(TkCuts *cuts, TkPatchFile *file, TkLineRange lines, gboole
     guint below = 0;
     guint blanks_above = count_blanks(file, lines.first, -1, &above);
     guint blanks_below = count_blanks(file, lines.last, 1, &below);
-    if (is_outer(file, below, indent) ||
-        (!is_outer(file, above, indent) && blanks_above < blanks_below))
+    gboolean is_first = is_outer(file, above, indent) ||
+                        (blanks_above == 0 && kind_of(file, above) == TK_LINE_COMMENT);
+    if (is_outer(file, below, indent) || (!is_first && blanks_above < blanks_below))
         lines.first = above + 1;
     else
         lines.last = below - 1;

@@ -19,19 +19,23 @@ typedef struct {
     GHashTable *objections; /* by TkTest */
     GHashTable *hashes;     /* of the files as they are now, by name */
     GHashTable *jobs;       /* the tests of each, by job_key() */
-    GHashTable *file_sizes; /* how many tests each still has, by name */
+    GHashTable *files;      /* and of each file, by its name */
 } Plan;
 
 static char *job_key(const TkTest *test) {
     return g_strconcat(test->suite ? test->suite : "", "\n", test->job, NULL);
 }
 
-static void add_to_job(GHashTable *jobs, const TkTest *test) {
-    g_autofree char *key = job_key(test);
-    GPtrArray *tests = g_hash_table_lookup(jobs, key);
+static void add_to_group(GHashTable *groups, const char *key, const TkTest *test) {
+    GPtrArray *tests = g_hash_table_lookup(groups, key);
     if (!tests)
-        g_hash_table_insert(jobs, g_steal_pointer(&key), tests = g_ptr_array_new());
+        g_hash_table_insert(groups, g_strdup(key), tests = g_ptr_array_new());
     g_ptr_array_add(tests, (gpointer)test);
+}
+
+static GHashTable *groups_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                 (GDestroyNotify)g_ptr_array_unref);
 }
 
 static gboolean has_changed(const Plan *plan, const TkDefinition *definition) {
@@ -62,12 +66,11 @@ static void object(const Plan *plan, const GPtrArray *tests, const char *objecti
     }
 }
 
-static gboolean empties_job(const Plan *plan, const GPtrArray *tests, const TkTest *test) {
-    g_autofree char *key = job_key(test);
-    const GPtrArray *job = g_hash_table_lookup(plan->jobs, key);
-    for (guint index = job->len; index-- > 0;) {
-        if (!g_hash_table_contains(plan->removed, job->pdata[index]) &&
-            !g_ptr_array_find((GPtrArray *)tests, job->pdata[index], NULL))
+/* Whether all of a group are removed, or are about to be. */
+static gboolean empties(const Plan *plan, const GPtrArray *group, const GPtrArray *tests) {
+    for (guint index = group->len; index-- > 0;) {
+        if (!g_hash_table_contains(plan->removed, group->pdata[index]) &&
+            !g_ptr_array_find((GPtrArray *)tests, group->pdata[index], NULL))
             return FALSE;
     }
     return TRUE;
@@ -80,14 +83,30 @@ static const char *unregister(const Plan *plan, TkRemoval *removal, const GPtrAr
     gboolean has_arguments = test->launch.command && test->launch.command[1];
     if (!test->definition.file && !tk_test_is_whole_job(test))
         return "the store does not say where it is written";
-    if (runner && runner->unregister && empties_job(plan, tests, test))
+    g_autofree char *key = job_key(test);
+    if (runner && runner->unregister && empties(plan, g_hash_table_lookup(plan->jobs, key), tests))
         return has_arguments ? runner->unregister(removal, test) : WHOLE_PROGRAM;
     return test->definition.file ? NULL : WHOLE_PROGRAM;
 }
 
-static void count_in_file(const Plan *plan, const char *file, int change) {
-    int size = GPOINTER_TO_INT(g_hash_table_lookup(plan->file_sizes, file));
-    g_hash_table_insert(plan->file_sizes, (gpointer)file, GINT_TO_POINTER(size + change));
+static gboolean is_line_cut(const TkPatchFile *file, guint number) {
+    const TkPatchLine *line = tk_patch_line(file, MIN(number, file->lines->len - 1));
+    return file->cuts[line->start + line->indent] != 0;
+}
+
+/* A test that stays may look like a helper that has fallen out of use. */
+static gboolean cuts_another_test(const Plan *plan, const TkRemoval *removal,
+                                  const GPtrArray *tests) {
+    const GPtrArray *neighbours = g_hash_table_lookup(plan->files, removal->definition->file);
+    for (guint index = 0; index < neighbours->len; index++) {
+        const TkTest *test = neighbours->pdata[index];
+        if (is_line_cut(removal->file, test->definition.first_line) &&
+            is_line_cut(removal->file, test->definition.last_line) &&
+            !g_hash_table_contains(plan->removed, test) &&
+            !g_ptr_array_find((GPtrArray *)tests, test, NULL))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* After the cuts for these tests, or an objection to them. */
@@ -97,13 +116,13 @@ static void conclude(Plan *plan, TkRemoval *removal, const GPtrArray *tests,
         objection = unregister(plan, removal, tests, tests->pdata[index]);
     if (!objection && removal->file)
         objection = tk_removal_tidy(removal);
+    if (!objection && removal->file && cuts_another_test(plan, removal, tests))
+        objection = "a test that stays would go with it";
     if (objection) {
         object(plan, tests, objection);
         tk_cuts_undo(&plan->cuts);
         return;
     }
-    if (removal->file)
-        count_in_file(plan, removal->definition->file, -(int)tests->len);
     for (guint index = 0; index < tests->len; index++)
         g_hash_table_add(plan->removed, tests->pdata[index]);
     tk_cuts_keep(&plan->cuts);
@@ -186,7 +205,7 @@ static void remove_definition(Plan *plan, const GPtrArray *tests) {
     g_auto(TkRemoval) removal = {plan->suite, plan->project, &plan->cuts, .tests = tests};
     const char *file = tk_removal_test(&removal, 0)->definition.file;
     removal.is_last_in_file =
-        file && GPOINTER_TO_UINT(g_hash_table_lookup(plan->file_sizes, file)) == tests->len;
+        file && empties(plan, g_hash_table_lookup(plan->files, file), tests);
     const char *objection = file ? tk_removal_read(&removal) : NULL;
     if (objection || !file)
         conclude(plan, &removal, tests, objection);
@@ -200,9 +219,10 @@ static void remove_all(Plan *plan) {
         const TkTest *test = tk_suite_test(suite, number);
         if (test->is_gone)
             continue;
-        add_to_job(plan->jobs, test);
+        g_autofree char *key = job_key(test);
+        add_to_group(plan->jobs, key, test);
         if (test->definition.file)
-            count_in_file(plan, test->definition.file, 1);
+            add_to_group(plan->files, test->definition.file, test);
     }
     g_autoptr(TkSiblings) siblings = tk_siblings_new(suite);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
@@ -255,9 +275,9 @@ gboolean tk_patch_make(const TkSuite *suite, const GArray *flags, const char *ro
     g_autoptr(GHashTable) removed = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) objections = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) jobs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) file_sizes = g_hash_table_new(g_str_hash, g_str_equal);
-    Plan plan = {suite, root, project, {1, made}, going, removed, objections, hashes, jobs, file_sizes};
+    g_autoptr(GHashTable) jobs = groups_new();
+    g_autoptr(GHashTable) files = groups_new();
+    Plan plan = {suite, root, project, {1, made}, going, removed, objections, hashes, jobs, files};
     take_flags(&plan, flags);
     remove_all(&plan);
     *patch = write_patch(&plan);

@@ -41,7 +41,7 @@ static void clear_finished_job(gpointer finished) {
 
 static TkLaunch masked_launch(const TkJob *job) {
     TkLaunch launch;
-    tk_launch_copy(&launch, &job->launch);
+    tk_launch_copy(&launch, job->whole ? &job->whole->launch : &job->launch);
     tk_launch_mask(&launch);
     return launch;
 }
@@ -223,7 +223,7 @@ static GPtrArray *jobs_to_run(Recorder *recorder, const GPtrArray *jobs, GError 
                                      : g_hash_table_new(NULL, NULL);
     if (!done)
         return NULL;
-    recorder->has_profiles = recorder->recording.id != 0;
+    recorder->has_profiles = recorder->recording.id != 0 || recorder->options->allows_empty;
     GPtrArray *remaining = g_ptr_array_new();
     for (guint index = 0; index < jobs->len; index++) {
         TkJob *job = jobs->pdata[index];

@@ -41,10 +41,11 @@ typedef struct {
     guint threads;
     guint repeats;
     gboolean resumes;
+    gboolean allows_empty;
     TkRecordObserver observer;
 } TkRecordOptions;
 
-/* Nothing is stored until some test has a profile; if none has, that is an error. Failing tests are
+/* Unless it `allows_empty`, nothing is stored until some test has a profile; if none has, that is an error. Failing tests are
  * not. After an error or an interrupt, the finished tests stay stored. */
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
                    TkRecordSummary *summary, GError **error);

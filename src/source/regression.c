@@ -5,12 +5,17 @@
 #define END "(?![a-z])"
 #define WORDS "bugs?|bugfix|issues?|jira|regress(?:ions?)?|cve|ghsa|oss-?fuzz|vulnerabilit(?:y|ies)"
 #define NUMBERED "(?:gh|pr|ticket|bz|fix(?:es|ed)?)[-_# ]{0,2}\\d+"
+/* Go numbers subtests as #01, and testkin namesakes as [#2]. */
+#define ISSUE "(?<!\\[)#[1-9]\\d+\\b"
+/* As Jira numbers them, and as standards do not. */
+#define TICKET                                                                                     \
+    "\\b(?!(?:UTF|UCS|ISO|IEEE|RFC|ECMA|PEP|JSR|SHA|AES|RSA|CRC|CP|IBM|GMT|UTC)-)[A-Z]{3,}-\\d{2,}\\b"
 
 char *tk_regression_word(const char *text) {
     static GRegex *regex;
     if (g_once_init_enter(&regex))
         g_once_init_leave(&regex,
-                          g_regex_new(START "(?i:" WORDS "|" NUMBERED ")" END "|#\\d{2,}\\b",
+                          g_regex_new(START "(?i:" WORDS "|" NUMBERED ")" END "|" ISSUE "|" TICKET,
                                       G_REGEX_RAW, 0, NULL));
     g_autoptr(GMatchInfo) match = NULL;
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 0) : NULL;

@@ -45,9 +45,9 @@ static GHashTable *find_variables(const GArray *tokens) {
     return names;
 }
 
-/* The word before its first bracket that is no annotation's; or its title, or the last word within
- * that bracket, where a call or a macro makes the test. */
-static const TkToken *find_title(const GArray *tokens) {
+/* It stands before the first bracket that is no annotation's or, where a call or a macro makes the
+ * test, within that. */
+const TkToken *tk_test_title(const GArray *tokens) {
     gboolean is_annotation = FALSE;
     const TkToken *first = first_token(tokens);
     for (const TkToken *token = first; token->kind != TK_TOKEN_END; token = tk_token_skip(token)) {
@@ -80,7 +80,9 @@ gboolean tk_texts_are_alike(const char *first, const char *second, const TkLangu
     g_autoptr(GHashTable) right_names = find_variables(rights);
     g_autoptr(GHashTable) forth = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) back = g_hash_table_new(NULL, NULL);
-    const TkToken *title = find_title(lefts);
+    const TkToken *title = tk_test_title(lefts);
+    /* A plain TEST's suite is a part of its name. */
+    const TkToken *suite = tk_tokens_match(first_token(lefts), "TEST ( WORD ,") ? title - 2 : NULL;
     for (guint index = 0; index < lefts->len; index++) {
         const TkToken *left = first_token(lefts) + index;
         const TkToken *right = first_token(rights) + index;
@@ -88,62 +90,8 @@ gboolean tk_texts_are_alike(const char *first, const char *second, const TkLangu
                                  g_hash_table_contains(right_names, TK_AS_KEY(right->hash)) &&
                                  index > 0 && !tk_token_is(left - 1, ". -> ::");
         if (are_variables ? !pair_up(forth, left, right) || !pair_up(back, right, left)
-                          : left->hash != right->hash && left != title)
+                          : left->hash != right->hash && left != title && left != suite)
             return FALSE;
     }
     return TRUE;
-}
-
-/* The frameworks' words for a check, and those that projects give their own helpers. */
-#define CHECKS                                                                                     \
-    "(?i:assert|expect|verify|check|require|should|ensure|validate|raises|throw|warns|panic|"      \
-    "snapshot|approv|golden|compare|fail|fatal|abort|unreachable|deprecated_call|^must|^mu_|^ok$|" \
-    "^is_|^then$|^exit$|^TEST_EQ|^BOOST_TEST$)|^Errorf?$"
-
-/* The brackets of a call, with all that is chained to it; or the rest of the line. */
-static TkSpan operands_of(const TkToken *word) {
-    TkSpan span = {word + 1, word + 1};
-    while (span.end->kind != TK_TOKEN_END && !tk_token_is(span.end, "; ) ] }") &&
-           (span.end->line == span.end[-1].last_line || tk_token_is(span.end, ".")))
-        span.end = tk_token_skip(span.end);
-    return span;
-}
-
-/* It compares constants only if it has some, and no name but those of the methods that it calls. A
- * check that just fails, as `t.Fatal("no")` does, has its condition elsewhere. */
-static gboolean is_idle(const TkToken *word) {
-    g_autofree char *text = tk_token_text(word);
-    if (!g_regex_match_simple("(?i)assert|expect$|^(expect|check|require)(_|$)|^BOOST_", text,
-                              G_REGEX_RAW, 0) ||
-        g_regex_match_simple("(?i)fail|rais|throw|call", text, G_REGEX_RAW, 0))
-        return FALSE;
-    TkSpan operands = operands_of(word);
-    gboolean has_constant = FALSE;
-    for (const TkToken *token = operands.first; token < operands.end; token++) {
-        if (token->kind == TK_TOKEN_WORD && !tk_token_is_constant(token) &&
-            !tk_token_is(token - 1, ".") && !tk_token_is(token, "is not"))
-            return FALSE;
-        has_constant |= tk_token_is_constant(token);
-    }
-    /* `assert False` stands where the code should not get to. */
-    const TkToken *first = operands.first + tk_tokens_match(operands.first, "! (") +
-                           (tk_token_is(operands.first, "(") || tk_tokens_match(operands.first, "! ("));
-    return has_constant && !(tk_token_is(first, "False false 0 !") && tk_token_is(word, "assert"));
-}
-
-gboolean tk_text_asserts(const char *text, const TkLanguage *language) {
-    g_autoptr(GRegex) checks = g_regex_new(CHECKS, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GArray) tokens = tk_tokens_of(text, language);
-    if (!tokens)
-        return TRUE;
-    const TkToken *title = find_title(tokens);
-    for (const TkToken *token = first_token(tokens); token->kind != TK_TOKEN_END; token++) {
-        if (token->kind != TK_TOKEN_WORD || token == title || tk_token_is(token, "throws") ||
-            !g_regex_match_full(checks, token->text, token->length, 0, 0, NULL, NULL))
-            continue;
-        if (!is_idle(token))
-            return TRUE;
-        token = operands_of(token).end - 1;
-    }
-    return FALSE;
 }

@@ -10,9 +10,9 @@ char *tk_test_text(const TkSites *sites, const TkTest *test);
 /* A literal, or such a word as `true` and `None`. */
 gboolean tk_token_is_constant(const TkToken *token);
 
+/* The name or the title, among the tokens of a test; or NULL. */
+const TkToken *tk_test_title(const GArray *tokens);
+
 /* Whether two texts of a language differ only in layout, comments, the test's name or title, and
  * the names of variables. */
 gboolean tk_texts_are_alike(const char *first, const char *second, const TkLanguage *language);
-
-/* Whether a text of test code checks anything but constants, or may. `assert True` does not. */
-gboolean tk_text_asserts(const char *text, const TkLanguage *language);

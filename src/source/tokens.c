@@ -317,9 +317,10 @@ gboolean tk_tokens_match(const TkToken *token, const char *pattern) {
     for (; *pattern; token++, pattern += *pattern == ' ') {
         gsize length = strcspn(pattern, " ");
         g_autofree char *choices = g_strdelimit(g_strndup(pattern, length), "|", ' ');
-        if (g_str_equal(choices, "WORD")      ? token->kind != TK_TOKEN_WORD
-            : g_str_equal(choices, "LITERAL") ? token->kind != TK_TOKEN_LITERAL
-                                              : !tk_token_is(token, choices))
+        const char *kind = token->kind == TK_TOKEN_WORD      ? "WORD"
+                           : token->kind == TK_TOKEN_LITERAL ? "LITERAL"
+                                                             : NULL;
+        if (!tk_token_is(token, choices) && !(kind && tk_is_one_of(kind, strlen(kind), choices)))
             return FALSE;
         pattern += length;
     }

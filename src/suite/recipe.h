@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-typedef struct {
+typedef struct TkRecipe {
     char *backend;
     /* Of the test's command, its profile, its own code and every function that it runs. Its results
      * hold for as long as this stays the same. */

@@ -188,16 +188,18 @@ static gboolean judge_all(Pass pass, const TkElements *elements, const char *con
                           const gboolean *is_judged, GError **error) {
     guint count = tk_suite_size(pass.suite);
     g_autofree gboolean *is_regression = g_new0(gboolean, count);
+    g_autofree gboolean *is_precious = g_new0(gboolean, count);
     for (guint test = 0; test < count; test++) {
         g_autofree char *word =
             is_judged[test] ? tk_test_regression_word(tk_suite_test(pass.suite, test)) : NULL;
         is_regression[test] = word != NULL;
+        is_precious[test] = word || tk_redundancy_is_pinned(tk_suite_test(pass.suite, test), keep);
     }
     g_autofree gboolean *is_dropped = g_new0(gboolean, count);
     g_autofree gboolean *must_stay = g_new0(gboolean, count);
     g_autofree guint32 *runners = tk_count_runners(pass.suite);
     g_autoptr(TkSupersets) supersets =
-        tk_supersets_new(pass.suite, elements, is_judged, is_regression);
+        tk_supersets_new(pass.suite, elements, is_judged, is_precious);
     pass.is_dropped = is_dropped;
     pass.must_stay = must_stay;
     pass.runners = runners;

@@ -32,6 +32,14 @@ def use_go(project, tool=None):
     project.environment["PATH"] = f"{Path(program).parent}:{project.environment['PATH']}"
 
 
+def use_rust(project):
+    folders = [ROOT / "build-tools" / own / "bin" for own in ("nextest", "rust")]
+    project.environment["PATH"] += "".join(f":{own}" for own in folders)
+    if not shutil.which("cargo", path=project.environment["PATH"]):
+        pytest.skip("scripts/install-test-tools has not installed Rust")
+    project.environment.pop("CARGO_TARGET_DIR", None)
+
+
 def new_cxx_tools():
     folder = ROOT / "build-tools" / "cxx-new"
     if not folder.exists():

@@ -89,15 +89,16 @@ def rebuilt(project):
 
 def test_unchanged_functions_match_an_earlier_build(rebuilt):
     rebuilt.record_each(NEW)
-    assert verdicts(rebuilt, "--base=base.db") == {
+    assert verdicts(rebuilt, "--base=base.db", "--no-verify") == {
         "sign again": "repeats",
         "negative": "adds",
         "half again": "unsure",
         "twice": "adds",
     }
-    text = rebuilt.testkin("novelty", "--base=base.db").stdout
+    text = rebuilt.testkin("novelty", "--base=base.db", "--no-verify").stdout
     assert "Of the 4 functions that the new tests run, 2 match the base, 1 could not be" in text
     assert "sign (p.c:5)" in text
+    assert verdicts(rebuilt, "--base=base.db")["half again"] == "repeats"
 
 
 def test_tests_that_were_recorded_again_leave_nothing_unmatched(rebuilt):

@@ -7,7 +7,7 @@ import pytest
 
 from edited import impact_of_edit
 from project import ROOT
-from runners import run_for, take_log
+from runners import run_for, take_log, use_rust
 
 LIBRARY = """//! ```
 //! assert_eq!(shop::price(1), 3);
@@ -133,11 +133,7 @@ def manifest(name, more=""):
 
 @pytest.fixture
 def shop(project):
-    folders = [ROOT / "build-tools" / own / "bin" for own in ("nextest", "rust")]
-    project.environment["PATH"] += "".join(f":{own}" for own in folders)
-    if not shutil.which("cargo", path=project.environment["PATH"]):
-        pytest.skip("scripts/install-test-tools has not installed Rust")
-    project.environment.pop("CARGO_TARGET_DIR", None)
+    use_rust(project)
     project.write("Cargo.toml", manifest("shop"))
     project.write("src/lib.rs", LIBRARY)
     project.write("tests/common/note.rs", NOTE)

@@ -78,7 +78,7 @@ class Recorder extends FileRun {
   startTime = 0;
   /** @type {Case[]} */
   cases = [];
-  /** Which call declared each test, and its number among that call's. @type {Map<Case, any>} */
+  /** Which call declared each test, and its number among that call's. @type {Map<string, any>} */
   origins = new Map();
   /** How many tests each call has declared. @type {Map<any, number>} */
   caseCounts = new Map();
@@ -196,9 +196,9 @@ class Recorder extends FileRun {
     for (const own of this.cases.slice(this.origins.size)) {
       const call = this.callOf(own);
       this.caseCounts.set(call, (this.caseCounts.get(call) ?? 0) + 1);
-      this.origins.set(own, { call, number: this.caseCounts.get(call) });
+      this.origins.set(own.name, { call, number: this.caseCounts.get(call) });
     }
-    const { call, number } = this.origins.get(test) ?? {};
+    const { call, number } = this.origins.get(test.name) ?? {};
     const support = [...testCode.keys()].filter((path) => path !== this.path).sort();
     const place = call && { case: number, cases: this.caseCounts.get(call) };
     return { ...this.testFile.describe(test, call, support), ...place };

@@ -6,6 +6,7 @@
 #include "backends/native/mutation/mutator.h"
 #include "backends/native/orphans.h"
 #include "backends/native/recipe.h"
+#include "backends/native/recipe.h"
 #include "backends/native/split.h"
 #include "exec/check.h"
 #include "record/empty_recording.h"
@@ -175,6 +176,7 @@ const TkBackend tk_native_backend = {
     .collect = collect,
     .release = release,
     .explain_empty = explain_empty,
+    .recall_options = tk_native_recall_options,
     .mutator = &tk_native_mutator,
     .checks = checks,
 };

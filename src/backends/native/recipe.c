@@ -59,6 +59,20 @@ gboolean tk_native_subject(const TkRecipe *recipe, TkWireSubject *subject) {
     return TRUE;
 }
 
+static const char *const *recall_globs(const char *text, GPtrArray *owned) {
+    g_autofree char *lines = g_strchomp(g_strdup(text));
+    g_ptr_array_add(owned, g_strsplit(lines, "\n", -1));
+    return owned->pdata[owned->len - 1];
+}
+
+void tk_native_recall_options(const TkRecipe *recipe, TkSessionOptions *options, GPtrArray *owned) {
+    GStrv words = recipe->words;
+    if (g_strv_length(words) == WORD_COUNT && *words[WORD_TEST_GLOBS])
+        options->functions = (TkFunctionGlobs){recall_globs(words[WORD_TEST_GLOBS], owned),
+                                               recall_globs(words[WORD_SETUP_GLOBS], owned),
+                                               recall_globs(words[WORD_TEARDOWN_GLOBS], owned)};
+}
+
 /* The test function; or one that stands for it, where the test is marked or a whole command. */
 static gboolean is_own_function(const TkNativeTest *test, const TkFunctionTrace *trace) {
     if (test->role == TK_WIRE_TEST_FUNCTION)

@@ -22,3 +22,5 @@ TkRecipe *tk_native_recipe(const TkNativeTest *test, TkChannel *channel, GHashTa
 
 /* Fails if another version of the probes wrote the recipe. */
 gboolean tk_native_subject(const TkRecipe *recipe, TkWireSubject *subject);
+/* See TkBackend. */
+void tk_native_recall_options(const TkRecipe *recipe, TkSessionOptions *options, GPtrArray *owned);

@@ -126,7 +126,8 @@ static void cut_unused(TkRemoval *removal, TkPatchFile *file, const TkToken *wor
     TkSpan span = {tk_native_start_of(node), node->end};
     gboolean is_variable =
         node->kind == TK_NODE_DECLARATION && is_plain_variable(file, span, word);
-    if ((node->name != word && !is_variable) || tk_token_is(word - 1, "::") ||
+    /* A macro's name, as that of TEST, has no type before it. */
+    if ((node->name != word && !is_variable) || word == span.first || tk_token_is(word - 1, "::") ||
         !is_private(file, node, span.first) || tk_span_find(span, "__attribute__") ||
         !has_whole_conditions(span))
         return;

@@ -25,12 +25,19 @@ static TkOutcome outcome_of(const TkJob *job, const TkWireSubject *subject, cons
     return g_array_index(own, TkRun, 0).outcome;
 }
 
-/* A failed assert() aborts. */
+/* What the runtimes of C, C++ and Rust say of a fault that they have found themselves. */
+#define FAULTS                                                                                     \
+    "^(attempt to \\w+|index out of bounds|(range|byte|slice) .*index|capacity overflow|"          \
+    "\\w+\\(\\): (invalid|double|corrupted)|double free|\\*\\*\\* .* detected|terminate called)"
+
+/* A failed assert() aborts too, and a panic ends a program as any failure does. */
 static gboolean has_crashed(const TkProcessResult *process) {
     int signal_number = process->status - (process->end == TK_PROCESS_EXITED ? SHELLS_SIGNALS : 0);
     return signal_number == SIGSEGV || signal_number == SIGBUS || signal_number == SIGFPE ||
            signal_number == SIGILL ||
-           (process->end == TK_PROCESS_SIGNALLED && signal_number != SIGABRT);
+           (process->end == TK_PROCESS_SIGNALLED && signal_number != SIGABRT) ||
+           (process->output &&
+            g_regex_match_simple(FAULTS, process->output->str, G_REGEX_RAW | G_REGEX_MULTILINE, 0));
 }
 
 TkMutantStatus tk_judge_run(const TkJob *job, const TkWireSubject *subject, const TkStationRun *run,
