@@ -45,7 +45,7 @@ add_test(NAME measure.kernels COMMAND measure.kernels)
 # as they test code that is never built with them, or cannot run under them. The `slow` ones spend
 # their time in other tools, so they run once, under the sanitizers.
 set(plain_tests "install|java_rewriting|kernels|layers|limits")
-set(slow_tests "binary|build_runners|explore.*|filters|frameworks|go.*|impact|importers|java_.*|javascript.*|pit|probes|pytest|python_.*|runtime|rust")
+set(slow_tests "binary|build_runners|explore.*|filters|frameworks|gate|go.*|impact|importers|java_.*|javascript.*|patch.*|pit|probes|pytest|python_.*|runtime|rust")
 file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
 foreach(source IN LISTS system_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "system.\\1" name "${source}")

@@ -61,7 +61,8 @@ static const char *suite_of(const TkTest *test) {
     return test->suite ? test->suite : "";
 }
 
-TkBaseMatch tk_base_join(TkSuite *suite, const TkSuite *base, const TkBaseRole *roles, const gboolean *is_new) {
+TkBaseMatch tk_base_join(TkSuite *suite, const TkSuite *base, const TkBaseRole *roles,
+                         const gboolean *is_new) {
     TkBaseMatch match = {0};
     count_functions(suite, base, is_new, &match);
     g_autoptr(GHashTable) recorded_again = g_hash_table_new(g_str_hash, g_str_equal);
@@ -77,7 +78,9 @@ TkBaseMatch tk_base_join(TkSuite *suite, const TkSuite *base, const TkBaseRole *
         const TkTest *test = tk_suite_test(base, number);
         if (tk_suite_find(suite, test->name, &own))
             continue;
-        gboolean is_deleted = roles[number] == TK_BASE_GONE || (roles[number] == TK_BASE_UNKNOWN && g_hash_table_contains(recorded_again, suite_of(test)));
+        gboolean is_deleted = roles[number] == TK_BASE_GONE ||
+                              (roles[number] == TK_BASE_UNKNOWN &&
+                               g_hash_table_contains(recorded_again, suite_of(test)));
         match.deleted += is_deleted;
         match.borrowed += !is_deleted;
         if (!is_deleted)

@@ -78,14 +78,16 @@ static void find_nearest_new(const TkShrunk *shrunk, const guint *ranks, const g
 }
 
 static TkNovelty judge_test(const Judge *judge, guint test, gboolean is_rejected) {
-    TkNovelty row = {test, !is_rejected && tk_eligibility(tk_suite_test(judge->suite, test)) == TK_ELIGIBLE,
-                     .example = TK_NO_ELEMENT};
+    TkNovelty row = {
+        test, !is_rejected && tk_eligibility(tk_suite_test(judge->suite, test)) == TK_ELIGIBLE,
+        .example = TK_NO_ELEMENT};
     row.nearest.test = row.nearest_new.test = TK_NO_TEST;
     weigh(judge, &row);
     return row;
 }
 
-GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new, const gboolean *is_rejected) {
+GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new,
+                        const gboolean *is_rejected) {
     guint count = tk_suite_size(suite);
     g_autofree guint32 *weights = g_new(guint32, tk_elements_count(elements) + 1);
     for (guint32 element = 0; element < tk_elements_count(elements); element++)

@@ -14,3 +14,6 @@ gboolean tk_base_changes_outdate(const TkBaseChanges *changes, const TkTest *tes
 /* Whether a test of another suite runs application code that the base had in another form. */
 gboolean tk_base_changes_reach(const TkBaseChanges *changes, const TkSuite *suite,
                                const TkTest *test);
+/* Whether such a test is one of the base's under another name: it has the text of one that is gone,
+ * or is a case of an unchanged function, as when its name holds the time. */
+gboolean tk_base_changes_rename(const TkBaseChanges *changes, const TkTest *test);

@@ -136,10 +136,10 @@ static void compare(const TkVerification *verification, const guint *numbers,
     g_autoptr(GPtrArray) first_kills = tk_kills_alone(verifier, numbers[0], numbers[1]);
     g_autoptr(GPtrArray) second_kills = tk_kills_alone(verifier, numbers[1], numbers[0]);
     TkPairSide sides[] = {
-        {numbers[0], tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]), only_first,
-         *from_first, first_kills},
-        {numbers[1], tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]), only_second,
-         *from_second, second_kills}};
+        {numbers[0], tests[0], tests[1], tk_containment_excess(elements, numbers[0], numbers[1]),
+         only_first, *from_first, first_kills},
+        {numbers[1], tests[1], tests[0], tk_containment_excess(elements, numbers[1], numbers[0]),
+         only_second, *from_second, second_kills}};
     for (TkMethodKind kind = 0; kind < TK_METHOD_COUNT; kind++)
         tk_method_flags_tell(&(TkMethodFlags){0}, options, kind);
     tell_caveats(suite, tests);
@@ -149,7 +149,8 @@ static void compare(const TkVerification *verification, const guint *numbers,
         print_table(suite, numbers, sides, options);
         return;
     }
-    double threshold = tk_method_threshold(&options->settings.methods[TK_METHOD_CONTAINMENT], suite);
+    double threshold =
+        tk_method_threshold(&options->settings.methods[TK_METHOD_CONTAINMENT], suite);
     tk_pair_print(&(TkPairText){verifier, verification->root, sides, threshold, shows_all});
     print_metrics(suite, numbers, &options->settings, NULL);
 }
@@ -157,12 +158,16 @@ static void compare(const TkVerification *verification, const guint *numbers,
 TkExit tk_command_compare(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkVerification) verification = TK_VERIFICATION_INIT(MOST_SECONDS);
     gboolean shows_all = FALSE;
-    const GOptionEntry entries[] = {{"all", 0, 0, G_OPTION_ARG_NONE, &shows_all, "Fold nothing", NULL}, TK_VERIFICATION_OPTIONS(&verification), G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {
+        {"all", 0, 0, G_OPTION_ARG_NONE, &shows_all, "Fold nothing", NULL},
+        TK_VERIFICATION_OPTIONS(&verification),
+        G_OPTION_ENTRY_NULL};
     g_auto(TkOptions) options = {0};
     if (!tk_options_parse(command,
                           &(TkSyntax){entries, 2, 2, .reads_calls = TRUE, .judges_tests = TRUE},
                           arguments, &options, error) ||
-        !tk_verification_load(&verification, &options, TK_LOAD_FOR_METRICS | TK_LOAD_PLACES | TK_LOAD_SOURCES, error))
+        !tk_verification_load(&verification, &options,
+                              TK_LOAD_FOR_METRICS | TK_LOAD_PLACES | TK_LOAD_SOURCES, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(GArray) tests = g_array_new(FALSE, TRUE, sizeof(guint));
     guint *numbers = &g_array_index(g_array_set_size(tests, 2), guint, 0);

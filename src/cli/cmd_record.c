@@ -169,7 +169,7 @@ TkExit tk_command_record(const TkCommand *command, GStrv arguments, GError **err
                                 .threads = flags.runner.threads,
                                 .repeats = flags.repeats,
                                 .resumes = flags.resumes,
-.allows_empty = flags.allows_empty,
+                                .allows_empty = flags.allows_empty,
                                 .observer = tk_record_report_job};
     return record(store, listing.jobs, &settings, options.store_path, error);
 }

@@ -72,6 +72,7 @@ static char *make_page(const TkOptions *options, TkPageRequest request,
     g_autoptr(GArray) findings = *error ? NULL : verify(verifier, &request, error);
     if (*error)
         return NULL;
+    request.root = verification->root;
     request.verifier = verifier;
     request.findings = findings;
     g_auto(GStrv) repeated = repeat_options(options);

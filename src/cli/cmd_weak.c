@@ -2,7 +2,7 @@
 #include "cli/messages.h"
 #include "cli/terminal.h"
 #include "cli/verification.h"
-#include "util/error.h"
+#include "verify/pair.h"
 #include "verify/reasons.h"
 #include "verify/weakness.h"
 
@@ -10,7 +10,8 @@ enum {
     MUTANTS_SHOWN = 3
 };
 
-static void add_row(TkTable *table, const TkTest *test, TkWeakness weakness, const GPtrArray *passed) {
+static void add_row(TkTable *table, const TkTest *test, TkWeakness weakness,
+                    const GPtrArray *passed) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint index = 0; index < passed->len; index++) {
         g_autofree char *mutant = tk_mutant_describe(passed->pdata[index]);
@@ -53,22 +54,29 @@ static void print_tests(TkVerifier *verifier, const GArray *tests, const TkWeakn
     }
     tk_tell(format, "Tests that check nothing: %u of %u.", weak, tests->len);
     if (suspected > 0)
-        tk_tell(format, "Others that seem to assert nothing, but were not run on all their mutants: %u.",
+        tk_tell(format,
+                "Others that seem to assert nothing, but were not run on all their mutants: %u.",
                 suspected);
     fputs(format == TK_FORMAT_MARKDOWN ? "\n" : "", stdout);
+    g_autofree guint32 *runners = tk_count_runners(tk_verifier_suite(verifier));
     g_autoptr(TkTable) table = tk_table_new(format, "test file line reason mutants_passed mutants");
     for (guint index = 0; index < tests->len; index++) {
         guint number = g_array_index(tests, guint, index);
         if (!tk_checks_nothing(weaknesses[index]))
             continue;
         const TkTest *test = tk_suite_test(tk_verifier_suite(verifier), number);
-        g_autoptr(GPtrArray) passed = tk_mutants_passed(verifier, number);
+        g_autoptr(GPtrArray) passed = tk_mutants_passed(verifier, number, runners);
         if (format == TK_FORMAT_TEXT)
             print_text(test, weaknesses[index], passed, shows_all);
         else
             add_row(table, test, weaknesses[index], passed);
     }
     tk_table_print(table);
+}
+
+static int compare_tests(gconstpointer first, gconstpointer second, gpointer suite) {
+    return tk_label_compare(tk_suite_test(suite, *(const guint *)first),
+                            tk_suite_test(suite, *(const guint *)second));
 }
 
 TkExit tk_command_weak(const TkCommand *command, GStrv arguments, GError **error) {
@@ -85,6 +93,8 @@ TkExit tk_command_weak(const TkCommand *command, GStrv arguments, GError **error
                               TK_LOAD_VALUES | TK_LOAD_FACTS | TK_LOAD_SOURCES, error))
         return TK_EXIT_BAD_INPUT;
     g_autoptr(GArray) tests = tk_options_match_tests(verification.suite, options.operands, error);
+    if (tests)
+        g_array_sort_with_data(tests, compare_tests, verification.suite);
     g_autofree TkWeakness *weaknesses =
         tests ? tk_weaknesses_find(verification.verifier, tests, error) : NULL;
     if (!tk_verification_end(weaknesses != NULL))

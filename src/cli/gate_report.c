@@ -72,34 +72,39 @@ static void print_table(const TkGating *gating) {
     tk_table_print(table);
 }
 
-/* The caller frees it. */
-static char *explain(const TkSuite *suite, const TkGateRow *row) {
+/* It is empty where that does not matter. The caller frees it. */
+static char *name_nearest(const TkSuite *suite, const TkGateRow *row) {
     guint rival = tk_novelty_rival(&row->novelty);
-    const char *name = rival == TK_NO_TEST ? NULL : tk_suite_test(suite, rival)->name;
-    if (row->verdict != TK_NOVELTY_REPEATS || !name || row->is_copy)
-        return g_strdup(row->reason);
-    return g_strconcat(row->reason, "; the nearest is ", name, NULL);
+    return row->verdict == TK_NOVELTY_REPEATS && rival != TK_NO_TEST && !row->is_copy
+               ? g_strdup_printf("(nearest: %s)", tk_suite_test(suite, rival)->name)
+               : g_strdup("");
 }
 
 /* Those that fail the gate come first. */
+static int compare_rows(gconstpointer first, gconstpointer second, gpointer suite) {
+    const TkGateRow *left = first;
+    const TkGateRow *right = second;
+    return left->verdict != right->verdict
+               ? (int)left->verdict - (int)right->verdict
+               : tk_label_compare(tk_suite_test(suite, left->novelty.test),
+                                  tk_suite_test(suite, right->novelty.test));
+}
+
 static void print_text(const TkGating *gating) {
-    const TkSuite *suite = gating->verification->suite;
-    for (TkNoveltyVerdict verdict = 0; verdict < TK_NOVELTY_VERDICT_COUNT; verdict++) {
-        gboolean is_first = TRUE;
-        for (guint index = 0; index < gating->rows->len; index++) {
-            const TkGateRow *row = row_at(gating, index);
-            if (row->verdict != verdict)
-                continue;
-            const TkTest *test = tk_suite_test(suite, row->novelty.test);
-            g_autofree char *place = tk_label_place(test);
-            g_autofree char *name = tk_label_name(test, test);
-            g_autofree char *reason = explain(suite, row);
-            if (is_first)
-                printf("\n%s\n", verdicts[verdict].name);
-            is_first = FALSE;
-            tk_terminal_fill((const char *[]){place ? place : "", name, NULL}, 2, 2);
-            tk_terminal_fill((const char *[]){reason, NULL}, 6, 0);
-        }
+    TkSuite *suite = gating->verification->suite;
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TkGateRow));
+    g_array_append_vals(rows, gating->rows->data, gating->rows->len);
+    g_array_sort_with_data(rows, compare_rows, suite);
+    for (guint index = 0; index < rows->len; index++) {
+        const TkGateRow *row = &g_array_index(rows, TkGateRow, index);
+        const TkTest *test = tk_suite_test(suite, row->novelty.test);
+        g_autofree char *place = tk_label_place(test);
+        g_autofree char *name = tk_label_name(test, test);
+        g_autofree char *nearest = name_nearest(suite, row);
+        if (index == 0 || row[-1].verdict != row->verdict)
+            printf("\n%s\n", verdicts[row->verdict].name);
+        tk_terminal_fill((const char *[]){place ? place : "", name, NULL}, 2, 2);
+        tk_terminal_fill((const char *[]){row->reason, nearest, NULL}, 6, 0);
     }
 }
 
@@ -146,7 +151,8 @@ static void print_summary(const TkGating *gating) {
                 counts[TK_NOVELTY_REPEATS] + counts[TK_NOVELTY_CHECKS_NOTHING], gating->rows->len,
                 list->str);
     if (lacks_mutants)
-        tk_tell(format, "A profile cannot see what a test asserts, so read each before you drop it.");
+        tk_tell(format,
+                "A profile cannot see what a test asserts, so read each before you drop it.");
     if (lacks_mutants && !tk_redundancy_sees_values(gating->verification->suite))
         tk_tell(format, "The store has no compared values, so it cannot tell f(1) from f(2).");
     if (tk_verifier_is_out_of_time(gating->verification->verifier))
@@ -168,9 +174,8 @@ void tk_gate_report_print(const TkGating *gating) {
 
 /* `top` may be NULL. */
 static char *path_from_top(const TkTest *test, const char *root, const char *top) {
-    g_autofree char *path = root && test->definition.file
-                                ? g_canonicalize_filename(test->definition.file, root)
-                                : NULL;
+    g_autofree char *path =
+        root && test->definition.file ? g_canonicalize_filename(test->definition.file, root) : NULL;
     return g_strdup(path && top && tk_path_is_within(path, top) ? path + strlen(top) + 1
                                                                 : test->definition.file);
 }
@@ -189,13 +194,18 @@ gboolean tk_gate_report_annotate(const TkGating *gating, gboolean is_for_github,
         const TkTest *test = tk_suite_test(suite, row->novelty.test);
         if (row->verdict == TK_NOVELTY_ADDS)
             continue;
-        g_autofree char *reason = explain(suite, row);
+        g_autofree char *nearest = name_nearest(suite, row);
         char *file = path_from_top(test, root, top);
-        char *message = g_strconcat(test->name, ": ", reason, NULL);
+        char *message =
+            g_strconcat(test->name, ": ", row->reason, *nearest ? " " : "", nearest, NULL);
         g_ptr_array_add(texts, file);
         g_ptr_array_add(texts, message);
-        TkAnnotation annotation = {&verdicts[row->verdict], tk_novelty_fails(row->verdict), file,
-                                   test->definition.first_line, test->name, message};
+        TkAnnotation annotation = {&verdicts[row->verdict],
+                                   tk_novelty_fails(row->verdict),
+                                   file,
+                                   test->definition.first_line,
+                                   test->name,
+                                   message};
         g_array_append_val(annotations, annotation);
         g_autofree char *line = is_for_github ? tk_annotation_for_github(&annotation) : NULL;
         if (line)

@@ -78,8 +78,11 @@ static gboolean judge(TkGating *gating, GError **error) {
     gsize most = count + (gating->base ? tk_suite_size(gating->base) : 0);
     g_autofree gboolean *is_new = g_new0(gboolean, most);
     g_autofree gboolean *runs_changed_code = g_new0(gboolean, most);
+    g_autofree gboolean *is_renamed = g_new0(gboolean, most);
     for (guint test = 0; test < count; test++) {
         is_new[test] = g_hash_table_contains(gating->new_names, tk_suite_test(suite, test)->name);
+        is_renamed[test] = is_new[test] && !gating->options->operands &&
+                           tk_base_changes_rename(gating->changes, tk_suite_test(suite, test));
         runs_changed_code[test] =
             is_new[test] && gating->base &&
             tk_base_changes_reach(gating->changes, suite, tk_suite_test(suite, test));
@@ -102,7 +105,8 @@ static gboolean judge(TkGating *gating, GError **error) {
                    count,
                    gating->base,
                    can_record,
-                   runs_changed_code};
+                   runs_changed_code,
+                   is_renamed};
     gating->rows = tk_gate_judge(&gate, error);
     return tk_verification_end(gating->rows != NULL);
 }
@@ -120,7 +124,8 @@ static void want_rivals(const TkGating *gating, guint most, gboolean *is_wanted)
         const GArray *rivals = g_array_index(gating->rows, TkGateRow, index).wanted;
         for (guint turn = 0; turn < MIN(rivals->len, most); turn++)
             want(gating,
-                 tk_suite_test(gating->verification->suite, g_array_index(rivals, guint, turn))->name,
+                 tk_suite_test(gating->verification->suite, g_array_index(rivals, guint, turn))
+                     ->name,
                  is_wanted);
     }
 }
@@ -128,7 +133,8 @@ static void want_rivals(const TkGating *gating, guint most, gboolean *is_wanted)
 static double seconds_of(const TkSuite *base, const gboolean *is_wanted) {
     double seconds = 0;
     for (guint test = 0; test < tk_suite_size(base); test++)
-        seconds += is_wanted[test] ? fmax(tk_test_latest_run(tk_suite_test(base, test))->seconds, 0) : 0;
+        seconds +=
+            is_wanted[test] ? fmax(tk_test_latest_run(tk_suite_test(base, test))->seconds, 0) : 0;
     return seconds;
 }
 
@@ -171,7 +177,8 @@ static gboolean record_into(const TkGating *gating, const char *path, const gboo
                                .threads = 1,
                                .observer = tk_record_report_job};
     g_autoptr(TkStore) store = tk_store_open(path, TK_STORE_WRITE, error);
-    gboolean has_recorded = store && tk_record_again(store, gating->base, is_wanted, &options, error);
+    gboolean has_recorded =
+        store && tk_record_again(store, gating->base, is_wanted, &options, error);
     tk_progress_clear();
     return has_recorded;
 }
@@ -203,7 +210,8 @@ static gboolean record_wanted(TkGating *gating, GError **error) {
         return FALSE;
     tk_notice("recording %u existing test%s again, to compare the new ones with", count,
               tk_plural(count));
-    g_autofree char *path = g_strdup_printf("%s/%u.db", gating->folder->path, gating->recorded_again);
+    g_autofree char *path =
+        g_strdup_printf("%s/%u.db", gating->folder->path, gating->recorded_again);
     g_autoptr(GError) cause = NULL;
     if (!record_into(gating, path, is_wanted, &cause)) {
         if (tk_error_is(cause, TK_ERROR_INTERRUPTED))
@@ -226,8 +234,8 @@ static gboolean record_wanted(TkGating *gating, GError **error) {
 static void tell_distrust(const TkGating *gating) {
     for (guint index = 0; !gating->trusts_base && index < gating->rows->len; index++) {
         const TkGateRow *row = &g_array_index(gating->rows, TkGateRow, index);
-        for (guint test = 0; row->verdict == TK_NOVELTY_UNSURE && test < tk_suite_size(gating->base);
-             test++) {
+        for (guint test = 0;
+             row->verdict == TK_NOVELTY_UNSURE && test < tk_suite_size(gating->base); test++) {
             const TkRecipe *recipe = tk_suite_test(gating->base, test)->recipe;
             if (!recipe || recipe->origin == tk_recipe_own_origin())
                 continue;
@@ -245,7 +253,8 @@ gboolean tk_gating_run(TkGating *gating, GError **error) {
         !find_new(gating, verification->suite, error))
         return FALSE;
     g_clear_pointer(&verification->budget, g_free);
-    double deadline = (double)g_get_monotonic_time() / G_USEC_PER_SEC + verification->choices.seconds;
+    double deadline =
+        (double)g_get_monotonic_time() / G_USEC_PER_SEC + verification->choices.seconds;
     for (gboolean goes_on = TRUE; goes_on;) {
         if (!judge(gating, error))
             return FALSE;

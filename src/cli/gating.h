@@ -1,7 +1,7 @@
 /* Takes the new tests through the gate.
  *
- * An existing test that only the base has is from another build, and cannot be run on the mutants of
- * this one. Where a verdict depends on such tests, they are recorded again. That goes into a
+ * An existing test that only the base has is from another build, and cannot be run on the mutants
+ * of this one. Where a verdict depends on such tests, they are recorded again. That goes into a
  * temporary copy of the store, and the gate then starts over with the copy. */
 #pragma once
 

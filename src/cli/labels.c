@@ -44,3 +44,13 @@ gsize tk_label_shared_length(const GPtrArray *siblings) {
         length--;
     return length;
 }
+
+int tk_label_compare(const TkTest *first, const TkTest *second) {
+    const TkDefinition *left = &first->definition;
+    const TkDefinition *right = &second->definition;
+    int order =
+        left->file && right->file ? strcmp(left->file, right->file) : !left->file - !right->file;
+    if (order == 0)
+        order = (int)left->first_line - (int)right->first_line;
+    return order != 0 ? order : strverscmp(first->name, second->name);
+}

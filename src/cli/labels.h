@@ -10,3 +10,6 @@ char *tk_label_place(const TkTest *test);
 char *tk_label_name(const TkTest *test, const TkTest *beside);
 /* How much of their names some siblings (TkTest) share, up to where their cases begin. */
 gsize tk_label_shared_length(const GPtrArray *siblings);
+
+/* By file, line and name. Tests without a place come last. */
+int tk_label_compare(const TkTest *first, const TkTest *second);

@@ -239,7 +239,8 @@ gboolean tk_options_find_test(const TkSuite *suite, const char *name, guint *num
     if (best->len == 1)
         return tk_suite_find(suite, best->pdata[0], number);
     if (best->len > 1)
-        return tk_fail(error, "\"%s\" is a part of %u names, such as \"%s\" and \"%s\": give more of one",
+        return tk_fail(error,
+                       "\"%s\" is a part of %u names, such as \"%s\" and \"%s\": give more of one",
                        name, best->len, (char *)best->pdata[0], (char *)best->pdata[1]);
     g_autofree char *hint = tk_hint_for_name(suite, name);
     return tk_fail(error, "the store has no test \"%s\": %s", name, hint);
@@ -267,8 +268,7 @@ GArray *tk_options_match_tests(const TkSuite *suite, GStrv globs, GError **error
 
 GOptionEntry tk_faults_option(char **path) {
     return (GOptionEntry){"faults", .arg = G_OPTION_ARG_FILENAME, path,
-                          "TEST<TAB>FAULT lines, or PIT's mutations.xml with its full matrix",
-                          "FILE"};
+                          "TEST<TAB>FAULT lines, or a full matrix from PIT or Stryker", "FILE"};
 }
 
 TkFaults *tk_options_load_faults(const char *path, const TkSuite *suite, GError **error) {

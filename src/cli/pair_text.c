@@ -1,7 +1,7 @@
 #include "cli/pair_text.h"
 
-#include "advise/eligibility.h"
 #include "advise/caveats.h"
+#include "advise/eligibility.h"
 #include "cli/labels.h"
 #include "cli/messages.h"
 #include "measure/difference.h"
@@ -91,7 +91,8 @@ static void print_values(Printer *printer) {
         guint shown = fold(printer, values->len, VALUES_SHOWN);
         for (guint index = 0; index < shown; index++) {
             g_autofree char *value = g_utf8_make_valid(values->pdata[index], -1);
-            g_autofree char *start = g_utf8_substring(value, 0, MIN(g_utf8_strlen(value, -1), LONGEST_VALUE));
+            g_autofree char *start =
+                g_utf8_substring(value, 0, MIN(g_utf8_strlen(value, -1), LONGEST_VALUE));
             tk_list_append(list, "%s%s", start, strlen(start) < strlen(value) ? "..." : "");
         }
         if (shown < values->len)

@@ -57,14 +57,10 @@ static int compare_places(gconstpointer first, gconstpointer second, gpointer su
     const TkTest *left = tk_suite_test(suite, findings[0]->flag.test);
     const TkTest *right = tk_suite_test(suite, findings[1]->flag.test);
     int order = (int)findings[0]->verdict - (int)findings[1]->verdict;
-    if (order != 0 || !left->definition.file != !right->definition.file)
-        return order != 0 ? order : left->definition.file ? -1 : 1;
-    if (!left->definition.file)
-        return compare_rows(first, second);
-    order = strcmp(left->definition.file, right->definition.file);
-    if (order == 0)
-        order = (int)left->definition.first_line - (int)right->definition.first_line;
-    return order != 0 ? order : strverscmp(left->name, right->name);
+    if (order != 0)
+        return order;
+    return left->definition.file || right->definition.file ? tk_label_compare(left, right)
+                                                           : compare_rows(first, second);
 }
 
 /* Whatever is nothing is left out. */
@@ -84,7 +80,8 @@ static char *describe_evidence(const TkSuite *suite, const Row *row) {
 
 static void print_heading(TkVerdict verdict) {
     putchar('\n');
-    tk_say("%s", verdict == TK_VERDICT_COPY ? "COPIES are equal to their keeper in all that is known."
+    tk_say("%s", verdict == TK_VERDICT_COPY
+                     ? "COPIES are equal to their keeper in all that is known."
                  : verdict == TK_VERDICT_SUBSUMED
                      ? "SUBSUMED tests notice nothing that their keeper misses."
                      : "CANDIDATES only have a profile that is near their keeper's.");

@@ -80,7 +80,7 @@ static gboolean has_recipes(const TkSuite *suite) {
 }
 
 gboolean tk_verification_load_suite(TkVerification *verification, const TkOptions *options,
-                              TkLoadFlags flags, GError **error) {
+                                    TkLoadFlags flags, GError **error) {
     TkVerifierOptions *choices = &verification->choices;
     g_clear_pointer(&verification->verifier, tk_verifier_free);
     g_clear_pointer(&verification->suite, tk_suite_free);

@@ -54,15 +54,15 @@ char *tk_annotations_as_sarif(const GArray *annotations, const char *version) {
     for (guint index = 0; index < annotations->len; index++) {
         const TkAnnotation *annotation = &g_array_index(annotations, TkAnnotation, index);
         if (g_hash_table_add(seen, (gpointer)annotation->rule))
-            json_array_append_new(rules, json_pack("{sss{ss}}", "id", annotation->rule->name,
-                                                   "shortDescription", "text",
-                                                   annotation->rule->summary));
+            json_array_append_new(rules,
+                                  json_pack("{sss{ss}}", "id", annotation->rule->name,
+                                            "shortDescription", "text", annotation->rule->summary));
         json_array_append_new(results, describe_result(annotation));
     }
-    g_autoptr(json_t) log =
-        json_pack("{sssss[{s{s{ssssso}}so}]}", "$schema",
-                  "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs", "tool",
-                  "driver", "name", "testkin", "version", version, "rules", rules, "results", results);
+    g_autoptr(json_t) log = json_pack("{sssss[{s{s{ssssso}}so}]}", "$schema",
+                                      "https://json.schemastore.org/sarif-2.1.0.json", "version",
+                                      "2.1.0", "runs", "tool", "driver", "name", "testkin",
+                                      "version", version, "rules", rules, "results", results);
     g_autofree char *text = json_dumps(log, JSON_INDENT(2));
     return g_strconcat(text, "\n", NULL);
 }

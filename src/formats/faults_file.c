@@ -4,6 +4,7 @@
 #include "formats/lines.h"
 #include "formats/pit.h"
 #include "formats/rows.h"
+#include "formats/stryker.h"
 #include "util/error.h"
 
 #include <string.h>
@@ -58,6 +59,11 @@ static gboolean starts_xml(const char *line) {
     return g_str_has_prefix(line, "<?xml") || g_str_has_prefix(line, "<mutations");
 }
 
+/* A test's name may start with a brace too, but a tab follows it. */
+static gboolean starts_json(const char *line) {
+    return g_regex_match_simple("^\\s*\\{\\s*(\"[^\\t]*)?$", line, G_REGEX_RAW, 0);
+}
+
 TkFaults *tk_faults_file_read(const char *path, const TkSuite *suite, GPtrArray *warnings,
                               GError **error) {
     g_autoptr(TkLines) lines = tk_lines_open(path, error);
@@ -70,8 +76,9 @@ TkFaults *tk_faults_file_read(const char *path, const TkSuite *suite, GPtrArray 
     g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint test = 0; test < tk_suite_size(suite); test++)
         g_ptr_array_add(items, tk_items_new());
-    guint count =
-        (starts_xml(line) ? tk_pit_read : read_table)(lines, line, suite, items, warnings, error);
+    guint count = (starts_xml(line)    ? tk_pit_read
+                   : starts_json(line) ? tk_stryker_read
+                                       : read_table)(lines, line, suite, items, warnings, error);
     if (count == 0)
         return NULL;
 

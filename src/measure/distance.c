@@ -32,6 +32,18 @@ void tk_distance_add(TkDistance *distance, const TkMetric *metric, double weight
     }
     g_array_append_val(distance->terms, term);
     distance->total_weight += weight;
+    distance->weighs_by_pair |= metric->has_data != NULL;
+}
+
+static double weight_of_pair(const TkDistance *distance, guint first, guint second) {
+    double weight = 0;
+    for (guint index = 0; index < distance->terms->len; index++) {
+        const TkTerm *term = &g_array_index(distance->terms, TkTerm, index);
+        if (!term->metric->has_data || term->metric->has_data(term->prepared, first) ||
+            term->metric->has_data(term->prepared, second))
+            weight += term->weight;
+    }
+    return weight;
 }
 
 void tk_distance_tile(const TkDistance *distance, TkTests rows, TkTests others, double *combined,
@@ -55,5 +67,9 @@ void tk_distance_tile(const TkDistance *distance, TkTests rows, TkTests others, 
             combined[pair] += terms[index].weight * tile[pair];
     }
     for (gsize pair = 0; pair < pairs; pair++)
-        combined[pair] = tk_ratio(combined[pair], distance->total_weight);
+        combined[pair] =
+            tk_ratio(combined[pair], distance->weighs_by_pair
+                                         ? weight_of_pair(distance, rows.tests[pair / others.count],
+                                                          others.tests[pair % others.count])
+                                         : distance->total_weight);
 }

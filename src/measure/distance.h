@@ -18,6 +18,7 @@ typedef struct {
     GArray *terms;     /* of TkTerm: the metrics that the suite has data for */
     GString *left_out; /* the names of the others */
     double total_weight;
+    gboolean weighs_by_pair; /* some metric has `has_data` */
 } TkDistance;
 
 /* Starts without metrics. `suite` must outlive it. */

@@ -22,10 +22,9 @@ static void free_removal(gpointer removal) {
 
 TkExcerpts *tk_excerpts_new(const TkSuite *suite, const char *root) {
     gboolean is_here = root && g_file_test(root, G_FILE_TEST_IS_DIR);
-    TkExcerpts excerpts = {suite, is_here ? tk_project_new(root, NULL) : NULL,
-                           tk_siblings_new(suite),
-                           g_hash_table_new_full(NULL, NULL, NULL, free_removal),
-                           g_hash_table_new(NULL, NULL)};
+    TkExcerpts excerpts = {
+        suite, is_here ? tk_project_new(root, NULL) : NULL, tk_siblings_new(suite),
+        g_hash_table_new_full(NULL, NULL, NULL, free_removal), g_hash_table_new(NULL, NULL)};
     return g_memdup2(&excerpts, sizeof excerpts);
 }
 

@@ -104,13 +104,13 @@ static void find_openers(TkPatchFile *file) {
 
 TkPatchFile *tk_patch_file_new(const char *name, char *bytes, const TkLanguage *language) {
     TkPatchFile *file = g_new(TkPatchFile, 1);
-    *file = (TkPatchFile){g_strdup(name),
-                          bytes,
-                          strlen(bytes),
-                          g_str_has_prefix(bytes, TK_BYTE_ORDER_MARK) ? strlen(TK_BYTE_ORDER_MARK)
-                                                                      : 0,
-                          .language = language,
-                          .lines = g_array_new(FALSE, FALSE, sizeof(TkPatchLine))};
+    *file =
+        (TkPatchFile){g_strdup(name),
+                      bytes,
+                      strlen(bytes),
+                      g_str_has_prefix(bytes, TK_BYTE_ORDER_MARK) ? strlen(TK_BYTE_ORDER_MARK) : 0,
+                      .language = language,
+                      .lines = g_array_new(FALSE, FALSE, sizeof(TkPatchLine))};
     file->hash = tk_hash_source(bytes + file->text_start, file->size - file->text_start);
     file->cuts = g_new0(guint32, file->size + 1);
     file->tokens = language ? tk_tokens_of(bytes + file->text_start, language) : NULL;

@@ -204,8 +204,7 @@ static void remove_cases(Plan *plan, TkRemoval *removal) {
 static void remove_definition(Plan *plan, const GPtrArray *tests) {
     g_auto(TkRemoval) removal = {plan->suite, plan->project, &plan->cuts, .tests = tests};
     const char *file = tk_removal_test(&removal, 0)->definition.file;
-    removal.is_last_in_file =
-        file && empties(plan, g_hash_table_lookup(plan->files, file), tests);
+    removal.is_last_in_file = file && empties(plan, g_hash_table_lookup(plan->files, file), tests);
     const char *objection = file ? tk_removal_read(&removal) : NULL;
     if (objection || !file)
         conclude(plan, &removal, tests, objection);
@@ -239,7 +238,8 @@ static void take_flags(const Plan *plan, const GArray *flags) {
         TkFlag flag = g_array_index(flags, TkFlag, index);
         const TkTest *test = tk_suite_test(plan->suite, flag.test);
         if (has_changed(plan, &test->definition))
-            g_hash_table_insert(plan->objections, (gpointer)test, "its file has changed since it was recorded");
+            g_hash_table_insert(plan->objections, (gpointer)test,
+                                "its file has changed since it was recorded");
         else if (has_changed(plan, &tk_suite_test(plan->suite, flag.keeper)->definition))
             g_hash_table_insert(plan->objections, (gpointer)test,
                                 "the file of its keeper has changed since it was recorded");

@@ -28,14 +28,14 @@ typedef struct TkRemoval {
     gboolean is_last_in_file; /* of the stored tests that have not been removed */
 
     /* The remover's `read` fills the rest. */
-    TkSpan whole;        /* with its annotations */
-    const TkToken *name; /* or NULL */
+    TkSpan whole;         /* with its annotations */
+    const TkToken *name;  /* or NULL */
     gboolean is_complete; /* it has no cases but `tests` */
     /* Only if each case is one row. */
-    GArray *rows;       /* of TkSpan */
-    guint *row_numbers; /* for each test; TK_NO_ROW at first */
-    GArray *labels;     /* of TkSpan: a second list with an item for each row; or NULL */
-    TkSpan table;       /* the declaration that holds the rows, if `whole` does not */
+    GArray *rows;            /* of TkSpan */
+    guint *row_numbers;      /* for each test; TK_NO_ROW at first */
+    GArray *labels;          /* of TkSpan: a second list with an item for each row; or NULL */
+    TkSpan table;            /* the declaration that holds the rows, if `whole` does not */
     gboolean are_statements; /* and not items of a list */
     gboolean keeps_comma;    /* before the last row */
 } TkRemoval;

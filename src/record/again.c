@@ -140,8 +140,8 @@ gboolean tk_record_again(TkStore *store, const TkSuite *suite, const gboolean *i
         if (!is_wanted[first] || !example->suite || !g_hash_table_add(done, example->suite))
             continue;
         for (guint test = 0; test < tk_suite_size(suite); test++)
-            is_in_part[test] =
-                is_wanted[test] && g_strcmp0(tk_suite_test(suite, test)->suite, example->suite) == 0;
+            is_in_part[test] = is_wanted[test] &&
+                               g_strcmp0(tk_suite_test(suite, test)->suite, example->suite) == 0;
         if (!record_part(store, (Part){suite, is_in_part}, example, *options, error))
             return FALSE;
     }

@@ -45,8 +45,9 @@ typedef struct {
     TkRecordObserver observer;
 } TkRecordOptions;
 
-/* Unless it `allows_empty`, nothing is stored until some test has a profile; if none has, that is an error. Failing tests are
- * not. After an error or an interrupt, the finished tests stay stored. */
+/* Unless it `allows_empty`, nothing is stored until some test has a profile; if none has, that is
+ * an error. Failing tests are not. After an error or an interrupt, the finished tests stay stored.
+ */
 gboolean tk_record(TkStore *store, const GPtrArray *jobs, const TkRecordOptions *options,
                    TkRecordSummary *summary, GError **error);
 void tk_record_summary_clear(TkRecordSummary *summary);

@@ -83,6 +83,15 @@ guint tk_mentions_add_name(TkMentions *mentions, const char *kind, const char *n
     return position;
 }
 
+guint tk_mentions_add_mutant(TkMentions *mentions, const TkMutant *mutant) {
+    guint position = 0;
+    if (introduce(mentions, g_strconcat("mutant ", mutant->name, NULL), &position))
+        json_array_append_new(mentions->list,
+                              json_pack("[sooi]", "mutant", tk_parcel_prose(mutant->change),
+                                        tk_parcel_prose(mutant->place.file), mutant->place.line));
+    return position;
+}
+
 json_t *tk_mentions_take(TkMentions *mentions) {
     json_t *list = mentions->list;
     mentions->list = json_array();

@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkMentions, tk_mentions_free)
 guint tk_mentions_add_place(TkMentions *mentions, const TkFunction *function, TkPlace place);
 /* For what has only a name. `kind` is "call", "endpoint", "assertion" or "code". */
 guint tk_mentions_add_name(TkMentions *mentions, const char *kind, const char *name);
+guint tk_mentions_add_mutant(TkMentions *mentions, const TkMutant *mutant);
 
 /* The list so far, for the caller to free. The next one starts empty. */
 json_t *tk_mentions_take(TkMentions *mentions);

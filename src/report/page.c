@@ -26,6 +26,16 @@ void tk_page_add_caveats(const TkPage *page, const GPtrArray *sentences) {
         json_array_append_new(page->caveats, tk_parcel_prose(sentences->pdata[index]));
 }
 
+gboolean tk_page_add_part(const TkPage *page, const char *name, guint number, const json_t *value,
+                          gsize limit) {
+    g_autofree char *whole = g_strdup_printf("%s-%u", name, number);
+    gsize before = page->parcels->len;
+    tk_parcel_add(page->parcels, whole, value);
+    gboolean fits = page->parcels->len <= limit;
+    g_string_truncate(page->parcels, fits ? page->parcels->len : before);
+    return fits;
+}
+
 static void add_options(const TkPage *page) {
     json_t *words = json_array();
     for (const char *const *word = page->request->options; *word; word++)
@@ -129,10 +139,12 @@ static void add_parcels(const TkPageRequest *request, GString *parcels) {
     add_unjudged(&page);
     add_failures(&page);
     tk_page_add_curves(&page);
+    tk_page_add_verdicts(&page);
     g_autoptr(GArray) flags = tk_page_add_flags(&page);
 
     g_autoptr(GString) trial = g_string_new(NULL);
     tk_parcel_add(trial, "summary", summary);
+    tk_page_add_excerpts(&page, room_left(&page, trial->len) / 4);
     tk_page_add_maps(&page, room_left(&page, trial->len) / 4 * 3);
     tk_page_add_evidence(&page, flags, room_left(&page, trial->len));
     tk_parcel_add(parcels, "summary", summary);

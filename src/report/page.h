@@ -11,7 +11,8 @@ typedef struct {
     const TkSuite *measured;    /* as `distances` and `similar` see it; may be the same */
     const TkMethod *methods;    /* one of each kind */
     const char *const *keep;    /* globs for the tests that must stay; or NULL */
-    const TkVerifier *verifier; /* of the judged suite; or NULL */
+    const char *root;           /* of the checkout; or NULL */
+    TkVerifier *verifier;       /* of the judged suite; or NULL */
     const GArray *findings;     /* its TkFinding rows; NULL if it can judge no test */
     guint rows;                 /* of the heat maps; 0 for as many as there is room for */
     gboolean shows_source;

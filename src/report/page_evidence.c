@@ -4,6 +4,7 @@
 #include "advise/redundancy.h"
 #include "measure/facts/assertions.h"
 #include "report/mentions.h"
+#include "verify/pair.h"
 
 #include <string.h>
 
@@ -82,38 +83,68 @@ static json_t *describe_common(Side side, const TkSites *sites, const TkTest *te
     return end_side(&side);
 }
 
-static json_t *describe_pair(const TkSuite *suite, TkMentions *mentions, TkFlag flag) {
+typedef struct {
+    const TkPageRequest *request;
+    TkMentions *mentions;
+    const guint32 *runners; /* NULL unless mutants are shown */
+} Describer;
+
+/* Those that a test kills, and that the other is known to kill too or else to miss. */
+static void add_kills(const Describer *describer, const Side *side, TkFlag pair,
+                      gboolean are_shared) {
+    TkVerifier *verifier = describer->request->verifier;
+    if (!describer->runners || !tk_verifier_can_judge(verifier, pair.test))
+        return;
+    const TkTest *test = tk_suite_test(describer->request->judged, pair.test);
+    const TkTest *other = tk_suite_test(describer->request->judged, pair.keeper);
+    g_autoptr(GPtrArray) mutants = tk_verifier_mutants(verifier, pair.test);
+    for (guint index = mutants->len; index-- > 0;) {
+        TkMutantStatus status = tk_test_status(other, mutants->pdata[index]);
+        if (!tk_is_kill(tk_test_status(test, mutants->pdata[index])) ||
+            tk_is_kill(status) != are_shared || status == TK_MUTANT_UNTRIED)
+            g_ptr_array_remove_index_fast(mutants, index);
+    }
+    tk_mutants_sort_by_rarity(mutants, describer->runners);
+    for (guint index = 0; index < mutants->len; index++) {
+        if (has_room_for(side, "mutant"))
+            add_row(side, tk_mentions_add_mutant(side->mentions, mutants->pdata[index]), NULL);
+    }
+}
+
+static json_t *describe_pair(const Describer *describer, TkFlag flag) {
+    const TkSuite *suite = describer->request->judged;
     const TkTest *test = tk_suite_test(suite, flag.test);
     const TkTest *keeper = tk_suite_test(suite, flag.keeper);
-    json_t *own = describe_own(start_side(mentions, MOST_OF_THE_TEST), suite->sites, test, keeper);
-    json_t *other =
-        describe_own(start_side(mentions, MOST_OF_THE_REST), suite->sites, keeper, test);
-    json_t *both =
-        describe_common(start_side(mentions, MOST_OF_THE_REST), suite->sites, test, keeper);
-    return json_pack("{sosososb}", "first", own, "second", other, "both", both, "seesAssertions",
+    Side own = start_side(describer->mentions, MOST_OF_THE_TEST);
+    Side other = start_side(describer->mentions, MOST_OF_THE_REST);
+    Side both = start_side(describer->mentions, MOST_OF_THE_REST);
+    add_kills(describer, &other, (TkFlag){flag.keeper, flag.test}, FALSE);
+    add_kills(describer, &both, flag, TRUE);
+    return json_pack("{sosososb}", "first", describe_own(own, suite->sites, test, keeper), "second",
+                     describe_own(other, suite->sites, keeper, test), "both",
+                     describe_common(both, suite->sites, test, keeper), "seesAssertions",
                      tk_assertions_are_known(test) && tk_assertions_are_known(keeper));
 }
 
 void tk_page_add_evidence(const TkPage *page, const GArray *flags, gsize room) {
     const TkSuite *suite = page->request->judged;
     g_autoptr(TkMentions) mentions = tk_mentions_new(suite->sites, page->request->shows_source);
+    /* The words of a mutant quote the source. */
+    g_autofree guint32 *runners =
+        page->request->findings && page->request->shows_source ? tk_count_runners(suite) : NULL;
+    Describer describer = {page->request, mentions, runners};
     gsize limit = page->parcels->len + room;
     guint done = 0;
     while (done < flags->len) {
         guint end = MIN(done + FLAGS_IN_A_PARCEL, flags->len);
         json_t *pairs = json_array();
         for (guint index = done; index < end; index++)
-            json_array_append_new(
-                pairs, describe_pair(suite, mentions, g_array_index(flags, TkFlag, index)));
+            json_array_append_new(pairs,
+                                  describe_pair(&describer, g_array_index(flags, TkFlag, index)));
         g_autoptr(json_t) parcel =
             json_pack("{soso}", "pairs", pairs, "mentions", tk_mentions_take(mentions));
-        g_autofree char *name = g_strdup_printf("evidence-%u", done / FLAGS_IN_A_PARCEL);
-        gsize before = page->parcels->len;
-        tk_parcel_add(page->parcels, name, parcel);
-        if (page->parcels->len > limit) {
-            g_string_truncate(page->parcels, before);
+        if (!tk_page_add_part(page, "evidence", done / FLAGS_IN_A_PARCEL, parcel, limit))
             break;
-        }
         done = end;
     }
     json_object_set_new(page->summary, "evidence",

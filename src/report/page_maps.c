@@ -19,6 +19,7 @@ typedef struct {
     const TkElements *elements;
     TkDistance *metrics[TK_MOST_WEIGHTS]; /* each alone; NULL for one without data */
     double total_weight;
+    TkDistance *combined; /* NULL if it is just the weighted mean of those */
 } Survey;
 
 typedef struct {
@@ -67,7 +68,7 @@ static json_t *describe_layout(const TkMap *map) {
 }
 
 static void add_map(const Atlas *atlas, const TkMap *map, const char *group, const char *name,
-                    const char *meaning) {
+                    const char *meaning, const char *reach) {
     g_autoptr(GByteArray) cells = g_byte_array_new();
     for (gsize row = 0; row < map->size; row++)
         g_byte_array_append(cells, map->cells + row * map->size,
@@ -78,26 +79,27 @@ static void add_map(const Atlas *atlas, const TkMap *map, const char *group, con
     tk_parcel_add_bytes(atlas->parcels, cells_name, cells->data, cells->len);
     tk_parcel_add(atlas->parcels, layout_name, layout);
     json_array_append_new(atlas->measures,
-                          json_pack("{sssssssbsb}", "group", group, "name", name, "meaning",
-                                    meaning, "isSymmetric", map->is_symmetric, "isCriterion",
-                                    map->is_of_criterion));
+                          json_pack("{sssssssssbsb}", "reach", reach, "group", group, "name", name,
+                                    "meaning", meaning, "isSymmetric", map->is_symmetric,
+                                    "isCriterion", map->is_of_criterion));
 }
 
 static void add_spread(const Atlas *atlas, TkSpread *spread, const char *name,
                        const char *meaning) {
     g_autoptr(TkMap) map =
         tk_map_of_spread(spread, atlas->request->methods[TK_METHOD_CLUSTER].linkage);
-    add_map(atlas, map, "Metrics", name, meaning);
+    add_map(atlas, map, "Metrics", name, meaning, "reach");
 }
 
 static void add_metrics(const Atlas *atlas, const Survey *survey) {
     const double *weights = atlas->request->methods[TK_METHOD_CLUSTER].weights;
-    g_auto(TkSpread) combined = tk_spread_measure(NULL, atlas->centres);
+    g_auto(TkSpread) combined = tk_spread_measure(survey->combined, atlas->centres);
     for (guint index = 0; tk_metrics[index]; index++) {
         if (!survey->metrics[index])
             continue;
         g_auto(TkSpread) spread = tk_spread_measure(survey->metrics[index], atlas->centres);
-        tk_spread_add(&combined, &spread, tk_ratio(weights[index], survey->total_weight));
+        if (!survey->combined)
+            tk_spread_add(&combined, &spread, tk_ratio(weights[index], survey->total_weight));
         add_spread(atlas, &spread, tk_metrics[index]->name, tk_metrics[index]->meaning);
     }
     if (survey->total_weight > 0)
@@ -111,6 +113,11 @@ static void add_criteria(const Atlas *atlas, TkDomain domain, TkTraceSource sour
     g_autoptr(GError) error = NULL;
     g_autoptr(TkSequences) sequences =
         tk_sequences_new(atlas->request->measured, domain, source, &error);
+    g_autofree char *parcel = g_strdup_printf("reach-%d-%d", domain, source);
+    if (sequences && sequences->sequences->len > 0) {
+        g_autoptr(json_t) reach = tk_reach_of_sequences(sequences, domain, atlas->centres->tests);
+        tk_parcel_add(atlas->parcels, parcel, reach);
+    }
     for (guint index = 0; !error && sequences->sequences->len > 0 && index < TK_CRITERION_COUNT;
          index++) {
         const TkCriterion *criterion = &tk_criteria[index];
@@ -118,7 +125,8 @@ static void add_criteria(const Atlas *atlas, TkDomain domain, TkTraceSource sour
             tk_map_of_criterion(sequences, criterion, atlas->centres,
                                 atlas->request->methods[TK_METHOD_CLUSTER].linkage, &error);
         if (map)
-            add_map(atlas, map, groups[domain][source], criterion->name, criterion->meaning);
+            add_map(atlas, map, groups[domain][source], criterion->name, criterion->meaning,
+                    parcel);
     }
     if (error)
         g_ptr_array_add(atlas->caveats,
@@ -172,6 +180,12 @@ static Atlas *survey_suite(const TkPageRequest *request, gsize room) {
         else
             tk_list_append(left_out, "%s", tk_metrics[index]->name);
     }
+    g_autoptr(TkDistance) combined = NULL;
+    for (guint index = 0; !combined && tk_metrics[index]; index++) {
+        if (survey.metrics[index] && survey.metrics[index]->weighs_by_pair)
+            combined = tk_method_distance(&request->methods[TK_METHOD_CLUSTER], request->measured);
+    }
+    survey.combined = combined;
     Atlas *atlas =
         request->rows > 0 ? make_atlas(&survey, request->rows) : fit_atlas(&survey, room);
     if (left_out->len > 0)
@@ -193,21 +207,18 @@ void tk_page_add_maps(const TkPage *page, gsize room) {
         tk_reach_describe(request->measured, centres->tests, request->shows_source);
     g_autoptr(GString) parcel = g_string_new(NULL);
     tk_parcel_add(parcel, "reach", reach);
-    gboolean has_reach = parcel->len <= room - MIN(atlas->parcels->len, room - room / REACH_SHARE);
-    if (has_reach)
+    if (parcel->len <= room - MIN(atlas->parcels->len, room - room / REACH_SHARE))
         g_string_append(page->parcels, parcel->str);
 
     json_t *rows = json_array();
     for (guint centre = 0; centre < centres->tests->len; centre++) {
-        const TkTest *test = tk_suite_test(request->measured, tk_centres_test(centres, centre));
-        json_array_append_new(
-            rows, json_pack("[oi]", tk_parcel_text(test->name), tk_centres_size(centres, centre)));
+        json_array_append_new(rows, json_pack("[ii]", tk_centres_test(centres, centre),
+                                              tk_centres_size(centres, centre)));
     }
     json_t *centre_of = json_array();
     for (guint test = 0; test < tk_suite_size(request->measured); test++)
         json_array_append_new(centre_of, json_integer(centres->centre_of[test]));
     json_object_set_new(page->summary, "atlas",
-                        json_pack("{sOsososfsb}", "measures", atlas->measures, "centreOf",
-                                  centre_of, "centres", rows, "radius", centres->radius, "hasReach",
-                                  has_reach));
+                        json_pack("{sOsososf}", "measures", atlas->measures, "centreOf", centre_of,
+                                  "centres", rows, "radius", centres->radius));
 }

@@ -19,7 +19,12 @@ typedef struct {
 GArray *tk_page_add_flags(const TkPage *page);
 /* For as many of the flags as fit. */
 void tk_page_add_evidence(const TkPage *page, const GArray *flags, gsize room);
+void tk_page_add_verdicts(const TkPage *page);
+void tk_page_add_excerpts(const TkPage *page, gsize room);
 void tk_page_add_maps(const TkPage *page, gsize room);
 void tk_page_add_curves(const TkPage *page);
 
 void tk_page_add_caveats(const TkPage *page, const GPtrArray *sentences);
+/* Adds the parcel "NAME-NUMBER", unless the parcels would then be longer than `limit`. */
+gboolean tk_page_add_part(const TkPage *page, const char *name, guint number, const json_t *value,
+                          gsize limit);

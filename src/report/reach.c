@@ -29,6 +29,16 @@ static const GArray *mentions_of(const Finder *finder, TkKind kind, guint32 numb
 }
 
 /* Ascending, each as its distance from the one before, which packs well. */
+static json_t *describe_steps(GArray *items) {
+    g_autoptr(TkFeatureSet) sorted = tk_feature_set_new(items);
+    json_t *steps = json_array();
+    for (gsize index = 0; index < tk_feature_set_size(sorted); index++) {
+        guint64 before = index > 0 ? sorted->features[index - 1] : 0;
+        json_array_append_new(steps, json_integer((json_int_t)(sorted->features[index] - before)));
+    }
+    return steps;
+}
+
 static json_t *describe_test(const Finder *finder, const TkProfile *profile) {
     static const TkKind kinds[] = {TK_KIND_BLOCK, TK_KIND_CALL, TK_KIND_ENDPOINT};
     g_autoptr(GArray) items = tk_items_new();
@@ -40,13 +50,7 @@ static json_t *describe_test(const Finder *finder, const TkProfile *profile) {
                 tk_items_add(items, g_array_index(found, guint, position), 1);
         }
     }
-    g_autoptr(TkFeatureSet) sorted = tk_feature_set_new(items);
-    json_t *steps = json_array();
-    for (gsize index = 0; index < tk_feature_set_size(sorted); index++) {
-        guint64 before = index > 0 ? sorted->features[index - 1] : 0;
-        json_array_append_new(steps, json_integer((json_int_t)(sorted->features[index] - before)));
-    }
-    return steps;
+    return describe_steps(items);
 }
 
 static void free_found(gpointer found) {
@@ -65,5 +69,31 @@ json_t *tk_reach_describe(const TkSuite *suite, const GArray *tests, gboolean sh
             lists,
             describe_test(&finder,
                           &tk_suite_test(suite, g_array_index(tests, guint, index))->profile));
+    return json_pack("{soso}", "steps", lists, "mentions", tk_mentions_take(mentions));
+}
+
+json_t *tk_reach_of_sequences(const TkSequences *sequences, TkDomain domain, const GArray *tests) {
+    const char *kind = tk_kind_name(domain == TK_DOMAIN_ENDPOINT ? TK_KIND_ENDPOINT : TK_KIND_CALL);
+    g_autoptr(TkMentions) mentions = tk_mentions_new(sequences->names, FALSE);
+    g_autofree guint *of_name =
+        g_new0(guint, tk_sites_count(sequences->names) + 1); /* 1 + its mention */
+    json_t *lists = json_array();
+    for (guint index = 0; index < tests->len; index++) {
+        const GArray *own = sequences->of_test->pdata[g_array_index(tests, guint, index)];
+        g_autoptr(GArray) items = tk_items_new();
+        for (guint trace = 0; trace < own->len; trace++) {
+            const TkSequence *sequence =
+                sequences->sequences->pdata[g_array_index(own, guint32, trace)];
+            for (guint32 position = 0; position < sequence->length; position++) {
+                guint32 name = sequence->elements[position];
+                if (!of_name[name])
+                    of_name[name] =
+                        1 + tk_mentions_add_name(mentions, kind,
+                                                 tk_sites_get(sequences->names, name)->name);
+                tk_items_add(items, of_name[name] - 1, 1);
+            }
+        }
+        json_array_append_new(lists, describe_steps(items));
+    }
     return json_pack("{soso}", "steps", lists, "mentions", tk_mentions_take(mentions));
 }

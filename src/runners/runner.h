@@ -114,7 +114,7 @@ typedef struct TkRunner {
     gboolean selects_from_listing; /* for that, it runs what the store says lists the tests */
     /* For a patch: cuts what lists a test's job, or objects. See patch/removal.h. */
     const char *(*unregister)(TkRemoval *removal, const TkTest *test);
-    const TkCheck *checks;         /* for `doctor` */
+    const TkCheck *checks; /* for `doctor` */
 } TkRunner;
 
 /* Whether it lists a command's tests, or has them observed in its own way. */

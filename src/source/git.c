@@ -82,6 +82,7 @@ GStrv tk_git_untracked_files(const char *top, GError **error) {
 
 GStrv tk_git_files(const char *top, GError **error) {
     return ask_for_paths(
-        top, (const char *[]){"git", "ls-files", "--cached", "--others", "--exclude-standard", NULL},
+        top,
+        (const char *[]){"git", "ls-files", "--cached", "--others", "--exclude-standard", NULL},
         error);
 }

@@ -9,7 +9,8 @@
 #define ISSUE "(?<!\\[)#[1-9]\\d+\\b"
 /* As Jira numbers them, and as standards do not. */
 #define TICKET                                                                                     \
-    "\\b(?!(?:UTF|UCS|ISO|IEEE|RFC|ECMA|PEP|JSR|SHA|AES|RSA|CRC|CP|IBM|GMT|UTC)-)[A-Z]{3,}-\\d{2,}\\b"
+    "\\b(?!(?:UTF|UCS|ISO|IEEE|RFC|ECMA|PEP|JSR|SHA|AES|RSA|CRC|CP|IBM|GMT|UTC)-)[A-Z]{3,}-\\d{2," \
+    "}\\b"
 
 char *tk_regression_word(const char *text) {
     static GRegex *regex;

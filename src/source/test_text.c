@@ -11,7 +11,9 @@ char *tk_test_text(const TkSites *sites, const TkTest *test) {
     const char *start = source->text->str;
     const char *end = start;
     for (guint line = 1; *end && line <= MAX(own->first_line, own->last_line); line++) {
-        start = line <= own->first_line ? end : start;
+        /* Debug information starts a function at its brace, which may stand below its head. */
+        if (line < own->first_line || (line == own->first_line && end[strspn(end, " \t")] != '{'))
+            start = end;
         end += strcspn(end, "\n");
         end += *end == '\n';
     }
@@ -20,7 +22,8 @@ char *tk_test_text(const TkSites *sites, const TkTest *test) {
 
 gboolean tk_token_is_constant(const TkToken *token) {
     return token->kind == TK_TOKEN_LITERAL ||
-           tk_token_is(token, "true false True False TRUE FALSE None null NULL nullptr nil undefined");
+           tk_token_is(token,
+                       "true false True False TRUE FALSE None null NULL nullptr nil undefined");
 }
 
 static const TkToken *first_token(const GArray *tokens) {

@@ -129,8 +129,7 @@ static const char *after_sign(const Scanner *scanner, const char *start) {
     const char *end = start;
     /* There a slash may start a regular expression. */
     while (is_in(*end, OPERATOR_CHARACTERS) && !starts(end, "/*") && !starts(end, "//") &&
-           !(scanner->lines && *end == '/') &&
-           (end == start || end[-1] != '=' || *end == '='))
+           !(scanner->lines && *end == '/') && (end == start || end[-1] != '=' || *end == '='))
         end++;
     return end > start ? end : start + 1 + starts(start, "::");
 }

@@ -115,7 +115,8 @@ TkDefinition tk_column_definition(sqlite3_stmt *row, int first) {
         g_strdup(tk_column_text(row, first)),     sqlite3_column_int(row, first + 1),
         sqlite3_column_int(row, first + 2),       sqlite3_column_int64(row, first + 3),
         g_strdup(tk_column_text(row, first + 4)), sqlite3_column_int64(row, first + 5),
-        g_strdup(tk_column_text(row, first + 6)), sqlite3_column_int(row, first + 7), sqlite3_column_int(row, first + 8)};
+        g_strdup(tk_column_text(row, first + 6)), sqlite3_column_int(row, first + 7),
+        sqlite3_column_int(row, first + 8)};
 }
 
 static void load_definitions(Loader *loader) {

@@ -110,10 +110,12 @@ static void save_how_it_runs(TkStore *store, gint64 test_id, const TkTest *test)
 
 void tk_save_definition(TkStore *store, gint64 test_id, TkDefinition definition) {
     if (definition.file)
-        tk_database_run(store, "INSERT OR REPLACE INTO definition VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        tk_database_run(store,
+                        "INSERT OR REPLACE INTO definition VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         "isiiisisii", test_id, definition.file, (gint64)definition.first_line,
                         (gint64)definition.last_line, (gint64)definition.text_hash,
-                        definition.function, (gint64)definition.source_hash, definition.fixtures, (gint64)definition.case_count, (gint64)definition.case_number);
+                        definition.function, (gint64)definition.source_hash, definition.fixtures,
+                        (gint64)definition.case_count, (gint64)definition.case_number);
     else
         tk_database_run(store, "DELETE FROM definition WHERE test = ?", "i", test_id);
 }

@@ -12,9 +12,9 @@ TkSiblings *tk_siblings_new(const TkSuite *suite) {
     for (guint number = 0; number < tk_suite_size(suite); number++) {
         const TkTest *test = tk_suite_test(suite, number);
         const TkDefinition *own = &test->definition;
-        char *place = own->file && !test->is_gone
-                          ? g_strdup_printf("%s\n%u\n%u", own->file, own->first_line, own->last_line)
-                          : NULL;
+        char *place = own->file && !test->is_gone ? g_strdup_printf("%s\n%u\n%u", own->file,
+                                                                    own->first_line, own->last_line)
+                                                  : NULL;
         GPtrArray *group = place ? g_hash_table_lookup(by_place, place) : NULL;
         group = group ? g_ptr_array_ref(group) : g_ptr_array_new();
         if (place)

@@ -73,7 +73,7 @@ static void decide_by_feature(const Judge *judge, TkGateRow *row, TkKind kind, T
     decide(row, TK_NOVELTY_ADDS, "only it %s %s",
            kind == TK_KIND_VALUE_KIND ? "meets"
            : kind == TK_KIND_ARC      ? "takes a branch in"
-                                      : "runs",
+                                      : "runs a block in",
            what);
     g_array_set_size(row->wanted, 0);
 }
@@ -92,7 +92,8 @@ static gboolean judge_features(const Judge *judge, TkGateRow *row) {
                 GPOINTER_TO_UINT(g_hash_table_lookup(judge->holdings[kind], TK_AS_KEY(feature)));
             const TkFunction *function =
                 tk_sites_get(judge->suite->sites, tk_feature_site(feature))->function;
-            if (holding == HELD_BY_BORROWED && judge->gate->can_record_borrowed && !row->wanted->len)
+            if (holding == HELD_BY_BORROWED && judge->gate->can_record_borrowed &&
+                !row->wanted->len)
                 want_holders(judge, row, own, feature);
             if (holding != HELD_BY_NONE)
                 continue;
@@ -115,14 +116,16 @@ static gboolean is_copy_of(const Judge *judge, guint number, guint other_number)
     const TkTest *other = tk_suite_test(judge->suite, other_number);
     if (!tk_profiles_look_equal(test, other))
         return FALSE;
-    const TkSuite *home = other_number < judge->gate->first_borrowed ? judge->suite : judge->gate->base;
+    const TkSuite *home =
+        other_number < judge->gate->first_borrowed ? judge->suite : judge->gate->base;
     guint number_at_home = 0;
     tk_suite_find(home, other->name, &number_at_home);
     other = tk_suite_test(home, number_at_home);
     if (!test->definition.file || !other->definition.file)
         return tk_test_is_whole_job(test) && tk_test_is_whole_job(other) && test->launch.command &&
                other->launch.command &&
-               g_strv_equal((const char **)test->launch.command, (const char **)other->launch.command);
+               g_strv_equal((const char **)test->launch.command,
+                            (const char **)other->launch.command);
     if (test->definition.text_hash && test->definition.text_hash == other->definition.text_hash)
         return TRUE;
     const TkLanguage *language = tk_language_of(test->definition.file);
@@ -134,7 +137,8 @@ static gboolean is_copy_of(const Judge *judge, guint number, guint other_number)
 
 /* NULL if there is none. */
 static const TkTest *find_original(const Judge *judge, guint test) {
-    gsize size = tk_feature_set_size(tk_suite_test(judge->suite, test)->profile.sets[TK_KIND_BLOCK]);
+    gsize size =
+        tk_feature_set_size(tk_suite_test(judge->suite, test)->profile.sets[TK_KIND_BLOCK]);
     gboolean has_values = tk_profile_has_values(&tk_suite_test(judge->suite, test)->profile);
     for (guint other = 0; has_values && other < tk_suite_size(judge->suite); other++) {
         const TkTest *rival = tk_suite_test(judge->suite, other);
@@ -149,7 +153,6 @@ static const TkTest *find_original(const Judge *judge, guint test) {
 /* For a test in which nothing new has been found. `doubt` is NULL, or why there may be something.
  * Only a copy is beyond all doubt. */
 static void conclude(const Judge *judge, TkGateRow *row, const char *doubt, const char *reason) {
-    const gboolean *runs_changed_code = judge->gate->runs_changed_code;
     const TkTest *test = test_of(judge, row);
     const TkTest *original = test->launch.command ? find_original(judge, row->novelty.test) : NULL;
     g_autofree char *word = tk_test_regression_word(test);
@@ -160,9 +163,10 @@ static void conclude(const Judge *judge, TkGateRow *row, const char *doubt, cons
         decide(row, TK_NOVELTY_UNSURE, "%s", doubt);
     else if (word)
         decide(row, TK_NOVELTY_UNSURE, "it says that it is a regression test (\"%s\")", word);
-    else if (runs_changed_code && runs_changed_code[row->novelty.test])
-        decide(row, TK_NOVELTY_UNSURE,
-               "it may be the test of a change since the base, and no mutant stands for the old code");
+    else if (judge->gate->runs_changed_code[row->novelty.test])
+        decide(
+            row, TK_NOVELTY_UNSURE,
+            "it may be the test of a change since the base, and no mutant stands for the old code");
     else
         decide(row, TK_NOVELTY_REPEATS, "%s", reason);
 }
@@ -221,8 +225,8 @@ static void judge_kills(const Judge *judge, TkGateRow *row, const TkRivalry *riv
         doubt = "the existing tests that had its arcs and kinds could not be recorded again";
     conclude(judge, row, doubt,
              row->novelty.new_arcs > 0
-                 ? "its own arcs weigh less than is asked for, and other tests kill its mutants"
-                 : "other tests take its arcs, meet its kinds of value and kill its mutants");
+                 ? "its own arcs weigh less than is asked for, and others kill its mutants"
+                 : "others take its arcs, meet its kinds and kill its mutants");
 }
 
 static void clear_row(gpointer data) {
@@ -261,7 +265,8 @@ static GArray *start_rows(const TkGate *gate, GError **error) {
         TkWeakness weakness = weaknesses[row.novelty.test];
         TkEligibility eligibility = tk_eligibility(tk_suite_test(suite, row.novelty.test));
         if (tk_checks_nothing(weakness) || (weakness != TK_WEAKNESS_NONE && gate->uses_mutants))
-            decide(&row, tk_checks_nothing(weakness) ? TK_NOVELTY_CHECKS_NOTHING : TK_NOVELTY_UNSURE,
+            decide(&row,
+                   tk_checks_nothing(weakness) ? TK_NOVELTY_CHECKS_NOTHING : TK_NOVELTY_UNSURE,
                    "%s", tk_weakness_reason(weakness));
         else if (eligibility != TK_ELIGIBLE)
             decide(&row, TK_NOVELTY_UNJUDGED, "it is a test %s%s",
@@ -336,5 +341,10 @@ GArray *tk_gate_judge(const TkGate *gate, GError **error) {
     gboolean has_judged = judge_rows(&judge, rows, error);
     for (gsize kind = 0; kind < KINDS; kind++)
         g_hash_table_unref(judge.holdings[kind]);
+    for (guint index = 0; has_judged && index < rows->len; index++) {
+        TkGateRow *row = row_at(rows, index);
+        if (tk_novelty_fails(row->verdict) && gate->is_renamed[row->novelty.test])
+            decide(row, TK_NOVELTY_UNSURE, "it is an existing test under a new name");
+    }
     return has_judged ? g_steal_pointer(&rows) : NULL;
 }

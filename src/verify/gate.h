@@ -14,7 +14,9 @@ typedef struct {
     guint first_borrowed;
     const TkSuite *base;
     gboolean can_record_borrowed;
-    const gboolean *runs_changed_code; /* for each new test, since the base; or NULL */
+    /* Both for each new test, and since the base. */
+    const gboolean *runs_changed_code;
+    const gboolean *is_renamed;
 } TkGate;
 
 typedef struct {

@@ -110,3 +110,15 @@ guint32 *tk_count_runners(const TkSuite *suite) {
     }
     return runners;
 }
+
+static int compare_rarity(gconstpointer first, gconstpointer second, gpointer data) {
+    const guint32 *runners = data;
+    const TkMutant *left = *(const TkMutant *const *)first;
+    const TkMutant *right = *(const TkMutant *const *)second;
+    return compare_pending(&(Pending){left, .runners = runners[left->site]},
+                           &(Pending){right, .runners = runners[right->site]});
+}
+
+void tk_mutants_sort_by_rarity(GPtrArray *mutants, const guint32 *runners) {
+    g_ptr_array_sort_with_data(mutants, compare_rarity, (gpointer)runners);
+}

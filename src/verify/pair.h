@@ -17,3 +17,5 @@ TkPairCheck tk_pair_check(TkVerifier *verifier, guint test, guint keeper, const 
 
 /* For each site, how many tests run it. The caller frees it. */
 guint32 *tk_count_runners(const TkSuite *suite);
+/* Of some TkMutant, those come first that the fewest tests run: a test was written for those. */
+void tk_mutants_sort_by_rarity(GPtrArray *mutants, const guint32 *runners);

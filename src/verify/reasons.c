@@ -49,17 +49,18 @@ static char *explain_arc(const TkSites *sites, const TkTest *test, const TkTest 
     if (!is_block)
         find_own(test, keeper, TK_KIND_ARC, &feature);
     g_autofree char *place = tk_site_describe(tk_sites_get(sites, tk_feature_site(feature)));
-    return g_strdup_printf("only it %s %s", is_block ? "runs" : "takes a branch in", place);
+    return g_strdup_printf("only it %s %s", is_block ? "runs a block in" : "takes a branch in",
+                           place);
 }
 
 char *tk_kind_describe(const TkVerifier *verifier, guint test, TkFeature feature) {
     const TkMutator *mutator = tk_verifier_mutator(verifier, test);
     const TkSite *site = tk_sites_get(tk_verifier_suite(verifier)->sites, tk_feature_site(feature));
     g_autofree char *place = tk_site_describe(site);
-    return g_strdup_printf(
-        "%s in %s",
-        mutator ? mutator->describe_kind(site, tk_feature_detail(feature)) : "a kind of value",
-        place);
+    return g_strdup_printf("%s in %s",
+                           mutator ? mutator->describe_kind(site, tk_feature_detail(feature))
+                                   : "a kind of value",
+                           place);
 }
 
 GPtrArray *tk_kinds_alone(const TkVerifier *verifier, guint test, guint other) {

@@ -10,9 +10,9 @@ enum {
 
 typedef struct {
     TkRivalry *row;
-    GPtrArray *open;    /* of TkMutant: what it notices and no rival is known to, rarest first */
-    GHashTable *asked;  /* the rivals that have been queued for it */
-    guint width;        /* how many rivals to ask next */
+    GPtrArray *open;   /* of TkMutant: what it notices and no rival is known to, rarest first */
+    GHashTable *asked; /* the rivals that have been queued for it */
+    guint width;       /* how many rivals to ask next */
     gboolean is_over;
 } Contest;
 
@@ -32,8 +32,9 @@ typedef struct {
 static int compare_neighbours(gconstpointer first, gconstpointer second) {
     const Neighbour *left = first;
     const Neighbour *right = second;
-    return left->distance != right->distance ? (left->distance < right->distance ? -1 : 1)
-                                             : (left->test > right->test) - (left->test < right->test);
+    return left->distance != right->distance
+               ? (left->distance < right->distance ? -1 : 1)
+               : (left->test > right->test) - (left->test < right->test);
 }
 
 static gsize count_missing(const TkFeatureSet *set, const TkFeatureSet *other) {
@@ -50,8 +51,9 @@ void tk_rivals_sort(const TkSuite *suite, guint test, GArray *rivals) {
     for (guint index = 0; index < rivals->len; index++) {
         Neighbour row = {g_array_index(rivals, guint, index)};
         const TkProfile *other = &tk_suite_test(suite, row.test)->profile;
-        gsize missing = count_missing(own->sets[TK_KIND_BLOCK], other->sets[TK_KIND_BLOCK]) +
-                        count_missing(own->sets[TK_KIND_VALUE_KIND], other->sets[TK_KIND_VALUE_KIND]);
+        gsize missing =
+            count_missing(own->sets[TK_KIND_BLOCK], other->sets[TK_KIND_BLOCK]) +
+            count_missing(own->sets[TK_KIND_VALUE_KIND], other->sets[TK_KIND_VALUE_KIND]);
         row.distance = (missing << 32U) + tk_feature_set_size(other->sets[TK_KIND_BLOCK]);
         g_array_append_val(rows, row);
     }
@@ -69,15 +71,9 @@ static gboolean is_rival(const Search *search, const Contest *contest, guint oth
 }
 
 /* Kills come first, since only they show that the test adds something. */
-static int compare_mutants(gconstpointer first, gconstpointer second, gpointer data) {
-    const Search *search = ((gconstpointer *)data)[0];
-    const TkTest *test = ((gconstpointer *)data)[1];
-    const TkMutant *left = *(const TkMutant *const *)first;
-    const TkMutant *right = *(const TkMutant *const *)second;
-    int order = tk_is_kill(tk_test_status(test, right)) - tk_is_kill(tk_test_status(test, left));
-    if (order == 0)
-        order = (int)search->runners[left->site] - (int)search->runners[right->site];
-    return order != 0 ? order : tk_mutant_compare(left, right);
+static int compare_statuses(gconstpointer first, gconstpointer second, gpointer test) {
+    return tk_is_kill(tk_test_status(test, *(const TkMutant *const *)second)) -
+           tk_is_kill(tk_test_status(test, *(const TkMutant *const *)first));
 }
 
 static void open_contest(const Search *search, Contest *contest) {
@@ -91,7 +87,8 @@ static void open_contest(const Search *search, Contest *contest) {
         if (tk_is_noticed(status))
             g_ptr_array_add(contest->open, mutants->pdata[index]);
     }
-    g_ptr_array_sort_with_data(contest->open, compare_mutants, (gconstpointer[]){search, test});
+    tk_mutants_sort_by_rarity(contest->open, search->runners);
+    g_ptr_array_sort_with_data(contest->open, compare_statuses, (gpointer)test);
 }
 
 static void close_covered(const Search *search, Contest *contest) {

@@ -16,7 +16,7 @@ typedef struct {
     /* What it notices and no rival is known to; NULL if there is nothing. */
     const TkMutant *own;
     gboolean is_settled; /* no result is missing that could change that */
-    GArray *absent;      /* of guint: the rivals that reach `own` and cannot be run, nearest first */
+    GArray *absent; /* of guint: the rivals that reach `own` and cannot be run, nearest first */
 } TkRivalry;
 
 /* A TkRivalry row for each of `tests` (guint). `ranks` has an entry for each test of the suite. */

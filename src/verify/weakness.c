@@ -6,6 +6,7 @@
 #include "source/assertions.h"
 #include "source/test_text.h"
 #include "util/strings.h"
+#include "verify/pair.h"
 
 enum {
     FIRST_BATCH = 8,
@@ -100,7 +101,8 @@ TkWeakness *tk_weaknesses_find(TkVerifier *verifier, const GArray *tests, GError
     const TkSuite *suite = tk_verifier_suite(verifier);
     g_autofree TkWeakness *found = g_new0(TkWeakness, tests->len + 1);
     for (guint index = 0; index < tests->len; index++)
-        found[index] = judge_source(suite, tk_suite_test(suite, g_array_index(tests, guint, index)));
+        found[index] =
+            judge_source(suite, tk_suite_test(suite, g_array_index(tests, guint, index)));
     guint64 news = 0;
     guint batch = FIRST_BATCH;
     do {
@@ -126,11 +128,7 @@ const char *tk_weakness_reason(TkWeakness weakness) {
     return reasons[weakness];
 }
 
-static int compare_mutants(gconstpointer first, gconstpointer second) {
-    return tk_mutant_compare(*(const TkMutant *const *)first, *(const TkMutant *const *)second);
-}
-
-GPtrArray *tk_mutants_passed(TkVerifier *verifier, guint number) {
+GPtrArray *tk_mutants_passed(TkVerifier *verifier, guint number, const guint32 *runners) {
     const TkTest *test = tk_suite_test(tk_verifier_suite(verifier), number);
     GPtrArray *mutants = tk_verifier_can_judge(verifier, number)
                              ? tk_verifier_mutants(verifier, number)
@@ -140,6 +138,6 @@ GPtrArray *tk_mutants_passed(TkVerifier *verifier, guint number) {
         if (status != TK_MUTANT_SURVIVED && status != TK_MUTANT_CHANGED_OUTPUT)
             g_ptr_array_remove_index_fast(mutants, index);
     }
-    g_ptr_array_sort(mutants, compare_mutants);
+    tk_mutants_sort_by_rarity(mutants, runners);
     return mutants;
 }

@@ -1,9 +1,11 @@
 /* The target for src/source. The first byte picks a language, and a form feed parts the old text
  * from the new. */
 #include "fuzz/targets.h"
+#include "source/assertions.h"
 #include "source/edits.h"
 #include "source/pieces.h"
 #include "source/sections.h"
+#include "source/test_text.h"
 
 void fuzz_source(const FuzzInput *input) {
     if (!input->text[0])
@@ -26,6 +28,13 @@ void fuzz_source(const FuzzInput *input) {
     G_GNUC_UNUSED g_autoptr(GArray) edits = tk_edits_find(language, before, after, code_lines);
     G_GNUC_UNUSED g_autoptr(GPtrArray) pieces =
         language && language->tests ? tk_pieces_find(before, language) : NULL;
+    if (language) {
+        g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+        g_autoptr(GArray) tokens = tk_tokens_of(before, language);
+        tk_text_asserting(before, language, names);
+        tk_texts_are_alike(before, after, language);
+        g_assert_true(!tokens || tk_texts_are_alike(before, before, language));
+    }
     g_autoptr(GArray) none = tk_edits_find(language, before, before, code_lines);
     g_assert_true(!none || none->len == 0);
 }

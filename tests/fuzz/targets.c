@@ -24,6 +24,7 @@ const FuzzTarget fuzz_targets[] = {
     {"lcov", fuzz_lcov},
     {"llvm_cov", fuzz_llvm_cov},
     {"native_log", fuzz_native_log},
+    {"patch", fuzz_patch},
     {"plugin_log", fuzz_plugin_log},
     {"profile_table", fuzz_profile_table},
     {"runner_output", fuzz_runner_output},

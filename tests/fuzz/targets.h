@@ -49,6 +49,7 @@ FuzzFunction fuzz_junit_xml;
 FuzzFunction fuzz_lcov;
 FuzzFunction fuzz_llvm_cov;
 FuzzFunction fuzz_native_log;
+FuzzFunction fuzz_patch;
 FuzzFunction fuzz_plugin_log;
 FuzzFunction fuzz_profile_table;
 FuzzFunction fuzz_runner_output;

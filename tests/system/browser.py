@@ -49,6 +49,9 @@ class Page:
         self.driver.get("about:blank")
         self.driver.get_log("performance")
         self.driver.get(self.path.as_uri())
+        self.wait()
+
+    def wait(self):
         wait_until(
             lambda: self.run("return performance.getEntriesByName('usable').length")
             or self.text("#trouble")

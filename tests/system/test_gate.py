@@ -113,6 +113,17 @@ def test_a_deleted_test_covers_nothing(project):
     assert verdicts(language, "new.db") == {"pasted": "adds"}
 
 
+def test_a_test_that_only_has_a_new_name_passes(project):
+    case = '@pytest.mark.parametrize("_", [os.environ["ID"]])\ndef test_case(_):\n    assert True\n'
+    project.write("test_ids.py", f"import os, pytest\n{case}")
+    project.environment["ID"] = "then"
+    language = start(Python(project), {"renamed": OLD["smoke"]})
+    language.write("old", {name: own for name, own in OLD.items() if name != "smoke"})
+    project.environment["ID"] = "now"
+    language.record("new.db", "old", "new")
+    assert verdicts(language, "new.db") == {"renamed": "unsure", "case[now]": "unsure"}
+
+
 def test_an_old_test_that_now_reaches_new_code_covers_it(project):
     language = start(Python(project), {"again": expects("tax(5)", "== 12")})
     text = (project.folder / "app.py").read_text().replace("return count + 7", "return tax(count)")
@@ -122,7 +133,12 @@ def test_an_old_test_that_now_reaches_new_code_covers_it(project):
     assert verdicts(language, "new.db") == verdicts(language, "all.db") == {"again": "repeats"}
 
 
-NAMES = "import re\nNAME = re.compile(r'^[a-z]+{}')\ndef valid(text):\n    return bool(NAME.match(text))\n"
+NAMES = """
+import re
+NAME = re.compile(r"^[a-z]+{}")
+def valid(text):
+    return bool(NAME.match(text))
+"""
 REFUSES = "def test_{}():\n    assert not app.valid({!r})\n"
 
 
@@ -172,14 +188,19 @@ def test_without_mutants_an_own_assertion_passes(project):
 def test_annotations_stand_at_the_tests_lines(project):
     language = start(Python(project), {"path": NEW["path"][0], "silent": NEW["silent"][0]})
     text = (project.folder / "test_new.py").read_text()
-    odd = 'import pytest\n@pytest.mark.parametrize("_", ["%0A::x{0}"])\ndef test_odd(_):\n    pass\n'
+    odd = (
+        'import pytest\n@pytest.mark.parametrize("_", ["%0A::x{0}"])\ndef test_odd(_):\n    pass\n'
+    )
     project.write("a,b/test_new.py", text + odd)
     (project.folder / "test_new.py").unlink()
     language.record("new.db", "old", "new")
     done = gate(project, "--annotate", "--sarif=out.sarif", status=1)
-    head = "::error file=a%2Cb/test_new.py,line={},title=This test checks nothing::a,b/test_new.py::"
+    head = (
+        "::error file=a%2Cb/test_new.py,line={},title=This test checks nothing::a,b/test_new.py::"
+    )
     assert sorted(line for line in done.stderr.splitlines() if line.startswith("::")) == [
-        head.format(6) + "test_silent: it asserts nothing, and only a crash or a hang makes it fail",
+        head.format(6)
+        + "test_silent: it asserts nothing, and only a crash or a hang makes it fail",
         head.format(9) + "test_odd[%250A::x{0}]: it runs no application code",
     ]
     (run,) = json.loads((project.folder / "out.sarif").read_text())["runs"]

@@ -25,7 +25,7 @@ MAY_INCLUDE = {
     "advise": MODEL | {"measure", "source", RUNNER},
     "verify": MODEL | {"measure", "advise", "exec", "store", "source", BACKEND},
     "patch": MODEL | {"source", "formats", "advise", "exec"},
-    "report": MODEL | {"measure", "advise", "formats", "verify"},
+    "report": MODEL | {"measure", "advise", "formats", "verify", "source", "patch"},
     "exec": MODEL | {"record/session.h", RUNNER},
     "exec/run": MODEL | {"exec", "advise", "record"},
     "record": MODEL | {"exec", "store", "formats", "source", RUNNER, BACKEND},

@@ -7,8 +7,9 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select
 
 import graded
-from browser import Page, start_chromium
-from facts import get, straight
+import pythons
+from browser import Page, parcels, start_chromium
+from facts import get, invokes, straight
 from project import TESTKIN, wait_until
 from suites import families
 
@@ -81,6 +82,114 @@ def test_it_shows_the_verdicts_of_redundant(project, page):
     assert "saves" not in page.text("#savings")
 
 
+PRICE = "def price(count):\n    return count * 2 if count < 10 else count\n"
+PRICES = """
+@pytest.mark.parametrize("count", [3, 4])
+def test_few(count):
+    assert app.price(count) == 2 * count
+def test_lax():
+    assert app.price(21) > 0
+def test_many():
+    assert app.price(20) == 20
+def test_negative():
+    assert app.price(-3) == -6
+def test_issue_12():
+    assert app.price(5) > 0
+"""
+
+
+def test_the_first_screen_counts_the_verdicts_and_a_pair_shows_source_and_mutants(project, page):
+    pythons.write(project, PRICE, PRICES)
+    pythons.record(project)
+    page.open()
+    verdicts = [row["verdict"] for row in project.rows("verify")]
+    counts = [verdicts.count(own) for own in ("subsumed", "refuted", "none", "regression")]
+    assert page.texts("#verdicts dt") == ["Verified", "Refuted", "Unchecked", "Spared"]
+    assert page.texts("#verdicts .figure") == list(map(str, counts))
+    assert counts[1] > 0
+    assert "A mutant is a small fault" in page.text("#verdicts")
+    assert page.run("return verdicts.getBoundingClientRect().bottom < innerHeight")
+    page.one("#staying summary").click()
+    wait_until(lambda: "only it" in page.text("#staying"))
+
+    page.one("#search").send_keys("few")
+    page.one(".flag button").click()
+    page.wait_for_pair()
+    assert page.texts(".excerpt > code") == ["test_app.py:3"] * 2
+    heads = {own.splitlines()[0] for own in page.texts(".excerpt pre")}
+    assert heads == {f'@pytest.mark.parametrize("count", [{own}])' for own in ("3 …", "… 4")}
+    assert any("count * 2" in own for own in page.texts(".both .mutant .mention"))
+    page.open("--no-source")
+    assert not any(
+        b"count" in own
+        for name, own in parcels(page.path.read_text()).items()
+        if name.startswith(("excerpts", "reasons"))
+    )
+    page.one(".flag button").click()
+    page.wait_for_pair()
+    assert "count" not in page.text("#pair-body")
+
+    page.open("--no-verify")
+    assert page.texts("#verdicts .figure") == ["0", "0", str(len(project.redundant("--no-verify")))]
+
+
+def test_a_search_selects_no_test_for_its_keeper_s_name(project, page):
+    project.load("parse_all\ta b\nparse_one\ta\nprint_one\tb\n")
+    page.open()
+    page.one("#search").send_keys("parse")
+    assert (list(page.flags()), page.text("#copy")) == (["parse_one"], "Copy 1 name")
+
+
+def test_a_reload_and_back_keep_what_is_unticked(suite):
+    suite.one("#threshold").send_keys(Keys.LEFT)
+    suite.one("#search").send_keys("family")
+    suite.one(".flag input").click()
+
+    def state():
+        ticks = suite.run(
+            "return [...document.querySelectorAll('.flag input')].map(e => e.checked)"
+        )
+        return ticks, suite.flags(), suite.text("#copy"), suite.text("#threshold-value")
+
+    before = state()
+    assert before[0].count(False) == 1
+    suite.driver.refresh()
+    suite.wait()
+    assert state() == before
+    suite.driver.get("about:blank")
+    suite.driver.back()
+    suite.wait()
+    assert state() == before
+
+
+def test_a_link_leads_to_the_tests_that_it_counts(project, suite):
+    contained = {name for name, (_, cost, _) in expected_flags(project).items() if cost == 0}
+    assert f"{len(contained)} tests showed nothing" in suite.text("#findings")
+    assert contained < set(suite.flags())
+    suite.one("#search").send_keys("family1")
+    suite.one("#contained-link").click()
+    assert set(suite.flags()) == contained
+    suite.one("#verdicts a").click()
+    assert suite.flags() == expected_flags(project)
+
+
+def test_nothing_is_out_of_sight_on_a_phone(project, page):
+    project.load(families(40).replace("family", "a.package.with.a.long.name.and.no.spaces" * 2))
+    phone = {"width": 360, "height": 700, "deviceScaleFactor": 2, "mobile": False}
+    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    sticking_out = """return [...document.querySelectorAll(arguments[0])].filter(e =>
+        e.getBoundingClientRect().right > innerWidth ||
+        (e.scrollWidth > e.clientWidth + 1 && e.clientWidth > 0)).map(e => e.id || e.className)"""
+    try:
+        page.open()
+        assert page.run(sticking_out, "main :not(svg *)") == []
+        page.one(".flag button").click()
+        page.wait_for_pair()
+        assert page.run(sticking_out, "dialog, dialog *") == []
+    finally:
+        page.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
 def test_options_and_settings_reach_the_flags(project, page):
     project.load(families(40))
     project.write("testkin.json", '{"keep": ["family1*"]}')
@@ -146,7 +255,7 @@ def test_a_pair_shows_source_lines_and_all_text_stays_text(project, page):
     lines = [" ".join(line.split()) for line in page.texts(".side:last-child .mention")]
     assert f"4 return -1; /* {MARKUP} */" in lines
     command = page.texts("#pair p code")[-1].replace("testkin", '"$0"', 1)
-    assert f"{small} has nothing that" in project.run("sh", "-c", command, TESTKIN).stdout
+    assert f"A: {small}\n" in project.run("sh", "-c", command, TESTKIN).stdout
     assert page.all("img, b, i") == []
     ActionChains(page.driver).send_keys(Keys.ESCAPE).perform()
     assert page.all("#pair[open]") == []
@@ -195,6 +304,60 @@ def test_the_map_of_a_subset_criterion_is_read_by_keyboard(project, page):
     ActionChains(page.driver).send_keys(Keys.ESCAPE).perform()
     ActionChains(page.driver).send_keys(Keys.RIGHT).perform()
     assert page.texts("#readout .name") == ["p.T:more"]
+
+
+def test_a_criterion_s_pair_shows_only_what_it_compares(project, page):
+    helper = "p/T:helper:()V"
+    project.load_facts(
+        straight("p.T:few", "a/A:a:()V", get("/x"))
+        + straight("p.T:more", "a/A:a:()V", "a/A:b:()V", get("/x"), get("/y"))
+        + invokes("p.T:more", [1], 9, "a/A:deep:()V", caller=helper)
+    )
+    page.open()
+    shown = {}
+    for group in ("calls", "calls of the test method itself", "endpoints"):
+        Select(page.one("#measure")).select_by_visible_text(f"nonemptySubSet: {group}")
+        wait_until(lambda group=group: page.text("#meaning").lower().startswith(f"{group}:"))
+        page.one("#map").send_keys(Keys.DOWN, Keys.RIGHT, Keys.ENTER)
+        page.wait_for_pair()
+        shown[group] = page.texts(".side .mention")
+        ActionChains(page.driver).send_keys(Keys.ESCAPE).perform()
+    assert list(shown.values()) == [["A.b()", "A.deep()"], ["A.b()"], ["GET /y"]]
+
+
+def test_tests_that_share_nothing_are_not_alike_for_what_both_lack(project, page):
+    project.load_facts(
+        straight("p.T:a", "a/A:a:()V")
+        + straight("p.T:b", "a/A:b:()V")
+        + straight("p.T:c", get("/"))
+    )
+    page.open()
+    page.one("#map").send_keys(Keys.DOWN)
+    for _ in range(2):
+        page.one("#map").send_keys(Keys.RIGHT)
+        assert page.text("#readout strong") == "Score 0.00 by combined"
+    assert {row["distance"] for row in project.rows("distances")} == {1}
+
+
+def test_a_hover_names_the_pair_whose_score_the_pixel_shows(project, page):
+    """There are more rows than pixels, and a test is only like its twin."""
+    project.load("".join(f"t{number}\tb{number // 2}\n" for number in range(1500)))
+    page.open()
+    script = """
+        const frame = map.getBoundingClientRect(), context = map.getContext("2d"), found = [];
+        for (let y = 100; y < 110; y++) for (let x = 180; x < 230; x++) {
+            map.dispatchEvent(new PointerEvent("pointerleave"));
+            const isDark = context.getImageData(x, y, 1, 1).data[0] < 128;
+            const place = {clientX: Math.round(frame.left) + x, clientY: Math.round(frame.top) + y};
+            map.dispatchEvent(new PointerEvent("pointermove", place));
+            found.push([isDark, readout.firstChild.textContent]);
+        }
+        return found;"""
+    page.one("#map")
+    assert set(map(tuple, page.run(script))) == {
+        (True, "Score 1.00 by combined"),
+        (False, "Score 0.00 by combined"),
+    }
 
 
 def hover(page):

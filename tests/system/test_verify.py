@@ -130,6 +130,7 @@ def test_a_keeper_must_meet_every_kind_of_value(project, call, kind):
         ("fixesIssue7", ""),
         ("plain", "/* Guards against the regression in 1.2. */"),
         ("plain", "// see #1234\n"),
+        ("plain", "/* As in LANG-1141. */"),
     ],
 )
 @pytest.mark.parametrize("way", WAYS)

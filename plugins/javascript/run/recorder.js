@@ -210,7 +210,8 @@ class Recorder extends FileRun {
     const fields = this.define(test);
     const file = this.testFile;
     this.digest ??=
-      file.hasOnlyPlainTests() && [...this.caseCounts.keys()].every((own) => file.plainTests.has(own))
+      file.hasOnlyPlainTests() &&
+      [...this.caseCounts.keys()].every((own) => file.plainTests.has(own))
         ? digestOfFile(this.path)
         : "";
     const address = {

@@ -120,8 +120,8 @@ def files_used_by(path: str, module_name: str) -> list[str]:
 
 def is_own(function: Any, name: str, module: str, holder: type | None) -> bool:
     """Whether a test is written where it was found, and hides no other of its name."""
-    owners = [own for own in holder.__mro__ if name in vars(own)] if holder else [None]
-    return owners == [holder] and getattr(function, "__module__", None) == module
+    is_alone = not holder or [own for own in holder.__mro__ if name in vars(own)] == [holder]
+    return is_alone and getattr(function, "__module__", None) == module
 
 
 def describe(function: Any, path: str, line: int, support: list[str], given: str) -> dict[str, Any]:

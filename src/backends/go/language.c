@@ -54,4 +54,9 @@ static const TkTestSyntax test_syntax = {
 };
 
 const TkLanguage tk_go_language = {
-    .name = "Go", .endings = ".go", .lines = &syntax, .tests = &test_syntax, .remover = &tk_go_remover,};
+    .name = "Go",
+    .endings = ".go",
+    .lines = &syntax,
+    .tests = &test_syntax,
+    .remover = &tk_go_remover,
+};

@@ -46,7 +46,8 @@ static gboolean match_rows(TkRemoval *removal, const GPtrArray *names) {
 /* Where a field stands in a row that does not name its fields; TK_NO_ROW if that is not known. */
 static guint position_of_field(const TkToken *table, const TkToken *field,
                                const TkPatchFile *file) {
-    const TkToken *fields = tk_token_is(table - 1, "}") ? tk_patch_file_opener(file, table - 1) : NULL;
+    const TkToken *fields =
+        tk_token_is(table - 1, "}") ? tk_patch_file_opener(file, table - 1) : NULL;
     if (table[-1].kind == TK_TOKEN_WORD) {
         g_autofree char *type = tk_token_text(table - 1);
         g_autoptr(GPtrArray) mentions = tk_patch_file_mentions(file, type);
@@ -165,8 +166,7 @@ static void read_subtests(TkRemoval *removal) {
 static const char *read_test(TkRemoval *removal) {
     const TkToken *keyword =
         tk_tokens_at_line(removal->file->tokens, removal->definition->first_line);
-    if (!tk_tokens_match(keyword, "func WORD (") ||
-        !strchr(tk_removal_test(removal, 0)->name, ':'))
+    if (!tk_tokens_match(keyword, "func WORD (") || !strchr(tk_removal_test(removal, 0)->name, ':'))
         return TK_OBJECTION_MADE;
     removal->name = keyword + 1;
     removal->whole = statement_at(keyword);

@@ -63,14 +63,15 @@ static char *name_of_import(const TkPatchFile *file, TkSpan import) {
 static gboolean cut_imports(TkRemoval *removal, const TkToken *keyword) {
     TkPatchFile *file = removal->file;
     gboolean is_list = tk_token_is(keyword + 1, "(");
-    TkSpan list = is_list ? tk_span_within(keyword + 1)
-                          : (TkSpan){keyword + 1, keyword + 2 + (keyword[1].kind != TK_TOKEN_LITERAL)};
+    TkSpan list = is_list
+                      ? tk_span_within(keyword + 1)
+                      : (TkSpan){keyword + 1, keyword + 2 + (keyword[1].kind != TK_TOKEN_LITERAL)};
     TkSpan whole = {keyword, list.end + is_list};
     for (const TkToken *path = list.first; path < list.end; path++) {
         if (path->kind != TK_TOKEN_LITERAL || tk_is_cut(file, path) || tk_token_is(path - 1, "_"))
             continue;
-        gboolean has_name = path > list.first && !tk_token_is(path - 1, ";") &&
-                            path[-1].kind != TK_TOKEN_LITERAL;
+        gboolean has_name =
+            path > list.first && !tk_token_is(path - 1, ";") && path[-1].kind != TK_TOKEN_LITERAL;
         TkSpan import = {path - has_name, path + 1 + (is_list && tk_token_is(path + 1, ";"))};
         g_autofree char *name = name_of_import(file, import);
         Use use = name ? find_use(file, name) : USE_DOUBTFUL;
@@ -115,10 +116,9 @@ static gboolean has_unused_variable(const TkRemoval *removal) {
     const TkPatchFile *file = removal->file;
     const TkToken *body = tk_patch_file_opener(file, removal->whole.end - 1);
     for (const TkToken *token = body + 1; token < body + body->span; token = tk_token_skip(token)) {
-        if (token->kind == TK_TOKEN_WORD && !tk_is_cut(file, token) &&
-            !tk_token_is(token, "_") && !tk_token_is(token - 1, ".") && is_assigned(token) &&
-            !tk_token_is(token - 1, "] *") && !tk_token_is(token - 2, "var") &&
-            !is_read(file, token, removal->whole))
+        if (token->kind == TK_TOKEN_WORD && !tk_is_cut(file, token) && !tk_token_is(token, "_") &&
+            !tk_token_is(token - 1, ".") && is_assigned(token) && !tk_token_is(token - 1, "] *") &&
+            !tk_token_is(token - 2, "var") && !is_read(file, token, removal->whole))
             return TRUE;
     }
     return FALSE;

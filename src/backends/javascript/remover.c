@@ -98,7 +98,8 @@ static const TkToken *read_loop(TkRemoval *removal) {
                tk_tokens_match(call - 2, ". forEach (") &&
                !(tk_token_is(call + 1, "(") && tk_span_find(tk_span_within(call + 1), ","))) {
         const TkToken *last = call - 3;
-        value = (TkSpan){tk_token_is(last, "]") ? tk_patch_file_opener(file, last) : last, last + 1};
+        value =
+            (TkSpan){tk_token_is(last, "]") ? tk_patch_file_opener(file, last) : last, last + 1};
         removal->whole = (TkSpan){value.first, end_of_call(last)};
     }
     return value.first ? find_list(removal, value, removal->whole.first) : NULL;
@@ -108,8 +109,7 @@ static const char *read_test(TkRemoval *removal) {
     const TkPatchFile *file = removal->file;
     const TkDefinition *definition = removal->definition;
     const TkToken *start = tk_tokens_at_line(file->tokens, definition->first_line);
-    if (!tk_token_is(start, TESTS) || !starts_statement(file, start) ||
-        definition->case_count == 0)
+    if (!tk_token_is(start, TESTS) || !starts_statement(file, start) || definition->case_count == 0)
         return TK_OBJECTION_MADE;
     removal->whole = (TkSpan){start, end_of_call(start)};
     if (removal->whole.end->kind != TK_TOKEN_END &&
@@ -190,8 +190,8 @@ static void cut_import(TkRemoval *removal, TkPatchFile *file, const TkToken *wor
     const TkToken *keyword = tk_patch_file_before(file, names.first);
     gboolean is_import =
         tk_token_is(keyword, "import") && tk_tokens_match(names.end, "from LITERAL");
-    gboolean is_required = tk_token_is(keyword, "const") &&
-                           tk_tokens_match(names.end, "= require ( LITERAL ) ;");
+    gboolean is_required =
+        tk_token_is(keyword, "const") && tk_tokens_match(names.end, "= require ( LITERAL ) ;");
     if ((!is_import && !is_required) || tk_patch_file_opener(file, keyword) ||
         tk_token_is(word + 1, "as :"))
         return;

@@ -174,8 +174,9 @@ static const char *read_test(TkRemoval *removal) {
 static const char *find_use(const TkRemoval *removal, const TkNode *class) {
     g_autofree char *name = tk_token_text(removal->name);
     g_autofree char *stem = tk_removal_stem(removal->file);
-    gboolean is_subclass = tk_span_find((TkSpan){class->first, class->body}, "extends implements") &&
-                           !tk_token_is(class->body - 1, "TestCase");
+    gboolean is_subclass =
+        tk_span_find((TkSpan){class->first, class->body}, "extends implements") &&
+        !tk_token_is(class->body - 1, "TestCase");
     g_autoptr(GPtrArray) files = tk_removal_holders(removal, name);
     for (guint number = 0; number < files->len; number++) {
         const TkPatchFile *file = files->pdata[number];
@@ -223,9 +224,10 @@ static const char *cut_if_empty(TkRemoval *removal, const TkNode *class) {
         return TK_OBJECTION_LAST;
     if (!class->parent->parent) {
         const TkNode *last = tk_node_part(class->parent, class->parent->parts->len - 1);
-        gboolean is_alone = last == class && (class->position == 0 ||
-                                              tk_node_part(class->parent, class->position - 1)->kind !=
-                                                  TK_NODE_SCOPE);
+        gboolean is_alone =
+            last == class &&
+            (class->position == 0 ||
+             tk_node_part(class->parent, class->position - 1)->kind != TK_NODE_SCOPE);
         tk_cut_file(removal->cuts, file);
         return is_alone && tk_removal_may_delete_file(removal) ? NULL : TK_OBJECTION_LAST;
     }

@@ -6,7 +6,6 @@
 #include "backends/native/mutation/mutator.h"
 #include "backends/native/orphans.h"
 #include "backends/native/recipe.h"
-#include "backends/native/recipe.h"
 #include "backends/native/split.h"
 #include "exec/check.h"
 #include "record/empty_recording.h"

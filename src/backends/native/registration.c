@@ -5,9 +5,9 @@
 const TkToken *tk_native_start_of(const TkNode *node) {
     const TkToken *start = node->first;
     while (TRUE) {
-        const TkToken *next = tk_token_is(start, "END_TEST")         ? start + 1
+        const TkToken *next = tk_token_is(start, "END_TEST")     ? start + 1
                               : tk_tokens_match(start, "WORD (") ? tk_token_skip(start + 1)
-                                                                     : start;
+                                                                 : start;
         if (next == start || next >= node->body || next->line == next[-1].last_line ||
             tk_token_is(start, "__attribute__"))
             return start;
@@ -24,17 +24,18 @@ TkSpan tk_native_prototype(const TkPatchFile *file, const TkToken *word) {
            !tk_token_is(start - 1, "END_TEST"))
         start--;
     const TkToken *before = tk_patch_file_before(file, start);
-    gboolean is_declaration =
-        start->kind == TK_TOKEN_WORD && start < word && !tk_token_is(start, "return else do") &&
-        (before->kind == TK_TOKEN_END || before->kind == TK_TOKEN_DIRECTIVE ||
-         tk_token_is(before, "; { } END_TEST"));
+    gboolean is_declaration = start->kind == TK_TOKEN_WORD && start < word &&
+                              !tk_token_is(start, "return else do") &&
+                              (before->kind == TK_TOKEN_END || before->kind == TK_TOKEN_DIRECTIVE ||
+                               tk_token_is(before, "; { } END_TEST"));
     return is_declaration ? (TkSpan){start, tk_token_skip(word + 1) + 1} : (TkSpan){0};
 }
 
 /* The item of an initialiser that holds the token, unless the list has a fixed size or no other. */
 static gboolean cut_table_row(TkRemoval *removal, TkPatchFile *file, const TkToken *token) {
     const TkToken *list = tk_patch_file_opener(file, token);
-    while (list && !(list - tk_patch_file_all(file).first > 3 && tk_tokens_match(list - 3, "[ ] = {")))
+    while (list &&
+           !(list - tk_patch_file_all(file).first > 3 && tk_tokens_match(list - 3, "[ ] = {")))
         list = tk_patch_file_opener(file, list);
     g_autoptr(GArray) rows = list ? tk_tokens_split(list) : NULL;
     for (guint index = 0; rows && index < rows->len; index++) {
@@ -117,7 +118,8 @@ const char *tk_native_unregister(TkRemoval *removal, const TkToken *name, const 
     g_autoptr(GPtrArray) own = tk_patch_file_mentions(removal->file, word);
     guint count = 0;
     const char *objection = cut_mentions(removal, removal->file, own, group, &count);
-    if (objection || (count > 0 && (group || tk_token_is(removal->whole.first, "static START_TEST"))))
+    if (objection ||
+        (count > 0 && (group || tk_token_is(removal->whole.first, "static START_TEST"))))
         return objection;
     g_autoptr(GPtrArray) files = tk_removal_holders(removal, word);
     gboolean has_namesake = FALSE;

@@ -5,7 +5,8 @@
 #include "util/strings.h"
 
 #define PLAIN_MACROS                                                                               \
-    "TEST TEST_F GTEST_TEST TEST_CASE TEST_CASE_METHOD TEST_CASE_FIXTURE SCENARIO SCENARIO_METHOD " \
+    "TEST TEST_F GTEST_TEST TEST_CASE TEST_CASE_METHOD TEST_CASE_FIXTURE SCENARIO "                \
+    "SCENARIO_METHOD "                                                                             \
     "DOCTEST_TEST_CASE CATCH_TEST_CASE BOOST_AUTO_TEST_CASE BOOST_FIXTURE_TEST_CASE"
 #define MACROS PLAIN_MACROS " TEST_P START_TEST"
 
@@ -42,7 +43,8 @@ static const TkToken *find_values(TkRemoval *removal, const TkToken *fixture) {
     if (!arguments || arguments->len != 3)
         return NULL;
     const TkToken *values = tk_span_find(tk_span_at(arguments, 2), "Values");
-    removal->table = (TkSpan){call - 1, tk_token_skip(call) + tk_token_is(tk_token_skip(call), ";")};
+    removal->table =
+        (TkSpan){call - 1, tk_token_skip(call) + tk_token_is(tk_token_skip(call), ";")};
     return values && tk_token_is(values + 1, "(") ? values + 1 : NULL;
 }
 
@@ -86,7 +88,8 @@ static const char *read_test(TkRemoval *removal) {
     removal->is_complete = !macro || !tk_token_is(macro, "TEST_P");
     if (!removal->is_complete)
         read_values(removal, macro + 2);
-    return has_whole_conditions(removal->whole) ? NULL : "it holds a part of the preprocessor's work";
+    return has_whole_conditions(removal->whole) ? NULL
+                                                : "it holds a part of the preprocessor's work";
 }
 
 static const char *remove_test(TkRemoval *removal) {
@@ -124,8 +127,7 @@ static void cut_unused(TkRemoval *removal, TkPatchFile *file, const TkToken *wor
     if (node->kind != TK_NODE_FUNCTION && node->kind != TK_NODE_DECLARATION)
         return;
     TkSpan span = {tk_native_start_of(node), node->end};
-    gboolean is_variable =
-        node->kind == TK_NODE_DECLARATION && is_plain_variable(file, span, word);
+    gboolean is_variable = node->kind == TK_NODE_DECLARATION && is_plain_variable(file, span, word);
     /* A macro's name, as that of TEST, has no type before it. */
     if ((node->name != word && !is_variable) || word == span.first || tk_token_is(word - 1, "::") ||
         !is_private(file, node, span.first) || tk_span_find(span, "__attribute__") ||

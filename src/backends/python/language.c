@@ -85,4 +85,9 @@ static const TkTestSyntax test_syntax = {
 };
 
 const TkLanguage tk_python_language = {
-    .name = "Python", .endings = ".py", .lines = &syntax, .tests = &test_syntax, .remover = &tk_python_remover,};
+    .name = "Python",
+    .endings = ".py",
+    .lines = &syntax,
+    .tests = &test_syntax,
+    .remover = &tk_python_remover,
+};

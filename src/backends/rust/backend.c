@@ -35,7 +35,8 @@ static const TkLineSyntax syntax = {
     .find_hidden_reach = find_hidden_reach,
 };
 
-static const TkLanguage language = {.name = "Rust", .endings = ".rs", .lines = &syntax, .remover = &tk_rust_remover};
+static const TkLanguage language = {
+    .name = "Rust", .endings = ".rs", .lines = &syntax, .remover = &tk_rust_remover};
 
 const TkBackend tk_rust_backend = {
     .name = "rust",

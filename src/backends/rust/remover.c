@@ -89,12 +89,13 @@ static void cut_use(TkRemoval *removal, TkPatchFile *file, const TkToken *word, 
     const TkToken *list = tk_token_is(word + 1, ", }") ? tk_patch_file_opener(file, word) : NULL;
     const TkToken *end = list ? tk_token_skip(list) : word + 1;
     const TkToken *start = list ? list : word;
-    while (start > module.first && (tk_token_is(start - 1, "::") || start[-1].kind == TK_TOKEN_WORD))
+    while (start > module.first &&
+           (tk_token_is(start - 1, "::") || start[-1].kind == TK_TOKEN_WORD))
         start--;
     TkSpan statement = {start, end + 1};
     if (!tk_token_is(start, "use") || !tk_token_is(end, ";") || !g_ascii_islower(*word->text) ||
-        tk_token_is(tk_patch_file_before(file, start), "]") ||
-        tk_token_is(word, "self") || (list && !tk_token_is(word - 1, "{ ,")) ||
+        tk_token_is(tk_patch_file_before(file, start), "]") || tk_token_is(word, "self") ||
+        (list && !tk_token_is(word - 1, "{ ,")) ||
         tk_patch_file_count(file, word, module, statement) > 0)
         return;
     if (list)

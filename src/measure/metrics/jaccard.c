@@ -32,3 +32,7 @@ void tk_jaccard_measure(gconstpointer jaccard, TkTests rows, TkTests others, dou
                               shared + row * others.count, others.count,
                               distances + row * others.count);
 }
+
+gboolean tk_jaccard_has_data(gconstpointer jaccard, guint test) {
+    return tk_overlap_total(((const TkJaccard *)jaccard)->overlap, test) > 0;
+}

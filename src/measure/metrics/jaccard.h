@@ -13,6 +13,7 @@ typedef struct {
 TkJaccard *tk_jaccard_new(TkElements *elements);
 /* NULL if no test has a feature of that kind. */
 TkJaccard *tk_jaccard_of_kind(const TkSuite *suite, TkKind kind);
+gboolean tk_jaccard_has_data(gconstpointer jaccard, guint test);
 void tk_jaccard_free(gpointer jaccard);
 
 void tk_jaccard_measure(gconstpointer jaccard, TkTests rows, TkTests others, double *distances);

@@ -16,6 +16,9 @@ typedef struct {
      * ascend. No entry depends on what else is asked for. Safe on several threads. */
     void (*measure)(gconstpointer prepared, TkTests rows, TkTests others, double *distances);
     GDestroyNotify release; /* or NULL */
+    /* For data that many tests lack. Two tests that both do are not alike by that, so the metric is
+     * left out of their combined distance. It may be NULL. */
+    gboolean (*has_data)(gconstpointer prepared, guint test);
 } TkMetric;
 
 extern const TkMetric tk_metric_block;

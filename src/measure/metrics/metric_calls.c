@@ -6,5 +6,6 @@ static gpointer prepare(const TkSuite *suite) {
     return tk_jaccard_of_kind(suite, TK_KIND_CALL);
 }
 
-const TkMetric tk_metric_calls = {"calls", "the methods that they call", 1,
-                                  prepare, tk_jaccard_measure,           tk_jaccard_free};
+const TkMetric tk_metric_calls = {
+    "calls",         "the methods that they call", 1, prepare, tk_jaccard_measure,
+    tk_jaccard_free, tk_jaccard_has_data};

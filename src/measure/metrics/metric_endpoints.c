@@ -6,6 +6,10 @@ static gpointer prepare(const TkSuite *suite) {
     return tk_jaccard_of_kind(suite, TK_KIND_ENDPOINT);
 }
 
-const TkMetric tk_metric_endpoints = {
-    "endpoints",    "the HTTP endpoints that they request", 1, prepare, tk_jaccard_measure,
-    tk_jaccard_free};
+const TkMetric tk_metric_endpoints = {"endpoints",
+                                      "the HTTP endpoints that they request",
+                                      1,
+                                      prepare,
+                                      tk_jaccard_measure,
+                                      tk_jaccard_free,
+                                      tk_jaccard_has_data};

@@ -179,6 +179,7 @@ void tk_pairs_within(const TkDistance *distance, TkTests tests, double most,
         g_array_append_val(cheap_terms, term);
         search.cheap.total_weight += term.weight;
     }
+    /* It is not weighed by pair, which could only raise a distance, and so stays a lower bound. */
     if (cheap_terms->len > 0)
         search.most_cheap =
             (most + BOUND_SLACK) * distance->total_weight / search.cheap.total_weight;

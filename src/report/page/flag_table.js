@@ -18,6 +18,7 @@ class FlagTable {
     this.summary = summary;
     this.slider = find("threshold", HTMLInputElement);
     this.search = find("search", HTMLInputElement);
+    this.contained = find("contained", HTMLInputElement);
     this.tickAll = find("tick-all", HTMLInputElement);
     this.total = totalSeconds(summary);
     this.key = this.total > 0 ? "seconds" : "count";
@@ -33,7 +34,12 @@ class FlagTable {
 
   start() {
     this.slider.max = String(this.summary.stops.length - 1);
-    this.slider.valueAsNumber = this.summary.start;
+    this.recall();
+    this.contained.addEventListener("change", () => this.arrange());
+    byId("overview").addEventListener("click", ({ target }) => {
+      if (target instanceof HTMLAnchorElement && target.hash === "#redundant")
+        this.showAll(target.id === "contained-link");
+    });
     this.slider.addEventListener("input", () => this.moveToStop());
     this.search.addEventListener("input", () => this.arrange());
     this.tickAll.addEventListener("change", () => {
@@ -46,6 +52,36 @@ class FlagTable {
     byId("copy").addEventListener("click", () => this.copy());
     byId("flags").classList.toggle("untimed", this.total === 0);
     this.moveToStop();
+  }
+
+  recall() {
+    const { names, stops, start } = this.summary;
+    const choices = recallChoices();
+    const stop = stops.findIndex(({ threshold }) => threshold === choices.threshold);
+    const unticked = new Set(choices.unticked);
+    this.slider.valueAsNumber = stop >= 0 ? stop : start;
+    this.search.value = choices.search ?? "";
+    this.contained.checked = choices.isContainedOnly ?? false;
+    this.unticked = new Set([...names.keys()].filter((test) => unticked.has(names[test])));
+  }
+
+  remember() {
+    rememberChoices({
+      threshold: this.summary.stops[this.slider.valueAsNumber].threshold,
+      search: this.search.value,
+      isContainedOnly: this.contained.checked,
+      unticked: [...this.unticked].map((test) => this.summary.names[test]),
+    });
+  }
+
+  /**
+   * A link leads to the very tests that it has counted.
+   * @param {boolean} isContainedOnly
+   */
+  showAll(isContainedOnly) {
+    this.search.value = "";
+    this.contained.checked = isContainedOnly;
+    this.arrange();
   }
 
   headings() {
@@ -109,7 +145,7 @@ class FlagTable {
     const matches = (/** @type {number} */ test) =>
       words.every((word) => this.summary.names[test].toLowerCase().includes(word));
     this.keepers = groupByKeeper(
-      this.flags.filter((flag) => matches(flag.test) || matches(flag.keeper)),
+      this.flags.filter((flag) => matches(flag.test) && !(this.contained.checked && flag.cost > 0)),
     );
     const keyOfFlag = FLAG_KEYS[this.key];
     for (const keeper of this.keepers)
@@ -141,7 +177,7 @@ class FlagTable {
       "keeper",
       make("td", "quiet", "keep"),
       name,
-      make("td", "number", formatNumber(keeper.flags.length)),
+      make("td", "number count", formatNumber(keeper.flags.length)),
       Object.assign(make("td", ""), { colSpan: 3 }),
       make("td", "number timed", `${formatSeconds(keeper.seconds)} in all`),
     );
@@ -163,8 +199,8 @@ class FlagTable {
       "tr",
       "flag",
       make("td", "tick", box),
-      Object.assign(make("td", "", make("button", "name", name)), { colSpan: 2 }),
-      make("td", "number", flag.cost.toFixed(2)),
+      Object.assign(make("td", "test", make("button", "name", name)), { colSpan: 2 }),
+      make("td", "number cost", flag.cost.toFixed(2)),
       make("td", `confidence ${flag.confidence}`, flag.confidence),
       make("td", "verdict", flag.verdict),
       make(
@@ -208,6 +244,7 @@ class FlagTable {
   }
 
   showSavings() {
+    this.remember();
     const listed = this.listed().length;
     const selected = this.selected();
     const count = this.summary.names.length;

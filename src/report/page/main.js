@@ -22,6 +22,7 @@ async function start() {
   showCurves(summary);
   showFailures(summary);
   showUnseen(summary);
+  await showStaying(summary);
   byId("report").hidden = false;
   const { atlas } = summary;
   const first = Math.max(
@@ -29,7 +30,7 @@ async function start() {
     0,
   );
   byId("similarity").hidden = atlas.measures.length === 0;
-  if (atlas.measures.length > 0) new MapViewer(summary, await openMap(atlas, first)).start();
+  if (atlas.measures.length > 0) new MapViewer(summary, await openMap(summary, first)).start();
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
   performance.mark("usable");
 }

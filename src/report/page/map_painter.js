@@ -1,10 +1,11 @@
 // Draws a map on a canvas: from the left its dendrogram, its cells, its box plots and its names.
+// On a phone the last two have no room, and the readout tells them.
 
 const MAP_GAP = 14;
 const MAP_TOP = 24;
 const MAP_FOOT = 48;
 const LONGEST_MAP_SIDE = 620;
-const NARROWEST_MAP = 720;
+const NARROWEST_FULL_MAP = 600;
 const NAME_HEIGHT = 12;
 
 /**
@@ -49,12 +50,16 @@ class MapPainter {
    * @param {View} view
    */
   constructor(canvas, map, view) {
-    const width = Math.max(byId("map-frame").clientWidth, NARROWEST_MAP);
+    const width = Math.max(byId("map-frame").clientWidth, 10 * MAP_GAP);
+    this.isNarrow = width < NARROWEST_FULL_MAP;
     this.map = map;
     this.view = view;
     this.width = width;
-    this.left = Math.round(width / 9);
-    this.side = Math.round(Math.min(width * 0.56, LONGEST_MAP_SIDE));
+    this.left = Math.round(width / (this.isNarrow ? 6 : 9));
+    this.side = this.isNarrow
+      ? width - this.left - 1
+      : Math.round(Math.min(width * 0.56, LONGEST_MAP_SIDE));
+    this.pixels = Math.round(this.side * devicePixelRatio);
     this.firstRow = rowAt(map, view.top);
     this.endRow = rowAt(map, view.top + view.span) + 1;
     this.hasNames = (this.endRow - this.firstRow) * NAME_HEIGHT <= this.side;
@@ -104,9 +109,35 @@ class MapPainter {
     ]);
   }
 
+  /**
+   * The pair whose score a pixel shows: the highest of those that share it. Beside the square, it
+   * is the row's own cell.
+   * @param {MouseEvent} event
+   */
+  cellUnder(event) {
+    const frame = this.canvas.getBoundingClientRect();
+    const pixelOf = (/** @type {number} */ place, /** @type {number} */ start) =>
+      Math.floor((Math.floor(place) - Math.round(start)) * devicePixelRatio);
+    const rows = this.rowsOfPixels(this.view.top, this.pixels)[
+      pixelOf(event.clientY, frame.top + MAP_TOP)
+    ];
+    if (!rows) return undefined;
+    const columns = this.rowsOfPixels(this.view.left, this.pixels)[
+      pixelOf(event.clientX, frame.left + this.left)
+    ];
+    const scoreOf = (/** @type {Cell} */ { row, column }) =>
+      this.map.cells[row * this.map.order.length + column];
+    let best = { row: rows[0], column: (columns ?? rows)[0] };
+    for (let row = rows[0]; columns && row <= rows[1]; row++) {
+      for (let column = columns[0]; column <= columns[1]; column++)
+        if (scoreOf({ row, column }) > scoreOf(best)) best = { row, column };
+    }
+    return best;
+  }
+
   /** @param {Uint8ClampedArray} palette */
   paintCells(palette) {
-    const pixels = Math.round(this.side * devicePixelRatio);
+    const { pixels } = this;
     const image = new ImageData(pixels, pixels);
     const dots = new Uint32Array(image.data.buffer);
     const colours = new Uint32Array(palette.buffer);
@@ -277,9 +308,7 @@ class MapPainter {
     const palette = makePalette(map.least);
     this.paintCells(palette);
     this.paintTree();
-    this.paintBoxes();
     this.paintKey(palette);
-    if (this.hasNames) this.paintNames();
     const all = map.starts[map.order.length];
     const shown =
       view.span < all
@@ -287,7 +316,11 @@ class MapPainter {
         : formatCount(all, "test");
     this.label("Clusters", 0, MAP_TOP / 2, "left");
     this.label(`${shown}, in cluster order`, this.left, MAP_TOP / 2, "left");
-    this.label("Each test's scores", this.boxesLeft, MAP_TOP / 2, "left");
+    if (!this.isNarrow) {
+      this.label("Each test's scores", this.boxesLeft, MAP_TOP / 2, "left");
+      this.paintBoxes();
+      if (this.hasNames) this.paintNames();
+    }
     this.picture = context.getImageData(0, 0, canvas.width, canvas.height);
   }
 

@@ -105,7 +105,7 @@ class MapViewer {
     choice.selectedIndex = this.atlas.measures.indexOf(this.map.measure);
     choice.addEventListener("change", async () => {
       const number = choice.selectedIndex;
-      const map = await openMap(this.atlas, number);
+      const map = await openMap(this.summary, number);
       if (number === choice.selectedIndex) this.choose(map);
     });
   }
@@ -231,22 +231,10 @@ class MapViewer {
     );
   }
 
-  /**
-   * Beside the square, that is the row's own cell.
-   * @param {MouseEvent} event
-   */
-  cellUnder(event) {
-    const { across, down } = this.painter.pointOf(event);
-    const { left, top, span } = this.view;
-    if (down < 0 || down > 1) return undefined;
-    const row = rowAt(this.map, top + down * span);
-    return { row, column: across < 0 || across > 1 ? row : rowAt(this.map, left + across * span) };
-  }
-
   /** @param {PointerEvent} event */
   follow(event) {
     if (event.buttons !== 1) {
-      this.point(this.cellUnder(event));
+      this.point(this.painter.cellUnder(event));
       return;
     }
     const { left, top, span } = this.view;
@@ -264,7 +252,7 @@ class MapViewer {
   click(event) {
     const tremor = 4;
     if (this.dragged > tremor) return;
-    this.point(this.cellUnder(event));
+    this.point(this.painter.cellUnder(event));
     this.compare();
   }
 

@@ -63,6 +63,48 @@ function makeTiles(summary, flags, threshold) {
 }
 
 /**
+ * Tests that look like others are candidates. Each is in one of these groups.
+ * @param {Summary} summary
+ * @param {Flag[]} flags
+ */
+function makeVerdicts({ unlisted }, flags) {
+  const candidates = flags.filter(isCandidate).length;
+  /** @type {[string, number, string, string][]} */
+  const groups = [
+    [
+      "Verified",
+      flags.length - candidates,
+      "A kept test takes its branches, meets its kinds of value, and fails on every mutant that it fails on. A mutant is a small fault put into your code.",
+      "redundant",
+    ],
+    [
+      "Refuted",
+      unlisted.refuted,
+      "It looks like another test, but has a branch, a kind of value or a mutant that the other misses. Keep it.",
+      "staying",
+    ],
+    [
+      "Unchecked",
+      unlisted.unchecked + candidates,
+      "It looks like another test, but was not run on its mutants. Such a test often finds faults that the other misses.",
+      candidates > 0 ? "redundant" : "staying",
+    ],
+  ];
+  if (unlisted.spared > 0)
+    groups.push([
+      "Spared",
+      unlisted.spared,
+      "It says that it is a regression test, or it fails on no mutant. It may guard what no mutant shows.",
+      "staying",
+    ]);
+  return groups.map(([term, count, meaning, section]) => {
+    const tile = makeTile(term, formatNumber(count), meaning);
+    if (count > 0) tile.firstChild?.replaceWith(make("dt", "", makeLink(section, term)));
+    return tile;
+  });
+}
+
+/**
  * @param {string} headline
  * @param {(Node | string)[]} rest
  */
@@ -94,7 +136,7 @@ function findRepeats(summary, flags) {
       makeFinding(
         `${formatCount(contained, "test")} showed nothing of ${contained === 1 ? "its" : "their"} own`,
         ": for each, one kept test does all that was recorded of it. ",
-        makeLink("redundant", "See the list"),
+        Object.assign(makeLink("redundant", "See the list"), { id: "contained-link" }),
       ),
     );
   return findings;
@@ -160,6 +202,7 @@ function findTroubles(summary) {
  * @param {number} threshold
  */
 function showOverview(summary, flags, threshold) {
+  fill(byId("verdicts"), makeVerdicts(summary, flags));
   fill(byId("tiles"), makeTiles(summary, flags, threshold));
   fill(byId("findings"), [
     ...findTroubles(summary),

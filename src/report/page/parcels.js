@@ -1,6 +1,11 @@
 // Opens the data that report/parcels.c packed.
 
 /** @param {string} name */
+function hasParcel(name) {
+  return document.getElementById(`parcel-${name}`) !== null;
+}
+
+/** @param {string} name */
 function unpack(name) {
   const letters = atob(byId(`parcel-${name}`).textContent ?? "");
   const bytes = new Uint8Array(letters.length);
@@ -9,11 +14,21 @@ function unpack(name) {
 }
 
 /**
- * @param {Atlas} atlas
+ * The parcel that holds one of many items; undefined if it has found no room.
+ * @param {string} name
+ * @param {Parts} parts
+ * @param {number} position
+ */
+async function unpackPart(name, { count, inParcel }, position) {
+  return position < count ? unpack(`${name}-${Math.floor(position / inParcel)}`).json() : undefined;
+}
+
+/**
+ * @param {Summary} summary
  * @param {number} number
  * @returns {Promise<ScoreMap>}
  */
-async function openMap(atlas, number) {
+async function openMap({ atlas, names: allNames }, number) {
   /** @type {Layout} */
   const layout = await unpack(`layout-${number}`).json();
   const stored = new Uint8Array(await unpack(`cells-${number}`).arrayBuffer());
@@ -27,6 +42,6 @@ async function openMap(atlas, number) {
   const starts = [0];
   for (const centre of layout.order)
     starts.push(starts[starts.length - 1] + atlas.centres[centre][1]);
-  const names = layout.order.map((centre) => atlas.centres[centre][0]);
+  const names = layout.order.map((centre) => allNames[atlas.centres[centre][0]]);
   return { ...layout, measure, cells, starts, names };
 }

@@ -1,4 +1,4 @@
-// The failed tests, and what the recording could not see.
+// The failed tests, the candidates that stay, and what the recording could not see.
 
 /** @param {Summary} summary */
 function showFailures(summary) {
@@ -58,4 +58,34 @@ function showUnseen(summary) {
   );
   if (folds.length > 0)
     byId("unjudged").append(make("h3", "", "Kept without being judged"), ...folds);
+}
+
+/** @param {Summary} summary */
+async function showStaying({ names, unlisted }) {
+  /** @type {Reasons} */
+  const reasons = await unpack("reasons").json();
+  const groups = /** @type {UnlistedGroup[]} */ (["refuted", "spared", "unchecked"]);
+  const folds = groups
+    .filter((group) => unlisted[group] > 0)
+    .map((group) =>
+      makeFold(`${formatNumber(unlisted[group])} ${group}`, () => {
+        const rest = unlisted[group] - reasons[group].length;
+        const items = reasons[group].map(([test, keeper, reason]) =>
+          make(
+            "li",
+            "",
+            makeName(names[test]),
+            make("div", "quiet", "Against ", makeName(names[keeper]), `, ${reason}.`),
+          ),
+        );
+        return rest > 0
+          ? [
+              ...items,
+              make("li", "quiet", `and ${formatNumber(rest)} more, which "testkin verify" lists`),
+            ]
+          : items;
+      }),
+    );
+  byId("staying").append(...folds);
+  byId("staying").hidden = folds.length === 0;
 }

@@ -13,13 +13,28 @@ interface Summary {
   /** What is left at the last stop. */
   coverage: { kind: string; all: number; kept: number } | null;
   /** The first `count` flags have evidence. */
-  evidence: { count: number; inParcel: number };
+  evidence: Parts;
+  /** And so many tests their source. */
+  excerpts: Parts;
+  /** The candidates that stay, or that could not be checked. */
+  unlisted: Record<UnlistedGroup, number>;
   atlas: Atlas;
   curves: { suggested: CurvePoint[]; recorded: CurvePoint[]; untimed: number };
   failures: { tests: number[]; message: string[]; clues: [place: string, why: string][] }[];
   unjudged: { why: string; tests: [test: number, reason: string][] }[];
   caveats: string[];
 }
+
+interface Parts {
+  count: number;
+  inParcel: number;
+}
+
+type UnlistedGroup = "refuted" | "spared" | "unchecked";
+/** The parcel "reasons": the first of each group. */
+type Reasons = Record<UnlistedGroup, [test: number, keeper: number, reason: string][]>;
+/** The parcel "excerpts-N" has one for each test. */
+type Excerpt = [place: string, lines: string[], moreLines: number];
 
 type Confidence = "high" | "medium" | "low";
 type FlagRow = [
@@ -37,11 +52,10 @@ type CurvePoint = [tests: number, seconds: number, covered: number];
 
 interface Atlas {
   measures: Measure[];
-  centres: [name: string, tests: number][];
+  centres: [test: number, tests: number][];
   /** For each test. */
   centreOf: number[];
   radius: number;
-  hasReach: boolean;
 }
 
 interface Measure {
@@ -50,6 +64,8 @@ interface Measure {
   meaning: string;
   isSymmetric: boolean;
   isCriterion: boolean;
+  /** The parcel with what it compares, which may have found no room. */
+  reach: string;
 }
 
 /**
@@ -70,7 +86,7 @@ interface Layout {
   least: number;
 }
 
-type MentionKind = "code" | "call" | "endpoint" | "assertion";
+type MentionKind = "code" | "call" | "endpoint" | "assertion" | "mutant";
 /** The line is 0 if it is unknown. */
 type Mention = [
   kind: MentionKind,
@@ -99,7 +115,7 @@ interface Evidence {
   mentions: Mention[];
 }
 
-/** The parcel "reach": for each centre its mentions, each as its distance from the one before. */
+/** The parcels "reach" and "reach-…": for each centre its mentions, each as its distance from the one before. */
 interface Reach {
   steps: number[][];
   mentions: Mention[];
@@ -116,6 +132,13 @@ interface Flag {
   confidence: Confidence;
   verdict: Check[0] | "candidate";
   seconds: number;
+}
+
+interface Choices {
+  threshold: number;
+  search: string;
+  isContainedOnly: boolean;
+  unticked: string[];
 }
 
 interface Keeper {

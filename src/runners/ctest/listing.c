@@ -152,7 +152,8 @@ static GPtrArray *read_jobs(const json_t *tests, const TkJob *defaults, GError *
 }
 
 GPtrArray *tk_ctest_list(const TkListingRequest *request, GError **error) {
-    g_autofree char *list = tk_ctest_ask(request->command, request->path, TK_CTEST_LIST_OPTION, error);
+    g_autofree char *list =
+        tk_ctest_ask(request->command, request->path, TK_CTEST_LIST_OPTION, error);
     if (!list)
         return NULL;
     json_error_t problem;

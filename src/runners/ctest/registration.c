@@ -126,7 +126,8 @@ const char *tk_ctest_unregister(TkRemoval *removal, const TkTest *test) {
         return NULL;
     TkPatchFile *file =
         origin.path ? tk_project_file(removal->project, origin.path, &language) : NULL;
-    const TkToken *call = file && file->tokens ? tk_tokens_at_line(file->tokens, origin.line) : NULL;
+    const TkToken *call =
+        file && file->tokens ? tk_tokens_at_line(file->tokens, origin.line) : NULL;
     if (!call || !tk_tokens_match(call, "WORD ("))
         return TK_OBJECTION_UNLISTED;
     /* The file may have been edited since CMake read it. A function may add to the name. */
