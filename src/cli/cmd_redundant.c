@@ -108,8 +108,8 @@ static gboolean print_patch(const TkSuite *suite, const GArray *findings, const 
         tk_notice("no test is verified as redundant, so the patch is empty");
         return TRUE;
     }
-    g_auto(TkPatch) patch = {0};
-    if (!tk_patch_make(suite, verified, root, &patch, error))
+    g_auto(TkRemovalPatch) patch = {0};
+    if (!tk_removal_patch_make(suite, verified, root, &patch, error))
         return FALSE;
     for (guint index = 0; index < patch.left->len; index++) {
         TkLeftTest left = g_array_index(patch.left, TkLeftTest, index);

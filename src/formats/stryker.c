@@ -4,6 +4,10 @@
 #include "formats/json_file.h"
 #include "util/strings.h"
 
+/* JavaScript's strings may hold these, which no UTF-8 can. A recorded name spells them out too. */
+#define LONE_SURROGATE                                                                             \
+    "(?:\\\\\\\\|\\\\ud[89ab]..\\\\ud[c-f]..)(*SKIP)(*FAIL)|\\\\ud[89a-f]"
+
 typedef struct {
     const TkSuite *suite;
     GHashTable *by_title; /* a GArray of tests, for "FILE TITLE" and for " TITLE" */
@@ -109,8 +113,10 @@ static json_t *parse(TkLines *lines, char *line, GError **error) {
     if (line)
         tk_lines_fail(lines, error, "the report is larger than the limit of %d MiB",
                       TK_LONGEST_LINE_MIB);
+    g_autoptr(GRegex) lone = g_regex_new(LONE_SURROGATE, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *spelt = g_regex_replace(lone, text->str, -1, 0, "\\\\\\0", 0, NULL);
     json_error_t cause;
-    json_t *report = *error ? NULL : json_loads(text->str, JSON_ALLOW_NUL, &cause);
+    json_t *report = *error ? NULL : json_loads(spelt, JSON_ALLOW_NUL, &cause);
     if (!report && !*error)
         tk_lines_fail(lines, error, "not valid JSON: %s", cause.text);
     return report;

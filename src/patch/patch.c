@@ -248,8 +248,9 @@ static void take_flags(const Plan *plan, const GArray *flags) {
     }
 }
 
-static TkPatch write_patch(const Plan *plan) {
-    TkPatch patch = {g_string_new(NULL), .left = g_array_new(FALSE, FALSE, sizeof(TkLeftTest))};
+static TkRemovalPatch write_patch(const Plan *plan) {
+    TkRemovalPatch patch = {g_string_new(NULL),
+                            .left = g_array_new(FALSE, FALSE, sizeof(TkLeftTest))};
     g_autoptr(GPtrArray) files = tk_project_opened(plan->project);
     for (guint index = 0; index < files->len; index++) {
         gsize before = patch.diff->len;
@@ -265,8 +266,8 @@ static TkPatch write_patch(const Plan *plan) {
     return patch;
 }
 
-gboolean tk_patch_make(const TkSuite *suite, const GArray *flags, const char *root, TkPatch *patch,
-                       GError **error) {
+gboolean tk_removal_patch_make(const TkSuite *suite, const GArray *flags, const char *root,
+                               TkRemovalPatch *patch, GError **error) {
     g_autoptr(TkProject) project = tk_project_new(root, error);
     if (!project)
         return FALSE;
@@ -284,7 +285,7 @@ gboolean tk_patch_make(const TkSuite *suite, const GArray *flags, const char *ro
     return TRUE;
 }
 
-void tk_patch_clear(TkPatch *patch) {
+void tk_removal_patch_clear(TkRemovalPatch *patch) {
     if (patch->diff)
         g_string_free(patch->diff, TRUE);
     g_clear_pointer(&patch->left, g_array_unref);

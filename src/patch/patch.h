@@ -12,10 +12,10 @@ typedef struct {
     GString *diff;
     guint file_count;
     GArray *left; /* of TkLeftTest, in the order of the tests */
-} TkPatch;
+} TkRemovalPatch;
 
 /* `flags` has a TkFlag for each test to remove. No file is changed. */
-gboolean tk_patch_make(const TkSuite *suite, const GArray *flags, const char *root, TkPatch *patch,
-                       GError **error);
-void tk_patch_clear(TkPatch *patch);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkPatch, tk_patch_clear)
+gboolean tk_removal_patch_make(const TkSuite *suite, const GArray *flags, const char *root,
+                               TkRemovalPatch *patch, GError **error);
+void tk_removal_patch_clear(TkRemovalPatch *patch);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TkRemovalPatch, tk_removal_patch_clear)

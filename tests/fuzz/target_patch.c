@@ -70,8 +70,8 @@ void fuzz_patch(const FuzzInput *input) {
     g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
     g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(TkFlag));
     g_autoptr(TkSuite) suite = make_suite(fields, text, flags);
-    g_auto(TkPatch) patch = {0};
-    g_assert_true(tk_patch_make(suite, flags, folder->path, &patch, NULL));
+    g_auto(TkRemovalPatch) patch = {0};
+    g_assert_true(tk_removal_patch_make(suite, flags, folder->path, &patch, NULL));
     if (patch.diff->len > 0)
         check_diff(patch.diff, fields[FIELD_FILE], text);
     g_autoptr(TkExcerpts) excerpts = tk_excerpts_new(suite, folder->path);

@@ -1,12 +1,16 @@
 """The gate judges new tests by mutants, kinds and assertions, in every language."""
 
 import json
+import re
 import shutil
+import textwrap
+from pathlib import Path
 
 import pytest
 
 import pythons
 from gated import LANGUAGES, Python
+from project import ROOT, TESTKIN
 
 
 def expects(call, claim, variable="found"):
@@ -213,3 +217,24 @@ def test_annotations_stand_at_the_tests_lines(project):
         "artifactLocation": {"uri": "a%2Cb/test_new.py"},
         "region": {"startLine": 9},
     }
+
+
+def test_the_manual_s_workflow_passes_a_good_test_and_fails_others(project):
+    workflow = (ROOT / "docs" / "ci.md").read_text()
+    _, record, judge = map(textwrap.dedent, re.findall(r"run: \|\n((?: {10}.*\n)+)", workflow))
+    language = Python(project)
+    language.write("old", OLD)
+    project.write(".gitignore", "*.db*\nchanged\nsummary\ncache\n")
+    project.run("git", "init", "--quiet")
+    project.run("git", "remote", "add", "origin", ".")
+    project.commit()
+    project.environment["BASE"] = project.run("git", "rev-parse", "HEAD").stdout.strip()
+    project.environment["PATH"] += f":{Path(TESTKIN).parent}"
+    project.environment["GITHUB_STEP_SUMMARY"] = "summary"
+    failing = expects("price(1)", "== 0")
+    for steps, status in [(NEW["path"][0], 0), (NEW["weaker"][0], 1), (failing, 123)]:
+        project.run("rm", "-f", "new.db", "base.db")
+        language.write("new", {"case": steps})
+        project.commit()
+        project.run("bash", "-eo", "pipefail", "-c", record + judge, status=status)
+    assert "| repeats |" in (project.folder / "summary").read_text()

@@ -46,7 +46,7 @@ def test_the_export_has_every_mutant_with_its_killers_and_is_read_back(project):
 
 
 def report_of_strykerjs(**more):
-    tests = {"a.test.js": ["sum adds", "sum adds more"], "b.test.js": ["sum adds", "gone"]}
+    tests = {"a.test.js": ["sum adds", "sum adds \udbae😀"], "b.test.js": ["sum adds", "gone"]}
     files = {
         file: {"tests": [{"id": f"{file[0]}{n}", "name": name} for n, name in enumerate(names)]}
         for file, names in tests.items()
@@ -63,7 +63,7 @@ def report_of_strykerjs(**more):
 
 @pytest.fixture
 def sums(project):
-    project.load("a.test.js > sum > adds\tx\na.test.js > sum > adds more\tx y\n")
+    project.load("a.test.js > sum > adds\tx\na.test.js > sum > adds \\udbae😀\tx y\n")
     project.load("b.test.js > sum > adds\tz\n")
     return project
 
