@@ -1,5 +1,7 @@
 #include "advise/centres.h"
 
+#include "util/stage.h"
+
 /* Gives each test its nearest centre, and returns the radius. The largest test is the first. */
 static double assign(const TkElements *elements, guint most, guint *centre_of) {
     guint count = elements->test_count;
@@ -31,6 +33,7 @@ static double assign(const TkElements *elements, guint most, guint *centre_of) {
 }
 
 TkCentres *tk_centres_find(const TkElements *elements, guint most) {
+    TK_STAGE("finding typical tests");
     guint count = elements->test_count;
     g_autofree guint *centre_of = g_new(guint, count);
     for (guint test = 0; test < count; test++)

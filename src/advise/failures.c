@@ -4,6 +4,7 @@
 
 #include "advise/eligibility.h"
 #include "measure/signature.h"
+#include "util/stage.h"
 #include "util/strings.h"
 
 typedef struct {
@@ -187,6 +188,7 @@ static GArray *gather_groups(const Grouper *grouper) {
 }
 
 GArray *tk_failures_group(const TkSuite *suite, const TkElements *elements) {
+    TK_STAGE("grouping the failures");
     guint count = tk_suite_size(suite);
     g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(Failure));
     g_array_set_clear_func(failures, clear_failure);

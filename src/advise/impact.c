@@ -7,6 +7,7 @@
 #include "runners/runner.h"
 #include "source/pieces.h"
 #include "source/scope.h"
+#include "util/stage.h"
 #include "util/strings.h"
 
 #include <string.h>
@@ -294,6 +295,7 @@ static void add_outdated_files(Finder *finder) {
 }
 
 TkImpact *tk_impact_find(const TkSuite *suite, const GPtrArray *diffs) {
+    TK_STAGE("following the change");
     guint count = tk_suite_size(suite);
     TkImpact *impact = g_new(TkImpact, 1);
     *impact =

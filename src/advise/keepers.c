@@ -21,6 +21,8 @@ struct TkKeepers {
     guint *places;        /* for each original: where it is, or would be, among the members */
     gboolean *has_keeper; /* these two for each member */
     guint32 *totals;
+    /* For each panel: the keeper that won each kind of tie there, when the index was made. */
+    guint (*champions)[TK_TIE_COUNT];
     guint idle_members;
     TkIndex *index;
 };
@@ -117,6 +119,17 @@ static guint32 offer_panel(guint row, guint first, guint count, const guint32 *s
     return offer_members(batch->keepers, batch->lists[row], NULL, first, count, shared);
 }
 
+static gboolean wants_panel(guint row, guint panel, guint32 least_lack, gpointer data) {
+    const guint last = TK_SHORTLIST_LENGTH - 1;
+    const Batch *batch = data;
+    const TkShortlist *list = batch->lists[row];
+    gboolean is_wanted = list->length <= last || least_lack < list->costs[last];
+    for (TkTie tie = 0; !is_wanted && tie < TK_TIE_COUNT; tie++)
+        is_wanted = wins_tie(batch->keepers, tie, batch->keepers->champions[panel][tie],
+                             list->keepers[tie][last]);
+    return is_wanted;
+}
+
 /* Like tests have much the same candidates, and measuring several costs little more than one. */
 static void offer_candidates(Batch *batch, GArray *candidates) {
     tk_tests_sort(candidates);
@@ -145,7 +158,19 @@ void tk_keepers_shortlist(const TkKeepers *keepers, TkShortlist *lists, guint co
     offer_candidates(&filtered, candidates);
     if (scanned.count > 0)
         tk_scan(keepers->index, (TkTests){scanned.tests, scanned.count}, scanned.limits,
-                keepers->places[scanned.tests[0]], offer_panel, &scanned);
+                keepers->places[scanned.tests[0]],
+                (TkScanVisitor){offer_panel, wants_panel, &scanned});
+}
+
+static void find_champions(TkKeepers *keepers) {
+    for (guint member = 0; member < keepers->members->len; member++) {
+        guint keeper = keepers->best[g_array_index(keepers->members, guint, member)];
+        guint *champions = keepers->champions[member / TK_PANEL_TESTS];
+        for (TkTie tie = 0; tie < TK_TIE_COUNT; tie++) {
+            if (member % TK_PANEL_TESTS == 0 || wins_tie(keepers, tie, keeper, champions[tie]))
+                champions[tie] = keeper;
+        }
+    }
 }
 
 static void make_index(TkKeepers *keepers) {
@@ -160,6 +185,7 @@ static void make_index(TkKeepers *keepers) {
             g_array_append_val(keepers->members, original);
     }
     keepers->idle_members = 0;
+    find_champions(keepers);
     keepers->index = tk_index_new(keepers->shrunk, keepers->members);
 }
 
@@ -176,10 +202,14 @@ static void chain_keepers(TkKeepers *keepers, guint count) {
             continue;
         if (*best != TK_NO_TEST)
             keepers->better[*best] = test;
-        else
-            g_array_append_val(keepers->originals, keepers->original_of[test]);
         keepers->worse[test] = *best;
         *best = test;
+    }
+    /* The better ones first, so that a scan meets the winners of ties early. */
+    for (guint rank = 0; rank < count; rank++) {
+        guint original = keepers->original_of[by_rank[rank]];
+        if (keepers->best[original] == by_rank[rank])
+            g_array_append_val(keepers->originals, original);
     }
 }
 
@@ -197,7 +227,8 @@ TkKeepers *tk_keepers_new(const TkShrunk *shrunk, const guint *ranks, const gboo
                            g_array_new(FALSE, FALSE, sizeof(guint)),
                            g_new0(guint, count),
                            g_new0(gboolean, count + 1),
-                           g_new0(guint32, count + 1)};
+                           g_new0(guint32, count + 1),
+                           g_malloc0_n(count / TK_PANEL_TESTS + 1, sizeof *keepers->champions)};
     chain_keepers(keepers, count);
     tk_gather(shrunk, keepers->originals);
     make_index(keepers);
@@ -216,6 +247,7 @@ void tk_keepers_free(TkKeepers *keepers) {
     g_free(keepers->places);
     g_free(keepers->has_keeper);
     g_free(keepers->totals);
+    g_free(keepers->champions);
     g_free(keepers);
 }
 

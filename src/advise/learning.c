@@ -7,6 +7,7 @@
 #include "advise/score.h"
 #include "advise/shuffle.h"
 #include "util/numbering.h"
+#include "util/stage.h"
 
 #include <math.h>
 
@@ -224,6 +225,7 @@ static TkLesson cross_validate(const Learner *learner) {
 
 TkLesson tk_learn(const TkSuite *suite, TkWeightSweep *sweep, const TkMethod *usual,
                   const TkFaults *faults, double penalty) {
+    TK_STAGE("fitting the weights");
     g_autoptr(GRand) random = g_rand_new_with_seed(0);
     g_autofree guint *folds = deal_folds(tk_suite_size(suite), random);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));

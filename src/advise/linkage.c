@@ -6,6 +6,8 @@
  * that bound is the lowest of all and turns out to be stale (Müllner's generic algorithm). */
 #include "advise/linkage.h"
 
+#include "util/stage.h"
+
 #include <math.h>
 
 enum {
@@ -104,6 +106,7 @@ GArray *tk_linkage(double *distances, guint point_count, const guint *sizes, TkL
     }
     for (guint point = 0; point < point_count; point++)
         read_row(&clusters, point);
+    g_autoptr(TkStage) stage = tk_stage_begin("merging clusters", point_count);
     while (merges->len + 1 < point_count) {
         guint row = winners[1];
         TkMerge merge = {nearest[row], row, bounds[row]};
@@ -113,6 +116,7 @@ GArray *tk_linkage(double *distances, guint point_count, const guint *sizes, TkL
         }
         g_array_append_val(merges, merge);
         merge_clusters(&clusters, merge.first, merge.second);
+        tk_stage_advance(stage, 1);
     }
     return merges;
 }

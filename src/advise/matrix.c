@@ -1,6 +1,7 @@
 #include "advise/matrix.h"
 
 #include "measure/search/team.h"
+#include "util/stage.h"
 
 #include <string.h>
 
@@ -28,10 +29,13 @@ void tk_matrix_fill(const TkDistance *distance, TkTests tests, double *matrix) {
 TkMatrix *tk_matrix_new(const TkDistance *distance, TkTests tests) {
     const TkTeam *team = tk_team();
     double *matrix = tk_large_new(tk_pair_index(tests.count, 0), sizeof(double));
+    g_autoptr(TkStage) stage = tk_stage_begin("comparing all pairs", tk_pair_index(tests.count, 0));
 #pragma omp parallel for schedule(dynamic)
     for (guint first = team->rank * TK_TILE_ROWS; first < tests.count;
-         first += team->size * TK_TILE_ROWS)
+         first += team->size * TK_TILE_ROWS) {
         fill_rows(distance, tests, first, matrix);
+        tk_stage_advance(stage, (guint64)first * team->size * TK_TILE_ROWS);
+    }
     for (guint first = 0; team->size > 1 && first < tests.count; first += TK_TILE_ROWS) {
         gsize end = tk_pair_index(MIN(first + TK_TILE_ROWS, tests.count), 0);
         team->broadcast(matrix + tk_pair_index(first, 0),

@@ -8,6 +8,7 @@
 #include "measure/search/pairs.h"
 #include "measure/search/team.h"
 #include "util/buckets.h"
+#include "util/stage.h"
 
 enum {
     /* A larger part is shared among the threads, and a smaller one left to one of them. */
@@ -138,6 +139,7 @@ static int compare_heights(gconstpointer first, gconstpointer second) {
 
 GArray *tk_merges_within(const TkDistance *distance, TkTests tests, TkLinkage linkage,
                          double height, GError **error) {
+    TK_STAGE("clustering");
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autofree guint *positions = g_new0(guint, tests.count + 1);
     g_autofree guint *sizes = g_new0(guint, tests.count + 1);

@@ -4,6 +4,7 @@
 #include "advise/gains.h"
 #include "advise/queue.h"
 #include "advise/versions.h"
+#include "util/stage.h"
 
 #include <math.h>
 
@@ -88,6 +89,7 @@ static TkNovelty judge_test(const Judge *judge, guint test, gboolean is_rejected
 
 GArray *tk_novelty_find(const TkSuite *suite, const TkElements *elements, const gboolean *is_new,
                         const gboolean *is_rejected) {
+    TK_STAGE("weighing the new tests");
     guint count = tk_suite_size(suite);
     g_autofree guint32 *weights = g_new(guint32, tk_elements_count(elements) + 1);
     for (guint32 element = 0; element < tk_elements_count(elements); element++)

@@ -3,6 +3,7 @@
 #include "advise/eligibility.h"
 #include "advise/queue.h"
 #include "advise/redundancy.h"
+#include "util/stage.h"
 
 #include <math.h>
 
@@ -127,6 +128,7 @@ static void add_kills_and_kinds(TkOrderer *orderer) {
 
 TkOrderer *tk_orderer_new(const TkSuite *suite, const double *weights, const char *const *keep,
                           const TkImpact *impact) {
+    TK_STAGE("weighing the tests");
     guint count = tk_suite_size(suite);
     g_autofree double *own_weights = g_memdup2(weights, TK_FAMILY_COUNT * sizeof *weights);
     own_weights[TK_FAMILY_ARCS] *= ARC_FACTOR;
@@ -240,6 +242,7 @@ GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
     if (rule.bill)
         tk_order_prepay(orderer, rule.bill);
     GArray *picks = g_array_new(FALSE, FALSE, sizeof(TkPick));
+    g_autoptr(TkStage) stage = tk_stage_begin("ordering the tests", count);
     for (TkTier tier = 0; tier < TK_TIER_COUNT; tier++) {
         g_autoptr(TkQueue) queue =
             tk_queue_new(tk_gains_of_tests(orderer->gains), costs, orderer->ranks);
@@ -247,7 +250,7 @@ GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
             if (orderer->tiers[test] == tier && (!rule.is_candidate || rule.is_candidate[test]))
                 tk_queue_add(queue, test);
         }
-        for (guint test = 0; tk_queue_take(queue, &test);) {
+        for (guint test = 0; tk_queue_take(queue, &test); tk_stage_advance(stage, 1)) {
             if (rule.bill && tk_bill_price(rule.bill, test) > rule.room)
                 continue;
             rule.room -= rule.bill ? tk_bill_pay(rule.bill, test) : 0;

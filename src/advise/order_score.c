@@ -1,7 +1,10 @@
 #include "advise/order_score.h"
 
+#include "advise/keepers.h"
 #include "advise/queue.h"
 #include "advise/shuffle.h"
+#include "measure/search/copies.h"
+#include "util/stage.h"
 
 static GArray *new_order(void) {
     return g_array_new(FALSE, FALSE, sizeof(guint));
@@ -47,33 +50,77 @@ GArray *tk_order_at_random(guint test_count, GRand *random) {
     return order;
 }
 
+/* A round takes at most one of some equal tests, so only the first of them takes part. It keeps its
+ * elements, and stands for the best that is left. */
+typedef struct {
+    GArray *originals; /* that have a test left */
+    guint *best;       /* these two for each original */
+    guint *ranks;
+    guint *worse; /* for each test: the next of its equals, or TK_NO_TEST */
+} Equals;
+
+static Equals chain_equals(TkElements *elements, const guint *ranks) {
+    guint count = elements->test_count;
+    Equals equals = {new_order(), g_new0(guint, count + 1), g_new0(guint, count + 1),
+                     g_new0(guint, count + 1)};
+    g_autofree guint *original_of = tk_copies_find(elements);
+    g_autofree guint *by_rank = g_new0(guint, count + 1);
+    for (guint test = 0; test < count; test++) {
+        by_rank[ranks[test]] = test;
+        equals.best[test] = TK_NO_TEST;
+        if (original_of[test] == test)
+            g_array_append_val(equals.originals, test);
+        else
+            elements->of_test[test].count = 0;
+    }
+    for (guint rank = count; rank-- > 0;) {
+        guint original = original_of[by_rank[rank]];
+        equals.worse[by_rank[rank]] = equals.best[original];
+        equals.best[original] = by_rank[rank];
+    }
+    return equals;
+}
+
+static void cover_once(const Equals *equals, TkGains *gains, const guint *ranks, GArray *order) {
+    tk_gains_restart(gains);
+    g_autoptr(TkQueue) queue = tk_queue_new(tk_gains_of_tests(gains), NULL, equals->ranks);
+    guint *originals = (void *)equals->originals->data;
+    guint left = 0;
+    for (guint index = 0; index < equals->originals->len; index++) {
+        guint original = originals[index];
+        if (equals->best[original] == TK_NO_TEST)
+            continue;
+        originals[left++] = original;
+        equals->ranks[original] = ranks[equals->best[original]];
+        tk_queue_add(queue, original);
+    }
+    g_array_set_size(equals->originals, left);
+    guint before = order->len;
+    for (guint original = 0; tk_queue_take(queue, &original);) {
+        if (order->len > before && tk_gains_of_tests(gains)[original] == 0)
+            break;
+        tk_gains_take(gains, original);
+        g_array_append_val(order, equals->best[original]);
+        equals->best[original] = equals->worse[equals->best[original]];
+    }
+}
+
 GArray *tk_order_by_coverage(const TkSuite *suite, const guint *ranks) {
-    guint count = tk_suite_size(suite);
+    g_autoptr(TkStage) stage = tk_stage_begin("ordering by coverage", tk_suite_size(suite));
     g_autoptr(TkElements) elements = tk_coverage_elements(suite);
+    Equals equals = chain_equals(elements, ranks);
     g_autofree guint32 *weights = g_new(guint32, tk_elements_count(elements) + 1);
     for (guint element = 0; element < tk_elements_count(elements); element++)
         weights[element] = 1;
     g_autoptr(TkOverlap) overlap = tk_overlap_new(elements);
     g_autoptr(TkGains) gains = tk_gains_new(overlap, weights, TK_FADE_AT_ONCE);
-    g_autofree gboolean *is_taken = g_new0(gboolean, count);
     GArray *order = new_order();
-    while (order->len < count) {
-        tk_gains_restart(gains);
-        g_autoptr(TkQueue) queue = tk_queue_new(tk_gains_of_tests(gains), NULL, ranks);
-        for (guint test = 0; test < count; test++) {
-            if (!is_taken[test])
-                tk_queue_add(queue, test);
-        }
-        gboolean has_gained = FALSE;
-        for (guint test = 0; tk_queue_take(queue, &test);) {
-            if (has_gained && tk_gains_of_tests(gains)[test] == 0)
-                break;
-            has_gained |= tk_gains_of_tests(gains)[test] > 0;
-            tk_gains_take(gains, test);
-            is_taken[test] = TRUE;
-            g_array_append_val(order, test);
-        }
-    }
+    for (; order->len < tk_suite_size(suite); stage->done = order->len)
+        cover_once(&equals, gains, ranks, order);
+    g_array_unref(equals.originals);
+    g_free(equals.best);
+    g_free(equals.ranks);
+    g_free(equals.worse);
     return order;
 }
 
@@ -100,6 +147,7 @@ TkOrderScore tk_order_score(const TkOrderer *orderer, const GArray *order, TkBud
 
 TkOrderScore tk_order_score_by_chance(const TkOrderer *orderer, TkBudget budget,
                                       const TkFaults *faults) {
+    TK_STAGE("scoring random orders");
     TkOrderScore sum = {0};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (guint round = 0; round < TK_RANDOM_ORDERS; round++) {

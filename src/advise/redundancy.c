@@ -3,6 +3,7 @@
 #include "advise/eligibility.h"
 #include "advise/nearest.h"
 #include "advise/twins.h"
+#include "util/stage.h"
 #include "util/strings.h"
 
 #include <math.h>
@@ -237,8 +238,11 @@ static gboolean allows_drop(const Search *search, const TkRedundancyRule *rule, 
 static GPtrArray *drop_tests(Search *search, const TkRedundancyRule *rules, guint rule_count) {
     GPtrArray *results = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_ptr_array_set_size(results, (int)rule_count);
+    g_autoptr(TkStage) stage =
+        tk_stage_begin("choosing the tests to keep", g_sequence_get_length(search->offers));
     for (guint unfinished = rule_count; TRUE;) {
         guint test = cheapest_drop(search);
+        stage->done = stage->count - g_sequence_get_length(search->offers);
         for (guint rule = 0; rule < rule_count; rule++) {
             if (results->pdata[rule] || allows_drop(search, &rules[rule], test))
                 continue;
@@ -275,6 +279,7 @@ static void spare_twins(GArray *flags, const guint *twins, guint count) {
 GPtrArray *tk_redundancy_find(const TkSuite *suite, const TkElements *elements,
                               const char *const *keep, const gboolean *takes_part,
                               const TkRedundancyRule *rules, guint rule_count) {
+    TK_STAGE("finding the candidates");
     guint count = tk_suite_size(suite);
     g_autoptr(TkShrunk) shrunk = tk_shrunk_new(elements);
     g_autofree guint *ranks = tk_preference_ranks(suite);

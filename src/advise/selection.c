@@ -3,6 +3,7 @@
 #include "advise/eligibility.h"
 #include "advise/queue.h"
 #include "util/error.h"
+#include "util/stage.h"
 
 #include <math.h>
 
@@ -132,6 +133,7 @@ static void cover_needs(const Cover *cover) {
 }
 
 GArray *tk_select_adequate(TkOrderer *orderer) {
+    TK_STAGE("choosing the tests");
     const TkElements *elements = orderer->elements;
     g_autofree guint32 *is_needed = g_new(guint32, tk_elements_count(elements) + 1);
     for (guint32 element = 0; element < tk_elements_count(elements); element++) {

@@ -3,6 +3,7 @@
 #include "advise/shards.h"
 
 #include "runners/runner.h"
+#include "util/stage.h"
 
 #include <math.h>
 
@@ -164,6 +165,7 @@ guint tk_shards_most(const TkSuite *suite) {
 }
 
 guint *tk_shards_assign(const TkOrderer *orderer, guint shard_count) {
+    TK_STAGE("sharing out the tests");
     guint count = tk_suite_size(orderer->suite);
     guint *representatives = find_representatives(orderer->suite);
     g_autofree double *sizes = g_new0(double, count);

@@ -1,6 +1,7 @@
 #include "cli/engine.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "cli/progress.h"
 #include "measure/relation.h"
 #include "measure/search/pairs.h"
 #include "measure/search/team.h"
@@ -38,6 +39,8 @@ static gboolean pass_over(G_GNUC_UNUSED const TkNearPairs *pairs, G_GNUC_UNUSED 
 }
 
 static void print_pairs(const TkDistance *distance, double most, TkTableFormat format) {
+    if (!tk_format_is_for_people(format))
+        tk_progress_yield_to_output();
     g_autoptr(GArray) tests = tk_tests_all(tk_suite_size(distance->suite));
     if (tk_team()->rank > 0) {
         tk_pairs_within(distance, tk_tests_of(tests), most, pass_over, NULL);

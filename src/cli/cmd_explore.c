@@ -2,6 +2,7 @@
 #include "cli/explore_plan.h"
 #include "cli/explore_report.h"
 #include "cli/messages.h"
+#include "cli/progress.h"
 #include "explore/tools.h"
 #include "formats/formats.h"
 #include "util/error.h"

@@ -1,8 +1,10 @@
 #include "cli/messages.h"
+#include "cli/progress.h"
 #include "cli/verification.h"
 #include "formats/formats.h"
 #include "report/mutation_report.h"
 #include "util/error.h"
+#include "util/stage.h"
 
 static gboolean export_mutants(const TkOptions *options, GError **error) {
     g_auto(TkVerification) verification = TK_VERIFICATION_INIT(TK_SECONDS_UNASKED);
@@ -41,6 +43,8 @@ TkExit tk_command_export(const TkCommand *command, GStrv arguments, GError **err
                               : tk_options_load(&options, TK_LOAD_VALUES | TK_LOAD_SLICES, error);
     if (!suite)
         return TK_EXIT_BAD_INPUT;
+    tk_progress_yield_to_output();
+    TK_STAGE("exporting");
     format->write(suite, stdout);
     return TK_EXIT_DONE;
 }

@@ -2,6 +2,7 @@
 #include "cli/messages.h"
 #include "formats/formats.h"
 #include "util/error.h"
+#include "util/stage.h"
 #include "util/strings.h"
 
 #define REPORTS "junit-xml"
@@ -36,6 +37,7 @@ static gboolean import_suite(const TkOptions *options, GError **error) {
 }
 
 static gboolean import(const TkImportFlags *flags, const TkOptions *options, GError **error) {
+    TK_STAGE("importing");
     const TkCoverageFormat *format = tk_coverage_format_find(options->operands[0]);
     if (flags->name && !*flags->name)
         return tk_fail(error, "--name takes the name of a test");

@@ -1,6 +1,7 @@
 #include "cli/checkout.h"
 #include "cli/messages.h"
 #include "cli/options.h"
+#include "cli/progress.h"
 #include "cli/record_report.h"
 #include "cli/runner_options.h"
 #include "util/error.h"

@@ -1,4 +1,5 @@
 #include "cli/messages.h"
+#include "cli/progress.h"
 #include "cli/prolog_options.h"
 #include "formats/prolog_writer.h"
 #include "measure/facts/similarity.h"
@@ -52,6 +53,8 @@ static gboolean add_pair(const TkSimilarPair *pair, gpointer data) {
 
 static gboolean print_by_kernels(const TkSuite *suite, const Request *request, TkTableFormat format,
                                  guint64 *row_count, GError **error) {
+    if (!tk_format_is_for_people(format))
+        tk_progress_yield_to_output();
     TkDomain domain = TK_DOMAIN_INVOKES;
     const TkCriterion *criterion = tk_criterion_find(request->criterion, error);
     if (!criterion || !tk_domain_from_name(request->domain, &domain, error))

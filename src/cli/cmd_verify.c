@@ -49,7 +49,10 @@ static void print_findings(const TkVerifier *verifier, const GArray *findings, g
     tk_table_print(table);
 }
 
-static void print_totals(const TkVerifier *verifier, const guint *counts, TkTableFormat format) {
+static void print_verdicts(const TkVerifier *verifier, const GArray *findings,
+                           TkTableFormat format) {
+    guint counts[TK_VERDICT_COUNT] = {0};
+    print_findings(verifier, findings, counts, format);
     guint all = 0;
     for (TkVerdict verdict = 0; verdict < TK_VERDICT_COUNT; verdict++)
         all += counts[verdict];
@@ -59,8 +62,6 @@ static void print_totals(const TkVerifier *verifier, const guint *counts, TkTabl
         putchar('\n');
     tk_tell(format, "Candidates: %u. Verified: %u. Kept: %u. Not reached: %u.", all, verified,
             all - verified - open, open);
-    if (tk_verifier_is_out_of_time(verifier))
-        tk_tell(format, "The time is up. The same command goes on from here.");
 }
 
 static void print_completeness(const TkSuite *suite, const GArray *wanted, TkTableFormat format) {
@@ -74,11 +75,66 @@ static void print_completeness(const TkSuite *suite, const GArray *wanted, TkTab
     tk_tell(format, "Tests that have been run on all their mutants: %u of %u.", whole, wanted->len);
 }
 
+/* Its verdicts may still change where a test has a twin in another shard, so it gives none. */
+static void print_shard(const TkVerifier *verifier, const GArray *findings, TkShard shard,
+                        TkTableFormat format) {
+    guint counts[2] = {0};
+    for (guint index = 0; index < findings->len; index++) {
+        const TkFinding *finding = &g_array_index(findings, TkFinding, index);
+        counts[finding->verdict == TK_VERDICT_NOT_REACHED] +=
+            finding->verdict != TK_VERDICT_CANDIDATE &&
+            tk_verifier_wants(verifier, finding->flag.test);
+    }
+    if (counts[FALSE] + counts[TRUE] > 0)
+        tk_tell(format, "Candidates checked: %u. Not reached: %u.", counts[FALSE], counts[TRUE]);
+    tk_tell(format,
+            "This was shard %u of %u. Join the stores of all with \"testkin merge\", and then run "
+            "\"testkin redundant\".",
+            shard.number, shard.count);
+}
+
 typedef struct {
     gboolean wants_all;
     TkMethod method;
     GStrv keep;
+    TkShard shard;
 } Request;
+
+static gboolean read_shard(const char *text, TkShard *shard, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    guint64 number = 0;
+    guint64 count = 0;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXUINT, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &number, NULL))
+        return tk_fail(error, "--shard takes K/N with K from 1 to N, such as 2/4, not \"%s\"",
+                       text);
+    *shard = (TkShard){number, count};
+    return TRUE;
+}
+
+/* Neighbours take about equally long, so they are dealt out in turn. */
+static void keep_share(GArray *tests, TkShard shard) {
+    guint kept = 0;
+    for (guint64 index = shard.number - 1; index < tests->len; index += shard.count)
+        g_array_index(tests, guint, kept++) = g_array_index(tests, guint, index);
+    g_array_set_size(tests, kept);
+}
+
+/* Once all shards have run all their tests on all mutants, no verdict needs another run. */
+static GArray *run_checks(TkVerifier *verifier, const Request *request, const TkOptions *options,
+                          const GArray *wanted, GError **error) {
+    const TkSuite *suite = tk_verifier_suite(verifier);
+    if (request->wants_all && !tk_kills_complete(verifier, wanted, error))
+        return NULL;
+    if (request->wants_all && request->shard.count > 0 && !options->operands)
+        return g_array_new(FALSE, FALSE, sizeof(TkFinding));
+    g_autoptr(TkElements) elements = tk_containment_elements(suite, request->method.weights);
+    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, request->keep);
+    return tk_findings_verify_shard(verifier, elements, (const char **)keep,
+                                    tk_method_threshold(&request->method, suite), request->shard,
+                                    error);
+}
 
 static gboolean verify(TkVerifier *verifier, const Request *request, const TkOptions *options,
                        GError **error) {
@@ -86,22 +142,21 @@ static gboolean verify(TkVerifier *verifier, const Request *request, const TkOpt
     g_autoptr(GArray) wanted = list_wanted(verifier, options->operands, error);
     if (!wanted)
         return FALSE;
-    g_autoptr(TkElements) elements = tk_containment_elements(suite, request->method.weights);
-    g_auto(GStrv) keep = tk_strings_join(options->settings.keep, request->keep);
-    g_autoptr(GArray) findings =
-        request->wants_all && !tk_kills_complete(verifier, wanted, error)
-            ? NULL
-            : tk_findings_verify(verifier, elements, (const char **)keep,
-                                 tk_method_threshold(&request->method, suite), error);
+    if (request->shard.count > 0)
+        keep_share(wanted, request->shard);
+    g_autoptr(GArray) findings = run_checks(verifier, request, options, wanted, error);
     if (!tk_verification_end(findings != NULL))
         return FALSE;
     tk_caveats_tell_ineligible(suite);
     tk_caveats_tell_idle_globs(suite, options->settings.keep, request->keep);
     g_autoptr(GPtrArray) caveats = tk_verification_caveats(verifier, NULL);
     tk_notice_each(caveats);
-    guint counts[TK_VERDICT_COUNT] = {0};
-    print_findings(verifier, findings, counts, options->format);
-    print_totals(verifier, counts, options->format);
+    if (request->shard.count > 0)
+        print_shard(verifier, findings, request->shard, options->format);
+    else
+        print_verdicts(verifier, findings, options->format);
+    if (tk_verifier_is_out_of_time(verifier))
+        tk_tell(options->format, "The time is up. The same command goes on from here.");
     if (request->wants_all)
         print_completeness(suite, wanted, options->format);
     return TRUE;
@@ -110,11 +165,14 @@ static gboolean verify(TkVerifier *verifier, const Request *request, const TkOpt
 TkExit tk_command_verify(const TkCommand *command, GStrv arguments, GError **error) {
     g_auto(TkVerification) verification = TK_VERIFICATION_INIT(INFINITY);
     g_autofree char *threshold = NULL;
+    g_autofree char *shard = NULL;
     g_auto(GStrv) keep = NULL;
     Request request = {0};
     const GOptionEntry entries[] = {
         {"all", 0, 0, G_OPTION_ARG_NONE, &request.wants_all,
          "Run every test on every mutant that it reaches", NULL},
+        {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard,
+         "Do only the Kth of N parts of the work, for merge to join", "K/N"},
         tk_mutant_jobs_option(&verification),
         tk_mutant_budget_option(&verification),
         tk_no_sandbox_option(&verification),
@@ -131,8 +189,9 @@ TkExit tk_command_verify(const TkCommand *command, GStrv arguments, GError **err
     verification.choices.is_asked_for = TRUE;
     verification.choices.globs = (const char **)options.operands;
     tk_method_flags_tell(&(TkMethodFlags){0}, &options, TK_METHOD_CONTAINMENT);
-    return (!threshold || tk_method_read_threshold(TK_METHOD_CONTAINMENT, threshold,
-                                                   &request.method.threshold, error)) &&
+    return (!shard || read_shard(shard, &request.shard, error)) &&
+                   (!threshold || tk_method_read_threshold(TK_METHOD_CONTAINMENT, threshold,
+                                                           &request.method.threshold, error)) &&
                    tk_verification_load(&verification, &options,
                                         tk_method_needs(TK_METHOD_CONTAINMENT), error) &&
                    verify(verification.verifier, &request, &options, error)

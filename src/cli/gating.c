@@ -5,6 +5,7 @@
 #include "cli/checkout.h"
 #include "cli/messages.h"
 #include "cli/method_options.h"
+#include "cli/progress.h"
 #include "cli/record_report.h"
 #include "cli/stored_commands.h"
 #include "exec/relisting.h"

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/engine.h"
 #include "cli/messages.h"
+#include "cli/progress.h"
 #include "measure/search/ranks.h"
 #include "util/error.h"
 #include "util/folder.h"
@@ -125,8 +126,10 @@ static TkExit run(GStrv words, GError **error) {
         g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, words[0]);
     const char *name = asks_for_help && words[1] ? words[1] : words[0];
     /* A build calls that one thousands of times. */
-    if (!g_str_equal(name, "cc"))
+    if (!g_str_equal(name, "cc")) {
         tk_folders_sweep();
+        tk_progress_start();
+    }
     for (gsize index = 0; index < G_N_ELEMENTS(commands); index++) {
         if (g_str_equal(name, commands[index].name) ||
             g_strcmp0(name, commands[index].short_name) == 0)

@@ -3,14 +3,13 @@
 #include "advise/caveats.h"
 #include "cli/terminal.h"
 #include "formats/escape.h"
+#include "util/stage.h"
 #include "util/strings.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
-    BAR_WIDTH = 30,
     NAMES_SHOWN = 8,
     NOTICE_HANG = 2,
     ITEM_HANG = 4,
@@ -35,10 +34,12 @@ static void print_line(FILE *output, guint hang, const char *format, va_list arg
     g_autofree char *safe = tk_escape_controls(text);
     g_autofree char *brief = abridge(safe, output == stderr ? LONGEST_NOTICE : G_MAXSIZE);
     g_autofree char *line = g_strconcat(output == stderr ? "testkin: " : "", brief, NULL);
+    tk_stages_hide();
     if (tk_terminal_width(output) == TK_ANY_WIDTH)
         fprintf(output, "%s\n", line);
     else
         tk_terminal_wrap(output, line, hang);
+    tk_stages_reveal();
 }
 
 static gboolean are_notices_muted;
@@ -58,7 +59,9 @@ void tk_notice(const char *format, ...) {
 
 void tk_notice_whole(const char *text) {
     g_autofree char *safe = tk_escape_controls(text);
+    tk_stages_hide();
     fprintf(stderr, "testkin: %s\n", safe);
+    tk_stages_reveal();
 }
 
 void tk_notice_each(const GPtrArray *messages) {
@@ -77,18 +80,6 @@ void tk_notice_list(const char *heading, char *const *names, guint count) {
     if (count > NAMES_SHOWN)
         g_string_append_printf(list, " and %u more", count - NAMES_SHOWN);
     tk_notice("%s: %s", heading, list->str);
-}
-
-void tk_progress_show(guint done, guint count) {
-    if (!isatty(STDERR_FILENO))
-        return;
-    g_autofree char *filled = g_strnfill((gsize)BAR_WIDTH * done / count, '#');
-    fprintf(stderr, "\r[%-*s] %u/%u", BAR_WIDTH, filled, done, count);
-}
-
-void tk_progress_clear(void) {
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
 }
 
 void tk_say(const char *format, ...) {

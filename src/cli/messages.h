@@ -15,9 +15,6 @@ void tk_notice_each(const GPtrArray *messages);
 void tk_notice_list(const char *heading, char *const *names, guint count);
 /* `verb` is what was done, such as "imported". */
 void tk_notice_intake(const char *verb, const TkIntake *intake, const char *store_path);
-/* A bar, only on a terminal. */
-void tk_progress_show(guint done, guint count);
-void tk_progress_clear(void);
 /* One line on standard output. */
 void tk_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same for an item of a list, which goes on further in if the terminal is too narrow. */

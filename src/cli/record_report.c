@@ -1,6 +1,7 @@
 #include "cli/record_report.h"
 
 #include "cli/messages.h"
+#include "cli/progress.h"
 #include "formats/escape.h"
 #include "util/output.h"
 #include "util/strings.h"

@@ -2,6 +2,7 @@
 
 #include "cli/checkout.h"
 #include "cli/messages.h"
+#include "cli/progress.h"
 #include "cli/stored_commands.h"
 #include "util/error.h"
 #include "verify/reasons.h"
@@ -58,7 +59,7 @@ static void show_progress(guint done, guint count) {
         tk_notice(
             "running tests on mutants; results are stored as they come, so Ctrl-C loses none");
     if (isatty(STDERR_FILENO))
-        tk_progress_show(done, count);
+        tk_progress_show_stage("running tests on mutants", done, count);
     else if (!is_first && now - latest_progress >= MICROSECONDS_BETWEEN_LINES)
         tk_notice("%u of %u checks done", done, count);
     else if (!is_first)

@@ -5,8 +5,7 @@
 #include "util/strings.h"
 
 /* JavaScript's strings may hold these, which no UTF-8 can. A recorded name spells them out too. */
-#define LONE_SURROGATE                                                                             \
-    "(?:\\\\\\\\|\\\\ud[89ab]..\\\\ud[c-f]..)(*SKIP)(*FAIL)|\\\\ud[89a-f]"
+#define LONE_SURROGATE "(?:\\\\\\\\|\\\\ud[89ab]..\\\\ud[c-f]..)(*SKIP)(*FAIL)|\\\\ud[89a-f]"
 
 typedef struct {
     const TkSuite *suite;

@@ -1,5 +1,8 @@
 #include "measure/containment.h"
 
+#include "util/memory.h"
+#include "util/stage.h"
+
 #include <math.h>
 
 const char *const tk_containment_family_names[TK_FAMILY_COUNT] = {"arcs", "counts", "near",
@@ -114,6 +117,7 @@ void tk_containment_reweigh(TkElements *elements, const double *weights) {
 }
 
 TkElements *tk_containment_elements(const TkSuite *suite, const double *weights) {
+    TK_STAGE("numbering the features");
     TkElements *elements = tk_elements_new(tk_suite_size(suite));
     add_arcs_and_counts(elements, suite);
     tk_elements_add_kind(elements, suite, TK_KIND_NEAR, TK_FAMILY_NEAR, 0);
@@ -134,22 +138,25 @@ guint32 tk_containment_site(const TkElements *elements, const TkSites *sites, gu
     return site && (site->place_count > 0 || !site->function) ? target : tk_feature_site(feature);
 }
 
-TkExcess tk_containment_excess(const TkElements *elements, guint test, guint keeper) {
-    g_autofree guint8 *keeper_has = g_new0(guint8, tk_elements_count(elements) / 8 + 1);
-    guint count = 0;
-    const guint32 *held = tk_elements_of(elements, keeper, &count);
-    for (guint index = 0; index < count; index++)
-        keeper_has[held[index] / 8] |= 1 << held[index] % 8;
+static void mark(guint32 *marks, TkHolding holding, guint32 value) {
+    for (guint index = 0; index < holding.count; index++)
+        marks[holding.elements[index]] = value;
+}
 
+TkExcess tk_containment_excess(const TkElements *elements, guint test, guint keeper) {
+    guint32 *keeper_has = tk_borrow_zeros(tk_elements_count(elements));
+    mark(keeper_has, elements->of_test[keeper], TRUE);
     TkExcess excess = {0};
     guint64 weight = 0;
-    held = tk_elements_of(elements, test, &count);
+    guint count = 0;
+    const guint32 *held = tk_elements_of(elements, test, &count);
     for (guint index = 0; index < count; index++) {
-        if (keeper_has[held[index] / 8] & 1 << held[index] % 8)
+        if (keeper_has[held[index]])
             continue;
         excess.elements[tk_elements_family(elements, held[index])]++;
         weight += tk_elements_weight(elements, held[index]);
     }
+    mark(keeper_has, elements->of_test[keeper], FALSE);
     excess.elements[TK_FAMILY_COUNTS] += excess.elements[TK_FAMILY_ARCS];
     excess.cost = (double)weight / TK_COST_UNIT;
     return excess;

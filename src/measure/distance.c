@@ -1,5 +1,6 @@
 #include "measure/distance.h"
 
+#include "util/stage.h"
 #include "util/strings.h"
 
 #include <string.h>
@@ -25,6 +26,7 @@ void tk_distance_free(TkDistance *distance) {
 }
 
 void tk_distance_add(TkDistance *distance, const TkMetric *metric, double weight) {
+    TK_STAGE("preparing the metrics");
     TkTerm term = {metric, weight, metric->prepare(distance->suite)};
     if (!term.prepared) {
         tk_list_append(distance->left_out, "%s", metric->name);

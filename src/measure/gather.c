@@ -24,15 +24,17 @@ typedef struct {
     guint pivot;
     guint test;
     guint64 sketch;
+    guint32 total;
 } Entry;
 
-/* Elements are dealt into buckets by a hash. Like tests mostly agree on the least of each. */
-static guint64 sketch_of(const TkShrunk *shrunk, guint test) {
+/* Elements are dealt into buckets by a hash. Like tests mostly agree on the least of each. One
+ * that no other test holds makes it like none. */
+static guint64 sketch_of(const TkShrunk *shrunk, const guint8 *is_shared, guint test) {
     guint32 least[SKETCH_BUCKETS];
     memset(least, G_MAXUINT8, sizeof least);
     TkHolding row = shrunk->rows[test];
     for (guint index = 0; index < row.count; index++) {
-        guint32 hash = shrunk->weights[row.elements[index]] > 0
+        guint32 hash = is_shared[row.elements[index]]
                            ? (guint32)(tk_element_hash(row.elements[index]) >> 32)
                            : G_MAXUINT32;
         least[hash % SKETCH_BUCKETS] = MIN(least[hash % SKETCH_BUCKETS], hash);
@@ -50,7 +52,9 @@ static int compare_entries(gconstpointer first, gconstpointer second) {
         return left->lead < right->lead ? -1 : 1;
     if (left->pivot != right->pivot)
         return left->pivot < right->pivot ? -1 : 1;
-    return (left->sketch > right->sketch) - (left->sketch < right->sketch);
+    if (left->sketch != right->sketch)
+        return left->sketch < right->sketch ? -1 : 1;
+    return (left->total > right->total) - (left->total < right->total);
 }
 
 typedef struct {
@@ -121,14 +125,33 @@ static void sort_by_entries(GArray *tests, GArray *entries) {
         g_array_index(tests, guint, index) = g_array_index(entries, Entry, index).test;
 }
 
+/* For each element, whether it has weight and several of the tests hold it. */
+static guint8 *find_shared(const TkShrunk *shrunk, TkTests tests) {
+    guint32 element_count = tk_elements_count(shrunk->elements);
+    g_autofree guint8 *is_held = g_new0(guint8, element_count + 1);
+    guint8 *is_shared = g_new0(guint8, element_count + 1);
+    for (guint index = 0; index < tests.count; index++) {
+        TkHolding row = shrunk->rows[tests.tests[index]];
+        for (guint place = 0; place < row.count; place++) {
+            is_shared[row.elements[place]] = is_held[row.elements[place]];
+            is_held[row.elements[place]] = TRUE;
+        }
+    }
+    for (guint32 element = 0; element < element_count; element++)
+        is_shared[element] &= shrunk->weights[element] > 0;
+    return is_shared;
+}
+
 void tk_gather(const TkShrunk *shrunk, GArray *tests) {
+    g_autofree guint8 *is_shared = find_shared(shrunk, tk_tests_of(tests));
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_size(entries, tests->len);
 #pragma omp parallel for if (tk_elements_want_threads(shrunk->elements))
     for (guint index = 0; index < tests->len; index++) {
         guint test = g_array_index(tests, guint, index);
-        guint64 sketch = sketch_of(shrunk, test);
-        g_array_index(entries, Entry, index) = (Entry){sketch, 0, test, sketch};
+        guint64 sketch = sketch_of(shrunk, is_shared, test);
+        g_array_index(entries, Entry, index) =
+            (Entry){sketch, 0, test, sketch, shrunk->totals[test]};
     }
     /* Evenly spaced in this order, the pivots miss few large families. */
     sort_by_entries(tests, entries);

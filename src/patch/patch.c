@@ -5,6 +5,7 @@
 #include "patch/diff.h"
 #include "patch/removal.h"
 #include "suite/siblings.h"
+#include "util/stage.h"
 #include "util/strings.h"
 
 #define WHOLE_PROGRAM "it is a whole program or script"
@@ -268,6 +269,7 @@ static TkRemovalPatch write_patch(const Plan *plan) {
 
 gboolean tk_removal_patch_make(const TkSuite *suite, const GArray *flags, const char *root,
                                TkRemovalPatch *patch, GError **error) {
+    TK_STAGE("making the patch");
     g_autoptr(TkProject) project = tk_project_new(root, error);
     if (!project)
         return FALSE;

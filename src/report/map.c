@@ -2,7 +2,9 @@
 
 #include "advise/matrix.h"
 
-#include <math.h>
+enum {
+    SQUARE = 64 /* rows and columns that stay in the cache together */
+};
 
 /* In the order of the centres. */
 typedef struct {
@@ -13,8 +15,9 @@ typedef struct {
 
 static guint8 to_hundredths(double score) {
     if (score <= TK_ROUNDING_SLACK || score >= 1 - TK_ROUNDING_SLACK)
-        return (guint8)lround(score * TK_FULL_SCORE);
-    return (guint8)CLAMP(lround(score * TK_FULL_SCORE), 1, TK_FULL_SCORE - 1);
+        return score > TK_ROUNDING_SLACK ? TK_FULL_SCORE : 0;
+    int twice = (int)(2 * TK_FULL_SCORE * score);
+    return (guint8)CLAMP((twice + 1) / 2, 1, TK_FULL_SCORE - 1);
 }
 
 static void set_cell(const Scores *scores, guint row, guint column, double score) {
@@ -133,14 +136,18 @@ static TkMap *arrange(const Scores *scores, TkLinkage linkage, const TkCriterion
     join_unmatched_by_size(map, merges);
     order_rows(map, merges);
     place_joints(map, merges);
+    guint8 least = map->least;
+#pragma omp parallel for reduction(min : least)
     for (guint row = 0; row < size; row++) {
+        const guint8 *unordered = scores->cells + (gsize)map->order[row] * size;
+        guint8 *ordered = map->cells + (gsize)row * size;
         for (guint column = 0; column < size; column++) {
-            guint8 score = scores->cells[(gsize)map->order[row] * size + map->order[column]];
-            map->cells[(gsize)row * size + column] = score;
-            map->least = MIN(map->least, score - score % scale_step);
+            ordered[column] = unordered[map->order[column]];
+            least = MIN(least, ordered[column]);
         }
         map->boxes[row] = box_of(map, row);
     }
+    map->least = least - least % scale_step;
     return map;
 }
 
@@ -188,11 +195,18 @@ TkMap *tk_map_of_spread(TkSpread *spread, TkLinkage linkage) {
     gsize size = spread->centres->tests->len;
     g_autofree guint8 *cells = g_new0(guint8, size * size);
     Scores scores = {spread->centres, cells, spread->between};
-    for (guint row = 0; row < size; row++) {
-        for (guint column = 0; column < size; column++)
-            set_cell(&scores, row, column,
-                     1 - (row == column ? spread->within[row]
-                                        : spread->between[tk_pair_index(row, column)]));
+    for (gsize row = 0; row < size; row++)
+        set_cell(&scores, row, row, 1 - spread->within[row]);
+#pragma omp parallel for schedule(dynamic)
+    for (gsize top = 0; top < size; top += SQUARE) {
+        for (gsize left = 0; left <= top; left += SQUARE) {
+            for (gsize row = top; row < MIN(top + SQUARE, size); row++) {
+                const double *distances = spread->between + tk_pair_index(row, 0);
+                for (gsize column = left; column < MIN(left + SQUARE, row); column++)
+                    cells[row * size + column] = cells[column * size + row] =
+                        to_hundredths(1 - distances[column]);
+            }
+        }
     }
     return arrange(&scores, linkage, NULL);
 }

@@ -4,6 +4,7 @@
 #include "advise/failures.h"
 #include "formats/escape.h"
 #include "report/page_sources.h"
+#include "util/stage.h"
 #include "verify/reasons.h"
 
 #include <string.h>
@@ -103,17 +104,31 @@ static json_t *describe_failure(const TkSuite *suite, const TkElements *elements
                      "clues", clues);
 }
 
+static gboolean has_failures(const TkSuite *suite) {
+    for (guint test = 0; test < tk_suite_size(suite); test++) {
+        if (tk_eligibility(tk_suite_test(suite, test)) == TK_INELIGIBLE_FAILING)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void add_failures(const TkPage *page) {
     const TkSuite *suite = page->request->judged;
+    json_t *failures = json_array();
+    json_object_set_new(page->summary, "failures", failures);
+    if (!has_failures(suite))
+        return;
     g_autoptr(TkElements) elements = tk_containment_elements(suite, tk_containment_default_weights);
     g_autoptr(GArray) groups = tk_failures_group(suite, elements);
-    json_t *failures = json_array();
     for (guint index = 0; index < groups->len; index++)
         json_array_append_new(failures,
                               describe_failure(suite, elements,
                                                &g_array_index(groups, TkFailureGroup, index),
                                                page->request->shows_source));
-    json_object_set_new(page->summary, "failures", failures);
+}
+
+static gpointer trace_curves(gpointer request) {
+    return tk_page_trace_curves(request);
 }
 
 static gsize room_left(const TkPage *page, gsize summary_size) {
@@ -138,14 +153,16 @@ static void add_parcels(const TkPageRequest *request, GString *parcels) {
     add_tests(&page);
     add_unjudged(&page);
     add_failures(&page);
-    tk_page_add_curves(&page);
     tk_page_add_verdicts(&page);
+    /* An order takes one test after another, and so would leave the other cores idle. */
+    GThread *curves = g_thread_new("curves", trace_curves, (gpointer)request);
     g_autoptr(GArray) flags = tk_page_add_flags(&page);
 
     g_autoptr(GString) trial = g_string_new(NULL);
     tk_parcel_add(trial, "summary", summary);
     tk_page_add_excerpts(&page, room_left(&page, trial->len) / 4);
     tk_page_add_maps(&page, room_left(&page, trial->len) / 4 * 3);
+    json_object_set_new(summary, "curves", g_thread_join(curves));
     tk_page_add_evidence(&page, flags, room_left(&page, trial->len));
     tk_parcel_add(parcels, "summary", summary);
 }
@@ -161,6 +178,7 @@ static char *hash_of(const char *text) {
 
 /* The policy lets the browser run this script and no other, and load nothing. */
 char *tk_page_make(const TkPageRequest *request) {
+    TK_STAGE("making the report");
     g_autofree char *style_hash = hash_of(tk_page_style);
     g_autofree char *script_hash = hash_of(tk_page_script);
     GString *html = g_string_new(NULL);

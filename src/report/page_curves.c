@@ -55,15 +55,13 @@ static int compare_places(gconstpointer first, gconstpointer second, gpointer su
     return (left->test > right->test) - (left->test < right->test);
 }
 
-void tk_page_add_curves(const TkPage *page) {
-    const TkPageRequest *request = page->request;
+json_t *tk_page_trace_curves(const TkPageRequest *request) {
     g_autoptr(TkOrderer) orderer = tk_orderer_new(
         request->judged, request->methods[TK_METHOD_CONTAINMENT].weights, request->keep, NULL);
     g_autoptr(GArray) picks =
         tk_order(orderer, (TkOrderRule){NULL, orderer->seconds != NULL, INFINITY});
     json_t *suggested = trace_curve(orderer, picks);
     g_array_sort_with_data(picks, compare_places, (gpointer)request->judged);
-    json_object_set_new(page->summary, "curves",
-                        json_pack("{sososi}", "suggested", suggested, "recorded",
-                                  trace_curve(orderer, picks), "untimed", orderer->untimed));
+    return json_pack("{sososi}", "suggested", suggested, "recorded", trace_curve(orderer, picks),
+                     "untimed", orderer->untimed);
 }

@@ -4,6 +4,7 @@
 #include "advise/redundancy.h"
 #include "measure/facts/assertions.h"
 #include "report/mentions.h"
+#include "util/stage.h"
 #include "verify/pair.h"
 
 #include <string.h>
@@ -127,6 +128,7 @@ static json_t *describe_pair(const Describer *describer, TkFlag flag) {
 }
 
 void tk_page_add_evidence(const TkPage *page, const GArray *flags, gsize room) {
+    TK_STAGE("describing the pairs");
     const TkSuite *suite = page->request->judged;
     g_autoptr(TkMentions) mentions = tk_mentions_new(suite->sites, page->request->shows_source);
     /* The words of a mutant quote the source. */

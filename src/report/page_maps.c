@@ -4,12 +4,16 @@
 
 #include "report/map.h"
 #include "report/reach.h"
+#include "util/stage.h"
 #include "util/strings.h"
 
 #include <math.h>
 
 enum {
-    ROWS_OF_A_TRIAL = 300,
+    /* About as many as a screen has. Time grows with their square, so there are more only where
+     * that gives each test its own. */
+    USUAL_ROWS = 1000,
+    MOST_SINGLE_ROWS = 2000,
     REACH_SHARE = 4, /* of the room */
 };
 
@@ -145,12 +149,13 @@ static Atlas *make_atlas(const Survey *survey, guint rows) {
     return atlas;
 }
 
-/* How well scores pack depends on the suite, so a small trial tells how many rows to try. */
+/* How well scores pack depends on the suite, so a trial tells how many rows to try. */
 static Atlas *fit_atlas(const Survey *survey, gsize room) {
     const double margin = 0.97;
     const double enough = 0.7;
-    guint most = MIN(survey->elements->test_count, TK_MOST_ROWS);
-    guint rows = MIN(most, ROWS_OF_A_TRIAL);
+    guint count = survey->elements->test_count;
+    guint most = count <= MOST_SINGLE_ROWS ? count : USUAL_ROWS;
+    guint rows = MIN(most, USUAL_ROWS);
     while (TRUE) {
         g_autoptr(Atlas) atlas = make_atlas(survey, rows);
         guint made = atlas->centres->tests->len;
@@ -165,10 +170,14 @@ static Atlas *fit_atlas(const Survey *survey, gsize room) {
     }
 }
 
-static Atlas *survey_suite(const TkPageRequest *request, gsize room) {
-    g_autoptr(TkElements) elements =
-        tk_containment_elements(request->measured, request->methods[TK_METHOD_CONTAINMENT].weights);
-    Survey survey = {request, elements};
+static Atlas *survey_suite(const TkPage *page, gsize room) {
+    const TkPageRequest *request = page->request;
+    g_autoptr(TkElements) own_elements =
+        request->measured == request->judged
+            ? NULL
+            : tk_containment_elements(request->measured,
+                                      request->methods[TK_METHOD_CONTAINMENT].weights);
+    Survey survey = {request, own_elements ? own_elements : page->elements};
     g_autoptr(GString) left_out = g_string_new(NULL);
     for (guint index = 0; tk_metrics[index]; index++) {
         g_autoptr(TkDistance) alone = tk_distance_new(request->measured);
@@ -197,8 +206,9 @@ static Atlas *survey_suite(const TkPageRequest *request, gsize room) {
 }
 
 void tk_page_add_maps(const TkPage *page, gsize room) {
+    TK_STAGE("making the maps");
     const TkPageRequest *request = page->request;
-    g_autoptr(Atlas) atlas = survey_suite(request, room - room / REACH_SHARE);
+    g_autoptr(Atlas) atlas = survey_suite(page, room - room / REACH_SHARE);
     const TkCentres *centres = atlas->centres;
     g_string_append(page->parcels, atlas->parcels->str);
     tk_page_add_caveats(page, atlas->caveats);

@@ -22,7 +22,8 @@ void tk_page_add_evidence(const TkPage *page, const GArray *flags, gsize room);
 void tk_page_add_verdicts(const TkPage *page);
 void tk_page_add_excerpts(const TkPage *page, gsize room);
 void tk_page_add_maps(const TkPage *page, gsize room);
-void tk_page_add_curves(const TkPage *page);
+/* For the summary. It only reads the suite, so it can run beside the other parts. */
+json_t *tk_page_trace_curves(const TkPageRequest *request);
 
 void tk_page_add_caveats(const TkPage *page, const GPtrArray *sentences);
 /* Adds the parcel "NAME-NUMBER", unless the parcels would then be longer than `limit`. */

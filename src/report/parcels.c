@@ -10,20 +10,31 @@ enum {
     SIGNIFICANT_DIGITS = 9
 };
 
-void tk_parcel_add_bytes(GString *page, const char *name, const void *bytes, gsize size) {
-    uLongf packed_size = compressBound(size);
-    g_autofree Bytef *packed = g_malloc(packed_size);
-    if (compress(packed, &packed_size, bytes, size) != Z_OK)
-        g_error("out of memory");
+static void add_deflated(GString *page, const char *name, const void *bytes, gsize size,
+                         int strategy) {
+    z_stream stream = {.next_in = (Bytef *)bytes, .avail_in = size};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL,
+                     strategy) != Z_OK)
+        g_error("failed to allocate a compressor");
+    stream.avail_out = deflateBound(&stream, size);
+    g_autofree Bytef *packed = stream.next_out = g_malloc(stream.avail_out);
+    deflate(&stream, Z_FINISH);
+    gsize packed_size = stream.total_out;
+    deflateEnd(&stream);
     g_autofree char *digits = g_base64_encode(packed, packed_size);
     g_string_append_printf(page, "<script type=\"text/plain\" id=\"parcel-%s\">%s</script>\n", name,
                            digits);
 }
 
+/* Looking for longer matches among scores takes ten times as long, and finds little. */
+void tk_parcel_add_bytes(GString *page, const char *name, const void *bytes, gsize size) {
+    add_deflated(page, name, bytes, size, Z_RLE);
+}
+
 void tk_parcel_add(GString *page, const char *name, const json_t *value) {
     g_autofree char *text =
         json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
-    tk_parcel_add_bytes(page, name, text, strlen(text));
+    add_deflated(page, name, text, strlen(text), Z_DEFAULT_STRATEGY);
 }
 
 json_t *tk_parcel_text(const char *text) {

@@ -9,10 +9,20 @@
 #include <unistd.h>
 
 enum {
-    BUSY_MILLISECONDS = 10 * 60 * 1000
+    LONGEST_WAIT = 10 * 60 * G_USEC_PER_SEC,
+    LONGEST_NAP = 50, /* milliseconds */
 };
 
+static int wait_for_lock(void *data, int tries) {
+    TkStore *store = data;
+    if (!store->wait)
+        store->wait = tk_stage_begin("waiting for another command that has locked the store", 0);
+    sqlite3_sleep(MIN(tries + 1, LONGEST_NAP));
+    return g_get_monotonic_time() - store->wait->start < LONGEST_WAIT;
+}
+
 static void check(TkStore *store, int status) {
+    g_clear_pointer(&store->wait, tk_stage_end);
     if (store->failure || status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
         return;
     const char *cause = sqlite3_errmsg(store->database);
@@ -121,12 +131,13 @@ static void connect_to_file(TkStore *store, int extra_flags) {
     check(store,
           sqlite3_open_v2(path, &store->database, SQLITE_OPEN_READWRITE | extra_flags, NULL));
     sqlite3_exec(store->database, "PRAGMA secure_delete = ON", NULL, NULL, NULL);
-    sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
+    sqlite3_busy_handler(store->database, wait_for_lock, store);
     sqlite3_db_config(store->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 }
 
 static void disconnect(TkStore *store) {
     g_hash_table_remove_all(store->statements);
+    g_clear_pointer(&store->wait, tk_stage_end);
     sqlite3_close(g_steal_pointer(&store->database));
     store->is_copy = FALSE;
 }
@@ -155,6 +166,7 @@ static gint64 read_format(TkStore *store) {
 }
 
 static void migrate(TkStore *store, gint64 format) {
+    TK_STAGE("bringing the store up to date");
     for (; store->migrations[format]; format++)
         execute(store, store->migrations[format]);
     g_autofree char *stamp =
@@ -165,6 +177,7 @@ static void migrate(TkStore *store, gint64 format) {
 
 /* SQLite keeps a database without a name in a temporary file, which goes when it is closed. */
 static void switch_to_copy(TkStore *store) {
+    TK_STAGE("copying the store, which has an older format");
     sqlite3 *copy = NULL;
     sqlite3_open("", &copy);
     sqlite3_db_config(copy, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
@@ -240,6 +253,7 @@ gboolean tk_database_end(TkStore *store, GError **error) {
 }
 
 gboolean tk_database_compact(TkStore *store, GError **error) {
+    TK_STAGE("compacting the store");
     store->heeds_interrupts = tk_interrupt_catch();
     execute(store, "VACUUM");
     stop_heeding_interrupts(store);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "store/store.h"
+#include "util/stage.h"
 
 #include <math.h>
 #include <sqlite3.h>
@@ -16,6 +17,7 @@ struct TkStore {
     gboolean is_copy;              /* that is a private one, of a file in an older format */
     GHashTable *statements;        /* by the address of their text */
     GError *failure;
+    TkStage *wait;             /* for a lock, within the call in hand */
     gboolean heeds_interrupts; /* in this transaction */
     GArray *site_ids;          /* the writer's site numbers -> 1 + their ids here, or 0 */
     GHashTable *saved;         /* the writer's functions, with their ids here, and its sources */

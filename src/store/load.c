@@ -151,10 +151,14 @@ static void load_profiles(Loader *loader, TkLoadFlags flags) {
         (gint64)(flags & TK_LOAD_SLICES), TK_STORE_SLICES);
     TkProfileReader *reader = tk_profile_reader_new(loader->store, loader->suite->sites, flags,
                                                     tk_suite_size(loader->suite));
-    while (tk_database_next_row(loader->store, row)) {
+    g_autoptr(TkStage) stage = tk_stage_begin("reading profiles", tk_suite_size(loader->suite));
+    for (const TkTest *latest = NULL; tk_database_next_row(loader->store, row);) {
         TkTest *test = g_hash_table_lookup(loader->tests, id_key(row));
-        if (test)
-            tk_profile_reader_add(reader, row, test);
+        if (!test)
+            continue;
+        tk_profile_reader_add(reader, row, test);
+        tk_stage_advance(stage, test != latest);
+        latest = test;
     }
     tk_profile_reader_finish(reader);
 }
@@ -188,6 +192,7 @@ static void load_results(Loader *loader) {
 }
 
 TkSuite *tk_store_load(TkStore *store, TkLoadFlags flags, GError **error) {
+    TK_STAGE("reading the store");
     g_autoptr(TkSuite) suite = tk_suite_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
     Loader loader = {store, suite, tests};

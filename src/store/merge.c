@@ -152,7 +152,12 @@ static void copy_results(const Merger *merger, gint64 from, gint64 to, gboolean 
     tk_load_results(merger->source, from, merger->suite->mutants, test);
     if (replaces)
         tk_save_recipe(merger->target, to, test->recipe);
-    if (test->results && !merger->source->failure)
+    /* Only one shard may have met a test's problem, and that holds for all. */
+    if (test->results && !merger->source->failure &&
+        (replaces ||
+         tk_database_run(merger->target,
+                         "SELECT problem IS NULL FROM result WHERE test = ? ORDER BY id", "i",
+                         to) != 0))
         tk_save_results(merger->target, to, test->recipe->fingerprint, test->results,
                         merger->suite);
 }
@@ -221,7 +226,9 @@ static void merge_store(TkStore *target, TkStore *source, GHashTable *live, TkIn
             "SELECT id, name, retired, partial_reason, job, scope, snapshot, case_name, "
             "start_seconds, " TK_LAUNCH_COLUMNS " FROM test ORDER BY name",
             "");
-        while (!target->failure && tk_database_next_row(source, row))
+        g_autoptr(TkStage) stage = tk_stage_begin(
+            "merging a store", tk_database_run(source, "SELECT count(*) FROM test", ""));
+        for (; !target->failure && tk_database_next_row(source, row); tk_stage_advance(stage, 1))
             merge_test(&merger, row);
         copy_outside(&merger);
         copy_snapshots(&merger);

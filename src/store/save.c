@@ -184,8 +184,10 @@ static gint64 import_facts(TkStore *store, const TkTest *test) {
 
 void tk_save_suite(TkStore *store, const TkSuite *suite) {
     tk_database_forget_writer(store);
+    g_autoptr(TkStage) stage = tk_stage_begin("writing the store", tk_suite_size(suite));
     for (guint index = 0; index < tk_suite_size(suite) && !store->failure; index++) {
         const TkTest *test = tk_suite_test(suite, index);
+        tk_stage_advance(stage, 1);
         gint64 id = test->facts ? import_facts(store, test)
                                 : tk_save_test(store, suite->sites, test->name, test);
         /* A test that a recording retired, and an import brings back, has left that suite. */

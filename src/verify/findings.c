@@ -5,8 +5,9 @@
 #include "advise/twins.h"
 #include "measure/facts/assertions.h"
 #include "source/regression.h"
+#include "util/hash.h"
+#include "util/stage.h"
 #include "verify/pair.h"
-#include "verify/supersets.h"
 
 enum {
     MOST_KEEPERS_TRIED = 8
@@ -25,6 +26,8 @@ typedef struct {
     gboolean *is_dropped;
     gboolean *must_stay; /* it is pinned, or a verdict rests on it */
     TkFinding *findings; /* without a keeper where there is none */
+    TkShard shard;
+    TkShare *share; /* NULL if the work is not split */
 } Pass;
 
 char *tk_test_regression_word(const TkTest *test) {
@@ -34,11 +37,25 @@ char *tk_test_regression_word(const TkTest *test) {
     return word || !test->recipe ? word : g_strdup(test->recipe->regression);
 }
 
+static gboolean counts_for_equality(TkKind kind) {
+    return kind != TK_KIND_BORROWED && kind != TK_KIND_TEST_CODE;
+}
+
+guint64 tk_profile_digest(const TkTest *test) {
+    guint64 digest = 0;
+    for (TkKind kind = 0; kind < TK_KIND_COUNT; kind++) {
+        const TkFeatureSet *set = counts_for_equality(kind) ? test->profile.sets[kind] : NULL;
+        for (gsize index = 0; index < tk_feature_set_size(set); index++)
+            digest = tk_hash_join(digest, set->features[index]);
+    }
+    return digest;
+}
+
 /* Without values, f(1) and f(2) only look alike. */
 gboolean tk_profiles_look_equal(const TkTest *test, const TkTest *other) {
     gboolean are_equal = tk_profile_has_values(&test->profile);
     for (TkKind kind = 0; are_equal && kind < TK_KIND_COUNT; kind++)
-        are_equal = kind == TK_KIND_BORROWED || kind == TK_KIND_TEST_CODE ||
+        are_equal = !counts_for_equality(kind) ||
                     tk_feature_sets_equal(test->profile.sets[kind], other->profile.sets[kind]);
     return are_equal;
 }
@@ -100,8 +117,10 @@ static void judge(const Pass *pass, guint number) {
     /* A threshold that suits tests with compared values is too loose for the others. */
     gboolean must_be_contained =
         pass->sees_values && !tk_profile_has_compared_values(&test->profile);
-    g_autoptr(GArray) keepers = tk_supersets_find(pass->supersets, number, pass->is_dropped,
-                                                  must_be_contained ? 0 : pass->threshold);
+    g_autoptr(GArray) premises = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) keepers =
+        tk_supersets_find(pass->supersets, number, pass->is_dropped,
+                          must_be_contained ? 0 : pass->threshold, premises);
     for (guint index = keepers->len; index-- > 0;) {
         if (pass->twins[g_array_index(keepers, guint, index)] == pass->twins[number])
             g_array_remove_index(keepers, index);
@@ -111,6 +130,7 @@ static void judge(const Pass *pass, guint number) {
         /* Its profile lacks what it only does sometimes, and so would its mutants. */
         TkFinding finding = {{number, g_array_index(keepers, guint, index)}, TK_VERDICT_VARIES};
         gboolean is_queued = !tk_test_has_tag(test, TK_TAG_VARIES) && judge_pair(pass, &finding);
+        g_array_append_val(premises, finding.flag.keeper);
         if (index == 0 || replaces(finding.verdict, best->verdict))
             *best = finding;
         if (is_queued || tk_is_verified(finding.verdict)) {
@@ -118,6 +138,8 @@ static void judge(const Pass *pass, guint number) {
             break;
         }
     }
+    for (guint index = 0; pass->share && index < premises->len; index++)
+        tk_share_add(pass->share, g_array_index(premises, guint, index));
 }
 
 static gboolean has_own(const TkTest *test, const TkTest *keeper, TkKind kind) {
@@ -145,19 +167,24 @@ static void refute_flags(const Pass *pass, const GArray *flags) {
     }
 }
 
-static gboolean run_pass(const Pass *pass, const char *const *keep, GError **error) {
+static void run_pass(const Pass *pass, const char *const *keep) {
     for (guint test = 0; test < tk_suite_size(pass->suite); test++) {
         pass->is_dropped[test] = FALSE;
         pass->must_stay[test] = tk_redundancy_is_pinned(tk_suite_test(pass->suite, test), keep);
         pass->findings[test] = (TkFinding){{test, TK_NO_TEST}};
     }
     const GArray *order = tk_supersets_order(pass->supersets);
+    g_autoptr(TkStage) stage = tk_stage_begin("judging the candidates", order->len);
     for (guint turn = 0; turn < order->len && !tk_verifier_is_full(pass->verifier); turn++) {
         guint test = g_array_index(order, guint, turn);
-        if (!pass->must_stay[test])
+        if (!pass->must_stay[test] && (!pass->share || tk_share_has(pass->share, test)))
             judge(pass, test);
+        tk_stage_advance(stage, 1);
     }
-    return tk_verifier_run(pass->verifier, error);
+}
+
+static guint64 count_news(const Pass *pass) {
+    return tk_verifier_news(pass->verifier) + (pass->share ? tk_share_news(pass->share) : 0);
 }
 
 static GArray *find_flags(const TkSuite *suite, const TkElements *elements, const char *const *keep,
@@ -207,15 +234,21 @@ static gboolean judge_all(Pass pass, const TkElements *elements, const char *con
     pass.is_regression = is_regression;
     g_autofree guint *twins = tk_twins_find(pass.suite);
     pass.twins = twins;
+    g_autoptr(TkShare) share =
+        pass.shard.count > 0 ? tk_share_new(supersets, count, pass.threshold, pass.shard) : NULL;
+    pass.share = share;
     guint64 news = 0;
     do {
-        news = tk_verifier_news(pass.verifier);
-        if (!run_pass(&pass, keep, error))
+        news = count_news(&pass);
+        run_pass(&pass, keep);
+        if (!tk_verifier_run(pass.verifier, error))
             return FALSE;
-    } while (news != tk_verifier_news(pass.verifier));
-    g_autoptr(GArray) flags = find_flags(pass.suite, elements, keep, is_judged, pass.threshold);
-    refute_flags(&pass, flags);
-    spare_twins(&pass);
+    } while (news != count_news(&pass));
+    if (!share) {
+        g_autoptr(GArray) flags = find_flags(pass.suite, elements, keep, is_judged, pass.threshold);
+        refute_flags(&pass, flags);
+        spare_twins(&pass);
+    }
     return tk_verifier_save(pass.verifier, error);
 }
 
@@ -233,12 +266,18 @@ static guint mark_judged(const TkVerifier *verifier, gboolean wanted, gboolean *
 
 GArray *tk_findings_verify(TkVerifier *verifier, const TkElements *elements,
                            const char *const *keep, double threshold, GError **error) {
+    return tk_findings_verify_shard(verifier, elements, keep, threshold, (TkShard){0}, error);
+}
+
+GArray *tk_findings_verify_shard(TkVerifier *verifier, const TkElements *elements,
+                                 const char *const *keep, double threshold, TkShard shard,
+                                 GError **error) {
     const TkSuite *suite = tk_verifier_suite(verifier);
     guint count = tk_suite_size(suite);
     g_autofree TkFinding *of_tests = g_new(TkFinding, count);
     g_autofree gboolean *marks = g_new0(gboolean, count);
-    Pass pass = {verifier, suite, threshold, tk_redundancy_sees_values(suite),
-                 .findings = of_tests};
+    Pass pass = {verifier, suite, threshold, tk_redundancy_sees_values(suite), .findings = of_tests,
+                 shard};
     if (mark_judged(verifier, TRUE, marks) > 0 && !judge_all(pass, elements, keep, marks, error))
         return NULL;
     /* An obstacle may since have made candidates of them all. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "advise/redundancy.h"
+#include "verify/share.h"
 #include "verify/verifier.h"
 
 typedef enum {
@@ -44,6 +45,10 @@ typedef struct {
  * verifier may. `elements` and `keep` are as for tk_redundancy_find(). */
 GArray *tk_findings_verify(TkVerifier *verifier, const TkElements *elements,
                            const char *const *keep, double threshold, GError **error);
+/* Only the rows that the shard has to check. They are not final, since a twin may be another's. */
+GArray *tk_findings_verify_shard(TkVerifier *verifier, const TkElements *elements,
+                                 const char *const *keep, double threshold, TkShard shard,
+                                 GError **error);
 /* By the stored results, whatever its cost and whether or not its keeper is kept. */
 TkFinding tk_finding_of_pair(TkVerifier *verifier, TkFlag flag);
 /* A candidate for each TkFlag. */
@@ -56,3 +61,5 @@ char *tk_test_regression_word(const TkTest *test);
 /* Whether they ran the same code on the same values; and whether their own code is equal too. */
 gboolean tk_profiles_look_equal(const TkTest *test, const TkTest *other);
 gboolean tk_tests_look_equal(const TkTest *test, const TkTest *other);
+/* It is the same for profiles that look equal. */
+guint64 tk_profile_digest(const TkTest *test);

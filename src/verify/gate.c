@@ -5,7 +5,6 @@
 #include "measure/facts/assertions.h"
 #include "source/test_text.h"
 #include "suite/siblings.h"
-#include "util/hash.h"
 #include "verify/reasons.h"
 #include "verify/rivals.h"
 #include "verify/supersets.h"
@@ -13,19 +12,25 @@
 
 #define KINDS G_N_ELEMENTS(tk_contained_kinds)
 
-/* Who else has a feature of a new test. */
+/* Who has a feature, among the tests that cover others. */
 typedef enum {
-    HELD_BY_NONE = 1,
+    HELD_BY_NONE,
     HELD_BY_BORROWED,
     HELD_BY_CURRENT,
 } Holding;
 
 typedef struct {
+    TkNumbering *features;
+    GArray *holdings; /* of Holding, for each of those */
+} Holders;
+
+typedef struct {
     const TkGate *gate;
     const TkSuite *suite;
-    guint *ranks;                /* see verify/rivals.h */
-    GHashTable *holdings[KINDS]; /* by feature */
-    TkVersions *versions;        /* that the borrowed tests ran */
+    guint *ranks; /* see verify/rivals.h */
+    Holders holders[KINDS];
+    guint64 *digests;     /* for each test; equal where the profiles look equal */
+    TkVersions *versions; /* that the borrowed tests ran */
     TkSiblings *siblings;
 } Judge;
 
@@ -43,16 +48,21 @@ static const TkTest *test_of(const Judge *judge, const TkGateRow *row) {
     return tk_suite_test(judge->suite, row->novelty.test);
 }
 
-/* HELD_BY_NONE enters the features of a new test, and the others only raise those. */
+static Holding *holding_of(const Judge *judge, gsize kind, TkFeature feature) {
+    Holders holders = judge->holders[kind];
+    guint32 number = tk_numbering_add(holders.features, feature);
+    if (number == holders.holdings->len)
+        g_array_append_vals(holders.holdings, &(Holding){HELD_BY_NONE}, 1);
+    return &g_array_index(holders.holdings, Holding, number);
+}
+
 static void hold(const Judge *judge, guint test, Holding holding) {
     for (gsize kind = 0; kind < KINDS; kind++) {
         const TkFeatureSet *set =
             tk_suite_test(judge->suite, test)->profile.sets[tk_contained_kinds[kind]];
         for (gsize index = 0; index < tk_feature_set_size(set); index++) {
-            gpointer key = TK_AS_KEY(set->features[index]);
-            Holding earlier = GPOINTER_TO_UINT(g_hash_table_lookup(judge->holdings[kind], key));
-            if (holding > earlier && (earlier || holding == HELD_BY_NONE))
-                g_hash_table_insert(judge->holdings[kind], key, GUINT_TO_POINTER(holding));
+            Holding *known = holding_of(judge, kind, set->features[index]);
+            *known = MAX(*known, holding);
         }
     }
 }
@@ -88,8 +98,7 @@ static gboolean judge_features(const Judge *judge, TkGateRow *row) {
         const TkFeatureSet *set = test_of(judge, row)->profile.sets[own];
         for (gsize index = 0; index < tk_feature_set_size(set) && !row->reason; index++) {
             TkFeature feature = set->features[index];
-            Holding holding =
-                GPOINTER_TO_UINT(g_hash_table_lookup(judge->holdings[kind], TK_AS_KEY(feature)));
+            Holding holding = *holding_of(judge, kind, feature);
             const TkFunction *function =
                 tk_sites_get(judge->suite->sites, tk_feature_site(feature))->function;
             if (holding == HELD_BY_BORROWED && judge->gate->can_record_borrowed &&
@@ -137,15 +146,11 @@ static gboolean is_copy_of(const Judge *judge, guint number, guint other_number)
 
 /* NULL if there is none. */
 static const TkTest *find_original(const Judge *judge, guint test) {
-    gsize size =
-        tk_feature_set_size(tk_suite_test(judge->suite, test)->profile.sets[TK_KIND_BLOCK]);
     gboolean has_values = tk_profile_has_values(&tk_suite_test(judge->suite, test)->profile);
     for (guint other = 0; has_values && other < tk_suite_size(judge->suite); other++) {
-        const TkTest *rival = tk_suite_test(judge->suite, other);
-        if (judge->ranks[other] < judge->ranks[test] &&
-            tk_feature_set_size(rival->profile.sets[TK_KIND_BLOCK]) == size &&
-            is_copy_of(judge, test, other))
-            return rival;
+        if (judge->digests[other] == judge->digests[test] &&
+            judge->ranks[other] < judge->ranks[test] && is_copy_of(judge, test, other))
+            return tk_suite_test(judge->suite, other);
     }
     return NULL;
 }
@@ -279,11 +284,10 @@ static GArray *start_rows(const TkGate *gate, GError **error) {
 
 static void rank_tests(const Judge *judge, const GArray *rows) {
     const TkGate *gate = judge->gate;
-    for (guint index = 0; index < rows->len; index++)
-        hold(judge, row_at(rows, index)->novelty.test, HELD_BY_NONE);
     for (guint test = 0; test < tk_suite_size(judge->suite); test++) {
         gboolean covers =
             !gate->is_new[test] && tk_eligibility(tk_suite_test(judge->suite, test)) == TK_ELIGIBLE;
+        judge->digests[test] = tk_profile_digest(tk_suite_test(judge->suite, test));
         judge->ranks[test] = covers ? 0 : TK_NO_RIVAL;
         if (covers)
             hold(judge, test, test < gate->first_borrowed ? HELD_BY_CURRENT : HELD_BY_BORROWED);
@@ -334,13 +338,17 @@ GArray *tk_gate_judge(const TkGate *gate, GError **error) {
         is_borrowed[test] = tk_eligibility(tk_suite_test(suite, test)) == TK_ELIGIBLE;
     g_autoptr(TkVersions) versions = tk_versions_new(suite, is_borrowed);
     g_autoptr(TkSiblings) siblings = tk_siblings_new(suite);
-    Judge judge = {gate, suite, ranks, .versions = versions, .siblings = siblings};
+    g_autofree guint64 *digests = g_new0(guint64, tk_suite_size(suite) + 1);
+    Judge judge = {gate, suite, ranks, .digests = digests, versions, siblings};
     for (gsize kind = 0; kind < KINDS; kind++)
-        judge.holdings[kind] = g_hash_table_new(NULL, NULL);
+        judge.holders[kind] =
+            (Holders){tk_numbering_new(), g_array_new(FALSE, FALSE, sizeof(Holding))};
     rank_tests(&judge, rows);
     gboolean has_judged = judge_rows(&judge, rows, error);
-    for (gsize kind = 0; kind < KINDS; kind++)
-        g_hash_table_unref(judge.holdings[kind]);
+    for (gsize kind = 0; kind < KINDS; kind++) {
+        tk_numbering_free(judge.holders[kind].features);
+        g_array_unref(judge.holders[kind].holdings);
+    }
     for (guint index = 0; has_judged && index < rows->len; index++) {
         TkGateRow *row = row_at(rows, index);
         if (tk_novelty_fails(row->verdict) && gate->is_renamed[row->novelty.test])

@@ -1,6 +1,7 @@
 #include "verify/kills.h"
 
 #include "advise/keepers.h"
+#include "util/stage.h"
 #include "verify/catalogue.h"
 
 static GPtrArray *select_untried(const GPtrArray *mutants, const TkTest *test) {
@@ -127,6 +128,7 @@ static void add_statuses(GArray *rows, const TkSuite *suite) {
 }
 
 GArray *tk_kills_by_mutant(TkVerifier *verifier) {
+    TK_STAGE("listing the mutants");
     const TkSuite *suite = tk_verifier_suite(verifier);
     for (guint test = 0; test < tk_suite_size(suite); test++) {
         if (tk_verifier_standing(verifier, test) >= TK_STANDING_ELSEWHERE)

@@ -2,6 +2,7 @@
 
 #include "advise/eligibility.h"
 #include "measure/search/copies.h"
+#include "util/stage.h"
 
 enum {
     MOST_MEASURED = 64
@@ -22,6 +23,7 @@ struct TkSupersets {
     const TkElements *elements;
     Traits *traits;
     GArray *order;
+    guint *first_peers;
     GHashTable *holders; /* for each rarest feature, a GArray of tests: the last judged first */
 };
 
@@ -87,11 +89,16 @@ static void find_best_twins(TkSupersets *supersets) {
 
 TkSupersets *tk_supersets_new(const TkSuite *suite, const TkElements *elements,
                               const gboolean *takes_part, const gboolean *is_precious) {
+    TK_STAGE("finding the possible keepers");
     guint count = tk_suite_size(suite);
     TkSupersets *supersets = g_new(TkSupersets, 1);
-    *supersets = (TkSupersets){
-        suite, elements, g_new0(Traits, count), g_array_new(FALSE, FALSE, sizeof(guint)),
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
+    *supersets =
+        (TkSupersets){suite,
+                      elements,
+                      g_new0(Traits, count),
+                      g_array_new(FALSE, FALSE, sizeof(guint)),
+                      NULL,
+                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     g_autoptr(TkElements) features = tk_elements_new(count);
     for (gsize index = 0; index < G_N_ELEMENTS(tk_contained_kinds); index++)
         tk_elements_add_kind(features, suite, tk_contained_kinds[index], index, 1);
@@ -106,6 +113,7 @@ TkSupersets *tk_supersets_new(const TkSuite *suite, const TkElements *elements,
         g_array_append_val(supersets->order, test);
     }
     g_array_sort_with_data(supersets->order, compare_turns, supersets->traits);
+    supersets->first_peers = tk_copies_find(features);
     list_holders(supersets, features);
     find_best_twins(supersets);
     return supersets;
@@ -113,6 +121,7 @@ TkSupersets *tk_supersets_new(const TkSuite *suite, const TkElements *elements,
 
 void tk_supersets_free(TkSupersets *supersets) {
     g_free(supersets->traits);
+    g_free(supersets->first_peers);
     g_array_unref(supersets->order);
     g_hash_table_unref(supersets->holders);
     g_free(supersets);
@@ -122,7 +131,17 @@ const GArray *tk_supersets_order(const TkSupersets *supersets) {
     return supersets->order;
 }
 
+guint tk_supersets_size(const TkSupersets *supersets, guint test) {
+    return supersets->traits[test].size;
+}
+
+guint tk_supersets_first_peer(const TkSupersets *supersets, guint test) {
+    return supersets->first_peers[test];
+}
+
 static gboolean contains(const TkSupersets *supersets, guint keeper, guint test) {
+    if (supersets->first_peers[keeper] == supersets->first_peers[test])
+        return TRUE;
     const TkProfile *own = &tk_suite_test(supersets->suite, test)->profile;
     const TkProfile *other = &tk_suite_test(supersets->suite, keeper)->profile;
     gboolean has_all = supersets->traits[keeper].size >= supersets->traits[test].size;
@@ -151,21 +170,24 @@ static int compare_neighbours(gconstpointer first, gconstpointer second, gpointe
 }
 
 GArray *tk_supersets_find(const TkSupersets *supersets, guint test, const gboolean *is_dropped,
-                          double threshold) {
+                          double threshold, GArray *crowd) {
     const Traits *own = &supersets->traits[test];
     const GArray *holders = g_hash_table_lookup(supersets->holders, GUINT_TO_POINTER(own->rarest));
     g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(Neighbour));
-    for (guint place = 0, measured = 0;
-         holders && place <= holders->len && measured < MOST_MEASURED; place++) {
+    guint measured[MOST_MEASURED];
+    guint count = 0;
+    for (guint place = 0; holders && place <= holders->len && count < MOST_MEASURED; place++) {
         guint keeper = place == 0 ? own->best_twin : g_array_index(holders, guint, place - 1);
         if (keeper == test || is_dropped[keeper] || (place > 0 && keeper == own->best_twin) ||
             !contains(supersets, keeper, test))
             continue;
-        measured++;
+        measured[count++] = keeper;
         Neighbour row = {keeper, tk_containment_excess(supersets->elements, test, keeper).cost};
         if (row.cost <= threshold)
             g_array_append_val(near, row);
     }
+    if (crowd && count == MOST_MEASURED)
+        g_array_append_vals(crowd, measured, count);
     g_array_sort_with_data(near, compare_neighbours, supersets->traits);
     GArray *keepers = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint index = 0; index < near->len; index++)

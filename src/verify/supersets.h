@@ -21,7 +21,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkSupersets, tk_supersets_free)
 /* Of guint: the order in which to judge them. */
 const GArray *tk_supersets_order(const TkSupersets *supersets);
 
+/* The number of its blocks, arcs and kinds. Peers have the same ones. */
+guint tk_supersets_size(const TkSupersets *supersets, guint test);
+guint tk_supersets_first_peer(const TkSupersets *supersets, guint test);
+
 /* Of guint: those not dropped that cost at most `threshold`, nearest first. Of very many it only
- * looks at some, an equal test among them. */
+ * looks at some, an equal test among them. It then appends those to `crowd`, which may be NULL:
+ * with one of them dropped, it would have looked at another. */
 GArray *tk_supersets_find(const TkSupersets *supersets, guint test, const gboolean *is_dropped,
-                          double threshold);
+                          double threshold, GArray *crowd);

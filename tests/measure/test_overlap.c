@@ -183,6 +183,18 @@ static guint32 see_panel(guint row, guint first, guint count, const guint32 *sha
     return scan->limits[row];
 }
 
+/* Its bound must hold for every member. */
+static gboolean want_panel(guint row, guint panel, guint32 least_lack, gpointer data) {
+    const Scan *scan = data;
+    guint test = scan->tests[row];
+    guint end = MIN((panel + 1) * TK_PANEL_TESTS, scan->members->len);
+    for (guint member = panel * TK_PANEL_TESTS; member < end; member++)
+        assert_true(naive_overlap(test, test) -
+                        naive_overlap(test, g_array_index(scan->members, guint, member)) >=
+                    least_lack);
+    return TRUE;
+}
+
 /* The members are most tests, in another order. Neighbours there have a core in common. */
 static void check_scan(const TkOverlap *overlap, guint test_count, GRand *random) {
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -197,7 +209,8 @@ static void check_scan(const TkOverlap *overlap, guint test_count, GRand *random
             scan.tests[row] = g_array_index(members, guint, (start + row) % members->len);
             scan.limits[row] = row * sample * sample / 2;
         }
-        tk_scan(index, (TkTests){scan.tests, SCANNED}, scan.limits, start, see_panel, &scan);
+        tk_scan(index, (TkTests){scan.tests, SCANNED}, scan.limits, start,
+                (TkScanVisitor){see_panel, want_panel, &scan});
         for (guint pair = 0; pair < SCANNED * members->len; pair++) {
             guint row = pair % SCANNED;
             guint other = g_array_index(members, guint, pair / SCANNED);

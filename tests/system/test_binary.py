@@ -115,7 +115,7 @@ def test_a_stripped_program_gives_the_same_shape_and_says_what_is_missing(plain)
     rows = [row for row in plain.rows("compare", "a", "c") if row["kind"] == "block"]
     assert rows
     assert all(row["function"].startswith("0x") and row["file"] == "echo" for row in rows)
-    assert re.search(r"\necho +0x\w+ +block \d+", plain.testkin("compare", "a", "c").stdout)
+    assert re.search(r"\n  echo in 0x\w+: ", plain.testkin("compare", "a", "c").stdout)
 
 
 @pytest.mark.parametrize("linking", ["-fPIE -pie", "-fno-pie -no-pie"])

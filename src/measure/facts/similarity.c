@@ -3,6 +3,7 @@
 #include "measure/facts/aligner.h"
 #include "measure/search/overlap.h"
 #include "util/error.h"
+#include "util/stage.h"
 
 #include <stdatomic.h>
 
@@ -140,6 +141,7 @@ static void visit_pairs(const Search *search, const GArray *firsts, TkPairVisito
 gboolean tk_similarity_find(const TkSequences *sequences, const TkCriterion *criterion,
                             const gboolean *is_first, TkPairVisitor visit, gpointer data,
                             GError **error) {
+    TK_STAGE("comparing calls");
     gsize sequence_count = sequences->sequences->len;
     guint64 call_count = 0;
     for (guint32 number = 0; number < sequence_count; number++) {

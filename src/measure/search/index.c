@@ -1,6 +1,7 @@
 #include "measure/search/index.h"
 
 #include "util/memory.h"
+#include "util/stage.h"
 
 #include <string.h>
 
@@ -97,6 +98,7 @@ static void summarise(TkIndex *index, guint panel) {
 }
 
 TkIndex *tk_index_new(const TkShrunk *shrunk, const GArray *members) {
+    TK_STAGE("indexing the features");
     guint32 element_count = tk_elements_count(shrunk->elements);
     guint size = members ? members->len : shrunk->elements->test_count;
     TkIndex *index = g_new(TkIndex, 1);
@@ -172,6 +174,19 @@ TkTests tk_index_postings(const TkIndex *index, guint32 representative, guint fi
     for (guint member = first; member < index->size; member++)
         spare[member - first] = member;
     return (TkTests){spare, index->size - first};
+}
+
+void tk_index_count_held(const TkIndex *index, TkHolding elements, guint32 *counts) {
+    guint group_count = (elements.count + TK_GROUP_COLUMNS - 1) / TK_GROUP_COLUMNS;
+    g_autofree TkColumnGroup *groups = g_new0(TkColumnGroup, group_count + 1);
+    for (guint place = 0; place < elements.count; place++) {
+        TkColumnGroup *group = &groups[place / TK_GROUP_COLUMNS];
+        group->columns[group->size++] = index->columns[elements.elements[place]];
+    }
+    for (guint first = 0; first < index->size; first += TK_PANEL_TESTS)
+        tk_kernels()->count_columns(tk_index_panel(index, first),
+                                    (TkColumnPlan){groups, group_count, 0, 1}, G_MAXUINT32,
+                                    counts + first);
 }
 
 /* A column comes once for each bit of its weight. */

@@ -58,6 +58,10 @@ static inline TkTests tk_index_list(const TkIndex *index, guint32 element) {
  * `spare`, which has room for all members. */
 TkTests tk_index_postings(const TkIndex *index, guint32 representative, guint first, guint *spare);
 
+/* How many of some elements each member holds. They all have columns. `counts` has room for a panel
+ * more than the members. */
+void tk_index_count_held(const TkIndex *index, TkHolding elements, guint32 *counts);
+
 /* The columns of some elements, as TkColumnGroup rows for tk_index_plan(). Neighbours mostly
  * share a group. */
 GArray *tk_index_group_columns(const TkIndex *index, TkHolding elements);

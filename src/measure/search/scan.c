@@ -118,11 +118,12 @@ static guint32 move_lists(Row *row, guint first) {
     return lacked;
 }
 
-static gboolean share_with_panel(const TkIndex *index, Row *row, guint first, guint32 *shared) {
-    guint32 lacked = move_lists(row, first);
-    if (lacked > row->limit || !tk_kernels()->count_columns(
-                                   tk_index_panel(index, first), tk_index_plan(index, row->groups),
-                                   (row->limit - lacked) / index->shrunk->unit, shared))
+/* `lacked` is from move_lists(). */
+static gboolean share_with_panel(const TkIndex *index, const Row *row, guint first, guint32 lacked,
+                                 guint32 *shared) {
+    if (!tk_kernels()->count_columns(tk_index_panel(index, first),
+                                     tk_index_plan(index, row->groups),
+                                     (row->limit - lacked) / index->shrunk->unit, shared))
         return FALSE;
     for (guint number = 0; number < row->lists->len; number++) {
         List list = g_array_index(row->lists, List, number);
@@ -132,8 +133,21 @@ static gboolean share_with_panel(const TkIndex *index, Row *row, guint first, gu
     return TRUE;
 }
 
+static void scan_panel(const TkIndex *index, Row *rows, guint row, guint panel,
+                       const TkScanVisitor *visitor) {
+    Row *own = &rows[row];
+    guint first = panel * TK_PANEL_TESTS;
+    guint32 lacked = move_lists(own, first);
+    guint32 least = lacked + MAX(own->least_lacks[panel], own->unheld_weight) - own->unheld_weight;
+    guint32 shared[TK_PANEL_TESTS];
+    if (least <= own->limit && visitor->wants(row, panel, least, visitor->data) &&
+        share_with_panel(index, own, first, lacked, shared))
+        own->limit = visitor->visit(row, first, MIN(TK_PANEL_TESTS, index->size - first), shared,
+                                    visitor->data);
+}
+
 static void scan_panels(const TkIndex *index, Row *rows, guint row_count, guint start, guint end,
-                        TkScanVisitor visit, gpointer data) {
+                        const TkScanVisitor *visitor) {
     for (guint row = 0; row < row_count; row++) {
         for (guint number = 0; number < rows[row].lists->len; number++)
             g_array_index(rows[row].lists, List, number).end = 0;
@@ -141,30 +155,24 @@ static void scan_panels(const TkIndex *index, Row *rows, guint row_count, guint 
     /* A few panels at a time: they stay in the cache, and most are skipped in a tight loop. */
     for (; start < end; start += PANELS_AT_A_TIME) {
         for (guint row = 0; row < row_count; row++) {
-            Row *own = &rows[row];
-            const guint32 *lacks = own->least_lacks;
-            guint32 limit = own->limit;
+            const guint32 *lacks = rows[row].least_lacks;
             for (guint panel = start; panel < MIN(start + PANELS_AT_A_TIME, end); panel++) {
-                guint32 shared[TK_PANEL_TESTS];
-                guint first = panel * TK_PANEL_TESTS;
-                if (G_UNLIKELY(lacks[panel] <= limit) &&
-                    share_with_panel(index, own, first, shared))
-                    limit = own->limit =
-                        visit(row, first, MIN(TK_PANEL_TESTS, index->size - first), shared, data);
+                if (G_UNLIKELY(lacks[panel] <= rows[row].limit))
+                    scan_panel(index, rows, row, panel, visitor);
             }
         }
     }
 }
 
 void tk_scan(const TkIndex *index, TkTests rows, const guint32 *limits, guint start,
-             TkScanVisitor visit, gpointer data) {
+             TkScanVisitor visitor) {
     guint panel_count = tk_index_panel_count(index);
     Row prepared[TK_TILE_ROWS];
     for (guint row = 0; row < rows.count; row++)
         prepared[row] = prepare_row(index, index->shrunk->rows[rows.tests[row]], limits[row]);
     guint middle = (start - MIN(start, TK_PANEL_TESTS / 2)) / TK_PANEL_TESTS;
-    scan_panels(index, prepared, rows.count, middle, panel_count, visit, data);
-    scan_panels(index, prepared, rows.count, 0, middle, visit, data);
+    scan_panels(index, prepared, rows.count, middle, panel_count, &visitor);
+    scan_panels(index, prepared, rows.count, 0, middle, &visitor);
     for (guint row = 0; row < rows.count; row++)
         clear_row(&prepared[row]);
 }

@@ -1,5 +1,7 @@
 #include "measure/search/shrink.h"
 
+#include "util/stage.h"
+
 /* Elements that no test so far has told apart. */
 typedef struct {
     guint32 size;
@@ -88,6 +90,7 @@ static void make_row(TkShrunk *shrunk, const guint8 *stands_for_some, guint test
 }
 
 TkShrunk *tk_shrunk_new(const TkElements *elements) {
+    TK_STAGE("indexing the features");
     guint32 element_count = tk_elements_count(elements);
     TkShrunk *shrunk = g_new(TkShrunk, 1);
     *shrunk = (TkShrunk){elements, .weights = g_new0(guint32, element_count + 1),

@@ -2,6 +2,8 @@
  * wait for each other, and short ones while they are large. */
 #include "measure/search/team.h"
 
+#include "util/stage.h"
+
 enum {
     FIRST_WAVE = 4, /* pieces for each member */
     LONGEST_WAVE = 1024,
@@ -43,14 +45,17 @@ static void pass_on(GString **results, guint count, guint sender) {
 void tk_team_work(guint piece_count, TkProducer produce, TkConsumer consume, gpointer data) {
     gboolean goes_on = TRUE;
     guint length = FIRST_WAVE;
+    g_autoptr(TkStage) stage = tk_stage_begin("comparing tests", piece_count);
     for (guint start = 0, count = 0; goes_on && start < piece_count; start += count) {
         count = MIN(length * own_team.size, piece_count - start);
         g_autofree GString **results = g_new0(GString *, count);
         for (guint piece = 0; piece < count; piece++)
             results[piece] = g_string_new(NULL);
 #pragma omp parallel for schedule(dynamic) if (count > 1)
-        for (guint piece = own_team.rank; piece < count; piece += own_team.size)
+        for (guint piece = own_team.rank; piece < count; piece += own_team.size) {
             produce(start + piece, results[piece], data);
+            tk_stage_advance(stage, own_team.size);
+        }
         for (guint sender = 0; own_team.size > 1 && sender < own_team.size; sender++)
             pass_on(results, count, sender);
         gsize size = 0;

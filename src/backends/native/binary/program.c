@@ -6,6 +6,7 @@
 #include "backends/native/binary/variables.h"
 #include "record/flow/reaching.h"
 #include "util/hash.h"
+#include "util/stage.h"
 #include "util/strings.h"
 #include "util/symbol.h"
 
@@ -169,6 +170,7 @@ static TkProgram *analyse(const TkImage *image) {
 }
 
 TkProgram *tk_program_analyse(const char *path, GError **error) {
+    TK_STAGE("analysing a program");
     g_autoptr(TkImage) image = tk_image_open(path, error);
     if (!image)
         return NULL;
