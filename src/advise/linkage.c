@@ -7,11 +7,14 @@
 #include "advise/linkage.h"
 
 #include "util/stage.h"
+#include "measure/tests.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    PREFETCH_AHEAD = 16
+    PREFETCH_AHEAD = 16,
+    FEWEST_TO_SHARE = 2048, /* clusters, among threads: a merge waits for memory */
 };
 
 typedef struct {
@@ -65,15 +68,16 @@ static void merge_clusters(Clusters *clusters, guint staying, guint leaving) {
     double share = (double)clusters->sizes[leaving] / clusters->sizes[staying];
     double *distances = clusters->distances;
     guint *live = clusters->live;
-    guint left = 0;
-    for (guint position = 0; position < clusters->live_count; position++) {
+    guint *place = (guint *)tk_tests_from((TkTests){live, clusters->live_count}, leaving).tests;
+    guint count = --clusters->live_count;
+    memmove(place, place + 1, (live + count - place) * sizeof *live);
+#pragma omp parallel for schedule(static, FEWEST_TO_SHARE / 8) if (count >= FEWEST_TO_SHARE)
+    for (guint position = 0; position < count; position++) {
         guint other = live[position];
-        guint later = live[MIN(position + PREFETCH_AHEAD, clusters->live_count - 1)];
+        guint later = live[MIN(position + PREFETCH_AHEAD, count - 1)];
         __builtin_prefetch(&distances[tk_pair_index(staying, later)]);
         __builtin_prefetch(&distances[tk_pair_index(leaving, later)]);
-        live[left] = other;
-        left += other != leaving;
-        if (other == staying || other == leaving)
+        if (other == staying)
             continue;
         double *kept = &distances[tk_pair_index(staying, other)];
         double *lost = &distances[tk_pair_index(leaving, other)];
@@ -81,10 +85,11 @@ static void merge_clusters(Clusters *clusters, guint staying, guint leaving) {
         *lost = INFINITY;
         if (other > staying &&
             (*kept < clusters->bounds[other] ||
-             (*kept == clusters->bounds[other] && staying < clusters->nearest[other])))
+             (*kept == clusters->bounds[other] && staying < clusters->nearest[other]))) {
+#pragma omp critical(linkage)
             set_bound(clusters, other, staying, *kept);
+        }
     }
-    clusters->live_count = left;
     set_bound(clusters, leaving, 0, INFINITY);
     /* Its row may now have distances from that of `leaving`, which can lie below its bound. */
     if (clusters->linkage != TK_LINKAGE_COMPLETE)

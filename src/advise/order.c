@@ -15,6 +15,7 @@ enum {
     NEARNESS_SHIFT = 5, /* for each step towards a change */
     /* Later tests leave distances as they are, so that no order needs every pair. */
     LANDMARKS = 64,
+    MOST_SIFTS = 256, /* of a queue, to be rid of the tests that no longer fit */
 };
 
 #define SHORTEST_SECONDS 1e-6
@@ -231,6 +232,12 @@ double tk_order_prepay(const TkOrderer *orderer, TkBill *bill) {
     return price;
 }
 
+/* Whatever lowers a price is paid out of the room, so a test that does not fit never will. */
+static gboolean fits(guint test, gconstpointer data) {
+    const TkOrderRule *rule = data;
+    return !rule->bill || tk_bill_price(rule->bill, test) <= rule->room;
+}
+
 GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
     guint count = tk_suite_size(orderer->suite);
     g_autofree guint32 *distances = g_new0(guint32, count);
@@ -250,9 +257,13 @@ GArray *tk_order(TkOrderer *orderer, TkOrderRule rule) {
             if (orderer->tiers[test] == tier && (!rule.is_candidate || rule.is_candidate[test]))
                 tk_queue_add(queue, test);
         }
+        guint misfits = 0;
         for (guint test = 0; tk_queue_take(queue, &test); tk_stage_advance(stage, 1)) {
-            if (rule.bill && tk_bill_price(rule.bill, test) > rule.room)
+            if (!fits(test, &rule)) {
+                if (++misfits % (count / MOST_SIFTS + 1) == 0)
+                    tk_queue_sift(queue, fits, &rule);
                 continue;
+            }
             rule.room -= rule.bill ? tk_bill_pay(rule.bill, test) : 0;
             TkPick pick = take(orderer, test);
             if (g_array_append_val(picks, pick)->len <= LANDMARKS)

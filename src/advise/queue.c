@@ -72,6 +72,18 @@ static void update_all(TkQueue *queue) {
         replace(queue, position, heap[position]);
 }
 
+void tk_queue_sift(TkQueue *queue, gboolean (*is_wanted)(guint test, gconstpointer data),
+                   gconstpointer data) {
+    Entry *heap = (void *)queue->heap->data;
+    guint kept = 0;
+    for (guint position = 0; position < queue->heap->len; position++) {
+        if (is_wanted(heap[position].test, data))
+            heap[kept++] = heap[position];
+    }
+    if (g_array_set_size(queue->heap, kept)->len > 0)
+        update_all(queue);
+}
+
 gboolean tk_queue_take(TkQueue *queue, guint *test) {
     if (queue->heap->len == 0)
         return FALSE;

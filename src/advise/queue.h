@@ -13,5 +13,8 @@ void tk_queue_free(TkQueue *queue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkQueue, tk_queue_free)
 
 void tk_queue_add(TkQueue *queue, guint test);
+/* Keeps only the tests that are wanted. */
+void tk_queue_sift(TkQueue *queue, gboolean (*is_wanted)(guint test, gconstpointer data),
+                   gconstpointer data);
 /* FALSE if it is empty. */
 gboolean tk_queue_take(TkQueue *queue, guint *test);
