@@ -6,8 +6,8 @@
  * that bound is the lowest of all and turns out to be stale (Müllner's generic algorithm). */
 #include "advise/linkage.h"
 
-#include "util/stage.h"
 #include "measure/tests.h"
+#include "util/stage.h"
 
 #include <math.h>
 #include <string.h>

@@ -20,5 +20,5 @@ bool tk_rewind_snapshot(char *lowest_frame, const void *exempt, void (*give_up)(
 /* Whether system calls are the run's, and not the caller's own. */
 void tk_rewind_watch(bool is_on);
 void tk_rewind(void);
-/* In a child, which runs as any process does. */
+/* From now on it runs as any process does. */
 void tk_rewind_release(void);

@@ -19,6 +19,7 @@ enum {
     DESCRIPTORS_KEPT = 256,
     FIRST_KEPT = 3,
     ROOM_BELOW_FRAME = 1024,
+    CREDIT_OF_A_REWIND = 2,
 };
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     bool has_tried_snapshot;
     bool has_snapshot;
     bool has_given_up;
+    int credit; /* of runs that may still be given up */
     bool is_child;
     /* A child shares the positions in its parent's open files. */
     off_t positions[DESCRIPTORS_KEPT];
@@ -45,6 +47,8 @@ static void give_up(void) {
     setcontext(&worker->loop);
 }
 
+/* A snapshot splits the memory into thousands of mappings, which slow a fork down. So it goes when
+ * most runs need one anyway. */
 static bool run_in_place(void) {
     if (!worker->has_tried_snapshot)
         worker->has_snapshot = tk_rewind_snapshot(worker->lowest_frame, worker, give_up);
@@ -54,6 +58,11 @@ static bool run_in_place(void) {
     worker->has_given_up = false;
     swapcontext(&worker->loop, &worker->run);
     tk_rewind();
+    worker->credit += worker->has_given_up ? -1 : CREDIT_OF_A_REWIND;
+    if (worker->credit < -1) {
+        tk_rewind_release();
+        worker->has_snapshot = false;
+    }
     return !worker->has_given_up;
 }
 
