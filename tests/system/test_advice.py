@@ -113,7 +113,7 @@ def test_compare_tells_what_each_has_alone_by_function_and_line(echo):
         *(("minus", "twice", "library.c", line) for line in (10, 11, 12)),
         *(("plus", "sign", "library.c", line) for line in (5, 6)),
     }
-    text = echo.testkin("compare", "minus", "plus").stdout
+    text = echo.testkin("compare", "--all", "minus", "plus").stdout
     assert "goes to line 4; compares a value 2 or more below" in text
     assert "runs 2 times against 1" in text
 

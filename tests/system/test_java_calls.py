@@ -92,11 +92,11 @@ def test_what_a_test_asserts_beyond_its_keeper_is_counted(project):
     build.record(*junit4("shop.SumTest"), options=["--calls"])
     assert own_assertions() == {"SumTest:b": 0, "SumTest:c": 2}
     shown = project.testkin("compare", "--no-verify", "shop.SumTest:a", "shop.SumTest:c").stdout
-    assert shown.endswith(
-        "shop.SumTest:a asserts:\n  assertEquals(3, getTotal())\n\n"
-        "shop.SumTest:c asserts (* if it alone does):\n  assertEquals(3, getTotal())\n"
-        '* assertThat(getTotal()).isPositive().isLessThan(9)\n* assertSame("x", note: "x")\n'
-    )
+    assert (
+        "Only B asserts\n  assertThat(getTotal()).isPositive().isLessThan(9)\n"
+        '  assertSame("x", note: "x")\n\n'
+    ) in shown
+    assert "Only A" not in shown
     rows = project.rows("compare", "--no-verify", "shop.SumTest:a", "shop.SumTest:c")
     assert [row["kind"] for row in rows].count("own-assertion") == 2
 

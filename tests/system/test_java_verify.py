@@ -97,8 +97,8 @@ def test_a_test_has_its_place_and_reads_as_it_was_written(project):
     assert project.sql(f"{query} WHERE name LIKE '%history'") == [
         ("src/test/java/shop/ShopTest.java", 10, 14)
     ]
-    shown = project.testkin("compare", "shop.ShopTest:history", "shop.ShopTest:outlet").stdout
-    assert "* assertEquals(58, Shop.price(30))\n" in shown
+    shown = project.testkin("compare", "--all", "shop.ShopTest:history", "shop.ShopTest:outlet").stdout
+    assert "asserts\n  assertEquals(58, Shop.price(30))\n" in shown
     assert " new Shop.Outlet " in shown
     assert "<init>" not in shown
     assert "`>` is never true" in shown
@@ -148,7 +148,7 @@ def test_each_form_of_assertion_is_read_and_calls_outlast_a_plain_recording(proj
     project.load_facts(
         "invokes('a.B:c', [], 1, 'a/B:c:()V', 0, 0, true, 'a/B:<init>:([[JLa/B$C;)V', [])."
     )
-    shown = project.testkin("compare", "--no-verify", "shop.ShopTest:all", "a.B:c").stdout
+    shown = project.testkin("compare", "--all", "--no-verify", "shop.ShopTest:all", "a.B:c").stdout
     assert "Shop.price(int): is called" in shown
     assert "new B(long[][], B.C): is called" in shown
     facts = project.testkin("export", "facts").stdout

@@ -314,7 +314,7 @@ def test_each_test_has_its_place_and_its_assertions(project):
     shown = project.testkin(
         "compare", "--no-verify", "test_app.py::test_a", "test_app.py::TestB::test_b"
     ).stdout
-    assert "* assert app.sign( 2) == 1\n* pytest.raises(TypeError)\n" in shown
+    assert "asserts\n  assert app.sign( 2) == 1\n  pytest.raises(TypeError)\n" in shown
 
 
 def test_a_tracer_of_the_tests_own_takes_nothing_away(project):

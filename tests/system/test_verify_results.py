@@ -173,7 +173,7 @@ def test_compare_shows_the_mutants_that_only_one_kills(project):
         ("small", "clamp", "src/library.c")
     }
     assert (4, "the result becomes 0") in {(row["line"], row["detail"]) for row in rows}
-    assert "Mutants that only small kills" in project.testkin("compare", "blind", "small").stdout
+    assert "Only B kills\n  src/library.c:" in project.testkin("compare", "blind", "small").stdout
     assert "They kill the same mutants" in project.testkin("compare", "small", "small_too").stdout
 
 
