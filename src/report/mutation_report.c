@@ -112,7 +112,7 @@ static json_t *describe_files(const TkSuite *suite, const GArray *rows) {
             const TkSource *source = g_hash_table_lookup(tk_sites_sources(suite->sites), file);
             const TkLanguage *language = tk_language_of(file);
             g_autofree char *name =
-                g_ascii_strdown(language && language->name ? language->name : "c", -1);
+                g_ascii_strdown(language && language->name ? language->name : "text", -1);
             json_object_set_new(entry, "language", json_string(name));
             json_object_set_new(entry, "source", describe_text(source ? source->text->str : ""));
             g_clear_pointer(&lines, g_array_unref);

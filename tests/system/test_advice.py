@@ -66,9 +66,9 @@ def test_without_compared_values_only_containment_counts_and_confidence_is_low(p
     assert "cannot tell f(1) from f(2)" in project.testkin("redundant").stderr
 
 
-def test_the_text_ends_with_the_savings_and_the_coverage(project):
+def test_the_text_starts_with_the_savings_and_the_coverage(project):
     project.load(table(a="x", b="x") + "a\tseconds\t1\nb\tseconds\t3\n")
-    assert project.testkin("redundant").stdout.splitlines()[-2:] == [
+    assert project.testkin("redundant").stdout.splitlines()[:2] == [
         "The candidates are 1 of 2 tests (50.0%) and 3.0 s of 4.0 s (75.0%).",
         "The kept tests still cover every arc (1 of 1).",
     ]

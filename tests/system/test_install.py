@@ -42,7 +42,7 @@ def check_it_works(project, program):
     build.compile("test", {"SomeTest.java": f"package shop; public class SomeTest {{ {tests} }}"})
     done = project.run("testkin", "record", "--calls", "--", *build.java(*junit4("shop.SomeTest")))
     assert f"-agentpath:{home}/lib/" in done.stdout
-    assert "shop.SomeTest:" in project.run("testkin", "redundant").stdout
+    assert "shop.SomeTest:" in project.run("testkin", "redundant", "--format=tsv").stdout
     assert "shop.SomeTest:a" in project.run("testkin", "query", "mark(T, _, _, _, _)").stdout
 
 

@@ -99,7 +99,7 @@ def test_a_test_has_its_place_and_reads_as_it_was_written(project):
     ]
     shown = project.testkin("compare", "--all", "shop.ShopTest:history", "shop.ShopTest:outlet").stdout
     assert "asserts\n  assertEquals(58, Shop.price(30))\n" in shown
-    assert " new Shop.Outlet " in shown
+    assert " in new Shop.Outlet: " in shown
     assert "<init>" not in shown
     assert "`>` is never true" in shown
 

@@ -25,10 +25,12 @@ GROUPS = {
 def maps(project, *options):
     """Each measure with its rows' names and sizes, its scores by pair of names, and its layout."""
     found = parcels(project.testkin("report", "--output=-", *options).stdout)
-    atlas = json.loads(found["summary"])["atlas"]
+    summary = json.loads(found["summary"])
+    atlas = summary["atlas"]
+    centres = [(summary["names"][test], size) for test, size in atlas["centres"]]
     for number, measure in enumerate(atlas["measures"]):
         layout = json.loads(found[f"layout-{number}"])
-        rows = dict(atlas["centres"][centre] for centre in layout["order"])
+        rows = dict(centres[centre] for centre in layout["order"])
         names = list(rows)
         pairs = [
             (first, second)

@@ -118,7 +118,7 @@ def test_the_first_screen_counts_the_verdicts_and_a_pair_shows_source_and_mutant
     assert page.texts(".excerpt > code") == ["test_app.py:3"] * 2
     heads = {own.splitlines()[0] for own in page.texts(".excerpt pre")}
     assert heads == {f'@pytest.mark.parametrize("count", [{own}])' for own in ("3 …", "… 4")}
-    assert any("count * 2" in own for own in page.texts(".both .mutant .mention"))
+    assert any("`*` becomes `//`" in own for own in page.texts(".both .mutant .mention"))
     page.open("--no-source")
     assert not any(
         b"count" in own
@@ -163,6 +163,8 @@ def test_a_reload_and_back_keep_what_is_unticked(suite):
 
 
 def test_a_link_leads_to_the_tests_that_it_counts(project, suite):
+    project.load("".join(f"twin{number}\tb0 own\ntwin{number}\tvalue\tc0/1\n" for number in range(3)))
+    suite.open()
     contained = {name for name, (_, cost, _) in expected_flags(project).items() if cost == 0}
     assert f"{len(contained)} tests showed nothing" in suite.text("#findings")
     assert contained < set(suite.flags())

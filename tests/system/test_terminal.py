@@ -81,7 +81,7 @@ def test_a_terminal_leaves_out_empty_columns_and_a_pipe_keeps_them(shop):
 
 def test_redundant_leads_with_the_summary_and_the_copies(shop):
     lines = shop.testkin("redundant").stdout.splitlines()
-    assert lines[0].startswith("Dropping the verified tests saves 3 of 7 tests")
+    assert lines[0].startswith("Dropping the verified tests saves 4 of 7 tests")
     start = next(number for number, line in enumerate(lines) if line.startswith("COPIES"))
     listed = [line.partition("  (")[0] for line in lines[start + 1 : -3]]
     assert listed == [
@@ -92,6 +92,8 @@ def test_redundant_leads_with_the_summary_and_the_copies(shop):
         "test_app.py:4  TestPrices::test_few",
         "    [4]  like [3]",
         "    [5]  like [3]",
+        "test_app.py:43  test_silent",
+        "    like test_many_again",
     ]
 
 

@@ -96,5 +96,5 @@ def test_without_a_sandbox_nothing_runs_unless_the_user_says_so(project):
     assert why in done.stderr
     assert "candidate" in done.stdout
     assert not (project.folder / "mark").exists()
-    assert "copy" in project.run(*limited, "redundant", "--no-sandbox").stdout
+    assert "COPIES" in project.run(*limited, "redundant", "--no-sandbox").stdout
     assert (project.folder / "mark").exists()
