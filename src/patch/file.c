@@ -115,7 +115,7 @@ TkPatchFile *tk_patch_file_new(const char *name, char *bytes, const TkLanguage *
     file->cuts = g_new0(guint32, file->size + 1);
     file->tokens = language ? tk_tokens_of(bytes + file->text_start, language) : NULL;
     split_lines(file);
-    if (file->tokens) {
+    if (language && file->tokens) {
         mark_lines(file);
         find_openers(file);
         index_words(file);

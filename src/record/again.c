@@ -112,7 +112,8 @@ static gboolean record_part(TkStore *store, Part part, const TkTest *example,
         tk_jobs_as_recorded(part.suite, part.is_wanted, TRUE, error);
     if (!jobs)
         return FALSE;
-    g_autoptr(GHashTable) index = part.index = tk_job_index_new(jobs);
+    g_autoptr(GHashTable) index = tk_job_index_new(jobs);
+    part.index = index;
     g_autoptr(GPtrArray) narrowed = tk_jobs_new();
     g_autoptr(GPtrArray) chosen = choose_jobs(&part, narrowed);
     g_auto(GStrv) include = globs_of(example->scope, '+');

@@ -108,7 +108,7 @@ static json_t *describe_files(const TkSuite *suite, const GArray *rows) {
         const TkMutantRow *row = &g_array_index(rows, TkMutantRow, index);
         const char *file = row->mutant->place.file;
         json_t *entry = entry_of(files, file, "mutants");
-        if (!json_object_get(entry, "source")) {
+        if (!lines || !json_object_get(entry, "source")) {
             const TkSource *source = g_hash_table_lookup(tk_sites_sources(suite->sites), file);
             const TkLanguage *language = tk_language_of(file);
             g_autofree char *name =

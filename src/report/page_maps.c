@@ -118,12 +118,12 @@ static void add_criteria(const Atlas *atlas, TkDomain domain, TkTraceSource sour
     g_autoptr(TkSequences) sequences =
         tk_sequences_new(atlas->request->measured, domain, source, &error);
     g_autofree char *parcel = g_strdup_printf("reach-%d-%d", domain, source);
-    if (sequences && sequences->sequences->len > 0) {
+    gboolean has_any = sequences && sequences->sequences->len > 0;
+    if (has_any) {
         g_autoptr(json_t) reach = tk_reach_of_sequences(sequences, domain, atlas->centres->tests);
         tk_parcel_add(atlas->parcels, parcel, reach);
     }
-    for (guint index = 0; !error && sequences->sequences->len > 0 && index < TK_CRITERION_COUNT;
-         index++) {
+    for (guint index = 0; has_any && !error && index < TK_CRITERION_COUNT; index++) {
         const TkCriterion *criterion = &tk_criteria[index];
         g_autoptr(TkMap) map =
             tk_map_of_criterion(sequences, criterion, atlas->centres,

@@ -15,10 +15,12 @@ static const char *group_of(TkVerdict verdict) {
     return g_str_equal(tk_verdict_name(verdict), "refuted") ? "refuted" : "unchecked";
 }
 
-/* The words of a mutant quote the source. */
+/* The words of a mutant or a kind quote the source. */
 static json_t *describe_reason(const TkPageRequest *request, const TkFinding *finding) {
     if (finding->verdict == TK_VERDICT_OWN_KILL && !request->shows_source)
         return json_string("only it notices some mutant");
+    if (finding->verdict == TK_VERDICT_OWN_KIND && !request->shows_source)
+        return json_string("only it meets some kind of value");
     g_autofree char *reason = tk_finding_reason(request->verifier, finding);
     return tk_parcel_prose(reason ? reason : "it was not run on all its mutants");
 }

@@ -21,4 +21,4 @@ TkWeakness *tk_weaknesses_find(TkVerifier *verifier, const GArray *tests, GError
 /* Such as "it runs no application code"; NULL for TK_WEAKNESS_NONE. */
 const char *tk_weakness_reason(TkWeakness weakness);
 /* Each TkMutant that a test reaches and is known to pass, as tk_mutants_sort_by_rarity() has it. */
-GPtrArray *tk_mutants_passed(TkVerifier *verifier, guint test, const guint32 *runners);
+GPtrArray *tk_mutants_passed(TkVerifier *verifier, guint number, const guint32 *runners);

@@ -141,7 +141,9 @@ def test_returning_and_throwing_do_not_cover_each_other(project):
     throws = "throwing (expected = NumberFormatException.class)"
     record(project, {"one": 'Rules.parse("1");', throws: 'Rules.parse("x");'})
     assert project.redundant() == {}
-    shown = project.testkin("compare", "--all", "shop.SomeTest:throwing", "shop.SomeTest:one").stdout
+    shown = project.testkin(
+        "compare", "--all", "shop.SomeTest:throwing", "shop.SomeTest:one"
+    ).stdout
     assert "is left by an exception" in shown
     assert "returns" in shown
 

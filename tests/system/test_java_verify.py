@@ -97,7 +97,9 @@ def test_a_test_has_its_place_and_reads_as_it_was_written(project):
     assert project.sql(f"{query} WHERE name LIKE '%history'") == [
         ("src/test/java/shop/ShopTest.java", 10, 14)
     ]
-    shown = project.testkin("compare", "--all", "shop.ShopTest:history", "shop.ShopTest:outlet").stdout
+    shown = project.testkin(
+        "compare", "--all", "shop.ShopTest:history", "shop.ShopTest:outlet"
+    ).stdout
     assert "asserts\n  assertEquals(58, Shop.price(30))\n" in shown
     assert " in new Shop.Outlet: " in shown
     assert "<init>" not in shown

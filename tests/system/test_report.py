@@ -163,7 +163,9 @@ def test_a_reload_and_back_keep_what_is_unticked(suite):
 
 
 def test_a_link_leads_to_the_tests_that_it_counts(project, suite):
-    project.load("".join(f"twin{number}\tb0 own\ntwin{number}\tvalue\tc0/1\n" for number in range(3)))
+    project.load(
+        "".join(f"twin{number}\tb0 own\ntwin{number}\tvalue\tc0/1\n" for number in range(3))
+    )
     suite.open()
     contained = {name for name, (_, cost, _) in expected_flags(project).items() if cost == 0}
     assert f"{len(contained)} tests showed nothing" in suite.text("#findings")

@@ -171,7 +171,8 @@ static const char *cut_statement(TkRemoval *removal, TkSpan statement) {
         return content == HOLDS_TESTS ? NULL : TK_OBJECTION_LAST;
     if (brace) {
         const TkToken *group = group_of(file, brace);
-        return cut_statement(removal, (TkSpan){group, end_of_call(group)});
+        return group ? cut_statement(removal, (TkSpan){group, end_of_call(group)})
+                     : TK_OBJECTION_LAST;
     }
     tk_cut_file(removal->cuts, file);
     return tk_removal_may_delete_file(removal) ? NULL : TK_OBJECTION_LAST;
