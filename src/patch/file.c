@@ -102,6 +102,19 @@ static void find_openers(TkPatchFile *file) {
     }
 }
 
+static void pad_tokens(TkPatchFile *file) {
+    const guint margin = 4;
+    guint count = file->padded->len;
+    TkToken end = g_array_index(file->padded, TkToken, count - 1);
+    TkToken start = {TK_TOKEN_END, ""};
+    for (guint index = 0; index < margin; index++) {
+        g_array_prepend_val(file->padded, start);
+        g_array_append_val(file->padded, end);
+    }
+    file->view = (GArray){(char *)&g_array_index(file->padded, TkToken, margin), count};
+    file->tokens = &file->view;
+}
+
 TkPatchFile *tk_patch_file_new(const char *name, char *bytes, const TkLanguage *language) {
     TkPatchFile *file = g_new(TkPatchFile, 1);
     *file =
@@ -113,7 +126,9 @@ TkPatchFile *tk_patch_file_new(const char *name, char *bytes, const TkLanguage *
                       .lines = g_array_new(FALSE, FALSE, sizeof(TkPatchLine))};
     file->hash = tk_hash_source(bytes + file->text_start, file->size - file->text_start);
     file->cuts = g_new0(guint32, file->size + 1);
-    file->tokens = language ? tk_tokens_of(bytes + file->text_start, language) : NULL;
+    file->padded = language ? tk_tokens_of(bytes + file->text_start, language) : NULL;
+    if (file->padded)
+        pad_tokens(file);
     split_lines(file);
     if (language && file->tokens) {
         mark_lines(file);
@@ -127,7 +142,7 @@ TkPatchFile *tk_patch_file_new(const char *name, char *bytes, const TkLanguage *
 void tk_patch_file_free(TkPatchFile *file) {
     g_clear_pointer(&file->outline, tk_node_free);
     g_clear_pointer(&file->words, g_hash_table_unref);
-    g_clear_pointer(&file->tokens, g_array_unref);
+    g_clear_pointer(&file->padded, g_array_unref);
     g_array_unref(file->lines);
     g_free(file->openers);
     g_free(file->cuts);
@@ -143,6 +158,8 @@ TkSpan tk_patch_file_span(const TkPatchFile *file, guint first_line, guint last_
 
 const TkToken *tk_patch_file_opener(const TkPatchFile *file, const TkToken *token) {
     const TkToken *first = tk_patch_file_all(file).first;
+    if (token < first || token > tk_patch_file_all(file).end)
+        return NULL;
     return file->openers[token - first] ? first + file->openers[token - first] - 1 : NULL;
 }
 

@@ -29,8 +29,12 @@ typedef struct {
     GArray *lines;              /* of TkPatchLine; the first is empty, so numbers are positions */
     guint32 *cuts;              /* for each byte, the number of the removal that cut it; or 0 */
     guint32 deletion;           /* of the removal that deletes the whole file; or 0 */
-    /* These are NULL without a language, or if the brackets do not pair up. */
-    GArray *tokens;
+    /* These are NULL without a language, or if the brackets do not pair up. The tokens are a view
+     * of `padded`. That has a few more ends on either side, so that a remover may
+     * look at the neighbours of any token. */
+    const GArray *tokens;
+    GArray view;
+    GArray *padded;
     guint *openers;    /* see tk_patch_file_opener() */
     GHashTable *words; /* for each, a GArray of its offsets (gsize): in strings and comments too */
     TkNode *outline;   /* only for a language of C's family */

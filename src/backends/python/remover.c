@@ -232,7 +232,7 @@ static gboolean is_fixture(const TkRemoval *removal, const TkToken *word) {
 static void cut_import(TkRemoval *removal, TkSpan statement, const TkToken *word) {
     TkPatchFile *file = removal->file;
     const TkToken *keyword = tk_span_find(statement, "import");
-    if (!keyword || word < keyword || tk_span_find(statement, "; \\") ||
+    if (!keyword || word <= keyword || tk_span_find(statement, "; \\") ||
         tk_token_is(word - 1, ".") || tk_token_is(word + 1, ". as"))
         return;
     TkSpan item = {word, word + 1};
