@@ -122,9 +122,12 @@ static void cut_within_lines(TkCuts *cuts, TkPatchFile *file, TkSpan span) {
 }
 
 static void cut_span(TkCuts *cuts, TkPatchFile *file, TkSpan span, gboolean is_item) {
-    TkLineRange lines = {span.first->line, span.end[-1].last_line};
-    if (span.first == span.end)
+    /* The ends that pad a file's tokens have no place in its text. */
+    TkSpan all = tk_patch_file_all(file);
+    span = (TkSpan){MAX(span.first, all.first), MIN(span.end, all.end)};
+    if (span.first >= span.end)
         return;
+    TkLineRange lines = {span.first->line, span.end[-1].last_line};
     if (has_own_lines(file, span))
         cut_lines(cuts, file, lines, is_item || lines.first == lines.last);
     else
