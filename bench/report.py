@@ -13,8 +13,8 @@ import generated_suite
 from common import ROOT, TESTKIN, launch, load, measure, run, verdict
 
 ROUNDS = 5
-# Tests, blocks in each, and the most megabytes and seconds.
-SUITES = [(5000, 1000, 10, 2), (100_000, 300, 20, float("inf"))]
+# Tests, blocks in each, the most megabytes, and the most seconds to open the page and to make it.
+SUITES = [(5000, 1000, 10, (2.0, 3.0)), (100_000, 300, 20, (float("inf"), 60.0))]
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --window-size=1280,1000"
@@ -53,7 +53,9 @@ def open_page(page: Path) -> tuple[float, str]:
         return milliseconds / 1000, driver.find_element("id", "meaning").text
 
 
-def report_suite(work: Path, tests: int, blocks: int, most_size: int, most_time: float) -> bool:
+def report_suite(
+    work: Path, tests: int, blocks: int, most_size: int, most_times: tuple[float, float]
+) -> bool:
     write_suite(work / "suite.tsv", tests, blocks)
     store = load(work / "suite.tsv", work / f"{tests}.db")
     page = work / f"{tests}.html"
@@ -64,8 +66,8 @@ def report_suite(work: Path, tests: int, blocks: int, most_size: int, most_time:
     print(f"  {openings[0][1]}")
     return verdict(
         f"{tests:,} tests of {blocks:,} blocks: {size:.1f} MB (under {most_size}), usable after "
-        f"{seconds:.2f} s; made in {making.seconds:.0f} s and {making.megabytes:.0f} MB",
-        size < most_size and seconds < most_time,
+        f"{seconds:.2f} s; made in {making.seconds:.1f} s and {making.megabytes:.0f} MB",
+        size < most_size and seconds < most_times[0] and making.seconds < most_times[1],
     )
 
 
