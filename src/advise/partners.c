@@ -1,6 +1,7 @@
 #include "advise/partners.h"
 
 #include "measure/gather.h"
+#include "measure/search/overlap.h"
 #include "measure/search/prefix_filter.h"
 #include "measure/search/scan.h"
 
@@ -86,9 +87,8 @@ void tk_partners_free(TkPartners *partners) {
 }
 
 static double similarity_of(const Search *search, guint32 other_total, guint32 shared) {
-    guint32 universal = search->partners->universal;
-    guint32 either = search->total + other_total - shared;
-    return either > universal ? (double)(shared - universal) / (either - universal) : 1;
+    return tk_similarity_of_weights(search->total, other_total, shared,
+                                    search->partners->universal);
 }
 
 static gboolean comes_before(Partner first, Partner second) {

@@ -232,18 +232,24 @@ static gboolean record_wanted(TkGating *gating, GError **error) {
                       error);
 }
 
+static gboolean has_unsure_row(const GArray *rows) {
+    for (guint index = 0; index < rows->len; index++) {
+        if (g_array_index(rows, TkGateRow, index).verdict == TK_NOVELTY_UNSURE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void tell_distrust(const TkGating *gating) {
-    for (guint index = 0; !gating->trusts_base && index < gating->rows->len; index++) {
-        const TkGateRow *row = &g_array_index(gating->rows, TkGateRow, index);
-        for (guint test = 0;
-             row->verdict == TK_NOVELTY_UNSURE && test < tk_suite_size(gating->base); test++) {
-            const TkRecipe *recipe = tk_suite_test(gating->base, test)->recipe;
-            if (!recipe || recipe->origin == tk_recipe_own_origin())
-                continue;
-            tk_notice("the base was recorded elsewhere, so its tests are not started: if you trust "
-                      "its commands, add --trust-base");
-            return;
-        }
+    if (gating->trusts_base || !has_unsure_row(gating->rows))
+        return;
+    for (guint test = 0; test < tk_suite_size(gating->base); test++) {
+        const TkRecipe *recipe = tk_suite_test(gating->base, test)->recipe;
+        if (!recipe || recipe->origin == tk_recipe_own_origin())
+            continue;
+        tk_notice("the base was recorded elsewhere, so its tests are not started: if you trust "
+                  "its commands, add --trust-base");
+        return;
     }
 }
 

@@ -96,6 +96,9 @@ gboolean tk_removal_may_delete_file(const TkRemoval *removal) {
     g_autofree char *stem = tk_removal_stem(removal->file);
     const char *start = stem;
     gsize length = tk_next_word(&start, stem + strlen(stem));
+    if (!removal->is_last_in_file || length == 0 ||
+        is_in_command(tk_removal_test(removal, 0), stem))
+        return FALSE;
     g_autofree char *word = g_strndup(start, length);
     const GPtrArray *paths = tk_project_holders(removal->project, word);
     for (guint index = 0; index < paths->len; index++) {
@@ -104,8 +107,7 @@ gboolean tk_removal_may_delete_file(const TkRemoval *removal) {
             g_file_get_contents(paths->pdata[index], &text, NULL, NULL) && strstr(text, stem))
             return FALSE;
     }
-    return removal->is_last_in_file && length > 0 &&
-           !is_in_command(tk_removal_test(removal, 0), stem);
+    return TRUE;
 }
 
 gboolean tk_is_unused(const TkPatchFile *file, const TkToken *word, TkSpan declaration) {

@@ -8,8 +8,6 @@ enum {
 };
 
 static const char *group_of(TkVerdict verdict) {
-    if (tk_is_verified(verdict))
-        return "verified";
     if (verdict == TK_VERDICT_KILLS_NOTHING || verdict == TK_VERDICT_REGRESSION)
         return "spared";
     return g_str_equal(tk_verdict_name(verdict), "refuted") ? "refuted" : "unchecked";

@@ -26,7 +26,7 @@ static void add_deflated(GString *page, const char *name, const void *bytes, gsi
                            digits);
 }
 
-/* Looking for longer matches among scores takes ten times as long, and finds little. */
+/* Looking for longer matches among scores is slow, and finds little. */
 void tk_parcel_add_bytes(GString *page, const char *name, const void *bytes, gsize size) {
     add_deflated(page, name, bytes, size, Z_RLE);
 }

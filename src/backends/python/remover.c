@@ -111,14 +111,9 @@ static gboolean is_named_after(const TkTest *test, const TkToken *name) {
 
 /* Among the bases of a class, in any file. */
 static gboolean has_subclass(const TkRemoval *removal, const TkToken *class) {
+    if (is_in_other_file(removal, class + 1))
+        return TRUE;
     g_autofree char *name = tk_token_text(class + 1);
-    g_autofree char *module = tk_removal_stem(removal->file);
-    g_autoptr(GPtrArray) files = tk_removal_holders(removal, name);
-    for (guint index = 0; index < files->len; index++) {
-        const TkPatchFile *file = files->pdata[index];
-        if (file != removal->file && tk_removal_file_holds(file, module))
-            return TRUE;
-    }
     g_autoptr(GPtrArray) mentions = tk_patch_file_mentions(removal->file, name);
     for (guint index = 0; index < mentions->len; index++) {
         const TkToken *bracket = tk_patch_file_opener(removal->file, mentions->pdata[index]);

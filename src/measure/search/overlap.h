@@ -24,11 +24,17 @@ static inline void tk_overlap_row(const TkOverlap *overlap, guint test, guint32 
     tk_tile_run(overlap->index, (TkTests){&test, 1}, 0, overlap->index->size, shared);
 }
 
-/* Their weighted Jaccard similarity, apart from some weight that both are known to have; 1 if that
- * is all. `shared` is the row of `test`. */
+/* The weighted Jaccard similarity of two tests with these weights, apart from some weight that both
+ * are known to have; 1 if that is all. */
+static inline double tk_similarity_of_weights(guint32 total, guint32 other_total, guint32 shared,
+                                              guint32 left_out) {
+    guint32 either = total + other_total - shared;
+    return either > left_out ? (double)(shared - left_out) / (either - left_out) : 1;
+}
+
+/* `shared` is the row of `test`. */
 static inline double tk_overlap_similarity(const TkOverlap *overlap, guint test, guint other,
                                            const guint32 *shared, guint32 left_out) {
-    guint32 either =
-        tk_overlap_total(overlap, test) + tk_overlap_total(overlap, other) - shared[other];
-    return either > left_out ? (double)(shared[other] - left_out) / (either - left_out) : 1;
+    return tk_similarity_of_weights(tk_overlap_total(overlap, test),
+                                    tk_overlap_total(overlap, other), shared[other], left_out);
 }
