@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import generated_suite
-from common import TESTKIN, Measurement, launch, load, measure, verdict
+from common import TESTKIN, Measurement, launch, load, measure, run, verdict
 
 MOST_TIME, MOST_MEMORY = 15, 12
 PATIENCE = 60  # seconds, for one run
@@ -69,7 +69,7 @@ SUITES: dict[str, Callable[[int], Profiles]] = {
     "one-arc": one_arc,
 }
 
-# Those that print every pair are left out, and so are those that need a program to run.
+# Those that print every pair are left out.
 COMMANDS = [
     "tests",
     "redundant",
@@ -84,6 +84,8 @@ COMMANDS = [
     "groups --shards=4",
     "groups --concurrent",
     "evaluate --faults=faults.tsv --order",
+    "evaluate --faults=faults.tsv",
+    "learn --faults=faults.tsv",
     "cluster",
     "report -o report.html",
     "plot heatmap -o plot.svg",
@@ -91,7 +93,37 @@ COMMANDS = [
     "merge suite.db",
     "forget new*",
 ]
-WRITERS = ("merge", "forget")
+# For a recorded suite. All but `verify` find the results of mutants in the store.
+RECORDED = "recorded"
+COMMANDS_ON_MUTANTS = [
+    "verify",
+    "verify --all",
+    "redundant",
+    "redundant --patch",
+    "mutants",
+    "weak",
+    "novelty *test_new*",
+    "select --adequate",
+    "report -o report.html",
+    "export mutants",
+]
+APPLICATION = """
+def price(count):
+    return count * 3 - (1 if count % 7 == 0 else 0)
+"""
+PARAMETERIZED_TESTS = """
+import pytest
+from app import price
+
+@pytest.mark.parametrize("count", range({old}))
+def test_old(count):
+    assert price(count) == count * 3 - (count % 7 == 0)
+
+@pytest.mark.parametrize("count", range({old}, {tests}))
+def test_new(count):
+    assert price(count) > count
+"""
+WRITERS = ("merge", "forget", "verify")
 CHANGE = "--- a/app.c\n+++ b/app.c\n@@ -1 +1 @@\n-int limit = 1;\n+int limit = 2;\n"
 
 
@@ -120,12 +152,25 @@ def prepare(folder: Path, profiles: Profiles, tests: int) -> Path:
     return folder
 
 
+def prepare_recorded(folder: Path, tests: int) -> Path:
+    """The cases of two parameterized functions, recorded through pytest."""
+    if not (folder / "suite.db").exists():
+        folder.mkdir(exist_ok=True)
+        (folder / "app.py").write_text(APPLICATION)
+        text = PARAMETERIZED_TESTS.format(old=tests - tests // 10, tests=tests)
+        (folder / "test_app.py").write_text(text)
+        run(TESTKIN, "record", "--db=unverified.db", "--", "pytest-3", "-q", folder=folder)
+        shutil.copy(folder / "unverified.db", folder / "suite.db")
+        run(TESTKIN, "verify", "--all", "--db=suite.db", folder=folder)
+    return folder
+
+
 def time_command(folder: Path, command: str) -> Measurement | None:
     """None if it is refused, or takes too long."""
     words = command.split()
     runs: list[Measurement] = []
     while len(runs) < 3 and sum(each.seconds for each in runs) < QUICK:
-        store = folder / "suite.db"
+        store = folder / ("unverified.db" if words[0] == "verify" else "suite.db")
         if words[0] in WRITERS:
             store = Path(shutil.copy(store, folder / "written.db"))
         try:
@@ -152,19 +197,24 @@ def report_command(folders: list[Path], command: str) -> bool:
 
 def report(options: argparse.Namespace, work: Path) -> bool:
     verdicts = []
-    for name in options.suite or SUITES:
-        folders = [
-            prepare(work / f"{name}-{tests}", SUITES[name](tests), tests)
-            for tests in (options.tests // 10, options.tests)
-        ]
-        print(f"\n{options.tests:,} tests: {name}", flush=True)
-        verdicts += [report_command(folders, command) for command in options.command or COMMANDS]
+    for name in options.suite or [*SUITES, RECORDED]:
+        if name == RECORDED:
+            sizes = (options.tests // 500, options.tests // 50)
+            folders = [prepare_recorded(work / f"{name}-{tests}", tests) for tests in sizes]
+        else:
+            sizes = (options.tests // 10, options.tests)
+            folders = [prepare(work / f"{name}-{n}", SUITES[name](n), n) for n in sizes]
+        print(f"\n{sizes[1]:,} tests: {name}", flush=True)
+        commands = options.command or (COMMANDS_ON_MUTANTS if name == RECORDED else COMMANDS)
+        verdicts += [report_command(folders, command) for command in commands]
     return all(verdicts)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tests", type=int, default=50_000, help="in the larger suite")
-    parser.add_argument("--suite", action="append", choices=SUITES, help="default: all of them")
+    parser.add_argument(
+        "--suite", action="append", choices=[*SUITES, RECORDED], help="default: all of them"
+    )
     parser.add_argument("--command", action="append", help="default: all of them")
     sys.exit(launch(parser, report))

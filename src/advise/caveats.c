@@ -16,6 +16,12 @@ const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT] = {
     [TK_INELIGIBLE_EMPTY] = "with an empty profile",
 };
 
+char *tk_ineligible_test_phrase(TkEligibility eligibility) {
+    const char *phrase = tk_eligibility_phrases[eligibility];
+    return g_strconcat(g_str_has_prefix(phrase, "with ") ? "a test " : "a test that is ", phrase,
+                       NULL);
+}
+
 char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *tests,
                                      guint count) {
     g_autoptr(GPtrArray) changed = tk_suite_changed_functions(suite, tests, count);

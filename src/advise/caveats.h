@@ -6,6 +6,8 @@
 
 /* Such as "failing", for each reason not to be eligible. */
 extern const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT];
+/* Such as "a test that is failing". The caller frees it. */
+char *tk_ineligible_test_phrase(TkEligibility eligibility);
 
 /* NULL unless these tests ran some function in different versions. */
 char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *tests, guint count);

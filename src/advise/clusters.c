@@ -36,19 +36,27 @@ TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gbool
     return clusters;
 }
 
-TkClusters *tk_clusters_by_coverage(const TkSuite *suite, GError **error) {
+TkClusters *tk_clusters_by_coverage(const TkSuite *suite, guint merge_count, GError **error) {
     g_autoptr(TkDistance) distance = tk_distance_new(suite);
     const TkMetric *const metrics[] = {&tk_metric_block, &tk_metric_arc, &tk_metric_calls,
                                        &tk_metric_endpoints};
     for (gsize index = 0; distance->terms->len == 0 && index < G_N_ELEMENTS(metrics); index++)
         tk_distance_add(distance, metrics[index], 1);
-    TkClusters *clusters = tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, 1, NULL);
-    if (!clusters)
-        tk_fail(error,
-                "the baseline by coverage alone needs memory for every pair of the %u tests, and "
-                "too little is free: --order and --budget are scored without it",
-                tk_suite_size(suite));
-    return clusters;
+    /* The lower the cut, the smaller the parts that need a matrix. */
+    const double heights[] = {0.05, 0.1, 0.2, 0.4, 1};
+    for (const double *height = heights;; height++) {
+        g_autoptr(TkClusters) clusters =
+            tk_clusters_new(distance, TK_LINKAGE_COMPLETE, TRUE, *height, NULL);
+        if (!clusters)
+            break;
+        if (*height == 1 || tk_clusters_merges_within(clusters, *height) >= merge_count)
+            return g_steal_pointer(&clusters);
+    }
+    tk_fail(error,
+            "the baseline by coverage alone needs memory for every pair of the %u tests, and "
+            "too little is free: --order and --budget are scored without it",
+            tk_suite_size(suite));
+    return NULL;
 }
 
 void tk_clusters_free(TkClusters *clusters) {

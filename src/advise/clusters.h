@@ -17,8 +17,9 @@ typedef struct {
  * only be cut up to `height`, and needs the less memory the lower that is. */
 TkClusters *tk_clusters_new(const TkDistance *distance, TkLinkage linkage, gboolean only_eligible,
                             double height, GError **error);
-/* The baseline that decisions are scored against: the whole tree of the eligible tests. */
-TkClusters *tk_clusters_by_coverage(const TkSuite *suite, GError **error);
+/* The baseline that decisions are scored against: the tree of the eligible tests, up to at least so
+ * many merges. */
+TkClusters *tk_clusters_by_coverage(const TkSuite *suite, guint merge_count, GError **error);
 void tk_clusters_free(TkClusters *clusters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TkClusters, tk_clusters_free)
 

@@ -7,6 +7,7 @@
 #include "runners/runner.h"
 #include "source/pieces.h"
 #include "source/scope.h"
+#include "util/patterns.h"
 #include "util/stage.h"
 #include "util/strings.h"
 
@@ -132,7 +133,7 @@ static void touch_reflection(Finder *finder, const TkEdit *edit, TkChange *chang
         tk_words_add(words, source->text->str, source->text->len);
         if (syntax->wildcard && edit->new_function &&
             g_hash_table_contains(words, edit->new_function) &&
-            g_regex_match_simple(syntax->wildcard, source->text->str, G_REGEX_RAW, 0))
+            tk_matches(syntax->wildcard, source->text->str, G_REGEX_RAW))
             widen(change, TK_REACH_ALL, "a new function, which may hide a name in another file");
         if (!source->is_test_code)
             touch_reflection_in(finder, source, syntax,

@@ -137,6 +137,14 @@ static int compare_heights(gconstpointer first, gconstpointer second) {
     return (left > right) - (left < right);
 }
 
+/* Under complete linkage no distance ever falls, so the whole tree has its ties in this order. */
+static int compare_complete(gconstpointer first, gconstpointer second) {
+    guint left = ((const TkMerge *)first)->second;
+    guint right = ((const TkMerge *)second)->second;
+    int order = compare_heights(first, second);
+    return order != 0 ? order : (left > right) - (left < right);
+}
+
 GArray *tk_merges_within(const TkDistance *distance, TkTests tests, TkLinkage linkage,
                          double height, GError **error) {
     TK_STAGE("clustering");
@@ -162,6 +170,6 @@ GArray *tk_merges_within(const TkDistance *distance, TkTests tests, TkLinkage li
         g_array_append_vals(merges, own->data, own->len);
     }
     /* The sort is stable, so a merge stays after those that it builds on. */
-    g_array_sort(merges, compare_heights);
+    g_array_sort(merges, linkage == TK_LINKAGE_COMPLETE ? compare_complete : compare_heights);
     return g_steal_pointer(&merges);
 }

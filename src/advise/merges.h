@@ -5,6 +5,7 @@
 #include "measure/distance.h"
 
 /* TkMerge rows of positions in the ascending `tests`, lowest first: all up to `height`, and perhaps
- * more. Fails if they cannot be found in the memory that is free. The whole team takes part. */
+ * more. Under complete linkage, those up to `height` are in the order of the whole tree. Fails if
+ * they cannot be found in the memory that is free. The whole team takes part. */
 GArray *tk_merges_within(const TkDistance *distance, TkTests tests, TkLinkage linkage,
                          double height, GError **error);

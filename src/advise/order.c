@@ -45,7 +45,7 @@ static gboolean may_leave_profile(const TkTest *test) {
 static gboolean has_lines(const TkSuite *suite, const TkTest *test) {
     const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
     return tk_feature_set_size(blocks) > 0 &&
-           tk_sites_get(suite->sites, tk_feature_site(blocks->features[0]))->function;
+           tk_sites_function_of(suite->sites, blocks->features[0]);
 }
 
 static int compare_seconds(gconstpointer first, gconstpointer second) {

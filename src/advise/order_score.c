@@ -136,13 +136,18 @@ GArray *tk_order_within(const GArray *order, const double *sizes, double room) {
     return tests;
 }
 
-TkOrderScore tk_order_score(const TkOrderer *orderer, const GArray *order, TkBudget budget,
-                            const TkFaults *faults) {
+static TkOrderScore score_within(const TkOrderer *orderer, const GArray *order, TkBudgetUnit unit,
+                                 double room, const TkFaults *faults) {
     g_autoptr(GArray) tests =
-        tk_order_within(order, budget.unit == TK_BUDGET_SECONDS ? orderer->seconds : NULL,
-                        tk_budget_size(budget, orderer->suite));
+        tk_order_within(order, unit == TK_BUDGET_SECONDS ? orderer->seconds : NULL, room);
     return (TkOrderScore){tests->len, tk_order_apfd(order, faults),
                           tk_order_faults_lost(tests, faults)};
+}
+
+TkOrderScore tk_order_score(const TkOrderer *orderer, const GArray *order, TkBudget budget,
+                            const TkFaults *faults) {
+    return score_within(orderer, order, budget.unit, tk_budget_size(budget, orderer->suite),
+                        faults);
 }
 
 TkOrderScore tk_order_score_by_chance(const TkOrderer *orderer, TkBudget budget,
@@ -150,9 +155,10 @@ TkOrderScore tk_order_score_by_chance(const TkOrderer *orderer, TkBudget budget,
     TK_STAGE("scoring random orders");
     TkOrderScore sum = {0};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    double room = tk_budget_size(budget, orderer->suite);
     for (guint round = 0; round < TK_RANDOM_ORDERS; round++) {
         g_autoptr(GArray) order = tk_order_at_random(tk_suite_size(orderer->suite), random);
-        TkOrderScore own = tk_order_score(orderer, order, budget, faults);
+        TkOrderScore own = score_within(orderer, order, budget.unit, room, faults);
         sum = (TkOrderScore){sum.tests + own.tests, sum.apfd + own.apfd, sum.lost + own.lost};
     }
     return (TkOrderScore){sum.tests / TK_RANDOM_ORDERS, sum.apfd / TK_RANDOM_ORDERS,

@@ -2,6 +2,7 @@
 
 #include "advise/impact.h"
 #include "util/paths.h"
+#include "util/patterns.h"
 
 #define OPAQUE_CAUSE "the file is new, gone, moved or binary"
 
@@ -51,7 +52,7 @@ static TkRevision *find_revision(GArray *revisions, const TkSource *source) {
 static gboolean may_hold_new_tests(const TkSuite *suite, const char *path) {
     const TkLanguage *language = tk_language_of(path);
     if (!language || !language->tests ||
-        !g_regex_match_simple(language->tests->test_files, path, G_REGEX_RAW, 0))
+        !tk_matches(language->tests->test_files, path, G_REGEX_RAW))
         return FALSE;
     for (guint test = 0; test < tk_suite_size(suite); test++) {
         const char *file = tk_suite_test(suite, test)->definition.file;

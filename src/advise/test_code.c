@@ -2,6 +2,7 @@
 
 #include "source/pieces.h"
 #include "util/paths.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 typedef struct {
@@ -242,7 +243,7 @@ static void touch(const Walk *walk, guint test, TkTouch touch) {
 /* One that is new has no recorded test yet. */
 static gboolean is_helper(const File *file) {
     return file->tests->len == 0 &&
-           !g_regex_match_simple(file->language->tests->test_files, file->name, G_REGEX_RAW, 0);
+           !tk_matches(file->language->tests->test_files, file->name, G_REGEX_RAW);
 }
 
 static gboolean names_file(const File *user, const File *file) {
@@ -332,7 +333,7 @@ static gboolean is_imported(const TkTestCodeMap *map, const File *file) {
         if (((const Node *)users->pdata[index])->piece->role == TK_PIECE_IMPORTS)
             return TRUE;
     }
-    return g_regex_match_simple(file->language->tests->found_files, file->name, G_REGEX_RAW, 0);
+    return tk_matches(file->language->tests->found_files, file->name, G_REGEX_RAW);
 }
 
 static void visit(Walk *walk, const Node *node) {

@@ -100,15 +100,11 @@ void tk_base_changes_free(TkBaseChanges *changes) {
     g_free(changes);
 }
 
-static const TkFunction *function_at(const TkSuite *suite, const TkFeatureSet *blocks,
-                                     gsize index) {
-    return tk_sites_get(suite->sites, tk_feature_site(blocks->features[index]))->function;
-}
-
 gboolean tk_base_changes_outdate(const TkBaseChanges *changes, const TkTest *test) {
     const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
     for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-        const TkFunction *function = function_at(changes->base, blocks, index);
+        const TkFunction *function =
+            tk_sites_function_of(changes->base->sites, blocks->features[index]);
         if (function && g_hash_table_contains(changes->reaches, function->file))
             return TRUE;
     }
@@ -120,7 +116,7 @@ gboolean tk_base_changes_reach(const TkBaseChanges *changes, const TkSuite *suit
                                const TkTest *test) {
     const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
     for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-        const TkFunction *function = function_at(suite, blocks, index);
+        const TkFunction *function = tk_sites_function_of(suite->sites, blocks->features[index]);
         if (!function)
             continue;
         TkVersionMatch match = tk_versions_match(changes->versions, function);

@@ -6,6 +6,7 @@
 #include "measure/kernels/kernels.h"
 #include "runners/runner.h"
 #include "util/error.h"
+#include "util/stage.h"
 #include "util/strings.h"
 
 #include <omp.h>
@@ -31,6 +32,8 @@ static void add_row(TkTable *table, const char *feature, const char *state, cons
 
 static void run_checks(TkTable *table, const TkCheck *checks) {
     for (const TkCheck *check = checks; check && check->name; check++) {
+        g_autofree char *stage = g_strconcat("trying ", check->name, NULL);
+        TK_STAGE(stage);
         g_autoptr(GError) cause = NULL;
         g_autofree char *program = tk_check_run(check, &cause);
         if (program)

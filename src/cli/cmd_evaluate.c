@@ -121,13 +121,15 @@ static gboolean evaluate_flags(const TkOptions *options, TkVerifier *verifier,
                                const TkFaults *faults, const Request *request, GError **error) {
     const TkSuite *suite = tk_verifier_suite(verifier);
     TkMethodKind kind = request->method.kind;
-    g_autoptr(TkClusters) baseline = tk_clusters_by_coverage(suite, error);
-    if (!baseline)
-        return FALSE;
     if (request->settings->len == 0)
         add_usual_settings(suite, &request->method, request->settings);
     g_autoptr(GPtrArray) results = find_flags(options, request, suite, error);
-    if (!results)
+    guint most_flags = 0;
+    for (guint index = 0; results && index < results->len; index++)
+        most_flags = MAX(most_flags, ((const GArray *)results->pdata[index])->len);
+    g_autoptr(TkClusters) baseline =
+        results ? tk_clusters_by_coverage(suite, most_flags, error) : NULL;
+    if (!baseline)
         return FALSE;
     tk_method_flags_tell(request->flags, options, kind);
     tk_caveats_tell(suite);

@@ -2,6 +2,7 @@
 #include "cli/picture_options.h"
 #include "report/plots.h"
 #include "util/error.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 typedef struct {
@@ -96,8 +97,8 @@ TkExit tk_command_plot(const TkCommand *command, GStrv arguments, GError **error
         tk_fail(error, "--metric and --criterion exclude each other: give one");
     else if (!request.criterion && (request.domain || request.source))
         tk_fail(error, "--domain and --source need --criterion");
-    else if (picture.output && g_regex_match_simple("\\.(png|jpe?g|pdf|eps)$", picture.output,
-                                                    G_REGEX_RAW | G_REGEX_CASELESS, 0))
+    else if (picture.output &&
+             tk_matches("\\.(png|jpe?g|pdf|eps)$", picture.output, G_REGEX_RAW | G_REGEX_CASELESS))
         tk_fail(error, "plots are only written as SVG: name a FILE.svg, and convert that");
     else if (tk_picture_flags_read(&picture, &options, &request.rows, error))
         tk_method_flags_tell(&request.flags, &options, TK_METHOD_CLUSTER);

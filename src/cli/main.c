@@ -7,6 +7,7 @@
 #include "util/error.h"
 #include "util/folder.h"
 #include "util/interrupt.h"
+#include "util/memory.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -189,6 +190,7 @@ int main(int count, char **arguments) {
     signal(SIGABRT, on_abort);
     g_log_set_default_handler(on_fatal_error, NULL);
     signal(SIGXFSZ, let_the_write_fail);
+    tk_memory_keep_freed();
 
     g_autoptr(GError) error = NULL;
     TkExit status = tk_engine_configure(&error) ? run(arguments + 1, &error) : TK_EXIT_BAD_INPUT;

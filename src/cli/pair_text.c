@@ -34,10 +34,10 @@ static void print_verdict(const TkPairText *pair, guint side) {
     char test = letters[side];
     char keeper = letters[!side];
     TkEligibility eligibility = tk_eligibility(own->test);
-    if (eligibility != TK_ELIGIBLE)
-        tk_say_hanging("%c stays, as a test %s%s.", test,
-                       eligibility < TK_INELIGIBLE_PARTIAL ? "that is " : "",
-                       tk_eligibility_phrases[eligibility]);
+    g_autofree char *ineligible =
+        eligibility == TK_ELIGIBLE ? NULL : tk_ineligible_test_phrase(eligibility);
+    if (ineligible)
+        tk_say_hanging("%c stays, as %s.", test, ineligible);
     else if (reason)
         tk_say_hanging("%c stays: %s.", test, reason);
     else if (tk_eligibility(own->other) != TK_ELIGIBLE)

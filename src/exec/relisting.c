@@ -3,6 +3,7 @@
 #include "exec/job_index.h"
 #include "exec/listing.h"
 #include "util/error.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #include <string.h>
@@ -153,9 +154,9 @@ gboolean tk_word_is_script(const char *const *command, guint position) {
     g_autoptr(GString) before = g_string_new(NULL);
     for (guint index = 0; index < position; index++)
         g_string_append_printf(before, "\n%s", command[index]);
-    return g_regex_match_simple("\n-[a-z]*c$|[\n/][a-z]*sh(\n[-+].*|\n[a-z]+)*"
-                                "\n-[A-Za-z]*c[A-Za-z]*((?<=o)\n\\w+|\n[-+].*)*$",
-                                before->str, G_REGEX_RAW, 0);
+    return tk_matches("\n-[a-z]*c$|[\n/][a-z]*sh(\n[-+].*|\n[a-z]+)*"
+                      "\n-[A-Za-z]*c[A-Za-z]*((?<=o)\n\\w+|\n[-+].*)*$",
+                      before->str, G_REGEX_RAW);
 }
 
 static gboolean check_template(const char *const *command, GError **error) {

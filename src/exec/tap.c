@@ -1,5 +1,6 @@
 #include "exec/tap.h"
 
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #define LINE "^(?:(not )?ok\\b(?:[^#\\n]*#\\s*((?i)skip|todo))?|1\\.\\.(\\d+)|Bail out!).*"
@@ -49,7 +50,7 @@ static void count_line(Tally *tally, const GMatchInfo *match) {
 }
 
 TkOutcome tk_tap_judge(const char *output, char **cause) {
-    g_autoptr(GRegex) regex = g_regex_new(LINE, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    GRegex *regex = tk_pattern(LINE, G_REGEX_MULTILINE | G_REGEX_RAW);
     g_autoptr(GMatchInfo) match = NULL;
     Tally tally = {0};
     for (g_regex_match(regex, output, 0, &match); g_match_info_matches(match);

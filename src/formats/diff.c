@@ -3,6 +3,7 @@
 
 #include "formats/input.h"
 #include "util/error.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #include <string.h>
@@ -79,8 +80,8 @@ static void read_git_head(Parser *parser, const char *names) {
 
 static void read_git_detail(Parser *parser, const char *line) {
     TkFileDiff *file = parser->file;
-    file->is_opaque |= g_regex_match_simple(
-        "^(new file|deleted file|rename |copy |Binary files|GIT binary)", line, G_REGEX_RAW, 0);
+    file->is_opaque |= tk_matches("^(new file|deleted file|rename |copy |Binary files|GIT binary)",
+                                  line, G_REGEX_RAW);
     if (g_str_has_prefix(line, "rename from ") || g_str_has_prefix(line, "copy from ")) {
         g_free(file->path);
         file->path = tk_diff_read_path(strstr(line, "from ") + strlen("from "));
@@ -139,8 +140,7 @@ static void read_remark(Parser *parser, const char *line) {
         tk_file_diffs_add(parser->diffs, path, TRUE);
     }
     /* The message of the next patch of a series follows. */
-    if (is_signature(line) ||
-        g_regex_match_simple("^(From|commit) [0-9a-f]{7}", line, G_REGEX_RAW, 0)) {
+    if (is_signature(line) || tk_matches("^(From|commit) [0-9a-f]{7}", line, G_REGEX_RAW)) {
         parser->file = NULL;
         parser->is_in_head = FALSE;
     }

@@ -6,6 +6,7 @@
 #include "formats/rows.h"
 #include "formats/stryker.h"
 #include "util/error.h"
+#include "util/patterns.h"
 
 #include <string.h>
 
@@ -61,7 +62,7 @@ static gboolean starts_xml(const char *line) {
 
 /* A test's name may start with a brace too, but a tab follows it. */
 static gboolean starts_json(const char *line) {
-    return g_regex_match_simple("^\\s*\\{\\s*(\"[^\\t]*)?$", line, G_REGEX_RAW, 0);
+    return tk_matches("^\\s*\\{\\s*(\"[^\\t]*)?$", line, G_REGEX_RAW);
 }
 
 TkFaults *tk_faults_file_read(const char *path, const TkSuite *suite, GPtrArray *warnings,

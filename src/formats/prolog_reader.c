@@ -1,6 +1,7 @@
 #include "formats/prolog_reader.h"
 
 #include "util/error.h"
+#include "util/patterns.h"
 
 #include <string.h>
 
@@ -83,7 +84,7 @@ static gboolean read_parts(TkPrologReader *reader, char closer, guint depth, gui
 
 /* Java prints these for some numbers, and to Prolog they would be variables. */
 static gboolean is_special_number(const char *name) {
-    return g_regex_match_simple("^(NaN|-?Infinity)[fd]?$", name, 0, 0);
+    return tk_matches("^(NaN|-?Infinity)[fd]?$", name, 0);
 }
 
 static gboolean read_word(TkScanner *scanner, int first, TkTermKind *kind) {

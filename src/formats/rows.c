@@ -1,5 +1,7 @@
 #include "formats/rows.h"
 
+#include "util/patterns.h"
+
 #include <string.h>
 
 #define FIRST_HEADING "^(name|id|case|tests?([-_ ]?(case|name|id))*)$"
@@ -40,17 +42,12 @@ void tk_row_unquote(char **fields, guint count) {
 }
 
 gboolean tk_field_may_be_heading(const char *field) {
-    static GRegex *regex;
-    if (g_once_init_enter(&regex))
-        g_once_init_leave(&regex,
-                          g_regex_new(FIRST_HEADING, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
-    return g_regex_match(regex, field, 0, NULL);
+    return tk_matches(FIRST_HEADING, field, G_REGEX_CASELESS | G_REGEX_RAW);
 }
 
 gboolean tk_row_is_header(char *const *fields, guint count) {
     gboolean is_header = count > 1 && *fields[1] && tk_field_may_be_heading(fields[0]);
     for (guint index = 1; is_header && index < count; index++)
-        is_header =
-            g_regex_match_simple(OTHER_HEADING, fields[index], G_REGEX_CASELESS | G_REGEX_RAW, 0);
+        is_header = tk_matches(OTHER_HEADING, fields[index], G_REGEX_CASELESS | G_REGEX_RAW);
     return is_header;
 }

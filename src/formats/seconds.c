@@ -1,5 +1,7 @@
 #include "formats/seconds.h"
 
+#include "util/patterns.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -12,7 +14,7 @@ static const struct {
 static gboolean is_grouped(const char *text, char separator) {
     g_autofree char *pattern =
         g_strdup_printf("^\\s*[1-9]\\d{0,2}(\\%c\\d{3})+(?![\\d\\%c])", separator, separator);
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+    return tk_matches(pattern, text, G_REGEX_RAW);
 }
 
 TkDecimalSign tk_decimal_sign_of(const char *text) {

@@ -1,5 +1,7 @@
 #include "formats/xml_controls.h"
 
+#include "util/patterns.h"
+
 #define ESCAPE "(\\e|&#0*27;|&#x0*1b;)"
 #define COLOUR ESCAPE "\\[[\\d;]{0,32}m"
 #define CONTROL "[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f]"
@@ -14,11 +16,8 @@ enum {
 };
 
 GString *tk_xml_take_clean(GString *pending, gboolean is_whole) {
-    static GRegex *forbidden;
-    if (g_once_init_enter(&forbidden))
-        g_once_init_leave(&forbidden,
-                          g_regex_new(COLOUR "|" CONTROL "|" REFERENCE,
-                                      G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, NULL));
+    GRegex *forbidden = tk_pattern(COLOUR "|" CONTROL "|" REFERENCE,
+                                   G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_OPTIMIZE);
     int settled = (int)pending->len - (is_whole ? 0 : LONGEST_CODE);
     GString *clean = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;

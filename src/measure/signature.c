@@ -1,5 +1,6 @@
 #include "measure/signature.h"
 
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #include <string.h>
@@ -42,10 +43,7 @@ static GRegex *pattern(Pattern which) {
             "[b-df-hj-np-tv-xz]{5}|[B-DF-HJ-NP-TV-XZ]{6}|q[a-km-tv-z]|"
             "[a-z][A-Z][a-z]{0,2}[A-Z][a-z]{0,2}(?![a-z])|[A-Za-z][\\d#]+[A-Za-z]",
     };
-    static GRegex *patterns[PATTERN_COUNT];
-    if (g_once_init_enter(&patterns[which]))
-        g_once_init_leave(&patterns[which], g_regex_new(texts[which], 0, 0, NULL));
-    return patterns[which];
+    return tk_pattern(texts[which], 0);
 }
 
 static GStrv find_line(GStrv lines, Pattern which) {

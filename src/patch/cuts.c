@@ -1,5 +1,7 @@
 #include "patch/cuts.h"
 
+#include "util/patterns.h"
+
 #include <string.h>
 
 void tk_cuts_keep(TkCuts *cuts) {
@@ -45,8 +47,8 @@ static TkLineKind kind_of(const TkPatchFile *file, guint number) {
 static gboolean is_banner(const TkPatchFile *file, guint number) {
     const TkPatchLine *line = tk_patch_line(file, number);
     g_autofree char *text = g_strndup(file->bytes + line->start, line->end - line->start);
-    return g_regex_match_simple("([-=#~/*])\\1{3}|[-=]{3}|\\b(end)?region\\b|-(dis|en)able\\s",
-                                text, G_REGEX_RAW, 0);
+    return tk_matches("([-=#~/*])\\1{3}|[-=]{3}|\\b(end)?region\\b|-(dis|en)able\\s", text,
+                      G_REGEX_RAW);
 }
 
 /* The first line of the comments just above a line. Those at the top of a file are the file's. */

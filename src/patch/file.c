@@ -3,16 +3,11 @@
 #include "source/text_lines.h"
 #include "util/strings.h"
 
-static gboolean is_in_word(char character) {
-    return g_ascii_isalnum(character) || character == '_' || character == '$' ||
-           (guchar)character >= 0x80;
-}
-
 gsize tk_next_word(const char **text, const char *end) {
-    while (*text < end && !is_in_word(**text))
+    while (*text < end && !tk_is_word_character(**text))
         (*text)++;
     gsize length = 0;
-    while (*text + length < end && is_in_word((*text)[length]))
+    while (*text + length < end && tk_is_word_character((*text)[length]))
         length++;
     return length;
 }

@@ -3,6 +3,7 @@
 #include "formats/prolog_writer.h"
 #include "util/error.h"
 #include "util/process.h"
+#include "util/stage.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -136,6 +137,7 @@ static char *make_file(int *descriptor, GError **error) {
 
 gboolean tk_prolog_run(const TkPrologRequest *request, TkAnswerVisitor visit, gpointer data,
                        GError **error) {
+    TK_STAGE("running Prolog");
     int descriptors[] = {-1, -1};
     g_autofree char *input = make_file(&descriptors[0], error);
     g_autofree char *answers = input ? make_file(&descriptors[1], error) : NULL;

@@ -3,6 +3,7 @@
 #include "record/presence.h"
 #include "runners/runner.h"
 #include "source/language.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 /* What the recording has seen. */
@@ -37,7 +38,7 @@ static gboolean has_filter(const TkTest *test) {
     const TkRunner *runner = tk_runner_of(&test->launch);
     const char *value =
         runner && runner->filter_variable ? g_getenv(runner->filter_variable) : NULL;
-    return value && g_regex_match_simple(runner->filter_options, value, G_REGEX_RAW, 0);
+    return value && tk_matches(runner->filter_options, value, G_REGEX_RAW);
 }
 
 static void note_seen(Judge *judge, const TkTest *test) {

@@ -4,6 +4,7 @@
 #include "source/language.h"
 #include "suite/recipe.h"
 #include "util/hash.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #include <stdio.h>
@@ -24,22 +25,19 @@ static gboolean is_own_output(const struct stat *file) {
     return FALSE;
 }
 
-static gboolean matches(GRegex **regex, const char *pattern, const char *text, gsize size) {
-    if (!*regex)
-        *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-    return g_regex_match_full(*regex, text, (gssize)size, 0, 0, NULL, NULL);
+static gboolean matches(const char *pattern, const char *text, gsize size) {
+    return g_regex_match_full(tk_pattern(pattern, G_REGEX_RAW | G_REGEX_DOTALL), text, (gssize)size,
+                              0, 0, NULL, NULL);
 }
 
 static gboolean is_built(const char *path) {
-    static GRegex *by_name;
-    static GRegex *by_start;
-    if (matches(&by_name, BUILT_NAME, path, strlen(path)))
+    if (matches(BUILT_NAME, path, strlen(path)))
         return TRUE;
     char start[256];
     FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
     gsize size = file ? fread(start, 1, sizeof start, file) : 0;
     g_clear_pointer(&file, fclose);
-    return matches(&by_start, BUILT_START, start, size);
+    return matches(BUILT_START, start, size);
 }
 
 /* An empty file is mostly one that a pipe from this command is about to fill. */

@@ -4,6 +4,7 @@
 #include "formats/rows.h"
 #include "patch/removal.h"
 #include "util/error.h"
+#include "util/patterns.h"
 
 #include <string.h>
 
@@ -14,8 +15,7 @@ static gboolean is_quoted_program(const char *command) {
     if (!tk_field_is_quoted(command))
         return FALSE;
     g_autofree char *word = g_strndup(command + 1, strlen(command) - 2);
-    return g_file_test(word, G_FILE_TEST_EXISTS) ||
-           g_regex_match_simple("^\\$[^\"]*$", word, G_REGEX_RAW, 0);
+    return g_file_test(word, G_FILE_TEST_EXISTS) || tk_matches("^\\$[^\"]*$", word, G_REGEX_RAW);
 }
 
 static gboolean add_job(GPtrArray *jobs, GHashTable *names, const TkLines *lines, char *line,

@@ -1,17 +1,17 @@
 #include "runners/junit_names.h"
 
 #include "exec/job.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #define WORD "[\\w$\\x80-\\xff]"
 
 /* Imported names may have a dot or # before the method. */
 char *tk_junit_key_of(const TkTest *test) {
-    static GRegex *regex;
-    if (!regex)
-        regex = g_regex_new("^((?:" WORD "+[./])*?[A-Z]" WORD "*)(?:(?:[:#]|\\.(?![A-Z]))([^[(]+)"
-                            "(?:[[(].*)?|(?:\\[#\\d+\\])?)$",
-                            G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    GRegex *regex =
+        tk_pattern("^((?:" WORD "+[./])*?[A-Z]" WORD "*)(?:(?:[:#]|\\.(?![A-Z]))([^[(]+)"
+                   "(?:[[(].*)?|(?:\\[#\\d+\\])?)$",
+                   G_REGEX_RAW | G_REGEX_DOTALL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(regex, tk_test_own_name(test), 0, &match))
         return NULL;
@@ -46,7 +46,7 @@ static char *selector_of_name(const char *name) {
     int class_length = (int)strcspn(name, ":[");
     const char *rest = name + class_length + (name[class_length] == ':');
     g_autofree char *method = g_strndup(rest, strcspn(rest, "["));
-    return g_regex_match_simple("^[\\w$]+$", method, 0, 0)
+    return tk_matches("^[\\w$]+$", method, 0)
                ? g_strdup_printf("%.*s#%s", class_length, name, method)
                : g_strndup(name, class_length);
 }

@@ -1,6 +1,8 @@
 /* The table of runners. */
 #include "runners/runner.h"
 
+#include "util/patterns.h"
+
 #include <string.h>
 
 /* A row stands for the TkRunner tk_NAME_runner. Help texts list them in this order. */
@@ -76,7 +78,7 @@ gboolean tk_is_filter_setting(const char *setting) {
         if ((*runner)->variables && g_strv_contains((*runner)->variables, name))
             return TRUE;
     }
-    return g_regex_match_simple(OTHER_FILTERS, name, G_REGEX_RAW, 0);
+    return tk_matches(OTHER_FILTERS, name, G_REGEX_RAW);
 }
 
 gboolean tk_launch_runs_one_test(const TkLaunch *launch) {

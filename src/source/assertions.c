@@ -1,6 +1,7 @@
 #include "source/assertions.h"
 
 #include "source/test_text.h"
+#include "util/patterns.h"
 
 #define COMPARISONS "(?i)assert|^expect$|^(expect|check|require)(_|$)|^BOOST_(TEST|CHECK|REQUIRE)"
 #define OTHER_CHECKS                                                                               \
@@ -9,7 +10,7 @@
 
 static gboolean matches(const char *pattern, const TkToken *word) {
     g_autofree char *text = tk_token_text(word);
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+    return tk_matches(pattern, text, G_REGEX_RAW);
 }
 
 static gboolean is_check(const TkToken *token, GHashTable *own_names) {

@@ -1,12 +1,12 @@
 #include "source/pieces.h"
 
 #include "source/text_lines.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 typedef struct {
     const TkLanguage *language;
     GPtrArray *pieces;
-    GHashTable *regexes; /* by the address of their pattern */
 } Finder;
 
 /* A stretch of the file that is to be a piece. */
@@ -39,14 +39,10 @@ static void free_piece(gpointer data) {
 }
 
 /* `pattern` and `match` may be NULL. */
-static gboolean matches(const Finder *finder, const char *pattern, Stretch stretch,
-                        GMatchInfo **match) {
-    if (pattern && !g_hash_table_contains(finder->regexes, pattern))
-        g_hash_table_insert(
-            finder->regexes, (char *)pattern,
-            g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_DUPNAMES, 0, NULL));
-    return pattern && g_regex_match_full(g_hash_table_lookup(finder->regexes, pattern),
-                                         stretch.text, (gssize)stretch.length, 0, 0, match, NULL);
+static gboolean matches(const char *pattern, Stretch stretch, GMatchInfo **match) {
+    const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_DUPNAMES;
+    return pattern && g_regex_match_full(tk_pattern(pattern, flags), stretch.text,
+                                         (gssize)stretch.length, 0, 0, match, NULL);
 }
 
 /* Its names lie between `start` and `end`. */
@@ -64,8 +60,8 @@ static TkPiece *add_piece(const Finder *finder, Stretch stretch, TkPieceRole rol
                        g_strdupv(keys),
                        tk_string_table_new(),
                        role == TK_PIECE_TEST,
-                       matches(finder, syntax->reflection, stretch, NULL),
-                       matches(finder, syntax->scanning, stretch, NULL)};
+                       matches(syntax->reflection, stretch, NULL),
+                       matches(syntax->scanning, stretch, NULL)};
     tk_words_add(piece->words, stretch.text, start);
     tk_words_add(piece->words, stretch.text + end, stretch.length - end);
     for (TkPiece *outer = stretch.parent; outer; outer = (TkPiece *)outer->parent) {
@@ -85,7 +81,7 @@ static void add_imports(const Finder *finder, Stretch stretch, gsize start, gsiz
         if (!*g_strstrip(*item) || g_str_has_prefix(*item, "//"))
             continue;
         g_autofree char *text = g_strdup_printf("%.*s %s", (int)start, stretch.text, *item);
-        gboolean is_nameless = g_regex_match_simple("^[_.] |\\*$", *item, G_REGEX_RAW, 0);
+        gboolean is_nameless = tk_matches("^[_.] |\\*$", *item, G_REGEX_RAW);
         Stretch own = {text, strlen(text), stretch.lines, tk_hash_text(0, text), stretch.parent};
         TkPiece *piece = add_piece(finder, own, is_nameless ? TK_PIECE_SHARED : TK_PIECE_IMPORTS,
                                    start, own.length);
@@ -98,7 +94,7 @@ static TkPiece *add_stretch(const Finder *finder, Stretch stretch) {
     for (const TkPieceRule *rule = finder->language->tests->rules; rule->pattern; rule++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (rule->is_for_members != (stretch.parent != NULL) ||
-            !matches(finder, rule->pattern, stretch, &match))
+            !matches(rule->pattern, stretch, &match))
             continue;
         int start = 0;
         int end = 0;
@@ -172,7 +168,7 @@ static void add_lines(const Finder *finder, const GArray *lines, TkLineRange ran
         TkLineRange own = {first, find_end(finder, lines, first, range.last, &head)};
         Stretch top = stretch_of(lines, (TkLineRange){first, head ? head : own.last}, parent);
         gboolean is_class = head && depth < TK_DEEPEST_NODE &&
-                            matches(finder, finder->language->tests->class_head, top, NULL);
+                            matches(finder->language->tests->class_head, top, NULL);
         top.lines = own;
         TkPiece *piece = add_stretch(finder, is_class ? top : stretch_of(lines, own, parent));
         if (piece && is_class)
@@ -182,9 +178,7 @@ static void add_lines(const Finder *finder, const GArray *lines, TkLineRange ran
 }
 
 GPtrArray *tk_pieces_find(const char *text, const TkLanguage *language) {
-    g_autoptr(GHashTable) regexes =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref);
-    Finder finder = {language, g_ptr_array_new_with_free_func(free_piece), regexes};
+    Finder finder = {language, g_ptr_array_new_with_free_func(free_piece)};
     g_autoptr(GArray) lines = language->lines ? tk_text_lines_read(text, language->lines) : NULL;
     g_autoptr(GArray) tokens = language->tokens ? tk_tokens_read(text, language->tokens) : NULL;
     g_autoptr(TkNode) file = tokens ? tk_outline(tokens, language->tokens) : NULL;

@@ -1,5 +1,7 @@
 #include "source/regression.h"
 
+#include "util/patterns.h"
+
 /* A word starts after what is no letter, or at a capital after a small letter. It ends likewise. */
 #define START "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
 #define END "(?![a-z])"
@@ -13,17 +15,14 @@
     "}\\b"
 
 char *tk_regression_word(const char *text) {
-    static GRegex *regex;
-    if (g_once_init_enter(&regex))
-        g_once_init_leave(&regex,
-                          g_regex_new(START "(?i:" WORDS "|" NUMBERED ")" END "|" ISSUE "|" TICKET,
-                                      G_REGEX_RAW, 0, NULL));
+    GRegex *regex =
+        tk_pattern(START "(?i:" WORDS "|" NUMBERED ")" END "|" ISSUE "|" TICKET, G_REGEX_RAW);
     g_autoptr(GMatchInfo) match = NULL;
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
 }
 
 char *tk_regression_word_within(const char *text, const char *parts) {
-    g_autoptr(GRegex) regex = g_regex_new(parts, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    GRegex *regex = tk_pattern(parts, G_REGEX_RAW | G_REGEX_MULTILINE);
     g_autoptr(GMatchInfo) match = NULL;
     char *word = NULL;
     for (g_regex_match(regex, text, 0, &match); !word && g_match_info_matches(match);

@@ -1,5 +1,7 @@
 #include "source/text_lines.h"
 
+#include "util/patterns.h"
+
 #include <string.h>
 
 typedef struct {
@@ -70,7 +72,7 @@ static gboolean scan(Scanner *scanner, TkTextLine *line) {
 
 GArray *tk_text_lines_read(const char *text, const TkLineSyntax *syntax) {
     const char *mark = syntax ? syntax->makes_comments_count : NULL;
-    Scanner scanner = {syntax, mark && g_regex_match_simple(mark, text, G_REGEX_RAW, 0), text};
+    Scanner scanner = {syntax, mark && tk_matches(mark, text, G_REGEX_RAW), text};
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(TkTextLine));
     g_array_append_vals(lines, &(TkTextLine){text, .is_blank = TRUE}, 1);
     while (*text) {

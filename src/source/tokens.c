@@ -38,10 +38,6 @@ static gboolean is_in(char character, const char *set) {
     return character && strchr(set, character);
 }
 
-static gboolean is_word_character(char character) {
-    return g_ascii_isalnum(character) || is_in(character, "_$") || (guchar)character >= 0x80;
-}
-
 static void advance(Scanner *scanner, const char *end) {
     for (; scanner->next < end; scanner->next++) {
         if (*scanner->next != '\n')
@@ -111,7 +107,7 @@ static const char *after_quoted(const Scanner *scanner, const char *text) {
 static const char *after_word(const Scanner *scanner, const char *start, TkTokenKind *kind) {
     gboolean is_number = g_ascii_isdigit(*start);
     const char *end = start;
-    while (is_word_character(*end) ||
+    while (tk_is_word_character(*end) ||
            (is_number && (*end == '.' || (*end == '\'' && g_ascii_isalnum(end[1])))))
         end++;
     *kind = is_number ? TK_TOKEN_LITERAL : TK_TOKEN_WORD;
@@ -149,9 +145,9 @@ static TkToken read_plain_token(Scanner *scanner) {
     const char *start = scanner->next;
     const char *end = after_literal(scanner, start);
     TkToken token = {end > start ? TK_TOKEN_LITERAL : TK_TOKEN_SIGN, start, .line = scanner->line};
-    advance(scanner, end > start                 ? end
-                     : is_word_character(*start) ? after_word(scanner, start, &token.kind)
-                                                 : after_sign(scanner, start));
+    advance(scanner, end > start                    ? end
+                     : tk_is_word_character(*start) ? after_word(scanner, start, &token.kind)
+                                                    : after_sign(scanner, start));
     token.length = scanner->next - start;
     token.last_line = scanner->line;
     for (; start < scanner->next; start++)

@@ -78,3 +78,8 @@ static inline const TkToken *tk_token_skip(const TkToken *token) {
 }
 
 guint64 tk_tokens_hash(const TkToken *first, const TkToken *end);
+
+static inline gboolean tk_is_word_character(char character) {
+    return g_ascii_isalnum(character) || character == '_' || character == '$' ||
+           (guchar)character >= 0x80;
+}

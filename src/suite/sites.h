@@ -53,6 +53,11 @@ guint32 tk_sites_intern(TkSites *sites, const char *name);
 /* Valid until the next site is added. */
 TkSite *tk_sites_get(const TkSites *sites, guint32 number);
 
+/* The function in which a feature lies; or NULL. */
+static inline const TkFunction *tk_sites_function_of(const TkSites *sites, TkFeature feature) {
+    return tk_sites_get(sites, tk_feature_site(feature))->function;
+}
+
 /* 0 for two versions of one function. */
 int tk_function_compare_names(const TkFunction *first, const TkFunction *second);
 /* Equal functions give the same pointer. */

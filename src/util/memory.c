@@ -2,6 +2,7 @@
 
 #include "util/error.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,7 +12,13 @@ enum {
     /* The length of a mapping stands in the page before its contents. */
     HEADER_SIZE = 4096,
     KIBIBYTE = 1024,
+    LARGEST_TILE = 32 << 20,
 };
+
+void tk_memory_keep_freed(void) {
+    mallopt(M_MMAP_THRESHOLD, LARGEST_TILE);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_TILE);
+}
 
 gpointer tk_large_new(gsize count, gsize size) {
     gsize length = HEADER_SIZE + count * size;

@@ -3,6 +3,10 @@
 
 #include <glib.h>
 
+/* Tiles of distances are made and freed all the time. Left to itself, malloc hands each back to the
+ * kernel, which then has to clear it again. */
+void tk_memory_keep_freed(void);
+
 /* Zeroed and aligned to a page, in huge pages where the kernel has them: filling a matrix of small
  * pages costs more than computing it. */
 gpointer tk_large_new(gsize count, gsize size);

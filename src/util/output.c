@@ -2,6 +2,7 @@
 
 #include "util/hash.h"
 
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ enum {
 
 static char *plain_text(const char *text, gssize length) {
     g_autofree char *valid = g_utf8_make_valid(text, length);
-    g_autoptr(GRegex) colour = g_regex_new("\\e\\[[\\d;]*m", G_REGEX_RAW, 0, NULL);
+    GRegex *colour = tk_pattern("\\e\\[[\\d;]*m", G_REGEX_RAW);
     return g_strstrip(g_regex_replace_literal(colour, valid, -1, 0, "", 0, NULL));
 }
 
@@ -28,7 +29,7 @@ char *tk_output_tail(const char *text, gsize length) {
 GStrv tk_output_excerpt(const char *text) {
     g_autofree char *plain = plain_text(text, -1);
     g_auto(GStrv) lines = g_strsplit(g_strdelimit(plain, "\t", ' '), "\n", -1);
-    g_autoptr(GRegex) complaint = g_regex_new(COMPLAINT, G_REGEX_RAW, 0, NULL);
+    GRegex *complaint = tk_pattern(COMPLAINT, G_REGEX_RAW);
     guint count = g_strv_length(lines);
     guint first = 0;
     while (first < count && !g_regex_match(complaint, lines[first], 0, NULL))

@@ -2,6 +2,7 @@
 
 #include "util/error.h"
 #include "util/interrupt.h"
+#include "util/stage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,8 +75,10 @@ static gssize collect(const TkProcessRequest *request, const Stream *stream) {
         g_string_erase(stream->text, 0, (gssize)stream->text->len - KEPT_OUTPUT);
     g_string_append_len(stream->text, chunk, size);
     if (request->echo) {
+        tk_stages_hide();
         fwrite(chunk, 1, size, request->echo);
         fflush(request->echo);
+        tk_stages_reveal();
     }
     return size;
 }

@@ -1,6 +1,7 @@
 #include "util/secrets.h"
 
 #include "util/error.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #include <stdlib.h>
@@ -46,12 +47,7 @@ static GRegex *pattern(Pattern which) {
         [PATTERN_WORD] = "(?-i)^([A-Z]?[a-z]{0,8}|(?=.*test)[a-z_-]{0,16})$",
         [PATTERN_PLACEHOLDER] = "<env:(\\w+)>",
     };
-    static GRegex *patterns[PATTERN_COUNT];
-    if (g_once_init_enter(&patterns[which]))
-        g_once_init_leave(
-            &patterns[which],
-            g_regex_new(texts[which], G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DUPNAMES, 0, NULL));
-    return patterns[which];
+    return tk_pattern(texts[which], G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DUPNAMES);
 }
 
 static gboolean matches(Pattern which, const char *text) {

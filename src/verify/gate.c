@@ -99,8 +99,7 @@ static gboolean judge_features(const Judge *judge, TkGateRow *row) {
         for (gsize index = 0; index < tk_feature_set_size(set) && !row->reason; index++) {
             TkFeature feature = set->features[index];
             Holding holding = *holding_of(judge, kind, feature);
-            const TkFunction *function =
-                tk_sites_get(judge->suite->sites, tk_feature_site(feature))->function;
+            const TkFunction *function = tk_sites_function_of(judge->suite->sites, feature);
             if (holding == HELD_BY_BORROWED && judge->gate->can_record_borrowed &&
                 !row->wanted->len)
                 want_holders(judge, row, own, feature);
@@ -138,10 +137,11 @@ static gboolean is_copy_of(const Judge *judge, guint number, guint other_number)
     if (test->definition.text_hash && test->definition.text_hash == other->definition.text_hash)
         return TRUE;
     const TkLanguage *language = tk_language_of(test->definition.file);
+    if (!language || !is_plain(judge, test, number) || !is_plain(judge, other, other_number))
+        return FALSE;
     g_autofree char *text = tk_test_text(judge->suite->sites, test);
     g_autofree char *other_text = tk_test_text(home->sites, other);
-    return language && text && other_text && is_plain(judge, test, number) &&
-           is_plain(judge, other, other_number) && tk_texts_are_alike(text, other_text, language);
+    return text && other_text && tk_texts_are_alike(text, other_text, language);
 }
 
 /* NULL if there is none. */
@@ -269,14 +269,14 @@ static GArray *start_rows(const TkGate *gate, GError **error) {
                          .wanted = g_array_new(FALSE, FALSE, sizeof(guint))};
         TkWeakness weakness = weaknesses[row.novelty.test];
         TkEligibility eligibility = tk_eligibility(tk_suite_test(suite, row.novelty.test));
+        g_autofree char *ineligible =
+            eligibility == TK_ELIGIBLE ? NULL : tk_ineligible_test_phrase(eligibility);
         if (tk_checks_nothing(weakness) || (weakness != TK_WEAKNESS_NONE && gate->uses_mutants))
             decide(&row,
                    tk_checks_nothing(weakness) ? TK_NOVELTY_CHECKS_NOTHING : TK_NOVELTY_UNSURE,
                    "%s", tk_weakness_reason(weakness));
-        else if (eligibility != TK_ELIGIBLE)
-            decide(&row, TK_NOVELTY_UNJUDGED, "it is a test %s%s",
-                   eligibility < TK_INELIGIBLE_PARTIAL ? "that is " : "",
-                   tk_eligibility_phrases[eligibility]);
+        else if (ineligible)
+            decide(&row, TK_NOVELTY_UNJUDGED, "it is %s", ineligible);
         g_array_append_val(rows, row);
     }
     return rows;

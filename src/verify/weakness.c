@@ -13,16 +13,12 @@ enum {
     BATCH_GROWTH = 4,
 };
 
-static const TkFunction *function_at(const TkSites *sites, const TkFeatureSet *set, gsize index) {
-    return tk_sites_get(sites, tk_feature_site(set->features[index]))->function;
-}
-
 /* Without their classes and modules. */
 static GHashTable *names_of_functions(const TkSites *sites, const TkTest *test) {
     GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
     const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
     for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-        const TkFunction *function = function_at(sites, blocks, index);
+        const TkFunction *function = tk_sites_function_of(sites, blocks->features[index]);
         const char *name = function ? function->name + strlen(function->name) : NULL;
         while (name && name > function->name && !strchr(".: ", name[-1]))
             name--;
@@ -37,7 +33,7 @@ static gboolean has_idle_program(const TkSites *sites, const TkTest *test, GHash
     const TkFeatureSet *functions = test->profile.sets[TK_KIND_TEST_CODE];
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (gsize index = 0; index < tk_feature_set_size(functions); index++) {
-        const TkFunction *function = function_at(sites, functions, index);
+        const TkFunction *function = tk_sites_function_of(sites, functions->features[index]);
         const TkSource *source =
             function ? g_hash_table_lookup(tk_sites_sources(sites), function->file) : NULL;
         const TkLanguage *language = source ? tk_language_of(source->file) : NULL;

@@ -103,10 +103,30 @@ TEST(parts_give_the_clusters_of_the_whole_tree_even_with_ties) {
     }
 }
 
+TEST(complete_linkage_by_parts_merges_in_the_order_of_the_whole_tree) {
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        g_auto(Case) each = make_case(seed);
+        TkTests tests = tk_tests_of(each.tests);
+        g_autoptr(GArray) by_parts =
+            tk_merges_within(each.distance, tests, TK_LINKAGE_COMPLETE, each.height, NULL);
+        g_autoptr(GArray) whole = tk_linkage(each.matrix, tests.count, NULL, TK_LINKAGE_COMPLETE);
+        for (guint index = 0;
+             index < whole->len && g_array_index(whole, TkMerge, index).height <= each.height;
+             index++) {
+            assert_true(index < by_parts->len);
+            assert_int_equal(g_array_index(by_parts, TkMerge, index).first,
+                             g_array_index(whole, TkMerge, index).first);
+            assert_int_equal(g_array_index(by_parts, TkMerge, index).second,
+                             g_array_index(whole, TkMerge, index).second);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_path_finds_exactly_the_near_pairs),
         cmocka_unit_test(parts_give_the_clusters_of_the_whole_tree_even_with_ties),
+        cmocka_unit_test(complete_linkage_by_parts_merges_in_the_order_of_the_whole_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -188,3 +188,24 @@ def test_example_has_its_two_repeated_tests(project):
         == 1
     )
     assert "parse > ignores spaces around" not in suite.redundant()
+
+
+def test_worn_process_is_not_taken_for_a_file_that_loads_only_once(project):
+    """Otherwise each of that test's mutants would wait for a new runner."""
+    script = """
+        const { Trial } = require(process.argv[1]);
+        const host = {
+          canRepeat: true,
+          isWorn: false,
+          runs: 0,
+          async run({ isFresh }) {
+            const isNew = isFresh && this.isWorn;
+            this.isWorn = ++this.runs === 3;
+            return { end: "passed", isNew, steps: 5, hits: { cached: isFresh ? 1 : 0 } };
+          },
+        };
+        const trial = new Trial(host, () => {}, { address: {} });
+        trial.findControl().then(({ control }) => console.log(control.needsProcess, control.early));
+    """
+    trial = ROOT / "plugins" / "javascript" / "verify" / "trial.js"
+    assert project.run("node", "-e", script, trial).stdout == "false [ 'cached' ]\n"

@@ -25,8 +25,8 @@ const settings = require("../settings.js");
  */
 
 const MOST_SECONDS_TO_START = 120;
-/** Runners leak a little with each file that they load. */
-const MOST_GROWTH = 200 << 20;
+/** Runners leak with each file that they load. A process may double, or else grow by this much. */
+const SPARE_BYTES = 200 << 20;
 
 class Host {
   /** @type {import("node:child_process").ChildProcess | undefined} */
@@ -137,7 +137,7 @@ class Host {
     if (isNew && !order.mutant) this.secondsToStart = Math.max(this.secondsToStart, taken);
     const { bytes = 0, canRepeat = false, end } = report;
     this.firstBytes ||= bytes;
-    this.isWorn = bytes > this.firstBytes + MOST_GROWTH;
+    this.isWorn = bytes > this.firstBytes + Math.max(this.firstBytes, SPARE_BYTES);
     this.canRepeat = canRepeat && !this.isWorn;
     if (end === "lost" || end === "hung") await this.stop();
     return { ...report, isNew, seconds: taken };

@@ -92,6 +92,12 @@ class Trial {
     return report;
   }
 
+  /** A second load in one process. A worn one is replaced first, which says nothing of the file. */
+  async loadAgain() {
+    if (this.host.isWorn) await this.runFresh(true);
+    return this.runFresh(true);
+  }
+
   /** Returns what testkin must know of the test. */
   async findControl() {
     const { control } = this;
@@ -106,7 +112,7 @@ class Trial {
     const isSteady = repeats.length === 2 && repeats[0].steps === repeats[1].steps;
     const differs = (/** @type {string} */ own) => first.hits?.[own] !== repeats[0].hits?.[own];
     const isEnough = isSteady && !Object.keys(first.hits ?? {}).some(differs);
-    const second = isEnough ? first : await this.runFresh(true);
+    const second = isEnough ? first : await this.loadAgain();
     control.varies = !isSteady && first.steps !== second.steps;
     control.needsProcess =
       !isEnough && (second.isNew || (isSteady && first.steps !== second.steps));

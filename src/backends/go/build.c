@@ -7,6 +7,7 @@
 #include "exec/listing.h"
 #include "util/error.h"
 #include "util/paths.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #include <glib/gstdio.h>
@@ -53,9 +54,9 @@ static TkLaunch *read_launch(const char *kept, GError **error) {
         return NULL;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (const char *word = text + strlen(text) + 1; word < text + size; word += strlen(word) + 1) {
-        if (!g_regex_match_simple("^-test\\.(v|gocoverdir|coverprofile|testlogfile|outputdir|"
-                                  "bench|fuzz|failfast)=",
-                                  word, G_REGEX_RAW, 0))
+        if (!tk_matches("^-test\\.(v|gocoverdir|coverprofile|testlogfile|outputdir|"
+                        "bench|fuzz|failfast)=",
+                        word, G_REGEX_RAW))
             g_strv_builder_add(words, word);
     }
     TkLaunch launch = {.command = g_strv_builder_end(words), g_strdup(text)};

@@ -1,6 +1,7 @@
 #include "backends/go/language.h"
 
 #include "source/text_lines.h"
+#include "util/patterns.h"
 
 #define OWN_NAME                                                                                   \
     "(?:init|any|append|bool|byte|cap|clear|close|comparable|complex\\d*|copy|delete|error|"       \
@@ -15,7 +16,7 @@ static const char *skip_literal(const char *text) {
 
 /* A function can only hide a name of the language's own: any other would be declared twice. */
 static gboolean needs_a_call(const char *name) {
-    return !g_regex_match_simple("^" OWN_NAME "$", name, G_REGEX_RAW, 0);
+    return !tk_matches("^" OWN_NAME "$", name, G_REGEX_RAW);
 }
 
 static const TkLineSyntax syntax = {

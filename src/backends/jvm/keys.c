@@ -34,8 +34,7 @@ void tk_java_keys_clear(TkJavaKeys *keys) {
 static gboolean check_methods(const TkJavaKeys *keys, const TkFeatureSet *blocks, GHashTable *met,
                               GError **error) {
     for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-        const TkFunction *function =
-            tk_sites_get(keys->sites, tk_feature_site(blocks->features[index]))->function;
+        const TkFunction *function = tk_sites_function_of(keys->sites, blocks->features[index]);
         gpointer key = g_hash_table_lookup(keys->methods, function);
         if (key && !g_hash_table_contains(met, key))
             return tk_fail_with(error, TK_ERROR_COMMAND_FAILED, TK_PLUGIN_MISSING_FUNCTION,

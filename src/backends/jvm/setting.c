@@ -3,6 +3,7 @@
 #include "backends/jvm/classfile/mutations.h"
 #include "backends/jvm/text.h"
 #include "backends/jvm/wire/java_log.h"
+#include "util/patterns.h"
 #include "util/secrets.h"
 #include "util/support.h"
 
@@ -20,8 +21,8 @@
     "user\\.dir=|java\\.security\\.manager=worker\\.)"
 
 static gboolean is_kept(const char *option) {
-    return g_regex_match_simple(KEPT_OPTION, option, 0, 0) &&
-           !g_regex_match_simple(IDLE_PROPERTY, option, 0, 0) && !tk_setting_may_be_secret(option);
+    return tk_matches(KEPT_OPTION, option, 0) && !tk_matches(IDLE_PROPERTY, option, 0) &&
+           !tk_setting_may_be_secret(option);
 }
 
 static json_t *mark_root(const char *text, const char *root) {

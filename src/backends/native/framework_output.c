@@ -1,6 +1,7 @@
 #include "backends/native/framework_output.h"
 
 #include "util/output.h"
+#include "util/patterns.h"
 
 #include <math.h>
 #include <string.h>
@@ -65,7 +66,7 @@ static TkOutcome outcome_of(const char *word) {
 }
 
 static GMatchInfo *search(const char *pattern, const GString *output) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    GRegex *regex = tk_pattern(pattern, G_REGEX_MULTILINE | G_REGEX_RAW);
     GMatchInfo *match = NULL;
     g_regex_match_full(regex, output->str, (gssize)output->len, 0, 0, &match, NULL);
     return match;

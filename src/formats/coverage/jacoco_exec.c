@@ -3,6 +3,7 @@
 #include "formats/coverage/readers.h"
 #include "formats/input.h"
 #include "util/error.h"
+#include "util/patterns.h"
 
 #include <stdio.h>
 
@@ -40,7 +41,7 @@ static void read_session(Reader *reader) {
     g_autofree char *id = read_text(reader);
     read_number(reader, 2 * sizeof(guint64));
     /* The agent's own choice is the host's name and a random number. */
-    gboolean is_chosen = !g_regex_match_simple("^[\\w.-]+-[0-9a-f]{5,8}$", id, 0, 0);
+    gboolean is_chosen = !tk_matches("^[\\w.-]+-[0-9a-f]{5,8}$", id, 0);
     tk_coverage_enter_test(reader->coverage, is_chosen ? id : NULL);
     reader->sessions++;
     reader->has_classes = FALSE;

@@ -1,9 +1,11 @@
 #include "formats/coverage/readers.h"
 
+#include "util/patterns.h"
+
 #include <string.h>
 
 static gboolean read_jacoco(TkCoverage *coverage, const char *path, GError **error) {
-    gboolean is_binary = g_regex_match_simple("\\.(exec|ec)(\\.\\w+)?$", path, G_REGEX_RAW, 0);
+    gboolean is_binary = tk_matches("\\.(exec|ec)(\\.\\w+)?$", path, G_REGEX_RAW);
     return (is_binary ? tk_jacoco_exec_read : tk_jacoco_xml_read)(coverage, path, error);
 }
 

@@ -41,12 +41,17 @@ static gsize values_per_pair(const Search *search) {
 static GArray *rule_out(const Search *search, TkTests rows, TkTests others) {
     g_autofree double *bounds = g_new(double, (gsize)rows.count *others.count);
     tk_distance_tile(&search->cheap, rows, others, bounds, NULL);
+    g_autofree gboolean *may_be_near = g_new0(gboolean, others.count);
+    const TkKernels *kernels = tk_kernels();
+    gsize pairs = (gsize)rows.count * others.count;
+    for (gsize pair = 0; pair < pairs; pair++) {
+        pair += kernels->first_within(search->most_cheap, bounds + pair, pairs - pair);
+        if (pair < pairs)
+            may_be_near[pair % others.count] = TRUE;
+    }
     GArray *left = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint position = 0; position < others.count; position++) {
-        gboolean may_be_near = FALSE;
-        for (gsize row = 0; row < rows.count; row++)
-            may_be_near |= bounds[row * others.count + position] <= search->most_cheap;
-        if (may_be_near)
+        if (may_be_near[position])
             g_array_append_val(left, others.tests[position]);
     }
     return left;

@@ -1,6 +1,7 @@
 /* Turns what make would have run for one test into a job. */
 #include "runners/automake/automake.h"
 
+#include "util/patterns.h"
 #include "util/strings.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ enum {
     "has SKIP && exit 77; exit 99"
 
 static gboolean is_own_variable(const char *setting) {
-    return g_regex_match_simple(OWN_VARIABLES, setting, G_REGEX_RAW, 0);
+    return tk_matches(OWN_VARIABLES, setting, G_REGEX_RAW);
 }
 
 /* In the order of their names, as a shell's own order is none. */

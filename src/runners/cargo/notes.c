@@ -3,6 +3,7 @@
 #include "exec/listing.h"
 #include "util/error.h"
 #include "util/folder.h"
+#include "util/patterns.h"
 #include "util/support.h"
 
 #include <glib/gstdio.h>
@@ -74,7 +75,7 @@ static TkLaunch *read_note(const char *text, gsize size) {
             g_strv_builder_add(words, field);
         else if ((g_str_has_prefix(field, "CARGO_PKG_") ||
                   !g_strv_contains((const char **)present, field)) &&
-                 !g_regex_match_simple(PASSING_VARIABLES, field, G_REGEX_RAW, 0))
+                 !tk_matches(PASSING_VARIABLES, field, G_REGEX_RAW))
             g_strv_builder_add(changes, field);
     }
     TkLaunch launch = {.command = g_strv_builder_end(words),

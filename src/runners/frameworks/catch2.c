@@ -2,6 +2,7 @@
 #include "formats/xml.h"
 #include "runners/frameworks/report.h"
 #include "runners/frameworks/selection.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 enum {
@@ -110,11 +111,11 @@ static GStrv without_filters(const char *const *arguments) {
         guint length = dropped ? 0 : tk_option_length(other_words, arguments);
         for (guint index = 0; index < (length ? length : may_be_value && !dropped); index++)
             g_strv_builder_add(kept, arguments[index]);
-        may_be_value = length == 1 &&
-                       g_regex_match_simple(
-                           "^--(?!(success|break|nothrow|invisibles|abort|filenames-as-tags|"
-                           "skip-benchmarks|benchmark-no-analysis|allow-running-no-tests)$)[^=]*$",
-                           *arguments, G_REGEX_RAW, 0);
+        may_be_value =
+            length == 1 &&
+            tk_matches("^--(?!(success|break|nothrow|invisibles|abort|filenames-as-tags|"
+                       "skip-benchmarks|benchmark-no-analysis|allow-running-no-tests)$)[^=]*$",
+                       *arguments, G_REGEX_RAW);
         arguments += MAX(dropped + length, 1);
     }
     return g_strv_builder_end(kept);

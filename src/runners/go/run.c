@@ -6,6 +6,7 @@
 #include "runners/go/go.h"
 #include "util/error.h"
 #include "util/paths.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 
 typedef struct {
@@ -108,7 +109,7 @@ static GPtrArray *find_leaves(const Run *whole, const char *function) {
         g_autofree char *parent = parent_of(whole->ended, name);
         if (!g_hash_table_contains(recording->parents, parent) ||
             (recording->has_met[TK_GO_UNORDERED] &&
-             g_regex_match_simple("(?<!seed)#\\d+$", name, G_REGEX_RAW, 0)))
+             tk_matches("(?<!seed)#\\d+$", name, G_REGEX_RAW)))
             return leaves;
         g_hash_table_add(parents, g_steal_pointer(&parent));
     }

@@ -7,6 +7,7 @@
 #include "runners/meson/registration.h"
 #include "util/error.h"
 #include "util/folder.h"
+#include "util/patterns.h"
 #include "util/strings.h"
 #include "util/support.h"
 
@@ -142,8 +143,8 @@ static void set_usage(TkSelection *selection, const GPtrArray *choices) {
     g_strv_builder_add_many(words, "xargs", "-r", "-d", "\\n", "-a", "FILE", recorded[0], "test",
                             "-C", first->folder, NULL);
     for (guint index = 2; index < g_strv_length(recorded); index++) {
-        gboolean is_value = g_regex_match_simple("^--((no-)?suite|setup|exclude|test-args)$",
-                                                 recorded[index - 1], G_REGEX_RAW, 0);
+        gboolean is_value = tk_matches("^--((no-)?suite|setup|exclude|test-args)$",
+                                       recorded[index - 1], G_REGEX_RAW);
         if (is_value || !g_strv_contains(typed, recorded[index]))
             g_strv_builder_add(words, recorded[index]);
     }

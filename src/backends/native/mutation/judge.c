@@ -1,6 +1,7 @@
 #include "backends/native/mutation/judge.h"
 
 #include "backends/native/framework_output.h"
+#include "util/patterns.h"
 
 #include <signal.h>
 
@@ -37,7 +38,7 @@ static gboolean has_crashed(const TkProcessResult *process) {
            signal_number == SIGILL ||
            (process->end == TK_PROCESS_SIGNALLED && signal_number != SIGABRT) ||
            (process->output &&
-            g_regex_match_simple(FAULTS, process->output->str, G_REGEX_RAW | G_REGEX_MULTILINE, 0));
+            tk_matches(FAULTS, process->output->str, G_REGEX_RAW | G_REGEX_MULTILINE));
 }
 
 TkMutantStatus tk_judge_run(const TkJob *job, const TkWireSubject *subject, const TkStationRun *run,

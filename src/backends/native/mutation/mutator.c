@@ -62,8 +62,7 @@ static GPtrArray *functions_of(const TkSites *sites, const TkTest *test) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const TkFeatureSet *blocks = test->profile.sets[TK_KIND_BLOCK];
     for (gsize index = 0; index < tk_feature_set_size(blocks); index++) {
-        const TkFunction *function =
-            tk_sites_get(sites, tk_feature_site(blocks->features[index]))->function;
+        const TkFunction *function = tk_sites_function_of(sites, blocks->features[index]);
         if (function && g_hash_table_add(seen, (gpointer)function))
             g_ptr_array_add(functions, (gpointer)function);
     }

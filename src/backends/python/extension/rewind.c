@@ -173,6 +173,8 @@ bool tk_rewind_snapshot(char *lowest_frame, const void *exempt, void (*give_up)(
     snapshot->region_count = 0;
     if (!find_regions(lowest_frame, exempt))
         return false;
+    /* A test changes hundreds of pages, and each copy would otherwise take a fault of its own. */
+    madvise(snapshot->copies, sizeof snapshot->copies, MADV_HUGEPAGE);
     snapshot->give_up = give_up;
     tk_stand_ins_start(&snapshot->stand_ins);
     memcpy(snapshot->stack_copy, lowest_frame, (size_t)(snapshot->stack.end - lowest_frame));
