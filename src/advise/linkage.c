@@ -18,11 +18,11 @@ enum {
 };
 
 typedef struct {
-    double *distances; /* INFINITY to a cluster that was merged away */
+    double *distances;
     guint count;
     TkLinkage linkage;
-    guint *sizes;
-    guint *live; /* the clusters that are left, ascending */
+    guint *sizes; /* 0 for a cluster that was merged away */
+    guint *live;  /* the clusters that are left, ascending */
     guint live_count;
     guint *nearest; /* for each row: the lower cluster that gave its bound */
     double *bounds;
@@ -43,7 +43,8 @@ static void read_row(Clusters *clusters, guint row) {
     const double *distances = clusters->distances + tk_pair_index(row, 0);
     guint nearest = 0;
     double least = INFINITY;
-    for (guint other = 0; other < row; other++) {
+    for (const guint *live = clusters->live; *live < row; live++) {
+        guint other = *live;
         /* As a branch, so that one comparison need not wait for the last. */
         if (__builtin_expect_with_probability(distances[other] < least, 0, 1)) {
             least = distances[other];
@@ -66,6 +67,7 @@ static double linked_distance(TkLinkage linkage, double first, double second,
 static void merge_clusters(Clusters *clusters, guint staying, guint leaving) {
     clusters->sizes[staying] += clusters->sizes[leaving];
     double share = (double)clusters->sizes[leaving] / clusters->sizes[staying];
+    clusters->sizes[leaving] = 0;
     double *distances = clusters->distances;
     guint *live = clusters->live;
     guint *place = (guint *)tk_tests_from((TkTests){live, clusters->live_count}, leaving).tests;
@@ -80,9 +82,8 @@ static void merge_clusters(Clusters *clusters, guint staying, guint leaving) {
         if (other == staying)
             continue;
         double *kept = &distances[tk_pair_index(staying, other)];
-        double *lost = &distances[tk_pair_index(leaving, other)];
-        *kept = linked_distance(clusters->linkage, *kept, *lost, share);
-        *lost = INFINITY;
+        double lost = distances[tk_pair_index(leaving, other)];
+        *kept = linked_distance(clusters->linkage, *kept, lost, share);
         if (other > staying &&
             (*kept < clusters->bounds[other] ||
              (*kept == clusters->bounds[other] && staying < clusters->nearest[other]))) {
@@ -115,7 +116,8 @@ GArray *tk_linkage(double *distances, guint point_count, const guint *sizes, TkL
     while (merges->len + 1 < point_count) {
         guint row = winners[1];
         TkMerge merge = {nearest[row], row, bounds[row]};
-        if (distances[tk_pair_index(merge.first, row)] != merge.height) {
+        if (own_sizes[merge.first] == 0 ||
+            distances[tk_pair_index(merge.first, row)] != merge.height) {
             read_row(&clusters, row);
             continue;
         }
