@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from java import JUNIT_4, Build, junit4
-from project import ROOT, TESTKIN
+from javascript import Suite
+from project import ROOT, TESTKIN, Project
 
 BUILD = Path(TESTKIN).parent
 PACKAGING = ROOT / "packaging"
@@ -64,6 +65,47 @@ def test_both_packages_work_and_need_only_the_libraries(project):
     project.run("tar", "xf", *project.folder.glob("packed/*.tar.gz"))
     (program,) = project.folder.glob("testkin-*/bin/testkin")
     assert "takes_remainders_again" in project.run(program, "redundant").stdout
+
+
+@pytest.fixture(scope="module")
+def portable(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("portable")
+    Project(folder).run(PACKAGING / "make-portable", BUILD, folder)
+    return folder
+
+
+def check_it_carries_its_libraries(project, home):
+    for program in ("bin/testkin", "lib/testkin/as", "lib/testkin/rustc"):
+        paths = re.findall(r"=> (\S+)", project.run("ldd", home / program).stdout)
+        foreign = {Path(path).name for path in paths if not path.startswith(str(home))}
+        assert foreign <= {"libc.so.6", "libm.so.6"}
+    assert (home / "share/doc/testkin/licences/libsqlite3-0").exists()
+
+
+def check_it_verifies(project, testkin, *command):
+    """It lies within the project here, and must not take its own plugin for the project's code."""
+    told = project.run(*testkin, "record", "--", *command).stderr
+    assert re.search(r"features come from: \w+\.(py|js)\n", told), told
+    assert "\tsubsumed\t" in project.run(*testkin, "redundant", "--format=tsv").stdout
+
+
+def test_the_wheel_verifies_a_suite_of_pytest(project, portable):
+    shutil.copytree(ROOT / "examples" / "shipping", project.folder, dirs_exist_ok=True)
+    home = project.folder / ".venv"
+    project.run("/usr/bin/python3", "-m", "venv", "--system-site-packages", home)
+    project.run(home / "bin/pip", "install", "--no-index", *portable.glob("*.whl"))
+    check_it_carries_its_libraries(project, home)
+    check_it_verifies(project, [home / "bin/testkin"], home / "bin/python", "-m", "pytest")
+    project.run(home / "bin/pip", "uninstall", "--yes", "testkin")
+    assert not [path for path in home.glob("lib/testkin/**/*") if path.is_file()]
+
+
+def test_the_npm_package_verifies_a_suite_of_javascript(project, portable):
+    Suite(project, "node")
+    shutil.copytree(ROOT / "examples" / "durations", project.folder, dirs_exist_ok=True)
+    project.run("npm", "install", "--offline", "--save-dev", *portable.glob("*.tgz"))
+    check_it_carries_its_libraries(project, project.folder / "node_modules/testkin")
+    check_it_verifies(project, ["npx", "testkin"], "npm", "test")
 
 
 def test_the_man_page_has_every_command_and_option(project, prefix):
