@@ -18,7 +18,7 @@ _testkin_choices() {
         "$program" --help | sed -nE 's/^  (-., )?([a-z-]+).*/\2/p'
         return
     fi
-    help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null)
+    help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -E 's/=RUNNER .*: /=/')
     takes_value=$'\n'"  (-., )?($option|$option, --[a-z-]+)=([^ ]+)"
     if [[ $option =~ ^-[a-z-]+$ && $help =~ $takes_value ]]; then
         grep '^[a-z].*|' <<<"${BASH_REMATCH[3]}" | tr '|' '\n'

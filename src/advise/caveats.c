@@ -28,12 +28,18 @@ char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *
     if (changed->len == 0)
         return NULL;
     const TkFunction *first = changed->pdata[0];
+    guint same = 1;
+    while (same < count && tests[same]->recording == tests[0]->recording)
+        same++;
+    const char *advice = same == count && tests[0]->recording != 0
+                             ? "that can hide a repeat, and comes of code that is generic or is "
+                               "compiled twice with other flags"
+                             : "if the code changed between recordings, or only some used "
+                               "--binary, record all tests again";
     return g_strdup_printf(
-        "%u function%s ran in different versions (%s%s in %s), and different versions never "
-        "count as matching; if the code changed between recordings, or only some used "
-        "--binary, record all tests again; if it is compiled twice, give both the same flags",
+        "%u function%s ran in different versions (%s%s in %s), which never count as matching; %s",
         changed->len, tk_plural(changed->len), changed->len > 1 ? "such as " : "", first->name,
-        first->file);
+        first->file, advice);
 }
 
 GPtrArray *tk_caveats_of_suite(const TkSuite *suite) {

@@ -42,9 +42,10 @@ static void print_tests(const TkPlanning *planning, const GArray *picks, TkTable
     }
     tk_table_print(table);
     if (picks->len == 0)
-        tk_notice(
-            "the change touches no recorded test; beware that a runner may take an empty list "
-            "for all tests");
+        tk_notice("the change touches no recorded test%s",
+                  tk_format_is_for_people(format)
+                      ? ""
+                      : "; beware that a runner may take an empty list for all tests");
     if (!tk_format_is_for_people(format))
         return;
     g_autofree char *share = tk_planning_describe_share(planning, picks);

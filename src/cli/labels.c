@@ -6,6 +6,18 @@ char *tk_label_place(const TkTest *test) {
     return tk_place_describe((TkPlace){test->definition.file, test->definition.first_line});
 }
 
+/* Whether a group of the name ends just before `length`. A title may hold any sign, so a name that
+ * has titles is only cut between them, and one that starts with a program only after that. */
+static gboolean ends_group(const char *name, gsize length, const char *signs) {
+    const char *space = strchr(name, ' ');
+    if (strstr(name, " > "))
+        return length > 2 && strncmp(name + length - 2, " > ", 3) == 0;
+    if (space && space < name + strcspn(name, "[/.") && g_strstr_len(name, space - name, "::") &&
+        name + length <= space + 1)
+        return name + length == space + 1;
+    return strchr(signs, name[length - 1]) != NULL;
+}
+
 char *tk_label_name(const TkTest *test, const TkTest *beside) {
     const char *file = test->definition.file;
     if (!file || g_strcmp0(file, beside->definition.file) != 0)
@@ -14,7 +26,7 @@ char *tk_label_name(const TkTest *test, const TkTest *beside) {
     for (gsize length = 0; test != beside && test->name[length] == beside->name[length] &&
                            !strchr("[", test->name[length]);
          length++)
-        group = strchr(":>", test->name[length]) ? length + 1 : group;
+        group = ends_group(test->name, length + 1, ":") ? length + 1 : group;
     if (group > 0)
         return g_strchug(g_strdup(test->name + group));
     /* The runner may name it from another folder, or by a class or a package in its place. */
@@ -38,9 +50,9 @@ gsize tk_label_shared_length(const GPtrArray *siblings) {
     if (siblings->len == 1)
         return length;
     const char *bracket = memchr(first + 1, '[', length - (length > 0));
-    if (bracket)
+    if (bracket && !strstr(first, " > "))
         return bracket - first;
-    while (length > 0 && !strchr("/:>", first[length - 1]))
+    while (length > 0 && !ends_group(first, length, "/:"))
         length--;
     return length;
 }

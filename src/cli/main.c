@@ -91,9 +91,10 @@ static const TkCommand commands[] = {
 };
 
 static void print_usage(FILE *output) {
-    fprintf(output,
-            "Usage: testkin COMMAND [OPTION...]\n\n"
-            "Records what every test of a suite does, and finds those that repeat others.\n\n");
+    fprintf(output, "Usage: testkin COMMAND [OPTION...]\n\n"
+                    "Records what every test of a suite does, and finds those that repeat others.\n"
+                    "To start, run \"testkin record -- YOUR TEST COMMAND\", and then \"testkin "
+                    "redundant\".\n\n");
     for (const TkCommand *each = commands; each < commands + G_N_ELEMENTS(commands); each++) {
         if (each->short_name)
             fprintf(output, "  %s, %s\n  %-10s %s\n", each->short_name, each->name, "",

@@ -77,10 +77,6 @@ gboolean tk_planning_load(TkPlanning *planning, const TkPlanningFlags *flags,
         tk_change_tell(planning->impact, suite);
     }
     tk_planning_renew(planning, flags, options);
-    if (planning->orderer->unverified > 0)
-        tk_notice("tests whose kills are not all known, and which --adequate therefore keeps: %u; "
-                  "\"testkin verify --all\" runs them",
-                  planning->orderer->unverified);
     return TRUE;
 }
 

@@ -209,3 +209,13 @@ def test_worn_process_is_not_taken_for_a_file_that_loads_only_once(project):
     """
     trial = ROOT / "plugins" / "javascript" / "verify" / "trial.js"
     assert project.run("node", "-e", script, trial).stdout == "false [ 'cached' ]\n"
+
+
+@with_each(["node"])
+def test_listed_titles_are_not_cut_at_a_slash(suite):
+    tests = """
+        for (const path of ["/a/b[1]", "/a/b[2]"])
+          it(path, () => { same(app.twice(3), 6); });
+    """
+    suite.record("function twice(number) { return 2 * number; }", tests)
+    assert "    /a/b[2]  like /a/b[1]  (" in suite.project.testkin("redundant").stdout

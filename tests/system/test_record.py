@@ -164,6 +164,11 @@ def test_only_an_unchanged_function_matches_across_builds(project, compiler):
     assert "different versions (thrice in library.c)" in project.testkin("redundant").stderr
     assert "different versions" in project.testkin("compare", "old thrice", "new thrice").stderr
     assert project.testkin("compare", "old 1", "new 1").stderr == ""
+    assert "record all tests again" in project.testkin("redundant").stderr
+
+    project.store.unlink()
+    project.record_each({program: f"./{program} thrice" for program in ("old", "new")})
+    assert "is compiled twice" in project.testkin("redundant").stderr
 
 
 def test_recording_nothing_is_an_error_that_names_the_cause(echo):
