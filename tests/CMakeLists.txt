@@ -44,7 +44,7 @@ add_test(NAME measure.kernels COMMAND measure.kernels)
 # .ci/run tests a plain and a sanitized build. The `plain` tests give the sanitizers nothing to see,
 # as they test code that is never built with them, or cannot run under them. The `slow` ones spend
 # their time in other tools, so they run once, under the sanitizers.
-set(plain_tests "install|java_rewriting|kernels|layers|limits")
+set(plain_tests "install|manual|java_rewriting|kernels|layers|limits")
 set(slow_tests "binary|build_runners|explore.*|filters|frameworks|gate|go.*|impact|importers|java_.*|javascript.*|patch.*|pit|probes|pytest|python_.*|runtime|rust")
 file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
 foreach(source IN LISTS system_tests)

@@ -1,4 +1,7 @@
-/* Sets of tests that go through the same code, to run at once in search of races. */
+/* Sets of tests that go through the same code, to run at once in search of races.
+ *
+ * Each set starts from the best test left, and takes those most like it: by a Jaccard similarity
+ * of at least 0.25 on their blocks, apart from those that every test runs. */
 #pragma once
 
 #include "advise/order.h"

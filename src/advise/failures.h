@@ -1,4 +1,12 @@
-/* Failed tests, grouped by their likely cause. docs/failures.md states the rules. */
+/* Failed tests, grouped by their likely cause.
+ *
+ * 1. It finds the feature with the best f^2 / (f + p + 1), where f failed tests not yet grouped
+ *   and p passing tests have it. Those f are a group, and it goes on with the rest.
+ * 2. The evidence is strong if f is at least 2 and at least p, and some passing test lacks the
+ *   feature. Such a group is split only if it falls wholly into messages that several tests
+ *   share.
+ * 3. Without strong evidence, tests that have one message are a group, or join the strong group
+ *   that has it. */
 #pragma once
 
 #include "advise/distinctive.h"

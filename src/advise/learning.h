@@ -1,4 +1,16 @@
-/* Fits a method's weights and threshold to known faults. docs/settings.md states the rules. */
+/* Fits a method's weights and threshold to known faults.
+ *
+ * 1. It tries up to 81 weightings, each weight at 0, 1 or 4 times its default. `arcs` stays 1
+ *   and `time` stays 0.
+ * 2. It tries each at thresholds from 0 to 32 or, for clusters, at cuts that flag up to half of
+ *   the tests. Whatever loses more faults than the defaults do is discarded. So is whatever
+ *   flags more tests, unless the tests that it keeps have at least 90 different sets of faults
+ *   in 100: with few faults nearly any flag looks right, in every fold alike.
+ * 3. The tests are dealt into five folds. Each fold is scored with the settings that did best on
+ *   the other four.
+ * 4. If that held-out gain leads the defaults' by more than two standard errors, the settings
+ *   that do best on all tests are saved, in place of that method's `weights` and `threshold`.
+ *   The rest of the file is kept. A new file goes to the top of the checkout. */
 #pragma once
 
 #include "advise/weight_sweep.h"

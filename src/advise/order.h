@@ -1,4 +1,19 @@
-/* The order in which to run tests, and which to run in a budget. docs/ordering.md has the rules. */
+/* The order in which to run tests, and which to run in a budget. docs/ordering.md has the tiers.
+ *
+ * Within a tier the next test is the one with the best score:
+ *
+ * - Its features count as for `redundant`, but arcs four times as much.
+ * - After `verify --all`, each mutant that it kills counts as much as an arc, and each kind of
+ *   value a quarter of that.
+ * - A feature that an earlier test has counts an eighth, since a test can run a fault without
+ *   showing it. That falls to a quarter each time that the number of such tests doubles, up to
+ *   256.
+ * - The sum is multiplied by the fourth root of what the test has beyond the nearest of the
+ *   first 64 tests.
+ * - `--per-second` divides it by the run time.
+ *
+ * Ties go by priority, then to the test that takes fewer steps, then by name. A budget in
+ * seconds tries both orders, and takes the selection with more features. */
 #pragma once
 
 #include "advise/bill.h"

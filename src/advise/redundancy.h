@@ -1,4 +1,9 @@
-/* Which tests repeat a kept test, by containment. docs/redundancy.md states the rules. */
+/* Which tests repeat a kept test, by containment. docs/redundancy.md states the rules.
+ *
+ * Every test starts as kept. The test whose removal adds the least total cost is dropped, as it
+ * and the tests that it covers each move to their nearest kept test. A block that some test ran
+ * without any arc counts as an arc, which covers functions of one block and profiles that have
+ * only blocks. */
 #pragma once
 
 #include "measure/containment.h"

@@ -1,5 +1,8 @@
 /* Splits a suite into shards that take about as long, and in which tests repeat each other little.
- */
+ *
+ * The longest test is placed first. It goes to the shard that it adds most features to, of those
+ * with room. The longest shard is at most 2% longer than under the usual longest-first rule, to
+ * which it falls back. */
 #pragma once
 
 #include "advise/order.h"

@@ -1,4 +1,8 @@
-/* The state of a replay, for the files that carry it out. */
+/* The state of a replay, for the files that carry it out.
+ *
+ * A trace holds every value that enters a frame and the operands of every branch. The replay
+ * works out all else, and checks itself against those operands, so a wrong instruction shows as
+ * `replay` and not as a wrong fact. */
 #pragma once
 
 #include "backends/jvm/classfile/descriptor.h"

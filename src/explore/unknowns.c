@@ -1,4 +1,20 @@
-/* Inputs, and the variables that stand for them. */
+/* Inputs, and the variables that stand for them.
+ *
+ * What an input may become:
+ *
+ * - A number, a box, an enum or a `Date`: Any value, with Java's overflow and rounding.
+ * - A string: Any of up to 64 characters.
+ * - A JDK collection, a map or an `Optional`: Empty, or of one element.
+ * - An array: Of 0 to 4 elements.
+ * - Not null: Null, where the code asks whether it is. A fixture field also where it is just
+ *   used.
+ * - Null: A new object: any of the above, a plain value of the JDK's such as a `UUID`, a
+ *   `ResponseEntity`, or one of a concrete class of the application or the tests, by its
+ *   shortest constructor.
+ *
+ * The JVM knows nothing of inputs. The replay decides what is one, and names it by its site and
+ * by how often that has been visited. A run that keeps all earlier assignments comes to the same
+ * place in the same way. Sites are hashes of the class file, and so outlast a JVM. */
 #include "explore/machine.h"
 
 enum {

@@ -1,5 +1,10 @@
 /* Finds the tests that the cases of a JUnit report stand for. Each runner spells a test one way in
- * its report and another where it is selected. */
+ * its report and another where it is selected.
+ *
+ * A case matches by its class and name, joined by any of `. : :: # /`, with or without the types
+ * of parameters, or with `_` for every other sign. The package or class may be left out if no
+ * other class has that name. If the store has a method but not its invocations, those are
+ * joined: the times add up, and any failure counts. A `flakyFailure` makes a test flaky. */
 #pragma once
 
 #include "formats/junit_read.h"

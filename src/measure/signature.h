@@ -1,4 +1,9 @@
-/* A failure's message, without what differs from test to test and from run to run. */
+/* A failure's message, without what differs from test to test and from run to run.
+ *
+ * A message is reduced to one line: a Java exception's root cause and the frame that threw it,
+ * or else the first line of the output that speaks of a failure, or else its last. The test's
+ * own name, numbers, addresses, hashes, random tokens, quoted values and temporary paths are
+ * masked; places such as `parse.c:12` stay. */
 #pragma once
 
 #include "suite/test.h"

@@ -1,4 +1,48 @@
-/* What a change to a source file can reach. docs/impact.md states the rules. */
+/* What a change to a source file can reach.
+ *
+ * The store holds each recorded file's text. testkin applies the diff to it and compares the two
+ * versions of C, C++ or Java statement by statement, so comments and layout touch no test. Each
+ * row has a change, and the tests that it reaches.
+ *
+ * - A statement: The tests that execute it. If it has no code of its own, as `break` or `else`,
+ *   those that execute what leads to it.
+ * - New statements: The tests that come to that place.
+ * - A local declaration: Also those that execute the rest of its block.
+ * - A `case` or a label: The tests that run the function.
+ * - A function that is removed: The tests that ran it.
+ * - A new function or signature: In a `.c` file, no test unless the name was in use. Else the
+ *   tests that run the file; in a header or a Java interface, or if it may overload or hide a
+ *   Java method that others call, all.
+ * - A macro, `#include`, constant, table or type in a `.c` file that defines no global data, and
+ *   includes nothing after it: The tests that run the file.
+ * - A private Java instance field without annotations: The tests that run the file.
+ * - A new or removed Java member: Also the tests that may find it by reflection: those that come
+ *   to a `.class` or `forName` in a file that names its class, or to a call such as
+ *   `getDeclaredMethods`.
+ * - A Java import: No test, unless unchanged code may use it.
+ * - Anything in optimised code, or code that was imported or recorded with `--binary`: The tests
+ *   that run the file; in a header, all.
+ * - Code that ran outside the tests, under a static initialiser, as a Spring context loads, in
+ *   `main` before test functions, or in a fixture: All.
+ * - Any other macro, constant, table, field, type, annotation, static initialiser or `constexpr`
+ *   function: All.
+ * - A file without recorded code, such as a data file or a build script; one that is new, gone,
+ *   moved or binary; another language: All.
+ *
+ * Python, Go, JavaScript and Rust are compared function by function, without blank lines and
+ * lines that are only a comment.
+ *
+ * - A function's body: The tests that run the function; first those that execute the lines.
+ * - A function that runs during an import, or in a wide fixture of Python's: All, since its
+ *   result may serve any test.
+ * - A `const fn` in Rust, which the compiler may run; or a Rust function that no test runs: All.
+ * - A function that fills a cache in Python or JavaScript: Also the tests that only read that
+ *   cache.
+ * - A Python function's docstring: All, since a doctest or a help text reads it.
+ * - A new Python or Go function at the top level, whose name the file did not hold: No test but
+ *   those that may look into a Python module, as by `dir` or `getattr`. All if it hides one of
+ *   Go's own names, such as `max`, or a name in a file that has `import *`.
+ * - A signature, a decorator, a method that is new, or anything outside the functions: All. */
 #pragma once
 
 #include "source/arrival.h"

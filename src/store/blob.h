@@ -1,5 +1,21 @@
 /* Feature sets as the store keeps them: differences as LEB128 numbers, in one zstd frame with a
- * checksum. docs/store.md has the layout. */
+ * checksum.
+ *
+ * A blob holds one set of features or, for `slice`, one for each slice. A set is a run of
+ * unsigned LEB128 numbers:
+ *
+ * 1. Its size, and 1 if it has counts or else 0.
+ * 2. For each feature in ascending order, its site minus the last one's, and the zigzag-coded
+ *   32-bit difference between its detail and the last one's.
+ * 3. Its counts, if any.
+ *
+ * The detail of an arc is the site that it leads to. A def-use pair has the definition as its
+ * site and the use as its detail; one that is only a name has that site twice. The detail of
+ * `near` and `value` is the number plus 2^20, or 0 if there is none. So is that of `kind`, whose
+ * numbers `backends/native/kinds.h` gives. The kind `borrowed` holds the blocks of what a test
+ * found in a cache, and `test-code` a site `:w0` for each function of native test code that it
+ * ran. A result has the mutant's id as its site, and a status of `suite/mutants.h` as its
+ * detail. */
 #pragma once
 
 #include "suite/features.h"

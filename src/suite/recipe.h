@@ -1,4 +1,12 @@
-/* What it takes to run a recorded test again on mutants, and how long the results hold. */
+/* What it takes to run a recorded test again on mutants, and how long the results hold.
+ *
+ * A result holds until the test's command, its profile, its own code, a function that it runs,
+ * or a file that its command names changes. In Java that includes its class, the test classes
+ * that this names, the class path, and all static initialisers. In Python it includes its
+ * `conftest.py` files and helpers, and all code that runs during imports. In Go it includes all
+ * test helpers, all declarations other than functions, embedded files, and the versions of Go
+ * and of other modules. In JavaScript it includes the rest of its file but the other tests, its
+ * snapshots, all test code that was loaded, and all code that runs during imports. */
 #pragma once
 
 #include <glib.h>

@@ -1,7 +1,43 @@
 /* Sites: the blocks, comparisons, definitions and uses that features are about, numbered by name.
  *
  * A recorded site's name holds its file, its function, the hash of that function's code and its
- * ordinal, so two versions of a function share no site. An imported site is only a name. */
+ * ordinal, so two versions of a function share no site. An imported site is only a name.
+ *
+ * A block is its source file, its function, a hash of that function's code, and its ordinal:
+ * `src/parse.c:parse_number@5f0c1d6e2a9b7384:b12`. Comparisons end in `:c12`, definitions in
+ * `:d12` and uses in `:u12`.
+ *
+ * The hash is taken from the compiler's assembly, before there are addresses. So a library has
+ * one set of blocks in every program that it is linked into, and an unchanged function matches
+ * across builds, wherever it has moved in its file. The hash covers instructions, the names that
+ * they refer to, numeric constants and jump tables. It does not cover the text of strings, the
+ * contents of variables, or the types that a `catch` names. Numbers that depend on the rest of
+ * the file can still change it: `__LINE__` outside `assert`, clang's numbers for lambdas, and
+ * `%=` in `asm`.
+ *
+ * Under `record --binary` the hash is taken from the decoded instructions, without their
+ * addresses, and so without the names of callees and globals. With no debug information the file
+ * is the binary itself, and with no symbol the function is `unnamed`. Functions that would then
+ * share a name get `.twin1`, `.twin2` and so on, in order of address. These blocks never match
+ * those of `testkin cc`.
+ *
+ * For Java the hash is taken from the bytecode, with what its constants say, strings included.
+ * The function's name holds its descriptor. The arcs that leave a method lead to `:t0`, `:f0`
+ * and `:n0` by returning true, false and null, to `:r0` by any other return, and to `:x0` by an
+ * exception.
+ *
+ * For Python the hash is taken from the file's name, the function's name and its syntax tree,
+ * without docstrings and the bodies of inner functions. It is the same in each version of
+ * Python. A lambda and a module's own code count as functions. `:x3` is an exception that leaves
+ * a statement, and each kind of value that a probe meets is a site, such as ``:v1.list (empty)
+ * as `items` ``.
+ *
+ * For Go the hash is taken from the file's name, the function's name, its tokens, and the kinds
+ * of its probes. A function literal is a part of the function that holds it.
+ *
+ * For imported coverage, the hash is taken from the function's text, and the ordinal is the line
+ * within it. A number after a dot tells apart the sites of one line. The lines outside functions
+ * form one more, `(top level)`, or `(file)` if no function is known. */
 #pragma once
 
 #include "suite/features.h"

@@ -1,5 +1,5 @@
-// Serves testkin's orders to run tests on mutants. docs/architecture.md has the orders and their
-// replies. Its arguments are the command that was recorded.
+// Serves testkin's orders to run tests on mutants. src/backends/plugin/mutator.h has the orders and
+// their replies. Its arguments are the command that was recorded.
 "use strict";
 
 const { spawnSync } = require("node:child_process");

@@ -1,5 +1,5 @@
 """Serves testkin's orders to run tests on mutants, in a process that has found the tests and run
-none. docs/architecture.md has the orders and their replies."""
+none. src/backends/plugin/mutator.h has the orders and their replies."""
 
 from __future__ import annotations
 

@@ -1,4 +1,13 @@
-/* The operations of a TkMutator for a plugin that serves mutants from a warm process. */
+/* The operations of a TkMutator for a plugin that serves mutants from a warm process.
+ *
+ * The order `open` names a test, with the `seconds` that it may take, `is_late`, and any `address`
+ * and earlier `control`. The reply has a `problem`; or `is_too_late` if runs cannot start after the
+ * set-up; or the `functions` and `mutants` that it came to, `has_children`, `varies` and a
+ * `control`.
+ *
+ * The order `mutant` has a key. The reply has its `status`, and `is_doubtful` after a time-out.
+ *
+ * With any reply, `is_spoilt` asks for a new sandbox. */
 #pragma once
 
 #include "backends/plugin/kinds.h"

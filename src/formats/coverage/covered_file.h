@@ -1,5 +1,10 @@
 /* Turns the lines that another tool speaks of into sites. Where the source can be read, a site is
- * known by its function, the hash of that function's text and its line within it. */
+ * known by its function, the hash of that function's text and its line within it.
+ *
+ * A path is looked for as it is, and under the root. One from another machine is matched by its
+ * longest ending that is a file here, a Java package by the only file that ends so, and a Go
+ * package through `go.mod`. Where several modules have a file of one name, the report's group or
+ * name, or else the folder that it lies in, tells which is meant. */
 #pragma once
 
 #include "source/finder.h"

@@ -1,4 +1,4 @@
-/* The one table of the calls that send HTTP requests. docs/facts.md lists it. */
+/* The one table of the calls that send HTTP requests. docs/facts.md names the clients. */
 #pragma once
 
 #include <glib.h>

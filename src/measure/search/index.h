@@ -4,7 +4,10 @@
  * A rare representative has a list of members. A common one has a column of bits, which is quicker
  * to add up. The columns are cut into panels of TK_PANEL_TESTS, which stay in the cache while rows
  * pass.
- */
+ *
+ * Searches take one of two paths for each test, whichever is likely to be quicker. The dense one
+ * adds up columns (tiles.h, scan.h), and the sparse one reads the lists of its rarest features
+ * (prefix_filter.h). */
 #pragma once
 
 #include "measure/kernels/kernels.h"

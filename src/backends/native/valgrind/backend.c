@@ -1,4 +1,13 @@
-/* Programs as they are, under Valgrind: `record --binary`. Each command is one test. */
+/* Programs as they are, under Valgrind: `record --binary`. Each command is one test.
+ *
+ * - A call ends a block, and a part that the compiler split off, such as `parse.cold`, is a
+ *   function of its own. Profiles cannot be compared with those of `testkin cc`.
+ * - A slice is at least 5,000 blocks long, counting those of the C library, and a test has up to
+ *   32. The slices of processes that run at once are interleaved, and so may not repeat.
+ * - In a function that cannot be decoded, each instruction that ran is a block, and there are no
+ *   arcs. `record` names such functions.
+ *
+ * A fork by a raw system call, or from a stripped static program, counts up to one slice twice. */
 #include "backends/backend.h"
 
 #include "backends/native/valgrind/callgrind.h"

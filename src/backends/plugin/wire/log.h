@@ -1,5 +1,5 @@
 /* What a plugin, which runs inside the tests, and testkin tell each other. Nothing here belongs to
- * one language. docs/architecture.md lists the fields of the JSON objects.
+ * one language.
  *
  * testkin makes a folder with the plugin's settings. There the plugin describes the functions of
  * each source file that it instruments, and each process that runs tests appends lines to a log of
@@ -8,7 +8,28 @@
  *
  *     OWNER IS_ROUGH KEY DETAIL COUNT KEY DETAIL COUNT ...
  *
- * Rough counts have been rounded down to a power of two. */
+ * Rough counts have been rounded down to a power of two.
+ *
+ * A description of a source file has its `file` and its `functions`. Each of those has an `id`,
+ * a `symbol`, `probes` and `mutants`. A probe's `part` is `block`, `comparison`, `value` or
+ * `mark`, and it has `lines`. A block's `origin` is the block that leads to it, and a value's
+ * `role` says whose it is. Any probe may list in `then` those that follow its statement, with
+ * that statement's `block` and `line`. A mutant is its ordinal, its block, its line and its
+ * words.
+ *
+ * The events, with their fields:
+ *
+ * - `command`: The `words`, `folder` and `environment` of the process that runs the tests.
+ * - `start`: A test's name.
+ * - `end`: Its `outcome`, `message`, `seconds` and `tags`; the owners that it `uses`; the
+ *   process's `kilobytes`; its `file`, `lines`, `assertions` and `comments`; the names of its
+ *   `fixtures`; the `files` of its own code, and hashes of that `code` and of its `text`; which
+ *   `case` it is, of how many `cases` of its function; an `address`, which its server gets back.
+ * - `withdrawal`: The test that has started does not count, since its runner will try it again.
+ * - `type`: The id of a type, and its `name`.
+ * - `doubt`, `unseen_file`, `unseen_function`, `refusal`: Why work may go unseen.
+ * - `test_code`: The path of a file of test code that was loaded.
+ * - `failure`: What has failed outside the tests. */
 #pragma once
 
 #include <stdint.h>
