@@ -2,11 +2,16 @@
 "use strict";
 
 const { realpathSync } = require("node:fs");
-const { relative } = require("node:path");
+const { basename, relative } = require("node:path");
 const settings = require("./settings.js");
 
 const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|astro|coffee)$/;
 const LIBRARY = /(^|\/)(node_modules|\.yarn|\.pnp\.[^/]*)(\/|$)/;
+/** Debian's packages lie in no node_modules. Nor do Yarn and the package managers of Corepack. */
+const SYSTEM_LIBRARY = /^\/usr\/(share|lib|lib\/[^/]+)\/nodejs\//;
+const IS_PACKAGE_MANAGER = /^(np[mx]|pnp[mx]|yarn(pkg)?|corepack)(-cli)?(\.[cm]?js)?$/.test(
+  basename(process.argv[1] ?? ""),
+);
 
 /** @param {string} glob */
 function patternOf(glob) {
@@ -39,7 +44,9 @@ function classify(path) {
   const isExcluded = EXCLUDED.test(ownPart);
   if (path.startsWith(`${__dirname}/`)) return { path };
   if (INCLUDED.test(ownPart) && !isExcluded) return { path, isRecorded: true };
-  if (LIBRARY.test(ownPart)) return { path };
+  const isOutside = relative(settings.root, path).startsWith("../");
+  const isInstalled = isOutside && (IS_PACKAGE_MANAGER || SYSTEM_LIBRARY.test(path));
+  if (isInstalled || LIBRARY.test(ownPart)) return { path };
   if (TEST_FILE.test(name) || folders.some((own) => TEST_FOLDER.test(own))) {
     return { path, isTestCode: true };
   }

@@ -62,7 +62,7 @@ GPtrArray *tk_caveats_of_suite(const TkSuite *suite) {
     if (!tk_redundancy_sees_values(suite))
         tk_strings_add(caveats,
                        "the store has no compared values, so it cannot tell f(1) from f(2): "
-                       "containment's default threshold is 0, and every flag has low confidence");
+                       "containment's default threshold is 0, and no flag has high confidence");
     else if (without_values > 0)
         tk_strings_add(
             caveats,

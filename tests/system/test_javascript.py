@@ -256,6 +256,21 @@ def test_script_that_sets_node_options_is_recorded_behind_a_changed_path(suite):
 
 
 @with_each(["node"])
+def test_package_manager_outside_any_node_modules_is_not_recorded(suite, tmp_path_factory):
+    home = tmp_path_factory.mktemp("tools")
+    (home / "cli.js").write_text("""
+        exports.start = () => require("child_process").execSync("node --test");
+    """)
+    (home / "yarn").write_text('#!/usr/bin/env node\nrequire("./cli.js").start();\n')
+    (home / "yarn").chmod(0o755)
+    suite.project.write("package.json", '{"type": "module", "scripts": {"test": "node --test"}}')
+    suite.command = [str(home / "yarn"), "test"]
+    done = suite.record(APP, 'it("one", () => { app.twice(1); });')
+    assert "features come from" in done.stderr
+    assert "cli.js" not in done.stderr
+
+
+@with_each(["node"])
 def test_script_of_another_runner_is_told_so(suite):
     suite.project.write("package.json", '{"scripts": {"test": "node -e 0"}}')
     assert "Vitest, Jest" in suite.project.refuses("record", "--", "npm", "test", "--silent")

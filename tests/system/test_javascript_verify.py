@@ -190,7 +190,8 @@ def test_example_has_its_two_repeated_tests(project):
     assert "parse > ignores spaces around" not in suite.redundant()
 
 
-def test_worn_process_is_not_taken_for_a_file_that_loads_only_once(project):
+@with_each(["node"])
+def test_worn_process_is_not_taken_for_a_file_that_loads_only_once(suite):
     """Otherwise each of that test's mutants would wait for a new runner."""
     script = """
         const { Trial } = require(process.argv[1]);
@@ -208,7 +209,7 @@ def test_worn_process_is_not_taken_for_a_file_that_loads_only_once(project):
         trial.findControl().then(({ control }) => console.log(control.needsProcess, control.early));
     """
     trial = ROOT / "plugins" / "javascript" / "verify" / "trial.js"
-    assert project.run("node", "-e", script, trial).stdout == "false [ 'cached' ]\n"
+    assert suite.project.run("node", "-e", script, trial).stdout == "false [ 'cached' ]\n"
 
 
 @with_each(["node"])
