@@ -129,7 +129,8 @@ static void cut_span(TkCuts *cuts, TkPatchFile *file, TkSpan span, gboolean is_i
     span = (TkSpan){MAX(span.first, all.first), MIN(span.end, all.end)};
     if (span.first >= span.end)
         return;
-    TkLineRange lines = {span.first->line, span.end[-1].last_line};
+    /* A literal that is never closed takes the last line's end with it. */
+    TkLineRange lines = {span.first->line, MIN(span.end[-1].last_line, file->lines->len - 1)};
     if (has_own_lines(file, span))
         cut_lines(cuts, file, lines, is_item || lines.first == lines.last);
     else

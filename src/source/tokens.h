@@ -40,6 +40,12 @@ static inline char *tk_token_text(const TkToken *token) {
     return g_strndup(token->text, token->length);
 }
 
+/* The same without its quotes, if it has any. */
+static inline char *tk_token_unquoted(const TkToken *token) {
+    gsize quotes = token->length >= 2 && (*token->text == '"' || *token->text == '`');
+    return g_strndup(token->text + quotes, token->length - 2 * quotes);
+}
+
 typedef struct {
     const TkToken *first;
     const TkToken *end;

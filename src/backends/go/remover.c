@@ -18,7 +18,7 @@ static TkSpan statement_at(const TkToken *keyword) {
 static char *name_in(const TkToken *literal) {
     gboolean is_plain = literal->kind == TK_TOKEN_LITERAL && strchr("\"`", *literal->text) &&
                         !memchr(literal->text, '\\', literal->length);
-    return g_strdelimit(g_strndup(literal->text + 1, is_plain ? literal->length - 2 : 0), " ", '_');
+    return is_plain ? g_strdelimit(tk_token_unquoted(literal), " ", '_') : g_strdup("");
 }
 
 /* Go numbers the rows that repeat a name. Returns whether every test has found its row. */
@@ -34,7 +34,8 @@ static gboolean match_rows(TkRemoval *removal, const GPtrArray *names) {
         g_hash_table_insert(rows, name, GUINT_TO_POINTER(row + 1));
     }
     for (guint index = 0; index < removal->tests->len; index++) {
-        const char *slash = strchr(strchr(tk_removal_test(removal, index)->name, ':'), '/');
+        const char *function = strchr(tk_removal_test(removal, index)->name, ':');
+        const char *slash = function ? strchr(function, '/') : NULL;
         guint row = slash ? GPOINTER_TO_UINT(g_hash_table_lookup(rows, slash + 1)) : 0;
         removal->row_numbers[index] = row - 1;
         if (row == 0)

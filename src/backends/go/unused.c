@@ -50,7 +50,7 @@ static gboolean is_qualifier(const TkPatchFile *file, const char *word) {
 static char *name_of_import(const TkPatchFile *file, TkSpan import) {
     if (import.first->kind != TK_TOKEN_LITERAL)
         return tk_token_is(import.first, ".") ? NULL : tk_token_text(import.first);
-    g_autofree char *path = g_strndup(import.first->text + 1, import.first->length - 2);
+    g_autofree char *path = tk_token_unquoted(import.first);
     g_auto(GStrv) words = g_strsplit_set(path, "/.-", -1);
     for (guint index = g_strv_length(words); index-- > 0;) {
         if (is_qualifier(file, words[index]))

@@ -48,7 +48,8 @@ static gboolean has_subclass(const TkRemoval *removal, const char *class) {
 
 /* A framework only counts its cases in their names, as in `Class:method[2]`. */
 static guint number_of(const TkTest *test) {
-    const char *bracket = strchr(strrchr(tk_test_own_name(test), ':'), '[');
+    const char *method = strrchr(tk_test_own_name(test), ':');
+    const char *bracket = method ? strchr(method, '[') : NULL;
     char *end = NULL;
     guint64 number = bracket ? g_ascii_strtoull(bracket + 1, &end, 10) : 0;
     return number > 0 && number < TK_NO_ROW && g_str_equal(end, "]") ? (guint)number : 0;
@@ -71,8 +72,7 @@ static const TkToken *list_returned_by(const TkNode *method) {
 
 /* The method that a literal names, or that has the test's own name, if no other test uses it. */
 static const TkToken *find_provided_list(TkRemoval *removal, const TkToken *name) {
-    guint quotes = name->kind == TK_TOKEN_LITERAL;
-    g_autofree char *word = g_strndup(name->text + quotes, name->length - 2 * quotes);
+    g_autofree char *word = tk_token_unquoted(name);
     g_autoptr(GPtrArray) mentions = tk_patch_file_mentions(removal->file, word);
     const TkNode *provider = NULL;
     for (guint index = 0; index < mentions->len; index++) {

@@ -92,7 +92,7 @@ static Origin find_origin(const json_t *document, const char *name) {
 static char *name_in(const TkToken *bracket) {
     const TkToken *token = bracket + 1 + tk_token_is(bracket + 1, "NAME");
     if (*token->text == '"')
-        return g_strndup(token->text + 1, token->length - 2);
+        return tk_token_unquoted(token);
     return g_strndup(token->text, strcspn(token->text, " \t\r\n)"));
 }
 
