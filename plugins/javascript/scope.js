@@ -7,8 +7,9 @@ const settings = require("./settings.js");
 
 const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|astro|coffee)$/;
 const LIBRARY = /(^|\/)(node_modules|\.yarn|\.pnp\.[^/]*)(\/|$)/;
-/** Debian's packages lie in no node_modules. Nor do Yarn and the package managers of Corepack. */
+/** Debian's packages lie in no node_modules. */
 const SYSTEM_LIBRARY = /^\/usr\/(share|lib|lib\/[^/]+)\/nodejs\//;
+/** Nor do Yarn and the package managers of Corepack. */
 const IS_PACKAGE_MANAGER = /^(np[mx]|pnp[mx]|yarn(pkg)?|corepack)(-cli)?(\.[cm]?js)?$/.test(
   basename(process.argv[1] ?? ""),
 );
@@ -38,13 +39,14 @@ const places = new Map();
 
 /** @param {string} path @returns {Place} */
 function classify(path) {
-  const ownPart = relative(settings.root, path).replace(/^(\.\.\/)+/, "");
+  const fromRoot = relative(settings.root, path);
+  const ownPart = fromRoot.replace(/^(\.\.\/)+/, "");
   const folders = ownPart.split("/");
   const name = folders.pop() ?? "";
   const isExcluded = EXCLUDED.test(ownPart);
   if (path.startsWith(`${__dirname}/`)) return { path };
   if (INCLUDED.test(ownPart) && !isExcluded) return { path, isRecorded: true };
-  const isOutside = relative(settings.root, path).startsWith("../");
+  const isOutside = fromRoot.startsWith("../");
   const isInstalled = isOutside && (IS_PACKAGE_MANAGER || SYSTEM_LIBRARY.test(path));
   if (isInstalled || LIBRARY.test(ownPart)) return { path };
   if (TEST_FILE.test(name) || folders.some((own) => TEST_FOLDER.test(own))) {

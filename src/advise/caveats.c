@@ -17,9 +17,10 @@ const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT] = {
 };
 
 char *tk_ineligible_test_phrase(TkEligibility eligibility) {
-    const char *phrase = tk_eligibility_phrases[eligibility];
-    return g_strconcat(g_str_has_prefix(phrase, "with ") ? "a test " : "a test that is ", phrase,
-                       NULL);
+    if (eligibility == TK_ELIGIBLE)
+        return NULL;
+    return g_strconcat("a test ", eligibility < TK_INELIGIBLE_PARTIAL ? "that is " : "",
+                       tk_eligibility_phrases[eligibility], NULL);
 }
 
 char *tk_caveat_of_changed_functions(const TkSuite *suite, const TkTest *const *tests,

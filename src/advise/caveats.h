@@ -6,7 +6,7 @@
 
 /* Such as "failing", for each reason not to be eligible. */
 extern const char *const tk_eligibility_phrases[TK_ELIGIBILITY_COUNT];
-/* Such as "a test that is failing". The caller frees it. */
+/* Such as "a test that is failing"; NULL for an eligible one. The caller frees it. */
 char *tk_ineligible_test_phrase(TkEligibility eligibility);
 
 /* NULL unless these tests ran some function in different versions. */

@@ -124,11 +124,12 @@ static gboolean evaluate_flags(const TkOptions *options, TkVerifier *verifier,
     if (request->settings->len == 0)
         add_usual_settings(suite, &request->method, request->settings);
     g_autoptr(GPtrArray) results = find_flags(options, request, suite, error);
+    if (!results)
+        return FALSE;
     guint most_flags = 0;
-    for (guint index = 0; results && index < results->len; index++)
+    for (guint index = 0; index < results->len; index++)
         most_flags = MAX(most_flags, ((const GArray *)results->pdata[index])->len);
-    g_autoptr(TkClusters) baseline =
-        results ? tk_clusters_by_coverage(suite, most_flags, error) : NULL;
+    g_autoptr(TkClusters) baseline = tk_clusters_by_coverage(suite, most_flags, error);
     if (!baseline)
         return FALSE;
     tk_method_flags_tell(request->flags, options, kind);

@@ -27,12 +27,13 @@ static void print_conclusion(const TkPlanning *planning, const GArray *picks) {
 
 /* `budget` is NULL for an adequate selection. */
 static GArray *choose(const TkPlanning *planning, const char *budget, GError **error) {
-    if (!budget && planning->orderer->unverified > 0)
+    if (budget)
+        return tk_planning_select(planning, budget, error);
+    if (planning->orderer->unverified > 0)
         tk_notice("tests whose kills are not all known, and which --adequate therefore keeps: %u; "
                   "\"testkin verify --all\" runs them",
                   planning->orderer->unverified);
-    return budget ? tk_planning_select(planning, budget, error)
-                  : tk_select_adequate(planning->orderer);
+    return tk_select_adequate(planning->orderer);
 }
 
 TkExit tk_command_select(const TkCommand *command, GStrv arguments, GError **error) {

@@ -18,8 +18,8 @@ GOptionEntry tk_for_option(TkFilterFlags *flags) {
     /* As the option's value, so long a list would push every description far to the right. */
     g_autofree char *text = g_strconcat(
         "Write what this runner takes, and tell how to use it: ", tk_selection_runners(), NULL);
-    return (GOptionEntry){"for", .arg = G_OPTION_ARG_FILENAME, &flags->runner,
-                          g_intern_string(text), "RUNNER"};
+    return (GOptionEntry){"for", .arg = G_OPTION_ARG_FILENAME, &flags->runner, tk_intern_text(text),
+                          "RUNNER"};
 }
 
 GOptionEntry tk_in_option(TkFilterFlags *flags) {

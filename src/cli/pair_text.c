@@ -33,9 +33,7 @@ static void print_verdict(const TkPairText *pair, guint side) {
     g_autofree char *reason = tk_finding_reason(pair->verifier, &finding);
     char test = letters[side];
     char keeper = letters[!side];
-    TkEligibility eligibility = tk_eligibility(own->test);
-    g_autofree char *ineligible =
-        eligibility == TK_ELIGIBLE ? NULL : tk_ineligible_test_phrase(eligibility);
+    g_autofree char *ineligible = tk_ineligible_test_phrase(tk_eligibility(own->test));
     if (ineligible)
         tk_say_hanging("%c stays, as %s.", test, ineligible);
     else if (reason)

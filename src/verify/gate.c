@@ -268,9 +268,8 @@ static GArray *start_rows(const TkGate *gate, GError **error) {
         TkGateRow row = {g_array_index(novelties, TkNovelty, index),
                          .wanted = g_array_new(FALSE, FALSE, sizeof(guint))};
         TkWeakness weakness = weaknesses[row.novelty.test];
-        TkEligibility eligibility = tk_eligibility(tk_suite_test(suite, row.novelty.test));
         g_autofree char *ineligible =
-            eligibility == TK_ELIGIBLE ? NULL : tk_ineligible_test_phrase(eligibility);
+            tk_ineligible_test_phrase(tk_eligibility(tk_suite_test(suite, row.novelty.test)));
         if (tk_checks_nothing(weakness) || (weakness != TK_WEAKNESS_NONE && gate->uses_mutants))
             decide(&row,
                    tk_checks_nothing(weakness) ? TK_NOVELTY_CHECKS_NOTHING : TK_NOVELTY_UNSURE,

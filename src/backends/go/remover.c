@@ -21,6 +21,13 @@ static char *name_in(const TkToken *literal) {
     return is_plain ? g_strdelimit(tk_token_unquoted(literal), " ", '_') : g_strdup("");
 }
 
+/* What follows the function in a subtest's name; NULL for any other test. */
+static const char *subtest_of(const TkTest *test) {
+    const char *function = strchr(test->name, ':');
+    const char *slash = function ? strchr(function, '/') : NULL;
+    return slash ? slash + 1 : NULL;
+}
+
 /* Go numbers the rows that repeat a name. Returns whether every test has found its row. */
 static gboolean match_rows(TkRemoval *removal, const GPtrArray *names) {
     g_autoptr(GHashTable) rows = tk_string_table_new();
@@ -34,9 +41,8 @@ static gboolean match_rows(TkRemoval *removal, const GPtrArray *names) {
         g_hash_table_insert(rows, name, GUINT_TO_POINTER(row + 1));
     }
     for (guint index = 0; index < removal->tests->len; index++) {
-        const char *function = strchr(tk_removal_test(removal, index)->name, ':');
-        const char *slash = function ? strchr(function, '/') : NULL;
-        guint row = slash ? GPOINTER_TO_UINT(g_hash_table_lookup(rows, slash + 1)) : 0;
+        const char *subtest = subtest_of(tk_removal_test(removal, index));
+        guint row = subtest ? GPOINTER_TO_UINT(g_hash_table_lookup(rows, subtest)) : 0;
         removal->row_numbers[index] = row - 1;
         if (row == 0)
             return FALSE;
@@ -175,7 +181,7 @@ static const char *read_test(TkRemoval *removal) {
         return "an example or a fuzz target is more than a test";
     if (tk_span_find(removal->whole, ";"))
         return "it shares its lines with other code";
-    removal->is_complete = !strchr(strchr(tk_removal_test(removal, 0)->name, ':'), '/');
+    removal->is_complete = !subtest_of(tk_removal_test(removal, 0));
     if (!removal->is_complete)
         read_subtests(removal);
     return NULL;
